@@ -1,0 +1,70 @@
+"""The memories that pictures are taken of. Each is a context manager that gives a backend."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from innernet_tui.backend.memory import Backend
+from innernet_tui.engine import open_engine
+from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.log import Actor
+from innernet_tui.model.pages import Edit
+from innernet_tui.sample import open_sample
+from tests.ui.home.network import Network
+
+_DEEP = "handbook/engineering/incident-response/after-the-incident/writing-a-blameless-review"
+_AWKWARD = {
+    _DEEP: "# Writing a review\n\nSay what happened, and never who. " + "https://example.com/long" * 9 + "\n",
+    "設計/料金プランの考え方と今後の見直しについて": "# 料金\n\n料金は配達した件数で決まります。"
+    + "試用期間は十四日です。" * 12
+    + "\n",
+    "🚀 launch [b]plan[/]": "# Launch 🚀\n\n- 👩‍💻 ship\tit\n- cafe\u0301 \x1b[31mred\n\n| a | b |\n|---|---|\n| 1 | 2 |\n",
+}
+
+
+@contextmanager
+def no_project() -> Iterator[Backend]:
+    actor = Actor("continuous-integration-agent", "tui")
+    with TemporaryDirectory() as folder, closing(open_engine(Path(folder) / "memory.db", actor)) as backend:
+        yield backend
+
+
+@contextmanager
+def no_page() -> Iterator[Backend]:
+    with no_project() as backend:
+        backend.create_project("atlas")
+        yield backend
+
+
+@contextmanager
+def awkward() -> Iterator[Backend]:
+    """Long names, wide characters, emoji and control characters, in a linked repo."""
+    with no_project() as backend:
+        memory = backend.memory(backend.create_project("customer-facing-documentation-and-handbooks").slug)
+        memory.pages.save([Edit(*page) for page in _AWKWARD.items()], message="最初のページ 🎉 and a long subject " * 3)
+        memory.handoffs.write("# 引き継ぎ 🌙\n\nThe **review** is half done.", scope="platform-reliability-team")
+        for branch in ("料金の見直し", "rewrite-the-incident-process-after-the-second-outage"):
+            memory.branches.fork(branch, summary="Shorter steps, so that whoever is woken can follow them. " * 3)
+            edits = [Edit(name, text.replace("\n\n", "\n\nDraft. ", 1)) for name, text in _AWKWARD.items()]
+            memory.pages.save(edits, branch=branch)
+        memory.pages.save([Edit(_DEEP, _AWKWARD[_DEEP].replace("Say", "Tell"))])
+        note = NewCapture("Cache the fork point of every page", sha="9f3c2e1a" * 5, branch="feature/fork-points")
+        memory.captures.add([note], fold=False)
+        yield backend
+
+
+@contextmanager
+def offline() -> Iterator[Any]:
+    with open_sample() as backend:
+        network = Network(backend)
+        network.down = True
+        yield network.backend
+
+
+@contextmanager
+def not_a_store() -> Iterator[Backend]:
+    with no_project() as backend:
+        Path(backend.location).write_text("Some other program's file.")
+        yield backend

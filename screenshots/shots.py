@@ -1,0 +1,99 @@
+"""Every screen and dialog, and the keys that lead to it."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+from innernet_tui.backend.memory import Backend
+from innernet_tui.sample import open_sample
+from innernet_tui.ui.config import Config
+from innernet_tui.ui.home.app import InnernetApp
+from screenshots.scenes import awkward, no_page, no_project, not_a_store, offline
+from tests.ui.driver import drive
+
+LOOKS = ("dark", "light", "no-color")
+
+
+class Shot(NamedTuple):
+    """The keys lead from the first screen to where `shows` is in view. A word after `=` is typed."""
+
+    name: str
+    keys: str
+    shows: str
+    scene: Callable[[], AbstractContextManager[Backend]] = open_sample
+
+
+SHOTS = (
+    Shot("welcome", "", "no project", no_project),
+    Shot("new-project", "c", "Tagline", no_project),
+    Shot("import", "i =/nowhere enter", "Cannot read", no_project),
+    Shot("empty", "", "No page yet", no_page),
+    Shot("empty-pages", "3", "No page yet", no_page),
+    Shot("empty-captures", "6", "No captures yet", no_page),
+    Shot("offline", "", "offline", offline),
+    Shot("not-a-store", "", "Name a", not_a_store),
+    Shot("trunk", "", "Since then"),
+    Shot("project", "1", "Latest commits"),
+    Shot("branch", "j", "proposal ready"),
+    Shot("branch-conflicts", "j j", "needs a person"),
+    Shot("shelf", "G", "Put away"),
+    Shot("parked", "]", "self-hosted"),
+    Shot("merged", "] ]", "merged"),
+    Shot("on-branch", "j space", "usage-pricing"),
+    Shot("page", "3", "# Architecture"),
+    Shot("node", "3 G", '"type"'),
+    Shot("page-filter", "3 / =run", "no-signal"),
+    Shot("no-match", "3 / =zebra", "Nothing matches"),
+    Shot("reading", "3 z / =route", "/route"),
+    Shot("commit", "4 j j", "Supersede"),
+    Shot("log-filter", "4 / =by:res", "by:AUTHOR"),
+    Shot("log-error", "4 / =trigger:x", "No trigger"),
+    Shot("page-log", "3 / =pric enter L j v", "as of"),
+    Shot("as-of", "4 ctrl+d ctrl+d space", "as of"),
+    Shot("compare", "4 j j j j D g", "changed"),
+    Shot("handoff", "5 j", "Since then"),
+    Shot("changes", "5 j enter", "Changes"),
+    Shot("undo", "4 j u", "Later edits"),
+    Shot("blame", "3 / =pric enter w j j", "We charge"),
+    Shot("ledger", "3 / =pric enter t", "still on the page"),
+    Shot("search-empty", "S", "Type to search"),
+    Shot("search", "S =signal", "no-signal"),
+    Shot("context", "A =trial", "tokens"),
+    Shot("captures", "6 j", "folded in"),
+    Shot("folded", "F", "Folded"),
+    Shot("help", "?", "Keys"),
+    Shot("palette", "ctrl+p =hand", "Write a handoff"),
+    Shot("fork", "f =first-route enter", "already"),
+    Shot("fork-unnamed", "f enter", "Summary"),
+    Shot("new-page", "3 c", "New page"),
+    Shot("rename", "3 R", "Rename"),
+    Shot("remove", "3 d", "brings it back"),
+    Shot("new-scope", "5 c", "Scope"),
+    Shot("drafts", "3 e =x escape ctrl+r", "Drafts"),
+    Shot("awkward-trunk", "", "Since then", awkward),
+    Shot("awkward-branch", "j", "both edited", awkward),
+    Shot("awkward-page", "j space j j", "Launch", awkward),
+    Shot("awkward-commit", "4 G k", "subject", awkward),
+    Shot("awkward-blame", "3 j w", "料金", awkward),
+    Shot("awkward-search", "S =review", "Writing", awkward),
+    Shot("review", "j enter l", "result"),
+    Shot("review-undecided", "j j enter", "result"),
+    Shot("merge", "j enter A m", "pricing"),
+)
+
+
+async def take(shot: Shot, size: tuple[int, int], look: str, path: Path) -> None:
+    with tempfile.TemporaryDirectory() as state, patch.dict(os.environ, XDG_STATE_HOME=state), shot.scene() as backend:
+        os.environ.pop("NO_COLOR", None)
+        if look == "no-color":
+            os.environ["NO_COLOR"] = "1"
+        async with drive(InnernetApp(backend, config=Config("light" if look == "light" else "dark")), size) as user:
+            await user.idle()
+            for word in shot.keys.split():
+                await user.do(*(word[1:] if word.startswith("=") else [word]))
+            await user.see(shot.shows)
+            user.save_png(path)
