@@ -1,0 +1,11 @@
+"""How a commit and a page are named to a reader, on the screen and in commands alike."""
+
+HASH_DIGITS = 8
+
+
+def short_hash(commit: str) -> str:
+    return commit[:HASH_DIGITS]
+
+
+def page_label(name: str, kind: str) -> str:
+    return f"{name} (node)" if kind == "node" else name
