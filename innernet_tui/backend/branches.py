@@ -33,10 +33,12 @@ class Branches(Protocol):
     def diff(self, name: str) -> Diff:
         """The three-way diff against each page's fork point: names only."""
 
-    def compare(self, name: str, refs: Sequence[Ref], *, proposals: bool = False) -> tuple[Comparison, ...]:
+    def compare(
+        self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None
+    ) -> tuple[Comparison, ...]:
         """The three texts of some of the diff's changes, in the order asked for, with conflicts' `proposals`.
 
-        Pages that are no longer in the diff are left out.
+        Pages that are no longer in the diff are left out, and so are those with a text of over `longest` bytes.
         """
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:

@@ -8,11 +8,11 @@ from typing import Literal
 from innernet_tui.engine import lookup, merging, resolving
 from innernet_tui.engine.paging import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
-from innernet_tui.engine.store import chains
+from innernet_tui.engine.store import chains, contents
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
-from innernet_tui.engine.threeway import branch_deltas, changes_by_slot, diff_of
+from innernet_tui.engine.threeway import Delta, branch_deltas, changes_by_slot, diff_of
 from innernet_tui.errors import AlreadyExists, InvalidInput
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Resolution, Resolved
 from innernet_tui.model.changes import Comparison, Diff
@@ -78,11 +78,15 @@ class LocalBranches:
             branch = lookup.branch_named(tx, name)
             return diff_of(branch_deltas(tx, branch), branch.head_hash)
 
-    def compare(self, name: str, refs: Sequence[Ref], *, proposals: bool = False) -> tuple[Comparison, ...]:
+    def compare(
+        self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None
+    ) -> tuple[Comparison, ...]:
         with self._scope.reading() as tx:
             changes = changes_by_slot(tx, lookup.branch_named(tx, name))
-            wanted = (changes.get(slot_of(*ref)) for ref in refs)
-            return tuple(resolving.comparison(tx, delta, proposal=proposals) for delta in wanted if delta)
+            wanted = [delta for ref in refs if (delta := changes.get(slot_of(*ref)))]
+            if longest is not None:
+                wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
+            return tuple(resolving.comparison(tx, delta, proposal=proposals) for delta in wanted)
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
         with self._scope.writing() as tx:
@@ -111,6 +115,10 @@ def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "rev
         lookup.writable(branch)
     details = {"statuses": {branch.name: status}}
     return scope.commit(tx, branch, action, f"{action.capitalize()} {branch.name}", details=details)
+
+
+def _longest_text(tx: Tx, delta: Delta) -> int:
+    return max(contents.size(tx, state.version) for state in (delta.trunk, delta.base, delta.branch) if state)
 
 
 def _describe(tx: Tx, chain: Chain) -> Branch:

@@ -14,13 +14,15 @@ from innernet_tui.engine.threeway import Delta, branch_deltas, diff_of
 from innernet_tui.errors import Moved
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.labels import short_hash
+from innernet_tui.text.plurals import count
 
 
 def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
     """An active branch, if it is still at the head that was reviewed."""
     branch = lookup.writable(lookup.branch_named(tx, name))
     if head is not None and lookup.commit_named(tx, head).serial != branch.head:
-        raise Moved(f"The branch {branch.name!r} has moved since {head[:7]} was reviewed. Review it again.")
+        raise Moved(f"The branch {branch.name!r} has moved since {short_hash(head)} was reviewed. Review it again.")
     return branch
 
 
@@ -111,5 +113,5 @@ def _had_a_conflict(tx: Tx, branch: Chain) -> bool:
 
 def _message(name: str, summary: str, conflicts: int) -> str:
     if conflicts:
-        return f"Merge part of {name}, with {lookup.counted(conflicts, 'conflict')} left"
+        return f"Merge part of {name}, with {count(conflicts, 'conflict')} left"
     return f"Merge {name}: {summary}" if summary and len(summary) < 1000 else f"Merge {name}"

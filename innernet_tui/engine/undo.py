@@ -20,6 +20,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.engine.threeway import Delta, deltas, status_of
 from innernet_tui.errors import Refused
 from innernet_tui.model.history import Undo
+from innernet_tui.text.labels import short_hash
 
 
 class _RollBack(Exception):
@@ -37,7 +38,7 @@ def undo(scope: Scope, commit: str, *, preview: bool) -> Undo:
 
 def _undo(scope: Scope, tx: Tx, commit: Record) -> Undo:
     hash, chain = commit.hash(), lookup.chain_named(tx, commit.branch)
-    nothing_left = Refused(f"Commit {hash[:7]} has nothing left to undo: its changes are already gone.")
+    nothing_left = Refused(f"Commit {short_hash(hash)} has nothing left to undo: its changes are already gone.")
     match commit.action:
         case "genesis" | "capture":
             raise Refused(f"A {commit.action} commit changes no page, so it cannot be undone. Pick another commit.")
@@ -99,7 +100,7 @@ def _wait_on_a_branch(scope: Scope, tx: Tx, chain: Chain, commit: Record, overla
     hash = commit.hash()
     if chain.fork:
         raise Refused(
-            f"Later commits on {chain.name!r} overlap {hash[:7]} in {saving.named_briefly(overlaps)}. "
+            f"Later commits on {chain.name!r} overlap {short_hash(hash)} in {saving.named_briefly(overlaps)}. "
             "Undo those first, or edit the page."
         )
     for name in (f"undo-{hash[:7]}{f'-{attempt}' if attempt > 1 else ''}" for attempt in count(1)):
@@ -107,7 +108,9 @@ def _wait_on_a_branch(scope: Scope, tx: Tx, chain: Chain, commit: Record, overla
         if taken is None:
             break
         if taken.status == "active":
-            raise Refused(f"The undo of {hash[:7]} already waits on the branch {name!r}. Resolve and merge that.")
+            raise Refused(
+                f"The undo of {short_hash(hash)} already waits on the branch {name!r}. Resolve and merge that."
+            )
     branch = scope.start_branch(tx, name, commit.serial, hash, {"summary": _message(commit), "undoes": hash})
     slots = [write.slot for write in commit.writes]
     before = View(tx, chain, commit.serial - 1).get_many(slots)

@@ -130,6 +130,14 @@ def test_compare_gives_three_texts_and_a_proposal(memory):
     assert page.proposal.content == "A\n\nb\n\nC\n"
 
 
+def test_compare_can_leave_out_changes_with_a_long_text(memory):
+    long = "é" * 50
+    diverge(memory, {"was": long, "both": "0"}, {"both": long}, {"was": "", "both": "1", "new": long, "short": ""})
+    refs = [Ref(name) for name in ("was", "both", "new", "short")]
+    assert [found.change.name for found in memory.branches.compare("idea", refs, longest=99)] == ["short"]
+    assert len(memory.branches.compare("idea", refs, longest=100)) == 4
+
+
 def test_a_dropped_change_is_not_merged(memory):
     diverge(memory, {"a": "0", "b": "0", "c": "0"}, {}, {"a": "1", "b": None, "new": "1", "kept": "1"})
     memory.pages.rename("c", "renamed", branch="idea")

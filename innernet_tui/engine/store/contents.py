@@ -14,6 +14,7 @@ from innernet_tui.errors import StoreError
 _LONGEST_CHAIN = 16
 _CHAIN_BYTES = 8 << 20  # reading a version inflates about this much at most
 _CACHE_BYTES = 8 << 20
+_FRAME_HEADER_BYTES = 18  # at most
 
 
 class _Cache:
@@ -52,6 +53,16 @@ def holds(tx: Tx, version: str) -> bool:
 
 def read(tx: Tx, version: str) -> str:
     return _read(tx, bytes.fromhex(version), _cache).decode()
+
+
+def size(tx: Tx, version: str) -> int:
+    """A text's bytes, without inflating it."""
+    statement = f"SELECT substr(data, 1, {_FRAME_HEADER_BYTES}) FROM contents WHERE project_id = ? AND version = ?"
+    row = tx.sql.one(statement, (tx.project, bytes.fromhex(version)))
+    try:
+        return zstandard.frame_content_size(row[0] if row else b"")
+    except (zstandard.ZstdError, TypeError):
+        raise _damaged(version) from None
 
 
 def add(tx: Tx, text: str, like: str | None = None) -> str:
@@ -95,10 +106,13 @@ def _read(tx: Tx, version: bytes, cache: _Cache) -> bytes:
     if (data := cache.passed.get(version)) is None or digest(data) != version.hex():
         cache.passed = inflated = _inflate(tx, version, cache)
         if (data := inflated.get(version)) is None or digest(data) != version.hex():
-            name = version.hex()[:12]
-            raise StoreError(f"The text {name} is damaged. Run `innernet-tui verify`, and restore a backup.")
+            raise _damaged(version.hex())
     cache.put(version, data)
     return data
+
+
+def _damaged(version: str) -> StoreError:
+    return StoreError(f"The text {version[:12]} is damaged. Run `innernet-tui verify`, and restore a backup.")
 
 
 def _inflate(tx: Tx, version: bytes, cache: _Cache) -> dict[bytes, bytes]:
