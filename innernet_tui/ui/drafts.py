@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -33,6 +33,25 @@ def has_raw_bytes(text: str) -> bool:
 def filename(name: str, kind: str) -> str:
     """What an outside editor sees, which tells it how to highlight."""
     return name + (".json" if kind == "node" else ".md")
+
+
+def _folder() -> Path:
+    return platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts"
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return data if isinstance(data, dict) else None
+
+
+def _decoded(path: Path, errors: str) -> str:
+    import webencodings
+
+    text: str = webencodings.decode(path.read_bytes(), "utf-8", errors=errors)[0]
+    return text
 
 
 def _flush(path: Path) -> None:
@@ -56,24 +75,22 @@ class Draft:
     """
 
     def __init__(self, *key: str | None, filename: str = "draft.md", like: str = "") -> None:
+        self._key = key
         self._errors = "surrogateescape" if has_raw_bytes(like) else "strict"
         self._line_end = "\r\n" if "\r\n" in like else "\n"
-        digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
-        self._root = platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts"
+        self.digest = digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
+        self._root = _folder()
         self._path = self._root / f"{digest}.{_THIS_APP}.json"
         self._desk = self._root / digest
         self._lent = self._desk / ("edit-" + re.sub(r"[^\w.-]+", "-", filename)[-50:])
 
     def load(self) -> dict[str, Any] | None:
         """This app's draft. With none, it takes over the newest that another left."""
-        try:
+        with suppress(OSError, ValueError):
             if not self._path.exists():
-                left = (path for path in self._root.iterdir() if path.name.startswith(f"{self._desk.name}."))
+                left = (path for path in self._root.iterdir() if path.name.startswith(f"{self.digest}."))
                 max(left, key=os.path.getmtime).replace(self._path)
-            data = json.loads(self._path.read_bytes())
-        except (OSError, ValueError):
-            return None
-        return data if isinstance(data, dict) else None
+        return _read(self._path)
 
     def save(self, data: dict[str, Any]) -> None:
         """Replace the draft, whole or not at all. Raises `StoreError` if the disk will not take it."""
@@ -81,7 +98,7 @@ class Draft:
             handle, temporary = tempfile.mkstemp(dir=self._root, suffix=".part")
             try:
                 with os.fdopen(handle, "w", encoding="ascii") as file:
-                    file.write(json.dumps(data))
+                    file.write(json.dumps(data | {"key": self._key}))
                 with _IN_USE:
                     Path(temporary).replace(self._path)
             finally:
@@ -105,13 +122,9 @@ class Draft:
     def rescued(self) -> str | None:
         """What the lent file holds. After a crash, this is what the editor last saved."""
         try:
-            data = self._lent.read_bytes()
+            return _decoded(self._lent, self._errors).replace("\r\n", self._line_end)
         except OSError:
             return None
-        import webencodings
-
-        text: str = webencodings.decode(data, "utf-8", errors=self._errors)[0]
-        return text.replace("\r\n", self._line_end)
 
     def set_aside(self) -> Path:
         """Move the lent file to where no later edit will replace it."""
@@ -128,3 +141,39 @@ class Draft:
             yield
         except OSError as error:
             raise StoreError(f"Cannot keep a draft in {self._root}: {error.strerror}. Make it writable.") from None
+
+
+class Stored(NamedTuple):
+    """A draft as it lies in the folder. `lent` is what an outside editor saved. The first release wrote no `key`."""
+
+    path: Path
+    key: tuple[Any, ...]
+    data: dict[str, Any]
+    lent: str | None
+
+    @property
+    def digest(self) -> str:
+        return self.path.name.partition(".")[0]
+
+    def discard(self) -> None:
+        with suppress(OSError), _IN_USE:
+            self.path.unlink()
+        shutil.rmtree(self.path.with_name(self.digest), ignore_errors=True)
+
+
+def stored_drafts() -> list[Stored]:
+    """Every app's, newest first, and the files that were set aside. Of several with one key, the newest."""
+    found: dict[str, Stored] = {}
+    folder, dated = _folder(), []
+    for path in folder.glob("*.*"):
+        with suppress(OSError):  # another app has just discarded it
+            dated.append((path.stat().st_mtime_ns, path))
+    for _, path in sorted(dated, reverse=True):
+        stem = path.name.partition(".")[0]
+        with suppress(OSError):
+            if "-edit-" in stem:
+                found[stem] = Stored(path, (), {}, _decoded(path, "surrogateescape"))
+            elif path.suffix == ".json" and stem not in found and (data := _read(path)):
+                lent = (_decoded(file, "surrogateescape") for file in sorted(folder.glob(f"{stem}/edit-*")))
+                found[stem] = Stored(path, tuple(data.get("key", ())), data, next(lent, None))
+    return list(found.values())

@@ -192,6 +192,11 @@ class Bench(BaseScreen[T]):
     def on_text_area_changed(self) -> None:
         self.keep_draft(self._typed())
 
+    def on_unmount(self) -> None:
+        """The app may be told to stop before the last key's message gets here."""
+        if self.typing:
+            self.on_text_area_changed()
+
     def action_keep_typing(self) -> None:
         text = self._typed()
         self.decide(lambda resolver: None if text is None else resolver.edit(text))

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from typing import Any
 
 from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.render.diff import Versions
@@ -64,24 +63,37 @@ class Case:
             self.draft.discard()
 
 
-def abandon(draft: Draft) -> Path | None:
-    """The draft's conflict is gone. Anything typed for it goes to a file, which this names."""
-    work, unread, _ = _load(draft)
-    path = None
-    if texts := [*(kept.block.draft() for kept in work if has_typing(kept.block)), *filter(None, [unread])]:
-        draft.lend("\n".join(texts))
-        path = draft.set_aside()
-    draft.discard()
-    return path
+def typed_text(data: dict[str, Any], lent: str | None) -> str | None:
+    """All that was typed in a case's draft, here or in an outside editor, which saved the file that it was `lent`."""
+    typed = [kept.block.draft() for kept in _work_in(data) if has_typing(kept.block)]
+    return "\n".join(filter(None, [*typed, lent or data.get("unread")])) or None
+
+
+def release(draft: Draft) -> bool:
+    """The draft's conflict is gone, and so are its choices. True if it stays, because it holds typed text."""
+    if (data := draft.load()) is None:
+        return False
+    if typed_text(data, _rescued(draft)) is None:
+        draft.discard()
+        return False
+    return True
 
 
 def _load(draft: Draft) -> tuple[list[Kept], str | None, str]:
     data = draft.load() or {}
+    return _work_in(data), _rescued(draft) or data.get("unread"), data.get("digest", "")
+
+
+def _rescued(draft: Draft) -> str | None:
     try:
-        work = from_json(data.get("work", ()))
+        return draft.rescued()
+    except UnicodeDecodeError:
+        draft.set_aside()
+        return None
+
+
+def _work_in(data: dict[str, Any]) -> list[Kept]:
+    try:
+        return from_json(data.get("work", ()))
     except (TypeError, ValueError):  # not a resolver's draft
-        work = []
-    unread = data.get("unread")
-    with suppress(UnicodeDecodeError):
-        unread = draft.rescued() or unread
-    return work, unread, data.get("digest", "")
+        return []

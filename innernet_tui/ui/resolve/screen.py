@@ -9,7 +9,7 @@ from innernet_tui.model.pages import Kind
 from innernet_tui.ui import keys as common
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
-from innernet_tui.ui.drafts import Draft, filename
+from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.resolve.bench import Bench
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
@@ -32,19 +32,17 @@ class ResolveScreen(Bench[str | None]):
         branch: str,
         *,
         kind: Kind = "dimension",
-        names: tuple[str, str] = ("trunk", "yours"),
-        note: str = "",
-        draft: Draft | None = None,
+        names: tuple[str, str],
+        draft: Draft,
     ) -> None:
         super().__init__()
         self._conflict = Conflict(name, kind, base or None, trunk, branch, Sides(FORK_POINT, *names))
-        self._draft = draft or Draft("resolve", name, base, trunk, branch, filename=filename(name, kind))
-        self._note = note
+        self._draft = draft
 
     def compose(self) -> ComposeResult:
         _, trunk, branch = self._conflict.labels
         sides = [("t ", "muted"), (trunk, "primary bold"), ("   b ", "muted"), (branch, "accent bold")]
-        yield Header([("resolve ", "secondary bold"), (self._note or self._conflict.name, "")], sides)
+        yield Header([("resolve ", "secondary bold"), (self._conflict.name, "")], sides)
         yield self.sides
         yield self.result
         yield Footer()

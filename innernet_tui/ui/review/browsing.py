@@ -11,17 +11,19 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref
+from innernet_tui.ui import keys
 from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.drafts import Draft, filename
+from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.render.document import Lines
 from innernet_tui.ui.render.lines import styled
 from innernet_tui.ui.resolve.bench import Bench
-from innernet_tui.ui.resolve.case import Case, abandon
+from innernet_tui.ui.resolve.case import Case, release
 from innernet_tui.ui.resolve.conflict import Conflict
 from innernet_tui.ui.resolve.state import Resolver
 from innernet_tui.ui.review.bar import ChangeBar, ChangeList
 from innernet_tui.ui.review.changes import Changes, Entry
 from innernet_tui.ui.review.page import caption, clean_versions, is_long
+from innernet_tui.ui.writing.desk import Desk
 
 _BEHIND, _AHEAD = 1, 4  # pages fetched round the current one from a remote memory
 _HELD = 30  # pages either side of the current one whose texts stay in memory
@@ -35,7 +37,7 @@ class Browsing(Bench[MergeResult | None]):
         self.memory, self.branch = memory, branch
         self.changes = Changes()
         self._bar = ChangeBar(branch, self.changes, self._clicked)
-        self._first, self.location = page, location
+        self._first, self.desk = page, Desk(location, memory.slug)
         self._shown: tuple[Entry | None, Comparison | str] | None = None
         self._enter_at = 0  # the change at which the current page opens; -1 is its last
         self._early: Callable[[Resolver], object] | None = None  # a side chosen while the page was on its way
@@ -86,7 +88,7 @@ class Browsing(Bench[MergeResult | None]):
         self.memory_changed()
 
     def draft_of(self, ref: Ref) -> Draft:
-        return Draft(self.location, self.memory.slug, self.branch, *ref, "review", filename=filename(*ref))
+        return self.desk.conflict_draft(self.branch, ref)
 
     def take_diff(self, diff: Diff) -> None:
         self.calls.forget("diff")
@@ -243,10 +245,9 @@ class Browsing(Bench[MergeResult | None]):
             return
         entry.case = None
         try:
-            if path := abandon(self.draft_of(entry.ref)):
-                self.notify(
-                    f"{entry.change.name} is no longer in conflict. What you typed is in {path}", severity="warning"
-                )
+            if release(self.draft_of(entry.ref)):
+                way = f"What you typed is kept: {self.base.keymap.label(keys.DRAFTS)} on the home screen."
+                self.notify(f"{entry.change.name} is no longer in conflict. {way}", severity="warning")
         except InnernetError as error:
             self.calls.report(error)
 

@@ -53,10 +53,16 @@ PREVIEW = [
     key("merge.update", "enter", "update", "Preview the merge again, after a side has moved", "show what changed"),
     key("merge.message", "e", "message", "Write the merge commit's message", "message"),
 ]
+RESCUE = [
+    key("draft.copy", "y", "copy", "Copy the draft's text", "copy"),
+    key("draft.export", "w", "export", "Move the draft to a file", "to a file"),
+    key("draft.discard", "ctrl+g", "discard", "Give up the draft", "discard"),
+]
 
 SECTIONS = {
     "Reading": READING,
     "Review": SIDES + REVIEW,
     "Conflict": CONFLICT + TYPING,
     "Merge preview": PREVIEW,
+    "A draft with nowhere to go": RESCUE,
 }

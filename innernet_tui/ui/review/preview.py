@@ -11,13 +11,13 @@ from innernet_tui.errors import InnernetError, Moved
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.changes import Change, Comparison, Diff, Patch
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys as common
 from innernet_tui.ui.base import BaseScreen
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
 from innernet_tui.ui.chrome.names import shorten
-from innernet_tui.ui.chrome.words import short
 from innernet_tui.ui.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.history.marks import MARKS, change_title, label
 from innernet_tui.ui.render.diff import patch_document
@@ -94,7 +94,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
         if self._newer:
             self._view.set_titles([("! a side has moved since this preview", "warning bold")])
         elif self._diff:
-            title = [("preview", "bold"), (f" · {self._branch} at ", "muted"), (short(self._diff.head), "warning")]
+            title = [("preview", "bold"), (f" · {self._branch} at ", "muted"), (short_hash(self._diff.head), "warning")]
             self._view.set_titles(title, [(self._message, "muted")])
 
     def on_document_view_end_reached(self) -> None:
@@ -188,7 +188,7 @@ def _summary(branch: str, diff: Diff) -> list[Line]:
 
 
 def _outcome(branch: str, result: MergeResult) -> str:
-    commit = f" as {short(result.commit)}" if result.commit else ""
+    commit = f" as {short_hash(result.commit)}" if result.commit else ""
     if result.merged:
         return f"Merged {branch} into trunk{commit}."
     applied = f"Applied {count(len(result.diff.clean), 'change')}{commit}" if result.commit else "Nothing to apply"

@@ -14,13 +14,13 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE
 from innernet_tui.model.pages import Page, Ref, Saved
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys as common
+from innernet_tui.ui.drafts import stored_drafts
 from innernet_tui.ui.resolve.bench import ON_A_CONFLICT
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.review import keys, writes
 from innernet_tui.ui.review.browsing import Browsing
 from innernet_tui.ui.review.changes import Entry
 from innernet_tui.ui.review.preview import MergePreview
-from innernet_tui.ui.writing.desk import Desk
 
 T = TypeVar("T")
 
@@ -107,7 +107,8 @@ class ReviewScreen(Browsing):
                 send(partial(self.show_progress, doing))
 
             try:
-                free = [ref for ref in refs if not self.draft_of(ref).load()]  # the others are in someone's hands
+                begun = {stored.digest for stored in stored_drafts()}  # those pages are in someone's hands
+                free = [ref for ref in refs if not begun or self.draft_of(ref).digest not in begun]
                 return writes.accept_proposals(self.memory, self.branch, free, tell)
             finally:
                 tell("")
@@ -199,14 +200,13 @@ class ReviewScreen(Browsing):
 
         if (page := self._branch_page) and (versions := self.sides.versions):
             line = versions.stretches[self.sides.change][-1].start if versions.stretches else 0
-            desk = Desk(self.location, self.memory.slug)
-            writer = PageWriter(self, desk, self.memory, self.branch, lambda _: self.memory_changed())
+            writer = PageWriter(self, self.desk, self.memory, self.branch, lambda _: self.memory_changed())
             writer.edit(page, outside=outside, line=line)
 
     def action_write_handoff(self) -> None:
         from innernet_tui.ui.writing.handoffs import HandoffWriting
 
-        HandoffWriting(self, Desk(self.location, self.memory.slug), self.memory, DEFAULT_SCOPE, lambda _: None).begin()
+        HandoffWriting(self, self.desk, self.memory, DEFAULT_SCOPE, lambda _: None).begin()
 
     def action_merge(self) -> None:
         if self.is_wide:

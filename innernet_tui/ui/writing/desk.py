@@ -1,8 +1,10 @@
-"""A project's drafts, and the list of them that lets the app offer them again after a crash."""
+"""A project's drafts."""
 
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from innernet_tui.model.pages import Kind
+from innernet_tui.errors import StoreError
+from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.ui.drafts import Draft, filename
 
 
@@ -24,21 +26,35 @@ class Work(NamedTuple):
 
 class Desk:
     def __init__(self, location: str, project: str) -> None:
-        self._key = (location, project)
-        self._index = Draft(*self._key, "drafts")
+        self.key = (location, project)
 
     def draft(self, slip: Slip, purpose: str = "edit") -> Draft:
-        return Draft(*self._key, *slip, purpose, filename=filename(slip.name, slip.kind))
+        return Draft(*self.key, *slip, purpose, filename=filename(slip.name, slip.kind))
+
+    def conflict_draft(self, branch: str, ref: Ref) -> Draft:
+        return Draft(*self.key, branch, *ref, "review", filename=filename(*ref))
+
+    def label_old_drafts(self) -> None:
+        """The first release listed a project's drafts in a file. Saving one writes its key into it."""
+        index = Draft(*self.key, "drafts")
+        if listed := index.load():
+            with suppress(StoreError):
+                for draft in (self.draft(Slip(*slip)) for slip in listed["slips"]):
+                    if kept := draft.load():
+                        draft.save(kept)
+                index.discard()
 
     def slips(self) -> list[Slip]:
-        return [Slip(*slip) for slip in (self._index.load() or {}).get("slips", ())]
+        from innernet_tui.ui.writing.unsaved import unsaved
+
+        return [one.slip for one in unsaved(self) if one.slip]
 
     def find(self, slip: Slip) -> Work | None:
         """What an outside editor saved is newer than what it was given."""
         draft = self.draft(slip)
         if (kept := draft.load()) is None:
             return None
-        work = Work(**kept)
+        work = Work(*(kept[field] for field in Work._fields))
         try:
             rescued = draft.rescued()
         except UnicodeDecodeError:
@@ -51,12 +67,6 @@ class Desk:
 
     def keep(self, slip: Slip, work: Work) -> None:
         self.draft(slip).save(work._asdict())
-        if slip not in (slips := self.slips()):
-            self._index.save({"slips": [slip, *slips]})
 
     def discard(self, slip: Slip) -> None:
         self.draft(slip).discard()
-        if others := [other for other in self.slips() if other != slip]:
-            self._index.save({"slips": others})
-        else:
-            self._index.discard()

@@ -7,8 +7,8 @@ from typing import Any
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Refused, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Page, Ref, Saved
+from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.base import BaseScreen
-from innernet_tui.ui.chrome.words import short
 from innernet_tui.ui.dialogs.confirm import Confirm
 from innernet_tui.ui.writing.desk import Desk, Slip, Work
 from innernet_tui.ui.writing.writing import Writing
@@ -45,7 +45,7 @@ class PageWriting(Writing[Saved]):
     def saved(self, answer: Saved) -> None:
         super().saved(answer)
         where = f"{self._ref.name} on {self._branch or TRUNK}"
-        self.app.notify(f"Saved {where}, as {short(answer.commit)}." if answer.commit else "Nothing changed.")
+        self.app.notify(f"Saved {where}, as {short_hash(answer.commit)}." if answer.commit else "Nothing changed.")
 
     def refused(self, error: InnernetError) -> None:
         if isinstance(error, Refused) and self._branch:

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.timer import Timer
 
 from innernet_tui.ui import keys
 from innernet_tui.ui.base import BaseScreen
@@ -17,8 +16,6 @@ from innernet_tui.ui.writing.area import PageArea
 if TYPE_CHECKING:
     from innernet_tui.ui.writing.writing import Writing
 
-_DRAFT_SECONDS = 0.25  # the most typing that a crash can cost
-
 
 class EditorScreen(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.WRITING]
@@ -30,7 +27,6 @@ class EditorScreen(BaseScreen[None]):
         self._writing, self._line = writing, line
         self._header = Header(trail(*writing.steps))
         self._area = PageArea(writing.work.text, is_json=writing.slip.kind == "node")
-        self._timer: Timer | None = None
         self._left = False
 
     def compose(self) -> ComposeResult:
@@ -57,10 +53,9 @@ class EditorScreen(BaseScreen[None]):
         self._header.show(trail(*self._writing.steps), [(state, "warning")])
 
     def on_text_area_changed(self) -> None:
-        self._timer = self._timer or self.set_timer(_DRAFT_SECONDS, self._keep)
+        self._keep()
 
     def _keep(self) -> bool:
-        self._timer = None
         if self._left or self._writing.saving:
             return True
         kept = self._writing.keep(self._area.exact_text)

@@ -1,7 +1,6 @@
 """One text on its way into the memory. From the first key until it is saved, a draft holds it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -105,7 +104,8 @@ class Writing(Generic[T]):
         self.owner.calls.write(partial(self.store, self.work), self.saved, failed=self.refused)
 
     def saved(self, answer: T) -> None:
-        self.discard(answer)
+        self.desk.discard(self.slip)
+        self.close(answer)
 
     def refused(self, error: InnernetError) -> None:
         """Back to the text, with the reason."""
@@ -113,10 +113,10 @@ class Writing(Generic[T]):
         self.show()
         self.owner.calls.report(error)
 
-    def discard(self, answer: T | None = None) -> None:
-        with suppress(StoreError):
-            self.desk.discard(self.slip)
-        self.close(answer)
+    def discard(self) -> None:
+        self.desk.discard(self.slip)
+        self.desk.draft(self.slip, "resolve").discard()
+        self.close()
 
     def close(self, answer: T | None = None) -> None:
         if screen := self._screen:

@@ -1,5 +1,7 @@
 """Work that is not saved yet."""
 
+import hashlib
+import json
 import os
 import shutil
 import threading
@@ -7,9 +9,13 @@ import threading
 import pytest
 
 from innernet_tui.model.branches import Resolution
+from innernet_tui.model.pages import Ref
 from innernet_tui.ui import editor
-from innernet_tui.ui.drafts import Draft
-from tests.ui.driver import PATIENCE
+from innernet_tui.ui.drafts import Draft, stored_drafts
+from innernet_tui.ui.home.app import InnernetApp
+from innernet_tui.ui.writing.desk import Desk, Slip, Work
+from innernet_tui.ui.writing.unsaved import unsaved
+from tests.ui.driver import PATIENCE, drive
 from tests.ui.review.story import contested, diverge
 
 
@@ -18,7 +24,7 @@ def test_a_draft_is_flushed_to_the_disk_but_not_by_the_key_that_saves_it(monkeyp
 
     def fsync(descriptor):
         threads.add(threading.current_thread())
-        if os.fstat(descriptor).st_size == len('{"text": "Mine."}'):
+        if os.fstat(descriptor).st_size == len('{"text": "Mine.", "key": ["page"]}'):
             flushed.set()
 
     monkeypatch.setattr(os, "fsync", fsync)
@@ -27,18 +33,100 @@ def test_a_draft_is_flushed_to_the_disk_but_not_by_the_key_that_saves_it(monkeyp
     assert threading.current_thread() not in threads
 
 
-async def test_typed_text_is_handed_back_if_the_conflict_was_settled_while_the_app_was_closed(
-    review, memory, private_home
-):
+def settle(memory):
+    memory.branches.resolve("idea", [Resolution("plan", "branch")])
+
+
+def settle_and_merge(memory):
+    settle(memory)
+    memory.branches.merge("idea")
+
+
+async def type_in_a_conflict(review, memory):
     contested(memory)
     async with review() as user:
         await user.do("e")
         await user.type("Mine ")
-    memory.branches.resolve("idea", [Resolution("plan", "branch")])
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        settle,
+        settle_and_merge,
+        lambda memory: memory.branches.drop("idea", Ref("plan", "dimension")),
+        lambda memory: (settle(memory), memory.branches.park("idea")),
+    ],
+)
+async def test_typed_text_is_offered_if_its_conflict_went_while_the_app_was_closed(review, backend, memory, meanwhile):
+    await type_in_a_conflict(review, memory)
+    meanwhile(memory)
+    async with drive(InnernetApp(backend, "atlas")) as user:
+        await user.see("1 draft")
+        await user.do("ctrl+r")
+        await user.see("conflict on idea")
+        await user.do("enter", "y")
+        await user.see("its conflict is gone", "Mine - price")
+        assert user.app.clipboard.startswith("Mine - price")
+        await user.do("ctrl+g", "y")
+        await user.gone("draft")
+
+
+@pytest.mark.parametrize("meanwhile", [lambda memory: None, lambda memory: memory.branches.park("idea")])
+async def test_a_draft_of_a_conflict_that_is_still_there_leads_to_its_review(review, backend, memory, meanwhile):
+    await type_in_a_conflict(review, memory)
+    meanwhile(memory)
+    async with drive(InnernetApp(backend, "atlas")) as user:
+        await user.see("1 draft")
+        await user.do("ctrl+r", "enter")
+        await user.see("→ trunk", "Mine - price")
+
+
+async def test_choices_alone_are_not_counted_as_a_draft(review, backend, memory):
+    contested(memory)
     async with review() as user:
-        await user.see("no longer in conflict")
-    (path,) = private_home.rglob("*-edit-plan.md")
-    assert "Mine " in path.read_text()
+        await user.do("t")
+    assert len(stored_drafts()) == 1
+    assert unsaved(Desk(backend.location, "atlas")) == []
+
+
+async def test_a_draft_from_a_memory_that_is_gone_can_be_moved_to_a_file(backend, memory, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (taken := tmp_path / "plan-draft.md").write_text("Someone else's.")
+    Desk("/moved/memory.db", "old").keep(Slip("dimension", "plan"), Work("Mine.\n", "", ""))
+    async with drive(InnernetApp(backend, "atlas")) as user:
+        await user.see("1 draft")
+        await user.do("ctrl+r")
+        await user.see("in old of another memory")
+        await user.do("enter", "w", "enter")
+        await user.see("Choose another name")
+        await user.do("x", "enter")
+        await user.gone("1 draft")
+    assert (taken.read_text(), (tmp_path / "plan-draft.mdx").read_text()) == ("Someone else's.", "Mine.\n")
+
+
+def test_what_an_outside_editor_saved_is_listed_in_any_encoding():
+    lent, aside = Draft("mergetool", "/repo/notes.md"), Draft("other")
+    lent.save({"work": []})
+    lent.lend("Saved before the crash.")
+    aside.lend("caf\udce9")
+    aside.set_aside()
+    assert {one.text for one in unsaved(Desk("here", "atlas"))} == {"Saved before the crash.", "caf\udce9"}
+
+
+def test_the_first_release_s_drafts_are_listed(private_home):
+    def write(key, data):
+        digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
+        (folder / f"{digest}.0123456789ab.json").write_text(json.dumps(data))
+
+    (folder := private_home / "state/innernet-tui/drafts").mkdir(parents=True)
+    write(["here", "atlas", "drafts"], {"slips": [["dimension", "plan", None]]})
+    write(["here", "atlas", "dimension", "plan", None, "edit"], {"text": "A page.", "original": "", "base": "absent"})
+    part = ["conflict", ["a\n", "b\n", "c\n"], [], "", 0, "typed", "A region.\n"]
+    work = [[[0, 0, 0], [["a\n", "b\n", "c\n"], [part], "text", True]]]
+    write(["here", "atlas", "idea", "plan", "dimension", "review"], {"work": work, "unread": None, "digest": ""})
+    found = [(one.slip, one.text) for one in unsaved(Desk("here", "atlas"))]
+    assert found == [(Slip("dimension", "plan"), "A page."), (None, "A region.\n")]
 
 
 async def test_typed_text_is_handed_back_from_a_page_that_is_not_in_view(review, memory):
