@@ -9,10 +9,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import click
-import platformdirs
 
 import innernet_tui
-from benchmarks.bench import Bench, MissingPeer, Result
+from benchmarks.bench import Bench, MissingPeer, Result, cache_option
 from benchmarks.memories import git
 from benchmarks.rows import ROWS
 
@@ -23,19 +22,11 @@ from benchmarks.rows import ROWS
 @click.option(
     "--scale", type=click.IntRange(min=1), default=1, help="Also compare with a memory N times the large one."
 )
-@click.option(
-    "--cache",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=platformdirs.user_cache_path("innernet-tui") / "benchmarks",
-    envvar="INNERNET_BENCH_CACHE",
-    show_envvar=True,
-    help="Where the memories are kept. Delete it after a change to how the store writes.",
-)
+@cache_option
 def main(only: tuple[str, ...], runs: int, scale: int, cache: Path) -> None:
     """Time the product beside its peers. Exits with 1 if a "must" is missed or a row could not run."""
     if "scale" in only and scale == 1:
         raise click.UsageError("The row `scale` needs --scale, such as --scale 10.")
-    cache.mkdir(parents=True, exist_ok=True)
     compileall.compile_dir(Path(innernet_tui.__file__).parent, quiet=1)  # as an install does
     click.echo("| what | peer or floor | ours | peer | ratio | must | aim | meets |\n|---|---|--:|--:|--:|--:|--:|---|")
     failed = False

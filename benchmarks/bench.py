@@ -11,12 +11,24 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
+import click
+import platformdirs
+
 from benchmarks import memories
 from benchmarks.content import LARGE, PROJECT, Size
 from innernet_tui.backend.memory import Memory
 from innernet_tui.engine import open_engine
 
 PROGRAM = str(Path(sys.executable).with_name("innernet-tui"))
+
+cache_option = click.option(
+    "--cache",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=platformdirs.user_cache_path("innernet-tui") / "benchmarks",
+    envvar="INNERNET_BENCH_CACHE",
+    show_envvar=True,
+    help="Where the memories are kept. Delete it after a change to how the store writes.",
+)
 
 
 class Result(NamedTuple):
@@ -45,6 +57,7 @@ class Bench:
 
     def __init__(self, cache: Path, runs: int, scale: int, exits: ExitStack) -> None:
         self.cache, self.runs, self.scale, self.exits = cache, runs, scale, exits
+        cache.mkdir(parents=True, exist_ok=True)
         self._scratch = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="scratch-", dir=cache)))
 
     def folder(self) -> Path:
@@ -75,6 +88,10 @@ class Bench:
             **{f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")},
             "INNERNET_DB": str(store or home / "memory.db"),
         }
+
+    def remote_environment(self, url: str, key: str) -> dict[str, str]:
+        local = {name: value for name, value in self.environment().items() if name != "INNERNET_DB"}
+        return {**local, "INNERNET_URL": url, "INNERNET_API_KEY": key}
 
     def medians(self, *sides: Callable[[int], float], runs: int | None = None) -> list[float]:
         """The median of what each side returns for each run's number."""

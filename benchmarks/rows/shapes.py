@@ -15,9 +15,10 @@ from innernet_tui.engine import Engine, open_engine
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit, Ref
+from innernet_tui.text.names import slugify
 
 _BUDGET_MS = 50.0
-_RUNS = 3
+RUNS = 3
 _VERSIONS = 10_000
 
 Call = Callable[[int], object]
@@ -39,7 +40,7 @@ def _cpu(call: Call) -> float:
         return process_time() + sum(getrusage(RUSAGE_CHILDREN)[:2])
 
     times = []
-    for run in range(_RUNS):
+    for run in range(RUNS):
         start = spent()
         call(run)
         times.append(spent() - start)
@@ -55,7 +56,7 @@ def _wide_branch(engine: Engine) -> Calls:
         return [Edit(f"page-{number}", _page(number, word)) for number in range(pages)]
 
     # A memory for each run, so that every call finds what it would the first time.
-    memories = [engine.memory(f"wide-{run}") for run in range(_RUNS)]
+    memories = [engine.memory(f"wide-{run}") for run in range(RUNS)]
     for memory in memories:
         engine.create_project(memory.slug, edits=edits("old"))
         memory.branches.fork("wide")
@@ -93,7 +94,7 @@ def _versions(count: int) -> list[str]:
 
 def _many_versions(engine: Engine) -> Calls:
     engine.create_project("versions")
-    memory, versions = engine.memory("versions"), _versions(_VERSIONS + _RUNS)
+    memory, versions = engine.memory("versions"), _versions(_VERSIONS + RUNS)
     with memory.scope.writing():
         for text in versions[:_VERSIONS]:
             memory.pages.save([Edit("busy", text)])
@@ -104,7 +105,7 @@ def _many_versions(engine: Engine) -> Calls:
 def _whole_history(engine: Engine, repo: Path) -> Iterator[Result]:
     commit = "commit refs/heads/main\ncommitter Bench <> 0 +0000\ndata 0\nM 644 inline busy\ndata <<END\n{}END\n"
     git(repo, "init", "-q")
-    stream = "".join(map(commit.format, _versions(_VERSIONS + _RUNS))).encode()
+    stream = "".join(map(commit.format, _versions(_VERSIONS + RUNS))).encode()
     subprocess.run(["git", "fast-import", "--quiet"], cwd=repo, input=stream, check=True)
     history = engine.memory("versions").history
     blame, ledger = _cpu(lambda _: history.blame("busy")), _cpu(lambda _: history.ledger("busy"))
@@ -125,10 +126,11 @@ def _odd_texts(engine: Engine) -> Calls:
 
 
 def _contested(engine: Engine, name: str, text: str) -> Calls:
-    memory, branch = engine.memory("texts"), f"for-{len(text)}"
+    memory, branch = engine.memory("texts"), slugify(name)
     memory.pages.save([Edit(name, text)])
     memory.branches.fork(branch)
     memory.pages.save([Edit(name, f"{text[:-1000]} 新 new {text[-1000:]}")], branch=branch)
+    memory.pages.save([Edit(name, f"{text[:2000]} trunk {text[2000:]}")])
     yield f"{name}: save", lambda run: memory.pages.save([Edit(name, f"{text[:1000]} {run} {text[1000:]}")])
     yield f"{name}: blame", lambda _: memory.history.blame(name)
     yield f"{name}: a proposal", lambda _: memory.branches.compare(branch, [Ref(name)], proposals=True)
