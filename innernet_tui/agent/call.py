@@ -1,17 +1,26 @@
 """What a tool works with: the backend as its client, the project, and what that client has read."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
-from innernet_tui.model.log import Actor, Commit
-from innernet_tui.model.pages import TRUNK, Page, PageEntry, Ref
+from innernet_tui.model.changes import Change
+from innernet_tui.model.log import Actor
+from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.names import name_key
 
 _LONGEST_CLIENT_NAME = 60
 
 # The version of each page that was read or written whole, and the reads of it that no save has followed.
+# Conflicts that were shown are here too.
 Seen = dict[tuple[str, ...], tuple[str, int]]
+PageKey = tuple[Kind, str]
+Named = Ref | Edit | Page | PageEntry | Change
+
+
+def page_key(page: Named) -> PageKey:
+    return page.kind, name_key(page.name)
 
 
 class Call:
@@ -28,25 +37,27 @@ class Call:
         return self.backend.memory(self.named or self._only_project())
 
     def note_read(self, page: Page, branch: str) -> None:
-        key = self._key(Ref(page.name, page.kind), branch)
+        key = self._key(page, branch)
         version, reads = self._seen.get(key, ("", 0))
         self._seen[key] = page.version, reads + 1 if version == page.version else 1
 
     def note_saved(self, page: PageEntry, branch: str) -> None:
         """Subagents share a connection. If a page was read twice, another of them may still hold the old text."""
-        key = self._key(Ref(page.name, page.kind), branch)
+        key = self._key(page, branch)
         version, reads = self._seen.get(key, ("", 0))
         self._seen[key] = (version, reads - 1) if reads > 1 else (page.version, 0)
 
     def version_seen(self, ref: Ref, branch: str) -> str:
         return self._seen.get(self._key(ref, branch), ("", 0))[0]
 
-    def wrote(self, commit: Commit) -> bool:
-        """Whether a client of this name made it. A server puts the key's user in front."""
-        return commit.trigger == "mcp" and f" via {commit.author}".endswith(f" via {self.client}")
+    def note_conflicts(self, changes: Iterable[Change], branch: str) -> None:
+        self._seen.update({("conflict", *self._key(one, branch)): (one.version, 0) for one in changes if one.version})
 
-    def _key(self, ref: Ref, branch: str) -> tuple[str, ...]:
-        return name_key(self.memory.slug), name_key(branch or TRUNK), ref.kind, name_key(ref.name)
+    def conflict_seen(self, ref: Ref, branch: str) -> str:
+        return self._seen.get(("conflict", *self._key(ref, branch)), ("", 0))[0]
+
+    def _key(self, page: Named, branch: str) -> tuple[str, ...]:
+        return name_key(self.memory.slug), name_key(branch or TRUNK), *page_key(page)
 
     def _only_project(self) -> str:
         listed = self.backend.projects(limit=10)

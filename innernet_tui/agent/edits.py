@@ -3,20 +3,19 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from innernet_tui.agent.call import Call
+from innernet_tui.agent import unseen
+from innernet_tui.agent.call import Call, PageKey, page_key
 from innernet_tui.agent.keeping import with_history
-from innernet_tui.errors import InvalidInput, NotFound, StaleWrite
+from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.log import LogFilter
-from innernet_tui.model.pages import ABSENT, NODE_TYPES, TRUNK, Edit, Ref
+from innernet_tui.model.pages import ABSENT, NODE_TYPES, Edit, Ref
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.names import name_key
 from innernet_tui.text.refs import place_of, without_version
 
 Dimensions = Annotated[
@@ -49,26 +48,26 @@ def plain_edits(dimensions: Dimensions, nodes: Nodes) -> list[Edit]:
 
 def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) -> list[Edit]:
     """Give each edit the version that it started from, and the ledger that it left out."""
-    named = _by_page(versions, edits)
+    refs = [Ref(edit.name, edit.kind) for edit in edits]
+    named, current = _by_page(versions, edits), unseen.current_versions(call, refs, branch)
+    bases = {page_key(ref): named.get(page_key(ref)) or call.version_seen(ref, branch) for ref in refs}
+    bases |= unseen.bases(call, [ref for ref in refs if not bases[page_key(ref)]], current, branch)
+    rewritten = [
+        ref
+        for ref, edit in zip(refs, edits, strict=True)
+        if ref.kind == "dimension" and edit.content is not None and page_key(ref) in current
+    ]
+    pages = call.memory.pages.read_many(rewritten, branch=branch or None) if rewritten else ()
+    texts = {page_key(page): page.content for page in pages}
     result = []
     for edit in edits:
-        ref = Ref(edit.name, edit.kind)
-        base = named.get(_key(ref)) or call.version_seen(ref, branch) or _unseen_base(call, ref, branch)
-        content = edit.content
-        if base == ABSENT and _key(ref) not in named:
+        key, content = page_key(edit), edit.content
+        if key not in current and key not in named:
             _refuse_a_slip(call, edit, branch)
-        if content is not None and edit.kind == "dimension" and base != ABSENT:
-            content = normalise(content, f"The page {edit.name!r}", PAGE_BYTES)
-            content = with_history(content, current_text(call, edit.name, branch))
-        result.append(replace(edit, content=content, base=base))
+        if content is not None and key in texts:
+            content = with_history(normalise(content, f"The page {edit.name!r}", PAGE_BYTES), texts[key])
+        result.append(replace(edit, content=content, base=bases[key]))
     return result
-
-
-def current_text(call: Call, name: str, branch: str) -> str:
-    try:
-        return call.memory.pages.read(name, branch=branch or None).content
-    except NotFound:
-        return ""
 
 
 @contextmanager
@@ -77,10 +76,11 @@ def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
         yield
     except StaleWrite as error:
         first = error.pages[0]
-        bases = {_key(Ref(edit.name, edit.kind)): edit.base or "" for edit in edits}
-        base = bases.get(_key(Ref(first.name, first.kind)), "")
+        base = next((edit.base for edit in edits if page_key(edit) == page_key(Ref(first.name, first.kind))), "") or ""
         if base == ABSENT:
             cause = "exists, and you named no version of it"
+        elif base == unseen.REMOVED:
+            cause = "was removed or renamed, perhaps since you read it"
         elif first.current and len(base) != len(first.current.version):
             cause = "needs the version of the whole page, which an excerpt's is not"
         else:
@@ -97,7 +97,7 @@ def _refuse_a_slip(call: Call, edit: Edit, branch: str) -> None:
         meant = re.sub(r"(?i)\.md$", "", place_of(without_version(edit.name)).name)
         # A name may end in "#", as "c#" does.
         is_other = meant not in (edit.name, edit.name.removesuffix("#"))
-        if is_other and current_text(call, meant, branch) and not current_text(call, edit.name, branch):
+        if is_other and page_key(Ref(meant)) in unseen.current_versions(call, [Ref(meant)], branch):
             raise InvalidInput(
                 f"{edit.name!r} would be a new page beside {meant!r}, so nothing was written. To change that page, "
                 f"read it with innernet_get_dimension and save all of it as {meant!r}. If you do mean a new page, "
@@ -105,40 +105,14 @@ def _refuse_a_slip(call: Call, edit: Edit, branch: str) -> None:
             )
 
 
-def _unseen_base(call: Call, ref: Ref, branch: str) -> str | None:
-    """On trunk an unseen page can only be created. A branch is reviewed, so there only others' work is guarded."""
-    if name_key(branch or TRUNK) == TRUNK:
-        return ABSENT
-    try:
-        last = call.memory.history.log(branch=branch, where=LogFilter(ref.name, ref.kind), limit=1).commits
-    except NotFound:
-        return ABSENT
-    if last and last[0].branch != TRUNK:
-        return None if call.wrote(last[0]) else ABSENT
-    return _outdated_read(call, ref)
-
-
-def _outdated_read(call: Call, ref: Ref) -> str | None:
-    """A text from before the fork would merge cleanly, and so undo what trunk gained in between."""
-    if seen := call.version_seen(ref, TRUNK):
-        with suppress(NotFound):
-            if call.memory.pages.read(ref.name, kind=ref.kind).version != seen:
-                return seen
-    return None
-
-
-def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[tuple[str, str], str]:
-    saved = {_key(Ref(edit.name, edit.kind)) for edit in edits}
+def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[PageKey, str]:
+    saved = set(map(page_key, edits))
     found = {}
     for name, version in versions.items():
         place = place_of(name)
         meanings = (Ref(name), Ref(place.name, "node" if place.kind == "node" else "dimension"), Ref(name, "node"))
-        key = next((key for key in map(_key, meanings) if key in saved), None)
+        key = next((key for key in map(page_key, meanings) if key in saved), None)
         if key is None:
             raise InvalidInput(f"`versions` names {name[:200]!r}, which this call does not save. Check its spelling.")
         found[key] = version
     return found
-
-
-def _key(ref: Ref) -> tuple[str, str]:
-    return ref.kind, name_key(ref.name)

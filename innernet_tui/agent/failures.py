@@ -1,9 +1,10 @@
 """An error as an agent should read it: bounded, and naming tools where people are told of commands."""
 
+import logging
 import re
 from typing import Any
 
-from innernet_tui.agent.bounds import LONG_TEXT, bounded_proposal, page_text
+from innernet_tui.agent.bounds import LONG_TEXT, SHORT_TEXT, bounded_proposal, page_text
 from innernet_tui.errors import InnernetError, StaleWrite
 from innernet_tui.model.pages import ABSENT, Stale
 from innernet_tui.shapes import to_json
@@ -29,6 +30,22 @@ _STEPS = {
     "Revive it first.": "Revive it first: innernet_branch_park with `park` false.",
     "Fork a new one.": "Fork a new one with innernet_branch_new.",
 }
+
+
+class Unexpected(InnernetError):
+    code = "internal"
+
+
+def explained(error: Exception) -> InnernetError:
+    """For a local agent. The traceback goes to standard error, which clients keep as the server's log."""
+    if isinstance(error, InnernetError):
+        return error
+    logging.getLogger("innernet").error("A tool failed.", exc_info=error)
+    cause = clip(" ".join(f"{type(error).__name__}: {error}".split()), SHORT_TEXT)
+    return Unexpected(
+        f"innernet-tui failed ({cause}). Look at innernet_log before you repeat a write, and tell the user: "
+        "`innernet-tui verify` checks the store, and this MCP server's log has the details."
+    )
 
 
 def failure(error: InnernetError) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The MCP server of one connection."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -10,12 +10,14 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from innernet_tui.agent.call import Call, Seen
-from innernet_tui.agent.failures import failure
+from innernet_tui.agent.failures import explained, failure
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, NotFound
 from innernet_tui.shapes import to_json
 from innernet_tui.text.tokens import compact_json
+
+Explain = Callable[[Exception], InnernetError]
 
 _VERSION = version("innernet-tui")
 _INSTRUCTIONS = (
@@ -26,7 +28,9 @@ _INSTRUCTIONS = (
 )
 
 
-def server_for(backend: Backend, *, project: str | None = None, client: str = "") -> Server[Any]:
+def server_for(
+    backend: Backend, *, project: str | None = None, client: str = "", explain: Explain = explained
+) -> Server[Any]:
     """`project` serves calls that name none, and `client` a client that does not say who it is."""
     seen: Seen = {}
 
@@ -36,9 +40,10 @@ def server_for(backend: Backend, *, project: str | None = None, client: str = ""
                 raise NotFound.among("tool", name[:200], TOOLS, "List the tools to see their names.")
             slug, arguments = TOOLS[name].parse(given)
             result = to_json(TOOLS[name].run(Call(backend, caller, slug or project, seen), **arguments))
-        except InnernetError as error:
+        except Exception as error:
             # Text alone: some clients hold even an error's structured content to the tool's result schema.
-            return types.CallToolResult(content=[types.TextContent(text=compact_json(failure(error)))], is_error=True)
+            told = compact_json(failure(explain(error)))
+            return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
     async def call_tool(

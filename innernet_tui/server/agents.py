@@ -5,7 +5,7 @@ from functools import partial
 
 from starlette.types import Message, Receive, Scope, Send
 
-from innernet_tui.server.exchange import Exchange
+from innernet_tui.server.exchange import Exchange, public
 from innernet_tui.server.lanes import Lanes
 
 
@@ -30,7 +30,7 @@ class Agents:
             if message["type"] == "http.response.start":
                 exchange.log(message["status"])
 
-        return await answer(backend, scope, receive_again, send_and_log)
+        return await answer(backend, public, scope, receive_again, send_and_log)
 
 
 def _load() -> Callable[..., Awaitable[None]]:

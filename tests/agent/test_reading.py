@@ -100,6 +100,17 @@ async def test_an_error_says_what_to_call_next(backend, atlas):
         assert "atlas, other" in (await agent.refused("context"))["message"]
 
 
+async def test_an_unexpected_failure_is_one_message(backend, atlas, caplog):
+    with backend.database.transaction("write") as sql:
+        sql.run("UPDATE commits SET details = '{'")
+    async with in_process(backend) as agent:
+        error = await agent.refused("log")
+        assert (error["code"], "\n" in error["message"]) == ("internal", False)
+        assert "`innernet-tui verify`" in error["message"]
+        assert (await agent("get_dimension", dimension_name="team"))["version"]
+    assert "JSONDecodeError" in caplog.text
+
+
 async def test_every_result_is_bounded(backend, memory):
     huge = "Some walrus words.\n" * 10_000
     many = {f"page-{number}": "Walrus.\n" for number in range(700)}

@@ -76,15 +76,16 @@ async def test_a_long_page_has_its_version_only_in_its_last_part(backend, memory
         assert (await agent.refused("get_dimension", dimension_name="long", cursor=parts[0]["next"]))["code"] == "moved"
 
 
-async def test_on_a_branch_only_someone_elses_work_needs_a_version(backend, atlas):
+async def test_on_a_branch_only_a_page_that_never_changed_can_be_replaced_unread(backend, atlas):
     atlas.branches.fork("idea")
-    for text in ("One.\n", "Two.\n"):
-        async with in_process(backend) as agent:
-            await agent("save_context", branch="idea", dimensions={"team": text, "pricing": text})
+    async with in_process(backend) as agent:
+        for text in ("One.\n", "Two.\n"):
+            await agent("save_context", branch="idea", dimensions={"team": text, "pricing": text, "new": text})
     assert atlas.pages.read("pricing", branch="idea").content == f"Two.\n\n## history\n{OLD}"
-    async with in_process(backend, "another") as other:
-        error = await other.refused("save_context", branch="idea", dimensions={"team": "Three.\n"})
-    assert error["pages"][0]["current"]["content"] == "Two.\n"
+    async with in_process(backend) as namesake:
+        for name in ("team", "new"):
+            error = await namesake.refused("save_context", branch="idea", dimensions={name: "Three.\n"})
+            assert error["pages"][0]["current"]["content"] == "Two.\n"
 
 
 @pytest.mark.parametrize(
@@ -208,6 +209,17 @@ async def test_a_read_from_before_the_fork_does_not_undo_trunk_by_way_of_a_branc
         await agent("save_context", branch="trial", dimensions={"pricing": proposal}, versions=error["versions"])
         assert (await agent("branch_merge", name="trial"))["merged"]
     assert "price: $15\n\n## Trial\n\nIt lasts 30 days." in atlas.pages.read("pricing").content
+
+
+async def test_a_read_of_trunk_after_the_fork_allows_a_branch_save_unless_the_branch_moved(backend, atlas):
+    atlas.branches.fork("idea")
+    save(atlas, {"team": "Five.\n"})
+    save(atlas, {"pricing": "Theirs.\n"}, "idea")
+    async with in_process(backend) as agent:
+        for name in ("team", "pricing"):
+            await agent("get_dimension", dimension_name=name)
+        await agent("save_context", branch="idea", dimensions={"team": "Six.\n"})
+        await agent.refused("save_context", branch="idea", dimensions={"pricing": "Mine.\n"})
 
 
 async def test_trunk_moving_after_the_fork_does_not_stop_a_branch_save(backend, atlas):

@@ -108,6 +108,7 @@ async def test_over_http_keys_and_rooms_hold(server):
     async with over_http(server) as owner:
         await start(owner)
     server.backend().memory("atlas").room.add("reader", role="viewer")
+    server.backend().memory("atlas").branches.fork("x")
     async with over_http(server, "reader") as viewer:
         for tool in (await viewer.client.list_tools()).tools:
             given = {
@@ -134,6 +135,17 @@ async def test_over_http_keys_and_rooms_hold(server):
         assert (await outsider.refused("context", slug="atlas"))["code"] == "not_found"
         assert (await outsider.refused("fetch", id="innernet://atlas/pricing"))["code"] == "not_found"
     assert server.http(None).post(f"{server.url}/api/mcp", json={}).status_code == 401
+
+
+@pytest.mark.parametrize("damage", ["UPDATE commits SET details = '{'", "DROP TABLE commits"])
+async def test_over_http_a_failure_keeps_its_details_for_the_servers_log(server, damage):
+    async with over_http(server) as agent:
+        await start(agent)
+        with server.engine.database.transaction("write") as sql:
+            sql.run(damage)
+        message = (await agent.refused("log"))["message"]
+    assert "Tell whoever runs it" in message
+    assert str(server.db) not in message
 
 
 async def test_over_stdio_the_linked_repo_names_the_project(backend, atlas, tmp_path):

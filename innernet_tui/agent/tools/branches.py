@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from innernet_tui.agent import unseen
 from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.call import Call
-from innernet_tui.agent.edits import current_text
 from innernet_tui.agent.keeping import with_history
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.errors import InvalidInput, NotFound
@@ -79,7 +79,7 @@ def diff(call: Call, name: Name, cursor: Cursor = "") -> DiffPart:
     innernet_branch_compare gives the texts."""
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
         raise InvalidInput("That is not a cursor of this list. Pass its `next` unchanged.")
-    return _part(call.memory.branches.diff(name), int(cursor or 0))
+    return _part(call, name, call.memory.branches.diff(name), int(cursor or 0))
 
 
 def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension") -> Sides:
@@ -89,6 +89,7 @@ def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension
     if not found:
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
     room, sides = LONG_TEXT // 3, found[0]
+    call.note_conflicts([sides.change], name)
     texts = (page_text(page, room=room) if page else None for page in (sides.trunk, sides.base, sides.branch))
     trunk, base, branch = texts
     return Sides(sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room))
@@ -100,7 +101,7 @@ def resolve(
     dimension_name: str,
     take: Literal["content", "trunk", "branch", "proposal"] = "content",
     content: Annotated[str | None, Field(description="With `take` content: the page's whole resolved text.")] = None,
-    version: Annotated[str, Field(description="The conflict's version. `content` needs it.")] = "",
+    version: Annotated[str, Field(description="The conflict's version, as you read it.")] = "",
     kind: Kind = "dimension",
 ) -> Settled:
     """Settle one conflict on a branch: take a side or the proposal, or give your own `content`. Trunk changes only
@@ -110,9 +111,11 @@ def resolve(
             raise InvalidInput("Give the resolved text as `content`, or set `take` to trunk, branch or proposal.")
         if kind == "dimension":
             content = normalise(content, f"The page {dimension_name!r}", PAGE_BYTES)
-            content = with_history(content, *(current_text(call, dimension_name, side) for side in ("", name)))
+            content = with_history(content, *(_text(call, dimension_name, side) for side in (None, name)))
+    elif take != "proposal" and not version:
+        version = unseen.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
-    return Settled(resolved.commit, _part(resolved.diff))
+    return Settled(resolved.commit, _part(call, name, resolved.diff))
 
 
 def merge(
@@ -126,7 +129,7 @@ def merge(
     resolved and you merge again."""
     done = call.memory.branches.merge(name, head=head or None, accept_proposals=accept_proposals, message=message)
     step = None if done.merged else _SETTLE if done.diff.conflicts else "The branch has no changes to merge."
-    return Merge(done.merged, done.commit, _part(done.diff), step)
+    return Merge(done.merged, done.commit, _part(call, name, done.diff), step)
 
 
 def park(call: Call, name: Name, park: bool = True) -> Branch:
@@ -139,12 +142,20 @@ def _brief(branch: Branch) -> Branch:
     return replace(branch, summary=clip(branch.summary, SHORT_TEXT))
 
 
-def _part(whole: Diff, start: int = 0) -> DiffPart:
+def _text(call: Call, page: str, branch: str | None) -> str:
+    try:
+        return call.memory.pages.read(page, branch=branch).content
+    except NotFound:
+        return ""
+
+
+def _part(call: Call, branch: str, whole: Diff, start: int = 0) -> DiffPart:
     changes = whole.conflicts + whole.clean
     shown, end = changes[start : start + 2 * ROWS], start + 2 * ROWS
     added, modified, removed, conflicts = (
         tuple(change for change in shown if change.status == status)
         for status in ("added", "modified", "removed", "conflict")
     )
+    call.note_conflicts(conflicts, branch)
     following = str(end) if end < len(changes) else None
     return DiffPart(added, modified, removed, conflicts, whole.head, len(changes), following)

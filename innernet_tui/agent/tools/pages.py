@@ -44,8 +44,8 @@ def save_context(
     """Create or replace whole pages and nodes, in one commit. The one rule: a page's body states only the present.
     When a fact changes, replace it in the body and add `- YYYY-MM-DD — topic: was OLD → now NEW` at the top of the
     page's last section, `## history` (innernet_supersede does both). If you leave `## history` out, it is kept. To
-    replace a page, read it with innernet_get_dimension and pass its version in `versions`; if it has moved since,
-    nothing is written and you get the current text and a merged proposal. Put undecided ideas on a `branch`."""
+    replace a page, on a branch too, read it with innernet_get_dimension and pass its version in `versions`; if it has
+    moved, nothing is written and you get the current text and a merged proposal. Put undecided ideas on a `branch`."""
     edits = plain_edits(dimensions, nodes)
     if name and not branch and (started := _start_project(call, name, edits, message)):
         return started
