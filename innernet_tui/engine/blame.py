@@ -35,10 +35,11 @@ def _trace(tx: Tx, newer: _Version, history: Iterable[Step], start: list[str] | 
     """Walk back from `newer`, the first of `history`. Lines already in `start` keep the author that they have."""
     untraced = len(newer.becomes) - newer.becomes.count(None)
     writer: Step | None = None
+    texts = contents.Walk(tx)
     for step in history:
         version = step.revision.version
         if writer:
-            newer, written = _step_back(newer, _lines(contents.read(tx, version)) if version else [])
+            newer, written = _step_back(newer, _lines(texts.read(version)) if version else [])
             untraced -= _credit(tx, writer, written, authors)
         if not untraced:
             return

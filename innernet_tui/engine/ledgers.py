@@ -42,12 +42,12 @@ def held_lines(pages: Iterable[tuple[View, int]], lines: set[str]) -> set[str]:
 
 def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int, list[ledger.Entry]]]:
     """The ledger of each version after commit `since`, newest first, with those of the branches that were merged."""
-    section, entries = "", list[ledger.Entry]()
+    texts, section, entries = contents.Walk(view.tx), "", list[ledger.Entry]()
     for step in steps(view, lineage, since):
         merged_in = branch_revisions(step.source, step.revision.slot) if step.source else ()
         for serial, _, version in (step.revision, *merged_in):
             if version:
-                text = contents.read(view.tx, version)
+                text = texts.read(version)
                 if not (section and text.endswith(section)):  # most saves leave the ledger as it is
                     entries, heading = ledger.entries(text), ledger.history_heading(text)
                     section = "\n" + text[heading.start :] if heading else ""

@@ -18,7 +18,8 @@ from innernet_tui.text.names import name_key
 
 
 def comparison(tx: Tx, delta: Delta, *, proposal: bool) -> Comparison:
-    trunk, base, branch = (lookup.page_or_none(tx, state) for state in (delta.trunk, delta.base, delta.branch))
+    # The fork point first, as the others are stored against it.
+    base, trunk, branch = (lookup.page_or_none(tx, state) for state in (delta.base, delta.trunk, delta.branch))
     if not proposal or delta.status != "conflict":
         return Comparison(delta.change(), trunk, base, branch)
     from innernet_tui.engine.proposals import propose

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import zstandard
 
+from innernet_tui.engine.store.database import Row
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, digest
 from innernet_tui.errors import StoreError
@@ -15,6 +16,7 @@ _LONGEST_CHAIN = 16
 _CHAIN_BYTES = 8 << 20  # reading a version inflates about this much at most
 _CACHE_BYTES = 8 << 20
 _FRAME_HEADER_BYTES = 18  # at most
+_BAD_FRAME = (zstandard.ZstdError, TypeError, ValueError, MemoryError)  # a damaged one may claim any size
 
 
 class _Cache:
@@ -24,8 +26,6 @@ class _Cache:
         self._texts: OrderedDict[bytes, bytes] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
-        # The bases that the last read went through, not yet checked: blame and the ledger ask for them next.
-        self.passed: dict[bytes, bytes] = {}
 
     def get(self, version: bytes) -> bytes | None:
         with self._lock:
@@ -55,13 +55,30 @@ def read(tx: Tx, version: str) -> str:
     return _read(tx, bytes.fromhex(version), _cache).decode()
 
 
+class Walk:
+    """For reading a page's versions from the newest back: each comes with its bases, which are wanted next."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._passed: dict[bytes, bytes] = {}
+
+    def read(self, version: str) -> str:
+        key = bytes.fromhex(version)
+        if key not in self._passed:
+            start, links = (data, []) if (data := _cache.get(key)) is not None else _links(self._tx, key, _cache)
+            if start is not None and not links:
+                return start.decode()
+            self._passed = _inflated(start or b"", links)
+        return _checked(key, self._passed.get(key)).decode()
+
+
 def size(tx: Tx, version: str) -> int:
     """A text's bytes, without inflating it."""
     statement = f"SELECT substr(data, 1, {_FRAME_HEADER_BYTES}) FROM contents WHERE project_id = ? AND version = ?"
     row = tx.sql.one(statement, (tx.project, bytes.fromhex(version)))
     try:
         return zstandard.frame_content_size(row[0] if row else b"")
-    except (zstandard.ZstdError, TypeError):
+    except _BAD_FRAME:
         raise _damaged(version) from None
 
 
@@ -103,20 +120,18 @@ def _locate(tx: Tx, version: str) -> tuple[int, int] | None:
 def _read(tx: Tx, version: bytes, cache: _Cache) -> bytes:
     if (data := cache.get(version)) is not None:
         return data
-    if (data := cache.passed.get(version)) is None or digest(data) != version.hex():
-        cache.passed = inflated = _inflate(tx, version, cache)
-        if (data := inflated.get(version)) is None or digest(data) != version.hex():
-            raise _damaged(version.hex())
-    cache.put(version, data)
+    start, links = _links(tx, version, cache)
+    with suppress(*_BAD_FRAME):
+        if start is None:  # five times as quick, but it can only begin at a chain's first text
+            data = zstandard.ZstdDecompressor().decompress_content_dict_chain([packed for _, packed in links])
+        else:
+            data = _inflated(start, links).get(version, start)
+    cache.put(version, data := _checked(version, data))
     return data
 
 
-def _damaged(version: str) -> StoreError:
-    return StoreError(f"The text {version[:12]} is damaged. Run `innernet-tui verify`, and restore a backup.")
-
-
-def _inflate(tx: Tx, version: bytes, cache: _Cache) -> dict[bytes, bytes]:
-    """A version's chain of texts, from the nearest one in the cache on, as far as it can be read."""
+def _links(tx: Tx, version: bytes, cache: _Cache) -> tuple[bytes | None, list[Row]]:
+    """The nearest text of a version's chain that is in the cache, and the compressed ones from there on."""
     links = tx.sql.all(
         """WITH RECURSIVE links (version, base_id, depth, data) AS (
             SELECT version, base_id, depth, data FROM contents WHERE project_id = ? AND version = ?
@@ -126,16 +141,29 @@ def _inflate(tx: Tx, version: bytes, cache: _Cache) -> dict[bytes, bytes]:
         ) SELECT version, data FROM links ORDER BY depth DESC""",
         (tx.project, version),
     )
-    data, unread, inflated = b"", [], {}
-    for link in links:
-        if (known := cache.get(link[0])) is not None:
-            data = inflated[link[0]] = known  # it may be `version` itself, which another thread has just read
-            break
-        unread.append(link)
-    with suppress(zstandard.ZstdError, TypeError, MemoryError):  # a damaged frame may claim any size
-        for base, packed in reversed(unread):
-            inflated[base] = data = zstandard.ZstdDecompressor(_dictionary(data)).decompress(packed)
-    return inflated
+    for place, link in enumerate(links):
+        if (known := cache.get(link[0])) is not None:  # it may be `version` itself, which another thread has just read
+            return known, links[:place][::-1]
+    return None, links[::-1]
+
+
+def _inflated(data: bytes, links: list[Row]) -> dict[bytes, bytes]:
+    """Each link's text, as far as they can be read. `data` is the first one's base."""
+    texts = {}
+    with suppress(*_BAD_FRAME):
+        for version, packed in links:
+            texts[version] = data = zstandard.ZstdDecompressor(_dictionary(data)).decompress(packed)
+    return texts
+
+
+def _checked(version: bytes, data: bytes | None) -> bytes:
+    if data is None or digest(data) != version.hex():
+        raise _damaged(version.hex())
+    return data
+
+
+def _damaged(version: str) -> StoreError:
+    return StoreError(f"The text {version[:12]} is damaged. Run `innernet-tui verify`, and restore a backup.")
 
 
 def _compress(data: bytes, base: bytes) -> bytes:
