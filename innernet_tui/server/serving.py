@@ -4,9 +4,11 @@ import gc
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
+from uvicorn.server import HANDLED_SIGNALS
 
 from innernet_tui.engine.folding.running import wait_for_folds
 from innernet_tui.engine.projects import Engine
@@ -15,6 +17,8 @@ from innernet_tui.server.app import create_app
 
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they are the ones to close it
 _SHUTDOWN_SECONDS = 15
+# Windows' own loop stops listening when a client resets as it connects. The other takes 512 sockets at most.
+_LOOP, _MOST_CONNECTIONS = ("asyncio:SelectorEventLoop", 500) if sys.platform == "win32" else ("auto", None)
 
 
 def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None]) -> None:
@@ -33,12 +37,14 @@ def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None])
                 proxy_headers=False,
                 http="h11",  # with httptools, which uvicorn takes if it is there, headers have no size limit
                 ws="none",
+                loop=_LOOP,
+                limit_concurrency=_MOST_CONNECTIONS,
                 timeout_keep_alive=_KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )
         )
         # uvicorn raises the signal again when it has stopped. These handlers take it then, so the exit is a clean one.
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in HANDLED_SIGNALS:
             signal.signal(number, server.handle_exit)
         gc.freeze()
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
