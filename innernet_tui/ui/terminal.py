@@ -4,9 +4,13 @@ import codecs
 import os
 import select
 import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
+from typing import Any, TextIO, cast
 
-from textual import constants
+from textual import constants, events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
@@ -14,10 +18,37 @@ _ESCAPE_SECONDS = 0.02  # with nothing after it for this long, it is the key and
 _IDLE_SECONDS = 0.1
 
 
+class _Output:
+    """Once the terminal is gone, nothing is written. Textual's writer would die, and the app would wait for it."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def write(self, text: str) -> None:
+        with self._while_there():
+            self._file.write(text)
+
+    def flush(self) -> None:
+        with self._while_there():
+            self._file.flush()
+
+    @contextmanager
+    def _while_there(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
+
+
 class PosixDriver(LinuxDriver):
+    """Being told to stop, or losing the terminal, is like quitting after the keys that were typed so far."""
+
+    _stopping = False
+
     def start_application_mode(self) -> None:
-        """Being told to stop is like quitting: drafts are kept, and the terminal is left as it was found."""
-        self._loop.add_signal_handler(signal.SIGTERM, self._app.exit)
+        for stop in (signal.SIGTERM, signal.SIGHUP):
+            self._loop.add_signal_handler(stop, setattr, self, "_stopping", True)
+        self._file = cast(Any, _Output(cast(TextIO, sys.__stderr__)))
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
@@ -26,7 +57,19 @@ class PosixDriver(LinuxDriver):
         parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
         text = ""
         while not self.exit_event.is_set():
-            wait = constants.ESCAPE_DELAY + 0.001 if text.endswith("\x1b") else _IDLE_SECONDS
-            text = decode(os.read(self.fileno, 4096)) if select.select([self.fileno], [], [], wait)[0] else ""
+            data = self._read(constants.ESCAPE_DELAY + 0.001 if text.endswith("\x1b") else _IDLE_SECONDS)
+            text = decode(data)
             for event in chain(parser.feed(text) if text else (), parser.tick()):
                 self.process_message(event)
+            if self._stopping and not data:
+                self.send_message(events.Callback(self._app.exit))
+                return
+
+    def _read(self, wait: float) -> bytes:
+        if not select.select([self.fileno], [], [], wait)[0]:
+            return b""
+        with suppress(OSError):
+            if data := os.read(self.fileno, 4096):
+                return data
+        self._stopping = True
+        return b""

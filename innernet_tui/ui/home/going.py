@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.model.search import Hit
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.dialogs.pick import Pick
 from innernet_tui.ui.home.place import Place
 from innernet_tui.ui.writing.desk import Slip
 
@@ -43,19 +40,12 @@ def _go_to_hit(home: "HomeScreen", hit: Hit | None) -> None:
 
 
 def pick_draft(home: "HomeScreen") -> None:
-    def row(slip: Slip) -> tuple[Line, Line]:
-        where = "handoff" if slip.kind == "handoff" else f"on {slip.branch or TRUNK}"
-        return [(Name(slip.name), "")], [(where, "muted")]
+    from innernet_tui.ui.writing.rescue import offer_drafts
 
-    def take_up(slip: Slip | None) -> None:
-        if slip is None:
-            return
+    def edit(slip: Slip) -> None:
         if slip.kind == "handoff":
             home.handoffs.writing(slip.name).begin()
         elif work := home.desk.find(slip):
             home.pages.writer(slip.branch).write(Ref(slip.name, slip.kind), work)
-        else:
-            home.desk.discard(slip)
-            home.look_for_drafts()
 
-    home.app.push_screen(Pick("Drafts", {slip: row(slip) for slip in home.desk.slips()}), take_up)
+    offer_drafts(home, home.desk, home.place.memory, edit, home.branches.review)

@@ -143,8 +143,14 @@ class HomeScreen(BesideScreen[None]):
         return Desk(self.backend.location, self.place.memory.slug)
 
     def look_for_drafts(self) -> None:
-        self.drafts = len(self.desk.slips())
+        from innernet_tui.ui.writing.unsaved import unsaved
+
+        self.drafts = len(unsaved(self.desk))
         self._show_place()
+
+    def on_screen_resume(self) -> None:
+        if self.overview:
+            self.look_for_drafts()
 
     def heights(self, height: int) -> Sequence[int]:
         for pane in self.panes:

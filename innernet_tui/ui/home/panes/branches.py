@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult
 from innernet_tui.model.overview import Overview
-from innernet_tui.model.pages import TRUNK
+from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.chrome.ink import Line, Piece
@@ -124,21 +124,21 @@ class BranchesPane(HomePane[Row]):
         elif isinstance(item, Branch) and item.merge_commit and item.status == "merged":
             self.home.commits.open_changes(Point(item.merge_commit, f"merge of {item.name}"))
         elif isinstance(item, Branch) and item.status != "merged":
-            self._review(item.name)
+            self.review(item.name)
 
     def open_review_of(self, name: str) -> None:
         def found(branch: Branch) -> None:
             self.select(branch.name, tab="" if branch.status == "active" else branch.status)
-            self._review(branch.name)
+            self.review(branch.name)
 
         branches = self.memory.branches
         self.home.calls.read(lambda: branches.get(name), found)
 
-    def _review(self, name: str) -> None:
+    def review(self, name: str, page: Ref | None = None) -> None:
         from innernet_tui.ui.review.screen import ReviewScreen
 
         self.app.push_screen(
-            ReviewScreen(self.memory, name, location=self.home.backend.location), self._back_from_review
+            ReviewScreen(self.memory, name, page, location=self.home.backend.location), self._back_from_review
         )
 
     def action_merge(self) -> None:
