@@ -32,8 +32,8 @@ def editor_command() -> list[str]:
     """`$VISUAL` or `$EDITOR`, which may carry arguments, or else the system's usual editor."""
     setting = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     if not setting:
-        setting = next(filter(shutil.which, ("sensible-editor", "nano", "vi", "notepad")), "vi")
-    if program := shutil.which(setting):  # a bare path, which may hold spaces
+        setting = next(filter(_program, ("sensible-editor", "nano", "vi", "notepad")), "vi")
+    if program := _program(setting):  # a bare path, which may hold spaces
         return [program]
     try:
         words = (
@@ -41,9 +41,17 @@ def editor_command() -> list[str]:
         )
     except ValueError as error:
         raise EditorFailed(f"Cannot read the editor setting {setting!r}: {error}. Fix $VISUAL or $EDITOR.") from None
-    if not (program := shutil.which(os.path.expanduser(words[0]))):  # noqa: PTH111 - Path would drop a leading ./
+    if not (program := _program(os.path.expanduser(words[0]))):  # noqa: PTH111 - Path would drop a leading ./
         raise EditorFailed(f"There is no editor {words[0]!r}. Set $VISUAL or $EDITOR to one that is installed.")
     return [program, *words[1:]]
+
+
+def _program(name: str) -> str | None:
+    """On Windows `which` looks in the working directory first, where a stranger's branch may have put a `vi.cmd`."""
+    endings = os.environ.get("PATHEXT", ".EXE").split(";") if os.name == "nt" and not Path(name).suffix else [""]
+    folders = [""] if Path(name).name != name else filter(os.path.isabs, os.get_exec_path())
+    paths = (os.path.join(folder, name + ending) for folder in folders for ending in endings)  # noqa: PTH118
+    return next(filter(None, map(shutil.which, paths)), None)
 
 
 def edit_text(app: App[Any], text: str, draft: Draft) -> str:

@@ -34,12 +34,16 @@ class Preview(NamedTuple):
         return self.subject, self.version
 
 
-def remark(text: str, role: str = "note") -> Document:
-    return Lines(["", styled((text, role))])
+def remark(text: str) -> Document:
+    return Lines(["", styled((text, "note"))])
 
 
-def remark_preview(text: str, title: str = "", role: str = "note") -> Preview:
-    return Preview(("remark", text), title, lambda _: remark(text, role))
+def failure(problem: object) -> Document:
+    return Lines(["", styled((str(problem), "removed"), gutter=[("✗ ", "removed strong")])])
+
+
+def remark_preview(text: str, title: str = "", document: Callable[[str], Document] = remark) -> Preview:
+    return Preview(("remark", text), title, lambda _: document(text))
 
 
 class Fetcher:
@@ -88,7 +92,7 @@ class Fetcher:
     def _failed(self, key: Hashable, error: InnernetError) -> None:
         if preview := self._claim(key):
             self.has_failed = True
-            self._deliver(preview, remark(str(error), "removed"))
+            self._deliver(preview, failure(error))
 
     def _claim(self, key: Hashable) -> Preview | None:
         self._asked.discard(key)

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from innernet_tui.ui import keys
 from innernet_tui.ui.base import BaseScreen
 from innernet_tui.ui.beside.framed import FramedView
-from innernet_tui.ui.beside.preview import remark
+from innernet_tui.ui.beside.preview import failure, remark
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header, trail
 
@@ -35,9 +35,7 @@ class ReadingScreen(BaseScreen[T]):
 
     def fetch(self, read: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
         """On a thread, as a page may have thousands of versions. An error takes the document's place."""
-        self.calls.read(
-            read, then, slot=self, slow=True, failed=lambda error: self.view.show(remark(str(error), "removed"))
-        )
+        self.calls.read(read, then, slot=self, slow=True, failed=lambda error: self.view.show(failure(error)))
 
     def action_back(self) -> None:
         self.dismiss(None)

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from innernet_tui.ui import keys
 from innernet_tui.ui.base import BaseScreen
 from innernet_tui.ui.beside.framed import FramedView
-from innernet_tui.ui.beside.preview import Fetcher, Preview, remark, remark_preview
+from innernet_tui.ui.beside.preview import Fetcher, Preview, failure, remark, remark_preview
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
 from innernet_tui.ui.lists.filtered import FilteredList
@@ -35,7 +35,7 @@ class PreviewList(FilteredList[T]):
         if (item := self.selected) is not None:
             return self.preview(item)
         if self.problem:
-            return remark_preview(self.problem, self.NAME, "removed")
+            return remark_preview(self.problem, self.NAME, failure)
         return self.preview_of_nothing() if self.rows.loaded and not self.rows.total else remark_preview("loading…")
 
     def neighbours(self) -> list[Preview]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
+from innernet_tui.ui.chrome.names import shorten
 from innernet_tui.ui.render.document import Document, Path, Spot
 from innernet_tui.ui.render.folds import Folding, Unchanged
 from innernet_tui.ui.render.lines import Columns, Line, Row, styled
@@ -13,7 +14,7 @@ from innernet_tui.ui.render.safe import cells, fit, safe
 from innernet_tui.ui.render.source import Source
 from innernet_tui.ui.render.stretch import Side, Stretch, StretchDocument, stretches
 
-_LABEL_CELLS = 10
+_LABEL_CELLS = 14
 _NO_FINAL_NEWLINE = " (no final newline)"
 
 
@@ -110,7 +111,9 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
     """Of a name such as `trunk = fork point`, the first stands for both."""
     names = [side.name.partition(" = ")[0] for side in sides]
     width = min(max(cells(safe(name)) for name in names), _LABEL_CELLS)
-    return [side._replace(label=fit(name, width) + " ") for side, name in zip(sides, names, strict=True)]
+    return [
+        side._replace(label=fit(shorten(name, width), width) + " ") for side, name in zip(sides, names, strict=True)
+    ]
 
 
 def patch_document(patch: Patch, folding: Folding | None = None) -> DiffDocument:

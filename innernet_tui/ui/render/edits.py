@@ -6,6 +6,7 @@ from innernet_tui.text.diff import Hunk, hunks
 from innernet_tui.ui.render.words import Range, by_line, changed_words, pair_lines
 
 _WHOLE_HUNK_LINES = 200  # a longer hunk has its words compared a row at a time
+_REWRITTEN, _SHORT = 0.75, 24  # with this share of its characters new, marks on a text that is not short are only noise
 
 
 class Edits:
@@ -46,7 +47,10 @@ class Edits:
     def _compare(self, hunk: Hunk) -> None:
         old, new = self._base[hunk.a_start : hunk.a_end], self._side[hunk.b_start : hunk.b_end]
         i, j = hunk.a_start, hunk.b_start
-        removed, added = changed_words("\n".join(old), "\n".join(new))
+        texts = "\n".join(old), "\n".join(new)
+        removed, added = words = changed_words(*texts)
+        if all(map(_is_rewritten, texts, words)):
+            removed = added = []
         self._old.update(enumerate(by_line(old, removed), i))
         self._new.update(enumerate(by_line(new, added), j))
 
@@ -63,3 +67,7 @@ class Edits:
         if origin is not None:
             self.removed(origin)
         return self._new.get(line, [])
+
+
+def _is_rewritten(text: str, changed: list[Range]) -> bool:
+    return len(text) > _SHORT and sum(end - start for start, end in changed) > _REWRITTEN * len(text)

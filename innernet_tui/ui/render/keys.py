@@ -14,5 +14,6 @@ READING = [
     key("text.find", "/", "find", "Find text, in folded lines too"),
     key("text.next", "n", "find_next(False)", "Go to the next match", "next match"),
     key("text.previous", "N", "find_next(True)", "Go to the previous match"),
-    key("text.clear", "escape", "find_clear", "Stop marking matches", "clear"),
+    key("text.keep", "enter", "find_keep", "Stop typing and keep the matches", "keep", priority=True),
+    key("text.clear", "escape", "find_clear", "Stop marking matches", "clear", priority=True),
 ]

@@ -10,6 +10,7 @@ from rich.style import Style
 from innernet_tui.ui.render.lines import Line, Mark, Piece, Row, cells_of
 from innernet_tui.ui.render.palette import Palette
 from innernet_tui.ui.render.safe import TAB, cells, crop, safe, symbols, wrap
+from innernet_tui.ui.render.tables import Table
 
 Segments = list[Segment]
 
@@ -124,6 +125,10 @@ def _shown(line: Line, room: int, extra: Sequence[Mark]) -> tuple[str, list[Mark
     """The safe text, and the marks moved to fit it."""
     text = symbols(line.text[: room * 8] if line.fill else line.text)
     marks = [*(line.syntax(line.text) if line.syntax else ()), *line.marks, *extra]
+    if isinstance(line.syntax, Table) and line.syntax.width <= room:
+        pads = line.syntax.padding(line.text)
+        if cells(safe(text)) + sum(len(pad) for _, pad in pads) <= room:
+            text, marks = _padded(text, marks, pads)
     if "\t" in text:
         tabs, grown = [match.start() for match in re.finditer("\t", text)], len(TAB) - 1
         marks = [(a + grown * bisect_left(tabs, a), b + grown * bisect_left(tabs, b), role) for a, b, role in marks]
@@ -132,6 +137,13 @@ def _shown(line: Line, room: int, extra: Sequence[Mark]) -> tuple[str, list[Mark
         text = crop(text, room)
     if marks and not text.isascii():
         marks = [(_glyph_edge(text, a), _glyph_edge(text, b), role) for a, b, role in marks]
+    return text, marks
+
+
+def _padded(text: str, marks: list[Mark], pads: list[tuple[int, str]]) -> tuple[str, list[Mark]]:
+    for at, pad in reversed(pads):
+        text = text[:at] + pad + text[at:]
+        marks = [(a + len(pad) * (a >= at), b + len(pad) * (b > at), role) for a, b, role in marks]
     return text, marks
 
 

@@ -55,6 +55,8 @@ _SYNTAX = {
     "code": "warning",
     "date": "secondary",
     "key": "primary",
+    "keyword": "secondary",
+    "builtin": "accent",
     "string": "success",
     "number": "warning",
 }
@@ -76,7 +78,7 @@ def palette_of(widget: Widget) -> Palette:
     """The palette for the current theme, on the widget's background. It is the same object until those change."""
     app = widget.app
     variables = app.theme_variables
-    hues = tuple((name, variables[name]) for name in ("foreground", *sorted(set(_HUES.values()))))
+    hues = tuple((name, variables[name]) for name in ("foreground", "muted", *sorted(set(_HUES.values()))))
     return _build(widget.background_colors[1], hues, app.no_color or app.native_ansi_color)
 
 
@@ -93,11 +95,11 @@ def _build(ground: Color, hues: tuple[tuple[str, str], ...], plain: bool) -> Pal
 
     roles = {
         "text": pen(ink),
-        "muted": pen(ink, 0.62),
-        "quote": pen(ink, 0.75),
-        "note": pen(ink, 0.62),
+        "muted": pen(theme["muted"]),
+        "quote": pen(ink, 0.85),
+        "note": pen(theme["muted"]),
         "faint": pen(ink, 0.28),
-        "fold": pen(ink, 0.5),
+        "fold": pen(theme["muted"]),
         "block": wash(ink, 0.05),
         "cursor": wash(theme["primary"], 0.18),
         "selected": wash(theme["primary"], 0.3) + pen(ink),

@@ -8,6 +8,10 @@ from rich.cells import cell_len, set_cell_size, split_graphemes
 from innernet_tui.text.visible import visible
 
 TAB = "    "
+_OPENING, _CLOSING = (
+    "「『（《〈【",
+    "。、，．！？：；」』）》〉】",
+)  # these never end, and never start, a row
 
 # A joiner only fuses pictographs into one glyph; elsewhere it must not swallow the next letter's cell.
 _STRAY_JOINER = re.compile("\u200d(?![\u2190-\u2bff\U0001f000-\U0001faff])")
@@ -86,6 +90,6 @@ def _wrap_glyphs(text: str, width: int, hang: int) -> list[int]:
             starts.append(gap)
             used, used_at_gap, room = used - used_at_gap, 0, width - hang
         used += size
-        if is_space or size > 1:
+        if (is_space or size > 1) and text[start] not in _OPENING and text[end : end + 1] not in _CLOSING:
             gap, used_at_gap = end, used
     return starts

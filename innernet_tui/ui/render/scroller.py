@@ -11,6 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from innernet_tui.ui.render import code
 from innernet_tui.ui.render.document import Document, Path, Spot, descend, path_at, walk
 from innernet_tui.ui.render.lines import Columns, Line, Row, cells_of
 from innernet_tui.ui.render.paint import paint_row
@@ -178,6 +179,8 @@ class Scroller(Widget, can_focus=True):
             return [] if row is None else [Strip([space, *paint_row(row, width - 2, palette)[0], space], width)]
 
         self._rows = rows = port.rows()
+        if port.lexers < len(code.asked):
+            self.set_timer(code.LOAD_SECONDS, self._repaint)
         thumb, marked = port.thumb(rows), port.cursor or self._marked
         body = [
             Strip(

@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui.render import syntax
+from innernet_tui.ui.render.code import Code
 from innernet_tui.ui.render.document import Document, Path
 from innernet_tui.ui.render.lines import Line, Piece, Syntax
+from innernet_tui.ui.render.tables import RULE, Table
 
 Gutter = Callable[[int], Sequence[Piece]]
 
 _FENCE = re.compile(r"\n[ \t]*(`{3,}|~{3,})([^\n]*)")
 _NEAR = 100  # lines searched for a heading before the whole page is indexed
+_LINED_UP, _WIDEST_ROW = 200, 300  # rows and characters; a larger table stays as it is written
 _FRONT_MATTER = re.compile(r"---\n(?:[^\n]*\n){1,200}?---(?=\n|$)")
 
 
@@ -24,13 +28,41 @@ class Source:
         self.lines = text.split("\n")
         if not self.lines[-1]:
             self.lines.pop()
+        self._blocks: dict[int, Syntax] = {}  # code by its first line, and tables by each of theirs
 
     def syntax_at(self, number: int) -> Syntax:
         if self.kind == "node":
             return syntax.json
         if number < self._front_matter:
             return syntax.front_matter
-        return syntax.code if bisect_right(self._fences, number) % 2 else syntax.markdown
+        if (edge := bisect_right(self._fences, number)) % 2:
+            return self._code(*self._fences[edge - 1 : edge + 1])
+        return self._table(number) if number < len(self.lines) and self.lines[number][:1] == "|" else syntax.markdown
+
+    def syntaxes(self, start: int, lines: list[str]) -> list[Syntax]:
+        """Those of other `lines`, if they stood in place of the ones from `start` on."""
+        here, text = self.syntax_at(start), "\n".join(lines)
+        if self.kind == "node" or ("```" not in text and "~~~" not in text and not isinstance(here, Code)):
+            return [here] * len(lines)
+        edge = bisect_right(self._fences, start - 1)
+        inside = edge % 2 and isinstance(here, Code) and start not in self._fences
+        other = Source(f"{self.lines[self._fences[edge - 1]] if inside else ''}\n{text}\n")
+        return [other.syntax_at(number + 1) for number in range(len(lines))]
+
+    def _code(self, start: int, end: int | None = None) -> Syntax:
+        if start not in self._blocks:
+            self._blocks[start] = Code(self.lines[start], "\n".join(self.lines[start + 1 : end and end - 1]))
+        return self._blocks[start]
+
+    def _table(self, number: int) -> Syntax:
+        if number not in self._blocks:
+            upward = reversed(self.lines[max(number - _LINED_UP, 0) : number])
+            above, below = _table_rows(upward), _table_rows(self.lines[number : number + _LINED_UP + 1])
+            rows = self.lines[number - above : number + below]
+            is_table = 1 < len(rows) <= _LINED_UP and RULE.match(rows[1]) and max(map(len, rows)) < _WIDEST_ROW
+            found = Table(rows) if is_table else syntax.markdown
+            self._blocks.update(dict.fromkeys(range(number - above, number + below), found))
+        return self._blocks[number]
 
     def heading_above(self, number: int) -> int:
         """The line of the heading that a line belongs to, or -1."""
@@ -71,6 +103,10 @@ class Source:
         return edges
 
 
+def _table_rows(lines: Iterable[str]) -> int:
+    return sum(1 for _ in takewhile(lambda line: line.startswith("|"), lines))
+
+
 class PageDocument(Document):
     """Highlighted Markdown, or JSON for a node. `gutter` gives what stands before a line, by its number from 0."""
 
@@ -83,7 +119,7 @@ class PageDocument(Document):
 
     def child(self, index: int) -> Line:
         highlight = self._source.syntax_at(index)
-        role = "block" if highlight is syntax.code else ""
+        role = "block" if isinstance(highlight, Code) else ""
         return Line(self._source.lines[index], (), role, self._gutter(index) if self._gutter else (), highlight, index)
 
     def path_of(self, line: int) -> Path | None:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from innernet_tui.text.diff import hunks
 from innernet_tui.ui.render.document import Document, Spot
 from innernet_tui.ui.render.edits import Edits
-from innernet_tui.ui.render.lines import Columns, Line, Piece, Row
+from innernet_tui.ui.render.lines import Columns, Line, Piece, Row, Syntax
 from innernet_tui.ui.render.safe import cells
 from innernet_tui.ui.render.source import Source
+from innernet_tui.ui.render.tables import Table
 from innernet_tui.ui.render.words import Range
 
 _STEPPED_ROWS = 200  # past these, a long stretch is for scrolling rather than stepping
@@ -112,11 +113,18 @@ class StretchDocument(Document):
             return []
         if side == self._base:
             found = [words for edits in self._edits.values() for words in edits.removed(line)]
+            stands_alone = any(edits.partner[line] is None for edits in self._edits.values())
         else:
-            found = self._edits[side].added(line)
-        text = self._sides[side].source.lines[line]
-        # On a line that changed as a whole, the gutter says it all.
-        return [] if len(text) > 24 and any(end - start >= len(text.strip()) for start, end in found) else found
+            found, stands_alone = self._edits[side].added(line), self._edits[side].origin.get(line) is None
+        size = len(self._sides[side].source.lines[line].strip())
+        # On a line that came or went as a whole, the gutter says it all.
+        return [] if stands_alone and any(end - start >= size for start, end in found) else found
+
+    def _syntax(self, side: Side, line: int) -> Syntax:
+        """A table's rows line up with the unchanged ones, which are the base's."""
+        own, start = side.source.syntax_at(line), self._stretch[self._base].start
+        near = map(self._sides[self._base].source.syntax_at, (start, max(start - 1, 0)))
+        return next((table for table in near if isinstance(table, Table)), own) if isinstance(own, Table) else own
 
     def _line(self, index: int, line: int | None, base_line: int | None = None) -> Line:
         side = self._sides[index]
@@ -141,6 +149,6 @@ class StretchDocument(Document):
             [(start, end, f"{side.role}-word") for start, end in self._words(index, line)],
             f"{side.role}-line" if changed else "",
             [(label, _label_role(side)), (f"{sign} ", f"{side.role} strong")],
-            side.source.syntax_at(line),
+            self._syntax(side, line),
             line,
         )

@@ -48,10 +48,6 @@ def markdown(text: str) -> list[Mark]:
     return marks
 
 
-def code(text: str) -> list[Mark]:
-    return [(0, len(text), "muted" if text.lstrip().startswith(("```", "~~~")) else "code")]
-
-
 def front_matter(text: str) -> list[Mark]:
     field = _FIELD.match(text)
     return [(0, len(text), "muted"), *([(0, field.end() - 1, "key")] if field else [])]

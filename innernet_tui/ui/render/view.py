@@ -36,10 +36,12 @@ class DocumentView(Scroller):
 
     def action_find_clear(self) -> None:
         self._type("")
-        self._stop_typing()
+        self.action_find_keep()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("find_next", "find_clear") or bool(self._query)
+        typing = self._typing is not None
+        applies = {"find_keep": typing, "find_clear": typing or self._query, "find_next": self._query}
+        return bool(applies.get(action, True))
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self._typing is not None and key not in ("ctrl+c", "ctrl+q")
@@ -47,11 +49,7 @@ class DocumentView(Scroller):
     def on_key(self, event: events.Key) -> None:
         if self._typing is None:
             return
-        if event.key == "escape":
-            self.action_find_clear()
-        elif event.key == "enter":
-            self._stop_typing()
-        elif event.key in ("backspace", "ctrl+u"):
+        if event.key in ("backspace", "ctrl+u"):
             self._type(self._typing[:-1] if event.key == "backspace" else "")
         elif event.is_printable and event.character:
             self._type(self._typing + event.character)
@@ -66,7 +64,7 @@ class DocumentView(Scroller):
 
     def on_blur(self) -> None:
         if self._typing is not None:
-            self._stop_typing()
+            self.action_find_keep()
 
     def _type(self, query: str) -> None:
         self._typing = self._query = query
@@ -74,7 +72,7 @@ class DocumentView(Scroller):
         self._port.forget()
         self.action_find_next()
 
-    def _stop_typing(self) -> None:
+    def action_find_keep(self) -> None:
         self._typing = None
         self.refresh_bindings()
         self._repaint()

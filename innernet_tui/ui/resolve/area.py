@@ -8,7 +8,7 @@ class RegionArea(PageArea):
     """Opens on the resolver's current region, whose `text` it is given."""
 
     def __init__(self, resolver: Resolver, text: str) -> None:
-        super().__init__(text.removesuffix("\n"), is_json=resolver.conflict.kind == "node")
+        super().__init__(text.removesuffix("\n"), resolver.conflict.kind)
         self._before = text
         self.add_class("result")
         parts = resolver.blocks[resolver.at.block].parts if resolver.blocks else ()

@@ -1,16 +1,16 @@
 """One block of the result as rows: its text by origin, the choices that are open, and a note on each region."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
-from operator import eq
+from collections.abc import Callable, Iterator, Sequence
 
-from innernet_tui.text.diff import split_lines
+from innernet_tui.text.diff import shared_ends, split_lines
 from innernet_tui.ui.render.document import Document, Lines
 from innernet_tui.ui.render.lines import Line, Mark, Piece, Syntax, styled
 from innernet_tui.ui.render.safe import crop
 from innernet_tui.ui.render.words import Range, by_line, changed_words, overlap
 from innernet_tui.ui.resolve.blocks import Block, Part
 from innernet_tui.ui.resolve.conflict import Sides
+
+Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the block does
 
 _INLINE = 100  # the most characters of a side that are shown within their line
 _REMOVED_CELLS = 60
@@ -39,12 +39,13 @@ def verdict(part: Part, labels: Sides) -> Piece:
 class BlockLines(Document):
     """A block's text, then a note on each of its regions. `focus` is the row and offset of the current one."""
 
-    def __init__(self, block: Block, current: int | None, labels: Sides, syntax: Syntax) -> None:
+    def __init__(self, block: Block, current: int | None, labels: Sides, syntaxes: Syntaxes) -> None:
         self.focus = (0, 0)
         self.choice: Document | None = None
-        self._labels, self._syntax = labels, syntax
+        self._labels, self._syntaxes = labels, syntaxes
         self._rows: list[Document | Line] = []
         self._text, self._marks, self._sign = "", list[Mark](), ""
+        self._line_ended = False  # by a choice, so that the line feed which follows it is no blank line
         notes, stops = [], sum(part.state != "unchanged" for part in block.parts)
         for number, part in enumerate(block.parts):
             is_current = number == current and part.state != "unchanged"
@@ -56,6 +57,7 @@ class BlockLines(Document):
                 if is_current:
                     self.focus, self.choice = (len(self._rows), 0), choice
                 self._rows.append(choice)
+                self._line_ended = not any(text.endswith("\n") for text in differing.options[1:])
                 self._add(tail, "")
                 continue
             self.focus = (len(self._rows), len(self._text)) if is_current else self.focus
@@ -69,6 +71,9 @@ class BlockLines(Document):
                     styled((words, f"note {role}"), *removed, gutter=[("  ▸ " if is_current else "  · ", role)])
                 )
         self._end_line()
+        lines = {index: row for index, row in enumerate(self._rows) if isinstance(row, Line)}
+        for (index, line), syntax in zip(lines.items(), syntaxes([line.text for line in lines.values()]), strict=True):
+            self._rows[index] = line._replace(syntax=syntax)
         self._rows += notes
 
     def __len__(self) -> int:
@@ -131,12 +136,13 @@ class BlockLines(Document):
                 self._sign = sign
             self._text += words
             if words != piece:
-                self._end_line(always=True)
+                self._end_line(always=not self._line_ended)
+                self._line_ended = False
 
     def _end_line(self, *, always: bool = False) -> None:
         if self._text or always:
             gutter = [(f"{self._sign or ' '} ", "conflict" if self._sign == "!" else "modified strong")]
-            self._rows.append(Line(self._text, self._marks, "", gutter, self._syntax))
+            self._rows.append(Line(self._text, self._marks, "", gutter))
         self._text, self._marks, self._sign = "", [], ""
 
     def _alternatives(self, part: Part, is_current: bool) -> Iterator[Line]:
@@ -144,18 +150,17 @@ class BlockLines(Document):
         versions = [(self._labels.trunk, trunk, "trunk", branch), (self._labels.branch, branch, "branch", trunk)]
         if part.typed is not None:
             versions.insert(0, ("what you typed", part.typed, "modified", base))
-        edge = "conflict" if is_current else "muted"
-        for number, (label, text, role, other) in enumerate(versions):
-            why = [] if number else [("  " + verdict(part, self._labels)[0], f"note {edge}")]
-            title = [(label, f"{role} strong"), ("" if text else " has nothing here", "muted"), *why]
-            yield styled(*title, gutter=[("! ", "conflict"), ("├ " if number else "╭ ", edge)])
+        why = verdict(part, self._labels)[0]
+        yield styled((why, "note conflict" if is_current else "note"), gutter=[("! ", "conflict")])
+        for label, text, role, other in versions:
+            lacking = ("" if text else " has nothing here", "muted")
+            yield styled((label, f"{role} strong"), lacking, gutter=[("  ", ""), ("╭ ", role)])
             lines = text.removesuffix("\n").split("\n") if text else []
-            rail = [("  ", ""), ("│ ", edge)]
-            words = _own_words(text, base, other)
-            for line, own in zip(lines, by_line(lines, words), strict=True):
+            rail = [("  ", ""), ("│ ", role)]
+            words = by_line(lines, _own_words(text, base, other))
+            for line, own, syntax in zip(lines, words, self._syntaxes(lines), strict=True):
                 marks = [(start, end, f"{role}-word") for start, end in own]
-                yield Line(line, marks, f"{role}-line", rail, self._syntax, rail=rail)
-        yield styled(gutter=[("  ", ""), ("╰", edge)])
+                yield Line(line, marks, f"{role}-line", rail, syntax, rail=rail)
 
 
 def _new_words(old: str, new: str) -> list[Range]:
@@ -173,8 +178,7 @@ def _narrowed(part: Part) -> tuple[str, Part, str]:
     trunk, branch = split_lines(part.options.trunk), split_lines(part.options.branch)
     if part.typed is not None or trunk == branch:
         return "", part, ""
-    head = sum(takewhile(bool, map(eq, trunk, branch)))
-    tail = sum(takewhile(bool, map(eq, reversed(trunk[head:]), reversed(branch[head:]))))
+    head, tail = shared_ends(trunk, branch)
     middles = ("".join(lines[head : len(lines) - tail]) for lines in (trunk, branch))
     differing = part._replace(options=Sides(part.options.base, *middles))
     return "".join(trunk[:head]), differing, "".join(trunk[len(trunk) - tail :])

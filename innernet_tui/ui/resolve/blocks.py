@@ -5,8 +5,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.regions import Origin, RegionState, Span
-from innernet_tui.text.diff import split_lines
+from innernet_tui.text.diff import shared_ends, split_lines
 from innernet_tui.text.merge import merge_page
+from innernet_tui.text.merge.syntax import marker
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
 
 Choice = Literal["trunk", "branch", "base", "both", "both_reversed", "typed"]
@@ -71,14 +72,20 @@ class Block(NamedTuple):
         return "".join(part.text for part in self.parts)
 
     def draft(self) -> str:
-        """Its text, to be edited. While a part is undecided, that is both sides' versions of its lines."""
+        """Its text, to be edited. While a part is undecided, that is both sides' versions of the lines that differ."""
         if not any(part.undecided for part in self.parts):
             return self.text
         versions = Sides(
             *("".join(part.options[side] if part.undecided else part.text for part in self.parts) for side in range(3))
         )
         waiting = "".join(part.typed or "" for part in self.parts if part.undecided)
-        return waiting or "".join(span.text for span in both(versions, "trunk", "branch", "\n"))
+        if waiting:
+            return waiting
+        trunk, branch = split_lines(versions.trunk), split_lines(versions.branch)
+        head, tail = shared_ends(trunk, branch)
+        differing = Sides("", *("".join(lines[head : len(lines) - tail]) for lines in (trunk, branch)))
+        middle = (span.text for span in both(differing, "trunk", "branch", "\n"))
+        return "".join([*trunk[:head], *middle, *trunk[len(trunk) - tail :]])
 
 
 def both(options: Sides, first: Origin, second: Origin, joint: str = "") -> tuple[Span, ...]:
@@ -89,7 +96,9 @@ def both(options: Sides, first: Origin, second: Origin, joint: str = "") -> tupl
     if joint or b.endswith("\n"):
         joint = "" if a.endswith("\n") else "\n"
     elif not a[-1].isspace() and not b[0].isspace():
-        joint = "\n" if "\n" in a + b else " "
+        joint = "\n" if "\n" in a + b else "" if a[-1] in "。！？" else " "
+    if "\n" not in a + joint and (lead := marker(b)).strip() and marker(a) == lead:  # one line has one bullet
+        b = b[len(lead) :].lstrip(" ")
     return Span(a, first), Span(joint, "base"), Span(b, second)
 
 

@@ -61,7 +61,8 @@ class SidesPane(Pane):
     def show_versions(self, versions: Versions, *, whole: bool = False, change: int = 0, keep: bool = False) -> None:
         """A `whole` page, added or removed, has nothing to stand beside and takes the full width."""
         self.versions, self._whole, self._laid_stacked = versions, whole, self.stacked
-        self._diff = DiffDocument(versions, stacked=whole or self.stacked, folding=self._folding, labels=not whole)
+        folding = self._folding if versions.stretches else Folding(folded=False)  # only its name changed
+        self._diff = DiffDocument(versions, stacked=whole or self.stacked, folding=folding, labels=not whole)
         self.show(self._diff, keep_place=keep)
         self.go_to_change(min(change, self.changes - 1) if change >= 0 else self.changes - 1, reveal=not keep)
 

@@ -1,6 +1,7 @@
 """The live result: the merged text, which side each word came from, and what is still to decide."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 
 from innernet_tui.ui.render.document import Document, Lines, Spot, Stack
@@ -13,7 +14,7 @@ from innernet_tui.ui.resolve.blocks import Part
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.state import Resolver
 
-_NAME_CELLS = 20
+_NAME_CELLS = 30
 _PLAIN: list[Piece] = [("  ", "")]
 
 
@@ -55,7 +56,7 @@ class ResultDocument(Document):
             return Unchanged(self._source, lines, self._context, self._folding, first=first, last=last)
         if block.role == "page" and (block.parts[0].undecided or self._removes) and block.parts[0].typed is None:
             return Lines(self._removal(block.parts[0]))
-        rows = BlockLines(block, current, self._labels, self._source.syntax_at(start))
+        rows = BlockLines(block, current, self._labels, partial(self._source.syntaxes, start))
         return Stack([styled(("  the page's name", "muted")), rows, Line()]) if block.role == "name" else rows
 
     def _context(self, number: int) -> Line:

@@ -41,7 +41,8 @@ class ResolveScreen(Bench[str | None]):
 
     def compose(self) -> ComposeResult:
         _, trunk, branch = self._conflict.labels
-        sides = [("t ", "muted"), (trunk, "primary bold"), ("   b ", "muted"), (branch, "accent bold")]
+        t, b = map(self.base.keymap.label, keys.TAKE_A_SIDE)
+        sides = [(f"{t} ", "muted"), (trunk, "primary bold"), (f"   {b} ", "muted"), (branch, "accent bold")]
         yield Header([("resolve ", "secondary bold"), (self._conflict.name, "")], sides)
         yield self.sides
         yield self.result

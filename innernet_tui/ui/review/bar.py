@@ -24,6 +24,8 @@ _TAB_CELLS = 22
 class ChangeBar(Painted):
     """The branch, as many pages as fit round the current one, and what is left to do."""
 
+    GROUND = "panel"
+
     def __init__(self, branch: str, changes: Changes, pick: Callable[[Entry | None], None]) -> None:
         """`pick` gets the page that was clicked, or None for a click elsewhere."""
         super().__init__()

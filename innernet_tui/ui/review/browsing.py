@@ -11,7 +11,6 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui import keys
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.render.document import Lines
@@ -246,7 +245,7 @@ class Browsing(Bench[MergeResult | None]):
         entry.case = None
         try:
             if release(self.draft_of(entry.ref)):
-                way = f"What you typed is kept: {self.base.keymap.label(keys.DRAFTS)} on the home screen."
+                way = "What you typed is among the home screen's drafts."
                 self.notify(f"{entry.change.name} is no longer in conflict. {way}", severity="warning")
         except InnernetError as error:
             self.calls.report(error)

@@ -3,14 +3,17 @@
 from innernet_tui.ui.keys import key
 from innernet_tui.ui.render.keys import READING
 
+TAKE_A_SIDE = [
+    key("conflict.trunk", "t", "take('trunk')", "Take trunk's side in this region", "trunk"),
+    key("conflict.branch", "b", "take('branch')", "Take the branch's side in this region", "branch"),
+]
 CONFLICT = [
     key(
         "conflict.accept", "enter", "accept", "Accept the page, once every region has a choice or a proposal", "accept"
     ),
     key("conflict.undecided", "enter", "undecided", "Go to the page's next undecided region", "next undecided"),
     key("conflict.stay", "enter", "stay", "With only this region undecided, say so: enter never picks a side"),
-    key("conflict.trunk", "t", "take('trunk')", "Take trunk's side in this region", "trunk"),
-    key("conflict.branch", "b", "take('branch')", "Take the branch's side in this region", "branch"),
+    *TAKE_A_SIDE,
     key("conflict.both", "a", "take('both')", "Take both sides; again for the other order", "both"),
     key("conflict.base", "o", "take('base')", "Take the fork point's text"),
     key("conflict.typed", "p", "take('typed')", "Put back what you typed in this region", "what you typed"),

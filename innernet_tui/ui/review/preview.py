@@ -1,5 +1,6 @@
 """What a merge will do, and the key that does it."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -15,13 +16,14 @@ from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys as common
 from innernet_tui.ui.base import BaseScreen
+from innernet_tui.ui.beside.preview import failure, remark
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
 from innernet_tui.ui.chrome.names import shorten
 from innernet_tui.ui.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.history.marks import MARKS, change_title, label
 from innernet_tui.ui.render.diff import patch_document
-from innernet_tui.ui.render.document import Document, Lines, Stack
+from innernet_tui.ui.render.document import Document, Part, Stack
 from innernet_tui.ui.render.lines import Line, rule, styled
 from innernet_tui.ui.render.safe import cells, fit
 from innernet_tui.ui.resolve.pane import Pane
@@ -60,7 +62,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
 
     def on_mount(self) -> None:
         self.set_focus(self._view)
-        self._view.show(Lines([styled(("Loading…", "note"))]))
+        self._view.show(remark("Loading…"))
         if self.base.link.writing:  # resolutions that are on their way belong in the preview
             self.calls.write(lambda: None, lambda _: self.memory_changed())
         else:
@@ -72,7 +74,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
             self.calls.read(diff, self._arrived, slot="diff", failed=self._failed, slow=self._diff is not None)
 
     def _failed(self, error: InnernetError) -> None:
-        self._view.show(Lines([styled((str(error), "conflict"))]))
+        self._view.show(failure(error))
 
     def _arrived(self, diff: Diff) -> None:
         if self._diff is None:
@@ -86,7 +88,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
         clean = sorted(diff.clean, key=lambda change: (change.kind, change.name.casefold()))
         self._unfetched = clean
         self.calls.forget("texts")
-        self._stack = Stack([Lines(_summary(self._branch, diff)), _Table([*diff.conflicts, *clean], self._view)])
+        self._stack = Stack(_summary(self._branch, diff.conflicts, clean, self._view))
         self._view.show(self._stack)
         self._title()
 
@@ -154,11 +156,10 @@ class MergePreview(BaseScreen[MergeResult | None]):
 
 
 class _Table(Document):
-    """A row for each change, in two columns that fit the `view`."""
+    """A row for each change, in two columns that fit the `view`. The longest name takes `names` cells."""
 
-    def __init__(self, changes: list[Change], view: Pane) -> None:
-        self._changes, self._view = changes, view
-        self._names = max((cells(label(change)) for change in changes), default=0)
+    def __init__(self, changes: Sequence[Change], names: int, view: Pane) -> None:
+        self._changes, self._names, self._view = changes, names, view
         self._words = max((cells(describe(change)) for change in changes), default=0)
 
     def __len__(self) -> int:
@@ -172,19 +173,20 @@ class _Table(Document):
         return styled(name, (f"   {describe(change)}", "muted"), gutter=gutter, fill=" ")
 
 
-def _summary(branch: str, diff: Diff) -> list[Line]:
-    lines = [Line()]
-    if diff.clean:
-        ending = "" if diff.conflicts else f", and {branch} is closed"
-        lines.append(
-            styled(" ", (f"{count(len(diff.clean), 'change')} to trunk, in one commit", "strong"), f"{ending}.")
-        )
+def _summary(branch: str, conflicts: Sequence[Change], clean: Sequence[Change], view: Pane) -> Iterator[Part]:
+    """What stays behind comes first, since a long list of what lands would hide it."""
+    names = max((cells(label(change)) for change in (*conflicts, *clean)), default=0)
+    yield Line()
+    if conflicts:
+        left = f"{branch} stays open with {count(len(conflicts), 'conflict')},"
+        yield styled(" ", (left, "conflict"), " where trunk keeps its own text.")
+        yield from (_Table(conflicts, names, view), Line())
+    if clean:
+        ending = "." if conflicts else f", and {branch} is closed."
+        yield styled(" ", (f"{count(len(clean), 'change')} to trunk, in one commit", "added strong"), ending)
+        yield _Table(clean, names, view)
     else:
-        lines.append(styled(" ", ("Nothing to apply:", "strong"), " trunk stays as it is."))
-    if diff.conflicts:
-        left = count(len(diff.conflicts), "conflict")
-        lines.append(styled(" ", (f"{branch} stays open with {left},", "conflict"), " where trunk keeps its own text."))
-    return [*lines, Line()]
+        yield styled(" ", ("Nothing to apply:", "strong"), " trunk stays as it is.")
 
 
 def _outcome(branch: str, result: MergeResult) -> str:

@@ -3,11 +3,15 @@
 import re
 
 from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.widgets import TextArea
 
-from innernet_tui.ui.render import syntax
+from innernet_tui.model.pages import Kind
+from innernet_tui.ui.render import code
 from innernet_tui.ui.render.palette import palette_of
 from innernet_tui.ui.render.safe import symbols
+from innernet_tui.ui.render.source import Source
 
 # TextArea would turn each of these into a line feed, so inside it they are noncharacters, which Unicode sets
 # aside for such use.
@@ -17,9 +21,18 @@ _HIGHLIGHTED = 4000  # characters of a line
 
 
 class PageArea(TextArea):
-    def __init__(self, text: str, *, is_json: bool = False) -> None:
-        self._syntax = syntax.json if is_json else syntax.markdown
-        super().__init__(self._shield(text), tab_behavior="indent", highlight_cursor_line=False)
+    DEFAULT_CSS = """
+    PageArea { scrollbar-size-vertical: 1; scrollbar-color: $frame; scrollbar-background: $background; }
+    PageArea:light .text-area--cursor { color: $input-cursor-foreground; background: $input-cursor-background; }
+    PageArea .text-area--placeholder { color: $muted; }
+    """
+
+    def __init__(self, text: str, kind: Kind = "dimension", placeholder: str = "") -> None:
+        self._kind = kind
+        self._source: Source | None = None
+        super().__init__(
+            self._shield(text), tab_behavior="indent", highlight_cursor_line=False, placeholder=placeholder
+        )
         self.cursor_blink = False
 
     def _shield(self, text: str) -> str:
@@ -38,9 +51,25 @@ class PageArea(TextArea):
     def get_line(self, line_index: int) -> Text:
         raw = self.document.get_line(line_index).translate(self._real)
         line, palette = Text(symbols(raw), end="", no_wrap=True), palette_of(self)
-        for start, end, role in self._syntax(raw[:_HIGHLIGHTED]):
+        self._source = self._source or Source(self.text, self._kind)
+        for start, end, role in self._source.syntax_at(line_index)(raw[:_HIGHLIGHTED]):
             line.stylize(palette[role], start, end)
         return line
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        lexers, strips = len(code.lexers), super().render_lines(crop)
+        if lexers < len(code.asked):
+            self.set_timer(code.LOAD_SECONDS, self._paint_again)
+        return strips
+
+    def _paint_again(self) -> None:
+        self._line_cache.clear()
+        self.refresh()
+
+    def _build_highlight_map(self) -> None:
+        """Textual calls this after every change to the text."""
+        self._source = None
+        super()._build_highlight_map()
 
 
 class WrappedInput(PageArea):

@@ -44,11 +44,6 @@ class Desk:
                         draft.save(kept)
                 index.discard()
 
-    def slips(self) -> list[Slip]:
-        from innernet_tui.ui.writing.unsaved import unsaved
-
-        return [one.slip for one in unsaved(self) if one.slip]
-
     def find(self, slip: Slip) -> Work | None:
         """What an outside editor saved is newer than what it was given."""
         draft = self.draft(slip)

@@ -11,6 +11,8 @@ from innernet_tui.ui.writing.writing import Writing
 
 
 class HandoffWriting(Writing[Handoff]):
+    HINT = "For whoever comes next: what is done, what is left, what to avoid."
+
     def __init__(
         self, owner: BaseScreen[Any], desk: Desk, memory: Memory, scope: str, done: Callable[[Handoff | None], None]
     ) -> None:

@@ -26,14 +26,15 @@ class EditorScreen(BaseScreen[None]):
         super().__init__()
         self._writing, self._line = writing, line
         self._header = Header(trail(*writing.steps))
-        self._area = PageArea(writing.work.text, is_json=writing.slip.kind == "node")
+        self._area = PageArea(writing.work.text, "node" if writing.slip.kind == "node" else "dimension", writing.HINT)
         self._left = False
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._area, Footer())
 
     def on_mount(self) -> None:
-        self._area.move_cursor((min(self._line, self._area.document.line_count - 1), 0), center=True)
+        self._area.move_cursor((min(self._line, self._area.document.line_count - 1), 0))
+        self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
         self.set_focus(self._area)
         self._show_state()
 
@@ -51,6 +52,10 @@ class EditorScreen(BaseScreen[None]):
     def _show_state(self) -> None:
         state = "saving…" if self._writing.saving else "● draft, not saved yet" if self._writing.changed else ""
         self._header.show(trail(*self._writing.steps), [(state, "warning")])
+
+    def on_text_area_selection_changed(self) -> None:
+        area = self._area
+        area.border_subtitle = f"line {area.cursor_location[0] + 1:,} of {area.document.line_count:,}"
 
     def on_text_area_changed(self) -> None:
         self._keep()

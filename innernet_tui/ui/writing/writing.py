@@ -22,6 +22,8 @@ def _is_bulky(text: str) -> bool:
 class Writing(Generic[T]):
     """`done` gets what saving answered, or None if the text was put aside."""
 
+    HINT = ""  # shown while there is no text
+
     def __init__(self, owner: BaseScreen[Any], desk: Desk, slip: Slip, done: Callable[[T | None], None]) -> None:
         self.owner, self.desk, self.slip, self._done = owner, desk, slip, done
         self.app = owner.base

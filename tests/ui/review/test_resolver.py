@@ -1,13 +1,13 @@
 """The resolver as a state object, with no screen."""
 
 import json
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput, Refused
-from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.diff import DiffDocument
 from innernet_tui.ui.render.document import walk
 from innernet_tui.ui.render.folds import Folding
@@ -268,6 +268,6 @@ def test_the_sides_shown_beside_the_result_are_the_three_whole_texts(base, trunk
 
 def test_a_choice_marks_only_the_words_that_one_side_alone_wrote():
     part = Part("conflict", Sides("Pay by card.\n", "Pay monthly by cheque.\n", "Pay monthly by transfer.\n"))
-    rows = walk(BlockLines(block_of([part]), 0, Sides("fork point", "trunk", "idea"), syntax.markdown))
+    rows = walk(BlockLines(block_of([part]), 0, Sides("fork point", "trunk", "idea"), partial(Source("").syntaxes, 0)))
     marked = [row.text[start:end] for _, row in rows for start, end, role in row.marks if role.endswith("-word")]
     assert marked == ["cheque", "transfer"]

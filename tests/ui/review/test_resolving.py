@@ -5,6 +5,8 @@ import json
 import pytest
 
 from innernet_tui.ui.home.app import InnernetApp
+from innernet_tui.ui.writing.desk import Desk
+from innernet_tui.ui.writing.unsaved import unsaved
 from tests.ui.driver import drive
 from tests.ui.review.story import conflicts, contested, diverge, names, numbered, plan, save, text
 
@@ -162,13 +164,13 @@ async def test_a_side_that_moves_keeps_what_was_typed(review, memory):
     assert text(memory, "plan", "idea") == plan("$99", "product")
 
 
-async def test_typed_text_goes_to_a_file_if_someone_else_settles_the_conflict(review, memory, private_home):
+async def test_typed_text_stays_a_draft_if_someone_else_settles_the_conflict(review, memory):
     contested(memory)
     async with review() as user:
         await user.do("b", "e", "end", "9", "escape")
         save(memory, {"plan": plan("$9", "product")})
         await user.see("no longer in conflict")
-    assert [path.read_text() for path in private_home.rglob("*plan.md")] == ["- price: $99\n"]
+    assert [one.text for one in unsaved(Desk("", ""))] == ["- price: $99\n"]
 
 
 async def test_an_editor_that_saves_by_rename(review, memory, editor):
@@ -222,3 +224,10 @@ async def test_keys_typed_while_a_long_page_opens_reach_it(backend, memory):
         await user.do("enter")
         await user.see("no conflicts")
     assert text(memory, "plan", "idea") == plan("$9") + filler
+
+
+async def test_both_sides_of_an_item_s_first_sentence_keep_one_bullet(review, memory):
+    diverge(memory, *({"plan": f"- Ship in {month}. Tell the team.\n"} for month in ("May", "June", "July")))
+    async with review() as user:
+        await user.do("a", "enter")
+    assert text(memory, "plan", "idea") == "- Ship in June. Ship in July. Tell the team.\n"
