@@ -9,6 +9,7 @@ from innernet_tui.engine import open_engine
 from innernet_tui.model.log import Actor
 from tests.postgres import Cluster, find_programs
 from tests.server.running import RunningServer
+from tests.systems import move_home
 
 TESTER = Actor("tester", "cli")
 BACKENDS = {"contract": ["sqlite", "postgres", "remote"], "ui": ["sqlite", "remote"]}
@@ -27,9 +28,7 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name)
     for name in ("NO_COLOR", "FORCE_COLOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(home))
-    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    move_home(monkeypatch, home)
     return home
 
 

@@ -14,9 +14,9 @@ PASSWORD = "correct-horse"
 
 
 def find_programs():
-    on_path = shutil.which("initdb")
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    return Path(on_path).parent if on_path else debian[-1].parent if debian else None
+    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+    found = shutil.which("initdb", path=os.pathsep.join([*os.get_exec_path(), *debian]))
+    return found and Path(found).parent
 
 
 class Cluster:

@@ -18,6 +18,7 @@ from innernet_tui.text.tokens import compact_json
 from tests.agent.client import over_http
 from tests.contract.support import save
 from tests.server.running import RunningServer
+from tests.systems import move_home
 
 PAGES = {
     "benefits": "# Benefits\n\n## Insurance\n\nHealth plans include an employee's partner and children.\n",
@@ -136,7 +137,7 @@ def test_without_the_model_context_goes_by_words_and_says_so(memory, monkeypatch
 
 
 async def test_a_server_matches_by_meaning_once_its_own_store_is_embedded(model_folder, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "DATA"))  # the server's own
+    move_home(monkeypatch, tmp_path)  # the server's own
     shutil.copytree(model_folder, embedding.model_folder())
     with RunningServer(tmp_path / "memory.db", tmp_path) as server:
         async with over_http(server) as agent:

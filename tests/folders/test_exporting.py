@@ -1,4 +1,3 @@
-import sys
 from pathlib import PureWindowsPath
 
 import pytest
@@ -11,6 +10,7 @@ from innernet_tui.folders.filenames import is_hidden, path_of, ref_of
 from innernet_tui.folders.importing import import_folder
 from innernet_tui.model.pages import Edit, Ref
 from tests.folders.conftest import files_in, texts
+from tests.systems import posix
 
 PIECES = [
     "/",
@@ -97,7 +97,7 @@ def test_a_branch_or_an_old_commit(memory, tmp_path):
     assert files_in(tmp_path / "old")["a.md"] == b"1\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+@posix
 @pytest.mark.parametrize(
     ("link", "target"), [("sub", "."), ("a.md", "kept.md"), ("a.md", "absent.md"), ("sub", "absent")]
 )

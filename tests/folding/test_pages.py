@@ -1,5 +1,6 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from platformdirs import user_config_path
 
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
@@ -99,8 +100,8 @@ def test_pages_stay_short_and_the_log_keeps_the_rest(memory, page):
     assert memory.search("feature0 ").hits
 
 
-def test_folding_can_be_left_to_demand(memory, private_home):
-    settings_file = private_home / "config/innernet-tui/fold.toml"
+def test_folding_can_be_left_to_demand(memory):
+    settings_file = user_config_path("innernet-tui", appauthor=False) / "fold.toml"
     settings_file.parent.mkdir(parents=True)
     settings_file.write_bytes("Auto = false\r\n".encode("utf-16"))
     assert memory.captures.add([NewCapture("A note")]).captures[0].pending

@@ -3,6 +3,7 @@
 import subprocess
 
 from tests.cli.harness import data, ok, refusal
+from tests.systems import posix
 
 
 def test_a_memory_moves_to_a_server_and_back(server, tmp_path, monkeypatch):
@@ -47,6 +48,7 @@ def test_a_local_project_is_served_once_it_has_an_owner(server):
     assert server.backend("reader").projects().total == 0
 
 
+@posix
 def test_a_key_is_shown_once_stored_hashed_and_can_be_revoked(server, monkeypatch):
     store = ("--db", server.db)
     secret = ok("key", "new", "ci", *store).removesuffix("\n")

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.repo.world import Repo
@@ -5,7 +7,10 @@ from tests.repo.world import Repo
 
 @pytest.fixture(autouse=True)
 def environment(private_home, tmp_path, monkeypatch):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     (private_home / ".gitconfig").write_text("[user]\nname = Developer\nemail = developer@example.com\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(private_home / ".gitconfig"))  # also where a test moves home
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
     monkeypatch.setenv("GIT_EDITOR", "true")

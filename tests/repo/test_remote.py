@@ -6,6 +6,7 @@ import pytest
 
 from innernet_tui.connect.keys import save_key
 from tests.repo.world import Repo, page, subjects
+from tests.systems import move_home
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_offline_commits_wait_and_go_later_in_order(served, server, tmp_path):
 
 def test_a_teammate_needs_room_access_and_then_joins(served, server, tmp_path, monkeypatch):
     other, owner = served.clone("teammate"), server.backend("owner")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "their config"))
+    move_home(monkeypatch, tmp_path / "their config")
     assert "room access" in other.run("init").err
     monkeypatch.setenv("INNERNET_API_KEY", server.key("teammate"))
     assert "no key for it" in other.run("init").err  # the repo's word alone earns a server no key
@@ -62,7 +63,7 @@ def test_a_teammate_needs_room_access_and_then_joins(served, server, tmp_path, m
 
 def test_capture_works_in_ci_from_the_environment(served, server, tmp_path, monkeypatch):
     served.clone("ci")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "no config"))
+    move_home(monkeypatch, tmp_path / "no config")
     monkeypatch.setenv("INNERNET_URL", server.url)
     monkeypatch.setenv("INNERNET_API_KEY", server.key("owner"))
     assert Repo(tmp_path).run("capture", "deployed v2.4", "-s", "ci", "-t", "deploy", "-p", "ci").status == 0

@@ -33,7 +33,7 @@ class Repo:
 
     def git(self, *arguments, check=True, **environment):
         done = subprocess.run(
-            ["git", *arguments], cwd=self.path, env=os.environ | environment, capture_output=True, text=True
+            ["git", *arguments], cwd=self.path, env=os.environ | environment, capture_output=True, encoding="utf-8"
         )
         assert not check or done.returncode == 0, done.stderr
         return done.stdout.strip() if check else done
@@ -41,7 +41,7 @@ class Repo:
     def commit(self, message, name=None, text=None, *options, **environment):
         file = self.path / (name or f"file-{next(_names)}.txt")
         file.parent.mkdir(exist_ok=True)
-        file.write_text(text or f"{message}\n")
+        file.write_bytes((text or f"{message}\n").encode())
         self.git("add", "-A")
         self.git("commit", "-q", "-m", message, *options, **environment)
         return self.git("rev-parse", "HEAD")
@@ -49,7 +49,7 @@ class Repo:
     def hook(self, name, text, folder=".git/hooks"):
         file = self.path / folder / name
         file.parent.mkdir(exist_ok=True)
-        file.write_text(text)
+        file.write_bytes(text.encode())
         file.chmod(0o755)
         return file
 

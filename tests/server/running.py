@@ -13,6 +13,7 @@ from innernet_tui.engine import open_engine
 from innernet_tui.engine.keys import new_key
 from innernet_tui.model.log import Actor
 from innernet_tui.remote import open_remote
+from tests.systems import home_at
 
 
 class RunningServer:
@@ -42,7 +43,7 @@ class RunningServer:
     def start(self):
         """After `stop`, it comes back on the same port."""
         environment = {name: value for name, value in os.environ.items() if not name.startswith("INNERNET_")}
-        environment |= {f"XDG_{kind}_HOME": str(self.folder / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+        environment |= home_at(self.folder)
         command = [sys.executable, "-m", "innernet_tui", "serve", "--db", self.db, "--port", str(self.port), "--json"]
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment)

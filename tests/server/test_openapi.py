@@ -23,7 +23,7 @@ def test_schemathesis_finds_no_fault(sqlite_server, tmp_path):
     backend.memory("atlas").branches.fork("idea")
     commit = backend.memory("atlas").pages.save([Edit("idea", "# Idea\n\nMore.\n")], branch="idea").commit
     (tmp_path / "schemathesis.toml").write_text(SETTINGS.format(commit=commit))
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{sqlite_server.url}/openapi.json"]
+    command = [sys.executable, "-Xutf8", "-m", "schemathesis.cli", "run", f"{sqlite_server.url}/openapi.json"]
     options = ["--checks", CHECKS, "--phases", "fuzzing", "--max-examples", "5", "--seed", "1"]
     key = ["--header", f"Authorization: Bearer {sqlite_server.key('tester')}"]
     ran = subprocess.run([*command, *options, *key], cwd=tmp_path, capture_output=True, encoding="utf-8")
