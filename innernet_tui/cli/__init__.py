@@ -20,6 +20,8 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run one command and exit. Every failure leaves through here, as a message and never a traceback."""
     args = sys.argv[1:] if args is None else args
     atexit.register(gc.freeze)  # spares a short command the collections that Python runs on its way out
+    if sys.platform == "win32":  # or a git.exe that a branch brought would be run in git's place
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     output.prepare_streams()
     as_json = "--json" in takewhile(lambda argument: argument != "--", args)
     try:
@@ -32,7 +34,8 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
         if os.environ.get("INNERNET_DEBUG"):
             raise
         way_out = "If `innernet-tui verify` finds no damage, this is a bug: INNERNET_DEBUG=1 shows where."
-        status = _report(InnernetError(f"Unexpected {type(error).__name__}: {str(error)[:200]}. {way_out}"), as_json)
+        cause = f"Unexpected {type(error).__name__}: {str(error)[:200]}."
+        status = _report(InnernetError(" ".join([cause, *getattr(error, "__notes__", ()), way_out])), as_json)
     sys.exit(status or Status.DONE)
 
 

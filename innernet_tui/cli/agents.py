@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import click
 
-from innernet_tui.cli.layout import markdown, text_lines
+from innernet_tui.cli.layout import markdown, short, text_lines
 from innernet_tui.cli.options import target_options, with_session
 from innernet_tui.cli.output import Line, progress
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.text.plurals import count
 
@@ -51,11 +50,8 @@ def embed(session: Session, off: bool) -> None:
     machine. Run it again after a large import; it goes on from where it stopped.
     """
     from innernet_tui.engine.embedding import keeping
-    from innernet_tui.engine.memory import LocalMemory
 
-    memory = session.memory
-    if not isinstance(memory, LocalMemory):
-        raise InvalidInput("This memory is on a server. Run `innernet-tui embed` there, with the server's --db.")
+    memory = session.local_memory
     memory.revision()  # a mistyped project downloads nothing
     if off:
         keeping.turn_off(memory.scope)
@@ -78,7 +74,7 @@ def _lines(found: Context) -> Iterator[Line]:
         if refs:
             yield [(f"{heading}: ", "strong"), ", ".join(refs)]
     if repo := found.repo:
-        yield [("Repo: ", "strong"), f"{repo.branch} ", (repo.sha[:8], "hash"), f" {repo.subject}"]
+        yield [("Repo: ", "strong"), f"{repo.branch} ", short(repo.sha), f" {repo.subject}"]
     if found.changes:
         yield [("Last changes:", "strong")]
     for change in found.changes:

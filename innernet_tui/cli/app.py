@@ -37,7 +37,7 @@ def demo(branch: str | None) -> None:
 
         from innernet_tui.ui.app import run_app
 
-        run_app(backend, PROJECT, branch)
+        run_app(backend, PROJECT, branch, is_sample=True)
 
 
 def _need_terminal() -> None:

@@ -12,6 +12,7 @@ from innernet_tui.cli.options import branch_argument, message_option, with_sessi
 from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.branches import Branch, BranchList, MergeResult
+from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text.plurals import count
 
 
@@ -25,9 +26,8 @@ def branch() -> None:
 @with_session
 def list_(session: Session, every: bool) -> None:
     """List the active branches, newest first, with their changes and conflicts."""
-    listed = list(
-        batches(lambda cursor: session.memory.branches.list(status=None if every else "active", cursor=cursor))
-    )
+    list_some = session.memory.branches.list
+    listed = list(batches(lambda cursor: list_some(status=None if every else "active", cursor=cursor, limit=LIST_ROWS)))
     found, last = tuple(branch for batch in listed for branch in batch.branches), listed[-1]
     session.answer(BranchList(found, None, len(found), last.active, last.parked, last.merged), table(map(_row, found)))
     if not every and (last.parked or last.merged):

@@ -10,11 +10,12 @@ from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.layout import short, subject, text_lines, when
 from innernet_tui.cli.options import cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line
-from innernet_tui.cli.paging import first_rows
+from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import NotFound
 from innernet_tui.model.captures import Capture, Folded, NewCapture
 from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 
 
@@ -83,7 +84,7 @@ def captures(session: Session, number: int | None, pending: bool, limit: int, cu
     )
     session.answer(replace(last, captures=found), _lines(found))
     if last.next:
-        session.note(f"{len(found):,} of {last.total:,} captures. For more: -n N, or --cursor {last.next}")
+        session.note(f"{len(found):,} of {last.total:,} captures. {for_more(last)}")
     elif not found:
         session.note(
             "Nothing awaits a fold." if pending else "No captures yet. `innernet-tui init` captures a repo's commits."
@@ -103,7 +104,7 @@ def fold(session: Session, no_model: bool) -> None:
 
 def _lines(found: Iterable[Capture]) -> Iterator[Line]:
     for one in found:
-        origin = f"{one.branch or 'detached'} {one.sha[:7]}" if one.sha else one.source
+        origin = f"{one.branch or 'detached'} {short_hash(one.sha)}" if one.sha else one.source
         about = " · ".join(filter(None, (when(one.happened_at), origin, *(f"#{tag}" for tag in one.tags))))
         yield [(f"{one.number}", "hash"), f"  {subject(one.content)}  ", (about, "quiet")]
         yield from _outcome(one)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from innernet_tui.cli.layout import label, table
+from innernet_tui.cli.layout import table
 from innernet_tui.cli.output import Line, Span
 from innernet_tui.model.changes import Change, Comparison, Patch
 from innernet_tui.model.pages import TRUNK, Page, Proposal
 from innernet_tui.text.diff import Hunk, hunks, split_lines, split_words
+from innernet_tui.text.labels import page_label
 from innernet_tui.text.plurals import count
 
 _CONTEXT = 2
 _WIDEST_NAME = 90
+_LONGEST_UNCHANGED, _KEPT_OF_IT = 2000, 200  # characters within one line
 _SIGNS = {"added": "+", "modified": "~", "removed": "-", "conflict": "!"}
 # As git's word diff has them. Colour alone would let 14 → 30 be read, or copied, as 1430.
 _BRACKETS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
@@ -67,7 +69,7 @@ def text_diff(before: Page | None, after: Page | None) -> Iterator[Line]:
 
 
 def _title(change: Change) -> Span:
-    return (f"{_SIGNS[change.status]} {label(change.name, change.kind)}", change.status)
+    return (f"{_SIGNS[change.status]} {page_label(change.name, change.kind)}", change.status)
 
 
 def _remark(change: Change, verdict: str | None = None) -> str:
@@ -90,7 +92,14 @@ def _verdict(proposal: Proposal) -> Line:
 
 
 def _whole(lines: list[str], gutter: str, style: str) -> Iterator[Line]:
-    return ([(gutter + line.removesuffix("\n"), style)] for line in lines)
+    return ([(gutter + _brief(line.removesuffix("\n"), style), style)] for line in lines)
+
+
+def _brief(text: str, style: str) -> str:
+    """Or one changed word would be lost in a line of a megabyte. What changed is never shortened."""
+    if style or len(text) <= _LONGEST_UNCHANGED:
+        return text
+    return f"{text[:_KEPT_OF_IT]} ⋯ {len(text) - 2 * _KEPT_OF_IT:,} characters ⋯ {text[-_KEPT_OF_IT:]}"
 
 
 def _changed(old: list[str], new: list[str]) -> Iterator[Line]:
@@ -133,7 +142,7 @@ def _marked(spans: list[tuple[str, str]]) -> Iterator[Line]:
             if index:
                 yield [("~ ", "modified"), *line]
                 line = []
-            if shown := part + ("↵" if style and index + 1 < len(parts) else ""):
+            if shown := _brief(part, style) + ("↵" if style and index + 1 < len(parts) else ""):
                 line.append((_BRACKETS.get(style, "{}").format(shown), style))
     if line:
         yield [("~ ", "modified"), *line]

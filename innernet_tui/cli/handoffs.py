@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from innernet_tui.cli import output
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, when
 from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line
-from innernet_tui.cli.paging import first_rows
+from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 
 _scope_option = click.option(
@@ -51,10 +51,7 @@ def read(session: Session, scope: str, history: bool, every_scope: bool, limit: 
     handoffs = session.memory.handoffs
     if not (history or every_scope or cursor):
         newest = handoffs.read(scope=scope)
-        if session.as_json or output.is_terminal():
-            session.answer(newest, _lines([newest]))
-        else:
-            output.print_exactly(newest.content)
+        session.answer_text(newest, _lines([newest]), newest.content)
         return
     trail, last = first_rows(
         lambda cursor, limit: handoffs.trail(scope=None if every_scope else scope, cursor=cursor, limit=limit),
@@ -64,7 +61,7 @@ def read(session: Session, scope: str, history: bool, every_scope: bool, limit: 
     )
     session.answer(Trail(trail, last.next, last.total), _lines(trail))
     if last.next:
-        session.note(f"{len(trail):,} of {last.total:,} handoffs. For more: -n N, or --cursor {last.next}")
+        session.note(f"{len(trail):,} of {last.total:,} handoffs. {for_more(last)}")
     elif not trail:
         session.note("No handoffs here. `--all` lists every scope.")
 
@@ -73,7 +70,7 @@ def _lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
     for index, note in enumerate(handoffs):
         if index:
             yield []
-        since = f"{count(note.behind, 'commit')} since: innernet-tui diff {note.head[:8]} trunk"
+        since = f"{count(note.behind, 'commit')} since: innernet-tui diff {short_hash(note.head)} trunk"
         yield [
             (f"handoff {note.number}", "hash"),
             f" · {note.scope} · ",

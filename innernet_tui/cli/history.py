@@ -15,6 +15,8 @@ from innernet_tui.model.changes import Patch, PatchList
 from innernet_tui.model.history import Blame, Undo
 from innernet_tui.model.pages import Kind, Ref
 
+_PATCHES_A_CALL = 1000  # each call compares the two points anew
+
 
 @click.command()
 @click.argument("point", shell_complete=suggest.branches)
@@ -31,7 +33,7 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     ref = None if page is None else Ref(page, kind)
     listed = batches(
         lambda cursor: session.memory.history.patches(
-            to or point, since=point if to else None, page=ref, cursor=cursor, limit=100
+            to or point, since=point if to else None, page=ref, cursor=cursor, limit=_PATCHES_A_CALL
         )
     )
     patches = tuple(

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from innernet_tui.cli.output import Line, Span
+from innernet_tui.text.labels import short_hash
 
 
 def short(commit: str) -> Span:
-    return (commit[:8], "hash")
+    return (short_hash(commit), "hash")
 
 
 def when(timestamp: str) -> str:
@@ -19,10 +20,6 @@ def when(timestamp: str) -> str:
 def subject(text: str) -> str:
     first = text.lstrip().partition("\n")[0]
     return first if len(first) <= 200 else first[:199] + "…"
-
-
-def label(name: str, kind: str) -> str:
-    return f"{name} (node)" if kind == "node" else name
 
 
 def table(rows: Iterable[Sequence[Span]], widest: int = 40) -> Iterator[Line]:

@@ -9,7 +9,7 @@ from innernet_tui.cli import suggest
 from innernet_tui.cli.layout import short, subject, table, when
 from innernet_tui.cli.options import branch_option, cursor_option, limit_option, node_option, with_session
 from innernet_tui.cli.output import Line
-from innernet_tui.cli.paging import first_rows
+from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.model.log import Commit, Log, LogFilter, Trigger
 from innernet_tui.model.pages import Kind
@@ -46,7 +46,7 @@ def log(
     )
     session.answer(Log(commits, last.next, last.total), _lines(commits))
     if last.next:
-        session.note(f"{len(commits):,} of {last.total:,} commits. For more: -n N, or --cursor {last.next}")
+        session.note(f"{len(commits):,} of {last.total:,} commits. {for_more(last)}")
     elif not commits:
         session.note("No commit matches.")
 

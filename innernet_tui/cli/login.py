@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from innernet_tui.cli.inputs import read_input
+from innernet_tui.cli.options import json_option
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.limits import NOTE_BYTES
@@ -17,12 +18,10 @@ from innernet_tui.text.plurals import count
 if TYPE_CHECKING:
     from innernet_tui.remote.client import RemoteBackend
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-
 
 @click.command()
 @click.argument("url")
-@_json_option
+@json_option
 def login(url: str, as_json: bool) -> None:
     """Check a key, and save it for this server alone.
 
@@ -47,7 +46,7 @@ def login(url: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("url")
-@_json_option
+@json_option
 def logout(url: str, as_json: bool) -> None:
     """Forget the key saved for a server. It stays valid until it is revoked."""
     from innernet_tui.connect.keys import forget_key

@@ -1,14 +1,14 @@
 """`merge-file`: git's command, with the prose-aware merge where git's own gives up."""
 
-import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
 from innernet_tui.cli import output
 from innernet_tui.errors import InnernetError, InvalidInput
+from innernet_tui.folders.writing import replacing
+from innernet_tui.repo.merging import git_merge, prose_merge, read_blob, store_blob
 
 # git's exit codes. Lower ones count conflicts, so the program's usual 2 for an error would be misread.
 _MOST_CONFLICTS, _BAD_USAGE, _FAILED = 127, 129, 255
@@ -86,80 +86,21 @@ def merge_file(
     """
     names = ours, base, theirs
     try:
-        files = [
-            (name, _object("cat-file", "blob", "--", name) if object_id else Path(name).read_bytes()) for name in names
-        ]
+        files = [(name, read_blob(name) if object_id else Path(name).read_bytes()) for name in names]
         options = [f"--diff-algorithm={diff_algorithm}"] if diff_algorithm else []
-        merged, conflicts = _git_merge([data for _, data in files], options), 0
+        merged, conflicts = git_merge([data for _, data in files], options), 0
         if merged is None:
             first, second, third = (*labels, *names[len(labels) :])
-            merged, conflicts = _prose_merge(files, (first, second, third), style, favour, marker_size)
+            merged, conflicts = prose_merge(files, (first, second, third), style, favour, marker_size)
         if stdout or object_id:
-            sys.stdout.buffer.write(merged if stdout else _object("hash-object", "-w", "--stdin", given=merged))
+            sys.stdout.buffer.write(merged if stdout else store_blob(merged))
             sys.stdout.buffer.flush()
         else:
-            _replace(Path(ours), merged)
+            with replacing(Path(ours).resolve()) as stream:
+                stream.write(merged)
     except (InnernetError, OSError) as error:
         if not quiet:
             cause = f"{error.filename or 'Output failed'}: {error.strerror}." if isinstance(error, OSError) else error
             output.fail(InnernetError(cause), as_json=False)
         return _FAILED
     return min(conflicts, _MOST_CONFLICTS)
-
-
-def _prose_merge(
-    files: list[tuple[str, bytes]], labels: tuple[str, str, str], style: str | None, favour: str | None, size: int
-) -> tuple[bytes, int]:
-    from innernet_tui.text.merge import markers, merge_text
-    from innernet_tui.text.merge.files import read_sides
-
-    (ours, base, theirs), form = read_sides(files)
-    # Line ends or an encoding may be all that git stumbled on.
-    plain = [text.encode(errors="surrogateescape") for text in (ours, base, theirs)]
-    if plain != [data for _, data in files] and (merged := _git_merge(plain, [])) is not None:
-        return form.encode(merged.decode(errors="surrogateescape")), 0
-    pieces = markers.pieces(merge_text(base, ours, theirs))
-    if favour:
-        pieces = markers.for_git(pieces, trim=True) if favour == "union" else pieces
-        pieces = [
-            piece if isinstance(piece, str) else piece.trunk * (favour != "theirs") + piece.branch * (favour != "ours")
-            for piece in pieces
-        ]
-    if not style and any(isinstance(piece, markers.Clash) for piece in pieces):
-        style = (_git("config", "merge.conflictStyle") or b"").decode(errors="replace").strip()
-    pieces = markers.for_git(pieces, trim=style != "diff3")
-    text, _ = markers.render(
-        pieces, labels, size=size if size > 0 else markers.GIT_SIZE, diff3=style in ("diff3", "zdiff3")
-    )
-    return form.encode(text), sum(isinstance(piece, markers.Clash) for piece in pieces)
-
-
-def _git_merge(sides: list[bytes], options: list[str]) -> bytes | None:
-    """What git makes of the files, if it finds no conflict. Only git itself can promise git's bytes."""
-    with TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in ("ours", "base", "theirs")]
-        for path, data in zip(paths, sides, strict=True):
-            path.write_bytes(data)
-        return _git("merge-file", "-p", *options, *map(str, paths))
-
-
-def _git(*arguments: str, given: bytes = b"") -> bytes | None:
-    """git's output, or None if it fails or is not installed."""
-    try:
-        done = subprocess.run(["git", *arguments], input=given, capture_output=True, check=False)
-    except OSError:
-        return None
-    return None if done.returncode else done.stdout
-
-
-def _object(*arguments: str, given: bytes = b"") -> bytes:
-    if (answer := _git(*arguments, given=given)) is None:
-        raise InvalidInput(f"`git {' '.join(arguments)}` failed. Run this in a repository that has the three blobs.")
-    return answer
-
-
-def _replace(path: Path, data: bytes) -> None:
-    from innernet_tui.folders.writing import replacing
-
-    with replacing(path.resolve(), durable=False) as stream:
-        stream.write(data)

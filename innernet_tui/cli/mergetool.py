@@ -52,8 +52,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
 
     draft = Draft("mergetool", str(target), filename=merged.name, like=sides)
     app = FileResolver(str(merged), [old, ours, theirs], _side_names(found), draft, write)
-    accepted = app.run()
-    return Status.ERROR if app.return_code else Status.DONE if accepted else Status.CONFLICTS
+    return Status.DONE if app.run() else Status.CONFLICTS
 
 
 def _contents(path: Path) -> bytes:

@@ -38,7 +38,7 @@ def not_empty(_context: click.Context, _parameter: click.Parameter, value: str |
     return value
 
 
-_db = click.option("--db", metavar="PATH_OR_URL", callback=not_empty, help="The local store. [env: INNERNET_DB]")
+db_option = click.option("--db", metavar="PATH_OR_URL", callback=not_empty, help="The local store. [env: INNERNET_DB]")
 _remote = click.option("--remote", metavar="URL", callback=not_empty, help="Use a server instead. [env: INNERNET_URL]")
 _project = click.option(
     "--project",
@@ -47,7 +47,7 @@ _project = click.option(
     shell_complete=suggest.projects,
     help="The project. [env: INNERNET_PROJECT]",
 )
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 page_argument = click.argument("page", shell_complete=suggest.pages)
 branch_argument = click.argument("name", shell_complete=suggest.branches)
@@ -76,7 +76,7 @@ def limit_option(default: int) -> Callable[[Function], Function]:
 
 def target_options(function: Function) -> Function:
     """`--db`, `--remote` and `--project`."""
-    return _db(_remote(_project(function)))
+    return db_option(_remote(_project(function)))
 
 
 def with_session(function: Callable[..., int | None]) -> Callable[..., int | None]:
@@ -86,7 +86,7 @@ def with_session(function: Callable[..., int | None]) -> Callable[..., int | Non
     """
 
     @target_options
-    @_json
+    @json_option
     @wraps(function)
     def run(*, db: str | None, remote: str | None, project: str | None, as_json: bool, **rest: Any) -> int | None:
         with Session(db, remote, project, as_json=as_json) as session:

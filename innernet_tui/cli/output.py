@@ -51,6 +51,10 @@ def prepare_streams() -> None:
                 stream.reconfigure(errors="replace")
             else:
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.platform == "win32" and (has_colour() or has_colour(err=True)):
+        import colorama
+
+        colorama.just_fix_windows_console()  # the classic console takes colour codes only once it is told to
 
 
 def abandon_stdout() -> None:

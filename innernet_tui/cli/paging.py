@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from innernet_tui.backend.paging import Batch, batches
+from innernet_tui.backend.paging import Batch, Paged, batches
 from innernet_tui.model.limits import LIST_ROWS
 
 Row = TypeVar("Row")
@@ -19,3 +19,7 @@ def first_rows(
         if len(rows) >= limit:
             break
     return tuple(rows), batch
+
+
+def for_more(last: Paged) -> str:
+    return f"For more: -n N, or --cursor {last.next}"

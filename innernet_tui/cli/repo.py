@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from innernet_tui.cli.layout import table
-from innernet_tui.cli.options import with_session
+from innernet_tui.cli.options import json_option, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import Unavailable
@@ -42,7 +42,7 @@ def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> No
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def doctor(as_json: bool) -> int:
     """Check this clone's hooks, queue, server and key."""
     from innernet_tui.repo.doctor import examine
@@ -57,7 +57,7 @@ def doctor(as_json: bool) -> int:
 
 @click.command()
 @click.option("--from-hook", is_flag=True, hidden=True)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def sync(from_hook: bool, as_json: bool) -> None:
     """Send the commits that wait in this clone's queue."""
     from innernet_tui.repo import sync as syncing

@@ -5,14 +5,14 @@ from itertools import chain
 
 import click
 
-from innernet_tui.cli import output, suggest
+from innernet_tui.cli import suggest
 from innernet_tui.cli.diffs import change_list, comparison_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.options import branch_argument, node_option, page_argument, with_session
 from innernet_tui.cli.output import Line, Status
-from innernet_tui.cli.pages import answer_saved
 from innernet_tui.cli.session import Session
+from innernet_tui.cli.writing import answer_saved
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.branches import Resolution, Take
 from innernet_tui.model.changes import Change, Comparison
@@ -70,11 +70,8 @@ def conflict(session: Session, name: str, page: str, kind: Kind) -> None:
     if change.status != "conflict":
         raise Refused(f"{change.name!r} is {change.status} on {name}, with no conflict. `branch diff` shows it.")
     text, size = _with_markers(comparison, name)
-    if session.as_json or output.is_terminal():
-        shape = {**to_json(change), "content": text, "marker_size": size, "proposal": comparison.proposal}
-        session.answer(shape, markdown(text))
-    else:
-        output.print_exactly(text)
+    shape = {**to_json(change), "content": text, "marker_size": size, "proposal": comparison.proposal}
+    session.answer_text(shape, markdown(text), text)
     session.note(f"version {change.version}")
 
 

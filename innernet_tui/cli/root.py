@@ -1,5 +1,7 @@
 """The top-level command, which opens the app and finds the others."""
 
+import errno
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -54,7 +56,10 @@ def _leaving_on_a_closed_pipe() -> Iterator[None]:
     """click would exit with 1, which here means that conflicts remain."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+        if not (isinstance(error, BrokenPipeError) or on_windows):
+            raise
         output.abandon_stdout()
         raise click.exceptions.Exit(output.Status.PIPE_CLOSED) from None
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import click
 
-from innernet_tui.cli.layout import label, short
+from innernet_tui.cli.layout import short
 from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line, Span
-from innernet_tui.cli.paging import first_rows
+from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.model.search import Hit, Hits
+from innernet_tui.text.labels import page_label
 
 
 @click.command(cls=TakesText)
@@ -30,7 +31,7 @@ def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | N
     )
     session.answer(Hits(hits, last.next), (line for hit in hits for line in _lines(hit)))
     if last.next:
-        session.note(f"For more: -n N, or --cursor {last.next}")
+        session.note(for_more(last))
     elif not hits:
         session.note("Nothing matches.")
 
@@ -42,7 +43,7 @@ def _lines(hit: Hit) -> Iterator[Line]:
     elif hit.kind == "handoff":
         place = [(f"handoff {hit.name}", "hash")]
     else:
-        place = [(label(hit.name, hit.kind), "name"), (f":{hit.line + 1}", "quiet")]
+        place = [(page_label(hit.name, hit.kind), "name"), (f":{hit.line + 1}", "quiet")]
     yield [*place, (f"  {hit.title}" if hit.title else "", "strong"), ("  (superseded)" if hit.past else "", "quiet")]
 
     snippet, done = hit.snippet.replace("\n", " "), 0

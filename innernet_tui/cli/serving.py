@@ -6,11 +6,9 @@ import click
 
 from innernet_tui.cli import output
 from innernet_tui.cli.layout import table, when
+from innernet_tui.cli.options import db_option, json_option
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import open_store
-
-_db_option = click.option("--db", metavar="PATH_OR_URL", help="The server's store. [env: INNERNET_DB]")
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
 @click.command()
@@ -18,8 +16,8 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print one J
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8750, metavar="N", help="Default 8750; 0 picks a free one."
 )
-@_db_option
-@_json_option
+@db_option
+@json_option
 def serve(host: str, port: int, db: str | None, as_json: bool) -> None:
     """Serve the store to a team: REST and MCP over HTTP.
 
@@ -49,8 +47,8 @@ def key() -> None:
 
 @key.command()
 @click.argument("user")
-@_db_option
-@_json_option
+@db_option
+@json_option
 def new(user: str, db: str | None, as_json: bool) -> None:
     """Make a key for USER and print it, this once."""
     from innernet_tui.engine.keys import new_key
@@ -65,8 +63,8 @@ def new(user: str, db: str | None, as_json: bool) -> None:
 
 
 @key.command("list")
-@_db_option
-@_json_option
+@db_option
+@json_option
 def list_(db: str | None, as_json: bool) -> None:
     """List the keys' ids and users."""
     from innernet_tui.engine.keys import list_keys
@@ -90,8 +88,8 @@ def list_(db: str | None, as_json: bool) -> None:
 
 @key.command()
 @click.argument("id")
-@_db_option
-@_json_option
+@db_option
+@json_option
 def revoke(id: str, db: str | None, as_json: bool) -> None:
     """Stop a key from working, at once. ID may also be the key itself."""
     from innernet_tui.engine.keys import revoke_key

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Self
 from innernet_tui.cli import output
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.labels import short_hash
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend, Memory
     from innernet_tui.connect import Target
+    from innernet_tui.engine.memory import LocalMemory
     from innernet_tui.model.log import Trigger
 
 
@@ -53,6 +55,15 @@ class Session:
 
         return self.backend.memory(choose_project(self.backend, self.target))
 
+    @property
+    def local_memory(self) -> LocalMemory:
+        """For upkeep that only the store's own machine can do."""
+        from innernet_tui.engine.memory import LocalMemory
+
+        if not isinstance(self.memory, LocalMemory):
+            raise InvalidInput(f"{self.backend.location} is a server. Run this there, naming its store with --db.")
+        return self.memory
+
     def on_branch(self, at: str | None, branch: str | None) -> str | None:
         """`--at`, if it is in the past of `--branch`. A commit is read on its own chain, whatever branch is named."""
         if at is None or branch is None:
@@ -64,7 +75,7 @@ class Session:
         if commit.branch == TRUNK and commit.number <= history.commit(self.memory.branches.get(chain).fork).number:
             return at
         raise InvalidInput(
-            f"Commit {commit.hash[:8]} is on {commit.branch}, and not in the past of {chain}. "
+            f"Commit {short_hash(commit.hash)} is on {commit.branch}, and not in the past of {chain}. "
             f"Leave out --branch, or pick a commit from `innernet-tui log --branch {chain}`."
         )
 
@@ -74,6 +85,13 @@ class Session:
             output.print_json(value)
         else:
             output.print_lines(lines)
+
+    def answer_text(self, value: object, lines: Iterable[output.Line], text: str) -> None:
+        """The same, but a pipe or file gets `text` byte for byte."""
+        if self.as_json or output.is_terminal():
+            self.answer(value, lines)
+        else:
+            output.print_exactly(text)
 
     def note(self, text: str) -> None:
         """An aside for a person, on standard error."""

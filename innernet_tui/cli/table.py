@@ -11,10 +11,10 @@ SECTIONS = {
     "Pages": {
         "pages": "pages:pages",
         "show": "pages:show",
-        "save": "pages:save",
-        "remove": "pages:remove",
-        "rename": "pages:rename",
-        "supersede": "pages:supersede",
+        "save": "writing:save",
+        "remove": "writing:remove",
+        "rename": "writing:rename",
+        "supersede": "writing:supersede",
         "search": "search:search",
     },
     "Working together": {

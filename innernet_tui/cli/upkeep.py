@@ -42,11 +42,7 @@ def reindex(session: Session) -> None:
 
     For a server, run it on the server's own store.
     """
-    from innernet_tui.engine.memory import LocalMemory
-
-    memory = session.memory
-    if not isinstance(memory, LocalMemory):
-        raise InvalidInput(f"{session.backend.location} is a server. Run this there, naming its store with --db.")
+    memory = session.local_memory
     memory.reindex()
     session.answer({"project": memory.slug}, [["Built the search index of ", (memory.slug, "name"), " anew."]])
 

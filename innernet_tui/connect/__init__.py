@@ -60,7 +60,7 @@ def author() -> str:
 
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except (KeyError, OSError, ImportError):  # a container's user, or a Windows service, may have no name
         return "unknown"
 
 

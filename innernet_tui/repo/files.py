@@ -13,6 +13,7 @@ from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.writing import replacing
 from innernet_tui.repo import hooks
 from innernet_tui.repo.clone import FOLDER, LOG
+from innernet_tui.repo.links import followed
 from innernet_tui.text.decoding import decode
 
 Changes = dict[Path, bytes | None]  # None removes the file
@@ -45,14 +46,14 @@ def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_
         link = {"slug": slug} | ({"server": server} if server else {})
         changes[root / LINK_FILE] = (json.dumps(link, indent=2, ensure_ascii=False) + "\n").encode()
     for hook in hooks.HOOKS:
-        if not (file := root / hooks.SHARED / hook).exists() or (
-            own_hooks and hooks.line_for(hook) not in file.read_bytes()
-        ):
+        file = root / hooks.SHARED / hook
+        # Committed from Windows, a hook is not executable.
+        if not file.exists() or (own_hooks and not (hooks.line_for(hook) in file.read_bytes() and hooks.can_run(file))):
             changes[file] = hooks.shared_hook(hook)
     changes |= _edited(root, f"{FOLDER}/.gitignore", lambda text: text if LOG in text.split() else f"{LOG}\n{text}")
     place = f"on {server}" if server else "in its owner's local store"
     changes |= _edited(root, "AGENTS.md", lambda text: _with_block(text, _FOR_AGENTS.format(slug=slug, place=place)))
-    if (root / "CLAUDE.md").resolve() != (root / "AGENTS.md").resolve():
+    if followed(root, "CLAUDE.md") != followed(root, "AGENTS.md"):
         changes |= _edited(root, "CLAUDE.md", lambda text: text if _imports(text) else _with_block(text, _IMPORT))
     return changes
 
@@ -97,8 +98,7 @@ def _require_real_folders(root: Path) -> None:
 
 def _edited(root: Path, name: str, edit: Callable[[str], str]) -> Changes:
     """The file keeps its encoding, its BOM and its line ends. A link is followed only within the work tree."""
-    file = (root / name).resolve()
-    if not file.is_relative_to(root.resolve()) or ".git" in file.relative_to(root.resolve()).parts:
+    if (file := followed(root, name)) is None:
         raise Refused(f"{root / name} is a link that leads out of the work tree. Make it a file, then try again.")
     data = file.read_bytes() if file.exists() else b""
     text = decode(data, str(file))

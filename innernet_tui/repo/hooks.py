@@ -113,10 +113,10 @@ def uninstall(clone: Clone) -> None:
 def _calls_us(folder: Path, hook: str) -> bool:
     """husky points git at `.husky/_`, whose hooks run those of the same name one folder up."""
     file = (folder.parent if folder.name == "_" else folder) / hook
-    return file.is_file() and b"$innernet/hook.sh" in file.read_bytes() and (folder.name == "_" or _can_run(file))
+    return file.is_file() and b"$innernet/hook.sh" in file.read_bytes() and (folder.name == "_" or can_run(file))
 
 
-def _can_run(file: Path) -> bool:
+def can_run(file: Path) -> bool:
     return sys.platform == "win32" or bool(file.stat().st_mode & 0o100)
 
 
@@ -124,7 +124,7 @@ def _add_line(file: Path) -> None:
     """First in a shell script, which keeps its name, input and exit status. Any other hook runs after ours."""
     exists = file.is_symlink() or file.exists()
     text = _without_ours(file) if exists and not file.is_symlink() else b""
-    if exists and text != _SHEBANG and (shebang := _SHELL.match(text)) and _can_run(file):
+    if exists and text != _SHEBANG and (shebang := _SHELL.match(text)) and can_run(file):
         _write(file, text[: shebang.end()] + line_for(file.name, _FROM_A_HOOK) + text[shebang.end() :])
         return
     if exists and text != _SHEBANG:

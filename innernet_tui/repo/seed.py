@@ -8,6 +8,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.folders.reading import read_file
 from innernet_tui.model.limits import NAME_CHARACTERS, NOTE_BYTES
 from innernet_tui.model.pages import Edit
+from innernet_tui.repo.links import followed
 from innernet_tui.text.secrets import mask
 
 PAGE = "overview"
@@ -32,8 +33,8 @@ class Seed(NamedTuple):
 
 def seed(root: Path) -> Seed:
     files = {file.name.lower(): file for file in sorted(root.iterdir(), reverse=True)}
-    readme = next((files[name] for name in _NAMES if name in files and files[name].is_file()), None)
-    if readme is None or not readme.resolve().is_relative_to(root.resolve()):
+    found = next((files[name] for name in _NAMES if name in files and files[name].is_file()), None)
+    if (readme := found and followed(root, found.name)) is None:
         return Seed()
     try:
         text = mask(_undecorated(read_file(readme, NOTE_BYTES)))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -20,8 +21,10 @@ from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
 from innernet_tui.repo.news import PULLED_AT_ONCE, Event, News, Seen
 from innernet_tui.shapes import to_json
+from innernet_tui.text.labels import short_hash
 
 _CAPTURES_IN_A_FILE = 100
+_SECONDS_TO_WRITE_AN_EVENT = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +113,10 @@ def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[Event], 
         # In this order, a crash can only make a commit go twice, and the memory keeps it once.
         if seen.kept() != before:
             clone.write("seen.json", seen.kept())
-    for file in texts:
-        file.unlink()
+    for file in files:
+        # A hook may be writing one just now. An old one with no end was cut short, and would wait for ever.
+        if file in texts or time.time() - file.stat().st_mtime > _SECONDS_TO_WRITE_AN_EVENT:
+            file.unlink()
 
 
 def _events(texts: Iterable[str], trees: set[Path]) -> Iterator[Event]:
@@ -149,7 +154,7 @@ def _send(clone: Clone, memory: Memory, file: Path, *, fold: bool) -> tuple[list
 def _said(captures: list[NewCapture], added: int, place: str) -> str:
     last = captures[-1]
     subject = last.content.partition("\n")[0][:72]
-    return f"sent {len(captures)} to {place}, {added} new, up to {last.sha[:7]} {subject}"
+    return f"sent {len(captures)} to {place}, {added} new, up to {short_hash(last.sha)} {subject}"
 
 
 def _files(folder: Path) -> list[Path]:

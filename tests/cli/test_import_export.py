@@ -8,7 +8,7 @@ from tests.folders.conftest import files_in
 def notes(db, tmp_path):
     folder = tmp_path / "My Notes"
     (folder / "a").mkdir(parents=True)
-    (folder / "a" / "b.md").write_text("B\n")
+    (folder / "a" / "b.md").write_bytes(b"B\n")
     return folder
 
 

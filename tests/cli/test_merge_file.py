@@ -1,11 +1,13 @@
 import codecs
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.cli.harness import COMMAND, run
+from tests.systems import WINDOWS, needs_git
 
 BASE = "# Pricing\n\nWe charge $12 a seat. The trial lasts 14 days.\n\nCafé hours.\n"
 OURS, THEIRS = BASE.replace("14", "30"), BASE.replace("a seat", "a user")
@@ -37,6 +39,7 @@ def test_the_result_replaces_the_first_file_unless_printed():
     assert Path("ours.md").read_bytes() == MERGED.encode()
 
 
+@needs_git
 @pytest.mark.parametrize(
     "options",
     [
@@ -58,10 +61,12 @@ def test_a_true_conflict_looks_as_it_does_in_git(options, end):
     assert (ran.status, ran.data) == (gits.returncode, gits.stdout)
 
 
+@needs_git
 def test_a_conflict_in_a_last_line_with_no_end_looks_as_it_does_in_git():
     assert merge("a\n\nb", "a\n\nc", "a\n\nd", "-p").data == git("merge-file", "-p", *NAMES, check=False).stdout
 
 
+@needs_git
 def test_gits_conflict_style_is_followed():
     git("config", "--global", "merge.conflictStyle", "diff3")
     assert "||||||| base.md" in merge(OURS, BASE, RIVAL, "-p").out
@@ -74,6 +79,7 @@ def test_the_status_counts_conflicts(count, status):
     assert merge(*sides).status == status
 
 
+@needs_git
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_what_git_merges_is_not_second_guessed(encoding):
     items = "- a\n- b\n- c\n"
@@ -126,6 +132,17 @@ def test_it_works_without_git(monkeypatch):
     assert merge(OURS, BASE, RIVAL, "-p").status == 1
 
 
+@pytest.mark.skipif(not WINDOWS, reason="only Windows looks for programs in the working directory")
+def test_a_git_in_the_working_directory_is_not_run(monkeypatch):
+    monkeypatch.delenv("NODEFAULTCURRENTDIRECTORYINEXEPATH", raising=False)
+    shutil.copy(shutil.which("whoami"), "git.exe")
+    merge(OURS, BASE, THEIRS, "-p")
+    monkeypatch.setenv("PATH", str(Path.home()))
+    with pytest.raises(FileNotFoundError):
+        git("--version")
+
+
+@needs_git
 def test_blobs():
     git("init")
     merge(OURS, BASE, THEIRS, "-p")
@@ -134,6 +151,7 @@ def test_blobs():
     assert run("merge-file", "--object-id", *NAMES).status == 255
 
 
+@needs_git
 @pytest.mark.parametrize(("theirs", "status"), [(THEIRS, 0), (RIVAL, 1)])
 def test_as_the_merge_driver_of_a_real_merge(theirs, status):
     page = Path("a page.md")

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from tests.cli.harness import COMMAND, data, ok, on_terminal, refusal, run
+from tests.systems import posix
 
 HOSTILE = "a\x1b]0;title\x07\x9b2J\u202eb"
-posix = pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals and devices")
 
 
 def test_users_control_characters_never_reach_a_terminal(atlas):
@@ -46,7 +46,6 @@ def test_a_locale_that_is_not_utf8(atlas):
     assert on_terminal("show", "page", **narrow) == "?? ?\r\n"
 
 
-@posix
 @pytest.mark.parametrize("command", [["show", "pricing"], ["log"], ["log", "--json"], ["--help"]])
 def test_a_closed_pipe_ends_quietly(atlas, command):
     reader, writer = os.pipe()
@@ -56,7 +55,7 @@ def test_a_closed_pipe_ends_quietly(atlas, command):
     assert (ran.returncode, ran.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_output_to_a_full_disk_is_one_message(atlas):
     with Path("/dev/full").open("wb") as full:
         ran = subprocess.run([*COMMAND, "show", "pricing"], stdout=full, stderr=subprocess.PIPE, text=True)
@@ -111,6 +110,11 @@ def test_the_app_needs_a_terminal_and_names_that_exist(atlas):
     assert "No branch 'gone'" in on_terminal("--branch", "gone")
 
 
+@pytest.mark.parametrize("command", [["projects"], ["key", "new", "someone"]])
+def test_an_unset_variable_does_not_come_to_mean_the_default_store(db, command):
+    assert "it is empty" in refusal(*command, "--db", "")
+
+
 def test_a_file_that_is_not_a_store_is_left_alone(db, tmp_path):
     (tmp_path / "notes.md").write_text("# Notes\n" * 100)
     assert "notes.md" in refusal("create", "atlas", "--db", "notes.md")
@@ -133,7 +137,7 @@ def test_version():
 )
 def test_completion(atlas, monkeypatch, typed, offered):
     ok("branch", "new", "usage")
-    assert "_INNERNET_TUI_COMPLETE" in ok("completion", "zsh")
+    assert all("_INNERNET_TUI_COMPLETE" in ok("completion", shell) for shell in ("zsh", "powershell"))
     monkeypatch.setenv("_INNERNET_TUI_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", f"innernet-tui {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))

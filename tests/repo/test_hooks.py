@@ -1,14 +1,17 @@
 """Our hooks beside the repo's own, and in places that are not a shell."""
 
+import os
 import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.repo.world import subjects
+from tests.systems import posix
 
 
 def test_a_blocking_pre_commit_hook_still_blocks(plain):
@@ -17,6 +20,7 @@ def test_a_blocking_pre_commit_hook_still_blocks(plain):
     assert plain.git("commit", "--allow-empty", "-m", "No", check=False).returncode == 1
 
 
+@posix
 def test_hooks_that_were_there_keep_their_name_input_and_status(plain):
     shell = plain.hook("post-rewrite", '#!/bin/sh -eu\nread -r old new\necho "${0##*/} $1 $new" >rewritten\nexit 3\n')
     python = plain.hook("post-commit", f"#!{sys.executable}\nopen('ran', 'w').write(__file__)\nraise SystemExit(4)\n")
@@ -33,6 +37,7 @@ def test_hooks_that_were_there_keep_their_name_input_and_status(plain):
     assert {name: data for name, data in plain.files().items() if name not in ("ran", "rewritten")} == before
 
 
+@posix
 def test_a_linked_hook_is_not_written_through_and_a_disabled_one_stays_off(plain):
     tracked = plain.hook("after", "#!/bin/sh\ntouch linked-ran\n", "tools")
     (plain.path / ".git/hooks/post-commit").symlink_to("../../tools/after")
@@ -72,6 +77,26 @@ def test_hooks_path_is_set_on_request_unless_it_would_turn_a_hook_off(plain):
     assert plain.git("config", "core.hooksPath", check=False).returncode == 1
 
 
+@posix
+def test_hooks_that_were_committed_from_windows_are_made_to_run(repo):
+    for hook in (repo.path / ".innernet/hooks").iterdir():
+        hook.chmod(0o644)
+    assert repo.json("init", "--hooks-path")["lines"] == {}
+    repo.commit("Through the committed hook")
+    assert subjects(repo)[-1] == "Through the committed hook"
+
+
+def test_an_event_that_was_cut_short_does_not_wait_for_ever(repo):
+    event = repo.state / "events" / "1"
+    event.write_text("post-commit 12")
+    repo.json("sync")
+    assert event.exists(), "a hook may still be writing it"
+    os.utime(event, (0, 0))
+    repo.json("sync")
+    assert repo.json("doctor")["ok"]
+
+
+@posix
 def test_a_bare_environment_is_enough(repo, tmp_path):
     identity = ("-c", "user.name=Developer", "-c", "user.email=developer@example.com")
     command = [shutil.which("git"), *identity, "commit", "-q", "--allow-empty", "-m", "From a graphical client"]
@@ -92,6 +117,7 @@ def test_nothing_that_a_branch_brings_is_run(repo, upstream, tmp_path):
     assert not proof.exists()
 
 
+@posix
 def test_a_branch_cannot_send_the_log_through_a_link(repo, tmp_path):
     precious = tmp_path / "precious"
     precious.write_text("mine")
@@ -103,6 +129,7 @@ def test_a_branch_cannot_send_the_log_through_a_link(repo, tmp_path):
     assert precious.read_text() == "mine"
 
 
+@posix
 @pytest.mark.parametrize("shell", ["sh", "bash"])  # on macOS, sh is bash
 def test_git_does_not_wait_for_a_memory_that_is_locked(repo, tmp_path, shell):
     hook = repo.path / ".git/hooks/post-commit"
@@ -116,7 +143,7 @@ def test_git_does_not_wait_for_a_memory_that_is_locked(repo, tmp_path, shell):
 
 def test_a_missing_program_fails_no_commit_and_loses_none(repo):
     script = repo.state / "hook.sh"
-    script.write_text(script.read_text().replace(sys.executable, "/gone/python"))
+    script.write_text(script.read_text().replace(Path(sys.executable).as_posix(), "/gone/python"))
     assert repo.git("commit", "-q", "--allow-empty", "-m", "Unsent", check=False).stderr == ""
     said = repo.run("doctor").out
     assert "Python that is gone" in said and "1 waiting" in said

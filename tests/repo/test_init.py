@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.repo.world import Repo, page, subjects
+from tests.systems import posix
 
 
 def test_a_new_memory_starts_from_the_readme_and_the_commits(plain):
@@ -48,6 +49,7 @@ def test_it_keeps_what_files_say_changes_nothing_twice_and_can_be_undone(plain, 
     assert plain.json("log") == log
 
 
+@posix
 def test_a_claude_file_that_already_reads_the_agents_file_is_left(plain):
     (plain.path / "AGENTS.md").write_text("Notes\n")
     (plain.path / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -56,6 +58,18 @@ def test_a_claude_file_that_already_reads_the_agents_file_is_left(plain):
     assert "@AGENTS.md" not in (plain.path / "AGENTS.md").read_text()
 
 
+def test_a_link_that_git_checked_out_as_text_is_followed_and_left(plain):
+    plain.git("config", "core.symlinks", "false")  # as on Windows
+    plain.commit("Notes", "docs/intro.md", "# Intro\n")
+    for name, target in (("CLAUDE.md", "AGENTS.md"), ("README.md", "docs/intro.md")):
+        (plain.path / name).write_text(target)
+        plain.git("update-index", "--add", "--cacheinfo", f"120000,{plain.git('hash-object', '-w', name)},{name}")
+    plain.json("init")
+    assert (plain.path / "CLAUDE.md").read_text() == "AGENTS.md"
+    assert page(plain, "overview") == "# Intro\n"
+
+
+@posix
 @pytest.mark.parametrize(
     ("prepare", "cause"),
     [
@@ -63,6 +77,7 @@ def test_a_claude_file_that_already_reads_the_agents_file_is_left(plain):
         (lambda file: file.write_bytes(b"caf\xe9"), "UTF-8"),
         (lambda file: file.symlink_to("../outside.md"), "out of the work tree"),
         (lambda file: file.symlink_to(".git/config"), "out of the work tree"),
+        (lambda file: file.symlink_to(".GIT/config"), "out of the work tree"),  # the same folder on macOS
     ],
 )
 def test_a_file_that_cannot_be_edited_safely_stops_it_before_anything_is_made(plain, prepare, cause):

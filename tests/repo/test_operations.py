@@ -9,7 +9,7 @@ def test_a_commit_is_captured_with_its_diffstat_and_folded(repo):
     assert (last["sha"], last["branch"], last["source"], last["tags"]) == (sha, "main", "git", [])
     assert last["content"].endswith("without it.\n\n tiles.py | 3 +++\n 1 file changed, 3 insertions(+)")
     assert "Field teams lose the network" in page(repo, "recent-changes")
-    assert f"1 new, up to {sha[:7]} Cache tiles" in (repo.path / ".innernet/last-sync.log").read_text()
+    assert f"1 new, up to {sha[:8]} Cache tiles" in (repo.path / ".innernet/last-sync.log").read_text()
     assert repo.git("status", "--porcelain") == ""
 
 

@@ -1,0 +1,108 @@
+"""Writing pages and nodes."""
+
+from contextlib import suppress
+
+import click
+
+from innernet_tui.cli.inputs import TEXT_FILE, read_input
+from innernet_tui.cli.layout import short
+from innernet_tui.cli.options import (
+    TakesText,
+    base_option,
+    branch_option,
+    message_option,
+    node_option,
+    page_argument,
+    with_session,
+)
+from innernet_tui.cli.session import Session
+from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Saved
+
+
+@click.command()
+@page_argument
+@click.argument("file", type=TEXT_FILE, required=False)
+@branch_option()
+@message_option
+@base_option
+@node_option
+@click.option("--allow-empty", is_flag=True, help="Let an empty input blank a page that has text.")
+@with_session
+def save(
+    session: Session,
+    page: str,
+    file: str | None,
+    branch: str | None,
+    message: str,
+    base: str | None,
+    kind: Kind,
+    allow_empty: bool,
+) -> None:
+    """Write a page from FILE, or from standard input.
+
+    With `--base`, a page that has moved is left alone, and the error's JSON carries its current text and a
+    proposal. `--base absent` creates a page but never replaces one.
+    """
+    edit = Edit(page, read_input(session, file, PAGE_BYTES), kind, base)
+    if edit.content == "" and not allow_empty:  # as a failed command before the pipe leaves it
+        with suppress(NotFound):
+            if session.memory.pages.read(page, kind=kind, branch=branch).content:
+                raise InvalidInput(
+                    f"The input is empty, and would blank {page!r}. If you mean that, add --allow-empty."
+                )
+    saved = session.memory.pages.save([edit], branch=branch, message=message)
+    answer_saved(session, saved, "Created" if saved.added else "Saved", page, branch)
+
+
+@click.command()
+@page_argument
+@branch_option()
+@message_option
+@base_option
+@node_option
+@with_session
+def remove(session: Session, page: str, branch: str | None, message: str, base: str | None, kind: Kind) -> None:
+    """Remove a page. The log keeps it, and `undo` brings it back."""
+    found = session.memory.pages.read(page, kind=kind, branch=branch)
+    edit = Edit(found.name, None, kind, base)
+    answer_saved(session, session.memory.pages.save([edit], branch=branch, message=message), "Removed", page, branch)
+
+
+@click.command()
+@page_argument
+@click.argument("new_name")
+@branch_option()
+@base_option
+@node_option
+@with_session
+def rename(session: Session, page: str, new_name: str, branch: str | None, base: str | None, kind: Kind) -> None:
+    """Rename a page. Its log, blame and merges follow it."""
+    saved = session.memory.pages.rename(page, new_name, kind=kind, branch=branch, base=base)
+    answer_saved(session, saved, f"Renamed {page} to", new_name, branch)
+
+
+@click.command(cls=TakesText)
+@page_argument
+@click.argument("old")
+@click.argument("new")
+@click.option("--topic", default="", help="What the ledger line calls the fact.")
+@branch_option()
+@base_option
+@with_session
+def supersede(
+    session: Session, page: str, old: str, new: str, topic: str, branch: str | None, base: str | None
+) -> None:
+    """Replace the fact OLD with NEW, and note it in the page's ledger."""
+    saved = session.memory.pages.supersede(page, old, new, topic=topic, branch=branch, base=base)
+    answer_saved(session, saved, "Superseded a fact in", page, branch)
+
+
+def answer_saved(session: Session, saved: Saved, did: str, page: str, branch: str | None) -> None:
+    if saved.commit is None:
+        session.answer(saved, [[(page, "name"), " is unchanged."]])
+        return
+    versions = "".join(f"  version {entry.version}" for entry in saved.pages if entry.version != ABSENT)
+    line = [short(saved.commit), f"  {did} ", (page, "name"), f" on {branch or TRUNK}.", (versions, "quiet")]
+    session.answer(saved, [line])
