@@ -16,11 +16,9 @@ from tests.ui.home.network import Network
 
 _DEEP = "handbook/engineering/incident-response/after-the-incident/writing-a-blameless-review"
 _AWKWARD = {
-    _DEEP: "# Writing a review\n\nSay what happened, and never who. " + "https://example.com/long" * 9 + "\n",
-    "設計/料金プランの考え方と今後の見直しについて": "# 料金\n\n料金は配達した件数で決まります。"
-    + "試用期間は十四日です。" * 12
-    + "\n",
-    "🚀 launch [b]plan[/]": "# Launch 🚀\n\n- 👩‍💻 ship\tit\n- cafe\u0301 \x1b[31mred\n\n| a | b |\n|---|---|\n| 1 | 2 |\n",
+    _DEEP: f"# Writing a review\n\nSay what happened, and never who. https://example.com{'/long' * 20}\n",
+    "設計/料金プランの考え方と今後の見直しについて": f"# 料金\n\n{'試用期間は十四日です。' * 12}\n",
+    "🚀 launch [b]plan": "# Launch 🚀\n\nShip\tit, cafe\u0301, \x1b[31mred\n",
 }
 
 

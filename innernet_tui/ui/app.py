@@ -10,16 +10,13 @@ if TYPE_CHECKING:
 _TURN_SECONDS = 0.001  # a key waits out a busy thread's turn several times on its way to the screen
 
 
-def run_app(backend: "Backend", project: str | None, branch: str | None = None) -> None:
+def run_app(backend: "Backend", project: str | None, branch: str | None = None, *, is_sample: bool = False) -> None:
     """With no `project`, the first one opens, or the welcome screen. With a `branch`, its review opens."""
     gc.disable()  # loading makes no garbage; the app turns collection on again once it is up
     sys.setswitchinterval(_TURN_SECONDS)
     try:
         from innernet_tui.ui.home.app import InnernetApp
 
-        app = InnernetApp(backend, project, branch)
-        app.run()
+        InnernetApp(backend, project, branch, is_sample=is_sample).run()
     finally:
         gc.enable()
-    if app.return_code:
-        raise SystemExit(2)

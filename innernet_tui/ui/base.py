@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
-from typing import ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual.app import App
 from textual.await_complete import AwaitComplete
@@ -90,7 +90,9 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
         self.animation_level = "none"
         self._disable_tooltips = self._disable_notifications = True  # two widgets fewer on every screen
         self.keymap = Keymap(self.config.keys)
-        self.link = Link(is_local, on_status=self.refresh_bindings, on_change=self._memory_changed)
+        self.link = Link(
+            is_local, on_status=self.refresh_bindings, on_change=self._memory_changed, on_fault=self._handle_exception
+        )
         self.resources = ExitStack()  # closed when the app quits
         self._message_timer: Timer | None = None
 
@@ -131,11 +133,18 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
         except Exception as fault:
             self._handle_exception(fault)
 
-    def _fatal_error(self) -> None:
-        """Textual's own report prints every local variable, and those hold pages and the server's key."""
-        from rich.traceback import Traceback
+    def run(self, **options: Any) -> Any:
+        """A bug is raised once the terminal is restored, for the command line to word like any other."""
+        result = super().run(**options)
+        if fault := self._exception:
+            fault.add_note("What you typed is kept as a draft.")
+            raise fault
+        return result
 
-        self._exit_renderables.append(Traceback(width=None))
+    def _print_error_renderables(self) -> None:
+        """Textual's own report prints every local variable, and those hold pages and the server's key."""
+
+    def _fatal_error(self) -> None:
         self._close_messages_no_wait()
 
     def _memory_changed(self) -> None:

@@ -10,7 +10,7 @@ from textual.keys import Keys
 
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.ui.keymap import character_of
-from innernet_tui.ui.keys import sections
+from innernet_tui.ui.keys import by_id
 from innernet_tui.ui.themes import colours
 
 
@@ -48,9 +48,8 @@ def _parse(settings: dict[str, object]) -> Config:
     if not isinstance(table := settings.get("keys", {}), dict):
         raise InvalidInput("`keys` must be a table. Put its lines under [keys].")
     rebound = _flatten(table)
-    known = {binding.id or "" for bindings in sections().values() for binding in bindings}
-    for name in rebound.keys() - known:
-        raise NotFound.among("binding", name, known, "The help screen (?) names each one.")
+    for name in rebound.keys() - by_id().keys():
+        raise NotFound.among("binding", name, by_id(), "The help screen (?) names each one.")
     return Config(theme, {name: _keys(name, value) for name, value in rebound.items()})
 
 

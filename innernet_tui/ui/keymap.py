@@ -10,6 +10,8 @@ from textual.dom import DOMNode
 from textual.keys import format_key, key_to_character
 from textual.screen import Screen
 
+from innernet_tui.ui.keys import by_id
+
 _NAMED = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 _NAMED |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _TYPED = ("enter", "tab")  # text to an editor, though it does not claim them
@@ -54,6 +56,10 @@ class Keymap:
         if binding.id in self._rebound:
             return key_label(self.keys_of(binding)[0])
         return binding.key_display or key_label(binding.key)
+
+    def key_for(self, id: str) -> str:
+        """The label of a row of the table, for a text that tells which key to press."""
+        return key_label(self.keys_of(by_id()[id])[0])
 
     def matches(self, screen: Screen[Any], key: str) -> Iterator[Offer]:
         """What the key could do, best first. While text is being typed, only a priority binding takes a letter."""

@@ -5,6 +5,8 @@ A row is a Textual `Binding`: `description` is its word in the footer, `tooltip`
 that do not apply with `check_action`.
 """
 
+from functools import cache
+
 from textual.binding import Binding
 
 
@@ -56,7 +58,7 @@ HOME = [
     ),
     key("home.next_pane", "tab", "next_pane(1)", "Next pane"),
     key("home.previous_pane", "shift+tab", "next_pane(-1)", "Previous pane"),
-    key("home.back", "escape", "back", "Step out: of the right side, a comparison, the past, a branch", "back"),
+    key("home.back", "escape", "back", "Leave the right side, a comparison, the past, a branch", "back"),
     key("home.fork", "f", "fork", "Fork a branch from trunk", "fork"),
     key("home.handoff", "H", "write_handoff", "Write a handoff", "handoff"),
     key("home.search", "S,ctrl+f", "search", "Search pages, nodes, commits and handoffs", "search"),
@@ -65,7 +67,7 @@ HOME = [
 ]
 QUIT = key("home.quit", "q", "quit", "Quit", "quit")
 PANE = [
-    key("pane.next_tab", "]", "tab(1)", "Next tab: parked and merged branches, nodes, a handoff scope"),
+    key("pane.next_tab", "]", "tab(1)", "Next tab: parked or merged branches, nodes, a scope"),
     key("pane.previous_tab", "[", "tab(-1)", "Previous tab"),
     key("pane.copy", "y", "copy", "Copy the page, the handoff, the hash or the name"),
 ]
@@ -76,7 +78,7 @@ PROJECTS = [
 ]
 BRANCHES = [
     key("branch.review", "enter", "review", "Review the branch", "review"),
-    key("branch.open", "enter", "open", "List the branches put away, or what a merge or comparison changed", "open"),
+    key("branch.open", "enter", "open", "List the branches put away, or what a merge changed", "open"),
     key("branch.merge", "m", "merge", "Preview the merge, then land it", "merge"),
     key("branch.browse", "space", "browse", "Show its pages and log in the panes, and edit there", "work on"),
     key("branch.park", "p", "park", "Park the branch", "park"),
@@ -92,16 +94,16 @@ PAGES = [
     key("page.supersede", "s", "supersede", "Supersede a fact, and note it in the ledger", "supersede"),
     key("page.blame", "w", "blame", "Who wrote each line", "who"),
     key("page.log", "L", "log", "The page's own log", "log"),
-    key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page has dropped", "ledger"),
+    key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped", "ledger"),
     key("page.rename", "R", "rename", "Rename the page", "rename"),
     key("page.remove", "d", "remove", "Remove the page", "remove"),
 ]
 LOG = [
     key("log.open", "enter", "open", "Go through the commit's changes, page by page", "changes"),
+    key("log.whole", "v", "whole", "In a page's log, show the whole page or its diff", "page/diff"),
     key("log.undo", "u", "undo", "Preview undoing the commit, then undo it", "undo"),
     key("log.travel", "space", "browse", "Show the pages as of this commit", "as of"),
     key("log.compare", "D", "compare", "Compare other commits and branches with this one", "diff from"),
-    key("log.whole", "v", "whole", "In a page's log, switch between the diff and the whole page", "page/diff"),
 ]
 HANDOFFS = [
     key("handoff.open", "enter", "open", "Go through what has changed on trunk since", "changes since"),
@@ -162,3 +164,8 @@ def sections() -> dict[str, list[Binding]]:
         "Welcome": WELCOME,
         "Dialogs": DIALOG + FIELDS + YES_NO + MENU,
     }
+
+
+@cache
+def by_id() -> dict[str, Binding]:
+    return {binding.id or "": binding for bindings in sections().values() for binding in bindings}

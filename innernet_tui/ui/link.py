@@ -50,7 +50,14 @@ class Lane:
 class Link:
     """`trouble` says why the backend is out of reach, if it is. `waiting` counts the calls on their way."""
 
-    def __init__(self, is_local: bool, *, on_status: Callable[[], None], on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        is_local: bool,
+        *,
+        on_status: Callable[[], None],
+        on_change: Callable[[], None],
+        on_fault: Callable[[Exception], None],
+    ) -> None:
         self.is_local = is_local
         self.trouble = ""
         self.waiting = 0
@@ -59,7 +66,7 @@ class Link:
         self.written = asyncio.Event()
         self.written.set()
         self.writing = 0
-        self._on_status, self._on_change = on_status, on_change
+        self._on_status, self._on_change, self._on_fault = on_status, on_change, on_fault
         self._retries: dict[object, Callable[[], None]] = {}
         self._ask: Callable[[], str | None] = lambda: None
         self._revision: str | None = None
@@ -72,9 +79,16 @@ class Link:
         """A function that any thread can use to run a callback on the app's."""
         loop, context = asyncio.get_running_loop(), copy_context()
 
+        def deliver(callback: Callable[[], None]) -> None:
+            try:
+                if not self._stop.is_set():
+                    callback()
+            except Exception as fault:
+                self._on_fault(fault)
+
         def send(callback: Callable[[], None]) -> None:
             with suppress(RuntimeError):  # the app has quit
-                loop.call_soon_threadsafe(lambda: None if self._stop.is_set() else callback(), context=context)
+                loop.call_soon_threadsafe(deliver, callback, context=context)
 
         return send
 
@@ -145,6 +159,8 @@ class Link:
                 revision = ask()
             except InnernetError as error:
                 send(partial(self.lost, str(error)))
+            except Exception as fault:
+                send(partial(self._on_fault, fault))
             else:
                 if was_troubled:
                     send(self._recovered)

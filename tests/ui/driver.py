@@ -78,7 +78,7 @@ class Driver:
     @property
     def selection(self):
         """The row of a list that the cursor is on."""
-        return next((line.partition("│▸")[2].partition("│")[0].strip() for line in self.lines if "│▸" in line), "")
+        return next((line.partition("│▎")[2].partition("│")[0].strip() for line in self.lines if "│▎" in line), "")
 
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + PATIENCE

@@ -82,7 +82,7 @@ def test_the_cursor_leaves_no_trail(store):
         for number in (1, 2, 3):
             probe.press_until("j", f"Text {number}.")
         probe.settle()
-        assert [line[2:12].strip() for line in probe.text.splitlines() if line.startswith("│▸")] == ["page-3"]
+        assert [line[2:12].strip() for line in probe.text.splitlines() if line.startswith("│▎")] == ["page-3"]
 
 
 def test_bytes_that_are_not_utf_8_cost_no_text(store):

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
 from innernet_tui.model.changes import PatchList
+from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
 from innernet_tui.ui.captures import keys
@@ -16,24 +17,28 @@ from innernet_tui.ui.captures.folding import fold_now
 from innernet_tui.ui.captures.line import repo_line
 from innernet_tui.ui.chrome.header import trail
 from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.words import age, ago, local_time, short
+from innernet_tui.ui.chrome.words import age, ago, local_time
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.lists.rows import Fetch
 from innernet_tui.ui.render import lines
 from innernet_tui.ui.render.document import Document, Lines, Part, Stack
+from innernet_tui.ui.render.source import PageDocument
 
 _TITLE = 120
-_INVITATION = (
-    "No captures yet. In a git repo, `innernet-tui init` captures every commit; "
-    '`innernet-tui capture "a note"` adds one by hand.'
-)
+_INVITATION = """
+To capture every commit of a git repo:
+`innernet-tui init`
+
+To add a note by hand:
+`innernet-tui capture "a note"`
+"""
 
 
 def _about(capture: Capture, failure: str | None) -> Iterator[Part]:
     yield lines.styled((capture.subject[:_TITLE] + "…" * (len(capture.subject) > _TITLE), "strong"))
-    origin = f"{capture.branch or 'detached'} {short(capture.sha)}" if capture.sha else capture.source
+    origin = f"{capture.branch or 'detached'} {short_hash(capture.sha)}" if capture.sha else capture.source
     details = "".join(f" · {part}" for part in (origin, *(f"#{tag}" for tag in capture.tags)) if part)
     yield lines.styled((capture.author, "accent"), (details, "muted"), (" · not merged" * capture.unmerged, "note"))
     yield lines.Line()
@@ -42,7 +47,7 @@ def _about(capture: Capture, failure: str | None) -> Iterator[Part]:
         if failure:
             yield lines.styled((f"The last fold failed. {failure}", "removed"))
     else:
-        yield lines.rule((f"folded in {short(capture.fold)}", "strong"))
+        yield lines.rule((f"folded in {short_hash(capture.fold)}", "strong"))
         yield from (lines.styled(line, gutter=[("→ ", "added")]) for line in capture.outcome)
         if not capture.outcome:
             yield lines.styled(("It changed no page. It stays in the log and in search.", "note"))
@@ -83,14 +88,26 @@ class CapturesList(PreviewList[Capture]):
 
     def draw(self, item: Capture) -> tuple[Line, Line]:
         mark = ("○ ", "warning") if item.pending else ("◐ ", "accent") if item.unmerged else ("● ", "success")
-        origin = short(item.sha) or item.source[:7]
-        return [mark, (f"{origin:<7} ", "muted"), (item.subject[:300], "")], [(age(item.happened_at), "muted")]
+        origin = short_hash(item.sha) or self.tag(item.source)
+        return [mark, (origin and f"{origin} ", "muted"), (item.subject, "")], [(age(item.happened_at), "muted")]
+
+    def footnote(self) -> Line:
+        return [
+            ("○", "warning"),
+            (" waits ", "muted"),
+            ("●", "success"),
+            (" folded ", "muted"),
+            ("◐", "accent"),
+            (" unmerged", "muted"),
+        ]
 
     def empty_note(self) -> str:
         return "Nothing waits." if self._only_pending else "None yet."
 
     def preview_of_nothing(self) -> Preview:
-        return remark_preview("Nothing awaits a fold." if self._only_pending else _INVITATION)
+        if self._only_pending:
+            return remark_preview("Nothing awaits a fold.")
+        return Preview(None, "No captures yet", lambda _: PageDocument(_INVITATION))
 
     def preview(self, item: Capture) -> Preview:
         build = partial(_document, item, self.failure)
@@ -105,7 +122,7 @@ class CapturesList(PreviewList[Capture]):
 
     def action_open(self) -> None:
         if self.selected and (fold := self.selected.fold):
-            self.app.push_screen(ChangesScreen(self._memory, Point(fold, short(fold))))
+            self.app.push_screen(ChangesScreen(self._memory, Point(fold, short_hash(fold))))
 
     def action_switch(self) -> None:
         self._only_pending = not self._only_pending
@@ -143,6 +160,9 @@ class CapturesScreen(BesideScreen[None]):
     def _show_header(self) -> None:
         room = self.app.size.width - len(self._memory.slug) - 16
         self.header.show(trail(self._memory.slug, "captures"), repo_line(self._repo, self._pending, room))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._pending > 0 if action == "fold" else super().check_action(action, parameters)
 
     def action_fold(self) -> None:
         fold_now(self.base, self._memory)

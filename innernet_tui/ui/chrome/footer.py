@@ -23,6 +23,8 @@ class Footer(Painted):
     A message never takes a key's place, nor moves anything: with no room beside the keys, it covers what is above.
     """
 
+    GROUND = "panel"
+
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[tuple[Line, Line]] = []
@@ -33,7 +35,9 @@ class Footer(Painted):
         width = app.size.width
         status: list[Piece] = []
         if app.link.trouble:
-            status = [(" offline, reconnecting… ", "error bold")]
+            status = [
+                (" store unavailable, retrying… " if app.link.is_local else " offline, reconnecting… ", "error bold")
+            ]
         elif app.link.busy or app.stalling:
             status = [(" saving… " if app.link.writing else " loading… ", "muted")]
         lines: list[tuple[Line, Line]] = []
@@ -84,4 +88,4 @@ class Footer(Painted):
     def paint(self, y: int, width: int, ink: Ink) -> Strip:
         y += len(self._lines) - self.outer_size.height  # the keys stay last, even before a new height is laid out
         left, right = self._lines[y] if y >= 0 else ((), ())
-        return (ink_of(self.app, "panel") if y < len(self._lines) - 1 else ink).strip(left, width, right)
+        return (ink_of(self.app, "selection") if y < len(self._lines) - 1 else ink).strip(left, width, right)

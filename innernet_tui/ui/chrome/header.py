@@ -9,13 +9,15 @@ from innernet_tui.ui.chrome.painted import Painted
 
 def trail(*steps: str) -> list[Piece]:
     """`atlas ▸ pricing ▸ blame`, with the project first."""
-    pieces: list[Piece] = [(steps[0], "secondary bold")]
+    pieces: list[Piece] = [(Name(steps[0]), "secondary bold")]
     for step in steps[1:]:
         pieces += [(" ▸ ", "muted"), (Name(step), "bold")]
     return pieces
 
 
 class Header(Painted):
+    GROUND = "panel"
+
     def __init__(self, left: Line = (), right: Line = ()) -> None:
         super().__init__()
         self._sides = (left, right)

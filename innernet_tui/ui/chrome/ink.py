@@ -26,13 +26,13 @@ def width_of(line: Line) -> int:
 
 
 def _squeezed(line: Line, width: int) -> Line:
-    """The line with its longest `Name` shortened by what does not fit."""
-    names = [text for text, _ in line if isinstance(text, Name)]
-    if not names or (over := width_of(line) - width) <= 0:
-        return line
-    name = max(names, key=len)
-    shown = shorten(name, max(width_of([(name, "")]) - over, min(_SHORTEST_NAME, width)))
-    return [(shown if text is name else text, tone) for text, tone in line]
+    """The line with its `Name`s shortened by what does not fit, the longest first."""
+    for name in sorted((text for text, _ in line if isinstance(text, Name)), key=len, reverse=True):
+        if (over := width_of(line) - width) <= 0:
+            break
+        shown = shorten(name, max(width_of([(name, "")]) - over, min(_SHORTEST_NAME, width)))
+        line = [(shown if text is name else text, tone) for text, tone in line]
+    return line
 
 
 class Ink(dict[str, Style]):
@@ -46,8 +46,8 @@ class Ink(dict[str, Style]):
 
     def __missing__(self, tone: str) -> Style:
         words = " ".join(self._colours.get(word, word) for word in tone.split())
-        if self._plain and tone in ("muted", "frame") and not self._base.reverse:
-            words = "dim"
+        if self._plain and not self._base.reverse and not {"muted", "frame"}.isdisjoint(tone.split()):
+            words += " dim"
         style = self[tone] = self._base + Style.parse(words)
         return style
 

@@ -22,4 +22,4 @@ def shorten(name: str, width: int) -> str:
     tail = rest[len(rest) - max(width, 0) // 2 :]
     while cells(tail) > max(width, 0) // 2:
         tail = tail[1:]
-    return crop(rest, width - cells(tail)) + tail
+    return crop(rest, width - cells(tail)).replace(" …", "…") + tail  # a wide letter cut in half leaves a space

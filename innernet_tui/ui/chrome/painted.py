@@ -7,13 +7,14 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from innernet_tui.ui.chrome.ink import Ink, Line, ink_of
+from innernet_tui.ui.chrome.ink import Ink, Line, ink_of, width_of
 
 
 class Painted(Widget, inherit_css=False):
     """`paint` gives one line, which is kept until `refresh`, a new size or a new theme."""
 
     ALLOW_SELECT = False
+    GROUND = "background"
 
     def __init__(self, **options: Any) -> None:
         self._painted: dict[int, Strip] = {}
@@ -36,7 +37,7 @@ class Painted(Widget, inherit_css=False):
         if self._painted_for != (look := (size, app.theme)):
             self._painted_for = look
             painted.clear()
-        ink = ink_of(app)
+        ink = ink_of(app, self.GROUND)
         for y in crop.line_range:
             if y not in painted:
                 painted[y] = self.paint(y, size.width, ink)
@@ -48,9 +49,19 @@ class Painted(Widget, inherit_css=False):
 
 def edge(ink: Ink, tone: str, ends: str, width: int, left: Line = (), right: Line = ()) -> Strip:
     """The top or bottom of a frame, with a caption at either end."""
-    left = [("─ ", tone), *left, (" ", "")] if any(text for text, _ in left) else ()
-    right = [(" ", ""), *right, (" ", ""), ("─", tone)] if any(text for text, _ in right) else ()
-    return between(ink, tone, ends, ink.strip(left, width - 2, right, ("─", tone)))
+    room = width - 4
+    tail, tail_cells = _caption(ink, right, room - min(width_of(left), room // 3)) if right else ([], 0)
+    head, head_cells = _caption(ink, left, room - tail_cells)
+    start, middle, end = (
+        Segment(text, ink[tone]) for text in (f"{ends[0]}─", "─" * (room - head_cells - tail_cells), f"─{ends[1]}")
+    )
+    return Strip([start, *head, middle, *tail, end], width)
+
+
+def _caption(ink: Ink, line: Line, room: int) -> tuple[list[Segment], int]:
+    segments, taken = ink.segments(line, room - 2)
+    space = Segment(" ", ink[""])
+    return ([space, *segments, space], taken + 2) if taken else ([], 0)
 
 
 def between(ink: Ink, tone: str, ends: str, inner: Strip) -> Strip:

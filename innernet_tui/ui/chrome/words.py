@@ -1,4 +1,4 @@
-"""Times, hashes and messages as the screen words them."""
+"""Times and messages as the screen words them."""
 
 from datetime import UTC, datetime
 
@@ -13,9 +13,9 @@ def _age(time: str) -> tuple[int, str, str]:
 
 
 def age(time: str) -> str:
-    """`3d`, for a list."""
+    """`3d`, three cells wide for a list's column."""
     number, letter, _ = _age(time)
-    return f"{number}{letter}" if number else "now"
+    return f"{number}{letter}".rjust(3) if number else "now"
 
 
 def ago(time: str) -> str:
@@ -26,10 +26,6 @@ def ago(time: str) -> str:
 
 def local_time(time: str) -> str:
     return datetime.fromisoformat(time).astimezone().strftime("%Y-%m-%d %H:%M")
-
-
-def short(commit: str) -> str:
-    return commit[:7]
 
 
 def first_line(text: str) -> str:

@@ -1,6 +1,7 @@
 """A list of bindings to read through or to pick from. Picking one does what its key would."""
 
 from collections.abc import Hashable
+from itertools import groupby
 from textwrap import wrap
 from typing import ClassVar, NamedTuple
 
@@ -16,23 +17,28 @@ from innernet_tui.ui.keymap import Offer, key_label
 from innernet_tui.ui.lists.filtered import FilteredList
 from innernet_tui.ui.lists.rows import Fetch, fixed
 
-_KEYS_WIDTH = 16
-_WIDEST = 96
-_ID_FITS = 110  # the width from which a binding's id is shown
+_ID_FITS = 104  # the width from which a binding's id is shown
+_MARKS = {
+    "+ ~ - !": "A page that is added, edited, removed, in conflict",
+    "●": "The open project, and the branch that edits go to",
+    "◇ ⚑": "A node, a handoff",
+    "• ◆ ↶": "A commit, a merge, an undo",
+    "· ≡": "A capture, a fold of captures",
+    "↳name": "The commit where that branch forked",
+}
 
 
 class Entry(NamedTuple):
-    """A heading has no binding; a binding that does not apply now has no offer."""
+    """A binding, or a mark, which has no `id`. A binding that does not apply now has no offer."""
 
     section: str
-    binding: Binding | None = None
     keys: str = ""
+    words: str = ""
+    id: str = ""
     offer: Offer | None = None
-    words: str = ""  # the part of a long sentence that this row holds
 
     def has(self, words: list[str]) -> bool:
-        binding = self.binding
-        text = f"{self.section} {self.keys} {binding.tooltip} {binding.id}".casefold() if binding else ""
+        text = f"{self.section} {self.keys} {self.words} {self.id}".casefold()
         return all(word in text for word in words)
 
 
@@ -46,10 +52,9 @@ def _entries(app: BaseApp) -> list[Entry]:
 
     entries = []
     for title, bindings in sorted(keys.sections().items(), key=nearness):
-        entries.append(Entry(title))
         for binding in bindings:
             labels = " ".join(map(key_label, app.keymap.keys_of(binding)))
-            entries.append(Entry(title, binding, labels, offers.get(binding.id)))
+            entries.append(Entry(title, labels, binding.tooltip, binding.id or "", offers.get(binding.id)))
     return entries
 
 
@@ -57,28 +62,34 @@ class Entries(FilteredList[Entry]):
     def __init__(self, title: str, entries: list[Entry], *, is_query: bool = False) -> None:
         super().__init__(is_query=is_query)
         self.NAME, self._entries = title, entries
+        self._column = max((len(entry.keys) for entry in entries), default=0)
         self.set_class(is_query, "palette")
 
     def fetcher(self) -> Fetch[Entry]:
         words = self.filter.casefold().split()
         found = [entry for entry in self._entries if entry.has(words)]
-        found.sort(key=lambda entry: bool(words) and entry.offer is None)
-        return fixed([row for entry in found for row in self._wrapped(entry)])
+        if words or self.is_query:
+            found.sort(key=lambda entry: entry.offer is None)
+            return fixed([row for entry in found for row in self._wrapped(entry)])
+        rows = []
+        for section, entries in groupby(found, lambda entry: entry.section):
+            rows += [Entry(f"before {section}"), Entry(section, words=section)]
+            rows += [row for entry in entries for row in self._wrapped(entry)]
+        return fixed(rows[1:])
 
     def _wrapped(self, entry: Entry) -> list[Entry]:
-        room = max(min(self.app.size.width, _WIDEST) - _KEYS_WIDTH - 6, 20)
-        first, *rest = wrap(entry.binding.tooltip, room) if entry.binding else [""]
-        return [entry._replace(words=first), *(entry._replace(keys="", words=words) for words in rest)]
+        first, *rest = wrap(entry.words, max(self.app.size.width - self._column - 7, 20))
+        return [entry._replace(words=first), *(entry._replace(keys=" ", words=words) for words in rest)]
 
     def key_of(self, item: Entry) -> Hashable:
-        return item.section, item.binding and item.binding.id, item.words
+        return item.section, item.id, item.words
 
     def draw(self, item: Entry) -> tuple[Line, Line]:
-        if item.binding is None:
-            return [(item.section, "secondary bold")], ()
-        key_tone, tone = ("primary bold", "") if item.offer else ("muted", "muted")
-        name = [(item.binding.id or "", "muted")] if self.outer_size.width >= _ID_FITS else []
-        return [(f" {item.keys:<{_KEYS_WIDTH}} ", key_tone), (item.words, tone)], name
+        if not item.keys:
+            return [(item.words, "secondary bold")], ()
+        key_tone, tone = ("primary bold", "") if item.offer or not item.id else ("muted", "muted")
+        name = [(item.id, "muted")] if self.outer_size.width >= _ID_FITS else []
+        return [(f" {item.keys:<{self._column}}  ", key_tone), (item.words, tone)], name
 
     def action_open(self) -> None:
         if self.selected and self.selected.offer:
@@ -96,12 +107,12 @@ class CommandMenu(Dialog[Offer]):
 
     @classmethod
     def help(cls, app: BaseApp) -> "CommandMenu":
-        return cls(Entries("Keys", _entries(app)))
+        return cls(Entries("Keys", [*_entries(app), *(Entry("Marks", *mark) for mark in _MARKS.items())]))
 
     @classmethod
     def palette(cls, app: BaseApp) -> "CommandMenu":
         moves = {binding.id for binding in [*keys.LIST, *keys.MENU]} | {"app.palette"}
-        found = [entry for entry in _entries(app) if entry.offer and entry.offer.binding.id not in moves]
+        found = [entry for entry in _entries(app) if entry.offer and entry.id not in moves]
         return cls(Entries("Commands", found, is_query=True))
 
     def compose(self) -> ComposeResult:

@@ -26,6 +26,7 @@ class Part(NamedTuple):
 
     name: str
     role: str
+    gist: str
     texts: tuple[Text, ...]
     is_summary: bool = False
 
@@ -39,12 +40,18 @@ class Part(NamedTuple):
 
 def parts(context: Context) -> list[Part]:
     """All of it first, and last the reply as it is sent."""
-    each = [Part(text.title, role, (text,)) for role, text in _texts(context)]
+    each = [Part(text.title, role, _gist(text.body), (text,)) for role, text in _texts(context)]
     everything = tuple(part.texts[0] for part in each) or (Text("nothing", "", "This memory is empty."),)
     reading = "the past too" if context.about_past else "the present"
     spent = f"{context.tokens:,}/{DEFAULT_BUDGET:,} tokens"
-    whole = Part(reading if context.matched else "an overview", spent, everything, is_summary=True)
-    return [whole, *each, Part("as sent", "JSON", (Text("as sent", "", compact_json(to_json(context)), "node"),))]
+    whole = Part("everything", reading if context.matched else "an overview", spent, everything, is_summary=True)
+    sent = Text("as sent", "", compact_json(to_json(context)), "node")
+    return [whole, *each, Part(sent.title, "JSON", _gist(sent.body), (sent,))]
+
+
+def _gist(body: str) -> str:
+    """Its first words below the headings, which the name already gives."""
+    return " ".join(word for line in body[:400].split("\n") if not line.startswith("#") for word in line.split())
 
 
 def _texts(context: Context) -> Iterator[tuple[str, Text]]:

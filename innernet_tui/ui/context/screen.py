@@ -20,6 +20,7 @@ _SUMMARY = "the whole answer"
 
 class PartList(PreviewList[Part]):
     NAME = "Intent"
+    ROW_LINES = 2
 
     def __init__(self, memory: Memory) -> None:
         super().__init__(is_query=True)
@@ -42,7 +43,10 @@ class PartList(PreviewList[Part]):
         return _SUMMARY if item.is_summary else (item.role, item.name)
 
     def draw(self, item: Part) -> tuple[Line, Line]:
-        return [(Name(item.name), "bold" if item.is_summary else "")], [(item.role, "muted")]
+        return [(Name(item.name), "bold")], [(item.role, "accent")]
+
+    def draw_below(self, item: Part) -> Line:
+        return [(f"  {item.gist}", "muted")]
 
     def preview(self, item: Part) -> Preview:
         return Preview((self.filter, self.key_of(item)), Name(item.name), lambda _: item.document(), version=item.texts)
@@ -50,7 +54,7 @@ class PartList(PreviewList[Part]):
 
 class ContextScreen(BesideScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [row for row in keys.SEARCH if row.action == "switch"]
-    SIDE_SHARE = 0.45
+    SIDE_SHARE = 0.42
 
     def __init__(self, memory: Memory) -> None:
         self._parts = PartList(memory)

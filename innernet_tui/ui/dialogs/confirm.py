@@ -22,7 +22,8 @@ class Confirm(Dialog[bool]):
         self._question = question
 
     def compose(self) -> ComposeResult:
-        yield self.box(Static(visible(self._question), markup=False, classes="question"))
+        question = Static(visible(self._question), markup=False, classes="question")
+        yield self.box(question, answers={"dialog.yes": "yes", "dialog.no": "no"})
         yield Footer()
 
     def action_accept(self) -> None:

@@ -27,7 +27,8 @@ class Choices(ListView[T]):
         return [(self._title, tone)]
 
     def draw(self, item: T) -> tuple[Line, Line]:
-        return self._choices[item]
+        left, right = self._choices[item]
+        return [(" ", ""), *left], right
 
     def action_open(self) -> None:
         self.screen.dismiss(self.selected)

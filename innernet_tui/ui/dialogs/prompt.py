@@ -76,7 +76,9 @@ class Prompt(Dialog[Any]):
     def compose(self) -> ComposeResult:
         for field, widget in zip(self._fields, self._inputs, strict=True):
             widget.border_title = Content(field.label if field.required else f"{field.label} (optional)")
-        yield self.box(self._note, *self._inputs, self._problem)
+        yield self.box(
+            self._note, *self._inputs, self._problem, answers={"dialog.accept": "ok", "dialog.cancel": "cancel"}
+        )
         yield Footer()
 
     def on_mount(self) -> None:
@@ -92,6 +94,7 @@ class Prompt(Dialog[Any]):
         values = tuple(widget.value.strip() for widget in self._inputs)
         for field, widget, value in zip(self._fields, self._inputs, values, strict=True):
             if field.required and not value:
+                self._say(f"{field.label} is empty." if self.focused is widget else "")
                 self.set_focus(widget)
                 return
         if (write := self._write) is None:
@@ -117,4 +120,7 @@ class Prompt(Dialog[Any]):
     def _refused(self, error: InnernetError) -> None:
         self._waiting = False
         self.base.release_keys()
-        self._problem.update(visible(str(error)))
+        self._say(str(error))
+
+    def _say(self, problem: str) -> None:
+        self._problem.update(problem and f"✗ {visible(problem)}")

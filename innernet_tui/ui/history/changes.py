@@ -23,7 +23,8 @@ from innernet_tui.ui.history.documents import commit_parts, patch_parts
 from innernet_tui.ui.history.marks import MARKS, change_name
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.lists.rows import Fetch, fixed
-from innernet_tui.ui.render.document import Stack
+from innernet_tui.ui.render.diff import patch_document
+from innernet_tui.ui.render.document import Part, Stack
 
 _SCAN = 500
 
@@ -70,7 +71,9 @@ class ChangedPages(PreviewList[Patch]):
         return self._preview("", []) if self.commit else super().preview_of_nothing()
 
     def _preview(self, title: str, patches: list[Patch]) -> Preview:
-        parts = [*(commit_parts(self.commit) if self.commit else ()), *patch_parts(patches)]
+        parts: list[Part] = [partial(patch_document, patch) for patch in patches]
+        if self.commit:
+            parts = [*commit_parts(self.commit), *patch_parts(patches)]
         return Preview(title, title, lambda _: Stack(parts), version=self.commit)
 
     def action_open(self) -> None:

@@ -8,9 +8,10 @@ from innernet_tui.errors import NotFound
 from innernet_tui.model.changes import Patch, PatchList
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Ref
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.words import ago, local_time, short
+from innernet_tui.ui.chrome.words import ago, local_time
 from innernet_tui.ui.history.marks import change_title
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.render.diff import patch_document
@@ -26,7 +27,7 @@ def patch_parts(patches: Sequence[Patch], total: int = 0) -> Iterator[Part]:
     for patch in patches:
         yield from (Line(), rule(*change_title(patch.change, "strong")), partial(patch_document, patch))
     if total > len(patches):
-        yield from (Line(), styled((f"Enter also shows {count(total - len(patches), 'page')} left out here.", "note")))
+        yield from (Line(), styled((f"Open it to see {count(total - len(patches), 'page')} left out here.", "note")))
 
 
 def commit_parts(commit: Commit) -> Iterator[Part]:
@@ -35,11 +36,12 @@ def commit_parts(commit: Commit) -> Iterator[Part]:
     by = f" via {commit.trigger} on {commit.branch}"
     yield styled((commit.author, "accent"), (by, "muted"))
     if commit.merged_branch:
-        yield styled(("◆ ", "secondary"), f"merges {commit.merged_branch} at {short(commit.merged_head or '')}")
+        merged = f"merges {commit.merged_branch} at {short_hash(commit.merged_head or '')}"
+        yield styled(merged, gutter=[("◆ ", "secondary")])
     if commit.undoes:
-        yield styled(("↶ ", "removed"), f"undoes {short(commit.undoes)}")
+        yield styled(f"undoes {short_hash(commit.undoes)}", gutter=[("↶ ", "removed")])
     if commit.forks:
-        yield styled(("↳ ", "accent"), f"forked here: {', '.join(commit.forks)}")
+        yield styled(f"forked here: {', '.join(commit.forks)}", gutter=[("↳ ", "accent")])
     if body.strip():
         yield from (Line(), PageDocument(body.strip("\n")))
 
@@ -61,7 +63,7 @@ def commit_preview(memory: Memory, commit: Commit, page: Ref | None = None) -> P
     def build(found: PatchList) -> Document:
         return Stack([*commit_parts(commit), *patch_parts(found.patches, found.total)])
 
-    title = f"{short(commit.hash)} · {commit.action} · {ago(commit.created_at)}"
+    title = f"{short_hash(commit.hash)} · {commit.action} · {ago(commit.created_at)}"
     fetch = partial(_patches_of, memory, commit.hash, page)
     return Preview((commit.hash, page), title, build, fetch, commit.forks, local_time(commit.created_at))
 

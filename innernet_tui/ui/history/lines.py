@@ -5,21 +5,49 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from textual.widget import Widget
 
 from innernet_tui.model.history import Blame, Ledger
 from innernet_tui.model.pages import PageEntry, Ref
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import remark
 from innernet_tui.ui.beside.reading import ReadingScreen
-from innernet_tui.ui.chrome.words import age, ago, first_line, short
+from innernet_tui.ui.chrome.ink import width_of
+from innernet_tui.ui.chrome.words import age, ago, first_line
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.home.place import Place, Point
 from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.document import Lines
-from innernet_tui.ui.render.lines import Line, Piece
-from innernet_tui.ui.render.safe import fit
+from innernet_tui.ui.render.lines import Line
+from innernet_tui.ui.render.safe import cells, fit, safe
 from innernet_tui.ui.render.source import PageDocument
+
+_WIDE = 100  # columns from which each line's hash and trigger show; the frame always has those of the cursor's
+_BAR = ("│ ", "faint")
+
+
+class _Blamed(PageDocument):
+    """A run of lines from one commit names it once."""
+
+    def __init__(self, blame: Blame, view: Widget) -> None:
+        super().__init__(blame.page.content, blame.page.kind)
+        self._blame, self._view = blame, view
+        self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
+        self._triggers = max((len(commit.trigger) for commit in blame.commits), default=0)
+
+    def child(self, index: int) -> Line:
+        lines = self._blame.lines
+        commit = self._blame.commits[lines[index]]
+        who, when = (f"{fit(commit.author, self._authors)} ", "accent"), (f"{age(commit.created_at):>4} ", "muted")
+        gutter = [who, when]
+        if self._view.size.width >= _WIDE:
+            trigger = (commit.trigger.ljust(self._triggers), "muted")
+            gutter = [(f"{short_hash(commit.hash)} ", "date"), who, trigger, when]
+        rail = [(" " * width_of(gutter), ""), _BAR]
+        is_first = index == 0 or lines[index - 1] != lines[index]
+        return super().child(index)._replace(gutter=[*gutter, _BAR] if is_first else rail, rail=rail)
 
 
 class LinesScreen(ReadingScreen[None]):
@@ -44,7 +72,7 @@ class LinesScreen(ReadingScreen[None]):
     def action_commit(self) -> None:
         if commit := self._commit:
             at = Ref(self.page.name, self.page.kind)
-            self.app.push_screen(ChangesScreen(self.place.memory, Point(commit, short(commit)), at=at))
+            self.app.push_screen(ChangesScreen(self.place.memory, Point(commit, short_hash(commit)), at=at))
 
 
 class BlameScreen(LinesScreen):
@@ -60,23 +88,7 @@ class BlameScreen(LinesScreen):
     def _show(self, blame: Blame) -> None:
         first, self._blame = self._blame is None, blame
         self.hashes = [blame.commits[index].hash for index in blame.lines]
-        author = min(
-            max((len(commit.author) for commit in blame.commits), default=0), 8 if self.size.width < 100 else 16
-        )
-        trigger = max((len(commit.trigger) for commit in blame.commits), default=0)
-
-        def gutter(line: int) -> Sequence[Piece]:
-            commit = blame.commits[blame.lines[line]]
-            pieces = [
-                (f"{short(commit.hash)} ", "date"),
-                (f"{fit(commit.author, author)} ", "accent"),
-                (f"{commit.trigger:<{trigger}} {age(commit.created_at):>4} ", "muted"),
-            ]
-            if line and blame.lines[line - 1] == blame.lines[line]:
-                pieces = [(text, "faint") for text, _ in pieces]
-            return [*pieces, ("│ ", "faint")]
-
-        self.view.show(PageDocument(blame.page.content, blame.page.kind, gutter), cursor=True, keep_place=not first)
+        self.view.show(_Blamed(blame, self.view), cursor=True, keep_place=not first)
         if first:
             self.view.go_to_line(self._line)
         self.on_document_view_cursor_moved()
@@ -86,7 +98,7 @@ class BlameScreen(LinesScreen):
         if self._blame and line is not None and line < len(self._blame.lines):
             commit = self._blame.commits[self._blame.lines[line]]
             by = f"{commit.author} via {commit.trigger} on {commit.branch}, {ago(commit.created_at)}"
-            self.view.caption(f"{short(commit.hash)} {first_line(commit.message)}", by)
+            self.view.caption(f"{short_hash(commit.hash)} {first_line(commit.message)}", by)
 
 
 class LedgerScreen(LinesScreen):
@@ -99,16 +111,17 @@ class LedgerScreen(LinesScreen):
     def _show(self, ledger: Ledger) -> None:
         first = not self.hashes
         self.hashes = [entry.commit for entry in ledger.entries]
+        on_page = sum(entry.current for entry in ledger.entries)
+        blank = "        " * (on_page < len(ledger.entries))
         lines = [
             Line(
                 " ".join(map(str.strip, entry.line.splitlines())),
-                gutter=[(f"{short(entry.commit)} ", "muted"), ("        " if entry.current else "dropped ", "note")],
+                gutter=[(f"{short_hash(entry.commit)} ", "muted"), (blank if entry.current else "dropped ", "note")],
                 syntax=syntax.markdown,
                 number=number,
             )
             for number, entry in enumerate(ledger.entries)
         ]
-        on_page = sum(entry.current for entry in ledger.entries)
         self.view.caption(f"{count(len(lines), 'line')}, {on_page} still on the page")
         if lines:
             self.view.show(Lines(lines), cursor=True, keep_place=not first)

@@ -1,6 +1,7 @@
 """How a changed page is named in a list."""
 
 from innernet_tui.model.changes import Change
+from innernet_tui.text.labels import page_label
 from innernet_tui.ui.render.lines import Line, Piece, styled
 
 MARKS = {"conflict": ("!", "error"), "added": ("+", "success"), "modified": ("~", "warning"), "removed": ("-", "error")}
@@ -9,7 +10,7 @@ _ALWAYS_FITS = 36  # characters
 
 
 def label(change: Change) -> str:
-    return f"{change.name} (node)" if change.kind == "node" else change.name
+    return page_label(change.name, change.kind)
 
 
 def change_name(change: Change) -> str:

@@ -10,10 +10,11 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.history import Undo
 from innernet_tui.model.log import Commit
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.reading import ReadingScreen
-from innernet_tui.ui.chrome.words import first_line, short
+from innernet_tui.ui.chrome.words import first_line
 from innernet_tui.ui.history.documents import patch_parts
 from innernet_tui.ui.render.document import Part, Stack
 from innernet_tui.ui.render.lines import styled
@@ -41,7 +42,7 @@ class UndoScreen(ReadingScreen[Undo]):
         self._previewed = self._undoing = False
 
     def on_mount(self) -> None:
-        self.view.caption(f"Undo {short(self._commit.hash)} {first_line(self._commit.message)}")
+        self.view.caption(f"Undo {short_hash(self._commit.hash)} {first_line(self._commit.message)}")
         self.memory_changed()
 
     def memory_changed(self) -> None:

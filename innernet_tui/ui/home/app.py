@@ -34,10 +34,16 @@ _YOUNG_OBJECTS = 20_000  # between collections; one key can make thousands, and 
 
 class InnernetApp(BaseApp):
     def __init__(
-        self, backend: "Backend", project: str | None = None, branch: str | None = None, *, config: Config | None = None
+        self,
+        backend: "Backend",
+        project: str | None = None,
+        branch: str | None = None,
+        *,
+        is_sample: bool = False,
+        config: Config | None = None,
     ) -> None:
         super().__init__(is_local=backend.is_local, config=config)
-        self._opening = (backend, project, branch)
+        self._opening = (backend, project, branch, is_sample)
 
     def get_default_screen(self) -> HomeScreen:
         return HomeScreen(*self._opening)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-ROOMY = 34  # from this height each pane has a frame of its own, and none grows with the focus
+ROOMY = 34  # below this height the panes share edges, and only the focused one grows and has a frame of its own
 
 
 def pane_heights(height: int, rows: Sequence[int], leader: int) -> list[int]:
     """Each pane's height with its frame, for panes that hold so many `rows`. Every heading shows if it can."""
     panes = range(len(rows))
     roomy = height >= ROOMY
-    frames = [2 if roomy or pane == panes[-1] else 1 for pane in panes]
+    frames = [2 if roomy or pane in (leader, panes[-1]) else 1 for pane in panes]
     spare = height - sum(frames)
     if spare < 1:
         return [height if pane == leader else 0 for pane in panes]

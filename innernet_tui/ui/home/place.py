@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.chrome.header import trail
 from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.words import short
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Memory
@@ -33,9 +33,9 @@ class Place(NamedTuple):
         return self.branch or TRUNK
 
     def crumbs(self) -> Line:
-        line = trail(self.memory.slug, self.chain)
+        line = trail(self.memory.slug, self.chain) if self.memory.slug else trail("innernet")
         if self.at:
-            line += [("  ", ""), (f" as of {short(self.at)} ", "warning reverse")]
+            line += [("  ", ""), (f" as of {short_hash(self.at)} ", "warning reverse")]
         if self.mark:
             line += [("  ", ""), (f" diff from {self.mark.label} ", "accent reverse")]
         return line

@@ -36,14 +36,14 @@ _NEED_A_PROJECT = ("fork", "write_handoff", "search", "context", "drafts", "capt
 
 class HomeScreen(BesideScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [captures_keys.FOLD, *keys.HOME, captures_keys.OPEN, keys.QUIT]
+    SIDE_SHARE = 0.34
 
-    def __init__(self, backend: Backend, project: str | None, review: str | None) -> None:
+    def __init__(self, backend: Backend, project: str | None, review: str | None, is_sample: bool) -> None:
         self.projects, self.branches = ProjectsPane(self), BranchesPane(self)
         self.pages, self.commits, self.handoffs = PagesPane(self), LogPane(self), HandoffsPane(self)
         self.panes = (self.projects, self.branches, self.pages, self.commits, self.handoffs)
         super().__init__(self.panes, leader=1)
-        self.backend = backend
-        self.where = urlsplit(backend.location).netloc if not backend.is_local else "local"
+        self.backend, self.is_sample = backend, is_sample
         self.place = Place(backend.memory(project or ""))
         self.overview: Overview | None = None
         self.drafts = 0
@@ -82,10 +82,12 @@ class HomeScreen(BesideScreen[None]):
 
     def _show_place(self) -> None:
         drafts = f"● {count(self.drafts, 'draft')}, {self.base.keymap.label(keys.DRAFTS)}   " if self.drafts else ""
-        left, right = self.place.crumbs(), [(drafts, "warning"), (self.where, "muted")]
-        room = self.app.size.width - width_of([*left, *right]) - 5
+        where = "local" if self.backend.is_local else urlsplit(self.backend.location).netloc
+        left = self.place.crumbs()
+        right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
+        room = self.app.size.width - width_of([*left, *right]) - 8
         repo = repo_line(self.overview.repo, self.overview.pending, room) if self.overview else []
-        self.header.show(left, [*repo, *right])
+        self.header.show(left, [*repo, ("   " * bool(repo), ""), *right])
         self.show_selection()
 
     def on_resize(self) -> None:
@@ -133,7 +135,7 @@ class HomeScreen(BesideScreen[None]):
                 pane.fail(error)
         if self.overview is None and not self.backend.is_local and not isinstance(error, NotFound):
             self.base.link.lost(str(error))
-        else:
+        elif self.overview is not None:  # otherwise the right side says it
             self.calls.report(error)
 
     @property
@@ -153,9 +155,13 @@ class HomeScreen(BesideScreen[None]):
             self.look_for_drafts()
 
     def heights(self, height: int) -> Sequence[int]:
+        closed = True
         for pane in self.panes:
-            pane.opens_above = height >= ROOMY or pane is self.panes[0]
-            pane.closes_below = height >= ROOMY or pane is self.panes[-1]
+            edges = closed or pane.leads, height >= ROOMY or pane.leads or pane is self.panes[-1]
+            if edges != (pane.opens_above, pane.closes_below):
+                pane.opens_above, pane.closes_below = edges
+                pane.refresh()
+            closed = pane.closes_below
         rows = tuple(min(pane.length, height) for pane in self.panes)
         return _heights(height, rows, self.lists.index(self.leader))
 

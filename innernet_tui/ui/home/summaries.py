@@ -3,53 +3,77 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from innernet_tui.model.changes import Change
+from innernet_tui.model.branches import Branch
+from innernet_tui.model.changes import Change, PatchList
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.log import Commit
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.words import ago, first_line, local_time, short
+from innernet_tui.ui.chrome.names import Name
+from innernet_tui.ui.chrome.words import age, ago, first_line, local_time
 from innernet_tui.ui.history.marks import change_title, more_line
+from innernet_tui.ui.home.table import Row, Table
 from innernet_tui.ui.render.document import Document, Part, Stack
 from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.safe import fit
 from innernet_tui.ui.render.source import PageDocument
 
 if TYPE_CHECKING:
-    from innernet_tui.backend.memory import Memory
+    from innernet_tui.ui.home.screen import HomeScreen
 
-NO_HANDOFF = "No handoff yet. Press H to note where you left off."
-_NO_PAGE = "No page yet. Press 3, then c, to write one."
-_LISTED = 12
+LISTED = 12
 _BLANK = Line()
 
 
-def _section(title: str, note: str = "") -> Iterator[Part]:
+def section(title: str, note: str = "") -> Iterator[Part]:
     yield from (_BLANK, rule((title, "heading"), (f"  {note}" if note else "", "muted")))
 
 
-def _commit_lines(commits: Iterable[Commit]) -> Iterator[Line]:
-    for commit in commits:
-        by = f"  {commit.author}, {ago(commit.created_at)}"
-        yield styled((short(commit.hash), "date"), " ", first_line(commit.message), (by, "muted"), fill=" ")
+def step(home: HomeScreen, does: str, *bindings: str) -> Line:
+    """What to do next, after the user's own keys for it."""
+    return styled(does, gutter=[(f"{' '.join(map(home.base.keymap.key_for, bindings)):<3}  ", "primary strong")])
 
 
-def _waiting(overview: Overview) -> Iterator[Part]:
+def _commit_row(commit: Commit) -> Row:
+    when = (age(commit.created_at), "muted")
+    notes = [when, (f"  {commit.author}", "accent")]
+    return Row((f"{short_hash(commit.hash)} ", "date"), first_line(commit.message), notes, [when])
+
+
+def _waiting_row(branch: Branch) -> Row:
+    mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
+    state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
+    notes = [(f"{state:<12} ", role), (first_line(branch.summary), "muted")]
+    return Row(mark, Name(branch.name), notes, [(state, role)])
+
+
+def _commits(home: HomeScreen, commits: Iterable[Commit]) -> Table:
+    return Table(list(map(_commit_row, commits)), home.detail)
+
+
+def _waiting(home: HomeScreen, overview: Overview) -> Iterator[Part]:
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
-        yield from _section("Waiting for review")
-    width = min(max((len(branch.name) for branch in branches[:_LISTED]), default=0), 28)
-    for branch in branches[:_LISTED]:
-        mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
-        state = count(branch.conflicts, "conflict") if branch.conflicts else "ready"
-        yield styled(mark, f"{fit(branch.name, width)}  {state:<12} ", (first_line(branch.summary), "muted"), fill=" ")
+        yield from section("Waiting for review")
+        yield Table(list(map(_waiting_row, branches[:LISTED])), home.detail)
 
 
-def project_document(overview: Overview) -> Document:
+def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
+    if not overview.pages.total:
+        yield from section("No page yet")
+        yield step(home, "Write a page", "home.pane_3", "page.create")
+        yield step(home, "Import a folder of Markdown", "home.pane_1", "project.import")
+    if not overview.trail.total:
+        yield from section("No handoff yet")
+        yield step(home, "Note where you left off", "home.handoff")
+
+
+def project_document(home: HomeScreen, overview: Overview) -> Document:
     project = overview.project
     active = f"{overview.branches.active:,} active branch{'es' * (overview.branches.active != 1)}"
     return Stack(
@@ -58,25 +82,24 @@ def project_document(overview: Overview) -> Document:
             *([Line(project.tagline)] if project.tagline else []),
             styled((f"{count(overview.pages.total, 'page')} · {count(overview.log.total, 'commit')}", "muted")),
             styled((f"{active} · {count(overview.trail.total, 'handoff')}", "muted")),
-            *([] if overview.pages.total else [_BLANK, styled((_NO_PAGE, "note"))]),
-            *_waiting(overview),
-            *_section("Latest commits"),
-            *_commit_lines(overview.log.commits[:_LISTED]),
-            *([] if overview.trail.total else [_BLANK, styled((NO_HANDOFF, "note"))]),
+            *_first_steps(home, overview),
+            *_waiting(home, overview),
+            *section("Latest commits"),
+            _commits(home, overview.log.commits[:LISTED]),
         ]
     )
 
 
-def _handoff_parts(handoff: Handoff, changes: Sequence[Change] | None, total: int | None) -> Iterator[Part]:
+def _handoff_parts(handoff: Handoff, changes: Sequence[Change] | None, total: int | None = None) -> Iterator[Part]:
     """`total` is None where it is not known how many pages changed."""
     yield PageDocument(handoff.content)
-    yield from _section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
+    yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
         return
-    yield from (styled(*change_title(change), fill=" ") for change in changes[:_LISTED])
-    if (total or len(changes)) > _LISTED:
-        yield more_line(total and total - _LISTED)
+    yield from (styled(*change_title(change), fill=" ") for change in changes[:LISTED])
+    if (total or len(changes)) > LISTED:
+        yield more_line(total and total - LISTED)
 
 
 def _handoff_title(handoff: Handoff) -> str:
@@ -88,32 +111,41 @@ def _signature(handoff: Handoff) -> str:
     return f"{handoff.author}, {local_time(handoff.created_at)}"
 
 
-def handoff_preview(memory: Memory, handoff: Handoff) -> Preview:
-    def fetch() -> tuple[Sequence[Change], int]:
-        found = memory.history.patches(TRUNK, since=handoff.head, limit=_LISTED)
-        return [patch.change for patch in found.patches], found.total
+def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
+    from innernet_tui.ui.history.documents import patch_parts
 
+    def build(found: PatchList | None) -> Document:
+        patches, total = (found.patches, found.total) if found else ((), 0)
+        changes = [patch.change for patch in patches]
+        return Stack([*_handoff_parts(handoff, changes, total), *patch_parts(patches, total)])
+
+    memory = home.place.memory
     return Preview(
         (memory.slug, handoff.number),
         _handoff_title(handoff),
-        lambda answer: Stack(_handoff_parts(handoff, *(answer or ((), 0)))),
-        fetch if handoff.behind else None,
+        build,
+        partial(memory.history.patches, TRUNK, since=handoff.head, limit=LISTED) if handoff.behind else None,
         handoff.behind,
         _signature(handoff),
-        meanwhile=lambda: Stack(_handoff_parts(handoff, None, None)),
+        meanwhile=lambda: Stack(_handoff_parts(handoff, None)),
     )
 
 
-def trunk_preview(overview: Overview) -> Preview:
+def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
     """Where the work was left, what has happened since, and what waits. The overview holds all of it."""
     subject, version = (overview.project.slug, TRUNK), overview.revision
     if not overview.trail.handoffs:
-        return Preview(subject, TRUNK, lambda _: project_document(overview), version=version)
+        return Preview(subject, TRUNK, lambda _: project_document(home, overview), version=version)
     handoff = overview.trail.handoffs[0]
 
     def build(_: None) -> Document:
         since = [commit for commit in overview.log.commits[: min(handoff.behind, 5)] if commit.branch == TRUNK]
-        commits = [_BLANK, *_commit_lines(since)] if since else []
-        return Stack([*_handoff_parts(handoff, overview.since_handoff, None), *commits, *_waiting(overview)])
+        commits: list[Part] = [_BLANK, _commits(home, since)] if since else []
+        return Stack([*_handoff_parts(handoff, overview.since_handoff), *commits, *_waiting(home, overview)])
 
     return Preview(subject, _handoff_title(handoff), build, version=version, subtitle=_signature(handoff))
+
+
+def invitation(home: HomeScreen, title: str, does: str, binding: str) -> Preview:
+    """For a pane with nothing in it."""
+    return Preview(title, title, lambda _: Stack([_BLANK, step(home, does, binding)]))

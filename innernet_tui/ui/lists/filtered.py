@@ -6,7 +6,7 @@ from textual import events
 from textual.binding import BindingType
 
 from innernet_tui.ui import keys
-from innernet_tui.ui.chrome.ink import Line, Piece
+from innernet_tui.ui.chrome.ink import Line, width_of
 from innernet_tui.ui.lists.view import ListView
 
 T = TypeVar("T")
@@ -36,15 +36,15 @@ class FilteredList(ListView[T]):
         if not self.filter and not self.typing:
             return self.label(tone)
         # The end of the filter is where one types, so the label gives way to it.
-        room = max(self.outer_size.width - 18, 4)
-        label = self.label(tone)[: None if len(self.filter) + len(self.NAME) + 2 < room else 1]
-        caret: list[Piece] = [(" ", "reverse")] if self.typing else []
-        return [
-            *label,
-            ("/" if label[-1][0].endswith(" ") else " /", "muted"),
-            (self.filter[-room:], "warning bold"),
-            *caret,
-        ]
+        room = max(self.outer_size.width - len(self.position()) - 10, 4)
+        label = self.label(tone)
+        if width_of([*label, (self.filter, "")]) >= room:
+            label = label[:1]
+        shown = self.filter
+        while len(shown) > 1 and width_of([*label, (shown, "")]) > room:
+            shown = shown[1:]
+        slash = "/" if label[-1][0].endswith(" ") else " /"
+        return [*label, (slash, "muted"), (shown, "warning bold"), (" " * self.typing, "reverse")]
 
     def empty_note(self) -> str:
         return "Nothing matches." if self.filter else self.EMPTY

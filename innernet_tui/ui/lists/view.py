@@ -13,6 +13,7 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.chrome.ink import Ink, Line, ink_of
 from innernet_tui.ui.chrome.painted import Painted, between, edge
 from innernet_tui.ui.lists.rows import Anchor, Fetch, Rows, SortKey, Stretch
+from innernet_tui.ui.render.safe import crop
 
 if TYPE_CHECKING:
     from innernet_tui.ui.base import BaseScreen
@@ -25,7 +26,7 @@ _AHEAD = 20  # rows fetched beyond those in view, once the cursor moves over a n
 class ListView(Painted, Generic[T], can_focus=True):
     """A subclass says how to `fetcher` its rows, `draw` one and tell it from the others by `key_of`.
 
-    `changed` is called when the selection may be another. A `joined` list shares its edges with its neighbours.
+    `changed` is called when the selection may be another. A list may share its edges with its neighbours.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.LIST]
@@ -64,6 +65,10 @@ class ListView(Painted, Generic[T], can_focus=True):
 
     def heading(self, tone: str) -> Line:
         raise NotImplementedError
+
+    def footnote(self) -> Line:
+        """For the bottom of the frame, while the list has the focus."""
+        return ()
 
     def action_open(self) -> None:
         """Enter, or a double click."""
@@ -208,11 +213,10 @@ class ListView(Painted, Generic[T], can_focus=True):
         if width < 6:
             return ink.strip((), width)
         if y == 0:
-            place = f"{self.cursor + 1:,}/{self.tally()}" if self.rows.total > self.room else ""
             heading = self.heading("primary bold" if focused else "muted")
-            return edge(ink, tone, "╭╮" if self.opens_above else "├┤", width, heading, [(place, "muted")])
+            return edge(ink, tone, "╭╮" if self.opens_above else "├┤", width, heading, [(self.position(), "muted")])
         if y == self.outer_size.height - 1 and self.closes_below:
-            return edge(ink, tone, "╰╯", width)
+            return edge(ink, tone, "╰╯", width, self.footnote() if focused else ())
         row, below = divmod(y - 1, self.ROW_LINES)
         return between(ink, tone, "││", self._row(self._top + row, bool(below), width - 2, focused))
 
@@ -229,9 +233,20 @@ class ListView(Painted, Generic[T], can_focus=True):
         elif index < self.rows.total:
             left = [("…", "muted")]
         elif index == 0:
-            left = [(self.problem or (self.empty_note() if self.rows.loaded else "loading…"), "muted italic")]
-        mark = ("▸" if chosen and not below else " ", "primary")
+            note = "Cannot be listed." if self.problem else self.empty_note() if self.rows.loaded else "loading…"
+            left = [(note, "muted italic")]
+        mark = ("▎" if chosen else " ", "primary")
         return ink.strip([mark, *left], width, [(" ", ""), *right, (" ", "")] if right else [(" ", "")])
+
+    def tag(self, name: str) -> str:
+        """A name that stands beside a row's own words, and must leave them room."""
+        return crop(name, self.outer_size.width * 3 // 10)
+
+    def position(self) -> str:
+        """Of a list that does not show whole."""
+        if self.rows.total <= self.room:
+            return ""
+        return f"{self.cursor + 1:,}/{self.tally()}" if self.leads else self.tally()
 
     def tally(self) -> str:
         return f"{self.rows.total:,}"

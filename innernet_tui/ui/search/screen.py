@@ -13,13 +13,13 @@ from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Page
 from innernet_tui.model.search import Hit
+from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
 from innernet_tui.ui.chrome.header import trail
 from innernet_tui.ui.chrome.ink import Line, Piece
 from innernet_tui.ui.chrome.names import Name, shorten
-from innernet_tui.ui.chrome.words import short
 from innernet_tui.ui.history.documents import SHOWN, commit_parts, patch_parts
 from innernet_tui.ui.lists.rows import Fetch
 from innernet_tui.ui.render import lines
@@ -37,7 +37,7 @@ _INVITATION = "Type to search pages, nodes, commits and handoffs. Accents and wo
 
 
 def _name(hit: Hit) -> str:
-    return {"commit": short(hit.name), "handoff": f"handoff {hit.name}"}.get(hit.kind, Name(hit.name))
+    return {"commit": short_hash(hit.name), "handoff": f"handoff {hit.name}"}.get(hit.kind, Name(hit.name))
 
 
 def _snippet(hit: Hit) -> list[Piece]:
@@ -111,9 +111,9 @@ class HitList(PreviewList[Hit]):
     def draw(self, item: Hit) -> tuple[Line, Line]:
         section = f" › {item.title}" if item.title and item.title.casefold() != item.name.casefold() else ""
         room = self.outer_size.width - 6
-        name = shorten(_name(item), max(room - len(section), room * 2 // 3))
+        name = shorten(_name(item), room)
         where = "past" if item.past else item.branch
-        return [_KINDS[item.kind], (name, "bold"), (section, "")], [(where, "muted italic")] if where else ()
+        return [_KINDS[item.kind], (name, "bold"), (section, "")], [(self.tag(where), "muted italic")] if where else ()
 
     def draw_below(self, item: Hit) -> Line:
         return [("  ", ""), *_snippet(item)]

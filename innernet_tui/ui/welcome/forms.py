@@ -16,7 +16,9 @@ def project_form(backend: Backend) -> Prompt:
     def create(name: str, tagline: str) -> str:
         return backend.create_project(slugify(name) or name, name=name, tagline=tagline).slug
 
-    return Prompt("New project", Field("Name", placeholder="Atlas"), Field("Tagline", required=False), write=create)
+    return Prompt(
+        "New project", Field("Name", placeholder="such as Atlas"), Field("Tagline", required=False), write=create
+    )
 
 
 def import_form(app: BaseApp, backend: Backend) -> Prompt:
@@ -43,8 +45,8 @@ def import_form(app: BaseApp, backend: Backend) -> Prompt:
 
     return Prompt(
         "Import a folder of Markdown",
-        Field("Folder", placeholder="~/notes"),
+        Field("Folder", placeholder="such as ~/notes"),
         Field("Project", placeholder="the folder's name", required=False),
-        note="Each .md file becomes a page, all in one commit. The folder is not changed.",
+        note="Each .md file becomes a page. The folder is not changed.",
         write=run,
     )

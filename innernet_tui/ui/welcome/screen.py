@@ -49,8 +49,8 @@ class Ways(ListView[Way]):
         return [("There is no project here yet", tone)]
 
     def draw(self, item: Way) -> tuple[Line, Line]:
-        binding = next(binding for binding in keys.WELCOME if binding.action == item.action)
-        return [(f" {self.owner.base.keymap.label(binding)}  ", "primary bold"), (item.title, "bold")], ()
+        key = self.owner.base.keymap.key_for(f"welcome.{item.action}")
+        return [(f" {key}  ", "primary bold"), (item.title, "bold")], ()
 
     def draw_below(self, item: Way) -> Line:
         return [(f"    {item.detail}", "muted")]
@@ -73,7 +73,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         self._sampling = False
 
     def compose(self) -> ComposeResult:
-        store = Static(visible_line(self._backend.location), markup=False, classes="store")
+        store = Static(visible_line(f"Kept in {self._backend.location}"), markup=False, classes="store")
         yield Widget(Static(_LOGO, classes="logo"), Static(_PITCH), self._ways, store, classes="welcome")
         yield Footer()
 

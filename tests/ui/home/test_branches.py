@@ -43,7 +43,7 @@ async def test_a_conflict_says_whether_its_proposal_is_ready(app, atlas):
     save(atlas, branch="usage", team="# Team\n\nSix people.\n")
     async with app() as user:
         await user.do("j")
-        await user.see("!2", "removed on trunk, edited on the branch", "both edited · proposal ready")
+        await user.see("!2", "removed on trunk, edited on the branch", "proposal ready · both edited")
 
 
 async def test_merge_previews_and_then_shows_its_commit(app, atlas):

@@ -40,15 +40,17 @@ async def test_a_branchs_changes_take_a_line_each_at_any_width(app, handbook):
     async with app(SMALL) as user:
         await user.see("1 active branch · 0 handoffs")
         await user.do("j")
-        await user.see("! …/business-operations/design  both edited", "! …/engineering                 proposal ready")
+        await user.see(
+            "! …/business-operations/design  needs a person", "! …/engineering                 proposal ready"
+        )
         await user.resize(160, 48)
-        await user.see(f"! {FOLDER}/engineering  both edited · proposal ready")
+        await user.see(f"! {FOLDER}/engineering  proposal ready · both edited")
 
 
 async def test_every_screen_keeps_the_end_of_a_name(app, handbook):
     async with app((70, 24)) as user:
         await user.do("3", "j")
-        await user.see("▸  …/engineering", "/engineering · trunk")
+        await user.see("▎  …/engineering", "/engineering ─")
         await user.do("w")
         await user.see("/engineering ▸ who wrote each line")
         await user.do("q", "S", *"Late")

@@ -11,6 +11,7 @@ from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.chrome.ink import Line, Piece
+from innernet_tui.ui.chrome.words import age
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.home.summaries import trunk_preview
@@ -49,6 +50,7 @@ class BranchesPane(HomePane[Row]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BRANCHES]
     NAME = "Branches"
     EMPTY = "None."
+    FIRST_TAB = "active"
     BLOCK = 20  # each row's counts are a diff
 
     def tabs(self) -> Sequence[str]:
@@ -68,6 +70,13 @@ class BranchesPane(HomePane[Row]):
     def first_rows(self, overview: Overview) -> tuple[Sequence[Row], int]:
         return _framed(overview.branches, 0)
 
+    def position(self) -> str:
+        """Trunk and the shelf are rows, but not branches to count."""
+        position, overview = super().position(), self.home.overview
+        if position and overview and not (self.leads or self.tab or self.filter):
+            return f"{overview.branches.active:,}"
+        return position
+
     def key_of(self, item: Row) -> Hashable:
         return item.name
 
@@ -82,21 +91,25 @@ class BranchesPane(HomePane[Row]):
         counts: list[Piece] = [
             (f" {mark}{n}", tone) for mark, n, tone in (*marks, ("!", item.conflicts, "error bold")) if n
         ]
-        return name, counts if item.status == "active" else [(item.status, "muted")]
+        if item.status == "active":
+            return name, counts
+        return name, [(age(item.created_at) if self.tab else item.status, "muted")]
 
     def preview(self, item: Row) -> Preview:
         overview, place = self.home.overview, self.home.place
-        if isinstance(item, Shelf) or overview is None:
-            return remark_preview("Parked branches keep everything, and can be revived. Enter lists them.", "Put away")
-        if place.mark:
+        if overview is None:
+            return remark_preview("loading…")
+        if place.mark and not isinstance(item, Shelf):
             from innernet_tui.ui.history.documents import comparison_preview
 
             return comparison_preview(self.memory, place.mark, Point(item.name, item.name), overview.revision)
         if isinstance(item, Trunk):
-            return trunk_preview(overview)
-        from innernet_tui.ui.home.branch_summary import branch_preview
+            return trunk_preview(self.home, overview)
+        from innernet_tui.ui.home.branch_summary import branch_preview, shelf_preview
 
-        return branch_preview(self.memory, item, lambda: self.home.detail.size.width)
+        if isinstance(item, Shelf):
+            return shelf_preview(self.home, overview.revision)
+        return branch_preview(self.home, item)
 
     def applies(self, action: str, item: Row | None) -> bool:
         status = item.status if isinstance(item, Branch) else None
@@ -176,7 +189,7 @@ class BranchesPane(HomePane[Row]):
                 self.home.go(self.home.place._replace(branch=branch.name, at=None), lambda: self.select(branch.name))
                 self.app.notify(f"Forked {branch.name}. Your edits now go to it.")
 
-        fields = Field("Name", placeholder="usage-pricing"), Field("Summary", required=False)
+        fields = Field("Name", placeholder="such as usage-pricing"), Field("Summary", required=False)
         form = Prompt(
             "Fork a branch", *fields, write=lambda name, summary: branches.fork(slugify(name) or name, summary=summary)
         )

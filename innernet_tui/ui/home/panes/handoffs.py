@@ -10,12 +10,12 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark_preview
+from innernet_tui.ui.beside.preview import Preview
 from innernet_tui.ui.chrome.ink import Line
 from innernet_tui.ui.chrome.words import age, first_line
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.place import Point
-from innernet_tui.ui.home.summaries import NO_HANDOFF, handoff_preview
+from innernet_tui.ui.home.summaries import handoff_preview, invitation
 from innernet_tui.ui.lists.rows import Fetch
 
 if TYPE_CHECKING:
@@ -50,14 +50,17 @@ class HandoffsPane(HomePane[Handoff]):
         return self.length - item.number
 
     def draw(self, item: Handoff) -> tuple[Line, Line]:
-        scope = "" if self.tab or item.scope == DEFAULT_SCOPE else f"{item.scope} "
-        return [("⚑ ", "warning"), (scope, "accent"), (first_line(item.content), "")], [(age(item.created_at), "muted")]
+        scope = "" if self.tab or item.scope == DEFAULT_SCOPE else f"{self.tag(item.scope)} "
+        words = first_line(item.content).replace("`", "").replace("**", "")
+        return [("⚑ ", "warning"), (scope, "accent"), (words, "")], [(age(item.created_at), "muted")]
 
     def preview(self, item: Handoff) -> Preview:
-        return handoff_preview(self.memory, item)
+        return handoff_preview(self.home, item)
 
     def preview_of_nothing(self) -> Preview:
-        return remark_preview("Nothing matches." if self.filter else NO_HANDOFF, self.NAME)
+        if self.filter:
+            return super().preview_of_nothing()
+        return invitation(self.home, "No handoff yet", "Note where you left off", "home.handoff")
 
     def applies(self, action: str, item: Handoff | None) -> bool:
         return action == "create" or (item is not None and (action != "open" or item.behind > 0))
@@ -77,7 +80,7 @@ class HandoffsPane(HomePane[Handoff]):
         from innernet_tui.text.names import clean_name
         from innernet_tui.ui.dialogs.prompt import Field, Prompt
 
-        note = "Each scope has a trail of its own: one for a team, a workstream or an agent."
+        note = "A scope is a trail of its own: for a team, a task or an agent."
         form = Prompt("New handoff", Field("Scope"), note=note, write=partial(clean_name, what="scope"))
         self.app.push_screen(form, lambda scope: self.writing(scope).begin() if scope else None)
 

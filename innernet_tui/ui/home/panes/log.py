@@ -11,11 +11,12 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.model.log import Commit
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.chrome.ink import Line, Piece
 from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.words import age, first_line, short
+from innernet_tui.ui.chrome.words import age, first_line
 from innernet_tui.ui.home.log_query import page_query, parse_filter
 from innernet_tui.ui.home.panes.pages import page_document
 from innernet_tui.ui.home.panes.pane import HomePane
@@ -33,7 +34,7 @@ _NODES: dict[str, Piece] = {
     "capture": ("·", "muted"),
     "fold": ("≡", "success"),
 }
-_HASH_FITS = 40
+_HASH_FITS = 48
 _FILTERS = "Filter by words of the message, and by page:NAME, node:ID, by:AUTHOR or trigger:TRIGGER."
 
 
@@ -63,12 +64,12 @@ class LogPane(HomePane[Commit]):
         place = self.home.place
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
         if item.hash in (place.at, place.mark and place.mark.commit):
-            line += [(short(item.hash), "warning reverse"), (" ", "")]
+            line += [(short_hash(item.hash), "warning reverse"), (" ", "")]
         elif self.outer_size.width >= _HASH_FITS:
-            line.append((f"{short(item.hash)} ", "muted"))
+            line.append((f"{short_hash(item.hash)} ", "muted"))
         if item.forks:
             more = f"+{len(item.forks) - 1}" if len(item.forks) > 1 else ""
-            line.append((f"↳{item.forks[0]}{more} ", "accent"))
+            line.append((f"↳{self.tag(item.forks[0])}{more} ", "accent"))
         return [*line, (first_line(item.message), "")], [(age(item.created_at), "muted")]
 
     @property
@@ -84,11 +85,11 @@ class LogPane(HomePane[Commit]):
 
         memory, page = self.memory, self._page
         if page and self._whole:
-            title = Name(f"{page.name} · as of {short(item.hash)}")
-            return Preview((item.hash, page, "whole"), title, page_document, partial(page_at, memory, page, item.hash))
+            fetch, when = partial(page_at, memory, page, item.hash), f"as of {short_hash(item.hash)}"
+            return Preview((item.hash, page, "whole"), Name(page.name), page_document, fetch, subtitle=when)
         if mark := self.home.place.mark:
             revision = self.home.overview and self.home.overview.revision
-            return comparison_preview(memory, mark, Point(item.hash, short(item.hash)), revision, page)
+            return comparison_preview(memory, mark, Point(item.hash, short_hash(item.hash)), revision, page)
         preview = commit_preview(memory, item, page)
         return preview._replace(subtitle="page:NAME by:AUTHOR trigger:mcp or words") if self.typing else preview
 
@@ -122,11 +123,11 @@ class LogPane(HomePane[Commit]):
 
     def action_open(self) -> None:
         if item := self.selected:
-            self.open_changes(Point(item.hash, short(item.hash)), self.home.place.mark)
+            self.open_changes(Point(item.hash, short_hash(item.hash)), self.home.place.mark)
 
     def action_compare(self) -> None:
         if item := self.selected:
-            self.mark(Point(item.hash, short(item.hash)))
+            self.mark(Point(item.hash, short_hash(item.hash)))
 
     def action_whole(self) -> None:
         self._whole = not self._whole
@@ -149,5 +150,5 @@ class LogPane(HomePane[Commit]):
         elif undo:
             self.home.reload(lambda: self.select(undo.commit))
             self.app.notify(
-                f"Undid {short(undo.undoes)}." + (f" {undo.reopens} is active again." if undo.reopens else "")
+                f"Undid {short_hash(undo.undoes)}." + (f" {undo.reopens} is active again." if undo.reopens else "")
             )

@@ -8,12 +8,14 @@ from textual.binding import BindingType
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Kind, Page, PageEntry, Ref
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark, remark_preview
+from innernet_tui.ui.beside.preview import Preview, remark
 from innernet_tui.ui.chrome.ink import Line
 from innernet_tui.ui.chrome.names import Name, shorten
 from innernet_tui.ui.home.panes.pane import HomePane
+from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.lists.rows import Fetch
 from innernet_tui.ui.render.document import Document
 from innernet_tui.ui.render.source import PageDocument
@@ -32,7 +34,7 @@ def page_document(page: Page) -> Document:
 class PagesPane(HomePane[PageEntry]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES]
     NAME = "Dimensions"
-    EMPTY = "No page yet."
+    EMPTY = "None yet."
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))
     _opened_at: tuple[Ref, int] | None = None
 
@@ -70,8 +72,8 @@ class PagesPane(HomePane[PageEntry]):
         place = self.home.place
         line = self._opened_at[1] if self._opened_at and self._opened_at[0] == self.key_of(item) else None
         subject, version = (place.memory.slug, item.name, item.kind), (item.version, place.branch, place.at)
-        title = Name(f"{item.name} · {place.chain}")
-        return Preview(subject, title, page_document, self._reader(item), version, line=line)
+        where = f"as of {short_hash(place.at)}" if place.at else f"on {place.chain}"
+        return Preview(subject, Name(item.name), page_document, self._reader(item), version, where, line)
 
     def select_line(self, ref: Ref, line: int) -> None:
         self._opened_at = (ref, line)
@@ -82,7 +84,11 @@ class PagesPane(HomePane[PageEntry]):
         super().action_move(rows)
 
     def preview_of_nothing(self) -> Preview:
-        return remark_preview("Nothing matches." if self.filter else "No page yet. Press c to write one.", self.NAME)
+        if self.filter or self.home.place.at:
+            return super().preview_of_nothing()
+        if self.tab == "nodes":
+            return invitation(self.home, "No node yet", "Create a node", "page.create_node")
+        return invitation(self.home, "No page yet", "Write a page", "page.create")
 
     def applies(self, action: str, item: PageEntry | None) -> bool:
         if action in _WRITES and (self.home.place.at or self.home.overview is None):

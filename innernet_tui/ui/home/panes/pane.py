@@ -23,6 +23,7 @@ class HomePane(PreviewList[T]):
     """A pane's first tab is its plain list, named "". The overview brings that list's first rows."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.PANE]
+    FIRST_TAB = "all"
     NEWEST_FIRST = False  # then an untouched pane in the background stays on the newest row
 
     def __init__(self, home: HomeScreen) -> None:
@@ -71,6 +72,14 @@ class HomePane(PreviewList[T]):
     def label(self, tone: str) -> Line:
         number = (f"{self.home.lists.index(self) + 1} ", "accent bold" if "bold" in tone else "muted")
         return [number, (self.NAME, tone), *([(" · ", "muted"), (self.tab, "accent")] if self.tab else [])]
+
+    def footnote(self) -> Line:
+        if not self.check_action("tab", ()):
+            return ()
+        line = [(self.home.base.keymap.key_for("pane.next_tab"), "primary bold")]
+        for tab in self.tabs():
+            line += [(" ", ""), (tab or self.FIRST_TAB, "accent underline" if tab == self.tab else "muted")]
+        return line
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not super().check_action(action, parameters):

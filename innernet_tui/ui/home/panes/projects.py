@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
@@ -15,9 +16,10 @@ from innernet_tui.model.projects import Project
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview
 from innernet_tui.ui.chrome.ink import Line
+from innernet_tui.ui.chrome.names import Name
 from innernet_tui.ui.chrome.words import ago
 from innernet_tui.ui.home.panes.pane import HomePane
-from innernet_tui.ui.home.summaries import project_document
+from innernet_tui.ui.home.summaries import LISTED, project_document
 from innernet_tui.ui.lists.rows import Fetch, fixed
 
 if TYPE_CHECKING:
@@ -66,14 +68,13 @@ class ProjectsPane(HomePane[Project]):
 
     def draw(self, item: Project) -> tuple[Line, Line]:
         is_open = item.slug == self.memory.slug
-        return [("● " if is_open else "  ", "secondary"), (item.slug, "bold" if is_open else "")], ()
+        return [("● " if is_open else "  ", "secondary"), (Name(item.slug), "bold" if is_open else "")], ()
 
     def preview(self, item: Project) -> Preview:
         memory, overview = self.home.backend.memory(item.slug), self.home.overview
         title = f"{item.slug} · {item.type} · created {ago(item.created_at)}"
-        return Preview(
-            item.slug, title, project_document, lambda: memory.overview(limit=12), overview and overview.revision
-        )
+        build, fetch = partial(project_document, self.home), partial(memory.overview, limit=LISTED)
+        return Preview(item.slug, title, build, fetch, overview and overview.revision)
 
     def applies(self, action: str, item: Project | None) -> bool:
         return item is not None or action in ("create", "import")
@@ -95,7 +96,7 @@ class ProjectsPane(HomePane[Project]):
     def _welcomed(self, way_in: tuple[Backend, str] | None) -> None:
         if way_in:
             if way_in[0] is not self.home.backend:
-                self.home.backend, self.home.where = way_in[0], "sample, gone when you quit"
+                self.home.backend, self.home.is_sample = way_in[0], True
             self._open(way_in[1])
 
     def _open(self, slug: str | None) -> None:

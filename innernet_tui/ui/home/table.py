@@ -1,0 +1,47 @@
+"""Rows with their notes in a column, at whatever width there is when they are drawn."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from textual.widget import Widget
+
+from innernet_tui.ui.chrome.ink import width_of
+from innernet_tui.ui.chrome.names import Name, shorten
+from innernet_tui.ui.render.document import Document
+from innernet_tui.ui.render.lines import Line, Piece, styled
+from innernet_tui.ui.render.safe import fit
+
+_SPACING = 4  # cells: the gap before the notes, and the view's margins
+_ENOUGH = 56  # cells for a name or for the notes, past which the rest may be cut for the other's sake
+
+
+class Row(NamedTuple):
+    """`brief` is said in place of `notes` where there is little room."""
+
+    lead: Piece
+    name: str
+    notes: Sequence[Piece]
+    brief: Sequence[Piece]
+
+
+class Table(Document):
+    def __init__(self, rows: Sequence[Row], view: Widget) -> None:
+        self._rows, self._view = rows, view
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @cached_property
+    def _widths(self) -> list[int]:
+        columns = zip(*(([lead], [(name, "")], notes, brief) for lead, name, notes, brief in self._rows), strict=True)
+        return [max(map(width_of, column)) for column in columns]
+
+    def child(self, index: int) -> Line:
+        leads, names, notes, briefs = self._widths
+        room = self._view.size.width - _SPACING - leads
+        is_roomy = min(names, _ENOUGH) + min(notes, _ENOUGH) <= room
+        column = min(names, max(room - (min(notes, _ENOUGH) if is_roomy else briefs), room // 2))
+        row = self._rows[index]
+        name = fit(shorten(row.name, column) if isinstance(row.name, Name) else row.name, column)
+        return styled(row.lead, name, "  ", *(row.notes if is_roomy else row.brief), fill=" ")
