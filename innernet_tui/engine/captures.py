@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from innernet_tui.engine.lookup import counted
 from innernet_tui.engine.paging import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import captures as store
@@ -18,6 +17,7 @@ from innernet_tui.model.limits import NOTE_BYTES
 from innernet_tui.model.pages import Edit
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
+from innernet_tui.text.plurals import count
 
 _MOST_LABELS = 50
 _SUBJECT_CHARACTERS = 300
@@ -152,7 +152,7 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
         tip, news = landed[next(reversed(landed))], dict[str, Any](landed=list(landed))
         if tip.sha and numbers[-1] in landed:
             news["repo"] = [tip.branch, tip.sha, _subject(tip)]
-        message = f"{counted(len(landed), 'captured commit')} reached {tip.branch or 'the main branch'}"
+        message = f"{count(len(landed), 'captured commit')} reached {tip.branch or 'the main branch'}"
         scope.commit(tx, tx.trunk, "save", message, details=news)
     return numbers, len(landed)
 

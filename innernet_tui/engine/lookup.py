@@ -17,10 +17,6 @@ def noun(kind: Kind) -> str:
     return "node" if kind == "node" else "page"
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
-
-
 def chain_named(tx: Tx, name: str | None) -> Chain:
     if name is None or (key := name_key(name)) == TRUNK:
         return tx.trunk

@@ -81,7 +81,7 @@ class LocalMemory:
     def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> Context:
         from innernet_tui.engine.context import context
 
-        return context(self, intent, budget, known)
+        return context(self.scope, intent, budget, known)
 
     def verify(self) -> Verdict:
         from innernet_tui.engine.verify import verify

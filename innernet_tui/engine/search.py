@@ -7,7 +7,6 @@ from innernet_tui.engine.paging import position, rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import commits, contents, notes, passages
 from innernet_tui.engine.store.database import Shelf
-from innernet_tui.engine.store.passages import Placed
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.engine.store.views import View
@@ -28,7 +27,8 @@ def search(scope: Scope, query: str, cursor: str | None, limit: int) -> Hits:
         seen = 0
         for shelf, describe in _SHELVES if words else ():
             ids = (_best_first if describe is _pages else _newest_first)(tx, shelf, words, end + 1 - seen)
-            hits += describe(tx, ids[max(start - seen, 0) : end - seen], words, shelf)
+            if shown := ids[max(start - seen, 0) : end - seen]:
+                hits += describe(tx, shown, words, shelf)
             seen += len(ids)
             if seen > end:
                 return Hits(tuple(hits), str(end))
@@ -41,27 +41,22 @@ def _newest_first(tx: Tx, shelf: Shelf, words: Sequence[Word], limit: int) -> li
 
 def _best_first(tx: Tx, shelf: Shelf, words: Sequence[Word], limit: int) -> list[int]:
     """However many passages have the words, only the likeliest are scored. The rest follow, newest first."""
+    if not (found := _newest_first(tx, shelf, words, _MOST_SCORED + 1)):
+        return []
     needles = [needle for word in words for needle in ranking.weighted(word)]
 
-    def speaking(ids: list[int]) -> Iterator[tuple[Placed, bytes, bytes]]:
-        """A passage may owe words to the headings above it, but not all of them."""
+    def speaking(ids: list[int]) -> Iterator[tuple[float, str, int, int]]:
+        """What each is sorted by, and its id. It may owe words to the headings above it, but not all of them."""
         for placed, terms in passages.with_terms(tx, ids):
             title, body = ranking.title_and_body(terms)
-            if any(word.needle in body for word in needles):
-                yield placed, title, body
+            if any((counts := ranking.counted(needles, body)).values()):
+                yield -ranking.score(counts, title, len(body)), placed.slot, placed.start, placed.id
 
-    found = _newest_first(tx, shelf, words, _MOST_SCORED + 1)
     likely = found if len(found) <= _MOST_SCORED else _likeliest(tx, shelf, words)
-    scored = sorted(
-        (-ranking.score(needles, title, body), placed.slot, placed.start, placed.id)
-        for placed, title, body in speaking(likely)
-    )
-    ranked, looked_at, wanted = [row[-1] for row in scored], set(likely), _MOST_SCORED + 1
+    ranked, looked_at, wanted = [row[-1] for row in sorted(speaking(likely))], set(likely), _MOST_SCORED + 1
     while len(ranked) < limit and len(found) == wanted:
         found = _newest_first(tx, shelf, words, wanted := 4 * wanted)
-        ranked += sorted(
-            (placed.id for placed, _, _ in speaking([id for id in found if id not in looked_at])), reverse=True
-        )
+        ranked += sorted((row[-1] for row in speaking([id for id in found if id not in looked_at])), reverse=True)
         looked_at.update(found)
     return ranked[:limit]
 

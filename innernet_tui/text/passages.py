@@ -11,7 +11,7 @@ from innernet_tui.text.names import slugify
 from innernet_tui.text.sections import sections
 
 _LONGEST = 4000
-_SHORTEST_PIECE = 300
+SHORTEST_PIECE = 300
 _LONGEST_PIECE = 800
 _ANCHOR = 40
 _MARKUP = re.compile(r"</?\w[^<>]*>|(?<=\])\([^()]*\)")  # HTML tags, and where a link goes
@@ -68,8 +68,8 @@ def pieces(passage: str) -> list[str]:
     """A passage's text as runs of whole paragraphs, each of which can be quoted alone. They join back into it."""
     found: list[str] = []
     start = 0
-    while len(passage) - start > _SHORTEST_PIECE * 3 // 2:
-        low, high = start + _SHORTEST_PIECE, start + _LONGEST_PIECE
+    while len(passage) - start > SHORTEST_PIECE * 3 // 2:
+        low, high = start + SHORTEST_PIECE, start + _LONGEST_PIECE
         ends = (gap.end() for gap in _PARAGRAPH_END.finditer(passage, low, high))
         stop = next((end for end in ends if _stands_alone(passage, end)), 0)
         if not stop and high >= len(passage):

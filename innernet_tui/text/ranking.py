@@ -5,7 +5,7 @@ term, so that `bytes.count` does the work of a loop over words.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import log
 from typing import NamedTuple
 
@@ -30,6 +30,9 @@ class Weighted(NamedTuple):
 
     needle: bytes
     weight: float
+
+
+Counts = dict[Weighted, int]
 
 
 def passage_terms(title: str, pieces: Iterable[str]) -> bytes:
@@ -63,10 +66,15 @@ def rarity(holders: float, passages: int) -> float:
     return log(1 + (max(passages - holders, 0) + 0.5) / (holders + 0.5))
 
 
-def score(words: Sequence[Weighted], title: bytes, body: bytes, usual_length: int = USUAL_PASSAGE) -> float:
-    dilution = max(1 - _LENGTH_MATTERS + _LENGTH_MATTERS * len(body) / usual_length, _LEAST_DILUTION)
+def counted(words: Iterable[Weighted], body: bytes) -> Counts:
+    return {word: body.count(word.needle) for word in words}
+
+
+def score(counts: Counts, title: bytes, length: int, usual_length: int = USUAL_PASSAGE) -> float:
+    """Of a body of `length` bytes."""
+    dilution = max(1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / usual_length, _LEAST_DILUTION)
     total = 0.0
-    for needle, weight in words:
-        if count := body.count(needle) / dilution + _TITLE_WEIGHT * (needle in title):
+    for (needle, weight), times in counts.items():
+        if count := times / dilution + _TITLE_WEIGHT * (needle in title):
             total += weight * count / (count + _SATURATION)
     return total

@@ -1,6 +1,7 @@
 """What text costs an agent. Models differ, so the measure is a plain one: four bytes of compact JSON a token."""
 
 from json import JSONEncoder
+from json.encoder import encode_basestring
 
 BYTES_PER_TOKEN = 4
 GAP = "[…]"
@@ -10,7 +11,7 @@ compact_json = JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 def size(text: str) -> int:
     """Its bytes as a JSON string."""
-    return len(compact_json(text).encode())
+    return len(encode_basestring(text).encode())
 
 
 def start_of(text: str, room: int) -> str:

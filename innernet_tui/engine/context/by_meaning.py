@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from innernet_tui.engine.context.relevance import Match, wanted_for
+from innernet_tui.engine.context.relevance import Match
 from innernet_tui.engine.embedding import keeping, load_model
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages
@@ -35,13 +35,13 @@ def sense_of(scope: Scope, intent: str, words: Sequence[Word], *, is_behind: boo
     return Sense(model.vector(intent), notice if waiting else None)
 
 
-def fused(tx: Tx, vector: bytes, by_words: Sequence[Match], word_count: int, budget: int) -> list[Match]:
+def fused(tx: Tx, vector: bytes, by_words: Sequence[Match], word_count: int, wanted: int) -> list[Match]:
     """Best first. A piece scores its cosine, and a share for its words."""
     from innernet_tui.engine.embedding.nearest import Nearness
 
     nearness = Nearness(tx, vector)
     worded = {match.placed.id: match.scores for match in by_words}
-    near = passages.with_ids(tx, [id for id in nearness.nearest(wanted_for(budget)) if id not in worded])
+    near = passages.with_ids(tx, [id for id in nearness.nearest(wanted) if id not in worded])
     cosines = {placed: nearness.of(placed.id) for placed in (*(match.placed for match in by_words), *near)}
     nearest = max([_UNRELATED, *(cosine for each in cosines.values() for cosine in each)])
     best_words = max(by_words[0].scores) if by_words else 1

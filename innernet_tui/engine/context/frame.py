@@ -2,7 +2,7 @@
 
 from innernet_tui.engine.context.packing import Pack, cost
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import notes, reasons
+from innernet_tui.engine.store import captures, notes, reasons
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
@@ -13,10 +13,8 @@ _CHANGES = 3
 _SHORTEST = 80  # bytes of each text that even the smallest budget allows
 
 
-def around(
-    pack: Pack, repo: RepoLine | None, room: int
-) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
-    if repo:
+def around(pack: Pack, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
+    if repo := captures.repo_line(pack.tx):
         repo = RepoLine(clip(repo.branch, _SHORTEST), repo.sha, clip(repo.subject, 2 * _SHORTEST))
         repo = repo if pack.spend(cost(repo)) else None
     return repo, _handoff(pack, max(room // 2, _SHORTEST)), _changes(pack, max(room // 8, _SHORTEST))

@@ -21,7 +21,8 @@ def cost(value: object) -> int:
 
 
 _EMPTY = cost(Context((), (), None, None, (), (), False, False, 99_999))
-_EXCERPT = cost(Excerpt("", "01234567.ffff", "")) - size("") * 2 + size(f"\n{GAP}")
+_BARE_EXCERPT = cost(Excerpt("", "", "")) - size("") * 3
+_EXCERPT = _BARE_EXCERPT + size("01234567.ffff") + size(f"\n{GAP}")
 _POINTER = cost(Pointer("")) - size("")
 _BETWEEN = f"\n{GAP}\n"
 _PERIPHERY_SHARE = 0.04
@@ -72,8 +73,10 @@ class Pack:
         self.room -= amount * fits
         return fits
 
-    def add(self, excerpt: Excerpt) -> None:
-        if self.spend(cost(excerpt)):
+    def add(self, excerpt: Excerpt, keep: int = 0) -> None:
+        """Send it if that leaves `keep` bytes, or else point to it."""
+        amount = _BARE_EXCERPT + size(excerpt.ref) + size(excerpt.version) + size(excerpt.content)
+        if amount <= self.room - keep and self.spend(amount):
             self._focus.append(excerpt)
         else:
             self.point([excerpt.ref])
@@ -106,6 +109,8 @@ class Pack:
             if self.known.has_page(version) or self.known.pieces(placed.digest) >> piece & 1:
                 self.hold(refs[number])
                 continue
+            if number not in quotes and _least_cost(matches[number], piece) + len(refs[number]) > self.room - keep:
+                continue  # without reading its page
             if version not in texts:
                 texts[version] = contents.read(self.tx, version)
             quote = quotes.get(number) or quotes.setdefault(number, _Quote(refs[number], placed, texts[version]))
@@ -124,6 +129,12 @@ class Pack:
                     break
                 pointers.append(Pointer(ref))
         return tuple(self._focus), tuple(pointers), tuple(self._held)
+
+
+def _least_cost(match: Match, piece: int) -> int:
+    if len(match.scores) == 1:
+        return _EXCERPT + match.placed.stop - match.placed.start
+    return _EXCERPT + passages.SHORTEST_PIECE * (piece + 1 < len(match.scores))
 
 
 def _ref(state: State, placed: Placed) -> str:

@@ -1,10 +1,11 @@
 """What an ask about the past adds to the focus: whole ledgers, and the trunk commits that say why."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from innernet_tui.engine import ledger_index
 from innernet_tui.engine.context import relevance
+from innernet_tui.engine.context.candidates import best_first, credit
 from innernet_tui.engine.context.known import excerpt_version
 from innernet_tui.engine.context.packing import Pack, cost
 from innernet_tui.engine.context.relevance import Match
@@ -31,7 +32,7 @@ def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) 
     """Spend `room` at most, and say whether there was anything to tell."""
     tx, floor = pack.tx, max(pack.room - room, 0)
     trunk = View(tx, tx.trunk)
-    in_ledgers = relevance.ranked(tx, "past", words, 0)
+    in_ledgers = relevance.ranked(tx, "past", words)
     slots = [match.placed.slot for match in (*in_ledgers[:1], *present[:1], *in_ledgers) if any(match.scores)]
     # "What changed?" names no subject, so it is about the newest commits and their pages.
     newest = [] if words else reasons.newest(tx, _COMMITS)
@@ -42,15 +43,19 @@ def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) 
     for state in pages:
         if kind_of(state.slot) == "dimension":
             _add_ledger(pack, trunk, state, words, int((pack.room - floor) * _LEDGER_SHARE))
-    told = list(dict.fromkeys([*newest, *_mentioning(tx, words), *_touching(trunk, pages)]))
-    for reason in told[:_COMMITS]:
+    told: dict[Reason, None] = {}
+    for reason in chain(newest, _mentioning(tx, words), _touching(trunk, pages)):
+        told[reason] = None
+        if len(told) == _COMMITS:
+            break
+    for reason in told:
         ref, date = reason.ref, iso_time(reason.created_at)[:10]
         excerpt = Excerpt(ref, reason.hash[:8], clip(f"{date} {reason.author}: {reason.text.strip()}", room // 5))
         if pack.known.has(ref):
             pack.hold(ref)
-        elif cost(excerpt) <= pack.room - floor:
-            pack.add(excerpt)
-    pack.point(reason.ref for reason in told[:_COMMITS])
+        else:
+            pack.add(excerpt, floor)
+    pack.point(reason.ref for reason in told)
     return bool(pages or told)
 
 
@@ -81,20 +86,27 @@ def _shared(text: str, words: Sequence[Word]) -> int:
 
 
 def _mentioning(tx: Tx, words: Sequence[Word]) -> list[Reason]:
-    """Trunk's commits with the most, and the rarest, of the words."""
-    ids = passages.id_range(tx)
+    """Trunk's newest commits with all of the words or, if there is none, with the most and the rarest of them."""
+    index, ids = tx.sql.text_index, passages.id_range(tx)
+    if words and (found := _first_on_trunk(tx, index.find("commits", words, ids, _COMMITS_PER_WORD))):
+        return found
     worth: dict[int, float] = {}
-    for group in (*([word] for word in words), *([words] if len(words) > 1 else [])):
-        holders = tx.sql.text_index.find("commits", group, ids, _COMMITS_PER_WORD)
-        for id in holders:
-            worth[id - ids.start] = worth.get(id - ids.start, 0) + len(group) * (1 + 1 / len(holders))
-    best = sorted(sorted(worth, reverse=True), key=worth.__getitem__, reverse=True)[:_COMMITS_PER_WORD]
-    found: list[Reason] = []
-    for start in range(0, len(best), _COMMITS):  # nearly all are trunk's, so the first few are usually enough
-        found += sorted(reasons.on_trunk(tx, best[start : start + _COMMITS]), key=lambda reason: -worth[reason.serial])
+    for word in words if len(words) > 1 else ():
+        if holders := index.find("commits", [word], ids, _COMMITS_PER_WORD):
+            credit(worth, holders, 1 + 1 / len(holders))
+    best = best_first(dict(sorted(worth.items(), reverse=True)))[:_COMMITS_PER_WORD]
+    found = _first_on_trunk(tx, best)
+    return [one for one in found if worth[ids[one.serial]] * 2 > worth[ids[found[0].serial]]]
+
+
+def _first_on_trunk(tx: Tx, ids: list[int]) -> list[Reason]:
+    """Nearly all commits are trunk's, so the first few are usually enough."""
+    first, found = passages.id_range(tx).start, list[Reason]()
+    for start in range(0, len(ids), _MENTIONS):
+        found += reasons.on_trunk(tx, [id - first for id in ids[start : start + _MENTIONS]])
         if len(found) >= _MENTIONS:
             break
-    return [reason for reason in found if worth[reason.serial] * 2 > worth[found[0].serial]][:_MENTIONS]
+    return found[:_MENTIONS]
 
 
 def _touching(trunk: View, pages: Sequence[State]) -> Iterator[Reason]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from innernet_tui.engine import saving
-from innernet_tui.engine.lookup import counted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.captures import Heard
@@ -14,6 +13,7 @@ from innernet_tui.model.captures import Folded
 from innernet_tui.model.limits import LEDGER_LINES
 from innernet_tui.model.pages import Edit
 from innernet_tui.text import ledger
+from innernet_tui.text.plurals import count
 
 
 def commit_fold(
@@ -30,7 +30,7 @@ def commit_fold(
         details["facts"] = dict(facts)
     if not message.strip():
         into = f" into {saving.named_briefly([edit.name for edit in edits.values()])}" if edits else ""
-        message = f"Fold {counted(len(outcomes), 'capture')}{into}"
+        message = f"Fold {count(len(outcomes), 'capture')}{into}"
     before = View(tx, tx.trunk).get_many(edits)
     saved = saving.save(scope, tx, tx.trunk, edits, message, "fold", details)
     pages = (

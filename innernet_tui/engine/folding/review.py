@@ -10,7 +10,6 @@ from innernet_tui.engine.folding.edits import Rewrite
 from innernet_tui.engine.folding.gathering import is_prose
 from innernet_tui.engine.folding.notes import Note
 from innernet_tui.engine.indexing import indexed
-from innernet_tui.engine.lookup import counted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
@@ -20,6 +19,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.engine.threeway import branch_deltas
 from innernet_tui.text import ledger
 from innernet_tui.text.intents import read_intent
+from innernet_tui.text.plurals import count
 
 BRANCH = "model-fold"
 
@@ -32,7 +32,7 @@ def pages_for(scope: Scope, notes: Sequence[Note]) -> dict[str, str]:
     """The prose that the notes bear on most, with the edits that already wait. Of a long page, only that part."""
     with indexed(scope) as tx:
         drafts, trunk = _drafts(tx, _standing(tx))[0], View(tx, tx.trunk)
-        found = [match for note in notes for match in relevance.ranked(tx, "present", read_intent(note.subject)[0], 0)]
+        found = [match for note in notes for match in relevance.ranked(tx, "present", read_intent(note.subject).words)]
         places = [(match.placed.slot, match.placed.start) for match in sorted(found, key=lambda m: -max(m.scores))]
         pages: dict[str, str] = {}
         for slot, start in (*places, (slot_of("overview", "dimension"), 0)):
@@ -59,7 +59,7 @@ def propose_on_branch(
         branch = scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": _SUMMARY})
     branch = _caught_up(scope, tx, branch, [slot for slot in checked if slot not in changed])
     subjects = list(dict.fromkeys(note.subject for note, _ in edits))
-    message = f"Rewrite from {counted(len(subjects), 'capture')}\n\n" + "\n".join(f"- {line}" for line in subjects)
+    message = f"Rewrite from {count(len(subjects), 'capture')}\n\n" + "\n".join(f"- {line}" for line in subjects)
     saving.save(scope, tx, branch, checked, message, "fold")
     return [
         f"{outcome} on {branch.name}" if outcome.startswith("proposed") else outcome for outcome in outcomes

@@ -23,6 +23,8 @@ _VERBS = frozenset(
     tighten toggle touch trace track translate treat trigger trim try tune turn tweak undo update upgrade upload use
     validate verify wait walk warn watch wire work wrap write yield""".split()  # noqa: SIM905
 )
+# These only end as verbs and adverbs do.
+_NOUNS = ("daily", "weekly", "monthly", "quarterly", "yearly", "hourly", "annually", "enterprise", "netlify", "shopify")
 _CHANGE_WORDS = re.compile(
     r"(?i)\b(?:fix(?:es|ed|up)?|bugfix|typos?|tweaks?|clean-?ups?|refactor\w*|updates?|changes?|improvements?|wip|nits?"
     r"|tests?|docs?|misc|minor|more|better|faster|initial|some|various|bugs?|also|now|should)(?![\w-])"
@@ -58,9 +60,6 @@ def is_verb(word: str) -> bool:
     return not stems.isdisjoint(_VERBS) or bool(
         re.fullmatch(r"[a-z]{3,}(?:i[sz]e|ify|ly)", word) and word not in _NOUNS
     )
-
-
-_NOUNS = ("daily", "weekly", "monthly", "quarterly", "yearly", "hourly", "annually", "enterprise", "netlify", "shopify")
 
 
 def describes_a_change(value: str, *, is_commit: bool = True) -> bool:

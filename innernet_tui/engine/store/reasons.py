@@ -30,11 +30,12 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
 
 
 def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
-    """Those of a few commits that are trunk's, newest first."""
+    """Those of a few commits that are trunk's, in the order asked for."""
     if not serials:
         return []
     condition = f"project_id = ? AND serial IN ({','.join('?' * len(serials))}) AND chain_id + 0 = ?"
-    return sorted(_select(tx, condition, (tx.project, *serials, tx.trunk.id)), reverse=True)
+    found = _select(tx, condition, (tx.project, *serials, tx.trunk.id))
+    return sorted(found, key=lambda reason: serials.index(reason.serial))
 
 
 def pages_touched(tx: Tx, serial: int) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The text index on SQLite's FTS5. Terms arrive ready, so its tokenizer only splits them at spaces."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
@@ -25,11 +26,12 @@ class SqliteTextIndex:
         self._sql.many(statement, sorted(documents))  # FTS5 flushes whenever ids go backwards
 
     def find(self, shelf: Shelf, words: Sequence[Word], ids: range, limit: int) -> list[int]:
-        rows = self._sql.all(
-            f"SELECT rowid FROM text_{shelf}(?) WHERE rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+        ((listed,),) = self._sql.all(  # as one value, since each row costs more than finding it did
+            f"""SELECT group_concat(rowid) FROM (
+            SELECT rowid FROM text_{shelf}(?) WHERE rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?)""",
             (" AND ".join(map(_expression, words)), ids.start, ids.stop, limit),
         )
-        return [id for (id,) in rows]
+        return sorted(json.loads(f"[{listed}]"), reverse=True) if listed else []
 
     def ids(self, shelf: Shelf, ids: range) -> set[int]:
         rows = self._sql.all(f"SELECT rowid FROM text_{shelf} WHERE rowid >= ? AND rowid < ?", (ids.start, ids.stop))
