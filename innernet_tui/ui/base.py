@@ -17,6 +17,7 @@ from textual.timer import Timer
 from innernet_tui.ui import keys
 from innernet_tui.ui.calls import Calls
 from innernet_tui.ui.chrome.footer import Footer
+from innernet_tui.ui.chrome.tiles import TileCompositor
 from innernet_tui.ui.config import Config
 from innernet_tui.ui.keyed import KeyedApp
 from innernet_tui.ui.keymap import Keymap, Offer
@@ -32,6 +33,10 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
 
     ALLOW_SELECT = False
     _missed_change = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._compositor = TileCompositor()
 
     @property
     def base(self) -> "BaseApp":

@@ -1,14 +1,11 @@
-"""Reading a POSIX terminal. Textual's loop takes 100 ms over escape, and ends the app on bytes that are not UTF-8."""
+"""A POSIX terminal. Textual's own loop takes 100 ms over escape, and ends the app on bytes that are not UTF-8."""
 
 import codecs
 import os
 import select
 import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain
-from typing import Any, TextIO, cast
 
 from textual import constants, events
 from textual._xterm_parser import XTermParser
@@ -16,28 +13,6 @@ from textual.drivers.linux_driver import LinuxDriver
 
 _ESCAPE_SECONDS = 0.02  # with nothing after it for this long, it is the key and not the start of a sequence
 _IDLE_SECONDS = 0.1
-
-
-class _Output:
-    """Once the terminal is gone, nothing is written. Textual's writer would die, and the app would wait for it."""
-
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
-
-    def write(self, text: str) -> None:
-        with self._while_there():
-            self._file.write(text)
-
-    def flush(self) -> None:
-        with self._while_there():
-            self._file.flush()
-
-    @contextmanager
-    def _while_there(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
 
 
 class PosixDriver(LinuxDriver):
@@ -48,8 +23,15 @@ class PosixDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         for stop in (signal.SIGTERM, signal.SIGHUP):
             self._loop.add_signal_handler(stop, setattr, self, "_stopping", True)
-        self._file = cast(Any, _Output(cast(TextIO, sys.__stderr__)))
         super().start_application_mode()  # type: ignore[no-untyped-call]
+
+    def write(self, data: str) -> None:
+        """At once, and not on Textual's thread, which would wait its turn and die with the terminal."""
+        try:
+            self._file.write(data)
+            self._file.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
 
     def run_input_thread(self) -> None:
         if "ESCDELAY" not in os.environ:

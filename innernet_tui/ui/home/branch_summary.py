@@ -1,7 +1,7 @@
 """The right side for a branch: its summary, its changes, and their diff. And for the branches put away."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,38 +23,35 @@ from innernet_tui.ui.review.changes import describe
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
 
-_QUICK = 20_000  # characters; a longer page's proposal and word counts wait for the review
-_DIFFED = 250_000  # bytes; past this, so does its diff, and its texts are not fetched
+_QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review
+_DIFFED = 250_000  # and past this, so does its diff, and its texts are not fetched
 
 
 class _Found(NamedTuple):
-    """The first of `total` changes, each with its texts unless they are too long."""
+    """The first of `total` changes, and the texts of those that are `quick`, and of the `longer` ones."""
 
-    changes: dict[Change, Comparison | None]
+    changes: Sequence[Change]
     total: int
-
-
-def _is_quick(sides: Comparison) -> bool:
-    return all(len(page.content) < _QUICK for page in (sides.trunk, sides.base, sides.branch) if page)
-
-
-def _refs(changes: Sequence[Change]) -> list[Ref]:
-    return [Ref(change.name, change.kind) for change in changes]
+    quick: Mapping[Change, Comparison]
+    longer: Mapping[Change, Comparison]
 
 
 def _fetch(memory: Memory, name: str) -> _Found:
+    def compare(wanted: Sequence[Change], longest: int) -> dict[Change, Comparison]:
+        refs = [Ref(change.name, change.kind) for change in wanted]
+        found = memory.branches.compare(name, refs, proposals=longest == _QUICK, longest=longest) if refs else ()
+        return {one.change: one for one in found}
+
     diff = memory.branches.diff(name)
     changes = [*diff.conflicts, *sorted(diff.clean, key=lambda change: (change.kind, change.name.casefold()))]
-    found = memory.branches.compare(name, _refs(changes[:SHOWN]), longest=_DIFFED) if changes else ()
-    if quick := [one.change for one in found if one.change.reason and _is_quick(one)]:
-        found += memory.branches.compare(name, _refs(quick), proposals=True)
-    sides = {one.change: one for one in found}
-    return _Found({change: sides.get(change) for change in changes[:SHOWN]}, len(changes))
+    quick = compare(first := changes[:SHOWN], _QUICK)
+    return _Found(first, len(changes), quick, compare([one for one in first if one not in quick], _DIFFED))
 
 
 def _words(sides: Comparison) -> list[Piece]:
-    before, after = (Counter(page.content.split() if page else ()) for page in (sides.base, sides.branch))
-    gained, lost = (after - before).total(), (before - after).total()
+    before, after = (page.content.split() if page else [] for page in (sides.base, sides.branch))
+    kept = (Counter(before) & Counter(after)).total()
+    gained, lost = len(after) - kept, len(before) - kept
     unit = "" if gained + lost == 0 else "word" if gained + lost == 1 else "words"
     return [(f"+{gained} " * bool(gained), "added"), (f"−{lost} " * bool(lost), "removed"), (unit, "muted")]
 
@@ -62,10 +59,10 @@ def _words(sides: Comparison) -> list[Piece]:
 def _row(change: Change, sides: Comparison | None) -> Row:
     row = partial(Row, change_mark(change), Name(change_name(change)))
     if change.status != "conflict":
-        words = _words(sides) if sides and _is_quick(sides) else []
+        words = _words(sides) if sides else []
         return row([("resolved  ", "added"), *words], [("resolved", "added")]) if change.resolved else row(words, words)
     why = (describe(change), "muted")
-    if sides is None or not _is_quick(sides):
+    if sides is None:
         return row([why], [("in conflict", "muted")])
     is_proposed = sides.proposal is not None and sides.proposal.content is not None
     state = ("proposal ready", "added") if is_proposed else ("needs a person", "removed")
@@ -77,13 +74,14 @@ def _intro(branch: Branch) -> list[Part]:
 
 
 def _document(home: "HomeScreen", branch: Branch, found: _Found) -> Document:
-    changes, total = found
-    parts = [*_intro(branch), Table([_row(*change) for change in changes.items()], home.detail)]
+    changes, total, quick, longer = found
+    parts = [*_intro(branch), Table([_row(change, quick.get(change)) for change in changes], home.detail)]
     if total > len(changes):
         parts.append(more_line(total - len(changes)))
     elif not total:
         parts.append(styled(("Nothing differs from trunk yet.", "note")))
-    patches = [Patch(one.change, one.base, one.branch) for one in changes.values() if one]
+    fetched = (quick.get(change) or longer.get(change) for change in changes)
+    patches = [Patch(one.change, one.base, one.branch) for one in fetched if one]
     return Stack([*parts, *patch_parts(patches, total)])
 
 

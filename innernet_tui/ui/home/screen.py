@@ -152,7 +152,7 @@ class HomeScreen(BesideScreen[None]):
 
     def on_screen_resume(self) -> None:
         if self.overview:
-            self.look_for_drafts()
+            self.call_after_refresh(self.look_for_drafts)
 
     def heights(self, height: int) -> Sequence[int]:
         closed = True

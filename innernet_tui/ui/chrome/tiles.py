@@ -1,0 +1,35 @@
+"""Repainting widgets that stand side by side. Textual's way, which cuts up every line, is a sixth of a key's cost."""
+
+from rich.console import Console
+from textual._compositor import Compositor, CompositorUpdate
+from textual.geometry import Region
+from textual.strip import Strip
+
+from innernet_tui.ui.chrome.painted import Painted
+
+
+class _Lines(CompositorUpdate):
+    def __init__(self) -> None:
+        self.strips: dict[tuple[int, int], Strip] = {}
+
+    def render_segments(self, console: Console) -> str:
+        return "".join(f"\x1b[{y + 1};{x + 1}H{strip.render(console)}" for (x, y), strip in self.strips.items())
+
+
+class TileCompositor(Compositor):
+    """Where all that changed is in `Painted` widgets with nothing over them, their lines are sent as they are."""
+
+    def render_partial_update(self) -> CompositorUpdate | None:  # type: ignore[override]
+        tiles = [(widget, place) for widget, place in self.visible_widgets.items() if widget is not self.root]
+        lines = _Lines()
+        for dirty in self._dirty_regions:
+            touched = [(widget, place) for widget, place in tiles if place[0].overlaps(dirty)]
+            if len(touched) != 1:
+                return super().render_partial_update()
+            ((widget, (region, clip)),) = touched
+            if not (isinstance(widget, Painted) and region.contains_region(dirty) and clip.contains_region(region)):
+                return super().render_partial_update()
+            strips = widget.render_lines(Region(0, dirty.y - region.y, region.width, dirty.height))
+            lines.strips.update(((region.x, y), strip) for y, strip in enumerate(strips, dirty.y))
+        self._dirty_regions.clear()
+        return lines if lines.strips else None
