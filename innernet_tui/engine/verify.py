@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from innernet_tui.engine import indexing
 from innernet_tui.engine.folding.tally import Tally
+from innernet_tui.engine.indexing import checking
 from innernet_tui.engine.replay import Replay
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import captures, chains, contents, journal, notes, passages, projects
+from innernet_tui.engine.store import captures, chains, contents, journal, notes, projects
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.views import View
 from innernet_tui.errors import StoreError
 from innernet_tui.model.history import Verdict
 
@@ -25,7 +24,7 @@ def verify(scope: Scope) -> Verdict:
         return verdict
     try:
         with scope.reading() as tx:
-            faults = list(islice(_search_index(tx), _MOST_PROBLEMS))
+            faults = list(islice(checking.faults(tx), _MOST_PROBLEMS))
     except (StoreError, *_UNREADABLE):
         faults = ["The search index cannot be read."]
     problems = tuple(f"{fault} `innernet-tui reindex` builds it anew." for fault in faults)
@@ -102,23 +101,3 @@ def _captures(tx: Tx, tally: Tally) -> Iterator[str]:
         yield "The repo line does not match the log."
     if captures.all_heard(tx) != tally.heard:
         yield "The dates of folded facts do not match the log."
-
-
-def _search_index(tx: Tx) -> Iterator[str]:
-    progress, ids, index = passages.progress(tx), passages.id_range(tx), tx.sql.text_index
-    placed = passages.every(tx)
-    if (
-        index.ids("present", ids) | index.ids("past", ids) != {passage.id for passage in placed}
-        or index.ids("commits", ids) != set(ids[1 : progress.commits + 1])
-        or index.ids("handoffs", ids) != set(ids[1 : progress.handoffs + 1])
-    ):
-        yield "The search index has lost or gained entries."
-    digests: dict[str, list[bytes]] = {}
-    for passage in placed:
-        digests.setdefault(passage.slot, []).append(passage.digest)
-    # Pages that changed since the index last caught up are in it at one version or the other.
-    as_indexed = View(tx, tx.trunk, progress.trunk)
-    behind = as_indexed.slots_apart_from(View(tx, tx.trunk))
-    for state in as_indexed.listed():
-        if state.slot not in behind and sorted(digests.get(state.slot, ())) != indexing.expected_digests(tx, state):
-            yield f"The search index does not match {state.name!r}."

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from innernet_tui.engine import ledger_index
 from innernet_tui.engine.context import relevance
 from innernet_tui.engine.context.candidates import best_first, credit
 from innernet_tui.engine.context.known import excerpt_version
 from innernet_tui.engine.context.packing import Pack, cost
 from innernet_tui.engine.context.relevance import Match
+from innernet_tui.engine.indexing import ledgers
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import passages, reasons
 from innernet_tui.engine.store.projects import Tx
@@ -62,7 +62,7 @@ def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) 
 def _add_ledger(pack: Pack, trunk: View, state: State, words: Sequence[Word], room: int) -> None:
     """All of it if it fits; if not, the lines with most of the words, and then the newest."""
     ref = ref_to("ledger", state.name)
-    lines = [clip(line, max(room // 2, 100)) for line in ledger_index.lines(trunk, state.lineage)]
+    lines = [clip(line, max(room // 2, 100)) for _, line in ledgers.current(trunk, state.lineage)]
     if not lines:
         return
     room -= cost(Excerpt(ref, "01234567", GAP))

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine.embedding import load_model
-from innernet_tui.engine.indexing import cut, indexed
+from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.indexing.entries import Cut, cut
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages, vectors
 from innernet_tui.engine.store.projects import Tx
@@ -69,13 +70,13 @@ class _Texts:
 
     def __init__(self) -> None:
         self._state: State | None = None
-        self._cut: dict[bytes, tuple[str, str]] = {}
+        self._cut: dict[bytes, Cut] = {}
 
     def of(self, tx: Tx, placed: passages.Placed) -> Sequence[str]:
         state = View(tx, tx.trunk).get(placed.slot)
         if state is None or placed.past:
             return ()
         if state != self._state:
-            self._state, self._cut = state, {one.digest: (title, body) for one, title, body in cut(tx, state)}
-        title, body = self._cut[placed.digest]
+            self._state, self._cut = state, {one.placed.digest: one for one in cut(tx, state)}
+        _, _, title, body = self._cut[placed.digest]
         return [f"{title[-_TITLE_END:]}: {piece}" for piece in pieces(body)]

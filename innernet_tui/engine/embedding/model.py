@@ -10,7 +10,6 @@ from tokenizers import Tokenizer, Truncation
 from innernet_tui.errors import Unavailable
 from innernet_tui.text.passages import prose
 
-DIMENSIONS = 384
 SCALE = 256  # a unit vector's components are below a half, so one byte holds each
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"

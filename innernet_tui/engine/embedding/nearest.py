@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from innernet_tui.engine.embedding.model import DIMENSIONS, SCALE
+from innernet_tui.engine.embedding.model import SCALE
 from innernet_tui.engine.store import vectors
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.vectors import DIMENSIONS
 
 
 class _Table:

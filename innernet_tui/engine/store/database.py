@@ -41,7 +41,8 @@ class TextIndex(Protocol):
     def find(self, shelf: Shelf, words: Sequence[Word], ids: range, limit: int) -> list[int]:
         """Documents among `ids` with every word, highest id first."""
 
-    def ids(self, shelf: Shelf, ids: range) -> set[int]: ...
+    def postings(self, shelf: Shelf, ids: range) -> Iterable[tuple[str, list[int]]]:
+        """Every term of the documents among `ids`, with those that a search for it finds. All have the term `''`."""
 
 
 class Sql(Protocol):

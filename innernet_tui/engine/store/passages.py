@@ -59,15 +59,17 @@ def save_progress(tx: Tx, progress: Progress, passages: int) -> None:
     )
 
 
-def next_id(tx: Tx) -> int:
+def newest(tx: Tx) -> Placed | None:
+    """The one with the highest id."""
     ids = id_range(tx)
-    last = count(tx.sql, "SELECT MAX(id) FROM passages WHERE id >= ? AND id < ?", (ids.start, ids.stop))
-    return max(last, ids.start) + 1
+    statement = f"SELECT {_COLUMNS} FROM passages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1"
+    row = tx.sql.one(statement, (ids.start, ids.stop))
+    return Placed._make(row) if row else None
 
 
 def in_slot(tx: Tx, slot: str) -> list[Placed]:
-    rows = tx.sql.all(f"SELECT {_COLUMNS} FROM passages WHERE project_id = ? AND slot = ?", (tx.project, slot))
-    return [Placed._make(row) for row in rows]
+    statement = f"SELECT {_COLUMNS} FROM passages WHERE project_id = ? AND slot = ? ORDER BY id"
+    return [Placed._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
 
 
 def opening(tx: Tx, slot: str) -> list[Placed]:
@@ -92,10 +94,8 @@ def ids_in_slot(tx: Tx, slot: str, limit: int) -> list[int]:
     return [id for (id,) in tx.sql.all(statement, (tx.project, slot, limit))]
 
 
-def every(tx: Tx) -> list[Placed]:
-    return [
-        Placed._make(row) for row in tx.sql.all(f"SELECT {_COLUMNS} FROM passages WHERE project_id = ?", (tx.project,))
-    ]
+def every(tx: Tx) -> list[tuple[Placed, bytes]]:
+    return _inflated(tx.sql.all(f"SELECT {_COLUMNS}, terms FROM passages WHERE project_id = ?", (tx.project,)))
 
 
 def add(tx: Tx, passages: Iterable[tuple[Placed, bytes]]) -> None:
@@ -120,7 +120,8 @@ def remove(tx: Tx, ids: Iterable[int]) -> None:
 def messages(tx: Tx, first: int, last: int) -> list[tuple[int, str, str | None]]:
     """Each commit's serial, message and attachment."""
     rows = tx.sql.all(
-        "SELECT serial, message, attachment FROM commits WHERE project_id = ? AND serial BETWEEN ? AND ?",
+        """SELECT serial, message, attachment FROM commits WHERE project_id = ? AND serial BETWEEN ? AND ?
+        ORDER BY serial""",
         (tx.project, first, last),
     )
     return [(serial, message, attachment and attachment.hex()) for serial, message, attachment in rows]

@@ -52,12 +52,9 @@ class PostgresTextIndex:
         )
         return [id for (id,) in rows]
 
-    def ids(self, shelf: Shelf, ids: range) -> set[int]:
-        rows = self._sql.all(
-            "SELECT id FROM postings WHERE shelf = ? AND block = ? AND term = '' AND id >= ? AND id < ?",
-            (shelf, ids.start >> ID_BITS, ids.start, ids.stop),
-        )
-        return {id for (id,) in rows}
+    def postings(self, shelf: Shelf, ids: range) -> Iterable[tuple[str, list[int]]]:
+        statement = "SELECT term, array_agg(id) FROM postings WHERE shelf = ? AND block = ? GROUP BY term"
+        return self._sql.all(statement, (shelf, ids.start >> ID_BITS))
 
 
 def _tests(word: Word) -> list[tuple[str, tuple[str, ...]]]:

@@ -33,9 +33,16 @@ class SqliteTextIndex:
         )
         return sorted(json.loads(f"[{listed}]"), reverse=True) if listed else []
 
-    def ids(self, shelf: Shelf, ids: range) -> set[int]:
+    def postings(self, shelf: Shelf, ids: range) -> Iterable[tuple[str, list[int]]]:
+        """The terms are listed by one part of FTS5's files and looked up by another, and either may be damaged."""
+        self._sql.run(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.terms_{shelf} USING fts5vocab (main, text_{shelf}, instance)"
+        )
+        statement = f"SELECT DISTINCT term FROM temp.terms_{shelf} WHERE doc >= ? AND doc < ?"
+        for (term,) in self._sql.all(statement, (ids.start, ids.stop)):
+            yield term, self.find(shelf, [Word(term)], ids, len(ids))
         rows = self._sql.all(f"SELECT rowid FROM text_{shelf} WHERE rowid >= ? AND rowid < ?", (ids.start, ids.stop))
-        return {id for (id,) in rows}
+        yield "", [id for (id,) in rows]
 
 
 def _expression(word: Word) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from innernet_tui.engine.store.passages import Placed, id_range
 from innernet_tui.engine.store.projects import Tx
 
+DIMENSIONS = 384  # and as many bytes
+
 
 class Progress(NamedTuple):
     """`trunk` is the last commit at which no passage was waiting. `stamp` changes whenever vectors are added."""

@@ -1,0 +1,40 @@
+"""Keeping the search index up with the log. A search does it, so that a save never pays for it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import passages
+from innernet_tui.engine.store.passages import Progress
+from innernet_tui.engine.store.projects import Tx
+
+_PATIENCE = 3
+
+
+@contextmanager
+def indexed(scope: Scope) -> Iterator[Tx]:
+    """A transaction in which the index is up to date.
+
+    Each batch is prepared with no lock and written in a short turn, so that other writers get theirs.
+    """
+    with scope.reading() as tx:
+        if _is_current(tx):
+            yield tx
+            return
+        from innernet_tui.engine.indexing.catching_up import CatchUp
+
+        work = CatchUp(tx)
+    while True:
+        with scope.reading() as tx:
+            batch = work.prepare(tx)
+        with scope.writing() as tx:
+            work.write(tx, batch)
+            if work.setbacks >= _PATIENCE:  # or a busy writer could keep it from ever finishing
+                work.write(tx, work.prepare(tx))
+            if _is_current(tx):
+                yield tx
+                return
+
+
+def _is_current(tx: Tx) -> bool:
+    return passages.progress(tx) == Progress(tx.commits, tx.handoffs, tx.trunk.head)

@@ -1,0 +1,116 @@
+"""What the index lacks, batch by batch, while others write to the project and perhaps to the index."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from innernet_tui.engine.indexing import entries, ledgers
+from innernet_tui.engine.indexing.batch import Batch
+from innernet_tui.engine.indexing.entries import Cut
+from innernet_tui.engine.store import passages
+from innernet_tui.engine.store.passages import Placed, Progress
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import kind_of
+from innernet_tui.engine.store.views import View
+
+_READ_PER_INDEXED = 50  # looking for a ledger in an old version is this much quicker than indexing it
+
+
+class _Gone(NamedTuple):
+    placed: Placed
+
+
+_Step = Cut | Placed | _Gone  # a passage that is new, that has moved, or that is no longer on its page
+
+
+class CatchUp:
+    """`setbacks` counts the batches in a row that others' saves kept from being the last, or from being written."""
+
+    def __init__(self, tx: Tx) -> None:
+        self.setbacks = 0
+        self._start(tx)
+
+    def _start(self, tx: Tx) -> None:
+        self._stamp = _stamp(tx)
+        self._head = passages.progress(tx).trunk
+        self._waiting: list[str] = []
+        self._slot = ""
+        self._steps: deque[_Step] = deque()  # what is left to do for the page in `_slot`
+
+    def prepare(self, tx: Tx) -> Batch:
+        if _stamp(tx) != self._stamp:
+            self._start(tx)
+        self._follow(tx)
+        batch = Batch(tx)
+        commits, handoffs, trunk = batch.progress
+        commits += batch.take("commits", entries.commits(tx, commits, tx.commits))
+        handoffs += batch.take("handoffs", entries.handoffs(tx, handoffs, tx.handoffs))
+        while batch.room > 0 and (self._steps or self._waiting):
+            if not self._steps:
+                self._slot = self._waiting.pop()
+                self._steps.extend(_steps(tx, self._slot, batch))
+            batch.slots.add(self._slot)
+            while batch.room > 0 and self._steps:
+                _take(self._steps.popleft(), batch)
+        batch.progress = Progress(commits, handoffs, trunk if self._steps or self._waiting else self._head)
+        return batch
+
+    def write(self, tx: Tx, batch: Batch) -> None:
+        """Unless another search has written to the index meanwhile, or one of the batch's pages has changed."""
+        if _stamp(tx) != self._stamp:
+            self._start(tx)
+        elif self._follow(tx) & batch.slots:
+            self._wait_for(batch.slots)
+            self.setbacks += 1
+        else:
+            batch.write(tx)
+            self._stamp = _stamp(tx)
+            self.setbacks = self.setbacks + 1 if batch.room > 0 else 0
+
+    def _follow(self, tx: Tx) -> set[str]:
+        """Take note of the pages that changed since the last look."""
+        if self._head == tx.trunk.head:
+            return set()
+        changed = View(tx, tx.trunk, self._head).slots_apart_from(View(tx, tx.trunk))
+        self._head = tx.trunk.head
+        self._wait_for(changed)
+        return changed
+
+    def _wait_for(self, slots: set[str]) -> None:
+        self._waiting = sorted(slots.union(self._waiting), reverse=True)
+        if self._slot in slots:
+            self._steps.clear()
+
+
+def _stamp(tx: Tx) -> object:
+    """It changes with any write to the index, but for a move, which comes out the same whoever makes it."""
+    return passages.progress(tx), passages.total(tx), passages.newest(tx)
+
+
+def _steps(tx: Tx, slot: str, batch: Batch) -> Iterator[_Step]:
+    """Passages whose text is unchanged keep their terms, so a small edit to a long page is cheap."""
+    trunk = View(tx, tx.trunk)
+    unused: dict[bytes, list[Placed]] = {}
+    for old in reversed(passages.in_slot(tx, slot)):
+        unused.setdefault(old.digest, []).append(old)
+    state, length = trunk.get(slot), 0
+    for passage in entries.cut(tx, state) if state else ():
+        length += len(passage.body)
+        if not unused.get(passage.placed.digest):
+            yield passage
+        elif (old := unused[passage.placed.digest].pop())[1:] != passage.placed[1:]:
+            yield passage.placed._replace(id=old.id)
+    yield from (_Gone(old) for left in unused.values() for old in left)
+    if state and kind_of(slot) == "dimension" and (read := ledgers.unread(trunk, state.lineage, length)):
+        batch.ledgers[state.lineage] = ledgers.current(trunk, state.lineage)
+        batch.room -= read // _READ_PER_INDEXED
+
+
+def _take(step: _Step, batch: Batch) -> None:
+    match step:
+        case Cut():
+            batch.add(step)
+        case Placed():
+            batch.move(step)
+        case _Gone(placed):
+            batch.remove(placed)

@@ -1,0 +1,57 @@
+"""What the index should hold for a page, a commit and a handoff."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from innernet_tui.engine.store import contents, notes, passages
+from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State, digest, kind_of
+from innernet_tui.text import passages as cutting
+from innernet_tui.text import ranking
+from innernet_tui.text.terms import index_terms
+
+Document = tuple[int, str]  # as the text index takes it: an id and its terms
+
+_COMMITS_READ = 200
+_HANDOFFS_READ = 20
+
+
+class Cut(NamedTuple):
+    """A passage with no id yet. `title` has the name of its `page` and the headings above it."""
+
+    placed: Placed
+    page: str
+    title: str
+    body: str
+
+    def terms(self) -> bytes:
+        """The page's name counts as words of its first passage, so that the name finds the page once."""
+        first, *rest = cutting.pieces(self.body)
+        return ranking.passage_terms(self.title, [first if self.placed.start else f"{self.page}\n{first}", *rest])
+
+
+def cut(tx: Tx, state: State) -> Iterator[Cut]:
+    text = contents.read(tx, state.version)
+    found = cutting.passages(text, kind_of(state.slot))
+    for (path, line, start, stop, past), anchor in zip(found, cutting.anchors(found), strict=True):
+        body, headings = text[start:stop], [heading[:200] for heading in path]
+        title = " ".join([state.name, *headings])
+        fingerprint = bytes.fromhex(digest(f"{past} {not start} {title}\n{body}".encode()))[:8]
+        heading = headings[-1] if headings else ""
+        placed = Placed(0, state.slot, fingerprint, heading, line, start, stop, anchor, int(past))
+        yield Cut(placed, state.name, title, body)
+
+
+def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:
+    ids = passages.id_range(tx)
+    for first in range(after + 1, last + 1, _COMMITS_READ):
+        for serial, message, attached in passages.messages(tx, first, min(first + _COMMITS_READ - 1, last)):
+            yield ids[serial], index_terms(f"{message}\n{contents.read(tx, attached)}" if attached else message)
+
+
+def handoffs(tx: Tx, after: int, last: int) -> Iterator[Document]:
+    ids = passages.id_range(tx)
+    for first in range(after + 1, last + 1, _HANDOFFS_READ):
+        for note, *_ in notes.between(tx, first, min(first + _HANDOFFS_READ - 1, last)):
+            yield ids[note.number], index_terms(f"{note.scope}\n{note.content}")
