@@ -1,11 +1,11 @@
-"""Branches: their lives, and their diffs."""
+"""Branches: their lives, and their diffs. What writes is imported on first use, as the first screen only lists."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from innernet_tui.engine import lookup, merging, resolving
+from innernet_tui.engine import lookup
 from innernet_tui.engine.paging import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import chains, contents
@@ -81,6 +81,8 @@ class LocalBranches:
     def compare(
         self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None
     ) -> tuple[Comparison, ...]:
+        from innernet_tui.engine import resolving
+
         with self._scope.reading() as tx:
             changes = changes_by_slot(tx, lookup.branch_named(tx, name))
             wanted = [delta for ref in refs if (delta := changes.get(slot_of(*ref)))]
@@ -89,17 +91,23 @@ class LocalBranches:
             return tuple(resolving.comparison(tx, delta, proposal=proposals) for delta in wanted)
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
+        from innernet_tui.engine import resolving
+
         with self._scope.writing() as tx:
             branch = resolving.resolve(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)), resolutions)
             return Resolved(branch.head_hash, diff_of(branch_deltas(tx, branch), branch.head_hash))
 
     def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
+        from innernet_tui.engine import merging, resolving
+
         with self._scope.writing() as tx:
             return resolving.drop(self._scope, tx, merging.reviewed(tx, name, head), ref)
 
     def merge(
         self, name: str, *, head: str | None = None, accept_proposals: bool = False, message: str = ""
     ) -> MergeResult:
+        from innernet_tui.engine import merging, resolving
+
         with self._scope.writing() as tx:
             branch = merging.reviewed(tx, name, head)
             if accept_proposals:

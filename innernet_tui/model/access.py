@@ -1,14 +1,15 @@
 """Who gets into a server: keys, and each project's room."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from innernet_tui.model.value import value
 
 Role = Literal["owner", "editor", "viewer"]
 
 KEY_PREFIX = "innernet_"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Key:
     """What is known about a key. The key itself is shown once and never stored."""
 
@@ -18,13 +19,13 @@ class Key:
     revoked_at: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Member:
     user: str
     role: Role
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class MemberList:
     members: tuple[Member, ...]
     next: str | None

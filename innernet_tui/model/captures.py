@@ -1,12 +1,14 @@
 """Raw notes, and what a fold made of them."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from innernet_tui.model.value import value
 
 CAPTURES_AT_ONCE = 1000
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class RepoLine:
     """Where the linked git repo stood at its newest capture."""
 
@@ -15,7 +17,7 @@ class RepoLine:
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class NewCapture:
     """A note to keep. However often one `key` or one `sha` is sent, it is kept once.
 
@@ -35,7 +37,7 @@ class NewCapture:
     closes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Capture:
     """`number` counts from 1 within the project, and `commit` is the capture's own in the log.
 
@@ -62,7 +64,7 @@ class Capture:
         return self.content.partition("\n")[0]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class CaptureList:
     """`pending` counts the project's captures that await a fold. `failure` is why the last fold failed, if it did."""
 
@@ -73,7 +75,7 @@ class CaptureList:
     failure: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Captured:
     """`captures` has one entry for each that was sent, and `added` of them were new.
 
@@ -85,7 +87,7 @@ class Captured:
     landed: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Folded:
     """`commit` is None if there was nothing to fold. `pages` are those that changed on trunk.
 

@@ -1,11 +1,11 @@
 """Notes on where someone left off."""
 
-from dataclasses import dataclass
+from innernet_tui.model.value import value
 
 DEFAULT_SCOPE = "default"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Handoff:
     """`number` counts from 1 within the project. `head` was trunk's when it was written, `behind` commits ago."""
 
@@ -18,14 +18,14 @@ class Handoff:
     behind: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Trail:
     handoffs: tuple[Handoff, ...]
     next: str | None
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Scope:
     name: str
     handoffs: int

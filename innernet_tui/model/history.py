@@ -1,13 +1,12 @@
 """Looking back: blame, the full ledger, undo and the store's health."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page
+from innernet_tui.model.value import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Blame:
     """Line `i` of the page was written by `commits[lines[i]]`."""
 
@@ -16,7 +15,7 @@ class Blame:
     lines: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class LedgerEntry:
     """A ledger line as it was typed. `current` says whether the page still shows it."""
 
@@ -26,13 +25,13 @@ class LedgerEntry:
     current: bool
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Ledger:
     name: str
     entries: tuple[LedgerEntry, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Undo:
     """What an undo did or, in a preview, would do.
 
@@ -48,7 +47,7 @@ class Undo:
     reopens: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Verdict:
     """How much was checked, and a line for each thing that is damaged."""
 

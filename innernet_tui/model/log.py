@@ -1,9 +1,9 @@
 """Commits. Times are ISO 8601 in UTC, to the millisecond."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.value import value
 
 Trigger = Literal["genesis", "tui", "cli", "api", "mcp", "capture", "fold", "merge"]
 Action = Literal["genesis", "save", "fork", "park", "revive", "resolve", "merge", "undo", "capture", "fold"]
@@ -16,7 +16,7 @@ class Actor(NamedTuple):
     trigger: Trigger
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Commit:
     """`number` counts from 1 along the commit's own chain.
 
@@ -38,7 +38,7 @@ class Commit:
     forks: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class LogFilter:
     """Every field that is set must match. `author` and `text` match any part, in any letter case."""
 
@@ -49,7 +49,7 @@ class LogFilter:
     text: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Log:
     commits: tuple[Commit, ...]
     next: str | None

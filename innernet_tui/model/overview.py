@@ -1,7 +1,5 @@
 """The home screen's one call."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.changes import Change
@@ -9,9 +7,10 @@ from innernet_tui.model.handoffs import Scope, Trail
 from innernet_tui.model.log import Log
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
+from innernet_tui.model.value import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Overview:
     """The first rows of every list, all from one moment, which `revision` names.
 

@@ -1,7 +1,8 @@
 """Pages and nodes. One set of types serves both: a node's content is its JSON text."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from innernet_tui.model.value import value
 
 Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
@@ -15,14 +16,14 @@ class Ref(NamedTuple):
     kind: Kind = "dimension"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class PageEntry:
     name: str
     kind: Kind
     version: str
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Page:
     name: str
     content: str
@@ -30,14 +31,14 @@ class Page:
     kind: Kind = "dimension"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class PageList:
     pages: tuple[PageEntry, ...]
     next: str | None
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Edit:
     """One write. `content` None removes the page. `base` is the version that the writer started from."""
 
@@ -47,7 +48,7 @@ class Edit:
     base: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Saved:
     """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed)."""
 
@@ -58,7 +59,7 @@ class Saved:
     removed: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Proposal:
     """The merge of three versions of a page. `content` is None while `conflicts` regions need a person."""
 
@@ -68,7 +69,7 @@ class Proposal:
     reasons: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Stale:
     """A page that moved under a write: `current` is None if it is gone, `base` if the named version is unknown."""
 

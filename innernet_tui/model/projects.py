@@ -1,9 +1,9 @@
 """Projects."""
 
-from dataclasses import dataclass
+from innernet_tui.model.value import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Project:
     slug: str
     name: str
@@ -12,7 +12,7 @@ class Project:
     created_at: str
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class ProjectList:
     projects: tuple[Project, ...]
     next: str | None

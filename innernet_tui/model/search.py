@@ -1,12 +1,13 @@
 """Search results."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from innernet_tui.model.value import value
 
 HitKind = Literal["dimension", "node", "commit", "handoff"]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Hit:
     """`name` is a page's name, a node's id, a commit's hash or a handoff's number.
 
@@ -25,7 +26,7 @@ class Hit:
     branch: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Hits:
     hits: tuple[Hit, ...]
     next: str | None
