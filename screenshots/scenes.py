@@ -5,13 +5,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
+from innernet_tui.errors import Forbidden
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.log import Actor
 from innernet_tui.model.pages import Edit
-from innernet_tui.sample import open_sample
+from innernet_tui.sample import PROJECT, open_sample
 from tests.ui.home.network import Network
 
 _DEEP = "handbook/engineering/incident-response/after-the-incident/writing-a-blameless-review"
@@ -59,6 +61,14 @@ def offline() -> Iterator[Any]:
         network = Network(backend)
         network.down = True
         yield network.backend
+
+
+@contextmanager
+def read_only() -> Iterator[Backend]:
+    """Stands in for a server on which one is a viewer."""
+    refusal = Forbidden("A viewer of atlas may only read. Ask its owner for more.")
+    with open_sample() as backend, patch.object(type(backend.memory(PROJECT).pages), "save", side_effect=refusal):
+        yield backend
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.sample import open_sample
 from innernet_tui.ui.config import Config
 from innernet_tui.ui.home.app import InnernetApp
-from screenshots.scenes import awkward, no_page, no_project, not_a_store, offline
+from screenshots.scenes import awkward, no_page, no_project, not_a_store, offline, read_only
 from tests.ui.driver import drive
 
 LOOKS = ("dark", "light", "no-color")
@@ -36,6 +36,7 @@ SHOTS = (
     Shot("empty-captures", "6", "No captures yet", no_page),
     Shot("offline", "", "offline", offline),
     Shot("not-a-store", "", "Name a", not_a_store),
+    Shot("read-only", "3 d y", "may only read", read_only),
     Shot("trunk", "", "Since then"),
     Shot("project", "1", "Latest commits"),
     Shot("branch", "j", "proposal ready"),
@@ -66,6 +67,7 @@ SHOTS = (
     Shot("captures", "6 j", "folded in"),
     Shot("folded", "F", "Folded"),
     Shot("help", "?", "Keys"),
+    Shot("help-marks", "? G", "Marks"),
     Shot("palette", "ctrl+p =hand", "Write a handoff"),
     Shot("fork", "f =first-route enter", "already"),
     Shot("fork-unnamed", "f enter", "Summary"),

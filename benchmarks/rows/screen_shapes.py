@@ -1,6 +1,5 @@
 """The app on lopsided memories, through a pseudo-terminal, on the store and through a server."""
 
-import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import NamedTuple
@@ -42,13 +41,9 @@ def screen_shapes(bench: Bench) -> Iterator[Result]:
     with closing(open_engine(store, ACTOR)) as engine:
         for build in BUILDERS:
             list(build(engine))
-    local, url = bench.environment(store), serve(bench, store)[0]
-    key = subprocess.check_output([PROGRAM, "key", "new", "screen"], env=local, text=True).strip()
-    for project in {walk.project for walk in WALKS}:
-        subprocess.check_output([PROGRAM, "room", "add", "screen", "--project", project], env=local)
-    remote = {name: value for name, value in local.items() if name != "INNERNET_DB"}
-    yield from _walks("local", local)
-    yield from _walks("server", {**remote, "INNERNET_URL": url, "INNERNET_API_KEY": key})
+    remote = bench.remote_environment(*serve(bench, store))
+    yield from _walks("local", bench.environment(store))
+    yield from _walks("server", remote)
 
 
 def _walks(where: str, environment: Mapping[str, str]) -> Iterator[Result]:

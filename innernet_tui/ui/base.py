@@ -142,7 +142,7 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
         """A bug is raised once the terminal is restored, for the command line to word like any other."""
         result = super().run(**options)
         if fault := self._exception:
-            fault.add_note("What you typed is kept as a draft.")
+            fault.add_note("Your drafts are kept.")
             raise fault
         return result
 

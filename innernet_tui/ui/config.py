@@ -9,9 +9,11 @@ from platformdirs import user_config_path
 from textual.keys import Keys
 
 from innernet_tui.errors import InvalidInput, NotFound
-from innernet_tui.ui.keymap import character_of
+from innernet_tui.ui.keymap import LABELS, character_of
 from innernet_tui.ui.keys import by_id
 from innernet_tui.ui.themes import colours
+
+_KEY_NAMES = {",": "comma", " ": "space"} | {label: key for key, label in LABELS.items()}
 
 
 def config_path() -> Path:
@@ -67,11 +69,15 @@ def _keys(name: str, value: object) -> str:
 
 
 def _key(name: str, key: object) -> str:
+    """It may be written as the help shows it."""
     if isinstance(key, str):
         if len(key) == 1:
-            return {",": "comma", " ": "space"}.get(key, key)
-        *modifiers, last = key.lower().split("+")
+            return _KEY_NAMES.get(key, key)
+        *modifiers, last = key.lower().replace(" ", "").split("+")
+        if modifiers == ["shift"] and len(last) == 1 and last.isalpha():
+            return last.upper()  # which is all that a terminal sends
+        last = _KEY_NAMES.get(last, last)
         known = last in {member.value for member in Keys} or character_of(last)
         if known and set(modifiers) <= {"ctrl", "alt", "shift", "super"}:
-            return key.lower()
+            return "+".join([*modifiers, last])
     raise InvalidInput(f'{name} = {key!r} is not a key. Write one like "x", "ctrl+x" or ["f2", "space"].')

@@ -12,8 +12,8 @@ from textual.screen import Screen
 
 from innernet_tui.ui.keys import by_id
 
-_NAMED = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
-_NAMED |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+LABELS = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+LABELS |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _TYPED = ("enter", "tab")  # text to an editor, though it does not claim them
 
 
@@ -34,11 +34,11 @@ class Offer(NamedTuple):
 def character_of(key: str) -> str | None:
     """What a key types, if anything."""
     character = key_to_character(key) or format_key(key)
-    return character if len(character) == 1 and character.isprintable() and key not in _NAMED else None
+    return character if len(character) == 1 and character.isprintable() and key not in LABELS else None
 
 
 def key_label(key: str) -> str:
-    return _NAMED.get(key) or (character_of(key) or "").strip() or key
+    return LABELS.get(key) or (character_of(key) or "").strip() or key
 
 
 class Keymap:

@@ -114,10 +114,8 @@ CHANGES = [key("changes.read", "enter", "open", "Read the page's diff", "read")]
 LINES = [key("lines.commit", "enter", "commit", "Open the commit that wrote the line", "commit")]
 FACT = [key("fact.pick", "enter,s", "pick", "Supersede the line under the cursor", "supersede this line")]
 UNDO = [key("undo.confirm", "enter", "confirm", "Undo the commit, as previewed", "undo")]
-SEARCH = [
-    key("search.open", "enter", "open", "Go to the match", "go to", priority=True),
-    key("search.read", "tab", "switch", "Go into the right side, or back", "read", priority=True),
-]
+SEARCH = [key("search.open", "enter", "open", "Go to the match", "go to", priority=True)]
+QUERY = [key("search.read", "tab", "switch", "Go into the right side, or back", "read", priority=True)]
 WRITING = [
     key("writing.save", "ctrl+s", "save", "Save", "save", priority=True),
     key("writing.editor", "ctrl+o", "outside", "Go on in $EDITOR", "$EDITOR", priority=True),
@@ -159,7 +157,7 @@ def sections() -> dict[str, list[Binding]]:
         **review.SECTIONS,
         "Looking back": CHANGES + LINES + UNDO,
         **captures.SECTIONS,
-        "Search": SEARCH,
+        "Search": SEARCH + QUERY,
         "Writing": WRITING + FACT,
         "Welcome": WELCOME,
         "Dialogs": DIALOG + FIELDS + YES_NO + MENU,

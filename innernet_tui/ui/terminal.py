@@ -6,6 +6,7 @@ import select
 import signal
 from contextlib import suppress
 from itertools import chain
+from typing import TextIO
 
 from textual import constants, events
 from textual._xterm_parser import XTermParser
@@ -18,6 +19,7 @@ _IDLE_SECONDS = 0.1
 class PosixDriver(LinuxDriver):
     """Being told to stop, or losing the terminal, is like quitting after the keys that were typed so far."""
 
+    _file: TextIO  # type: ignore[assignment]
     _stopping = False
 
     def start_application_mode(self) -> None:

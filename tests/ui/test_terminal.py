@@ -22,10 +22,10 @@ def store(tmp_path):
         yield backend
 
 
-def terminal(store, **environment):
+def terminal(store, program=("-m", "innernet_tui"), **environment):
     from benchmarks.probe import Probe
 
-    command = [sys.executable, "-m", "innernet_tui", "--db", store.location]
+    command = [sys.executable, *program, "--db", store.location]
     return Probe(command, None, os.environ | environment, (100, 30))
 
 
@@ -126,3 +126,55 @@ def test_saving_in_one_app_leaves_anothers_draft_of_the_same_page(store):
     with terminal(store) as probe:
         probe.wait_for("Handoffs")
         probe.press_until("3e", "Precious words. Seats")
+
+
+def test_what_keys_repaint_is_what_a_full_repaint_gives(store):
+    store.memory("atlas").pages.save([Edit(f"頁-{number}", f"漢字 {number}.\n" * number) for number in range(1, 40)])
+    with terminal(store) as probe:
+        probe.wait_for("Handoffs")
+        probe.press_until("3G", "漢")
+        for key in "kkky4j3k":
+            probe.press(key, quiet=0.05)
+        probe.settle(quiet=1)
+        repainted = probe._cells()
+        probe.press("?")
+        probe.press("q")
+        probe.settle(quiet=1)
+        assert probe._cells() == repainted
+
+
+@pytest.mark.parametrize(
+    ("broken", "key"),
+    [
+        ("innernet_tui.ui.base.BaseApp.action_switch_theme", "\x14"),
+        ("innernet_tui.ui.chrome.header.Header.paint", "\x14"),
+        ("innernet_tui.engine.handoffs.LocalHandoffs.write", "\x13"),
+        ("innernet_tui.engine.memory.LocalMemory.revision", ""),
+    ],
+    ids=["in a key", "in painting", "in a write", "in the polling"],
+)
+def test_a_bug_ends_in_one_message_with_the_terminal_restored_and_the_draft_kept(store, tmp_path, broken, key):
+    fuse = tmp_path / "fuse"
+    script = f"""
+import os, pkgutil, innernet_tui.cli
+owner, _, name = {broken!r}.rpartition(".")
+works = getattr(pkgutil.resolve_name(owner), name)
+def breaks(*arguments, **options):
+    return 1 / 0 if os.path.exists({str(fuse)!r}) else works(*arguments, **options)
+setattr(pkgutil.resolve_name(owner), name, breaks)
+innernet_tui.cli.main()
+"""
+    with terminal(store, program=("-c", script)) as probe:
+        probe.wait_for("Handoffs")
+        probe.press_until("HLast words.", "Last words.")
+        with patch.object(probe._stream, "feed", wraps=probe._stream.feed) as feed:
+            fuse.touch()
+            probe.send(key)
+            probe.settle(quiet=30)
+        assert probe._process.wait(30) == 2
+    said = b"".join(call.args[0] for call in feed.call_args_list).partition(b"\x1b[?1049l")[2].decode()
+    assert "Unexpected ZeroDivisionError: division by zero. Your drafts are kept." in said
+    assert said.count("\n") == 1
+    with terminal(store) as probe:
+        probe.wait_for("1 draft")
+        probe.press_until("H", "Last words.")

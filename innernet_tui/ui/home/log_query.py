@@ -12,9 +12,9 @@ _FIELD = r'(?i)(?<!\S)(page|node|trigger|author|by):(?:"((?:[^"]|"")*)"?|(\S*))'
 
 
 def parse_filter(query: str) -> LogFilter | None:
-    fields = {
-        name.lower(): quoted.replace('""', '"') or word for name, quoted, word in re.findall(_FIELD, query) if query
-    }
+    if not query:  # the first screen need not compile the pattern
+        return None
+    fields = {name.lower(): quoted.replace('""', '"') or word for name, quoted, word in re.findall(_FIELD, query)}
     where = LogFilter(
         page=fields.get("node") or fields.get("page") or None,
         kind="node" if fields.get("node") else "dimension",

@@ -202,9 +202,9 @@ class HomeScreen(BesideScreen[None]):
         search(self)
 
     def action_context(self) -> None:
-        from innernet_tui.ui.context.screen import ContextScreen
+        from innernet_tui.ui.context.screen import context_screen
 
-        self.app.push_screen(ContextScreen(self.place.memory))
+        self.app.push_screen(context_screen(self.place.memory))
 
     def action_captures(self) -> None:
         from innernet_tui.ui.captures.screen import CapturesScreen

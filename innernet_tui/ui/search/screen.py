@@ -16,8 +16,6 @@ from innernet_tui.model.search import Hit
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark_preview
-from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
-from innernet_tui.ui.chrome.header import trail
 from innernet_tui.ui.chrome.ink import Line, Piece
 from innernet_tui.ui.chrome.names import Name, shorten
 from innernet_tui.ui.history.documents import SHOWN, commit_parts, patch_parts
@@ -25,6 +23,7 @@ from innernet_tui.ui.lists.rows import Fetch
 from innernet_tui.ui.render import lines
 from innernet_tui.ui.render.document import Document, Stack
 from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.search.query import QueryList, QueryScreen
 
 _KINDS: dict[str, Piece] = {
     "dimension": ("≡ ", "primary"),
@@ -73,22 +72,12 @@ def _document(words: Sequence[str], found: Page | Handoff | tuple[Commit, PatchL
     return MarkedPage(found.content, found.kind if isinstance(found, Page) else "dimension", words)
 
 
-class HitList(PreviewList[Hit]):
+class HitList(QueryList[Hit]):
     NAME = "Search"
     EMPTY = ""
-    ROW_LINES = 2
-
-    def __init__(self, memory: Memory) -> None:
-        super().__init__(is_query=True)
-        self._memory = memory
-        self.moves = 0
-
-    @property
-    def is_slow(self) -> bool:
-        return True  # the index may have to catch up first
 
     def fetcher(self) -> Fetch[Hit]:
-        memory, query = self._memory, self.filter
+        memory, query = self.memory, self.filter
         known: tuple[tuple[Hit, ...], str | None] = ((), "" if query.strip() else None)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Hit], int]:
@@ -110,8 +99,7 @@ class HitList(PreviewList[Hit]):
 
     def draw(self, item: Hit) -> tuple[Line, Line]:
         section = f" › {item.title}" if item.title and item.title.casefold() != item.name.casefold() else ""
-        room = self.outer_size.width - 6
-        name = shorten(_name(item), room)
+        name = shorten(_name(item), self.outer_size.width - 6)
         where = "past" if item.past else item.branch
         return [_KINDS[item.kind], (name, "bold"), (section, "")], [(self.tag(where), "muted italic")] if where else ()
 
@@ -119,7 +107,7 @@ class HitList(PreviewList[Hit]):
         return [("  ", ""), *_snippet(item)]
 
     def preview(self, item: Hit) -> Preview:
-        memory = self._memory
+        memory = self.memory
         marked = tuple(item.snippet[start:end] for start, end in item.marks)
         shown = Preview((item.kind, item.name), _name(item), partial(_document, marked), version=(self.moves, marked))
         if item.kind == "commit":
@@ -136,32 +124,18 @@ class HitList(PreviewList[Hit]):
             self.screen.dismiss(self.selected)
 
 
-class SearchScreen(BesideScreen[Hit]):
+class SearchScreen(QueryScreen[Hit]):
     """Answers the hit to go to."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.SEARCH]
-    SIDE_SHARE = 0.45
 
     def __init__(self, memory: Memory) -> None:
-        self._hits = HitList(memory)
-        super().__init__([self._hits])
-        self._slug = memory.slug
-
-    def on_mount(self) -> None:
-        self.header.show(trail(self._slug, "search"))
-        self._hits.load()
-
-    def memory_changed(self) -> None:
-        self._hits.moves += 1
-        self._hits.load(keep=True)
+        super().__init__(HitList(memory), "search")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
-            return self._hits.selected is not None and not self.detail.check_consume_key("a", "a")
-        return (action == "leave" and self.reading) or super().check_action(action, parameters)
+            return self.answers.selected is not None and not self.detail.check_consume_key("a", "a")
+        return super().check_action(action, parameters)
 
     def action_open(self) -> None:
-        self._hits.action_open()
-
-    def action_switch(self) -> None:
-        self.set_focus(self._hits if self.reading else self.detail)
+        self.answers.action_open()

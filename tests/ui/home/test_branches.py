@@ -59,3 +59,19 @@ async def test_a_named_branch_opens_on_its_review(app, atlas):
     async with app(project="atlas", branch="usage", ready="fork point") as user:
         await user.do("q")
         assert user.selection.startswith("usage")
+
+
+async def test_a_long_page_is_listed_and_its_diff_left_to_the_review(app, memory):
+    memory.branches.fork("long")
+    save(memory, branch="long", huge="Many words.\n" * 30_000, long="Some words.\n" * 3_000, short="Two words.\n")
+    async with app() as user:
+        await user.do("j")
+        await user.see("+ huge", "+ short  +2 words", "+ Some words.")
+        assert "Many words." not in user.text
+
+
+async def test_the_shelf_lists_the_branches_put_away(app, atlas):
+    atlas.branches.park("usage")
+    async with app() as user:
+        await user.do("G")
+        await user.see("Parked ─", "usage  Charge by use.")

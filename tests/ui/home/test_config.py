@@ -37,6 +37,22 @@ async def test_a_rebound_key_wins_over_one_that_had_it(app, atlas, settings):
 
 
 @pytest.mark.parametrize(
+    ("written", "pressed"), [("esc", "escape"), ("PgDn", "pagedown"), ("↓", "down"), ("Shift + n", "N")]
+)
+async def test_a_key_may_be_written_as_the_help_shows_it(app, atlas, settings, written, pressed):
+    settings.write_text(f'[keys]\nhome.fork = "{written}"\n', "utf-8")
+    async with app() as user:
+        await user.do(pressed)
+        await user.see("Fork a branch")
+
+
+async def test_hints_name_the_users_own_keys(app, memory, settings):
+    settings.write_text('[keys]\nhome.handoff = "W"\npage.create = "n"\n', "utf-8")
+    async with app() as user:
+        await user.see("3 n  Write a page", "W    Note where you left off")
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("theme = dark", "line 1"),

@@ -83,3 +83,25 @@ async def test_a_long_fact_is_shown_whole_while_it_is_superseded(app, memory):
     async with app(SMALL) as user:
         await user.do("3", "s", "enter", *" line")
         await user.see("finish line")
+
+
+async def test_the_focused_pane_shows_its_tabs_and_they_can_be_clicked(app, atlas):
+    async with app(SMALL) as user:
+        await user.do("3")
+        await user.see("╰─ ] all pages nodes ─")
+        await user.click("nodes ─")
+        await user.see("Dimensions · nodes", "Signs the contract")
+        await user.do("2")
+        await user.see("╰─ ] active parked merged ─", "├─ 4 Log")
+
+
+async def test_a_long_tag_leaves_room_for_a_rows_own_words(app, memory):
+    memory.handoffs.write("`Half` done.", scope="platform-reliability-and-operations")
+    async with app(SMALL) as user:
+        await user.see("⚑ platform… Half done.")
+
+
+async def test_a_form_says_which_field_is_empty(app, atlas):
+    async with app(SMALL) as user:
+        await user.do("f", "enter")
+        await user.see("✗ Name is empty.")

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
+from textual import events
 from textual.binding import BindingType
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.screen import PreviewList
-from innernet_tui.ui.chrome.ink import Line
+from innernet_tui.ui.chrome.ink import Line, width_of
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Memory
     from innernet_tui.ui.home.screen import HomeScreen
 
 T = TypeVar("T")
+_CORNER = 3  # cells before a caption
 
 
 class HomePane(PreviewList[T]):
@@ -80,6 +82,14 @@ class HomePane(PreviewList[T]):
         for tab in self.tabs():
             line += [(" ", ""), (tab or self.FIRST_TAB, "accent underline" if tab == self.tab else "muted")]
         return line
+
+    def on_click(self, event: events.Click) -> None:
+        """On a tab's name, which stands in the footnote after the key and a space."""
+        if event.y == self.outer_size.height - 1 and (line := self.footnote()):
+            event.prevent_default()
+            for index, tab in enumerate(self.tabs()):
+                if _CORNER + width_of(line[: 2 * index + 2]) <= event.x < _CORNER + width_of(line[: 2 * index + 3]):
+                    self.show_tab(tab)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not super().check_action(action, parameters):
