@@ -60,6 +60,11 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+def ended(text: str) -> str:
+    """With a line feed after its last line, if it has any lines."""
+    return text if text[-1:] in "\n" else text + "\n"
+
+
 def split_words(text: str) -> list[str]:
     """Words, spaces and punctuation that join back into `text`.
 
@@ -78,7 +83,7 @@ def across(found: Iterable[Hunk], a: Sequence[str], slight: Callable[[str], bool
     """Join hunks that nothing but `slight` items of `a` keep apart."""
     joined: list[Hunk] = []
     for hunk in found:
-        if joined and all(slight(a[n]) for n in range(joined[-1].a_end, hunk.a_start)):
+        if joined and all(map(slight, map(a.__getitem__, range(joined[-1].a_end, hunk.a_start)))):
             joined[-1] = joined[-1]._replace(a_end=hunk.a_end, b_end=hunk.b_end)
         else:
             joined.append(hunk)
@@ -89,6 +94,27 @@ def shared_ends(a: Sequence[str], b: Sequence[str]) -> tuple[int, int]:
     """How many items are the same at the start, and how many of the rest at the end."""
     head = sum(takewhile(bool, map(eq, a, b)))
     return head, sum(takewhile(bool, map(eq, reversed(a[head:]), reversed(b[head:]))))
+
+
+def differing_lines(a: str, b: str) -> tuple[str, str, str, str]:
+    """The lines that two different texts start with, what follows in each, and the lines that they end with."""
+    ours, theirs = split_lines(a), split_lines(b)
+    head, tail = shared_ends(ours, theirs) if a != b else (0, 0)
+    a, b = ("".join(lines[head : len(lines) - tail]) for lines in (ours, theirs))
+    return "".join(ours[:head]), a, b, "".join(ours[len(ours) - tail :])
+
+
+def gathered(*sides: Iterable[Hunk]) -> Iterator[tuple[range, ...]]:
+    """Sides' hunks that overlap or touch, as stretches: their items in the base, and then on each side."""
+    edits = sorted((hunk, side) for side, found in enumerate(sides, 1) for hunk in found)
+    ahead, n = [0] * (len(sides) + 1), 0
+    while n < len(edits):
+        start = end = edits[n][0].a_start
+        before = ahead[:]
+        while n < len(edits) and edits[n][0].a_start <= end:
+            hunk, side = edits[n]
+            end, ahead[side], n = max(end, hunk.a_end), hunk.b_end - hunk.a_end, n + 1
+        yield tuple([range(start + a, end + b) for a, b in zip(before, ahead, strict=True)])
 
 
 def _as_list(items: Sequence[str]) -> list[str]:
@@ -123,7 +149,8 @@ def _anchors(a: list[str], b: list[str]) -> list[tuple[int, int]]:
     for stride in (max(len(a) // _MOST_ANCHORS, 8), 1):
         # Blank lines and spaces would be most of the hits, and are never unique.
         sample = set(a[::stride]) - {"\n", " "}
-        here, there = _unique_places(a, sample), _unique_places(b, sample)
+        here = _unique_places(a, sample)
+        there = _unique_places(b, set(here)) if here else {}
         if pairs := [(x, there[item]) for item, x in here.items() if item in there]:
             return _longest_rising(pairs)
     return []
@@ -132,8 +159,9 @@ def _anchors(a: list[str], b: list[str]) -> list[tuple[int, int]]:
 def _unique_places(items: list[str], sample: set[str]) -> dict[str, int]:
     """Where each of the sampled items is, in order, leaving out those that occur twice."""
     places = list(compress(range(len(items)), map(sample.__contains__, items)))
-    counts = Counter(map(items.__getitem__, places))
-    return {items[place]: place for place in places if counts[items[place]] == 1}
+    hits = list(map(items.__getitem__, places))
+    place_of = dict(zip(hits, places, strict=True))
+    return {item: place_of[item] for item, count in Counter(hits).items() if count == 1}
 
 
 def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -48,9 +48,10 @@ def _read(path: Path) -> dict[str, Any] | None:
 
 
 def _decoded(path: Path, errors: str) -> str:
+    data = path.read_bytes()  # mostly there is no such file, and so no need for the import
     import webencodings
 
-    text: str = webencodings.decode(path.read_bytes(), "utf-8", errors=errors)[0]
+    text: str = webencodings.decode(data, "utf-8", errors=errors)[0]
     return text
 
 

@@ -37,7 +37,9 @@ def editor_command() -> list[str]:
         return [program]
     try:
         words = (
-            [word.strip('"') for word in shlex.split(setting, posix=False)] if os.name == "nt" else shlex.split(setting)
+            [word.strip("\"'") for word in shlex.split(setting, posix=False)]
+            if os.name == "nt"
+            else shlex.split(setting)
         )
     except ValueError as error:
         raise EditorFailed(f"Cannot read the editor setting {setting!r}: {error}. Fix $VISUAL or $EDITOR.") from None

@@ -6,6 +6,7 @@ carries edits after moved text; and `guards` turn edits that are wrong together 
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.regions import Merged, Region, Span
+from innernet_tui.text.diff import ended
 from innernet_tui.text.merge.build import Side, fused, spans, tidied, unchanged
 from innernet_tui.text.merge.guards import guard
 from innernet_tui.text.merge.history import cut, merge_ledger
@@ -23,13 +24,12 @@ def merge_page(kind: Kind, base: str, trunk: str, branch: str) -> Merged:
 def merge_text(base: str, trunk: str, branch: str) -> Merged:
     """Merge Markdown. `base` is empty when both sides added the page."""
     given = base, trunk, branch
-    unended = [bool(text) and not text.endswith("\n") for text in given]
-    texts = [text + "\n" * lacks for text, lacks in zip(given, unended, strict=True)]
+    texts = list(map(ended, given))
+    unended = [len(text) < len(whole) for text, whole in zip(given, texts, strict=True)]
     if len(set(texts)) == 3 and (parts := cut(*texts)):
-        regions = _merge_prose(*(part.body for part in parts)) + merge_ledger(*parts, _merge_prose)
+        regions = tidied(_merge_prose(*(part.body for part in parts)) + merge_ledger(*parts, _merge_prose))
     else:
         regions = _merge_prose(*texts)
-    regions = tidied(regions)
     return Merged(tuple(_without_added_ends(regions, given, unended) if any(unended) else regions))
 
 

@@ -73,16 +73,14 @@ def fused(regions: Sequence[Region], why: str) -> Region:
 def tidied(regions: Iterable[Region]) -> list[Region]:
     """Drop empty regions and join unchanged neighbours."""
     tidy: list[Region] = []
-    same: list[str] = []
-    for region in regions:
-        if region.state == "unchanged":
-            same.append(region.base)
-            continue
-        if text := "".join(same):
+    for is_unchanged, run in groupby(regions, key=lambda region: region.state == "unchanged"):
+        if not is_unchanged:
+            tidy += run
+        elif len(same := list(run)) == 1 and same[0].base:
+            tidy += same
+        elif text := "".join([region.base for region in same]):
             tidy.append(unchanged(text))
-        same = []
-        tidy.append(region)
-    return [*tidy, unchanged(text)] if (text := "".join(same)) else tidy
+    return tidy
 
 
 def linked(regions: list[Region], groups: Iterable[list[int]]) -> None:

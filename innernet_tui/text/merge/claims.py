@@ -42,12 +42,14 @@ def subjects(line: str, *, item: bool) -> set[str]:
     found: set[str] = set()
     for sentence in sentences(text[len(key) :]):
         if (item or (not sentence[0].islower() and sentence[-1] in ".!?。")) and (words := _bare(sentence)):
-            found.add(OPEN + " ".join(words))
+            found.add(OPEN + (whole := " ".join(words)))
             # Of two words the first is the subject: "staging down" and "search down" can both be so.
             if len(words) <= _MOST_WORDS and len(set(words) - {"0"}) > 1:
-                found.update(
-                    " ".join([OPEN, *words[:n], OPEN, *words[n + 1 :]]) for n in range(len(words) < 3, len(words))
-                )
+                start = len(words[0]) + 1 if len(words) < 3 else 0
+                for word in words[len(words) < 3 :]:
+                    end = start + len(word)
+                    found.add(f"{OPEN} {whole[:start]}{OPEN}{whole[end:]}")
+                    start = end + 1
     return found
 
 

@@ -1,10 +1,9 @@
 """The first pass, by lines: it settles what one side alone changed, and hands on the rest with its context."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from innernet_tui.model.regions import Region
-from innernet_tui.text.diff import Hunk, across, hunks, split_lines
+from innernet_tui.text.diff import across, gathered, hunks, split_lines
 from innernet_tui.text.merge import syntax
 from innernet_tui.text.merge.build import conflict, plain, unchanged, uncontested
 from innernet_tui.text.merge.passage import merge_passage
@@ -19,34 +18,26 @@ _MOST_LINES = 300_000
 _TOO_MUCH = "both changed too much to compare in detail"
 
 
-class Stretch(NamedTuple):
-    """Base lines `start:end`, and how far ahead of the base each side is at their start and at their end."""
-
-    start: int
-    end: int
-    before: tuple[int, int]
-    after: tuple[int, int]
-
-
 def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
     if any(len(text) > 4 * _MOST_LINES and text.count("\n") > _MOST_LINES for text in (base, trunk, branch)):
         yield plain(base, trunk, branch, _TOO_MUCH)
         return
     old, ours, theirs = split_lines(base), split_lines(trunk), split_lines(branch)
     # Any blank line matches any other, so one between two hunks does not show that they are separate.
-    stretches = list(_stretches(*(across(hunks(old, new), old, syntax.is_blank) for new in (ours, theirs))))
+    stretches = list(gathered(*(across(hunks(old, new), old, syntax.is_blank) for new in (ours, theirs))))
     done = scanned = 0
     inside, budget = syntax.TOP, _BUDGET
-    for n, (start, end, before, after) in enumerate(stretches):
-        sides = old[start:end], ours[start + before[0] : end + after[0]], theirs[start + before[1] : end + after[1]]
-        texts = ["".join(lines) for lines in sides]
+    for n, (was, here, there) in enumerate(stretches):
+        start, end = was.start, was.stop
+        sides = old[start:end], ours[here.start : here.stop], theirs[there.start : there.stop]
+        texts = list(map("".join, sides))
         if region := uncontested(*texts):
             regions = [region]
         elif (size := sum(map(len, texts)) + _LINE_COST * sum(map(len, sides))) > min(_LONGEST_PASSAGE, budget):
             regions = [conflict(texts[0], texts[1], texts[2], _TOO_MUCH)]
         else:
             budget -= size + _PASSAGE_COST
-            limit = stretches[n + 1].start if n + 1 < len(stretches) else len(old)
+            limit = stretches[n + 1][0].start if n + 1 < len(stretches) else len(old)
             above, below = _context(
                 sides, old[max(done, start - _CONTEXT_LINES) : start], old[end:limit][:_CONTEXT_LINES]
             )
@@ -57,20 +48,6 @@ def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
         yield from regions
         done = end
     yield unchanged("".join(old[done:]))
-
-
-def _stretches(ours: list[Hunk], theirs: list[Hunk]) -> Iterator[Stretch]:
-    """Gather the hunks that overlap or touch."""
-    both = sorted([(hunk, 0) for hunk in ours] + [(hunk, 1) for hunk in theirs])
-    ahead = [0, 0]
-    n = 0
-    while n < len(both):
-        start = end = both[n][0].a_start
-        before = ahead[0], ahead[1]
-        while n < len(both) and both[n][0].a_start <= end:
-            hunk, side = both[n]
-            end, ahead[side], n = max(end, hunk.a_end), hunk.b_end - hunk.a_end, n + 1
-        yield Stretch(start, end, before, (ahead[0], ahead[1]))
 
 
 def _context(sides: tuple[list[str], ...], above: list[str], below: list[str]) -> tuple[list[str], list[str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.regions import Merged
-from innernet_tui.text.diff import shared_ends, split_lines
+from innernet_tui.text.diff import differing_lines, ended, split_lines
 
 GIT_SIZE = 7
 _LOOK_ALIKE = re.compile(r"^(?:<{7,}|\|{7,}|={7,}|>{7,})", re.MULTILINE)
@@ -93,11 +93,9 @@ def for_git(pieces: Sequence[str | Clash], *, trim: bool) -> list[str | Clash]:
         if isinstance(piece, str):
             shown.append(piece)
             continue
-        trunk, base, branch = (side if side[-1:] in "\n" else side + "\n" for side in piece)
-        ours, theirs = split_lines(trunk), split_lines(branch)
-        head, tail = shared_ends(ours, theirs) if trim and ours != theirs else (0, 0)
-        trunk, branch = ("".join(lines[head : len(lines) - tail]) for lines in (ours, theirs))
-        shown += ["".join(ours[:head]), Clash(trunk, base, branch), "".join(ours[len(ours) - tail :])]
+        trunk, base, branch = map(ended, piece)
+        head, trunk, branch, tail = differing_lines(trunk, branch) if trim else ("", trunk, branch, "")
+        shown += [head, Clash(trunk, base, branch), tail]
     return _tidy(shown)
 
 

@@ -15,13 +15,9 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
     searches = _MOST_SEARCHES
     groups: list[list[int]] = []
     for source, region in enumerate(regions):
-        for mover in SIDES:
+        for mover in SIDES if region.trunk != region.base != region.branch else ():
             moved, edited = side_of(region, mover), side_of(region, OTHER[mover])
-            if (
-                len(region.base) - len(moved) < _SURE
-                or len(region.base) > _LONGEST
-                or edited in ("", region.base, moved)
-            ):
+            if len(region.base) - len(moved) < _SURE or len(region.base) > _LONGEST or edited in ("", moved):
                 continue
             changes = _changes(region.base, edited)
             searches -= len(changes)

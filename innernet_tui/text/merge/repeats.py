@@ -55,6 +55,8 @@ def _added_by_both(draft: Draft) -> set[str]:
             return set()
         added.append(found)
     shared = set.intersection(*({name for names, _, _ in found for name in names} for found in added))
+    if not shared:
+        return shared
     replaced = cache(_names_replaced)
     for found in added:
         new_names = (
@@ -101,7 +103,9 @@ def revived(draft: Draft) -> Iterator[Finding]:
 
 
 def _adds_text(region: Region, result: str) -> bool:
-    return len(result) > len(region.base) + 2 * _SAME_TEXT or len(set(result.split()) - set(region.base.split())) > 5
+    return (
+        len(result) > len(region.base) + 2 * _SAME_TEXT or len(set(result.split()).difference(region.base.split())) > 5
+    )
 
 
 def _doubled(draft: Draft, among: list[int], length: int) -> set[Run]:

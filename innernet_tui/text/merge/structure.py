@@ -36,8 +36,9 @@ def _names_removed(draft: Draft, side: Side) -> set[str]:
     regions = draft.changed_by[side].values()
     before = Counter("\n".join([region.base for region in regions]).split())
     after = "\n".join([side_of(region, side) for region in regions]).split()
-    gone = Counter(_NAME.findall(" ".join(" ".join([word] * min(before[word], 2)) for word in before.keys() - after)))
-    come = set(_NAME.findall(" ".join(set(after) - before.keys())))
+    # A line each, or the back ticks of words that happen to follow one another would pair up.
+    gone = Counter(_NAME.findall("".join(f"{word}\n" * min(before[word], 2) for word in before.keys() - after)))
+    come = set(_NAME.findall("\n".join(set(after) - before.keys())))
     recased = set(map(str.casefold, come.difference(gone)))
     return {
         name
@@ -48,7 +49,7 @@ def _names_removed(draft: Draft, side: Side) -> set[str]:
 
 def orphaned(draft: Draft) -> Iterator[Finding]:
     """Text added under a heading or item that the other side removed."""
-    for n, side, first_line in _additions(draft):
+    for n, side, first_line in draft.additions:
         rank, above = syntax.rank(first_line), _neighbours(draft, n, -1)
         for count, m in enumerate(above, 1):
             versions = side_of(draft.regions[m], side), draft.results[m]
@@ -61,7 +62,7 @@ def orphaned(draft: Draft) -> Iterator[Finding]:
 
 def left_behind(draft: Draft) -> Iterator[Finding]:
     """A row or item added to a table or list that the other side gave another form."""
-    for n, side, first_line in _additions(draft):
+    for n, side, first_line in draft.additions:
         if form := _form(first_line):
             near = [m for step in (-1, 1) for m in _neighbours(draft, n, step)[:1]]
             before = {_form(line) for m in near for line in _lines(side_of(draft.regions[m], side))}
@@ -72,7 +73,7 @@ def left_behind(draft: Draft) -> Iterator[Finding]:
 
 def reheaded(draft: Draft) -> Iterator[Finding]:
     """A row added to a table whose columns the other side renamed or reordered."""
-    rows = [(n, side) for n, side, first_line in _additions(draft) if first_line.startswith("|")]
+    rows = [(n, side) for n, side, first_line in draft.additions if first_line.startswith("|")]
     for side in {side for _, side in rows}:
         written = [side_of(region, side) for region in draft.regions]
         merged = [draft.results.get(n, text) for n, text in enumerate(written)]
@@ -92,7 +93,7 @@ def _headers(texts: list[str], wanted: list[int]) -> Iterator[list[str]]:
 
 def crowded(draft: Draft) -> Iterator[Finding]:
     """A new block that its writer set off with a blank line, which the other side filled."""
-    for n, side, first_line in _additions(draft):
+    for n, side, first_line in draft.additions:
         if n - 1 in draft.settled and not _form(first_line) and draft.results[n].startswith(first_line):
             above = "".join(split_lines(draft.results[n - 1])[-1:])
             filled = side_of(draft.regions[n - 1], side) in ("\n", "\r\n") and not syntax.is_blank(above)
@@ -137,15 +138,6 @@ def unbalanced(draft: Draft) -> Iterator[Finding]:
     ours, theirs = (_fences("\n".join([side_of(region, side) for region in draft.settled.values()])) for side in SIDES)
     if ours == theirs != _fences("\n".join(draft.results.values())):
         yield [n for n, text in draft.results.items() if _fences(text) != _fences(draft.regions[n].base)], why
-
-
-def _additions(draft: Draft) -> Iterator[tuple[int, Side, str]]:
-    """The regions in which one side added whole lines and removed none, with the first of those lines."""
-    for side in SIDES:
-        for n, region in draft.changed_by[side].items():
-            pure = not region.base.strip() and side_of(region, OTHER[side]) == region.base and not region.link
-            if pure and draft.results[n].endswith("\n") and (lines := _lines(draft.results[n])):
-                yield n, side, lines[0]
 
 
 def _neighbours(draft: Draft, n: int, step: int) -> list[int]:

@@ -26,11 +26,12 @@ class Versions:
     ) -> None:
         """Each version is a name, a text and the role that colours it. A merge has the stretches `known` already."""
         self.base = base
-        self.sides = [Side(name, Source(text or "", kind), role) for name, text, role in versions]
-        unended = [side.source for side in self.sides if side.source.text[-1:] not in "\n"]
-        if any(side.source.text.endswith("\n") for side in self.sides):
-            for source in unended:
-                source.lines[-1] += _NO_FINAL_NEWLINE
+        texts = [text or "" for _, text, _ in versions]
+        if any(text.endswith("\n") for text in texts):
+            texts = [text if text[-1:] in "\n" else text + _NO_FINAL_NEWLINE for text in texts]
+        self.sides = [
+            Side(name, Source(text, kind), role) for (name, _, role), text in zip(versions, texts, strict=True)
+        ]
         self.stretches = stretches(self.sides, base) if known is None else known
 
 

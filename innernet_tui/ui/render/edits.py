@@ -1,5 +1,6 @@
 """What one side did to some lines of the base. Words are compared only when a line is shown."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from innernet_tui.text.diff import Hunk, hunks
@@ -10,7 +11,7 @@ _REWRITTEN, _SHORT = 0.75, 24  # with this share of its characters new, marks on
 
 
 class Edits:
-    def __init__(self, base: list[str], side: list[str], old: range, new: range) -> None:
+    def __init__(self, base: Sequence[str], side: Sequence[str], old: range, new: range) -> None:
         self._base, self._side = base, side
         self.partner: dict[int, int | None] = {}  # of each base line
         self.inserted: dict[int, list[int]] = {}  # by the base line that follows

@@ -10,6 +10,7 @@ from innernet_tui.model.pages import Kind
 from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.code import Code
 from innernet_tui.ui.render.document import Document, Path
+from innernet_tui.ui.render.lazy_lines import lines_of
 from innernet_tui.ui.render.lines import Line, Piece, Syntax
 from innernet_tui.ui.render.tables import RULE, Table
 
@@ -25,9 +26,7 @@ class Source:
     def __init__(self, text: str, kind: Kind = "dimension") -> None:
         self.text = text
         self.kind = kind
-        self.lines = text.split("\n")
-        if not self.lines[-1]:
-            self.lines.pop()
+        self.lines = lines_of(text)
         self._blocks: dict[int, Syntax] = {}  # code by its first line, and tables by each of theirs
 
     def syntax_at(self, number: int) -> Syntax:
@@ -76,7 +75,7 @@ class Source:
 
     @cached_property
     def _headings(self) -> list[int]:
-        return list(filter(self._is_heading, range(len(self.lines))))
+        return [n for n, line in enumerate(self.lines) if "#" in line and self._is_heading(n)]
 
     @cached_property
     def _front_matter(self) -> int:

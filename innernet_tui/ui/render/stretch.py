@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from innernet_tui.text.diff import hunks
+from innernet_tui.text.diff import gathered, hunks
 from innernet_tui.ui.render.document import Document, Spot
 from innernet_tui.ui.render.edits import Edits
 from innernet_tui.ui.render.lines import Columns, Line, Piece, Row, Syntax
@@ -30,20 +30,9 @@ Stretch = tuple[range, ...]  # the lines that it covers on each side
 
 
 def stretches(sides: Sequence[Side], base: int) -> list[Stretch]:
-    """Hunks that overlap or touch, on any side, are one stretch."""
-    lines = sides[base].source.lines
-    edits = sorted(
-        (hunk, index) for index, side in enumerate(sides) if index != base for hunk in hunks(lines, side.source.lines)
-    )
-    found, shifts, at = [], [0] * len(sides), 0
-    while at < len(edits):
-        start = end = edits[at][0].a_start
-        before = shifts[:]
-        while at < len(edits) and edits[at][0].a_start <= end:
-            hunk, index = edits[at]
-            end, shifts[index], at = max(end, hunk.a_end), hunk.b_end - hunk.a_end, at + 1
-        found.append(tuple(range(start + a, end + b) for a, b in zip(before, shifts, strict=True)))
-    return found
+    lines = list(sides[base].source.lines)
+    edits = (hunks(lines, side.source.lines) if index != base else () for index, side in enumerate(sides))
+    return [stretch[1:] for stretch in gathered(*edits)]
 
 
 def _label_role(side: Side) -> str:

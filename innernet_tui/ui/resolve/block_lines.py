@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from innernet_tui.text.diff import shared_ends, split_lines
+from innernet_tui.text.diff import differing_lines, split_lines
 from innernet_tui.ui.render.document import Document, Lines
+from innernet_tui.ui.render.lazy_lines import lines_of
 from innernet_tui.ui.render.lines import Line, Mark, Piece, Syntax, styled
 from innernet_tui.ui.render.safe import crop
 from innernet_tui.ui.render.words import Range, by_line, changed_words, overlap
@@ -155,7 +156,7 @@ class BlockLines(Document):
         for label, text, role, other in versions:
             lacking = ("" if text else " has nothing here", "muted")
             yield styled((label, f"{role} strong"), lacking, gutter=[("  ", ""), ("╭ ", role)])
-            lines = text.removesuffix("\n").split("\n") if text else []
+            lines = list(lines_of(text))
             rail = [("  ", ""), ("│ ", role)]
             words = by_line(lines, _own_words(text, base, other))
             for line, own, syntax in zip(lines, words, self._syntaxes(lines), strict=True):
@@ -175,13 +176,10 @@ def _own_words(text: str, base: str, other: str) -> list[Range]:
 
 def _narrowed(part: Part) -> tuple[str, Part, str]:
     """Lines that both sides start or end with stand outside the choice."""
-    trunk, branch = split_lines(part.options.trunk), split_lines(part.options.branch)
-    if part.typed is not None or trunk == branch:
+    if part.typed is not None:
         return "", part, ""
-    head, tail = shared_ends(trunk, branch)
-    middles = ("".join(lines[head : len(lines) - tail]) for lines in (trunk, branch))
-    differing = part._replace(options=Sides(part.options.base, *middles))
-    return "".join(trunk[:head]), differing, "".join(trunk[len(trunk) - tail :])
+    head, trunk, branch, tail = differing_lines(part.options.trunk, part.options.branch)
+    return head, part._replace(options=Sides(part.options.base, trunk, branch)), tail
 
 
 def _fits_inline(part: Part, block: Block) -> bool:

@@ -5,12 +5,13 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.regions import Origin, RegionState, Span
-from innernet_tui.text.diff import shared_ends, split_lines
+from innernet_tui.text.diff import differing_lines, split_lines
 from innernet_tui.text.merge import merge_page
 from innernet_tui.text.merge.syntax import marker
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
 
 Choice = Literal["trunk", "branch", "base", "both", "both_reversed", "typed"]
+_LINE_ENDS = {"", "\n"}
 
 
 class Part(NamedTuple):
@@ -81,11 +82,8 @@ class Block(NamedTuple):
         waiting = "".join(part.typed or "" for part in self.parts if part.undecided)
         if waiting:
             return waiting
-        trunk, branch = split_lines(versions.trunk), split_lines(versions.branch)
-        head, tail = shared_ends(trunk, branch)
-        differing = Sides("", *("".join(lines[head : len(lines) - tail]) for lines in (trunk, branch)))
-        middle = (span.text for span in both(differing, "trunk", "branch", "\n"))
-        return "".join([*trunk[:head], *middle, *trunk[len(trunk) - tail :]])
+        head, trunk, branch, tail = differing_lines(versions.trunk, versions.branch)
+        return head + "".join(span.text for span in both(Sides("", trunk, branch), "trunk", "branch", "\n")) + tail
 
 
 def both(options: Sides, first: Origin, second: Origin, joint: str = "") -> tuple[Span, ...]:
@@ -136,8 +134,12 @@ def _grouped(parts: Iterable[Part]) -> Iterator[Block]:
     """A block ends where a line does, whichever side is taken."""
     held: list[Part] = []
     for part in parts:
+        base, trunk, branch = part.options
+        if not held and {base[-1:], trunk[-1:], branch[-1:]} <= _LINE_ENDS:  # whole lines, as most are
+            yield Block(part.options, (part,))
+            continue
         if part.state != "unchanged":
-            ends = all(text.endswith("\n") or not (text or held) for text in part.options)
+            ends = all(text.endswith("\n") for text in part.options)
             held.append(part)
             if ends:
                 yield block_of(held)

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from innernet_tui.errors import Refused
+from innernet_tui.text.diff import ended
 from innernet_tui.ui.resolve.blocks import Block, Choice, Part, blocks_of
 from innernet_tui.ui.resolve.commas import mended_node
 from innernet_tui.ui.resolve.conflict import Conflict
@@ -200,8 +201,7 @@ class Resolver:
 
     def _with_typed(self, text: str) -> tuple[Block, ...]:
         index = self.at.block
-        if text and not text.endswith("\n") and index < len(self.blocks) - 1:
-            text += "\n"
+        text = ended(text) if index < len(self.blocks) - 1 else text
         return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
 
     def _choose(self, places: Sequence[Place], choice: Choice) -> None:

@@ -27,6 +27,7 @@ from innernet_tui.ui.writing.desk import Desk
 _BEHIND, _AHEAD = 1, 4  # pages fetched round the current one from a remote memory
 _HELD = 30  # pages either side of the current one whose texts stay in memory
 _MANY_PAGES = 300
+_LOADING = "Loading…"
 
 
 class Browsing(Bench[MergeResult | None]):
@@ -50,7 +51,7 @@ class Browsing(Bench[MergeResult | None]):
 
     def on_mount(self) -> None:
         self.set_focus(self.sides)
-        self._note(None, "Loading…")
+        self._note(None, _LOADING)
         self.memory_changed()
 
     def memory_changed(self) -> None:
@@ -130,9 +131,9 @@ class Browsing(Bench[MergeResult | None]):
             self._release(entry)
             self._note(entry, f"{entry.gone} The merge leaves this page as trunk has it.")
         elif entry.comparison is None:
-            self._note(entry, "Loading…")
+            self._note(entry, _LOADING)
         elif not self.is_mounted and is_long(entry.comparison):
-            self._note(entry, "Loading…")
+            self._note(entry, _LOADING)
             self.result.display = entry.conflicted  # so that the panes need not be laid out again
             self.call_later(self._show_now)  # after the screen's first frame, and before any key
         elif (entry, entry.comparison) != self._shown:
@@ -214,8 +215,9 @@ class Browsing(Bench[MergeResult | None]):
 
     def _show_comparison(self, entry: Entry, comparison: Comparison) -> None:
         again = self._shown is not None and self._shown[0] is entry and self.sides.versions is not None
+        announced = self._shown == (entry, _LOADING)
         self._shown, entry.seen = (entry, comparison), True
-        if not again and is_long(comparison):
+        if not again and is_long(comparison) and not announced:
             self.warn_of_wait()
         if comparison.change.status == "conflict":
             conflict = Conflict.of(comparison, self.branch)

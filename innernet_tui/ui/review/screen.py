@@ -101,6 +101,7 @@ class ReviewScreen(Browsing):
     def action_accept_proposals(self) -> None:
         conflicts = self.changes.conflicts
         refs, send = [entry.ref for entry in conflicts], self.base.link.courier()
+        is_local = self.base.link.is_local
 
         def work() -> writes.Accepted:
             def tell(doing: str) -> None:
@@ -109,7 +110,7 @@ class ReviewScreen(Browsing):
             try:
                 begun = {stored.digest for stored in stored_drafts()}  # those pages are in someone's hands
                 free = [ref for ref in refs if not begun or self.draft_of(ref).digest not in begun]
-                return writes.accept_proposals(self.memory, self.branch, free, tell)
+                return writes.accept_proposals(self.memory, self.branch, free, tell, is_local=is_local)
             finally:
                 tell("")
 

@@ -21,18 +21,27 @@ class Accepted(NamedTuple):
     resolved: Resolved | None
 
 
-def accept_proposals(memory: Memory, branch: str, refs: Sequence[Ref], tell: Callable[[str], None]) -> Accepted:
-    """Resolve, in one commit, the conflicts that have a full proposal. `tell` hears how far that has got."""
+def accept_proposals(
+    memory: Memory, branch: str, refs: Sequence[Ref], tell: Callable[[str], None], *, is_local: bool
+) -> Accepted:
+    """Resolve, in one commit, the conflicts that have a full proposal. `tell` hears how far that has got.
+
+    A local memory is handed the merged texts back. A server merges them again, as they might not fit one request.
+    """
     ready, left = [], set()
     for start in range(0, len(refs), _BATCH):
         if start:
             tell(f"checked {start:,} of {len(refs):,}…")
         for found in memory.branches.compare(branch, refs[start : start + _BATCH], proposals=True):
-            change = found.change
-            if found.proposal and not found.proposal.conflicts:
-                ready.append(Resolution(change.name, "proposal", change.kind, version=change.version))
-            else:
+            change, proposal = found.change, found.proposal
+            if proposal is None or proposal.conflicts:
                 left.add(change)
+            elif is_local:
+                ready.append(
+                    Resolution(change.name, "content", change.kind, proposal.content, change.version, proposal.name)
+                )
+            else:
+                ready.append(Resolution(change.name, "proposal", change.kind, version=change.version))
     if len(ready) > _BATCH:
         tell(f"accepting {len(ready):,}…")
     return Accepted(len(ready), left, memory.branches.resolve(branch, ready) if ready else None)

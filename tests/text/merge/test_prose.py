@@ -395,3 +395,10 @@ def test_huge_text_falls_back_to_a_coarse_conflict(base):
     regions = merge_text(base, trunk, branch).regions
     assert any(region.state == "conflict" for region in regions)
     assert "".join(region.branch for region in regions) == branch
+
+
+def test_a_removed_name_is_found_among_code_spans_of_several_words():
+    """The words are a set's, in an order that differs from one process to the next."""
+    for number in range(20):
+        base = f"Run `a{number} b` or `c d{number}` with `tool` now.\n\nOne.\n\nTwo.\n"
+        assert merge_text(base, "Run it now.\n\nOne.\n\nTwo.\n", base + "\nAlso `tool` is slow.\n").conflicts == 1

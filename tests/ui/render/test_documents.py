@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.style import Style
 
+from innernet_tui.ui.render import lazy_lines
 from innernet_tui.ui.render.diff import DiffDocument, Versions
 from innernet_tui.ui.render.document import Lines, Spot, Stack, walk
 from innernet_tui.ui.render.find import next_match, pattern_for
@@ -182,3 +184,12 @@ def test_find_takes_the_query_as_text_and_goes_round():
     assert (first.path, second.path, next_match(page, pattern, second)) == ((0,), (2,), first)
     assert next_match(page, pattern, first, back=True) == second
     assert next_match(page, re.compile("absent"), first) is None
+
+
+@given(st.text("a\n", max_size=30), st.integers(-5, 30), st.integers(-5, 30))
+def test_lines_that_are_split_lazily_are_the_same_lines(text, start, stop):
+    plain = lazy_lines.lines_of(text)
+    with patch.object(lazy_lines, "_PIECE", 3):
+        lazy = lazy_lines.lines_of(text)
+    assert list(lazy) == [lazy[number] for number in range(len(lazy))] == plain
+    assert lazy[start:stop] == plain[start:stop]

@@ -6,6 +6,7 @@ import os
 import shutil
 import threading
 
+import platformdirs
 import pytest
 
 from innernet_tui.model.branches import Resolution
@@ -114,12 +115,12 @@ def test_what_an_outside_editor_saved_is_listed_in_any_encoding():
     assert {one.text for one in unsaved(Desk("here", "atlas"))} == {"Saved before the crash.", "caf\udce9"}
 
 
-def test_the_first_release_s_drafts_are_listed(private_home):
+def test_the_first_release_s_drafts_are_listed():
     def write(key, data):
         digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
         (folder / f"{digest}.0123456789ab.json").write_text(json.dumps(data))
 
-    (folder := private_home / "state/innernet-tui/drafts").mkdir(parents=True)
+    (folder := platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts").mkdir(parents=True)
     write(["here", "atlas", "drafts"], {"slips": [["dimension", "plan", None]]})
     write(["here", "atlas", "dimension", "plan", None, "edit"], {"text": "A page.", "original": "", "base": "absent"})
     part = ["conflict", ["a\n", "b\n", "c\n"], [], "", 0, "typed", "A region.\n"]
