@@ -49,7 +49,8 @@ def plain_edits(dimensions: Dimensions, nodes: Nodes) -> list[Edit]:
 def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) -> list[Edit]:
     """Give each edit the version that it started from, and the ledger that it left out."""
     refs = [Ref(edit.name, edit.kind) for edit in edits]
-    named, current = _by_page(versions, edits), unseen.current_versions(call, refs, branch)
+    named, meant = _by_page(versions, edits), {ref: other for ref in refs if (other := _perhaps_meant(ref))}
+    current = unseen.current_versions(call, [*refs, *meant.values()], branch)
     bases = {page_key(ref): named.get(page_key(ref)) or call.version_seen(ref, branch) for ref in refs}
     bases |= unseen.bases(call, [ref for ref in refs if not bases[page_key(ref)]], current, branch)
     rewritten = [
@@ -60,10 +61,13 @@ def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) 
     pages = call.memory.pages.read_many(rewritten, branch=branch or None) if rewritten else ()
     texts = {page_key(page): page.content for page in pages}
     result = []
-    for edit in edits:
-        key, content = page_key(edit), edit.content
+    for ref, edit in zip(refs, edits, strict=True):
+        key, content = page_key(ref), edit.content
         if key not in current and key not in named:
-            _refuse_a_slip(call, edit, branch)
+            if content is None:  # a mistyped removal would do nothing, so let the read say what is there
+                call.memory.pages.read(ref.name, kind=ref.kind, branch=branch or None)
+            elif ref in meant and page_key(meant[ref]) in current:
+                raise _slip(ref.name, meant[ref].name)
         if content is not None and key in texts:
             content = with_history(normalise(content, f"The page {edit.name!r}", PAGE_BYTES), texts[key])
         result.append(replace(edit, content=content, base=bases[key]))
@@ -89,20 +93,18 @@ def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
         raise StaleWrite(f"{first.name!r}{more} {cause}, {_RETRY}", error.pages) from None
 
 
-def _refuse_a_slip(call: Call, edit: Edit, branch: str) -> None:
-    """A mistyped removal would do nothing, and a ref or a file's name would start a second page beside the real one."""
-    if edit.content is None:
-        call.memory.pages.read(edit.name, kind=edit.kind, branch=branch or None)
-    elif edit.kind == "dimension":
-        meant = re.sub(r"(?i)\.md$", "", place_of(without_version(edit.name)).name)
-        # A name may end in "#", as "c#" does.
-        is_other = meant not in (edit.name, edit.name.removesuffix("#"))
-        if is_other and page_key(Ref(meant)) in unseen.current_versions(call, [Ref(meant)], branch):
-            raise InvalidInput(
-                f"{edit.name!r} would be a new page beside {meant!r}, so nothing was written. To change that page, "
-                f"read it with innernet_get_dimension and save all of it as {meant!r}. If you do mean a new page, "
-                f"give it {ABSENT!r} in `versions`."
-            )
+def _perhaps_meant(ref: Ref) -> Ref | None:
+    """A ref or a file's name would start a second page beside the real one. A name may end in "#", as "c#" does."""
+    name = re.sub(r"(?i)\.md$", "", place_of(without_version(ref.name)).name)
+    return Ref(name) if ref.kind == "dimension" and name not in ("", ref.name, ref.name.removesuffix("#")) else None
+
+
+def _slip(name: str, meant: str) -> InvalidInput:
+    return InvalidInput(
+        f"{name!r} would be a new page beside {meant!r}, so nothing was written. To change that page, read it with "
+        f"innernet_get_dimension and save all of it as {meant!r}. If you do mean a new page, give it {ABSENT!r} in "
+        "`versions`."
+    )
 
 
 def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[PageKey, str]:

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from itertools import takewhile
 from typing import NamedTuple
 
+from innernet_tui.agent.patches import patch
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.pages import Page
 from innernet_tui.text import passages
-from innernet_tui.text.diff import hunks
 from innernet_tui.text.refs import Place, place_of, ref_to, without_version
 
 _PATCHES = 20
@@ -70,7 +70,9 @@ def _section(page: Page, anchor: str) -> Fetched:
     found = passages.passages(page.content, page.kind)
     anchors = list(passages.anchors(found))
     if re.fullmatch("L[0-9]{1,9}", anchor):
-        first = max(sum(passage.line < int(anchor[1:]) for passage in found) - 1, 0)
+        # A long line is in several passages, and this is the one that it starts in.
+        offset = len(page.content) - len(page.content.split("\n", max(int(anchor[1:]) - 1, 0))[-1])
+        first = max(sum(passage.start <= offset for passage in found) - 1, 0)
     elif (slug := anchor if anchor in anchors else passages.anchor_for(anchor)) in anchors:
         first = anchors.index(slug)
     else:
@@ -99,14 +101,10 @@ def _commit(memory: Memory, name: str) -> Fetched:
         return _at(memory, Place("capture", str(_capture_number(memory, commit.number))))
     patches = memory.history.patches(commit.hash, limit=_PATCHES)
     lines = [commit.message, ""]
-    for patch in patches.patches:
-        before, after = (side.content.split("\n") if side else [] for side in (patch.before, patch.after))
-        renamed = f" (was {patch.change.old_name})" if patch.change.old_name else ""
-        lines.append(f"{patch.change.status} {ref_to(patch.change.kind, patch.change.name)}{renamed}")
-        for hunk in hunks(before, after):
-            lines.append(f"@@ line {hunk.b_start + 1}")
-            lines += [f"-{line}" for line in before[hunk.a_start : hunk.a_end]]
-            lines += [f"+{line}" for line in after[hunk.b_start : hunk.b_end]]
+    for one in patches.patches:
+        renamed = f" (was {one.change.old_name})" if one.change.old_name else ""
+        lines.append(f"{one.change.status} {ref_to(one.change.kind, one.change.name)}{renamed}")
+        lines += patch(one.before, one.after)
     if patches.next:
         lines.append(f"… and {patches.total - _PATCHES:,} more pages.")
     title = f"Commit on {commit.branch} by {commit.author}, {commit.created_at}"

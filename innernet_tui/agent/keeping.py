@@ -1,6 +1,7 @@
 """Keeping a page's ledger through a rewrite that leaves it out."""
 
 from innernet_tui.text import ledger
+from innernet_tui.text.diff import ended
 from innernet_tui.text.sections import sections
 
 
@@ -22,7 +23,7 @@ def with_history(text: str, current: str, other_side: str = "") -> str:
     if held.intersection(entry.text for entry in new):
         return text
     lines = "".join(f"{entry.text}\n" for entry in old)
-    text = _ended(text)
+    text = ended(text)
     if new:
         at = new[0].start if ledger.is_oldest_first(old) else new[-1].end
         return text[:at] + lines + text[at:]
@@ -40,9 +41,5 @@ def _history_last(text: str, held: set[str]) -> str:
     return text
 
 
-def _ended(text: str) -> str:
-    return text if not text or text.endswith("\n") else f"{text}\n"
-
-
 def _spaced(text: str) -> str:
-    return text if not text or text.endswith("\n\n") else f"{_ended(text)}\n"
+    return text if not text or text.endswith("\n\n") else f"{ended(text)}\n"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -139,9 +139,7 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
             continue
         last += 1
         numbers.append(last)
-        given = {
-            name: getattr(capture, name) for name in NewCapture.__slots__ if name not in ("content", "happened_at")
-        }
+        given = {name: value for name, value in asdict(capture).items() if name not in ("content", "happened_at")}
         # A clock that runs ahead must not shield a fact from everything that follows.
         at = scope.clock() if happened is None else min(happened, scope.clock())
         details = {name: value for name, value in given.items() if value} | {"number": last, "at": at}

@@ -64,6 +64,20 @@ async def test_a_commit_is_fetched_with_what_it_changed(backend, atlas):
     assert text == "Hire\n\nmodified team\n@@ line 3\n-Four people.\n+Five people."
 
 
+async def test_a_change_or_a_hit_in_a_very_long_line_is_shown(backend, memory):
+    line = " ".join(f"w{number}x" for number in range(5000))
+    diverge(memory, {"p": line}, {"p": line.replace("w4000x", "walrus")}, {"p": line.replace("w4500x", "zebra")})
+    async with in_process(backend) as agent:
+        sides = await agent("branch_compare", name="idea", dimension_name="p")
+        assert "+[…]w3992x" in sides["trunk_edits"]
+        assert " w4499x zebra w4501x " in sides["branch_edits"]
+        commit = await agent("fetch", id=f"commit:{memory.history.log().commits[0].hash}")
+        assert commit["text"].endswith(sides["trunk_edits"])
+        assert len(commit["text"]) < 400
+        (hit,) = (await agent("search", query="w10x"))["results"]
+        assert " w10x " in (await agent("fetch", id=hit["id"]))["text"]
+
+
 async def test_branches_are_parked_and_revived_and_handoffs_kept(backend, atlas):
     async with in_process(backend) as agent:
         await agent("branch_new", name="idea", summary=None)

@@ -186,6 +186,7 @@ def test_nodes_and_chinese_are_found(memory):
     save(memory, {"zh": "# 产品\n\n我们的定价按用量计算。\n"})
     assert refs(memory.context("which optimiser?").focus) == ["node:solver"]
     assert refs(memory.context("定价是什么").focus) == ["zh#产品"]
+    assert refs(memory.context("价").focus) == refs(memory.context("价 我").focus) == ["zh#产品"]
 
 
 def test_the_past_has_the_logs_ledger_whenever_the_index_caught_up(memory):

@@ -9,6 +9,7 @@ from innernet_tui.agent import unseen
 from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.call import Call
 from innernet_tui.agent.keeping import with_history
+from innernet_tui.agent.patches import patch
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.branches import Branch, BranchList, Resolution
@@ -16,7 +17,7 @@ from innernet_tui.model.changes import Change, Diff
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import Kind, Proposal, Ref
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.tokens import clip
+from innernet_tui.text.tokens import clip, size
 
 Name = Annotated[str, Field(description="The branch's name.")]
 
@@ -33,13 +34,18 @@ class DiffPart(Diff):
 
 @dataclass(frozen=True, slots=True)
 class Sides:
-    """A side is None where the page does not exist. `base` is the fork point."""
+    """A side is None where the page does not exist. `base` is the fork point.
+
+    If a text is too long to send whole, the edits say what each side changed since then.
+    """
 
     change: Change
     trunk: PageText | None
     base: PageText | None
     branch: PageText | None
     proposal: Proposal | None
+    trunk_edits: str | None = None
+    branch_edits: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +96,12 @@ def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
     room, sides = LONG_TEXT // 3, found[0]
     call.note_conflicts([sides.change], name)
-    texts = (page_text(page, room=room) if page else None for page in (sides.trunk, sides.base, sides.branch))
-    trunk, base, branch = texts
-    return Sides(sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room))
+    pages = sides.trunk, sides.base, sides.branch
+    edits: list[str] = []
+    if any(page and size(page.content) > room for page in pages):
+        edits = [clip("\n".join(patch(sides.base, side)), room) for side in (sides.trunk, sides.branch)]
+    trunk, base, branch = (page_text(page, room=room // 3 if edits else room) if page else None for page in pages)
+    return Sides(sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room), *edits)
 
 
 def resolve(

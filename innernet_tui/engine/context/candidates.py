@@ -30,7 +30,7 @@ def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Cand
     weights = {word: ranking.rarity(_how_many(holders, total), total) for word, holders in held.items()}
     least = _SLIGHT * max(weights.values())
     telling = sorted((word for word in held if weights[word] >= least), key=weights.__getitem__, reverse=True)
-    needles = {word: ranking.weighted(word, weights[word])[0] for word in telling}
+    needles = {word: ranking.weighted(word, weights[word]) for word in telling}
 
     def titled(word: Word, limit: int) -> list[int]:
         return index.find(shelf, [ranking.marked(word, ranking.IN_TITLE)], ids, limit)
@@ -40,7 +40,7 @@ def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Cand
         chosen = (
             list(dict.fromkeys(titled(telling[0], wanted) + holders[:wanted])) if len(holders) > wanted else holders
         )
-        return Candidates(chosen[:wanted], {}, list(needles.values()))
+        return Candidates(chosen[:wanted], {}, needles[telling[0]])
 
     common = [word for word in telling if len(held[word]) == _MOST_HOLDERS]
     worth: dict[int, float] = {}
@@ -53,8 +53,8 @@ def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Cand
         credit(worth, together, sum(weights[word] for word in common[:count]))
         if len(together) == wanted:
             break
-    listed = {needles[word]: held[word] for word in telling if word not in common}
-    return Candidates(best_first(worth)[:wanted], listed, [needles[word] for word in common])
+    listed = {needle: held[word] for word in telling if word not in common for needle in needles[word]}
+    return Candidates(best_first(worth)[:wanted], listed, [needle for word in common for needle in needles[word]])
 
 
 def credit(worth: dict[int, float], holders: Sequence[int], amount: float) -> None:

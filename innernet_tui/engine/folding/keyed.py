@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from innernet_tui.engine.folding.listings import appended
+from innernet_tui.engine.folding.listings import appended, ended
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
@@ -53,6 +53,6 @@ def with_line(text: str, topic: str, value: str) -> str:
     listed = [line for line in lines(text) if text.startswith("- ", line.start)]
     if not listed:
         return appended(text, new)
-    text = text if text.endswith("\n") else text + "\n"
+    text = ended(text)
     at = next((line.start for line in listed if name_key(line.topic) > name_key(topic)), listed[-1].end)
     return text[:at] + new + text[at:]

@@ -69,7 +69,7 @@ def filed(text: str, shelf: Shelf, entry: Entry) -> str:
     there = [placed for placed in _entries(text) if placed.entry.heading == shelf.heading]
     if there:
         at = next((placed.start for placed in there if placed.entry.date <= entry.date), there[-1].end)
-        text = _ended(text[:at]) + entry.text() + text[at:]
+        text = ended(text[:at]) + entry.text() + text[at:]
     else:
         text = _with_first_entry(text, shelf, entry)
     if len(there) >= shelf.most:
@@ -99,13 +99,13 @@ def appended(text: str, block: str) -> str:
     heading = ledger.history_heading(text)
     at = heading.start if heading else len(text)
     above = text[:at].rstrip("\n")
-    return f"{above}\n\n" * bool(above) + _ended(block) + f"\n{text[at:]}" * bool(heading)
+    return f"{above}\n\n" * bool(above) + ended(block) + f"\n{text[at:]}" * bool(heading)
 
 
 def _with_first_entry(text: str, shelf: Shelf, entry: Entry) -> str:
     found = headings(text)
     if own := next((heading for heading in found if heading.title == shelf.heading), None):
-        return f"{_ended(text[: own.end])}\n{entry.text()}{text[own.end :]}"
+        return f"{ended(text[: own.end])}\n{entry.text()}{text[own.end :]}"
     section = f"## {shelf.heading}\n\n{entry.text()}"
     order = [shelf.heading for shelf in (CHANGES, UPKEEP, DECIDED, CHOICES, RETIRED)]
     later = tuple(order[order.index(shelf.heading) + 1 :]) if shelf.heading in order else (_BRANCH,)
@@ -125,5 +125,6 @@ def _entries(text: str) -> list[_Placed]:
     ]
 
 
-def _ended(text: str) -> str:
+def ended(text: str) -> str:
+    """`text.diff` has the like, but takes longer to import than a capture takes to fold."""
     return text if text.endswith("\n") else text + "\n"
