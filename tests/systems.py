@@ -7,7 +7,7 @@ import pytest
 
 WINDOWS = os.name == "nt"
 
-posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, devices, links or file modes")
+posix = pytest.mark.skipif(WINDOWS, reason="needs a POSIX shell, signals, devices, links or file modes")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import posix
+
 ROOT = Path(__file__).parent.parent
 
 
+@posix
 def test_the_readmes_commands(tmp_path):
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
     script = "".join(block for block in blocks if not block.startswith("make "))  # those are what runs this test

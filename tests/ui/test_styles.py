@@ -10,8 +10,10 @@ from textual.widget import Widget
 
 from innernet_tui import ui
 from innernet_tui.ui.themes import colours
+from tests.systems import posix
 
 
+@posix
 def test_no_two_widgets_share_a_name():
     """A stylesheet picks widgets by their class's bare name, on every screen."""
     modules = [import_module(module.name) for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}.")]
