@@ -17,6 +17,7 @@ from textual.timer import Timer
 from innernet_tui.ui import keys
 from innernet_tui.ui.calls import Calls
 from innernet_tui.ui.chrome.footer import Footer
+from innernet_tui.ui.chrome.painted import Unscrolled
 from innernet_tui.ui.chrome.tiles import TileCompositor
 from innernet_tui.ui.config import Config
 from innernet_tui.ui.keyed import KeyedApp
@@ -28,7 +29,7 @@ T = TypeVar("T")
 _MESSAGE_SECONDS = 5
 
 
-class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
+class BaseScreen(Unscrolled, Screen[T], inherit_bindings=False, inherit_css=False):
     """Yield a `Footer()` from `compose`, and call the backend through `self.calls`."""
 
     ALLOW_SELECT = False
@@ -100,6 +101,11 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
         )
         self.resources = ExitStack()  # closed when the app quits
         self._message_timer: Timer | None = None
+
+    @property
+    def _background_screens(self) -> list[Screen[Any]]:
+        """Only a dialog shows what is behind it. Textual would go on laying out every covered screen."""
+        return super()._background_screens if self.screen_stack and self.screen.is_modal else []
 
     def get_css_variables(self) -> dict[str, str]:
         """Textual asks once before our themes are registered, and working out its own would be wasted."""

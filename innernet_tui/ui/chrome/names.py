@@ -23,3 +23,9 @@ def shorten(name: str, width: int) -> str:
     while cells(tail) > max(width, 0) // 2:
         tail = tail[1:]
     return crop(rest, width - cells(tail)).replace(" …", "…") + tail  # a wide letter cut in half leaves a space
+
+
+def name_pieces(name: str, width: int) -> list[tuple[str, str]]:
+    """Shortened, and with its folders muted, so that a column of names can be read by their ends."""
+    folder, slash, own = shorten(name, width).rpartition("/")
+    return [(folder + slash, "muted"), (own, "")]

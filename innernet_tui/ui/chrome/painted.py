@@ -3,14 +3,20 @@
 from typing import Any, Self
 
 from rich.segment import Segment
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
 from innernet_tui.ui.chrome.ink import Ink, Line, ink_of, width_of
 
 
-class Painted(Widget, inherit_css=False):
+class Unscrolled(Widget, inherit_css=False):
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        """Textual would lay the screen out again, for scroll bars that it never has."""
+        return super()._size_updated(size, virtual_size, container_size, layout=False)
+
+
+class Painted(Unscrolled, inherit_css=False):
     """`paint` gives one line, which is kept until `refresh`, a new size or a new theme."""
 
     ALLOW_SELECT = False

@@ -17,7 +17,7 @@ from innernet_tui.ui.beside.preview import Preview
 from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
 from innernet_tui.ui.chrome.header import trail
 from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name
+from innernet_tui.ui.chrome.names import Name, name_pieces
 from innernet_tui.ui.chrome.words import first_line
 from innernet_tui.ui.history.documents import commit_parts, patch_parts
 from innernet_tui.ui.history.marks import MARKS, change_name
@@ -62,7 +62,8 @@ class ChangedPages(PreviewList[Patch]):
         return Ref(item.change.name, item.change.kind)
 
     def draw(self, item: Patch) -> tuple[Line, Line]:
-        return [MARKS[item.change.status], (" ", ""), (Name(change_name(item.change)), "")], ()
+        name = name_pieces(change_name(item.change), self.outer_size.width - 6)
+        return [MARKS[item.change.status], (" ", ""), *name], ()
 
     def preview(self, item: Patch) -> Preview:
         return self._preview(Name(change_name(item.change)), [item])

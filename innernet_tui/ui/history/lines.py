@@ -20,7 +20,7 @@ from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.home.place import Place, Point
 from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.document import Lines
-from innernet_tui.ui.render.lines import Line
+from innernet_tui.ui.render.lines import Line, Piece
 from innernet_tui.ui.render.safe import cells, fit, safe
 from innernet_tui.ui.render.source import PageDocument
 
@@ -37,14 +37,18 @@ class _Blamed(PageDocument):
         self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
         self._triggers = max((len(commit.trigger) for commit in blame.commits), default=0)
 
-    def child(self, index: int) -> Line:
-        lines = self._blame.lines
-        commit = self._blame.commits[lines[index]]
+    def _gutter_of(self, index: int) -> list[Piece]:
+        commit = self._blame.commits[self._blame.lines[index]]
         who, when = (f"{fit(commit.author, self._authors)} ", "accent"), (f"{age(commit.created_at):>4} ", "muted")
-        gutter = [who, when]
-        if self._view.size.width >= _WIDE:
-            trigger = (commit.trigger.ljust(self._triggers), "muted")
-            gutter = [(f"{short_hash(commit.hash)} ", "date"), who, trigger, when]
+        if self._view.size.width < _WIDE:
+            return [who, when]
+        return [(f"{short_hash(commit.hash)} ", "date"), who, (commit.trigger.ljust(self._triggers), "muted"), when]
+
+    def label(self, index: int) -> Piece:
+        return "".join(text for text, _ in self._gutter_of(index)), "muted"
+
+    def child(self, index: int) -> Line:
+        gutter, lines = self._gutter_of(index), self._blame.lines
         rail = [(" " * width_of(gutter), ""), _BAR]
         is_first = index == 0 or lines[index - 1] != lines[index]
         return super().child(index)._replace(gutter=[*gutter, _BAR] if is_first else rail, rail=rail)

@@ -17,7 +17,7 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui.beside.preview import Preview
 from innernet_tui.ui.chrome.names import Name
 from innernet_tui.ui.chrome.words import age, ago, first_line, local_time
-from innernet_tui.ui.history.marks import change_title, more_line
+from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.table import Row, Table
 from innernet_tui.ui.render.document import Document, Part, Stack
 from innernet_tui.ui.render.lines import Line, rule, styled
@@ -48,7 +48,7 @@ def _commit_row(commit: Commit) -> Row:
 def _waiting_row(branch: Branch) -> Row:
     mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
     state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
-    notes = [(f"{state:<12} ", role), (first_line(branch.summary), "muted")]
+    notes = [(f"{state:<12}  ", role), (first_line(branch.summary), "muted")]
     return Row(mark, Name(branch.name), notes, [(state, role)])
 
 
@@ -90,14 +90,16 @@ def project_document(home: HomeScreen, overview: Overview) -> Document:
     )
 
 
-def _handoff_parts(handoff: Handoff, changes: Sequence[Change] | None, total: int | None = None) -> Iterator[Part]:
+def _handoff_parts(
+    home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int | None = None
+) -> Iterator[Part]:
     """`total` is None where it is not known how many pages changed."""
     yield PageDocument(handoff.content)
     yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
         return
-    yield from (styled(*change_title(change), fill=" ") for change in changes[:LISTED])
+    yield Table([Row(change_mark(one), Name(change_name(one))) for one in changes[:LISTED]], home.detail)
     if (total or len(changes)) > LISTED:
         yield more_line(total and total - LISTED)
 
@@ -117,7 +119,7 @@ def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
     def build(found: PatchList | None) -> Document:
         patches, total = (found.patches, found.total) if found else ((), 0)
         changes = [patch.change for patch in patches]
-        return Stack([*_handoff_parts(handoff, changes, total), *patch_parts(patches, total)])
+        return Stack([*_handoff_parts(home, handoff, changes, total), *patch_parts(patches, total)])
 
     memory = home.place.memory
     return Preview(
@@ -127,7 +129,7 @@ def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
         partial(memory.history.patches, TRUNK, since=handoff.head, limit=LISTED) if handoff.behind else None,
         handoff.behind,
         _signature(handoff),
-        meanwhile=lambda: Stack(_handoff_parts(handoff, None)),
+        meanwhile=lambda: Stack(_handoff_parts(home, handoff, None)),
     )
 
 
@@ -141,7 +143,7 @@ def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
     def build(_: None) -> Document:
         since = [commit for commit in overview.log.commits[: min(handoff.behind, 5)] if commit.branch == TRUNK]
         commits: list[Part] = [_BLANK, _commits(home, since)] if since else []
-        return Stack([*_handoff_parts(handoff, overview.since_handoff), *commits, *_waiting(home, overview)])
+        return Stack([*_handoff_parts(home, handoff, overview.since_handoff), *commits, *_waiting(home, overview)])
 
     return Preview(subject, _handoff_title(handoff), build, version=version, subtitle=_signature(handoff))
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from innernet_tui.ui.chrome.ink import width_of
-from innernet_tui.ui.chrome.names import Name, shorten
+from innernet_tui.ui.chrome.names import Name, name_pieces
 from innernet_tui.ui.render.document import Document
 from innernet_tui.ui.render.lines import Line, Piece, styled
-from innernet_tui.ui.render.safe import fit
+from innernet_tui.ui.render.safe import crop
 
 _SPACING = 4  # cells: the gap before the notes, and the view's margins
 _ENOUGH = 56  # cells for a name or for the notes, past which the rest may be cut for the other's sake
@@ -21,8 +21,8 @@ class Row(NamedTuple):
 
     lead: Piece
     name: str
-    notes: Sequence[Piece]
-    brief: Sequence[Piece]
+    notes: Sequence[Piece] = ()
+    brief: Sequence[Piece] = ()
 
 
 class Table(Document):
@@ -43,5 +43,6 @@ class Table(Document):
         is_roomy = min(names, _ENOUGH) + min(notes, _ENOUGH) <= room
         column = min(names, max(room - (min(notes, _ENOUGH) if is_roomy else briefs), room // 2))
         row = self._rows[index]
-        name = fit(shorten(row.name, column) if isinstance(row.name, Name) else row.name, column)
-        return styled(row.lead, name, "  ", *(row.notes if is_roomy else row.brief), fill=" ")
+        name = name_pieces(row.name, column) if isinstance(row.name, Name) else [(crop(row.name, column), "")]
+        gap = " " * (column - width_of(name) + 2)
+        return styled(row.lead, *name, gap, *(row.notes if is_roomy else row.brief), fill=" ")

@@ -233,10 +233,14 @@ class ListView(Painted, Generic[T], can_focus=True):
         elif index < self.rows.total:
             left = [("…", "muted")]
         elif index == 0:
-            note = "Cannot be listed." if self.problem else self.empty_note() if self.rows.loaded else "loading…"
-            left = [(note, "muted italic")]
+            left = [(self._why_empty(), "muted italic")]
         mark = ("▎" if chosen else " ", "primary")
         return ink.strip([mark, *left], width, [(" ", ""), *right, (" ", "")] if right else [(" ", "")])
+
+    def _why_empty(self) -> str:
+        if self.problem:  # the right side says it whole, if there is room for one
+            return self.problem if self.outer_size.width == self.app.size.width else "Cannot be listed."
+        return self.empty_note() if self.rows.loaded else "loading…"
 
     def tag(self, name: str) -> str:
         """A name that stands beside a row's own words, and must leave them room."""

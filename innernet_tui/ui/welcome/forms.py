@@ -21,7 +21,7 @@ def project_form(backend: Backend) -> Prompt:
     )
 
 
-def import_form(app: BaseApp, backend: Backend) -> Prompt:
+def import_form(app: BaseApp, backend: Backend, into: str = "") -> Prompt:
     send = app.link.courier()
 
     def say(message: str) -> None:
@@ -46,7 +46,7 @@ def import_form(app: BaseApp, backend: Backend) -> Prompt:
     return Prompt(
         "Import a folder of Markdown",
         Field("Folder", placeholder="such as ~/notes"),
-        Field("Project", placeholder="the folder's name", required=False),
+        Field("Project", into, placeholder="the folder's name", required=False),
         note="Each .md file becomes a page. The folder is not changed.",
         write=run,
     )

@@ -122,3 +122,11 @@ async def test_search_opens_a_long_page_at_the_match(app, memory):
         await user.see("Nothing holds")
         await user.do("ctrl+u", *"invoices", "enter")
         await user.see("Dimensions", "Invoices go out monthly.")
+
+
+async def test_blame_names_a_run_of_lines_once_wherever_it_is_scrolled_to(app, memory):
+    commit = save(memory, notes="".join(f"Line {number}.\n" for number in range(200)))
+    async with app() as user:
+        await user.do("3", "w", "G")
+        await user.see("Line 199.")
+        assert [commit[:8] in line for line in user.lines[2:5]] == [True, False, False]

@@ -13,7 +13,7 @@ from innernet_tui.text.names import name_key
 from innernet_tui.ui import keys
 from innernet_tui.ui.beside.preview import Preview, remark
 from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name, shorten
+from innernet_tui.ui.chrome.names import Name, name_pieces
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.lists.rows import Fetch
@@ -61,8 +61,7 @@ class PagesPane(HomePane[PageEntry]):
     def draw(self, item: PageEntry) -> tuple[Line, Line]:
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
-        folder, slash, name = shorten(item.name, self.outer_size.width - 6).rpartition("/")
-        return [("  " + folder + slash, "muted"), (name, "")], ()
+        return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
 
     def _reader(self, item: PageEntry) -> "partial[Page]":
         memory, branch, at, _ = self.home.place

@@ -91,7 +91,9 @@ class ProjectsPane(HomePane[Project]):
     def action_import(self) -> None:
         from innernet_tui.ui.welcome.forms import import_form
 
-        self.app.push_screen(import_form(self.home.base, self.home.backend), self._open)
+        overview = self.home.overview
+        empty = overview.project.slug if overview and not overview.pages.total else ""
+        self.app.push_screen(import_form(self.home.base, self.home.backend, empty), self._open)
 
     def _welcomed(self, way_in: tuple[Backend, str] | None) -> None:
         if way_in:
