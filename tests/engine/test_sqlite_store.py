@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -12,6 +14,7 @@ from innernet_tui.engine.store.sqlite import SqliteDatabase
 from innernet_tui.errors import InvalidInput, StoreError, Unavailable
 from innernet_tui.model.log import Actor
 from tests.contract.support import diverge, save, texts
+from tests.systems import posix
 
 TESTER = Actor("tester", "cli")
 
@@ -131,3 +134,43 @@ def test_a_small_edit_to_a_large_page_is_stored_small(backend, memory, path):
         backend.close()
         sizes.append(path.stat().st_size)
     assert sizes[-1] - sizes[0] < 20_000
+
+
+@posix
+def test_a_store_that_is_removed_while_in_use_takes_no_more_writes(memory, backend, path):
+    path.unlink()
+    for call in (lambda: save(memory, {"page": "written to nowhere"}), backend.projects):
+        with pytest.raises(StoreError, match="moved or removed while in use"):
+            call()
+    assert not path.exists()
+
+
+@posix
+def test_a_store_that_is_moved_while_in_use_is_whole_and_can_be_put_back(memory, path):
+    save(memory, {"page": "only in the log so far"})
+    moved = path.rename(path.with_name("moved.db"))
+    with pytest.raises(StoreError, match="moved or removed while in use"):
+        memory.revision()
+    with closing(open_engine(moved, TESTER)) as elsewhere:
+        assert texts(elsewhere.memory(memory.slug)) == {"page": "only in the log so far"}
+    moved.rename(path)
+    save(memory, {"page": "back"})
+    assert texts(memory) == {"page": "back"}
+
+
+@posix
+@pytest.mark.parametrize("made_in_place", [False, True])
+def test_writes_go_to_the_store_that_replaced_the_open_one(memory, backend, path, made_in_place):
+    save(memory, {f"old-{number}": "old" for number in range(200)})
+    new = path if made_in_place else path.with_name("new.db")
+    create = [sys.executable, "-m", "innernet_tui", "create", memory.slug, "--db", new]
+    if made_in_place:
+        path.unlink()
+        assert "still has a removed store open" in subprocess.run(create, capture_output=True, text=True).stderr
+        backend.close()
+    subprocess.run(create, check=True)
+    new.replace(path)
+    save(memory, {"page": "new"})
+    with closing(open_engine(path, TESTER)) as again:
+        assert texts(again.memory(memory.slug)) == {"page": "new"}
+        assert again.memory(memory.slug).verify().problems == ()

@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import get_args
 
@@ -15,7 +15,6 @@ from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
     SCHEMA_VERSION,
     Mode,
-    NoStore,
     Row,
     Shelf,
     TextIndex,
@@ -24,14 +23,29 @@ from innernet_tui.engine.store.database import (
     require_known_version,
     schema,
 )
-from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unavailable
+from innernet_tui.engine.store.sqlite_errors import explain, gone, locked, missing, not_a_store
+from innernet_tui.errors import InvalidInput, StoreError
 
 APPLICATION_ID = 0x696E6E72  # "innr"
 
 
 class SqliteConnection:
-    def __init__(self, raw: sqlite3.Connection) -> None:
+    def __init__(self, raw: sqlite3.Connection, path: Path) -> None:
         self.raw = raw
+        self._paths = str(path), f"{os.path.realpath(path)}-wal"
+        self._file, self._log = map(_identity, self._paths)
+
+    @property
+    def is_adrift(self) -> bool:
+        """Whether its file was moved, removed or replaced. SQLite would go on writing where nobody reads."""
+        return _identity(self._paths[0]) != self._file
+
+    def close(self) -> None:
+        # The log stays under the old name. Emptied, it leaves a moved store whole, and cannot spoil a new one there.
+        if self.is_adrift and _identity(self._paths[1]) == self._log:
+            with suppress(sqlite3.Error):
+                self.raw.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.raw.close()
 
     @property
     def text_index(self) -> TextIndex:
@@ -95,6 +109,7 @@ class SqliteDatabase:
         self._path = path.absolute()
         self._lock_wait = lock_wait
         self._idle: list[SqliteConnection] = []
+        self._was_opened = False
         self._current = threading.local()
         # Threads queue here, because SQLite's own waiting is by sleeps of up to 100 ms.
         self._writer = threading.Lock()
@@ -111,7 +126,7 @@ class SqliteDatabase:
             return
         writes = mode != "read"
         if writes and not self._writer.acquire(timeout=self._lock_wait):
-            raise self._locked()
+            raise locked(self._path)
         connection = None
         try:
             connection = self._current.connection = self._take(create=mode == "create")
@@ -122,9 +137,9 @@ class SqliteDatabase:
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.ProgrammingError):
                 raise
-            raise self._explain(error) from error
+            raise explain(self._path, error) from error
         except UnicodeDecodeError:  # SQLite's own message, quoting a damaged schema
-            raise self._explain(sqlite3.DatabaseError("it holds text that is not UTF-8")) from None
+            raise explain(self._path, sqlite3.DatabaseError("it holds text that is not UTF-8")) from None
         except UnicodeEncodeError:
             raise InvalidInput("A name or filter is not valid Unicode. Give it as UTF-8.") from None
         finally:
@@ -139,20 +154,21 @@ class SqliteDatabase:
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop().raw.close()
+            self._idle.pop().close()
 
     def _take(self, *, create: bool) -> SqliteConnection:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return self._connect(create=create)
+        with suppress(IndexError):
+            while (connection := self._idle.pop()).is_adrift:
+                connection.close()
+            return connection
+        return self._connect(create=create)
 
     def _connect(self, *, create: bool) -> SqliteConnection:
         try:
             if create:
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             elif not self._path.exists():
-                raise self._missing()
+                raise gone(self._path) if self._was_opened else missing(self._path)
         except OSError as error:
             raise StoreError(f"Cannot reach {self._path}: {error.strerror}. Name another file with --db.") from None
         raw = sqlite3.connect(self._path, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
@@ -162,12 +178,13 @@ class SqliteDatabase:
             raw.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")
             if self._is_blank(raw):
                 if not create:
-                    raise self._missing()
+                    raise missing(self._path)
                 self._set_up(raw)
         except BaseException:
             raw.close()
             raise
-        return SqliteConnection(raw)
+        self._was_opened = True
+        return SqliteConnection(raw, self._path)
 
     def _is_blank(self, raw: sqlite3.Connection) -> bool:
         application, version, tables = raw.execute(
@@ -178,7 +195,7 @@ class SqliteDatabase:
             return False
         # SQLite takes a file of one byte for an empty database, and would write over it.
         if application or tables or self._path.stat().st_size == 1:
-            raise self._not_a_store()
+            raise not_a_store(self._path)
         return True
 
     def _set_up(self, raw: sqlite3.Connection) -> None:
@@ -202,43 +219,10 @@ class SqliteDatabase:
             raw.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         raw.execute("COMMIT")
 
-    def _explain(self, error: sqlite3.DatabaseError) -> InnernetError:
-        code = getattr(error, "sqlite_errorcode", 0)
-        match code & 0xFF:
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                return self._locked()
-            case sqlite3.SQLITE_NOTADB:
-                return self._not_a_store()
-            case sqlite3.SQLITE_CANTOPEN if self._path.is_dir():
-                cause = "is a folder. Name a file in it with --db."
-            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                cause = (
-                    f"is read-only or cannot be opened. Make {self._unwritable()} writable, or use a copy with --db."
-                )
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                cause = f"could not be written ({error}); the disk may be full. Nothing changed. Free space and retry."
-            case sqlite3.SQLITE_CORRUPT if code == sqlite3.SQLITE_CORRUPT_VTAB:
-                cause = (
-                    "has a damaged search index. `innernet-tui reindex` builds it anew; so do `backup` and `restore`."
-                )
-            case sqlite3.SQLITE_CORRUPT if self._path.stat().st_size % 512:
-                cause = "is cut short, as by a copy that did not finish. Copy it again, or `restore` a backup."
-            case _:
-                detail = " ".join(str(error)[:120].split())
-                cause = f"is damaged ({detail}). Keep it as it is, and `restore` a backup into another store."
-        return StoreError(f"{self._path} {cause}")
 
-    def _unwritable(self) -> str:
-        """Reading a read-only store leaves two files beside it that are read-only too."""
-        needed = [*(Path(f"{self._path}{end}") for end in ("", "-wal", "-shm")), self._path.parent]
-        blocked = [str(path) for path in needed if os.access(path, os.F_OK) and not os.access(path, os.W_OK)]
-        return " and ".join(blocked) or "it and its folder"
-
-    def _locked(self) -> Unavailable:
-        return Unavailable(f"{self._path} is locked by another program. Let it finish or close it, then try again.")
-
-    def _not_a_store(self) -> StoreError:
-        return StoreError(f"{self._path} is not an innernet store. Name a store, or a new file, with --db.")
-
-    def _missing(self) -> NoStore:
-        return NoStore(f"There is no memory in {self._path} yet. Start one with `innernet-tui import DIR`.")
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)  # noqa: PTH116 (before every transaction, and Path is slower)
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino

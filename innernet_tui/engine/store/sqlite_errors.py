@@ -1,0 +1,56 @@
+"""What is wrong with a SQLite store, in its user's terms."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+from innernet_tui.engine.store.database import NoStore
+from innernet_tui.errors import InnernetError, StoreError, Unavailable
+
+
+def explain(path: Path, error: sqlite3.DatabaseError) -> InnernetError:
+    code = getattr(error, "sqlite_errorcode", 0)
+    match code & 0xFF:
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return locked(path)
+        case sqlite3.SQLITE_NOTADB:
+            return not_a_store(path)
+        case sqlite3.SQLITE_CANTOPEN if path.is_dir():
+            cause = "is a folder. Name a file in it with --db."
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            cause = f"is read-only or cannot be opened. Make {_unwritable(path)} writable, or use a copy with --db."
+        case sqlite3.SQLITE_IOERR if code == sqlite3.SQLITE_IOERR_SHORT_READ:
+            cause = "does not match its -wal file, as when a program still has a removed store open there. Close that."
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            cause = f"could not be written ({error}); the disk may be full. Nothing changed. Free space and retry."
+        case sqlite3.SQLITE_CORRUPT if code == sqlite3.SQLITE_CORRUPT_VTAB:
+            cause = "has a damaged search index. `innernet-tui reindex` builds it anew; so do `backup` and `restore`."
+        case sqlite3.SQLITE_CORRUPT if path.stat().st_size % 512:
+            cause = "is cut short, as by a copy that did not finish. Copy it again, or `restore` a backup."
+        case _:
+            detail = " ".join(str(error)[:120].split())
+            cause = f"is damaged ({detail}). Keep it as it is, and `restore` a backup into another store."
+    return StoreError(f"{path} {cause}")
+
+
+def locked(path: Path) -> Unavailable:
+    return Unavailable(f"{path} is locked by another program. Let it finish or close it, then try again.")
+
+
+def not_a_store(path: Path) -> StoreError:
+    return StoreError(f"{path} is not an innernet store. Name a store, or a new file, with --db.")
+
+
+def missing(path: Path) -> NoStore:
+    return NoStore(f"There is no memory in {path} yet. Start one with `innernet-tui import DIR`.")
+
+
+def gone(path: Path) -> StoreError:
+    return StoreError(f"{path} was moved or removed while in use. Put it back, or `restore` a backup there.")
+
+
+def _unwritable(path: Path) -> str:
+    """Reading a read-only store leaves two files beside it that are read-only too."""
+    needed = [*(Path(f"{path}{end}") for end in ("", "-wal", "-shm")), path.parent]
+    blocked = [str(file) for file in needed if os.access(file, os.F_OK) and not os.access(file, os.W_OK)]
+    return " and ".join(blocked) or "it and its folder"
