@@ -11,7 +11,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.history import Blame
-from innernet_tui.text.diff import hunks, split_lines
+from innernet_tui.text.diff import ended, hunks, split_lines
 
 
 class _Version(NamedTuple):
@@ -72,4 +72,4 @@ def _credit(tx: Tx, step: Step, written: tuple[list[str], dict[int, int]], autho
 
 def _lines(text: str) -> list[str]:
     """Adding a line after a last line that had no line end does not rewrite that one."""
-    return split_lines(text if not text or text.endswith("\n") else text + "\n")
+    return split_lines(ended(text))

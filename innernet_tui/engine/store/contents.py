@@ -132,15 +132,16 @@ def _read(tx: Tx, version: bytes, cache: _Cache) -> bytes:
 
 def _links(tx: Tx, version: bytes, cache: _Cache) -> tuple[bytes | None, list[Row]]:
     """The nearest text of a version's chain that is in the cache, and the compressed ones from there on."""
-    links = tx.sql.all(
-        """WITH RECURSIVE links (version, base_id, depth, data) AS (
-            SELECT version, base_id, depth, data FROM contents WHERE project_id = ? AND version = ?
+    # The data stays out of the recursion and of SQL's sorting, each of which would copy it.
+    rows = tx.sql.all(
+        f"""WITH RECURSIVE links (id, base_id, depth) AS (
+            SELECT id, base_id, depth FROM contents WHERE project_id = ? AND version = ?
             UNION ALL
-            SELECT c.version, c.base_id, c.depth, c.data
-            FROM links JOIN contents c ON c.id = links.base_id AND c.depth < links.depth
-        ) SELECT version, data FROM links ORDER BY depth DESC""",
+            SELECT c.id, c.base_id, c.depth FROM links JOIN contents c ON c.id = links.base_id AND c.depth < links.depth
+        ) SELECT c.depth, c.version, c.data FROM links {tx.sql.seek("contents", "c", "c.id = links.id")}""",
         (tx.project, version),
     )
+    links = [row[1:] for row in sorted(rows, reverse=True)]
     for place, link in enumerate(links):
         if (known := cache.get(link[0])) is not None:  # it may be `version` itself, which another thread has just read
             return known, links[:place][::-1]
