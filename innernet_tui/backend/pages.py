@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from innernet_tui.model.pages import Edit, Kind, Page, PageList, Ref, Saved
+from innernet_tui.model.pages import Edit, Kind, Page, PageEntry, PageList, Ref, Saved
 
 
 class Pages(Protocol):
@@ -28,6 +28,9 @@ class Pages(Protocol):
 
     def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
         """The pages in the order asked for."""
+
+    def versions(self, refs: Sequence[Ref], *, branch: str | None = None) -> tuple[PageEntry, ...]:
+        """The version under each name: `ABSENT` if its page was removed or renamed. Names never used are left out."""
 
     def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:
         """Apply all edits in one commit, or none if nothing changes.

@@ -25,7 +25,7 @@ PARTS = {name: name.lower() for name in ("Pages", "Branches", "History", "Handof
 
 _VIEWERS_CALLS = {
     "": {"revision", "overview", "search", "context", "verify", "backup"},
-    "pages": {"list", "read", "read_many"},
+    "pages": {"list", "read", "read_many", "versions"},
     "branches": {"list", "get", "diff", "compare"},
     "history": {"log", "commit", "patches", "blame", "ledger"},
     "handoffs": {"read", "get", "trail"},

@@ -7,7 +7,7 @@ from innernet_tui.engine.paging import rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.pages import Edit, Kind, Page, PageEntry, PageList, Ref, Saved
+from innernet_tui.model.pages import ABSENT, Edit, Kind, Page, PageEntry, PageList, Ref, Saved
 from innernet_tui.text.names import name_key
 
 
@@ -42,6 +42,17 @@ class LocalPages:
         with self._scope.reading() as tx:
             view = lookup.view_of(tx, branch, at)
             return tuple(lookup.page_of(tx, lookup.state_named(view, *ref)) for ref in refs)
+
+    def versions(self, refs: Sequence[Ref], *, branch: str | None = None) -> tuple[PageEntry, ...]:
+        by_slot = {slot_of(*ref): ref for ref in refs}
+        with self._scope.reading() as tx:
+            view = lookup.view_of(tx, branch)
+            states = view.get_many(by_slot)
+            return tuple(
+                PageEntry(state.name, ref.kind, state.version) if state else PageEntry(*ref, ABSENT)
+                for slot, ref in by_slot.items()
+                if (state := states.get(slot)) or view.last_lineage(slot)
+            )
 
     def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:
         from innernet_tui.engine import saving

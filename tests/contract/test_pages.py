@@ -153,3 +153,13 @@ def test_a_rename_never_replaces_a_page(memory):
     assert texts(memory) == {"B": "2", "c": "1"}
     with pytest.raises(NotFound, match="renamed to 'c'"):
         memory.pages.read("a")
+
+
+def test_versions_tell_a_page_that_went_from_one_that_never_was(memory):
+    save(memory, {"Kept": "1", "removed": "2", "renamed": "3"})
+    memory.branches.fork("idea")
+    save(memory, {"removed": None}, "idea")
+    memory.pages.rename("renamed", "other", branch="idea")
+    refs = [Ref("kept"), Ref("kept", "node"), Ref("never"), Ref("removed"), Ref("renamed")]
+    found = {entry.name: entry.version for entry in memory.pages.versions(refs, branch="idea")}
+    assert found == {"Kept": memory.pages.read("kept").version, "removed": ABSENT, "renamed": ABSENT}

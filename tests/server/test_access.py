@@ -34,7 +34,7 @@ VALUES = {
     "numbers": [1],
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
-READ_BY_POST = ("/search", "/context", "/read", "/compare")
+READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare")
 
 
 @pytest.fixture
