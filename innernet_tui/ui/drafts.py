@@ -166,7 +166,7 @@ def stored_drafts() -> list[Stored]:
     """Every app's, newest first, and the files that were set aside. Of several with one key, the newest."""
     found: dict[str, Stored] = {}
     folder, dated = _folder(), []
-    for path in folder.glob("*.*"):
+    for path in folder.glob("*"):
         with suppress(OSError):  # another app has just discarded it
             dated.append((path.stat().st_mtime_ns, path))
     for _, path in sorted(dated, reverse=True):

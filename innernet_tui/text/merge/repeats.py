@@ -103,9 +103,7 @@ def revived(draft: Draft) -> Iterator[Finding]:
 
 
 def _adds_text(region: Region, result: str) -> bool:
-    return (
-        len(result) > len(region.base) + 2 * _SAME_TEXT or len(set(result.split()).difference(region.base.split())) > 5
-    )
+    return len(result) > len(region.base) + 2 * _SAME_TEXT or len(set(result.split()) - set(region.base.split())) > 5
 
 
 def _doubled(draft: Draft, among: list[int], length: int) -> set[Run]:

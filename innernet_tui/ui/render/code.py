@@ -1,10 +1,10 @@
-"""Fenced code, highlighted by its language. A lexer takes longer to load than a key may, so a thread loads it."""
+"""Fenced code, in its language's colours. No key waits for them: they follow a moment later."""
 
+import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from innernet_tui.ui.render.lines import Mark
@@ -12,8 +12,9 @@ from innernet_tui.ui.render.lines import Mark
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-LOAD_SECONDS = 0.02  # between looks at whether a lexer has come
-_LONGEST_BLOCK, _LONGEST_LINE = 2500, 400  # characters; a longer block is read a line at a time
+_PAUSE_SECONDS = 0.005  # for the key's own frame to reach the terminal
+_LONGEST_BLOCK, _LONGEST_LINE = 20_000, 400  # characters; a longer block is read a line at a time
+_KEPT_LINES = 20_000
 _LANGUAGE = re.compile(r"[\w+#-]{1,30}")
 _ROLES = {
     "Comment": "muted",
@@ -32,61 +33,88 @@ _ROLES = {
     "Name.Variable": "builtin",
     "Operator.Word": "keyword",
 }
-_LOADER = ThreadPoolExecutor(1, "lexers")
 
-asked: set[str] = set()
-lexers: "dict[str, Lexer | None]" = {}
-"""A view that painted while this had fewer languages than were `asked` for must paint again."""
+Text = tuple[str, str]  # a language, and a block or a line in it
+_wanted: set[Text] = set()
+_blocks_read: set[Text] = set()
+_marks: dict[Text, list[Mark]] = {}
+_lexers: "dict[str, Lexer | None]" = {}
 
 
 @dataclass(frozen=True)
 class Code:
-    """The syntax of one fenced block. `info` follows its opening fence, and `body` is its lines."""
+    """The syntax of one fenced block: its opening `fence`, and its lines."""
 
-    info: str
+    fence: str
     body: str
 
-    def __call__(self, text: str) -> list[Mark]:
+    @cached_property
+    def _language(self) -> str:
+        return found[0].lower() if (found := _LANGUAGE.search(self.fence)) else ""
+
+    def __call__(self, text: str, *, at_once: bool = False) -> list[Mark]:
+        """A line that is being typed is read `at_once`, or it would blink at each key."""
+        language = self._language
         if text.lstrip().startswith(("```", "~~~")):
             return [(0, len(text), "muted")]
-        language = found[0].lower() if (found := _LANGUAGE.search(self.info)) else ""
-        if language and language not in lexers:
-            if language not in asked:
-                asked.add(language)
-                _LOADER.submit(_load, language)
-            return []
-        if not (lexer := lexers.get(language)):
+        if not language or not _lexers.get(language, True):
             return [(0, len(text), "code")]
-        # Strings and comments run over lines. But the line may not be the block's own: a merge weaves new ones.
-        if len(self.body) <= _LONGEST_BLOCK and text in (block := _lexed(lexer, self.body)):
-            return block[text]
-        return _lexed(lexer, text[:_LONGEST_LINE]).get(text[:_LONGEST_LINE], [])
+        line, block = (language, text), (language, self.body)
+        if at_once and language in _lexers and line not in _marks:
+            _read([line])
+        # Strings and comments run over lines. But a line may not be the block's own: a merge weaves new ones.
+        if len(self.body) <= _LONGEST_BLOCK and block not in _blocks_read:
+            _wanted.add(block)
+        elif line not in _marks:
+            _wanted.add(line)
+        return _marks.get(line, [])
 
 
-def _load(language: str) -> None:
+def when_coloured(paint_again: Callable[[], None]) -> None:
+    """Call this after painting. If any code went without its colours, a thread reads it."""
+
+    def start() -> None:
+        loop.run_in_executor(None, _read, texts).add_done_callback(finish)
+
+    def finish(_: object) -> None:
+        _wanted.difference_update(texts)
+        paint_again()
+
+    if texts := list(_wanted):
+        loop = asyncio.get_running_loop()
+        loop.call_later(_PAUSE_SECONDS, start)
+
+
+def _read(texts: list[Text]) -> None:
     from pygments.lexers import get_lexer_by_name
 
-    lexer = None
-    with suppress(Exception):  # there is no such language, or it is a broken plugin's
-        lexer = get_lexer_by_name(language)
-    lexers[language] = lexer
+    if len(_marks) + len(_blocks_read) > _KEPT_LINES:
+        _blocks_read.clear()
+        _marks.clear()
+    for language, text in texts:
+        lines = text.split("\n")
+        if (language, text) in _blocks_read and (language, lines[0]) in _marks:
+            continue
+        try:
+            lexer = _lexers[language] = _lexers.get(language) or get_lexer_by_name(language)
+            _marks.update(zip(((language, line) for line in lines), _lexed(lexer, lines), strict=True))
+        except Exception:  # there is no such language, or its lexer has a fault
+            _lexers[language] = None
+        _blocks_read.add((language, text))
 
 
-@lru_cache(512)
-def _lexed(lexer: "Lexer", text: str) -> dict[str, list[Mark]]:
-    """Each line's marks, by its text."""
-    marks: list[list[Mark]] = [[]]
-    at = 0
-    for _, token, value in lexer.get_tokens_unprocessed(text + "\n"):
+def _lexed(lexer: "Lexer", lines: list[str]) -> list[list[Mark]]:
+    marks: list[list[Mark]] = [[] for _ in range(len(lines) + 1)]
+    number = at = 0
+    for _, token, value in lexer.get_tokens_unprocessed("".join(f"{line[:_LONGEST_LINE]}\n" for line in lines)):
         role = _role(token)
-        for number, piece in enumerate(value.split("\n")):
-            if number:
-                marks.append([])
-                at = 0
+        for index, piece in enumerate(value.split("\n")):
+            if index:
+                number, at = min(number + 1, len(lines)), 0
             if role and piece:
-                marks[-1].append((at, at + len(piece), role))
+                marks[number].append((at, at + len(piece), role))
             at += len(piece)
-    return dict(zip(text.split("\n"), marks, strict=False))
+    return marks[:-1]
 
 
 @cache

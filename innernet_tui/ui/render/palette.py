@@ -21,6 +21,7 @@ _ATTRIBUTES = {
     "trunk-word": "underline",
     "branch-word": "underline",
     "both-word": "underline",
+    "modified-word": "underline",
     "match": "reverse",
     "found": "reverse bold underline",
 }

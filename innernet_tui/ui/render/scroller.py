@@ -1,7 +1,6 @@
 """A widget that scrolls through a document, by keys and by mouse."""
 
 import asyncio
-from dataclasses import dataclass
 from itertools import islice
 
 from rich.segment import Segment
@@ -11,7 +10,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from innernet_tui.ui.render import code
+from innernet_tui.ui.render.code import when_coloured
 from innernet_tui.ui.render.document import Document, Path, Spot, descend, path_at, walk
 from innernet_tui.ui.render.lines import Columns, Line, Row, cells_of
 from innernet_tui.ui.render.paint import paint_row
@@ -28,9 +27,8 @@ class Scroller(Widget, can_focus=True):
     DEFAULT_CSS = "Scroller { height: 1fr; }"
     ALLOW_SELECT = False
 
-    @dataclass
     class CursorMoved(Message, namespace="document_view"):
-        line: int | None
+        """`cursor_line` has changed."""
 
     class EndReached(Message, namespace="document_view"):
         """The last row is on screen: time to fetch more, if there is more."""
@@ -75,9 +73,8 @@ class Scroller(Widget, can_focus=True):
 
     def reload(self) -> None:
         """Call when the document's rows have changed."""
-        self._port.forget()
         self._end_told = False
-        self._repaint()
+        self._paint_again()
 
     def go_to_line(self, line: int) -> None:
         """Bring a source line, counted from 0, into view, and the cursor to it."""
@@ -179,8 +176,7 @@ class Scroller(Widget, can_focus=True):
             return [] if row is None else [Strip([space, *paint_row(row, width - 2, palette)[0], space], width)]
 
         self._rows = rows = port.rows()
-        if port.lexers < len(code.asked):
-            self.set_timer(code.LOAD_SECONDS, self._repaint)
+        when_coloured(self._paint_again)
         thumb, marked = port.thumb(rows), port.cursor or self._marked
         body = [
             Strip(
@@ -215,6 +211,11 @@ class Scroller(Widget, can_focus=True):
     def _paint_ahead(self) -> None:
         if self.is_attached:
             self._port.paint_ahead()
+            when_coloured(self._paint_again)
+
+    def _paint_again(self) -> None:
+        self._port.forget()
+        self._repaint()
 
     def _repaint(self) -> None:
         self._strips = None
@@ -237,7 +238,7 @@ class Scroller(Widget, can_focus=True):
         """Move the cursor, if there is one."""
         if self._port.cursor is not None and (row := self._row_near(path)) != self._port.cursor:
             self._port.cursor = row
-            self.post_message(self.CursorMoved(self.cursor_line))
+            self.post_message(self.CursorMoved())
             self._repaint()
 
     def _row_near(self, path: Path) -> Path | None:

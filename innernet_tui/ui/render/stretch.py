@@ -48,12 +48,17 @@ class StretchDocument(Document):
             if index != base
         }
         self._rows = list(self._one_under_another() if stacked else self._aligned())
+        self._built: dict[int, Row] = {}
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def child(self, index: int) -> Row:
-        row = self._rows[index]
+        if index not in self._built:
+            self._built[index] = self._build(self._rows[index])
+        return self._built[index]
+
+    def _build(self, row: tuple[int | None, ...]) -> Row:
         if self._stacked:
             return next(self._line(side, line) for side, line in enumerate(row) if line is not None)
         return Columns(tuple(self._line(side, line, row[self._base]) for side, line in enumerate(row)))

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from innernet_tui.ui.render import code
 from innernet_tui.ui.render.document import Document, Lines, Path, Spot, descend, pinpoint, progress, walk
 from innernet_tui.ui.render.lines import Mark, Row, cells_of
 from innernet_tui.ui.render.paint import Segments, paint_row, relabelled, row_of
@@ -33,15 +32,13 @@ class Viewport:
         self.cursor: Path | None = None
         self.pattern: re.Pattern[str] | None = None
         self.found: Spot | None = None
-        self.lexers = 0  # how many had been loaded when the rows were painted
         self._width = 0
         self._palette: Palette | None = None
         self._shown: tuple[object, list[ScreenRow]] = (None, [])
         self._painted: dict[tuple[Path, bool], list[Segments]] = {}
 
     def configure(self, width: int, height: int, palette: Palette) -> None:
-        if width != self._width or palette is not self._palette or self.lexers != len(code.lexers):
-            self.lexers = len(code.lexers)
+        if width != self._width or palette is not self._palette:
             self.forget()
         self._width, self.height, self._palette = width, height, palette
 

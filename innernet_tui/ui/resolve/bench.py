@@ -7,10 +7,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from innernet_tui.errors import InnernetError, InvalidInput
+from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.base import BaseScreen
-from innernet_tui.ui.editor import EditorFailed, edit_text
 from innernet_tui.ui.render.folds import Folding
 from innernet_tui.ui.resolve.blocks import Choice
 from innernet_tui.ui.resolve.case import Case
@@ -24,8 +23,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_EDITED_HERE = 200_000  # characters; past this a text area takes seconds over each key
-_WHILE_TYPING = ("keep_typing", "typing_editor", "discard_typing")
 ON_A_CONFLICT: dict[str, Callable[..., bool]] = {
     "accept": lambda resolver: not resolver.undecided,
     "undecided": lambda resolver: resolver.undecided not in ([], [resolver.at]),
@@ -63,9 +60,6 @@ class Bench(BaseScreen[T]):
     def stepped_past(self, by: int) -> None:
         """`]` on the page's last change, or `[` on its first."""
 
-    def stopped_typing(self) -> None:
-        """The region's editor has closed."""
-
     def work_on(self, case: Case | None) -> None:
         """Show a conflict, or no result pane."""
         keep = case is not None and self.case is not None and case.conflict.name == self.case.conflict.name
@@ -100,8 +94,6 @@ class Bench(BaseScreen[T]):
             self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.typing or action in _WHILE_TYPING:
-            return bool(self.typing) and action in _WHILE_TYPING
         if action in ON_A_CONFLICT:
             return self.case is not None and ON_A_CONFLICT[action](self.case.resolver, *parameters)
         return True
@@ -174,82 +166,12 @@ class Bench(BaseScreen[T]):
             else:
                 self.accepted(case, text)
 
-    async def action_edit(self) -> None:
-        from innernet_tui.ui.resolve.area import RegionArea
-
-        if not (case := self.case):
-            return
-        text = case.resolver.editable()
-        if len(text) > _EDITED_HERE:
-            self.notify("This region is too long to edit here. E opens the page in $EDITOR.", severity="warning")
-            return
-        self.typing = area = RegionArea(case.resolver, text)
-        area.styles.height = self.result.styles.height
-        await self.mount(area, after=self.result)
-        self._arrange(area)
-        area.move_cursor(area.start)
-
-    def on_text_area_changed(self) -> None:
-        self.keep_draft(self._typed())
-
-    def on_unmount(self) -> None:
-        """The app may be told to stop before the last key's message gets here."""
-        if self.typing:
-            self.on_text_area_changed()
-
-    def action_keep_typing(self) -> None:
-        text = self._typed()
-        self.decide(lambda resolver: None if text is None else resolver.edit(text))
-        self._stop_typing()
-
-    def action_typing_editor(self) -> None:
-        self.action_keep_typing()
-        self.action_editor()
-
-    def action_discard_typing(self) -> None:
-        """It is made and undone, so that a slip of the finger loses nothing."""
-        if self.case and (text := self._typed()) is not None:
-            self.case.resolver.edit(text)
-            self.case.resolver.undo()
-            self.notify("Gave up the edit. U brings it back.")
-        self._stop_typing()
-
-    def _stop_typing(self) -> None:
-        area, self.typing = self.typing, None
-        self._arrange(self.result if self._split.zoomed else self.sides)
-        self._make_room()
-        if area:
-            area.display = False
-            area.remove()
-        self.keep_draft()
-        self.stopped_typing()
-
-    def action_editor(self) -> None:
-        if not (case := self.case):
-            return
-        marked = case.resolver.marked().text
-        try:
-            case.keep(lending=True)
-            text = case.unread = edit_text(self.app, marked if case.unread is None else case.unread, case.draft)
-            if text != marked:
-                case.resolver.rewrite(text)
-            case.unread = None
-        except InnernetError as error:
-            if isinstance(error, EditorFailed) and error.text is not None:
-                case.unread = error.text
-            again = " E opens your text again." if case.unread is not None else ""
-            self.notify(f"{error}{again}", severity="warning" if isinstance(error, InvalidInput) else "error")
-        self.decide(lambda _: None)
-
     def _arrange(self, focus: Widget) -> None:
         self._split.arrange(focus, with_result=bool(self.case) and not self.typing)
 
     def _make_room(self) -> None:
         if self.case and not self.typing:
             self._split.make_room((self.case, self.case.resolver.at, self.app.size))
-
-    def _typed(self) -> str | None:
-        return self.typing.typed if self.typing else None
 
     def decide(self, change: Callable[[Resolver], object]) -> None:
         if self.case:

@@ -68,9 +68,8 @@ class BlockLines(Document):
                 gone = " ".join(part.options.base[:400].split()) or "a blank line"
                 emptied = part.options.base and not part.text and not part.undecided
                 removed = [(" · removes ", "note"), (crop(gone, _REMOVED_CELLS), "muted struck")] if emptied else []
-                notes.append(
-                    styled((words, f"note {role}"), *removed, gutter=[("  ▸ " if is_current else "  · ", role)])
-                )
+                tone = f"note {role}" if is_current or part.undecided else "note"
+                notes.append(styled((words, tone), *removed, gutter=[("  ▸ " if is_current else "  · ", role)]))
         self._end_line()
         lines = {index: row for index, row in enumerate(self._rows) if isinstance(row, Line)}
         for (index, line), syntax in zip(lines.items(), syntaxes([line.text for line in lines.values()]), strict=True):

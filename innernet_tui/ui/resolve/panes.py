@@ -7,12 +7,12 @@ from textual.strip import Strip
 
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.chrome.ink import Ink, Line, Piece
+from innernet_tui.ui.chrome.names import Name
 from innernet_tui.ui.chrome.painted import edge
 from innernet_tui.ui.render.diff import DiffDocument, Versions
 from innernet_tui.ui.render.document import Document, Path, Spot, walk
 from innernet_tui.ui.render.folds import Folding
 from innernet_tui.ui.render.paint import height_of
-from innernet_tui.ui.render.safe import crop
 from innernet_tui.ui.resolve.block_lines import verdict
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.pane import Pane
@@ -140,9 +140,9 @@ class ResultPane(Pane):
             self.reveal(document.focus())
         labels = case.conflict.labels
         legend = [
-            (crop(labels.trunk, 20), "primary italic underline"),
+            (Name(labels.trunk), "primary italic underline"),
             (" · ", "muted"),
-            (crop(labels.branch, 20), "accent bold underline"),
+            (Name(labels.branch), "accent bold underline"),
         ]
         self.set_titles([("result", "bold"), (" · ", "muted"), _state(case)], [*_progress(case), *legend])
 

@@ -10,13 +10,13 @@ from innernet_tui.ui import keys as common
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
 from innernet_tui.ui.drafts import Draft
-from innernet_tui.ui.resolve.bench import Bench
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
+from innernet_tui.ui.resolve.editing import EditingBench
 from innernet_tui.ui.review import keys
 
 
-class ResolveScreen(Bench[str | None]):
+class ResolveScreen(EditingBench[str | None]):
     """Answers the accepted text, or None if the user leaves. `names` are the two sides', in the texts' order.
 
     Until they are accepted, choices are kept in `draft`, which must be this screen's alone.

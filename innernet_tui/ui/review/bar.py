@@ -71,8 +71,7 @@ class ChangeBar(Painted):
         name = crop(entry.change.name.rpartition("/")[2], _TAB_CELLS)
         if entry is not self._changes.current:
             return [(f" {mark} ", tone), (f"{name} ", "muted" if entry.seen else "")]
-        ground = "bold reverse" if self.app.no_color else "bold on selection"
-        return [(f" {mark} ", f"{tone} {ground}"), (f"{name} ", ground)]
+        return [(f" {mark} {name} ", "primary bold reverse")]
 
     def _window(self, room: int) -> tuple[int, int]:
         entries, at = self._changes.entries, self._changes.index

@@ -15,9 +15,9 @@ from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.render.document import Lines
 from innernet_tui.ui.render.lines import styled
-from innernet_tui.ui.resolve.bench import Bench
 from innernet_tui.ui.resolve.case import Case, release
 from innernet_tui.ui.resolve.conflict import Conflict
+from innernet_tui.ui.resolve.editing import EditingBench
 from innernet_tui.ui.resolve.state import Resolver
 from innernet_tui.ui.review.bar import ChangeBar, ChangeList
 from innernet_tui.ui.review.changes import Changes, Entry
@@ -30,7 +30,7 @@ _MANY_PAGES = 300
 _LOADING = "Loading…"
 
 
-class Browsing(Bench[MergeResult | None]):
+class Browsing(EditingBench[MergeResult | None]):
     def __init__(self, memory: Memory, branch: str, page: Ref | None = None, *, location: str = "") -> None:
         """`location` is the backend's. It keeps one store's drafts from another's."""
         super().__init__()

@@ -1,6 +1,7 @@
 """A text area that highlights as the reader does, and gives back exactly the characters that it was given."""
 
 import re
+from functools import partial
 
 from rich.text import Text
 from textual.geometry import Region
@@ -8,7 +9,7 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 
 from innernet_tui.model.pages import Kind
-from innernet_tui.ui.render import code
+from innernet_tui.ui.render.code import Code, when_coloured
 from innernet_tui.ui.render.palette import palette_of
 from innernet_tui.ui.render.safe import symbols
 from innernet_tui.ui.render.source import Source
@@ -52,14 +53,16 @@ class PageArea(TextArea):
         raw = self.document.get_line(line_index).translate(self._real)
         line, palette = Text(symbols(raw), end="", no_wrap=True), palette_of(self)
         self._source = self._source or Source(self.text, self._kind)
-        for start, end, role in self._source.syntax_at(line_index)(raw[:_HIGHLIGHTED]):
+        syntax = self._source.syntax_at(line_index)
+        if isinstance(syntax, Code) and line_index == self.cursor_location[0]:
+            syntax = partial(syntax, at_once=True)
+        for start, end, role in syntax(raw[:_HIGHLIGHTED]):
             line.stylize(palette[role], start, end)
         return line
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        lexers, strips = len(code.lexers), super().render_lines(crop)
-        if lexers < len(code.asked):
-            self.set_timer(code.LOAD_SECONDS, self._paint_again)
+        strips = super().render_lines(crop)
+        when_coloured(self._paint_again)
         return strips
 
     def _paint_again(self) -> None:

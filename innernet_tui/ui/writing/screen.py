@@ -51,11 +51,11 @@ class EditorScreen(BaseScreen[None]):
 
     def _show_state(self) -> None:
         state = "saving…" if self._writing.saving else "● draft, not saved yet" if self._writing.changed else ""
-        self._header.show(trail(*self._writing.steps), [(state, "warning")])
+        place = f"   line {self._area.cursor_location[0] + 1:,} of {self._area.document.line_count:,}"
+        self._header.show(trail(*self._writing.steps), [(state, "warning"), (place, "muted")])
 
     def on_text_area_selection_changed(self) -> None:
-        area = self._area
-        area.border_subtitle = f"line {area.cursor_location[0] + 1:,} of {area.document.line_count:,}"
+        self._show_state()
 
     def on_text_area_changed(self) -> None:
         self._keep()

@@ -1,5 +1,7 @@
 """Code, tables and line breaks as they are painted."""
 
+import asyncio
+
 from innernet_tui.model.pages import Edit
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.render import code
@@ -19,8 +21,15 @@ def shown(document, width=40):
 
 
 def roles(syntax, line):
-    syntax(line)
-    code._LOADER.submit(bool).result()
+    async def colour():
+        syntax(line)
+        while code._wanted:
+            painted = asyncio.Event()
+            code.when_coloured(painted.set)
+            await painted.wait()
+            syntax(line)
+
+    asyncio.run(colour())
     return {line[start:end].strip(): role for start, end, role in syntax(line)}
 
 
@@ -39,9 +48,8 @@ def test_a_merged_block_may_open_and_close_fences():
     assert (roles(inside, "pass"), roles(after, "# Title")["# Title"]) == ({"pass": "keyword"}, "heading")
 
 
-async def test_the_screen_is_painted_again_when_the_lexer_has_come(backend, memory, monkeypatch):
-    monkeypatch.setattr(code, "asked", set())
-    monkeypatch.setattr(code, "lexers", {})
+async def test_the_screen_is_painted_again_when_the_colours_have_come(backend, memory, monkeypatch):
+    monkeypatch.setattr(code, "_marks", {})
     memory.pages.save([Edit("plan", PYTHON)])
     async with drive(InnernetApp(backend, "atlas")) as user:
         await user.see("plan")

@@ -71,6 +71,17 @@ def test_closing_the_terminal_keeps_what_it_showed_and_ends_the_app(command, edi
     assert WORDS in kept()
 
 
+def test_closing_the_terminal_keeps_what_an_outside_editor_saved(command):
+    editor = shlex.join(["sh", "-c", f'echo {WORDS} > "$0"; echo Editing outside; sleep 60'])
+    with Probe(command, env=os.environ | {"EDITOR": editor}, size=(100, 30)) as probe:
+        probe.wait_for("idea")
+        probe.press_until("j\rE", "Editing outside")
+        os.killpg(probe._process.pid, signal.SIGHUP)
+        probe.settle(quiet=PATIENCE)
+        assert probe._process.wait(PATIENCE) == 0
+    assert WORDS in kept()
+
+
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 def test_killing_a_tmux_pane(command):
     def tmux(*words):
