@@ -1,5 +1,6 @@
 """Unfinished work, kept in private files so that quitting or a crash loses none of it."""
 
+import errno
 import hashlib
 import json
 import os
@@ -141,7 +142,8 @@ class Draft:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
             yield
         except OSError as error:
-            raise StoreError(f"Cannot keep a draft in {self._root}: {error.strerror}. Make it writable.") from None
+            way_out = "Free some space" if error.errno == errno.ENOSPC else "Make it writable"
+            raise StoreError(f"Cannot keep a draft in {self._root}: {error.strerror}. {way_out}.") from None
 
 
 class Stored(NamedTuple):

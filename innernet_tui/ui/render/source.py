@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
 
@@ -11,10 +11,8 @@ from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.code import Code
 from innernet_tui.ui.render.document import Document, Path
 from innernet_tui.ui.render.lazy_lines import lines_of
-from innernet_tui.ui.render.lines import Line, Piece, Syntax
+from innernet_tui.ui.render.lines import Line, Syntax
 from innernet_tui.ui.render.tables import RULE, Table
-
-Gutter = Callable[[int], Sequence[Piece]]
 
 _FENCE = re.compile(r"\n[ \t]*(`{3,}|~{3,})([^\n]*)")
 _NEAR = 100  # lines searched for a heading before the whole page is indexed
@@ -107,11 +105,10 @@ def _table_rows(lines: Iterable[str]) -> int:
 
 
 class PageDocument(Document):
-    """Highlighted Markdown, or JSON for a node. `gutter` gives what stands before a line, by its number from 0."""
+    """Highlighted Markdown, or JSON for a node."""
 
-    def __init__(self, text: str, kind: Kind = "dimension", gutter: Gutter | None = None) -> None:
+    def __init__(self, text: str, kind: Kind = "dimension") -> None:
         self._source = Source(text, kind)
-        self._gutter = gutter
 
     def __len__(self) -> int:
         return len(self._source.lines)
@@ -119,7 +116,7 @@ class PageDocument(Document):
     def child(self, index: int) -> Line:
         highlight = self._source.syntax_at(index)
         role = "block" if isinstance(highlight, Code) else ""
-        return Line(self._source.lines[index], (), role, self._gutter(index) if self._gutter else (), highlight, index)
+        return Line(self._source.lines[index], (), role, (), highlight, index)
 
     def path_of(self, line: int) -> Path | None:
         return (max(0, min(line, len(self) - 1)),) if len(self) else None

@@ -50,7 +50,7 @@ class EditorScreen(BaseScreen[None]):
         self.dismiss()
 
     def _show_state(self) -> None:
-        state = "saving…" if self._writing.saving else "● draft, not saved yet" if self._writing.changed else ""
+        state = "● draft, not saved yet" if self._writing.changed else ""
         place = f"   line {self._area.cursor_location[0] + 1:,} of {self._area.document.line_count:,}"
         self._header.show(trail(*self._writing.steps), [(state, "warning"), (place, "muted")])
 
@@ -86,6 +86,9 @@ class EditorScreen(BaseScreen[None]):
             if self._writing.changed:
                 self.app.notify("Not saved. Your draft is kept.", severity="warning")
             self._writing.close()
+        elif failure := self.base.message:
+            key = self.base.keymap.label(next(row for row in keys.WRITING if row.action == "discard"))
+            self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
 
     def action_discard(self) -> None:
         question = Confirm("Discard", "Give up your changes? They cannot be brought back.")

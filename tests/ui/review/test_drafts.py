@@ -157,3 +157,14 @@ async def test_an_editor_that_does_not_wait_is_explained(review, memory, monkeyp
     async with review() as user:
         await user.do("E")
         await user.see("came straight back")
+
+
+async def test_the_editor_stays_open_while_its_draft_cannot_be_kept(review, memory):
+    contested(memory)
+    folder = platformdirs.user_state_path("innernet-tui", appauthor=False)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "drafts").touch()
+    async with review() as user:
+        await user.do("H", "x", "escape")
+        await user.see("new handoff", "Cannot keep a draft")
+        assert user.app.message[0].endswith("ctrl+g gives it up.")

@@ -11,7 +11,6 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.probe import Probe
 from innernet_tui.engine import open_engine
 from innernet_tui.model.log import Actor
 from innernet_tui.ui.writing.desk import Desk
@@ -19,6 +18,7 @@ from innernet_tui.ui.writing.unsaved import unsaved
 from tests.ui.driver import PATIENCE
 from tests.ui.review.story import contested
 
+Probe = pytest.importorskip("benchmarks.probe").Probe
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the probe starts programs with Linux's setsid")
 WORDS = "The very last words."
 EDITORS = {"page": ("3e", "ctrl+s save"), "handoff": ("H", "ctrl+s save"), "region": ("j\re", "esc done")}
