@@ -50,27 +50,24 @@ def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) 
     """Give each edit the version that it started from, and the ledger that it left out."""
     refs = [Ref(edit.name, edit.kind) for edit in edits]
     named, meant = _by_page(versions, edits), {ref: other for ref in refs if (other := _perhaps_meant(ref))}
-    current = unseen.current_versions(call, [*refs, *meant.values()], branch)
-    bases = {page_key(ref): named.get(page_key(ref)) or call.version_seen(ref, branch) for ref in refs}
-    bases |= unseen.bases(call, [ref for ref in refs if not bases[page_key(ref)]], current, branch)
-    rewritten = [
-        ref
-        for ref, edit in zip(refs, edits, strict=True)
-        if ref.kind == "dimension" and edit.content is not None and page_key(ref) in current
-    ]
-    pages = call.memory.pages.read_many(rewritten, branch=branch or None) if rewritten else ()
-    texts = {page_key(page): page.content for page in pages}
+    pages, on = call.memory.pages, branch or None
+    current = {page_key(page): page.version for page in pages.versions([*refs, *meant.values()], branch=on)}
+    existing = {key for key, version in current.items() if version != ABSENT}
+    rewritten = [Ref(edit.name) for edit in edits if edit.content is not None and edit.kind == "dimension"]
+    read = pages.read_many([ref for ref in rewritten if page_key(ref) in existing], branch=on)
+    texts = {page_key(page): page.content for page in read}
     result = []
     for ref, edit in zip(refs, edits, strict=True):
         key, content = page_key(ref), edit.content
-        if key not in current and key not in named:
+        if key not in existing and key not in named:
             if content is None:  # a mistyped removal would do nothing, so let the read say what is there
-                call.memory.pages.read(ref.name, kind=ref.kind, branch=branch or None)
-            elif ref in meant and page_key(meant[ref]) in current:
+                pages.read(ref.name, kind=ref.kind, branch=on)
+            elif ref in meant and page_key(meant[ref]) in existing:
                 raise _slip(ref.name, meant[ref].name)
         if content is not None and key in texts:
             content = with_history(normalise(content, f"The page {edit.name!r}", PAGE_BYTES), texts[key])
-        result.append(replace(edit, content=content, base=bases[key]))
+        base = named.get(key) or call.version_seen(ref, branch) or unseen.base(call, ref, current.get(key), branch)
+        result.append(replace(edit, content=content, base=base))
     return result
 
 
