@@ -51,7 +51,7 @@ SHOTS = (
     Shot("no-match", "3 / =zebra", "Nothing matches"),
     Shot("reading", "3 z / =route", "/route"),
     Shot("commit", "4 j j", "Supersede"),
-    Shot("log-filter", "4 / =by:res", "by:AUTHOR"),
+    Shot("log-filter", "4 / =by:res", "trigger:"),
     Shot("log-error", "4 / =trigger:x", "No trigger"),
     Shot("page-log", "3 / =pric enter L j v", "as of"),
     Shot("as-of", "4 ctrl+d ctrl+d space", "as of"),
@@ -62,7 +62,7 @@ SHOTS = (
     Shot("blame", "3 / =pric enter w j j", "We charge"),
     Shot("ledger", "3 / =pric enter t", "still on the page"),
     Shot("search-empty", "S", "Type to search"),
-    Shot("search", "S =signal", "no-signal"),
+    Shot("search", "S =driver", "no-signal"),
     Shot("context", "A =trial", "tokens"),
     Shot("captures", "6 j", "folded in"),
     Shot("folded", "F", "Folded"),
@@ -84,7 +84,12 @@ SHOTS = (
     Shot("awkward-search", "S =review", "Writing", awkward),
     Shot("review", "j enter l", "result"),
     Shot("review-undecided", "j j enter", "result"),
+    Shot("review-editing", "j j enter e", "editing"),
+    Shot("review-zoomed", "j j enter tab z", "result"),
+    Shot("review-pages", "j enter c", "Changed pages"),
     Shot("merge", "j enter A m", "pricing"),
+    Shot("merge-with-conflicts", "j enter m", "stays open"),
+    Shot("merge-message", "j enter m e", "The merge commit"),
 )
 
 

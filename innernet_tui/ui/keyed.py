@@ -39,11 +39,11 @@ class KeyedApp(App[Any], inherit_bindings=False, inherit_css=False):
         self._give_up: Callable[[], None] | None = None
 
     def get_driver_class(self) -> type[Driver]:
-        if sys.platform == "win32":
-            return super().get_driver_class()
-        from innernet_tui.ui.terminal import PosixDriver
+        if sys.platform != "win32":
+            from innernet_tui.ui.terminal import PosixDriver
 
-        return PosixDriver
+            return PosixDriver
+        return super().get_driver_class()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppBlur):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from textual.actions import parse
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import format_key, key_to_character
+from textual.keys import _character_to_key, format_key, key_to_character
 from textual.screen import Screen
 
 from innernet_tui.ui.keys import by_id
@@ -50,7 +50,7 @@ class Keymap:
 
     def keys_of(self, binding: Binding) -> list[str]:
         keys = self._rebound.get(binding.id or "", binding.key)
-        return [single.key for single in Binding.make_bindings([binding.with_key(keys)])]
+        return [_character_to_key(key) if len(key) == 1 else key for key in map(str.strip, keys.split(","))]
 
     def label(self, binding: Binding) -> str:
         if binding.id in self._rebound:
@@ -90,7 +90,10 @@ class Keymap:
             for cls in type(node).__mro__:
                 for row in vars(cls).get("BINDINGS", ()):
                     binding = row if isinstance(row, Binding) else Binding(*row)
-                    bindings += [binding.with_key(key, binding.key_display) for key in self.keys_of(binding)]
+                    bindings += [
+                        binding if key == binding.key else binding.with_key(key, binding.key_display)
+                        for key in self.keys_of(binding)
+                    ]
                 if not getattr(cls, "_inherit_bindings", False):
                     break
         return bindings

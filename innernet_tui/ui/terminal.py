@@ -4,6 +4,7 @@ import codecs
 import os
 import select
 import signal
+import sys
 from contextlib import suppress
 from itertools import chain
 from typing import TextIO
@@ -11,6 +12,8 @@ from typing import TextIO
 from textual import constants, events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+
+assert sys.platform != "win32"  # for the type checker
 
 _ESCAPE_SECONDS = 0.02  # with nothing after it for this long, it is the key and not the start of a sequence
 _IDLE_SECONDS = 0.1

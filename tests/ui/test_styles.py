@@ -5,6 +5,7 @@ from collections import Counter
 from importlib import import_module
 
 import pytest
+from rich.color import ColorSystem
 from textual.color import Color
 from textual.widget import Widget
 
@@ -33,3 +34,9 @@ def test_text_has_the_contrast_that_wcag_asks_for(theme, ground):
     for role in ("foreground", "muted", "primary", "secondary", "accent", "success", "warning", "error"):
         darker, lighter = sorted(luminance(theme[name]) + 0.05 for name in (role, ground))
         assert lighter / darker >= 4.5, role
+
+
+@pytest.mark.parametrize("theme", colours().values(), ids=colours())
+def test_greys_stay_grey_on_a_terminal_with_256_colours(theme):
+    for role in ("background", "surface", "panel", "foreground", "muted", "frame"):
+        assert len(set(Color.parse(theme[role]).rich_color.downgrade(ColorSystem.EIGHT_BIT).get_truecolor())) == 1, role

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from contextlib import closing
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -178,3 +179,16 @@ innernet_tui.cli.main()
     with terminal(store) as probe:
         probe.wait_for("1 draft")
         probe.press_until("H", "Last words.")
+
+
+def test_a_store_that_is_moved_away_takes_no_save_until_it_is_back(store, tmp_path):
+    here, away = Path(store.location), tmp_path / "away.db"
+    with terminal(store) as probe:
+        probe.wait_for("Handoffs")
+        probe.press_until("3e\x1b[200~Precious words. \x1b[201~", "draft, not saved yet")
+        here.rename(away)
+        probe.wait_for("store unavailable")
+        probe.press_until("\x13", "✗")
+        away.rename(here)
+        probe.press_until("\x13", "Saved pricing")
+    assert store.memory("atlas").pages.read("pricing").content.startswith("Precious words.")

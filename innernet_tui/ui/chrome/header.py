@@ -3,15 +3,13 @@
 from textual.strip import Strip
 
 from innernet_tui.ui.chrome.ink import Ink, Line, Piece
-from innernet_tui.ui.chrome.names import Name, shorten
+from innernet_tui.ui.chrome.names import Name
 from innernet_tui.ui.chrome.painted import Painted
-
-_LONGEST_PROJECT = 28  # the branch after it matters more
 
 
 def trail(*steps: str) -> list[Piece]:
     """`atlas ▸ pricing ▸ blame`, with the project first."""
-    pieces: list[Piece] = [(Name(shorten(steps[0], _LONGEST_PROJECT)), "secondary bold")]
+    pieces: list[Piece] = [(Name(steps[0]), "secondary bold")]
     for step in steps[1:]:
         pieces += [(" ▸ ", "muted"), (Name(step), "bold")]
     return pieces

@@ -26,13 +26,14 @@ def width_of(line: Line) -> int:
 
 
 def _squeezed(line: Line, width: int) -> Line:
-    """The line with its `Name`s shortened by what does not fit, the longest first."""
-    for name in sorted((text for text, _ in line if isinstance(text, Name)), key=len, reverse=True):
-        if (over := width_of(line) - width) <= 0:
-            break
-        shown = shorten(name, max(width_of([(name, "")]) - over, min(_SHORTEST_NAME, width)))
-        line = [(shown if text is name else text, tone) for text, tone in line]
-    return line
+    """The line with its `Name`s shortened, all to one length, by what does not fit."""
+    names = [width_of([piece]) for piece in line if isinstance(piece[0], Name)]
+    if not names or (over := width_of(line) - width) <= 0:
+        return line
+    longest = min(max(names), width)
+    while longest > _SHORTEST_NAME and sum(max(name - longest, 0) for name in names) < over:
+        longest -= 1
+    return [(shorten(text, longest) if isinstance(text, Name) else text, tone) for text, tone in line]
 
 
 class Ink(dict[str, Style]):

@@ -19,5 +19,5 @@ def pane_heights(height: int, rows: Sequence[int], leader: int) -> list[int]:
     given = [0 for _ in panes]
     for _ in range(spare):
         hungry = [pane for pane in panes if given[pane] < max(rows[pane], 1)] or panes[1:]
-        given[min(hungry, key=lambda pane: (given[pane] / weights[pane], pane != leader))] += 1
+        given[min(hungry, key=lambda pane: (given[pane] / weights[pane], -weights[pane]))] += 1
     return [frame + inside for frame, inside in zip(frames, given, strict=True)]

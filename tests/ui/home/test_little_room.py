@@ -3,6 +3,7 @@
 import pytest
 
 from innernet_tui.ui.chrome.names import shorten
+from innernet_tui.ui.home.heights import ROOMY, pane_heights
 from tests.ui.home.story import save
 
 FOLDER = "_pages/about-us/teams/business-operations"
@@ -105,3 +106,8 @@ async def test_a_form_says_which_field_is_empty(app, atlas):
     async with app(SMALL) as user:
         await user.do("f", "enter")
         await user.see("✗ Name is empty.")
+
+
+@pytest.mark.parametrize("height", range(ROOMY, ROOMY + 4))
+def test_on_a_tall_screen_the_panes_keep_still_as_the_focus_moves(height):
+    assert len({tuple(pane_heights(height, (1, 5, 30, 30, 30), leader)) for leader in range(5)}) == 1

@@ -64,7 +64,10 @@ class LogPane(HomePane[Commit]):
         place = self.home.place
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
         if item.hash in (place.at, place.mark and place.mark.commit):
-            line += [(short_hash(item.hash), "warning reverse"), (" ", "")]
+            line += [
+                (short_hash(item.hash), "warning reverse" if item.hash == place.at else "accent reverse"),
+                (" ", ""),
+            ]
         elif self.outer_size.width >= _HASH_FITS:
             line.append((f"{short_hash(item.hash)} ", "muted"))
         if item.forks:
@@ -90,8 +93,10 @@ class LogPane(HomePane[Commit]):
         if mark := self.home.place.mark:
             revision = self.home.overview and self.home.overview.revision
             return comparison_preview(memory, mark, Point(item.hash, short_hash(item.hash)), revision, page)
-        preview = commit_preview(memory, item, page)
-        return preview._replace(subtitle="page:NAME by:AUTHOR trigger:mcp or words") if self.typing else preview
+        return commit_preview(memory, item, page)
+
+    def footnote(self) -> Line:
+        return [("page: node: by: trigger:", "muted")] if self.typing else ()
 
     def preview_of_nothing(self) -> Preview:
         return remark_preview(f"Nothing matches. {_FILTERS}", self.NAME)
@@ -100,10 +105,6 @@ class LogPane(HomePane[Commit]):
         if action == "undo":
             return item is not None and item.action not in ("genesis", "fork", "capture")
         return item is not None and (action != "whole" or self._page is not None)
-
-    def action_filter(self) -> None:
-        super().action_filter()
-        self.changed()
 
     def show_page(self, ref: Ref) -> None:
         self.clear()
