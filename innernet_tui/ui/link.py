@@ -98,6 +98,7 @@ class Link:
         return self.waiting > 0 and (not self.is_local or self._overdue)
 
     def count(self, step: int) -> None:
+        was_busy = self.busy
         self.waiting += step
         if not self.waiting:
             self._overdue = False
@@ -106,7 +107,8 @@ class Link:
                 self._clock = None
         elif self.is_local and not self._clock:
             self._clock = asyncio.get_running_loop().call_later(_NOTICED_SECONDS, self._run_over)
-        self._on_status()
+        if was_busy or self.busy:
+            self._on_status()
 
     def _run_over(self) -> None:
         self._overdue = True

@@ -134,7 +134,7 @@ def test_what_keys_repaint_is_what_a_full_repaint_gives(store):
     with terminal(store) as probe:
         probe.wait_for("Handoffs")
         probe.press_until("3G", "漢")
-        for key in "kkky4j3k":
+        for key in "kkkkkkkkkkkkkky4j3kjk":
             probe.press(key, quiet=0.05)
         probe.settle(quiet=1)
         repainted = probe._cells()

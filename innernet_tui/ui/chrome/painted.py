@@ -38,6 +38,12 @@ class Painted(Unscrolled, inherit_css=False):
                 self._painted.pop(y, None)
         return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
 
+    def shift(self, lines: range, by: int) -> None:
+        """Scroll these lines. Those that stay in view are not painted again."""
+        kept = {y + by: strip for y, strip in self._painted.items() if y in lines and y + by in lines}
+        self.refresh()
+        self._painted.update(kept)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         app, size, painted = self.app, self.outer_size, self._painted
         if self._painted_for != (look := (size, app.theme)):

@@ -1,5 +1,6 @@
 """Repainting widgets that stand side by side. Textual's way, which cuts up every line, is a sixth of a key's cost."""
 
+from rich.color import ColorSystem
 from rich.console import Console
 from textual._compositor import Compositor, CompositorUpdate
 from textual.geometry import Region
@@ -7,13 +8,25 @@ from textual.strip import Strip
 
 from innernet_tui.ui.chrome.painted import Painted
 
+_PLAIN = "\x1b[0m"
+
 
 class _Lines(CompositorUpdate):
     def __init__(self) -> None:
         self.strips: dict[tuple[int, int], Strip] = {}
 
     def render_segments(self, console: Console) -> str:
-        return "".join(f"\x1b[{y + 1};{x + 1}H{strip.render(console)}" for (x, y), strip in self.strips.items())
+        """A style is sent only where it changes, which about halves what the terminal has to read."""
+        colours = console._color_system or ColorSystem.TRUECOLOR
+        parts, current = [], None
+        for (x, y), strip in self.strips.items():
+            parts.append(f"\x1b[{y + 1};{x + 1}H")
+            for text, style, _ in strip:
+                if style is not current:
+                    parts.append(f"\x1b[0;{style._ansi or Strip.render_ansi(style, colours)}m" if style else _PLAIN)
+                    current = style
+                parts.append(text)
+        return "".join(parts) + _PLAIN
 
 
 class TileCompositor(Compositor):

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review
 _DIFFED = 250_000  # and past this, so does its diff, and its texts are not fetched
+_MERGED_AT_ONCE = 2  # conflicts whose proposals a key can wait for
 
 
 class _Found(NamedTuple):
@@ -49,9 +50,9 @@ def _fetch(memory: Memory, name: str) -> _Found:
 
 
 def _words(sides: Comparison) -> list[Piece]:
-    before, after = (page.content.split() if page else [] for page in (sides.base, sides.branch))
-    kept = (Counter(before) & Counter(after)).total()
-    gained, lost = len(after) - kept, len(before) - kept
+    old, new = (Counter(page.content.split("\n") if page else ()) for page in (sides.base, sides.branch))
+    before, after = (Counter(" ".join(lines.elements()).split()) for lines in (old - new, new - old))
+    gained, lost = (after - before).total(), (before - after).total()
     unit = "" if gained + lost == 0 else "word" if gained + lost == 1 else "words"
     return [(f"+{gained} " * bool(gained), "added"), (f"−{lost} " * bool(lost), "removed"), (unit, "muted")]
 
@@ -96,6 +97,8 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
         fetch = partial(memory.history.patches, branch.merge_commit, limit=SHOWN) if branch.merge_commit else None
         return Preview(subject, f"{branch.name} · merged", merged, fetch, branch, signature)
     state = "parked" if branch.status == "parked" else f"trunk is {branch.behind:,} ahead" if branch.behind else ""
+    is_small = branch.added + branch.modified + branch.removed <= SHOWN and branch.conflicts <= _MERGED_AT_ONCE
+    is_instant = is_small and home.backend.is_local  # handing it to a thread would take as long as reading it
     return Preview(
         subject,
         " · ".join(filter(None, (branch.name, state))),
@@ -103,7 +106,7 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
         partial(_fetch, memory, branch.name),
         branch,
         signature,
-        meanwhile=lambda: Stack([*_intro(branch), styled(("loading…", "note"))]),
+        meanwhile=None if is_instant else lambda: Stack([*_intro(branch), styled(("loading…", "note"))]),
     )
 
 

@@ -156,12 +156,11 @@ class ListView(Painted, Generic[T], can_focus=True):
         before, top = self.cursor, self._top
         self.cursor = max(min(index, self.rows.total - 1), 0)
         self._reveal(0 if self.owner.base.link.is_local else ahead)
+        width, lines = self.outer_size.width, self.ROW_LINES
         if top != self._top:
-            self.refresh()
-        else:
-            width, lines = self.outer_size.width, self.ROW_LINES
-            rows = (Region(0, 1 + (row - top) * lines, width, lines) for row in (before, self.cursor))
-            self.refresh(Region(0, 0, width, 1), *rows)
+            self.shift(range(1, 1 + self.room * lines), (top - self._top) * lines)
+        rows = (row - self._top for row in (before, self.cursor) if 0 <= row - self._top < self.room)
+        self.refresh(Region(0, 0, width, 1), *(Region(0, 1 + row * lines, width, lines) for row in rows))
         self.changed()
 
     def _scroll(self) -> None:
