@@ -62,7 +62,7 @@ SHOTS = (
     Shot("blame", "3 / =pric enter w j j", "We charge"),
     Shot("ledger", "3 / =pric enter t", "still on the page"),
     Shot("search-empty", "S", "Type to search"),
-    Shot("search", "S =driver", "no-signal"),
+    Shot("search", "S =trial", "pricing"),
     Shot("context", "A =trial", "tokens"),
     Shot("captures", "6 j", "folded in"),
     Shot("folded", "F", "Folded"),
