@@ -14,7 +14,7 @@ from benchmarks import content
 from benchmarks.content import PROJECT, Fork, Handoff, Save, Size
 from innernet_tui import engine
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 
 ACTOR = Actor(content.AUTHORS[0], "cli")

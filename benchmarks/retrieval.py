@@ -19,8 +19,8 @@ import click
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.embedding import keeping
 from innernet_tui.folders.importing import import_folder
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.context import DEFAULT_BUDGET
-from innernet_tui.model.log import Actor
 from innernet_tui.text.tokens import BYTES_PER_TOKEN
 
 

@@ -20,7 +20,7 @@ from benchmarks.bench import PROGRAM
 from benchmarks.content import Prose, joined
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.keys import new_key
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 
 CLIENTS, SERVERS, PAGES = 32, 2, 30

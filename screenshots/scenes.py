@@ -10,8 +10,8 @@ from unittest.mock import patch
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
 from innernet_tui.errors import Forbidden
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.model.log import Actor
 from innernet_tui.model.pages import Edit
 from innernet_tui.sample import PROJECT, open_sample
 from tests.ui.home.network import Network

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from screenshots.png import save_sheet
 from screenshots.shots import LOOKS, SHOTS, Shot, take
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from tests.postgres import Cluster, find_programs
 from tests.server.running import RunningServer
 from tests.systems import move_home

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.changes import Change
-from innernet_tui.model.log import Actor
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.names import name_key
 

@@ -9,8 +9,8 @@ from innernet_tui.backend.handoffs import Handoffs
 from innernet_tui.backend.history import History
 from innernet_tui.backend.pages import Pages
 from innernet_tui.backend.rooms import Room
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.history import Verdict
-from innernet_tui.model.log import Actor
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Edit
 from innernet_tui.model.projects import Project, ProjectList

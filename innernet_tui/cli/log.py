@@ -11,7 +11,8 @@ from innernet_tui.cli.options import branch_option, cursor_option, limit_option,
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
-from innernet_tui.model.log import Commit, Log, LogFilter, Trigger
+from innernet_tui.model.actors import Trigger
+from innernet_tui.model.log import Commit, Log, LogFilter
 from innernet_tui.model.pages import Kind
 
 

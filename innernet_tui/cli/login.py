@@ -11,8 +11,8 @@ from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.options import json_option
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import NOTE_BYTES
-from innernet_tui.model.log import Actor
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend, Memory
     from innernet_tui.connect import Target
     from innernet_tui.engine.memory import LocalMemory
-    from innernet_tui.model.log import Trigger
+    from innernet_tui.model.actors import Trigger
 
 
 class Session:

@@ -11,7 +11,7 @@ from innernet_tui.connect.link import find_link as find_link
 from innernet_tui.connect.link import find_root
 from innernet_tui.connect.pin import pin_of
 from innernet_tui.errors import InvalidInput, NotFound
-from innernet_tui.model.log import Actor, Trigger
+from innernet_tui.model.actors import Actor, Trigger
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend

@@ -7,7 +7,7 @@ from innernet_tui.engine.scope import Clock, now
 from innernet_tui.engine.store.database import Database
 from innernet_tui.engine.store.sqlite import SqliteDatabase
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 
 
 def open_engine(store: str | Path, actor: Actor, *, clock: Clock = now) -> Engine:

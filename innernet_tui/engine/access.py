@@ -13,8 +13,8 @@ from innernet_tui.engine.projects import Engine, project_from
 from innernet_tui.engine.store import access
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound
 from innernet_tui.model.access import Key, Role
+from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import LIST_ROWS, NAME_CHARACTERS
-from innernet_tui.model.log import Actor, Trigger
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import name_key
 

@@ -15,7 +15,7 @@ from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import clean_name, clean_slug, name_key
 
 if TYPE_CHECKING:
-    from innernet_tui.model.log import Actor
+    from innernet_tui.model.actors import Actor
     from innernet_tui.model.pages import Edit
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from innernet_tui.engine.scope import Scope
     from innernet_tui.engine.store.chains import Chain
     from innernet_tui.engine.store.projects import Tx
-    from innernet_tui.model.log import Action
+    from innernet_tui.model.actors import Action
 
 
 def stored_form(content: str, name: str, kind: Kind) -> str:

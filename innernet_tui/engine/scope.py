@@ -11,8 +11,8 @@ from innernet_tui.engine.store.database import Database, Mode
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write
 from innernet_tui.errors import NotFound, StoreError
+from innernet_tui.model.actors import Action, Actor, Trigger
 from innernet_tui.model.limits import NOTE_BYTES
-from innernet_tui.model.log import Action, Actor, Trigger
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name

@@ -1,19 +1,8 @@
 """Commits. Times are ISO 8601 in UTC, to the millisecond."""
 
-from typing import Literal, NamedTuple
-
+from innernet_tui.model.actors import Action, Trigger
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.value import value
-
-Trigger = Literal["genesis", "tui", "cli", "api", "mcp", "capture", "fold", "merge"]
-Action = Literal["genesis", "save", "fork", "park", "revive", "resolve", "merge", "undo", "capture", "fold"]
-
-
-class Actor(NamedTuple):
-    """Who writes, and through which interface."""
-
-    author: str
-    trigger: Trigger
 
 
 @value

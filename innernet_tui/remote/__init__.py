@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from innernet_tui.model.log import Actor
+    from innernet_tui.model.actors import Actor
     from innernet_tui.remote.client import RemoteBackend
 
 

@@ -10,8 +10,9 @@ from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.backend.pages import Pages
 from innernet_tui.backend.rooms import PARTS
 from innernet_tui.model.access import Key
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import REQUEST_BYTES
-from innernet_tui.model.log import Actor, LogFilter
+from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import TRUNK, Edit, Ref
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.remote import forms

@@ -7,9 +7,10 @@ from innernet_tui.backend.history import History
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.backend.pages import Pages
 from innernet_tui.model.access import Key
+from innernet_tui.model.actors import Trigger
 from innernet_tui.model.branches import Branch, BranchList
 from innernet_tui.model.changes import PatchList
-from innernet_tui.model.log import Log, LogFilter, Trigger
+from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import Edit, Kind, Ref, Saved
 from innernet_tui.model.projects import Project
 

@@ -15,7 +15,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from innernet_tui import model
 from innernet_tui.backend.rooms import PARTS, role_needed
 from innernet_tui.model.access import Role
-from innernet_tui.model.log import Trigger
+from innernet_tui.model.actors import Trigger
 
 API = "/api/v1"
 PROJECT = "/projects/{slug}"

@@ -13,8 +13,8 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 
 from innernet_tui.errors import InvalidInput, Unauthorized, Unavailable
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import NAME_CHARACTERS
-from innernet_tui.model.log import Actor
 from innernet_tui.remote.address import is_loopback, server_url
 from innernet_tui.remote.replies import BYTES_TYPE, read_reply
 from innernet_tui.remote.requests import Prepared

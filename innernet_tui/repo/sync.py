@@ -14,8 +14,8 @@ from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import InnernetError, InvalidInput, Refused
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.model.log import Actor
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git

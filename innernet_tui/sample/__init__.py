@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.sample.open_work import tell_open_work
 from innernet_tui.sample.past import tell_past
 from innernet_tui.sample.routine import routine

@@ -7,8 +7,8 @@ from time import time
 from typing import NamedTuple
 
 from innernet_tui.backend.memory import Backend, Memory
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.model.log import Actor
 from innernet_tui.model.pages import Edit, Kind
 
 PROJECT = "atlas"

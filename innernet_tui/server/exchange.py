@@ -14,8 +14,8 @@ from innernet_tui.engine.access import Admitted, admit
 from innernet_tui.engine.projects import Engine
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
 from innernet_tui.model.access import KEY_PREFIX
+from innernet_tui.model.actors import Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
-from innernet_tui.model.log import Trigger
 from innernet_tui.remote.requests import too_large
 from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS
 from innernet_tui.shapes import error_json

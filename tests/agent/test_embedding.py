@@ -12,7 +12,7 @@ import pytest
 from innernet_tui.engine import embedding, open_engine
 from innernet_tui.engine.embedding import keeping, load_model
 from innernet_tui.errors import Unavailable
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.shapes import to_json
 from innernet_tui.text.tokens import compact_json
 from tests.agent.client import over_http

@@ -7,7 +7,7 @@ import pytest
 
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.indexing import batch
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from tests.contract.support import save
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from tests.contract.support import save, texts
 from tests.engine import writer
 

@@ -12,7 +12,7 @@ from innernet_tui.engine import Engine, open_engine
 from innernet_tui.engine.scope import now
 from innernet_tui.engine.store.sqlite import SqliteDatabase
 from innernet_tui.errors import InvalidInput, StoreError, Unavailable
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from tests.contract.support import diverge, save, texts
 from tests.systems import posix
 

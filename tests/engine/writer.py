@@ -4,7 +4,7 @@ import sys
 
 from innernet_tui.engine import open_engine
 from innernet_tui.errors import AlreadyExists, StaleWrite
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 
 PAGES_A_ROUND = 5

@@ -6,8 +6,9 @@ import pytest
 from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.rooms import PARTS
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.log import Actor, LogFilter
+from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote import forms
 from innernet_tui.remote.routes import ROUTES

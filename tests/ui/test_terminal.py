@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the probe starts programs with Linux's setsid")

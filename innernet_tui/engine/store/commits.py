@@ -1,13 +1,16 @@
 """Finding and listing commits."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.log import Action, LogFilter, Trigger
+from innernet_tui.model.actors import Action, Trigger
+
+if TYPE_CHECKING:
+    from innernet_tui.model.log import LogFilter
 
 _COLUMNS = "c.serial, c.hash, p.hash, b.name, c.number, c.action, c.message, c.via, c.author, c.created_at, c.details"
 
@@ -61,7 +64,7 @@ def along(tx: Tx, chain_id: int, newest: int, limit: int) -> list[CommitRow]:
 
 
 def matching(
-    view: View, where: LogFilter, lineage: int | None, before: int, skip: int, limit: int
+    view: View, where: "LogFilter", lineage: int | None, before: int, skip: int, limit: int
 ) -> tuple[list[int], int]:
     """The serials of some matching commits, newest first, and how many match in all."""
     tx = view.tx
@@ -87,7 +90,7 @@ def matching(
     return [serial for (serial,) in rows], total
 
 
-def _conditions(tx: Tx, where: LogFilter) -> tuple[str, list[object]]:
+def _conditions(tx: Tx, where: "LogFilter") -> tuple[str, list[object]]:
     clauses = [("c.via = ?", where.trigger)] if where.trigger else []
     found = [
         tx.sql.contains(column, text)

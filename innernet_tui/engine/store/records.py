@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from innernet_tui.model.log import Action, Trigger
+from innernet_tui.model.actors import Action, Trigger
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.names import name_key
 

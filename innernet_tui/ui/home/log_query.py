@@ -4,7 +4,8 @@ import re
 from typing import cast, get_args
 
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.log import LogFilter, Trigger
+from innernet_tui.model.actors import Trigger
+from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Ref
 
 # A value is a word, or is quoted with any quote inside it doubled. The closing quote may be still to come.

@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from innernet_tui.engine import open_engine
-from innernet_tui.model.log import Actor
+from innernet_tui.model.actors import Actor
 from innernet_tui.ui.writing.desk import Desk
 from innernet_tui.ui.writing.unsaved import unsaved
 from tests.ui.driver import PATIENCE
