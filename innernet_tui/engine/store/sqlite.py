@@ -27,6 +27,12 @@ from innernet_tui.engine.store.sqlite_errors import explain, gone, locked, missi
 from innernet_tui.errors import InvalidInput, StoreError
 
 APPLICATION_ID = 0x696E6E72  # "innr"
+_SETTINGS = """
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;  -- on macOS a plain fsync leaves the data in the drive's cache
+    PRAGMA journal_size_limit = 8388608;
+    PRAGMA temp_store = MEMORY;  -- or a server's save would often spill its savepoint into a temporary file
+"""
 
 
 class SqliteConnection:
@@ -174,8 +180,7 @@ class SqliteDatabase:
         raw = sqlite3.connect(self._path, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
         try:
             raw.create_function("casefold", 1, str.casefold, deterministic=True)
-            # fullfsync: on macOS a plain fsync leaves the data in the drive's cache.
-            raw.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")
+            raw.executescript(_SETTINGS)
             if self._is_blank(raw):
                 if not create:
                     raise missing(self._path)
