@@ -57,9 +57,10 @@ def query_words(query: str, most: int = _MOST_WORDS) -> list[Word]:
 
 
 def snippet(text: str, words: list[Word]) -> Snippet:
-    """The line of `text` with the most of the words, cut to fit around its first match."""
+    """The line with the most of the words, or else the first with any word, cut to fit around its first match."""
     best: list[tuple[int, int, Word]] = []
-    at, line, most = len(text) - len(text.lstrip()), "", 0
+    opening = text.rfind("\n", 0, first_word.start()) + 1 if (first_word := _WORD.search(text)) else 0
+    at, line, most = len(text) - len(text[opening:].lstrip()), "", 0
     for start, stretch in _stretches(text, words):
         matches = list(_matches(stretch, words))
         if (count := len({word for _, _, word in matches})) > most:

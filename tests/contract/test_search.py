@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput
+from innernet_tui.model.pages import Edit
 from tests.contract.support import everything, save
 
 
@@ -130,6 +131,12 @@ def test_projects_do_not_mix(backend, memory):
     save(memory, {"ours": "walrus\n"})
     save(other, {"theirs": "walrus\n"})
     assert (names(other, "walrus"), names(memory, "walrus")) == (["theirs"], ["ours"])
+
+
+def test_a_hit_on_a_name_shows_the_first_line_with_a_word(memory):
+    memory.pages.save([Edit("walrus", '{"type": "person"}', "node"), Edit("walrus", "---\ntitle: Tusks\n---\n")])
+    found = {(hit.snippet, hit.line) for hit in memory.search("walrus").hits if hit.kind != "commit"}
+    assert found == {('"type": "person"', 1), ("title: Tusks", 1)}
 
 
 def test_a_match_deep_in_a_megabyte_line_has_a_short_snippet(memory):
