@@ -44,11 +44,12 @@ class LocalHistory:
         cursor: str | None = None,
         skip: int = 0,
         limit: int = 20,
+        texts: bool = True,
     ) -> PatchList:
         from innernet_tui.engine.patches import patches
 
         with self._scope.reading() as tx:
-            return patches(tx, to, since, page, cursor, skip, limit)
+            return patches(tx, to, since, page, cursor, skip, limit, texts=texts)
 
     def blame(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Blame:
         from innernet_tui.engine.blame import blame

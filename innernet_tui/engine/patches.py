@@ -24,7 +24,15 @@ def patch_of(tx: Tx, delta: Delta) -> Patch:
 
 
 def patches(
-    tx: Tx, to: str, since: str | None, page: Ref | None, cursor: str | None, skip: int, limit: int
+    tx: Tx,
+    to: str,
+    since: str | None,
+    page: Ref | None,
+    cursor: str | None,
+    skip: int,
+    limit: int,
+    *,
+    texts: bool = True,
 ) -> PatchList:
     limit = rows_wanted(limit, skip)
     new = lookup.point_named(tx, to)
@@ -38,5 +46,5 @@ def patches(
         found = by_name or [delta for delta in found if delta.shown.lineage in lineages]
     start = (position(cursor) or 0) + skip
     end = start + limit
-    listed = tuple(patch_of(tx, delta) for delta in found[start:end])
+    listed = tuple(patch_of(tx, delta) if texts else Patch(delta.change(), None, None) for delta in found[start:end])
     return PatchList(listed, str(end) if end < len(found) else None, len(found))
