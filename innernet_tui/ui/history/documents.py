@@ -17,7 +17,7 @@ from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.render.diff import patch_document
 from innernet_tui.ui.render.document import Document, Part, Stack
 from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.render.prose import ProseDocument
 
 SHOWN = 12  # patches in a preview; the changes screen has them all
 
@@ -43,7 +43,7 @@ def commit_parts(commit: Commit) -> Iterator[Part]:
     if commit.forks:
         yield styled(f"forked here: {', '.join(commit.forks)}", gutter=[("↳ ", "accent")])
     if body.strip():
-        yield from (Line(), PageDocument(body.strip("\n")))
+        yield from (Line(), ProseDocument(body.strip("\n")))
 
 
 def _patches_of(memory: Memory, commit: str, page: Ref | None, since: str | None = None) -> PatchList:

@@ -108,18 +108,18 @@ class PageDocument(Document):
     """Highlighted Markdown, or JSON for a node."""
 
     def __init__(self, text: str, kind: Kind = "dimension") -> None:
-        self._source = Source(text, kind)
+        self.source = Source(text, kind)
 
     def __len__(self) -> int:
-        return len(self._source.lines)
+        return len(self.source.lines)
 
     def child(self, index: int) -> Line:
-        highlight = self._source.syntax_at(index)
+        highlight = self.source.syntax_at(index)
         role = "block" if isinstance(highlight, Code) else ""
-        return Line(self._source.lines[index], (), role, (), highlight, index)
+        return Line(self.source.lines[index], (), role, (), highlight, index)
 
     def path_of(self, line: int) -> Path | None:
         return (max(0, min(line, len(self) - 1)),) if len(self) else None
 
     def expose(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.search(self._source.text) is not None
+        return pattern.search(self.source.text) is not None

@@ -18,6 +18,7 @@ from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.lists.rows import Fetch
 from innernet_tui.ui.render.document import Document
+from innernet_tui.ui.render.prose import ProseDocument
 from innernet_tui.ui.render.source import PageDocument
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
 
 
 def page_document(page: Page) -> Document:
-    return PageDocument(page.content, page.kind) if page.content else remark("This page is empty.")
+    if not page.content:
+        return remark("This page is empty.")
+    return PageDocument(page.content, "node") if page.kind == "node" else ProseDocument(page.content)
 
 
 class PagesPane(HomePane[PageEntry]):
