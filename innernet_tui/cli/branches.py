@@ -25,7 +25,10 @@ def branch() -> None:
 @click.option("--all", "every", is_flag=True, help="Also list parked and merged branches.")
 @with_session
 def list_(session: Session, every: bool) -> None:
-    """List the active branches, newest first, with their changes and conflicts."""
+    """List the active branches, with their changes and conflicts.
+
+    The newest is first.
+    """
     list_some = session.memory.branches.list
     listed = list(batches(lambda cursor: list_some(status=None if every else "active", cursor=cursor, limit=LIST_ROWS)))
     found, last = tuple(branch for batch in listed for branch in batch.branches), listed[-1]

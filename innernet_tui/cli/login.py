@@ -41,7 +41,8 @@ def login(url: str, as_json: bool) -> None:
         {"server": url, "user": user, "projects": total, "file": str(file)},
         [["Logged in to ", (url, "name"), f" as {user}" if user else "", f", with {count(total, 'project')}."]],
     )
-    session.note(f"Use it with --remote {url}, or set INNERNET_URL.")
+    if os.environ.get("INNERNET_URL", "").rstrip("/") != url:
+        session.note(f"Use it with --remote {url}, or set INNERNET_URL.")
 
 
 @click.command()

@@ -32,8 +32,9 @@ _PAGES_A_CALL = 50
 @click.option("--check", is_flag=True, help="Exit with 1 if there are conflicts.")
 @with_session
 def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool | None, check: bool) -> int:
-    """Show what a merge would do, three ways against the fork point, for the branch or one PAGE.
+    """Show what a merge would do, for the branch or one PAGE.
 
+    Each side is compared with the fork point.
     `+` added, `~` modified, `-` removed, `!` conflict. With --json, the texts are in `comparisons`.
     """
     found = session.memory.branches.diff(name)
@@ -61,7 +62,7 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
 @node_option
 @with_session
 def conflict(session: Session, name: str, page: str, kind: Kind) -> None:
-    """Print a conflict's proposal, with markers around what needs a person.
+    """Print a proposal, with markers around what needs a person.
 
     Edit it, then hand it to `branch resolve --file FILE --base VERSION`. The version goes to standard error.
     """
