@@ -51,7 +51,13 @@ class Call:
         return self._seen.get(self._key(ref, branch), ("", 0))[0]
 
     def note_conflicts(self, changes: Iterable[Change], branch: str) -> None:
-        self._seen.update({("conflict", *self._key(one, branch)): (one.version, 0) for one in changes if one.version})
+        """The first version that was shown stays, since a later list would hide that the texts have changed."""
+        for change in changes:
+            if change.version:
+                self._seen.setdefault(("conflict", *self._key(change, branch)), (change.version, 0))
+
+    def forget_conflict(self, page: Named, branch: str) -> None:
+        self._seen.pop(("conflict", *self._key(page, branch)), None)
 
     def conflict_seen(self, ref: Ref, branch: str) -> str:
         return self._seen.get(("conflict", *self._key(ref, branch)), ("", 0))[0]

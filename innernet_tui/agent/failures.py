@@ -27,6 +27,7 @@ _TOOLS = {
 }
 _COMMAND = re.compile(rf"`innernet-tui ({'|'.join(_TOOLS)})\b[^`]*`")
 _STEPS = {
+    "read. Look at innernet_branch_diff again.": "read. Read it again with innernet_branch_compare.",
     "Revive it first.": "Revive it first: innernet_branch_park with `park` false.",
     "Fork a new one.": "Fork a new one with innernet_branch_new.",
 }

@@ -101,3 +101,27 @@ async def test_a_connection_remembers_the_conflict_that_it_showed(sqlite_server,
         assert (await agent.refused("branch_resolve", **resolution))["code"] == "moved"
         await agent("branch_compare", name="idea", dimension_name="p")
         await agent("branch_resolve", **resolution)
+
+
+@pytest.mark.parametrize("first_look", ["branch_diff", "branch_compare"])
+async def test_a_list_of_conflicts_does_not_count_as_a_new_read(sqlite_server, memory, first_look):
+    diverge(memory, {"p": "a\n", "q": "a\n"}, {"p": "b\n", "q": "b\n"}, {"p": "c\n", "q": "c\n"})
+    resolution = {"name": "idea", "dimension_name": "p", "take": "branch"}
+    async with in_process(sqlite_server.engine) as agent:
+        await agent(first_look, name="idea", **{"dimension_name": "p"} if first_look == "branch_compare" else {})
+        save(memory, {"p": "Later.\n"})
+        await agent("branch_resolve", name="idea", dimension_name="q", take="branch")
+        await agent("branch_merge", name="idea")
+        await agent("branch_diff", name="idea")
+        assert "innernet_branch_compare" in (await agent.refused("branch_resolve", **resolution))["message"]
+        await agent("branch_compare", name="idea", dimension_name="p")
+        await agent("branch_resolve", **resolution)
+
+
+async def test_a_settled_conflict_is_forgotten(sqlite_server, memory):
+    diverge(memory, {"p": "a\n"}, {"p": "b\n"}, {"p": "c\n"})
+    async with in_process(sqlite_server.engine) as agent:
+        for later in ("d\n", "e\n"):
+            await agent("branch_diff", name="idea")
+            await agent("branch_resolve", name="idea", dimension_name="p", take="branch")
+            save(memory, {"p": later})

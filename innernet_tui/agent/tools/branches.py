@@ -95,6 +95,7 @@ def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension
     if not found:
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
     room, sides = LONG_TEXT // 3, found[0]
+    call.forget_conflict(sides.change, name)
     call.note_conflicts([sides.change], name)
     pages = sides.trunk, sides.base, sides.branch
     edits: list[str] = []
@@ -124,6 +125,7 @@ def resolve(
     elif take != "proposal" and not version:
         version = unseen.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
+    call.forget_conflict(Ref(dimension_name, kind), name)
     return Settled(resolved.commit, _part(call, name, resolved.diff))
 
 
