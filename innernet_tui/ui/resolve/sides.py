@@ -1,6 +1,7 @@
 """A change's versions, ready to be shown in either layout."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from innernet_tui.ui.render.diff import DiffDocument, Versions
 from innernet_tui.ui.render.document import Spot
@@ -8,6 +9,8 @@ from innernet_tui.ui.render.stretch import Stretch
 from innernet_tui.ui.resolve.blocks import Block
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.state import Resolver
+
+_LEAD_LINES = 6
 
 
 def versions_of(resolver: Resolver) -> Versions:
@@ -59,10 +62,24 @@ def current_spot(resolver: Resolver, versions: Versions, document: DiffDocument)
         return None
     if blocks[resolver.at.block].role == "page":
         return next(document.spots(0))
-    column, side = next(_sides_to_show(versions, part.options), (versions.base, 0))
+    shown = list(_sides_to_show(versions, part.options)) or [(versions.base, 0)]
+    column, side = max(shown, key=lambda one: len(_long_lead(part.options, one[1])))
     before = "".join(earlier.options[side] for earlier in blocks[resolver.at.block].parts[: resolver.at.part])
+    before += _long_lead(part.options, side)
     line = sum(block.raw[side].count("\n") for block in blocks[: resolver.at.block] if block.role == "text")
     return document.spot_of(column, line + before.count("\n"), len(before.rpartition("\n")[2]))
+
+
+def _long_lead(options: tuple[str, str, str], side: int) -> str:
+    """What a side left alone at a region's start, if that would keep its edit out of view.
+
+    Where one side rewrote a section and the other fixed a word deep in it, that word is what the choice is about.
+    """
+    if not side or options[side].count("\n") < _LEAD_LINES:
+        return ""
+    pairs = zip(options[0].split("\n"), options[side].removesuffix("\n").split("\n")[:-1], strict=False)
+    lead = [f"{line}\n" for line, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    return "".join(lead) if len(lead) >= _LEAD_LINES else ""
 
 
 def _sides_to_show(versions: Versions, options: tuple[str, str, str]) -> Iterator[tuple[int, int]]:

@@ -231,3 +231,11 @@ async def test_both_sides_of_an_item_s_first_sentence_keep_one_bullet(review, me
     async with review() as user:
         await user.do("a", "enter")
     assert text(memory, "plan", "idea") == "- Ship in June. Ship in July. Tell the team.\n"
+
+
+async def test_a_small_edit_deep_in_a_section_that_the_other_side_replaced_is_in_view(review, memory):
+    base = numbered(80)
+    diverge(memory, {"p": base}, {"p": "See the new guide.\n"}, {"p": base.replace("number 60", "sixty, corrected")})
+    async with review((160, 48)) as user:
+        await user.see("1 region to decide")
+        assert "Line sixty, corrected" in user.text.partition("result ·")[0]
