@@ -9,10 +9,11 @@ from innernet_tui.ui.render.source import PageDocument
 
 _NARROWEST, _WIDEST = 70, 100  # the columns at which people wrap
 _RUN = 200  # lines joined at most, so that a row costs the same on any page
-_OWN_LINE = re.compile(
+# Left for `re` to compile when first needed, since this module is loaded at every start.
+_OWN_LINE = (
     r"\s*(?:$|[#>|<]|[-*+]\s|\d{1,9}[.)]\s|[-*_=]{3}|```|~~~|:::|\$\$|\[[^\]]*\]:|\**[\w-]+(?: [\w-]+)?\**:\**\s)"
 )
-_NOT_PROSE = re.compile(r"\s*(?:$|[#|<]|```|~~~)|(?: {4}|\t)\s*+(?![-*+]\s|\d+[.)]\s)")
+_NOT_PROSE = r"\s*(?:$|[#|<]|```|~~~)|(?: {4}|\t)\s*+(?![-*+]\s|\d+[.)]\s)"
 _NOTHING = Lines()
 
 
@@ -45,9 +46,9 @@ class ProseDocument(Document):
         if not above or not line or len(above) > _WIDEST or above.endswith(("  ", "\\")):
             return False
         return (
-            not _OWN_LINE.match(line)
-            and not _NOT_PROSE.match(above)
-            and len(above) + 1 + len(line[: 2 * _WIDEST].lstrip().partition(" ")[0]) > _NARROWEST
+            len(above) + 1 + len(line[: 2 * _WIDEST].lstrip().partition(" ")[0]) > _NARROWEST
+            and not re.match(_OWN_LINE, line)
+            and not re.match(_NOT_PROSE, above)
             and self._source.syntax_at(index - 1) is self._source.syntax_at(index) is syntax.markdown
         )
 
