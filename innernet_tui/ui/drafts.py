@@ -23,6 +23,7 @@ _RAW_BYTE = re.compile("[\udc80-\udcff]")
 _THIS_APP = os.urandom(6).hex()  # two apps on one page each keep their own draft, so neither discards the other's
 _FLUSHER = ThreadPoolExecutor(1, "drafts")  # it finishes before the program does
 _UNFLUSHED: set[Path] = set()
+_THROWAWAY: list[Path] = []
 _IN_USE = Lock() if os.name == "nt" else nullcontext()  # Windows will not replace or remove a file that is open
 
 
@@ -36,7 +37,20 @@ def filename(name: str, kind: str) -> str:
     return name + (".json" if kind == "node" else ".md")
 
 
+@contextmanager
+def throwaway_drafts() -> Iterator[None]:
+    """For a memory that will be deleted: its drafts go with it, and the user's own stay out of its sight."""
+    with tempfile.TemporaryDirectory(prefix="innernet-drafts-", ignore_cleanup_errors=True) as folder:
+        _THROWAWAY.append(Path(folder))
+        try:
+            yield
+        finally:
+            _THROWAWAY.remove(Path(folder))
+
+
 def _folder() -> Path:
+    if _THROWAWAY:
+        return _THROWAWAY[-1]
     return platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts"
 
 

@@ -10,7 +10,7 @@ from textual.dom import DOMNode
 from textual.keys import _character_to_key, format_key, key_to_character
 from textual.screen import Screen
 
-from innernet_tui.ui.keys import by_id
+from innernet_tui.ui.keys import WRITES, by_id
 
 LABELS = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 LABELS |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
@@ -46,6 +46,7 @@ class Keymap:
 
     def __init__(self, rebound: Mapping[str, str]) -> None:
         self._rebound = rebound
+        self.is_viewer = False  # of the open project
         self._by_class: dict[type[DOMNode], list[Binding]] = {}
 
     def keys_of(self, binding: Binding) -> list[str]:
@@ -60,6 +61,10 @@ class Keymap:
     def key_for(self, id: str) -> str:
         """The label of a row of the table, for a text that tells which key to press."""
         return key_label(self.keys_of(by_id()[id])[0])
+
+    def bars(self, binding: Binding) -> bool:
+        """Whether the server would refuse what the key leads to."""
+        return self.is_viewer and binding.id in WRITES
 
     def matches(self, screen: Screen[Any], key: str) -> Iterator[Offer]:
         """What the key could do, best first. While text is being typed, only a priority binding takes a letter."""
@@ -81,7 +86,7 @@ class Keymap:
                 if _reaches(screen, offer) and offer.applies:
                     found[binding.id] = offer
                     taken.add(binding.key)
-        return list(found.values())
+        return [offer for offer in found.values() if not self.bars(offer.binding)]
 
     def _bindings(self, node: DOMNode) -> list[Binding]:
         """One for each key. A class's own come before those that it inherits."""

@@ -135,8 +135,27 @@ DIALOG = [
     key("dialog.accept", "enter", "accept", "Accept", "ok", priority=True),
     key("dialog.cancel", "escape,ctrl+c", "cancel", "Cancel", "cancel", priority=True),
 ]
-FIELDS = [key("dialog.field", "tab", "next_field", "Go to the next field", "next field", priority=True)]
+FIELDS = [
+    key("dialog.field", "tab", "next_field", "Go to the next field", "next field", priority=True),
+    key("dialog.discard", "ctrl+g", "discard", "Close a form, and forget what was typed", "discard", priority=True),
+]
 YES_NO = [key("dialog.yes", "y", "accept", "Answer yes"), key("dialog.no", "n,q", "cancel", "Answer no")]
+
+# Keys that only lead to a write, and a viewer's words for those that also read.
+WRITES = {
+    *("home.fork", "home.handoff", "branch.park", "branch.revive", "handoff.scope", "handoff.continue"),
+    *("page.edit", "page.editor", "page.create", "page.create_node", "page.supersede", "page.rename", "page.remove"),
+    *("review.proposals", "review.drop", "review.drop_page", "review.edit", "review.editor", "review.handoff"),
+    *("conflict.accept", "conflict.stay", "conflict.trunk", "conflict.branch", "conflict.both", "conflict.base"),
+    *("conflict.typed", "conflict.edit", "conflict.editor", "conflict.all_trunk", "conflict.all_branch"),
+    *("merge.confirm", "merge.message", "undo.confirm", "captures.fold"),
+}
+VIEWERS_WORDS = {
+    "branch.browse": "browse",
+    "branch.merge": "preview merge",
+    "review.merge": "preview merge",
+    "log.undo": "preview undo",
+}
 
 
 def sections() -> dict[str, list[Binding]]:

@@ -51,14 +51,23 @@ class HomeScreen(BesideScreen[None]):
         self._afterwards: list[Callable[[], None]] = []
 
     def on_mount(self) -> None:
+        if self.is_sample:
+            self.use_sample(self.backend)
         self.base.link.stand_by(self.backend)
         self.set_interval(_AGES_SECONDS, self._show_ages)
         if self.place.memory.slug:
             self.open_project(self.place.memory.slug)
         self.projects.load(find=self.place.memory.slug or None)
 
+    def use_sample(self, sample: Backend) -> None:
+        from innernet_tui.ui.drafts import throwaway_drafts
+
+        self.backend, self.is_sample = sample, True
+        self.base.resources.enter_context(throwaway_drafts())
+
     def open_project(self, slug: str) -> None:
         self.overview = None
+        self.base.keymap.is_viewer = False
         for pane in self.panes[1:]:
             pane.start_afresh()
         self.place = Place(self.backend.memory(slug))
@@ -83,6 +92,7 @@ class HomeScreen(BesideScreen[None]):
     def _show_place(self) -> None:
         drafts = f"● {count(self.drafts, 'draft')}, {self.base.keymap.label(keys.DRAFTS)}   " if self.drafts else ""
         where = "local" if self.backend.is_local else urlsplit(self.backend.location).netloc
+        where = "read-only, " * self.base.keymap.is_viewer + where
         left = self.place.crumbs()
         right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
         room = self.app.size.width - width_of([*left, *right]) - 8

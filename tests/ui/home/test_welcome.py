@@ -1,5 +1,11 @@
 """An empty store offers the ways in."""
 
+from innernet_tui.sample import open_sample
+from innernet_tui.ui.drafts import stored_drafts
+from innernet_tui.ui.home.app import InnernetApp
+from innernet_tui.ui.writing.desk import Desk, Slip, Work
+from tests.ui.driver import drive
+
 WELCOME = "There is no project here yet"
 
 
@@ -27,3 +33,22 @@ async def test_the_sample_leaves_the_store_empty(app, backend):
         await user.do("enter")
         await user.see("usage-pricing", "sample")
     assert backend.projects().total == 0
+
+
+async def test_the_sample_neither_leaves_drafts_nor_shows_others(app):
+    Desk("elsewhere.db", "notes").keep(Slip("dimension", "plan"), Work("Mine.", "", "absent"))
+    async with app(ready=WELCOME) as user:
+        await user.do("enter")
+        await user.see("usage-pricing")
+        await user.do("3", "e", *"Just trying", "escape")
+        await user.see("● 1 draft")
+    assert [draft.data["text"] for draft in stored_drafts()] == ["Mine."]
+
+
+async def test_the_demo_leaves_no_draft():
+    with open_sample() as sample:
+        async with drive(InnernetApp(sample, "atlas", is_sample=True)) as user:
+            await user.see("usage-pricing")
+            await user.do("H", *"Just trying", "escape")
+            await user.see("● 1 draft")
+    assert not stored_drafts()

@@ -98,7 +98,7 @@ class ProjectsPane(HomePane[Project]):
     def _welcomed(self, way_in: tuple[Backend, str] | None) -> None:
         if way_in:
             if way_in[0] is not self.home.backend:
-                self.home.backend, self.home.is_sample = way_in[0], True
+                self.home.use_sample(way_in[0])
             self._open(way_in[1])
 
     def _open(self, slug: str | None) -> None:
