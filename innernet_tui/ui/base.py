@@ -1,14 +1,14 @@
 """What every app and screen shares: themes, messages, help and the palette. It needs no memory."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar, cast
 
 from textual.app import App
 from textual.await_complete import AwaitComplete
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.filter import NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -60,6 +60,11 @@ class BaseScreen(Unscrolled, Screen[T], inherit_bindings=False, inherit_css=Fals
         """`dismiss` for use as a callback: Textual awaits what one returns, and that would wait on itself."""
         self.dismiss(result)
 
+    def word_for(self, binding: Binding) -> str:
+        """What the footer calls a key."""
+        words = keys.VIEWERS_WORDS if self.base.keymap.is_viewer else {}
+        return words.get(binding.id or "", binding.description)
+
     def refresh_bindings(self) -> None:
         """Call this when the keys that apply change for any reason but a key or a reply from the backend."""
         for child in self.children:
@@ -100,6 +105,7 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
             is_local, on_status=self.refresh_bindings, on_change=self._memory_changed, on_fault=self._handle_exception
         )
         self.resources = ExitStack()  # closed when the app quits
+        self.unsent: dict[Hashable, tuple[str, ...]] = {}  # what was typed into forms that were then left
         self._message_timer: Timer | None = None
 
     @property
@@ -169,6 +175,13 @@ class BaseApp(KeyedApp, inherit_bindings=False, inherit_css=False):
     def on_unmount(self) -> None:
         self.link.close()
         self.resources.close()
+
+    async def take(self, offer: Offer) -> bool:
+        if not self.keymap.bars(offer.binding):
+            return await super().take(offer)
+        self.notify("You are a viewer of this project. An owner can make you an editor.", severity="warning")
+        self._memory_changed()  # perhaps one just has
+        return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "suspend_process" or sys.platform != "win32"

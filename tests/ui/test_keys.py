@@ -15,3 +15,7 @@ def test_the_key_reference_is_current():
 def test_each_id_names_one_binding():
     ids = Counter(binding.id for bindings in keys.sections().values() for binding in bindings)
     assert [name for name, times in ids.items() if times > 1] == []
+
+
+def test_what_differs_for_a_viewer_names_real_keys():
+    assert keys.WRITES | set(keys.VIEWERS_WORDS) <= set(keys.by_id())

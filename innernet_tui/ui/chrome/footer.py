@@ -1,7 +1,7 @@
 """The last line of every screen: the keys that apply now, the latest message and the connection's state."""
 
 from textwrap import wrap
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from textual import events
 from textual.strip import Strip
@@ -9,12 +9,23 @@ from textual.strip import Strip
 from innernet_tui.ui.chrome.ink import Ink, Line, Piece, ink_of, width_of
 from innernet_tui.ui.chrome.painted import Painted
 from innernet_tui.ui.keymap import Offer
+from innernet_tui.ui.render.safe import cells
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.base import BaseApp
+    from innernet_tui.ui.base import BaseApp, BaseScreen
 
 _MESSAGE_LINES = 4
 _MARKS = {"information": ("✓", "success"), "warning": ("!", "warning"), "error": ("✗", "error")}
+
+
+class _Hint(NamedTuple):
+    offer: Offer
+    key: str
+    word: str
+
+    @property
+    def width(self) -> int:
+        return len(self.key) + cells(self.word) + 3
 
 
 class Footer(Painted):
@@ -64,18 +75,23 @@ class Footer(Painted):
 
     def _keys(self, app: "BaseApp", room: int) -> Line:
         """As many as fit, nearest the focus first. The way out keeps its place, as does help, which lists the rest."""
-        offers = [(offer, app.keymap.label(offer.binding)) for offer in app.keymap.offers(self.screen, shown=True)]
-        last = [pair for pair in offers if pair[0].binding.id == "app.help" or pair[1] == "esc"]
-        room -= sum(len(key) + len(offer.binding.description) + 3 for offer, key in last)
+        screen = cast("BaseScreen[object]", self.screen)
+        hints = [
+            _Hint(offer, app.keymap.label(offer.binding), screen.word_for(offer.binding))
+            for offer in app.keymap.offers(screen, shown=True)
+        ]
+        way_out = [hint for hint in hints if hint.key == "esc"] or [hint for hint in hints if hint.word == "quit"]
+        last = way_out + [hint for hint in hints if hint.offer.binding.id == "app.help"]
+        room -= sum(hint.width for hint in last)
         line: list[Piece] = []
         self._targets = []
         x = 0
-        for offer, key in [pair for pair in offers if pair not in last] + last:
-            cells = len(key) + len(offer.binding.description) + 3
-            if x + cells <= room or (offer, key) in last:
-                line += [(f" {key}", "primary bold"), (f" {offer.binding.description} ", "muted")]
-                x += cells
-                self._targets.append((x, offer))
+        said = {hint.word for hint in last}
+        for hint in [hint for hint in hints if hint.word not in said] + last:
+            if x + (width := hint.width) <= room or hint in last:
+                line += [(f" {hint.key}", "primary bold"), (f" {hint.word} ", "muted")]
+                x += width
+                self._targets.append((x, hint.offer))
         return line
 
     def on_resize(self) -> None:

@@ -18,6 +18,7 @@ from innernet_tui.ui.lists.filtered import FilteredList
 from innernet_tui.ui.lists.rows import Fetch, fixed
 
 _ID_FITS = 104  # the width from which a binding's id is shown
+_GENERAL = ("Reading", "Everywhere")  # these follow a screen's own keys, wherever the focus is
 _MARKS = {
     "+ ~ - !": "A page that is added, edited, removed, in conflict",
     "●": "The open project, and the branch that edits go to",
@@ -47,8 +48,9 @@ def _entries(app: BaseApp) -> list[Entry]:
     offers = {offer.binding.id: offer for offer in app.keymap.offers(app.screen)}
     rank = {name: place for place, name in enumerate(offers)}
 
-    def nearness(section: tuple[str, list[Binding]]) -> int:
-        return min(rank.get(binding.id, len(rank)) for binding in section[1])
+    def nearness(section: tuple[str, list[Binding]]) -> tuple[bool, bool, int]:
+        nearest = min(rank.get(binding.id, len(rank)) for binding in section[1])
+        return nearest == len(rank), section[0] in _GENERAL, nearest
 
     entries = []
     for title, bindings in sorted(keys.sections().items(), key=nearness):

@@ -1,6 +1,6 @@
 """A form of one-line fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from rich.highlighter import Highlighter
@@ -45,28 +45,37 @@ class _Symbols(Highlighter):
         text.plain = visible_line(text.plain)
 
 
-def _input_for(field: Field) -> "LineInput | WrappedInput":
+def _input_for(field: Field, value: str) -> "LineInput | WrappedInput":
     if not field.wraps:
-        return LineInput(field.value, field.placeholder)
+        return LineInput(value, field.placeholder)
     from innernet_tui.ui.writing.area import WrappedInput
 
-    return WrappedInput(field.value)
+    return WrappedInput(value)
 
 
 class Prompt(Dialog[Any]):
     """Answers the fields' texts as a tuple or, given `write`, what that returns for them.
 
-    If `write` fails the form stays open and says why, so nothing has to be typed again.
+    If `write` fails the form stays open and says why, so nothing has to be typed again. If it is cancelled, it
+    opens with the same texts next time. `about` tells apart forms that look alike.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.FIELDS]
 
     def __init__(
-        self, title: str, *fields: Field, note: str = "", write: Callable[..., object] | None = None, focus: int = 0
+        self,
+        title: str,
+        *fields: Field,
+        note: str = "",
+        write: Callable[..., object] | None = None,
+        focus: int = 0,
+        about: Hashable = None,
     ) -> None:
         super().__init__(title)
         self._fields, self._write = fields, write
-        self._inputs = list(map(_input_for, fields))
+        self._key = (title, fields, about)
+        self._defaults = tuple(field.value for field in fields)
+        self._inputs = list(map(_input_for, fields, self.base.unsent.pop(self._key, self._defaults)))
         self._first = self._inputs[focus]
         self._note = Static(visible(note), markup=False, classes="note")
         self._note.display = bool(note)
@@ -84,7 +93,14 @@ class Prompt(Dialog[Any]):
     def on_mount(self) -> None:
         self.set_focus(self._first)
 
+    @property
+    def _typed(self) -> tuple[str, ...] | None:
+        values = tuple(widget.value for widget in self._inputs)
+        return None if values == self._defaults else values
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "discard":
+            return self._typed is not None
         return action != "next_field" or len(self._inputs) > 1
 
     def action_next_field(self) -> None:
@@ -105,12 +121,19 @@ class Prompt(Dialog[Any]):
             self.calls.write(lambda: write(*values), self._accepted, failed=self._refused)
 
     def action_cancel(self) -> None:
+        if typed := self._typed:
+            self.base.unsent[self._key] = typed
+            if not self._waiting:
+                self.notify("Cancelled. What you typed is there when you open it again.")
+        self.action_discard()
+
+    def action_discard(self) -> None:
         self.base.release_keys(drop=self._waiting)
         super().action_cancel()
 
     def clicked_outside(self) -> None:
         """A click that only brings the terminal to the front must not cost what was typed."""
-        if all(widget.value == field.value for field, widget in zip(self._fields, self._inputs, strict=True)):
+        if self._typed is None:
             self.action_cancel()
 
     def _accepted(self, answer: object) -> None:

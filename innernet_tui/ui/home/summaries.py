@@ -21,7 +21,7 @@ from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.table import Row, Table
 from innernet_tui.ui.render.document import Document, Part, Stack
 from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.render.prose import ProseDocument
 
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
@@ -64,6 +64,8 @@ def _waiting(home: HomeScreen, overview: Overview) -> Iterator[Part]:
 
 
 def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
+    if home.base.keymap.is_viewer:
+        return
     if not overview.pages.total:
         yield from section("No page yet")
         yield step(home, "Write a page", "home.pane_3", "page.create")
@@ -94,7 +96,7 @@ def _handoff_parts(
     home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int | None = None
 ) -> Iterator[Part]:
     """`total` is None where it is not known how many pages changed."""
-    yield PageDocument(handoff.content)
+    yield ProseDocument(handoff.content)
     yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
@@ -150,4 +152,6 @@ def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
 
 def invitation(home: HomeScreen, title: str, does: str, binding: str) -> Preview:
     """For a pane with nothing in it."""
-    return Preview(title, title, lambda _: Stack([_BLANK, step(home, does, binding)]))
+    is_viewer = home.base.keymap.is_viewer
+    steps = [] if is_viewer else [_BLANK, step(home, does, binding)]
+    return Preview(title, title, lambda _: Stack(steps), version=is_viewer)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from textual.binding import Binding
+
 from innernet_tui.errors import InnernetError
 from innernet_tui.ui.base import BaseApp
 from innernet_tui.ui.drafts import Draft
@@ -21,6 +23,9 @@ class _FileScreen(ResolveScreen):
         else:
             case.draft.discard()
             self.app.exit(True)
+
+    def word_for(self, binding: Binding) -> str:
+        return "quit" if binding.action == "back" else super().word_for(binding)
 
     def action_back(self) -> None:
         self.app.exit(False)

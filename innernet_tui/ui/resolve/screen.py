@@ -3,17 +3,20 @@
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui import keys as common
 from innernet_tui.ui.chrome.footer import Footer
 from innernet_tui.ui.chrome.header import Header
+from innernet_tui.ui.chrome.names import shorten
 from innernet_tui.ui.drafts import Draft
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
 from innernet_tui.ui.resolve.editing import EditingBench
 from innernet_tui.ui.review import keys
+
+_SIDE_CELLS = 14  # for a side's name in the footer
 
 
 class ResolveScreen(EditingBench[str | None]):
@@ -47,6 +50,12 @@ class ResolveScreen(EditingBench[str | None]):
         yield self.sides
         yield self.result
         yield Footer()
+
+    def word_for(self, binding: Binding) -> str:
+        for side, name in zip(keys.TAKE_A_SIDE, self._conflict.labels[1:], strict=True):
+            if binding.id == side.id:
+                return shorten(name, _SIDE_CELLS)
+        return super().word_for(binding)
 
     def on_mount(self) -> None:
         conflict = self._conflict

@@ -40,7 +40,7 @@ SIDES = [
 ]
 REVIEW = [
     key("review.onward", "enter", "onward", "Go on to the next page", "next page"),
-    key("review.proposals", "A", "accept_proposals", "Accept every full proposal on the branch", "accept all"),
+    key("review.proposals", "A", "accept_proposals", "Accept every full proposal on the branch", "proposals"),
     key("review.merge", "m", "merge", "Preview the merge", "merge"),
     key("review.drop", "d", "drop", "Drop this change from the branch", "drop"),
     key("review.drop_page", "D", "drop_page", "Drop the whole page's changes from the branch", "drop page"),

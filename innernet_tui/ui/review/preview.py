@@ -32,6 +32,7 @@ from innernet_tui.ui.review.changes import describe
 from innernet_tui.ui.themes import STYLES
 
 _BATCH = 10
+_FEW = 10  # conflicts; more would push what lands out of view
 _MARGINS = 9  # cells round a row's name and words
 
 
@@ -52,8 +53,13 @@ class MergePreview(BaseScreen[MergeResult | None]):
         self._diff: Diff | None = None
         self._newer: Diff | None = None
         self._unfetched: list[Change] = []
-        self._message = ""
+        self._about = (memory.slug, branch, "merge")
         self._merging = False
+
+    @property
+    def _message(self) -> str:
+        """It outlasts the preview, for a way back to the review and here again."""
+        return self.base.unsent.get(self._about, ("",))[0]
 
     def compose(self) -> ComposeResult:
         yield self._header
@@ -125,11 +131,12 @@ class MergePreview(BaseScreen[MergeResult | None]):
 
     def action_message(self) -> None:
         def written(answer: tuple[str] | None) -> None:
-            self._message = answer[0] if answer else self._message
+            if answer:
+                self.base.unsent[self._about] = answer
             self._title()
 
         field = Field("Message", self._message, f"Merge {self._branch}", required=False)
-        self.app.push_screen(Prompt("The merge commit", field), written)
+        self.app.push_screen(Prompt("The merge commit", field, about=self._about), written)
 
     def action_merge(self) -> None:
         assert self._diff is not None
@@ -138,6 +145,8 @@ class MergePreview(BaseScreen[MergeResult | None]):
         self.calls.write(merge, self._merged, failed=self._refused)
 
     def _merged(self, result: MergeResult) -> None:
+        if result.commit:
+            self.base.unsent.pop(self._about, None)
         self.notify(_outcome(self._branch, result), severity="information" if result.merged else "warning")
         self.dismiss(result)
 
@@ -177,6 +186,9 @@ def _summary(branch: str, conflicts: Sequence[Change], clean: Sequence[Change], 
     """What stays behind comes first, since a long list of what lands would hide it."""
     names = max((cells(label(change)) for change in (*conflicts, *clean)), default=0)
     yield Line()
+    if clean and len(conflicts) > _FEW:
+        lands = f"{len(clean):,} of {len(clean) + len(conflicts):,} changes will go to trunk."
+        yield styled(" ", (lands, "added strong"))
     if conflicts:
         left = f"{branch} stays open with {count(len(conflicts), 'conflict')},"
         yield styled(" ", (left, "conflict"), " where trunk keeps its own text.")

@@ -36,7 +36,7 @@ class FactScreen(ReadingScreen[Saved]):
         super().__init__(memory.slug, branch or TRUNK, name, "supersede")
         self._read = partial(memory.pages.read, name, branch=branch)
         self._supersede = partial(memory.pages.supersede, name, branch=branch)
-        self._line = line
+        self._page, self._line = (memory.slug, branch, name), line
         self._body, self._version = "", ""
         self._lines: list[str] = []
 
@@ -62,7 +62,7 @@ class FactScreen(ReadingScreen[Saved]):
         return "" if line is None or line >= len(self._lines) else self._lines[line].strip()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "pick" or bool(self._chosen)
+        return action != "pick" or any(map(str.isalnum, self._chosen))
 
     def action_pick(self) -> None:
         fact = fact_in(self._chosen)
@@ -72,7 +72,7 @@ class FactScreen(ReadingScreen[Saved]):
             Field("Topic", placeholder=fact.key, required=False),
         )
         note = "The page will say what is true now, and its ledger what was."
-        form = Prompt("Supersede", *fields, note=note, write=self._write, focus=1)
+        form = Prompt("Supersede", *fields, note=note, write=self._write, focus=1, about=(self._page, self._chosen))
         self.app.push_screen(form, lambda saved: self.finish(saved) if saved else None)
 
     def _write(self, was: str, now: str, topic: str) -> Saved:

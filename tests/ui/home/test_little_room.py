@@ -111,3 +111,11 @@ async def test_a_form_says_which_field_is_empty(app, atlas):
 @pytest.mark.parametrize("height", range(ROOMY, ROOMY + 4))
 def test_on_a_tall_screen_the_panes_keep_still_as_the_focus_moves(height):
     assert len({tuple(pane_heights(height, (1, 5, 30, 30, 30), leader)) for leader in range(5)}) == 1
+
+
+async def test_the_way_out_keeps_its_place_in_the_footer(app, atlas):
+    async with app((80, 24)) as user:
+        await user.do("3")
+        assert user.footer.rstrip().endswith("q quit  ? help")
+        await user.do("l")
+        assert user.footer.count("back") == 1

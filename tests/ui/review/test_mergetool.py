@@ -78,6 +78,8 @@ def test_leaving_touches_nothing_and_the_choices_come_back(conflicted):
     before = path.read_bytes()
     with mergetool() as probe:
         probe.wait_for("2 regions to decide")
+        probe.wait_for("t HEAD  b cheaper  a both")
+        probe.wait_for("esc quit")
         probe.press_until("B", "took cheaper")
         probe.press_until("q", "git said 1")
     assert path.read_bytes() == before

@@ -47,9 +47,9 @@ async def test_a_page_does_not_open_on_a_change_of_spacing(review, memory):
 async def test_accept_all_is_offered_until_it_has_nothing_left_to_accept(review, memory):
     diverge(memory, {"p": "Old.\n"}, {"p": "One.\n"}, {"p": "Another.\n"})
     async with review(SMALL) as user:
-        await user.until(lambda: "A accept all" in user.footer)
+        await user.until(lambda: "A proposals" in user.footer)
         await user.do("A", "j")
-        await user.until(lambda: "A accept all" not in user.footer)
+        await user.until(lambda: "A proposals" not in user.footer)
 
 
 async def test_long_names_keep_the_previews_columns(review, memory):
@@ -59,3 +59,18 @@ async def test_long_names_keep_the_previews_columns(review, memory):
         await user.do("m")
         await user.see("in one commit", "~ the-last-part")
         assert len({line.index("edited") for line in user.lines if "edited" in line}) == 1
+
+
+async def test_a_long_list_of_conflicts_does_not_hide_that_something_lands(review, memory):
+    names = [f"page-{number}" for number in range(30)]
+    diverge(memory, dict.fromkeys(names, "Old.\n"), dict.fromkeys(names[2:], "One.\n"), dict.fromkeys(names, "Two.\n"))
+    async with review(SMALL) as user:
+        await user.do("m")
+        await user.see("2 of 30 changes will go to trunk", "28 conflicts")
+
+
+async def test_help_opens_on_the_keys_of_a_conflict(review, memory):
+    diverge(memory, {"p": "Old.\n"}, {"p": "One.\n"}, {"p": "Another.\n"})
+    async with review(SMALL) as user:
+        await user.do("?")
+        await user.see("Take trunk's side in this region")
