@@ -34,10 +34,11 @@ class History(Protocol):
         cursor: str | None = None,
         skip: int = 0,
         limit: int = 20,
+        texts: bool = True,
     ) -> PatchList:
         """What changed between two points, in name order, with the texts; by default, what commit `to` did.
 
-        A point is a commit, a branch's name or "trunk".
+        A point is a commit, a branch's name or "trunk". With `texts` False, a patch has only its `change`.
         """
 
     def blame(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Blame:

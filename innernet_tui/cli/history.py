@@ -1,6 +1,7 @@
 """Looking back, and going back: diff, blame, the ledger and undo."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import click
 
@@ -31,14 +32,11 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     A point is a commit, a branch or `trunk`. For what merging a branch would do, use `branch diff`.
     """
     ref = None if page is None else Ref(page, kind)
-    listed = batches(
-        lambda cursor: session.memory.history.patches(
-            to or point, since=point if to else None, page=ref, cursor=cursor, limit=_PATCHES_A_CALL
-        )
-    )
-    patches = tuple(
-        Patch(patch.change, None, None) if no_texts else patch for batch in listed for patch in batch.patches
-    )
+    ask = partial(session.memory.history.patches, to or point, since=point if to else None, page=ref)
+    if no_texts:
+        ask = partial(ask, texts=False)
+    listed = batches(lambda cursor: ask(cursor=cursor, limit=_PATCHES_A_CALL))
+    patches = tuple(patch for batch in listed for patch in batch.patches)
     lines = change_list(patch.change for patch in patches) if no_texts else _patches_lines(patches)
     session.answer(PatchList(patches, None, len(patches)), lines)
     if not patches:

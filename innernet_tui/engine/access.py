@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, cast
 
 from innernet_tui.backend.memory import Memory
@@ -15,6 +16,7 @@ from innernet_tui.errors import AlreadyExists, Forbidden, NotFound
 from innernet_tui.model.access import Key, Role
 from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import LIST_ROWS, NAME_CHARACTERS
+from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import name_key
 
@@ -67,7 +69,7 @@ class Admitted:
     def close(self) -> None:
         """The engine's connections are the server's to close."""
 
-    def require(self, slug: str, needed: Role) -> None:
+    def require(self, slug: str, needed: Role) -> Role:
         """To someone outside its room, a project is exactly like one that does not exist."""
         with self._engine.database.transaction("read") as sql:
             role = access.role_in(sql, slug, self._user_key) if slug.isprintable() else None
@@ -80,6 +82,7 @@ class Admitted:
                 f"{self.key.user} is {'a viewer' if role == 'viewer' else 'an editor'} of {slug!r}, "
                 f"and only an {needed} may do that. Ask an owner; `innernet-tui room list` names them."
             )
+        return role
 
     def _own(self, make: Any, *arguments: Any, **options: Any) -> Project:
         try:
@@ -104,7 +107,8 @@ class _Guarded:
             raise AttributeError(name)
 
         def guarded(*arguments: object, **options: object) -> object:
-            self._admitted.require(self.slug, role_needed(self._part, name, options))
-            return found(*arguments, **options)
+            role = self._admitted.require(self.slug, role_needed(self._part, name, options))
+            answer = found(*arguments, **options)
+            return replace(answer, role=role) if isinstance(answer, Overview) else answer
 
         return guarded

@@ -1,5 +1,6 @@
 """The home screen's one call."""
 
+from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.changes import Change
@@ -15,7 +16,7 @@ class Overview:
     """The first rows of every list, all from one moment, which `revision` names.
 
     `since_handoff` has the first pages that changed on trunk since the newest handoff.
-    `pending` counts the captures that await a fold.
+    `pending` counts the captures that await a fold. `role` is the caller's on a server; a local store has none.
     """
 
     project: Project
@@ -28,3 +29,4 @@ class Overview:
     since_handoff: tuple[Change, ...]
     repo: RepoLine | None = None
     pending: int = 0
+    role: Role | None = None

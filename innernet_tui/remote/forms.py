@@ -86,6 +86,7 @@ def patches(
     cursor: str | None = None,
     skip: int = 0,
     limit: int = 20,
+    texts: bool = True,
 ) -> PatchList:
     ref = None if page is None else Ref(page, kind)
-    return history.patches(to, since=since, page=ref, cursor=cursor, skip=skip, limit=limit)
+    return history.patches(to, since=since, page=ref, cursor=cursor, skip=skip, limit=limit, texts=texts)

@@ -117,9 +117,10 @@ async def test_a_revoked_key_and_a_lost_room_are_told(app, server, direct):
         await user.see("revoked")
 
 
-async def test_a_viewer_is_told_why_a_save_is_refused_and_keeps_the_text(app, direct):
+async def test_an_editor_made_a_viewer_is_told_why_a_save_is_refused_and_keeps_the_text(app, direct):
     direct.room.add("lead", role="owner")
-    direct.room.add("tester", role="viewer")
     async with app() as user:
-        await user.do("3", "e", "x", "ctrl+s")
+        await user.do("3", "e", "x")
+        direct.room.add("tester", role="viewer")
+        await user.do("ctrl+s")
         await user.see("is a viewer", "x# Pricing")

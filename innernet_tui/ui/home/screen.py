@@ -125,6 +125,7 @@ class HomeScreen(BesideScreen[None]):
     def _take(self, overview: Overview) -> None:
         first = self.overview is None
         self.overview = overview
+        self.base.keymap.is_viewer = overview.role == "viewer"
         self.base.link.watch(self.place.memory, overview.revision)
         for pane in self.panes:
             pane.take(overview)
