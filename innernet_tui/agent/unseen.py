@@ -28,8 +28,11 @@ def base(call: Call, ref: Ref, current: str | None, branch: str) -> str:
             if changes[0].branch == TRUNK and call.memory.pages.read(ref.name, kind=ref.kind).version == read:
                 return current
         return read
-    has_one_version = len(changes) == 1 and changes[0].action != "merge"
-    return current if has_one_version and changes[0].branch == TRUNK else ABSENT
+    added = changes[0]
+    if len(changes) > 1 or added.action == "merge" or added.branch != TRUNK:
+        return ABSENT
+    # The name may have been another page's, which was renamed.
+    return ABSENT if added.parent and call.memory.pages.versions([ref], at=added.parent) else current
 
 
 def conflict_version(call: Call, branch: str, ref: Ref, take: str) -> str | None:

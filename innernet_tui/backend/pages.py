@@ -29,7 +29,9 @@ class Pages(Protocol):
     def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
         """The pages in the order asked for."""
 
-    def versions(self, refs: Sequence[Ref], *, branch: str | None = None) -> tuple[PageEntry, ...]:
+    def versions(
+        self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None
+    ) -> tuple[PageEntry, ...]:
         """The version under each name: `ABSENT` if its page was removed or renamed. Names never used are left out."""
 
     def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:

@@ -43,10 +43,12 @@ class LocalPages:
             view = lookup.view_of(tx, branch, at)
             return tuple(lookup.page_of(tx, lookup.state_named(view, *ref)) for ref in refs)
 
-    def versions(self, refs: Sequence[Ref], *, branch: str | None = None) -> tuple[PageEntry, ...]:
+    def versions(
+        self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None
+    ) -> tuple[PageEntry, ...]:
         by_slot = {slot_of(*ref): ref for ref in refs}
         with self._scope.reading() as tx:
-            view = lookup.view_of(tx, branch)
+            view = lookup.view_of(tx, branch, at)
             states = view.get_many(by_slot)
             return tuple(
                 PageEntry(state.name, ref.kind, state.version) if state else PageEntry(*ref, ABSENT)

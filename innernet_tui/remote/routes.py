@@ -40,7 +40,7 @@ ROUTES = (
     Route("GET", P + "/pages", Pages.list, summary="List dimensions and nodes"),
     Route("POST", P + "/pages", Pages.save, summary="Save several edits in one commit"),
     Route("POST", P + "/pages/read", Pages.read_many, wrap="pages", summary="Read several pages"),
-    Route("POST", P + "/pages/versions", Pages.versions, wrap="pages", summary="Read several pages' versions"),
+    Route("POST", P + "/pages/versions", Pages.versions, wrap="versions", summary="Read several pages' versions"),
     Route("POST", P + "/pages/rename", Pages.rename, summary="Rename a page"),
     Route("POST", P + "/pages/supersede", Pages.supersede, summary="Supersede a fact"),
     # Branches

@@ -125,3 +125,13 @@ async def test_a_settled_conflict_is_forgotten(sqlite_server, memory):
             await agent("branch_diff", name="idea")
             await agent("branch_resolve", name="idea", dimension_name="p", take="branch")
             save(memory, {"p": later})
+
+
+async def test_a_new_page_under_a_renamed_one_s_name_is_kept(memory, connect):
+    async with connect() as agent:
+        await agent("get_dimension", dimension_name="team")
+        memory.pages.rename("team", "people")
+        save(memory, {"team": THEIRS})
+        await agent("branch_new", name="idea")
+        await agent.refused("save_context", branch="idea", dimensions={"team": MINE})
+    assert texts(memory, "idea")["team"] == THEIRS
