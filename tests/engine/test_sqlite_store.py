@@ -35,6 +35,10 @@ def run_sql(path, script):
         connection.executescript(script)
 
 
+def innernet(*arguments):
+    return subprocess.run([sys.executable, "-m", "innernet_tui", *arguments], capture_output=True, text=True)
+
+
 def test_reading_a_missing_store_makes_no_file(backend, path):
     assert backend.projects().total == 0
     assert not path.exists()
@@ -146,31 +150,33 @@ def test_a_store_that_is_removed_while_in_use_takes_no_more_writes(memory, backe
 
 
 @posix
-def test_a_store_that_is_moved_while_in_use_is_whole_and_can_be_put_back(memory, path):
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_store_that_is_moved_while_in_use_goes_on_whole_once_it_is_back(memory, path, is_replaced):
     save(memory, {"page": "only in the log so far"})
-    moved = path.rename(path.with_name("moved.db"))
+    moved, other = path.rename(path.with_name("moved.db")), path.with_name("other.db")
+    if is_replaced:
+        assert innernet("create", memory.slug, "--db", other).returncode == 0
+        other.rename(path)
     with pytest.raises(StoreError, match="moved or removed while in use"):
-        memory.revision()
-    with closing(open_engine(moved, TESTER)) as elsewhere:
-        assert texts(elsewhere.memory(memory.slug)) == {"page": "only in the log so far"}
-    moved.rename(path)
-    save(memory, {"page": "back"})
-    assert texts(memory) == {"page": "back"}
+        save(memory, {"page": "refused"})
+    moved.replace(path)
+    save(memory, {"back": "again"})
+    assert texts(memory) == {"page": "only in the log so far", "back": "again"}
 
 
 @posix
-@pytest.mark.parametrize("made_in_place", [False, True])
-def test_writes_go_to_the_store_that_replaced_the_open_one(memory, backend, path, made_in_place):
-    save(memory, {f"old-{number}": "old" for number in range(200)})
-    new = path if made_in_place else path.with_name("new.db")
-    create = [sys.executable, "-m", "innernet_tui", "create", memory.slug, "--db", new]
-    if made_in_place:
-        path.unlink()
-        assert "still has a removed store open" in subprocess.run(create, capture_output=True, text=True).stderr
-        backend.close()
-    subprocess.run(create, check=True)
-    new.replace(path)
-    save(memory, {"page": "new"})
-    with closing(open_engine(path, TESTER)) as again:
-        assert texts(again.memory(memory.slug)) == {"page": "new"}
-        assert again.memory(memory.slug).verify().problems == ()
+def test_a_moved_store_that_was_written_to_elsewhere_is_not_touched_again(memory, backend, path):
+    backend.close()
+    save(memory, {f"page-{number}": f"Text {number}." for number in range(200)})
+    moved = path.rename(path.with_name("moved.db"))
+    assert innernet("handoff", "write", "Moved here.", "--db", moved).returncode == 0
+    backend.close()
+    assert innernet("verify", "--db", moved).returncode == 0
+
+
+@posix
+def test_making_a_store_where_a_removed_one_is_still_open_names_the_cause(memory, backend, path):
+    path.unlink()
+    assert "still has a removed store open" in innernet("create", "new", "--db", path).stderr
+    backend.close()
+    assert innernet("create", "new", "--db", path).returncode == 0

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
@@ -36,22 +35,8 @@ _SETTINGS = """
 
 
 class SqliteConnection:
-    def __init__(self, raw: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, raw: sqlite3.Connection) -> None:
         self.raw = raw
-        self._paths = str(path), f"{os.path.realpath(path)}-wal"
-        self._file, self._log = map(_identity, self._paths)
-
-    @property
-    def is_adrift(self) -> bool:
-        """Whether its file was moved, removed or replaced. SQLite would go on writing where nobody reads."""
-        return _identity(self._paths[0]) != self._file
-
-    def close(self) -> None:
-        # The log stays under the old name. Emptied, it leaves a moved store whole, and cannot spoil a new one there.
-        if self.is_adrift and _identity(self._paths[1]) == self._log:
-            with suppress(sqlite3.Error):
-                self.raw.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self.raw.close()
 
     @property
     def text_index(self) -> TextIndex:
@@ -115,7 +100,7 @@ class SqliteDatabase:
         self._path = path.absolute()
         self._lock_wait = lock_wait
         self._idle: list[SqliteConnection] = []
-        self._was_opened = False
+        self._file: tuple[int, int] | None = None
         self._current = threading.local()
         # Threads queue here, because SQLite's own waiting is by sleeps of up to 100 ms.
         self._writer = threading.Lock()
@@ -160,21 +145,24 @@ class SqliteDatabase:
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop().close()
+            self._idle.pop().raw.close()
+        self._file = None
 
     def _take(self, *, create: bool) -> SqliteConnection:
-        with suppress(IndexError):
-            while (connection := self._idle.pop()).is_adrift:
-                connection.close()
-            return connection
-        return self._connect(create=create)
+        # SQLite would go on writing to a removed file, or apply the old -wal file to one that took its place.
+        if self._file and _identity(self._path) != self._file:
+            raise gone(self._path)
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._connect(create=create)
 
     def _connect(self, *, create: bool) -> SqliteConnection:
         try:
             if create:
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             elif not self._path.exists():
-                raise gone(self._path) if self._was_opened else missing(self._path)
+                raise missing(self._path)
         except OSError as error:
             raise StoreError(f"Cannot reach {self._path}: {error.strerror}. Name another file with --db.") from None
         raw = sqlite3.connect(self._path, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
@@ -188,8 +176,8 @@ class SqliteDatabase:
         except BaseException:
             raw.close()
             raise
-        self._was_opened = True
-        return SqliteConnection(raw, self._path)
+        self._file = self._file or _identity(self._path)
+        return SqliteConnection(raw)
 
     def _is_blank(self, raw: sqlite3.Connection) -> bool:
         application, version, tables = raw.execute(
@@ -225,9 +213,9 @@ class SqliteDatabase:
         raw.execute("COMMIT")
 
 
-def _identity(path: str) -> tuple[int, int] | None:
+def _identity(path: Path) -> tuple[int, int] | None:
     try:
-        found = os.stat(path)  # noqa: PTH116 (before every transaction, and Path is slower)
+        found = path.stat()
     except OSError:
         return None
     return found.st_dev, found.st_ino

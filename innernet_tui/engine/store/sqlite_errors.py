@@ -46,7 +46,10 @@ def missing(path: Path) -> NoStore:
 
 
 def gone(path: Path) -> StoreError:
-    return StoreError(f"{path} was moved or removed while in use. Put it back, or `restore` a backup there.")
+    return StoreError(
+        f"{path} was moved or removed while in use. Put it back, as its newest writes are in {path.name}-wal. "
+        "To use another store there, close this program and remove that file first."
+    )
 
 
 def _unwritable(path: Path) -> str:
