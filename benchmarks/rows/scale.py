@@ -31,5 +31,7 @@ def scaled(bench: Bench) -> Iterator[Result]:
     for what, action in (("save", writes.time_save), ("fork", writes.time_fork)):
         sides = (partial(action, memory) for memory in memories)
         yield result(what, *bench.medians(*sides, runs=bench.runs * writes.QUICK))
-    scaled, large = bench.all_medians(*(partial(writes.time_diff_and_merge, memory) for memory in memories))
+    # One merge in five or so pays for a checkpoint, which would sway the median of a few.
+    merges = (partial(writes.time_diff_and_merge, memory) for memory in memories)
+    scaled, large = bench.all_medians(*merges, runs=bench.runs * writes.QUICK)
     yield result("merge", scaled[1], large[1])
