@@ -180,3 +180,11 @@ def test_making_a_store_where_a_removed_one_is_still_open_names_the_cause(memory
     assert "still has a removed store open" in innernet("create", "new", "--db", path).stderr
     backend.close()
     assert innernet("create", "new", "--db", path).returncode == 0
+
+
+@posix
+def test_a_store_that_cannot_be_looked_at_is_not_said_to_be_gone(memory, path):
+    path.rename(path.with_name("moved.db"))
+    path.symlink_to(path)
+    with pytest.raises(StoreError, match=r"Cannot reach .*symbolic links"):
+        memory.revision()

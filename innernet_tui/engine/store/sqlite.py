@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 import threading
 import time
@@ -22,8 +23,8 @@ from innernet_tui.engine.store.database import (
     require_known_version,
     schema,
 )
-from innernet_tui.engine.store.sqlite_errors import explain, gone, locked, missing, not_a_store
-from innernet_tui.errors import InvalidInput, StoreError
+from innernet_tui.engine.store.sqlite_errors import explain, gone, locked, missing, not_a_store, out_of_reach
+from innernet_tui.errors import InvalidInput
 
 APPLICATION_ID = 0x696E6E72  # "innr"
 _SETTINGS = """
@@ -164,7 +165,7 @@ class SqliteDatabase:
             elif not self._path.exists():
                 raise missing(self._path)
         except OSError as error:
-            raise StoreError(f"Cannot reach {self._path}: {error.strerror}. Name another file with --db.") from None
+            raise out_of_reach(self._path, error) from None
         raw = sqlite3.connect(self._path, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
         try:
             raw.create_function("casefold", 1, str.casefold, deterministic=True)
@@ -176,7 +177,8 @@ class SqliteDatabase:
         except BaseException:
             raw.close()
             raise
-        self._file = self._file or _identity(self._path)
+        if os.name != "nt":  # Windows lets nobody move or remove an open store
+            self._file = self._file or _identity(self._path)
         return SqliteConnection(raw)
 
     def _is_blank(self, raw: sqlite3.Connection) -> bool:
@@ -216,6 +218,8 @@ class SqliteDatabase:
 def _identity(path: Path) -> tuple[int, int] | None:
     try:
         found = path.stat()
-    except OSError:
+    except FileNotFoundError:
         return None
+    except OSError as error:
+        raise out_of_reach(path, error) from None
     return found.st_dev, found.st_ino

@@ -45,6 +45,10 @@ def missing(path: Path) -> NoStore:
     return NoStore(f"There is no memory in {path} yet. Start one with `innernet-tui import DIR`.")
 
 
+def out_of_reach(path: Path, error: OSError) -> StoreError:
+    return StoreError(f"Cannot reach {path}: {error.strerror}. Name another file with --db.")
+
+
 def gone(path: Path) -> StoreError:
     return StoreError(
         f"{path} was moved or removed while in use. Put it back, as its newest writes are in {path.name}-wal. "
