@@ -32,9 +32,9 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     A point is a commit, a branch or `trunk`. For what merging a branch would do, use `branch diff`.
     """
     ref = None if page is None else Ref(page, kind)
-    ask = partial(session.memory.history.patches, to or point, since=point if to else None, page=ref)
-    if no_texts:
-        ask = partial(ask, texts=False)
+    ask = partial(
+        session.memory.history.patches, to or point, since=point if to else None, page=ref, texts=not no_texts
+    )
     listed = batches(lambda cursor: ask(cursor=cursor, limit=_PATCHES_A_CALL))
     patches = tuple(patch for batch in listed for patch in batch.patches)
     lines = change_list(patch.change for patch in patches) if no_texts else _patches_lines(patches)

@@ -21,17 +21,17 @@ class Prepared(NamedTuple):
 
 
 def prepare(route: Route, values: Mapping[str, Any]) -> Prepared:
-    # None is every optional parameter's default, and a default need not be sent.
+    # A default need not be sent, and None stands for any parameter's.
     rest = {
         name: value
         for name, value in values.items()
-        if value is not None and name not in route.in_path and name not in route.fixed
+        if name not in route.in_path and name not in route.fixed
+        if value not in (None, route.parameters[name].default)
     }
     try:
         target = API + PLACEHOLDER.sub(lambda match: _segment(match, values), route.path)
         if route.has_json_body:
-            given = {name: value for name, value in rest.items() if value != route.parameters[name].default}
-            body = pydantic_core.to_json(given, fallback=list)  # any other sequence is a list
+            body = pydantic_core.to_json(rest, fallback=list)  # any other sequence is a list
         else:
             body = rest.pop(route.upload) if route.upload else b""
             target += "?" + urlencode(rest) if rest else ""
