@@ -65,9 +65,9 @@ class Walk:
     def read(self, version: str) -> str:
         key = bytes.fromhex(version)
         if key not in self._passed:
-            start, links = (data, []) if (data := _cache.get(key)) is not None else _links(self._tx, key, _cache)
-            if start is not None and not links:
-                return start.decode()
+            if (data := _cache.get(key)) is not None:
+                return data.decode()
+            start, links = _links(self._tx, key, _cache)
             self._passed = _inflated(start or b"", links)
         return _checked(key, self._passed.get(key)).decode()
 
@@ -125,13 +125,13 @@ def _read(tx: Tx, version: bytes, cache: _Cache) -> bytes:
         if start is None:  # five times as quick, but it can only begin at a chain's first text
             data = zstandard.ZstdDecompressor().decompress_content_dict_chain([packed for _, packed in links])
         else:
-            data = _inflated(start, links).get(version, start)
+            data = _inflated(start, links).get(version)
     cache.put(version, data := _checked(version, data))
     return data
 
 
 def _links(tx: Tx, version: bytes, cache: _Cache) -> tuple[bytes | None, list[Row]]:
-    """The nearest text of a version's chain that is in the cache, and the compressed ones from there on."""
+    """The nearest of a version's bases that is in the cache, and the compressed texts from there on."""
     # The data stays out of the recursion and of SQL's sorting, each of which would copy it.
     rows = tx.sql.all(
         f"""WITH RECURSIVE links (id, base_id, depth) AS (
@@ -142,8 +142,8 @@ def _links(tx: Tx, version: bytes, cache: _Cache) -> tuple[bytes | None, list[Ro
         (tx.project, version),
     )
     links = [row[1:] for row in sorted(rows, reverse=True)]
-    for place, link in enumerate(links):
-        if (known := cache.get(link[0])) is not None:  # it may be `version` itself, which another thread has just read
+    for place, link in enumerate(links[1:], 1):
+        if (known := cache.get(link[0])) is not None:
             return known, links[:place][::-1]
     return None, links[::-1]
 
