@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from textual.geometry import Region
-from textual.strip import Strip
 from textual.widget import Widget
 
 from innernet_tui.errors import InnernetError
@@ -42,6 +40,7 @@ class Bench(BaseScreen[T]):
     """A subclass yields `sides` and `result`, calls `work_on`, and says what `accepted` does."""
 
     CSS_PATH = STYLES / "review.tcss"
+    BLANK = True  # its widgets cover it
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,10 +96,6 @@ class Bench(BaseScreen[T]):
         if action in ON_A_CONFLICT:
             return self.case is not None and ON_A_CONFLICT[action](self.case.resolver, *parameters)
         return True
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The panes cover every cell, and Textual would style a whole screenful to go behind them."""
-        return [Strip.blank(crop.width)] * crop.height
 
     def on_resize(self) -> None:
         if self.sides.lay_out_again() and self.case:
