@@ -15,7 +15,7 @@ from innernet_tui.cli.session import Session
 from innernet_tui.errors import NotFound
 from innernet_tui.model.captures import Capture, Folded, NewCapture
 from innernet_tui.model.limits import NOTE_BYTES
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import capture_origin
 from innernet_tui.text.plurals import count
 
 
@@ -104,7 +104,7 @@ def fold(session: Session, no_model: bool) -> None:
 
 def _lines(found: Iterable[Capture]) -> Iterator[Line]:
     for one in found:
-        origin = f"{one.branch or 'detached'} {short_hash(one.sha)}" if one.sha else one.source
+        origin = capture_origin(one.sha, one.branch, one.source)
         about = " · ".join(filter(None, (when(one.happened_at), origin, *(f"#{tag}" for tag in one.tags))))
         yield [(f"{one.number}", "hash"), f"  {subject(one.content)}  ", (about, "quiet")]
         yield from _outcome(one)

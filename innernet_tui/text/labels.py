@@ -1,4 +1,4 @@
-"""How a commit and a page are named to a reader, on the screen and in commands alike."""
+"""How a commit, a page and a capture are named to a reader, on the screen and in commands alike."""
 
 HASH_DIGITS = 8
 
@@ -9,3 +9,7 @@ def short_hash(commit: str) -> str:
 
 def page_label(name: str, kind: str) -> str:
     return f"{name} (node)" if kind == "node" else name
+
+
+def capture_origin(sha: str, branch: str, source: str) -> str:
+    return f"{branch or 'detached'} {short_hash(sha)}" if sha else source

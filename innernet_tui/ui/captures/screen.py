@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
 from innernet_tui.model.changes import PatchList
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import capture_origin, short_hash
 from innernet_tui.ui.beside.preview import Preview, remark_preview
 from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
 from innernet_tui.ui.captures import keys
@@ -38,7 +38,7 @@ To add a note by hand:
 
 def _about(capture: Capture, failure: str | None) -> Iterator[Part]:
     yield lines.styled((capture.subject[:_TITLE] + "…" * (len(capture.subject) > _TITLE), "strong"))
-    origin = f"{capture.branch or 'detached'} {short_hash(capture.sha)}" if capture.sha else capture.source
+    origin = capture_origin(capture.sha, capture.branch, capture.source)
     details = "".join(f" · {part}" for part in (origin, *(f"#{tag}" for tag in capture.tags)) if part)
     yield lines.styled((capture.author, "accent"), (details, "muted"), (" · not merged" * capture.unmerged, "note"))
     yield lines.Line()
