@@ -20,6 +20,9 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.engine import open_engine
 
 PROGRAM = str(Path(sys.executable).with_name("innernet-tui"))
+KEY_BUDGET_MS = 50.0
+HELD_REPEAT_MS, HELD_REPEATS = 1000 / 30, 60
+QUIET_SECONDS = 0.08  # with no output for this long, a key has had its effect
 
 cache_option = click.option(
     "--cache",

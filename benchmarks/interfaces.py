@@ -18,7 +18,7 @@ from mcp.client.streamable_http import streamable_http_client
 from benchmarks.bench import PROGRAM, Bench, cache_option, timed
 from benchmarks.memories import ACTOR
 from benchmarks.rows.rest import serve
-from benchmarks.rows.shapes import BUILDERS, RUNS
+from benchmarks.rows.shapes import RUNS, build_all
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.store.records import digest
@@ -141,8 +141,7 @@ def main(cache: Path) -> None:
         bench = Bench(cache, RUNS, 1, exits)
         store = bench.folder() / "memory.db"
         with closing(open_engine(store, ACTOR)) as engine:
-            for build in BUILDERS:
-                list(build(engine))
+            build_all(engine)
             runs = list(zip(*(_actions(engine, run) for run in range(RUNS)), strict=True))
         columns = []
         for name, connect in INTERFACES.items():

@@ -9,15 +9,12 @@ from contextlib import closing
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.bench import PROGRAM, Bench, Result
+from benchmarks.bench import HELD_REPEAT_MS, HELD_REPEATS, KEY_BUDGET_MS, PROGRAM, QUIET_SECONDS, Bench, Result
 from benchmarks.memories import ACTOR
 from benchmarks.probe import Probe
 from innernet_tui.engine import open_engine
 from innernet_tui.model.pages import Edit
 
-_BUDGET_MS = 50.0
-_REPEAT_MS, _REPEATS = 1000 / 30, 60
-_QUIET_SECONDS = 0.08
 _PAGES, _LINES = 2000, 20_000
 _WORDS = ("the", "a", "route", "driver", "price", "stop", "plan", "week", "depot", "late", "and", "of", "each", "map")
 _CHINESE = [chr(code) for code in range(0x4E00, 0x5200)]
@@ -104,18 +101,18 @@ def review_shapes(bench: Bench) -> Iterator[Result]:
 def _walk(terminal: _Terminal, shape: Shape) -> Iterator[Result]:
     times = [(*_times(terminal, key), key) for key in shape.keys.split()]
     first, _, key = max(times)
-    yield Result(f"{shape.what}: the slowest first effect (`{key}`)", "a key's budget", first, _BUDGET_MS, must=1)
+    yield Result(f"{shape.what}: the slowest first effect (`{key}`)", "a key's budget", first, KEY_BUDGET_MS, must=1)
     _, last, key = max(times, key=lambda timed: timed[1])
-    yield Result(f"{shape.what}: the slowest to finish (`{key}`)", "a key's budget", last, _BUDGET_MS)
+    yield Result(f"{shape.what}: the slowest to finish (`{key}`)", "a key's budget", last, KEY_BUDGET_MS)
     if shape.held:
-        each = terminal.press(shape.held * _REPEATS).last / _REPEATS
-        yield Result(f"{shape.what}: holding `{shape.held}`, each repeat", "30 a second", each, _REPEAT_MS, must=1)
+        each = terminal.press(shape.held * HELD_REPEATS).last / HELD_REPEATS
+        yield Result(f"{shape.what}: holding `{shape.held}`, each repeat", "30 a second", each, HELD_REPEAT_MS, must=1)
         slowest = max(terminal.resize(*size) for size in ((120, 40), (80, 24), (200, 60)))
-        yield Result(f"{shape.what}: the slowest resize", "a key's budget", slowest, _BUDGET_MS)
+        yield Result(f"{shape.what}: the slowest resize", "a key's budget", slowest, KEY_BUDGET_MS)
 
 
 def _times(terminal: Probe, key: str) -> tuple[float, float]:
-    first, last = terminal.press(key, _QUIET_SECONDS)
+    first, last = terminal.press(key, QUIET_SECONDS)
     while "loading…" in terminal.text.lower() or "saving…" in terminal.text:
-        last = max(terminal._updates(30, _QUIET_SECONDS), default=last)
+        last = max(terminal._updates(30, QUIET_SECONDS), default=last)
     return first, last

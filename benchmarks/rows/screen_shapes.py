@@ -4,17 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import NamedTuple
 
-from benchmarks.bench import PROGRAM, Bench, Result
+from benchmarks.bench import HELD_REPEAT_MS, HELD_REPEATS, KEY_BUDGET_MS, PROGRAM, QUIET_SECONDS, Bench, Result
 from benchmarks.content import PROJECT
 from benchmarks.memories import ACTOR
 from benchmarks.probe import Probe
 from benchmarks.rows.rest import serve
-from benchmarks.rows.shapes import BUILDERS
+from benchmarks.rows.shapes import build_all
 from innernet_tui.engine import open_engine
-
-_BUDGET_MS = 50.0
-_REPEAT_MS, _REPEATS = 1000 / 30, 60
-_QUIET_SECONDS = 0.08
 
 
 class Walk(NamedTuple):
@@ -39,8 +35,7 @@ def screen_shapes(bench: Bench) -> Iterator[Result]:
     """One run of each walk. Its figure is the longest wait for a key's first effect, which may be `loading…`."""
     store = bench.store()
     with closing(open_engine(store, ACTOR)) as engine:
-        for build in BUILDERS:
-            list(build(engine))
+        build_all(engine)
     remote = bench.remote_environment(*serve(bench, store))
     yield from _walks("local", bench.environment(store))
     yield from _walks("server", remote)
@@ -53,15 +48,15 @@ def _walks(where: str, environment: Mapping[str, str]) -> Iterator[Result]:
             probe.settle(0.5)
             for walk in (walk for walk in WALKS if walk.project == project):
                 slowest = max(_first_effect(probe, key) for key in walk.keys.split())
-                yield Result(f"{walk.what} ({where})", "a key's budget", slowest, _BUDGET_MS, must=1)
+                yield Result(f"{walk.what} ({where})", "a key's budget", slowest, KEY_BUDGET_MS, must=1)
             if project == PROJECT:
                 _first_effect(probe, "q")
-                each = probe.press("j" * _REPEATS).last / _REPEATS
-                yield Result(f"holding a key down, each repeat ({where})", "30 a second", each, _REPEAT_MS, must=1)
+                each = probe.press("j" * HELD_REPEATS).last / HELD_REPEATS
+                yield Result(f"holding a key down, each repeat ({where})", "30 a second", each, HELD_REPEAT_MS, must=1)
 
 
 def _first_effect(probe: Probe, key: str) -> float:
-    first = probe.press(key, _QUIET_SECONDS).first
+    first = probe.press(key, QUIET_SECONDS).first
     while "loading…" in probe.text:
-        probe.settle(_QUIET_SECONDS)
+        probe.settle(QUIET_SECONDS)
     return first

@@ -9,7 +9,7 @@ from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 from time import process_time
 
-from benchmarks.bench import Bench, Result
+from benchmarks.bench import KEY_BUDGET_MS, Bench, Result
 from benchmarks.memories import ACTOR, git
 from innernet_tui.engine import Engine, open_engine
 from innernet_tui.model.branches import Resolution
@@ -17,7 +17,6 @@ from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit, Ref
 from innernet_tui.text.names import slugify
 
-_BUDGET_MS = 50.0
 RUNS = 3
 _VERSIONS = 10_000
 
@@ -28,9 +27,15 @@ Calls = Iterator[tuple[str, Call]]
 def shapes(bench: Bench) -> Iterator[Result]:
     """CPU time, so waiting for the disk is left out: the `save` row has that."""
     with closing(open_engine(bench.folder() / "memory.db", ACTOR)) as engine:
-        for what, call in chain(*(build(engine) for build in BUILDERS), _long_log(bench)):
-            yield Result(what, "a key's budget", _cpu(call), _BUDGET_MS, aim=1)
+        for what, call in chain(*(build(engine) for build in _BUILDERS), _long_log(bench)):
+            yield Result(what, "a key's budget", _cpu(call), KEY_BUDGET_MS, aim=1)
         yield from _whole_history(engine, bench.folder())
+
+
+def build_all(engine: Engine) -> None:
+    """The memories alone, with none of their calls made."""
+    for build in _BUILDERS:
+        list(build(engine))
 
 
 def _cpu(call: Call) -> float:
@@ -154,4 +159,4 @@ def _long_log(bench: Bench) -> Calls:
     yield "100,000 commits: filter by an accented word", lambda _: log(where=LogFilter(text="Café"))
 
 
-BUILDERS = (_wide_branch, _many_branches, _many_versions, _odd_texts, _many_handoffs)
+_BUILDERS = (_wide_branch, _many_branches, _many_versions, _odd_texts, _many_handoffs)
