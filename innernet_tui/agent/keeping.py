@@ -1,7 +1,7 @@
 """Keeping a page's ledger through a rewrite that leaves it out."""
 
 from innernet_tui.text import ledger
-from innernet_tui.text.diff import ended
+from innernet_tui.text.lines import ended
 from innernet_tui.text.sections import sections
 
 

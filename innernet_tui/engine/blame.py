@@ -11,7 +11,8 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.history import Blame
-from innernet_tui.text.diff import ended, hunks, split_lines
+from innernet_tui.text.diff import hunks, split_lines
+from innernet_tui.text.lines import ended
 
 
 class _Version(NamedTuple):

@@ -60,11 +60,6 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def ended(text: str) -> str:
-    """With a line feed after its last line, if it has any lines."""
-    return text if text[-1:] in "\n" else text + "\n"
-
-
 def split_words(text: str) -> list[str]:
     """Words, spaces and punctuation that join back into `text`.
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from innernet_tui.model.limits import LEDGER_LINES
+from innernet_tui.text.lines import ended
 from innernet_tui.text.sections import Heading, headings
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -80,8 +81,7 @@ def ledger_line(date: str, topic: str, was: str, now: str) -> str:
 
 def add_line(text: str, line: str) -> str:
     """Put a dated line where it belongs in the ledger's own order, starting the section if need be."""
-    if text and not text.endswith("\n"):
-        text += "\n"
+    text = ended(text)
     ledger, heading = entries(text), history_heading(text)
     if not ledger:
         gap = "\n" if text and not text.endswith("\n\n") else ""

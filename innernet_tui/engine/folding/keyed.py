@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from innernet_tui.engine.folding.listings import appended, ended
+from innernet_tui.engine.folding.listings import appended
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
+from innernet_tui.text.lines import ended
 from innernet_tui.text.names import name_key
 
 _QUOTED = re.compile(r"(?ms)\A---\n.*?^---$|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|^(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from innernet_tui.text import ledger
+from innernet_tui.text.lines import ended
 from innernet_tui.text.sections import headings
 
 RECENT, DECISIONS, IN_PROGRESS = "recent-changes", "decisions", "in-progress"
@@ -123,8 +124,3 @@ def _entries(text: str) -> list[_Placed]:
         if heading.title.lower() != "history"
         for item in _ENTRY.finditer(text, heading.end, end)
     ]
-
-
-def ended(text: str) -> str:
-    """`text.diff` has the like, but takes longer to import than a capture takes to fold."""
-    return text if text.endswith("\n") else text + "\n"

@@ -6,7 +6,7 @@ carries edits after moved text; and `guards` turn edits that are wrong together 
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.regions import Merged, Region, Span
-from innernet_tui.text.diff import ended
+from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.build import Side, fused, spans, tidied, unchanged
 from innernet_tui.text.merge.guards import guard
 from innernet_tui.text.merge.history import cut, merge_ledger

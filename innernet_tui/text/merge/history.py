@@ -9,6 +9,7 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text import ledger
 from innernet_tui.text.diff import hunks
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.merge.build import conflict, proposed, uncontested
 
 Key = tuple[str, int]
@@ -44,7 +45,7 @@ def _cut(page: str) -> Parts:
     # Only the last heading matters, so a long page is read in full only if a fence might hide that heading.
     last = page.rfind("\n#") + 1
     heading = ledger.history_heading(page[last:])
-    if heading and ("```" in page or "~~~" in page):
+    if heading and may_have_fence(page):
         last, heading = 0, ledger.history_heading(page)
     if heading is None:
         return Parts(page, "", "", "", [])

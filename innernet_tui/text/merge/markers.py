@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.regions import Merged
-from innernet_tui.text.diff import differing_lines, ended, split_lines
+from innernet_tui.text.diff import differing_lines, split_lines
+from innernet_tui.text.lines import ended
 
 GIT_SIZE = 7
 _LOOK_ALIKE = re.compile(r"^(?:<{7,}|\|{7,}|={7,}|>{7,})", re.MULTILINE)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from innernet_tui.text.diff import split_lines
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.merge import syntax
 from innernet_tui.text.merge.build import OTHER, SIDES, Side, side_of
 from innernet_tui.text.merge.draft import Draft, Finding
@@ -104,7 +105,7 @@ def crowded(draft: Draft) -> Iterator[Finding]:
 
 def fenced_in(draft: Draft) -> Iterator[Finding]:
     """Prose that one side wrote where the other has put a fence around the text."""
-    if not any("```" in text or "~~~" in text for text in draft.results.values()):
+    if not any(map(may_have_fence, draft.results.values())):
         return
     for side in SIDES:
         written = merged = syntax.TOP
@@ -122,11 +123,11 @@ def fenced_in(draft: Draft) -> Iterator[Finding]:
 
 
 def _is_prose(text: str) -> bool:
-    return bool(text.strip()) and "```" not in text and "~~~" not in text
+    return bool(text.strip()) and not may_have_fence(text)
 
 
 def _after(inside: str, text: str) -> str:
-    return syntax.after_all(inside, split_lines(text)) if "```" in text or "~~~" in text else inside
+    return syntax.after_all(inside, split_lines(text)) if may_have_fence(text) else inside
 
 
 def unbalanced(draft: Draft) -> Iterator[Finding]:

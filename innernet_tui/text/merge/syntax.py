@@ -3,6 +3,7 @@
 import re
 
 from innernet_tui.text.diff import UNSPACED
+from innernet_tui.text.lines import may_have_fence
 
 # What a line is inside: nothing yet, ordinary text, front matter, or else the fence that opened its code.
 TOP, PROSE, FRONT_MATTER = "^", "", "---"
@@ -36,10 +37,10 @@ def after(inside: str, line: str) -> str:
 
 
 def after_all(inside: str, lines: list[str]) -> str:
-    if inside not in (TOP, FRONT_MATTER) and "```" not in (text := "".join(lines)) and "~~~" not in text:
+    if inside not in (TOP, FRONT_MATTER) and not may_have_fence("".join(lines)):
         return inside
     for line in lines:
-        if inside in (TOP, FRONT_MATTER) or "```" in line or "~~~" in line:
+        if inside in (TOP, FRONT_MATTER) or may_have_fence(line):
             inside = after(inside, line)
     return inside
 

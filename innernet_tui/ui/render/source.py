@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from innernet_tui.model.pages import Kind
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.ui.render import syntax
 from innernet_tui.ui.render.code import Code
 from innernet_tui.ui.render.document import Document, Path
@@ -39,7 +40,7 @@ class Source:
     def syntaxes(self, start: int, lines: list[str]) -> list[Syntax]:
         """Those of other `lines`, if they stood in place of the ones from `start` on."""
         here, text = self.syntax_at(start), "\n".join(lines)
-        if self.kind == "node" or ("```" not in text and "~~~" not in text and not isinstance(here, Code)):
+        if self.kind == "node" or not (may_have_fence(text) or isinstance(here, Code)):
             return [here] * len(lines)
         edge = bisect_right(self._fences, start - 1)
         inside = edge % 2 and isinstance(here, Code) and start not in self._fences

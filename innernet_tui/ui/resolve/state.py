@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from innernet_tui.errors import Refused
-from innernet_tui.text.diff import ended
+from innernet_tui.text.lines import ended
 from innernet_tui.ui.resolve.blocks import Block, Choice, Part, blocks_of
 from innernet_tui.ui.resolve.commas import mended_node
 from innernet_tui.ui.resolve.conflict import Conflict

@@ -1,0 +1,10 @@
+"""Quick looks at a text's lines. Apart from `diff`, which takes longer to import than a save takes to run."""
+
+
+def ended(text: str) -> str:
+    """With a line feed after its last line, if it has any lines."""
+    return text if text[-1:] in "\n" else text + "\n"
+
+
+def may_have_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text
