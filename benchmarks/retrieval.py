@@ -17,8 +17,8 @@ from pathlib import Path
 import click
 
 from innernet_tui.engine import open_engine
-from innernet_tui.engine.embedding import keeping
-from innernet_tui.folders.importing import import_folder
+from innernet_tui.engine.embedding import update
+from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.context import DEFAULT_BUDGET
 from innernet_tui.text.tokens import BYTES_PER_TOKEN
@@ -59,7 +59,7 @@ def main(pages: Path, questions: Path, budget: int, embed: bool) -> None:
         memory, baseline = backend.memory("pages"), whole_pages(index, pages, budget)
         memory.handoffs.write("Where I left off. " * 200)  # as in a memory in use, it takes its share of the budget
         if embed:
-            keeping.turn_on(memory.scope)
+            update.turn_on(memory.scope)
         groups: dict[str, list[tuple[bool, bool]]] = {}
         for row in asked:
             focus = "\n".join(excerpt.content for excerpt in memory.context(row["question"], budget=budget).focus)

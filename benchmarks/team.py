@@ -19,7 +19,7 @@ import psycopg
 from benchmarks.bench import PROGRAM
 from benchmarks.content import Prose, joined
 from innernet_tui.engine import open_engine
-from innernet_tui.engine.keys import new_key
+from innernet_tui.engine.access.keys import new_key
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 

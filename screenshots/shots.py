@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.sample import open_sample
-from innernet_tui.ui.config import Config
 from innernet_tui.ui.home.app import InnernetApp
+from innernet_tui.ui.kit.config import Config
 from screenshots.scenes import awkward, no_page, no_project, not_a_store, offline, read_only
 from tests.ui.driver import drive
 

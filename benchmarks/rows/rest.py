@@ -14,7 +14,7 @@ from benchmarks.bench import PROGRAM, Bench, Result, timed
 from benchmarks.content import LARGE, PROJECT, Prose, page_name
 from benchmarks.memories import ACTOR
 from innernet_tui.engine import open_engine
-from innernet_tui.engine.keys import new_key
+from innernet_tui.engine.access.keys import new_key
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote import open_remote

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from innernet_tui.agent import unseen
 from innernet_tui.agent.call import Call, PageKey, page_key
-from innernet_tui.agent.keeping import with_history
+from innernet_tui.agent.keep_ledger import with_history
 from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, NODE_TYPES, Edit, Ref

@@ -8,7 +8,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import Message, Receive, Scope, Send
 
-from innernet_tui.agent.serving import Explain, server_for
+from innernet_tui.agent.server import Explain, server_for
 from innernet_tui.backend.memory import Backend
 from innernet_tui.model.limits import REQUEST_BYTES
 

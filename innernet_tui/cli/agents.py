@@ -16,7 +16,7 @@ from innernet_tui.text.plurals import count
 @target_options
 def mcp(db: str | None, remote: str | None, project: str | None) -> None:
     """Serve the memory to an agent: MCP over standard input and output."""
-    from innernet_tui.agent.serving import serve_stdio
+    from innernet_tui.agent.server import serve_stdio
     from innernet_tui.connect import named_project
 
     with Session(db, remote, project, as_json=False, trigger="mcp") as session:
@@ -49,16 +49,16 @@ def embed(session: Session, off: bool) -> None:
     It needs the `embed` extra. It downloads a 23 MB model from Hugging Face once, and reads every page with it on this
     machine. Run it again after a large import; it goes on from where it stopped.
     """
-    from innernet_tui.engine.embedding import keeping
+    from innernet_tui.engine.embedding import update
 
     memory = session.local_memory
     memory.revision()  # a mistyped project downloads nothing
     if off:
-        keeping.turn_off(memory.scope)
+        update.turn_off(memory.scope)
         session.answer({"on": False, "embedded": 0}, [[f"{memory.slug} matches by words alone."]])
         return
     with progress("Embedding") as report:
-        done = keeping.turn_on(memory.scope, report)
+        done = update.turn_on(memory.scope, report)
     said = f"{memory.slug} matches by meaning too. Embedded {count(done, 'passage')}."
     session.answer({"on": True, "embedded": done}, [[said]])
 

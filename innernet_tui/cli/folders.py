@@ -11,8 +11,8 @@ from innernet_tui.cli.options import at_option, branch_option, message_option, n
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import choose_project, named_project
-from innernet_tui.folders.exporting import export_folder
-from innernet_tui.folders.importing import Imported, import_contents, read_folder
+from innernet_tui.folders.export_folder import export_folder
+from innernet_tui.folders.import_folder import Imported, import_contents, read_folder
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
 

@@ -6,7 +6,7 @@ import click
 
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InvalidInput
-from innernet_tui.folders.reading import read_file, read_stream
+from innernet_tui.folders.limited_read import read_file, read_stream
 
 TEXT_FILE = click.Path(allow_dash=True, readable=False)
 

@@ -7,8 +7,8 @@ import click
 
 from innernet_tui.cli import output
 from innernet_tui.errors import InnernetError, InvalidInput
-from innernet_tui.folders.writing import replacing
-from innernet_tui.repo.merging import git_merge, prose_merge, read_blob, store_blob
+from innernet_tui.folders.atomic_write import replacing
+from innernet_tui.repo.merge_driver import git_merge, prose_merge, read_blob, store_blob
 
 # git's exit codes. Lower ones count conflicts, so the program's usual 2 for an error would be misread.
 _MOST_CONFLICTS, _BAD_USAGE, _FAILED = 127, 129, 255

@@ -30,9 +30,9 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
       git config mergetool.innernet.cmd 'innernet-tui mergetool "$BASE" "$LOCAL" "$REMOTE" "$MERGED"'
       git config mergetool.innernet.trustExitCode true
     """
-    from innernet_tui.folders.writing import replacing
+    from innernet_tui.folders.atomic_write import replacing
     from innernet_tui.text.merge.files import read_sides
-    from innernet_tui.ui.drafts import Draft, has_raw_bytes
+    from innernet_tui.ui.kit.draft_files import Draft, has_raw_bytes
     from innernet_tui.ui.resolve.files import FileResolver
 
     (ours, old, theirs), form = read_sides([(str(path), path.read_bytes()) for path in (local, base, remote)])

@@ -60,7 +60,7 @@ def doctor(as_json: bool) -> int:
 @json_option
 def sync(from_hook: bool, as_json: bool) -> None:
     """Send the commits that wait in this clone's queue."""
-    from innernet_tui.repo import sync as syncing
+    from innernet_tui.repo import capture_queue as syncing
     from innernet_tui.repo.clone import Clone
 
     if from_hook:  # which starts it in the clone's own folder, inside the git directory

@@ -23,9 +23,9 @@ def serve(host: str, port: int, db: str | None, as_json: bool) -> None:
 
     Every request needs a key from `key new`. Requests are logged to standard error.
     """
-    from innernet_tui.engine.keys import list_keys
+    from innernet_tui.engine.access.keys import list_keys
     from innernet_tui.remote.address import is_loopback
-    from innernet_tui.server import serving
+    from innernet_tui.server import run
 
     session = Session(as_json=as_json)
 
@@ -37,7 +37,7 @@ def serve(host: str, port: int, db: str | None, as_json: bool) -> None:
             session.note("This is plain HTTP. Clients on other machines need a TLS proxy in front of it.")
 
     with closing(open_store(db, "api")) as engine:
-        serving.serve(engine, host or "127.0.0.1", port, announce)
+        run.serve(engine, host or "127.0.0.1", port, announce)
 
 
 @click.group()
@@ -51,7 +51,7 @@ def key() -> None:
 @json_option
 def new(user: str, db: str | None, as_json: bool) -> None:
     """Make a key for USER and print it, this once."""
-    from innernet_tui.engine.keys import new_key
+    from innernet_tui.engine.access.keys import new_key
 
     session = Session(as_json=as_json)
     with closing(open_store(db, "cli")) as engine:
@@ -67,7 +67,7 @@ def new(user: str, db: str | None, as_json: bool) -> None:
 @json_option
 def list_(db: str | None, as_json: bool) -> None:
     """List the keys' ids and users."""
-    from innernet_tui.engine.keys import list_keys
+    from innernet_tui.engine.access.keys import list_keys
 
     session = Session(as_json=as_json)
     with closing(open_store(db, "cli")) as engine:
@@ -92,7 +92,7 @@ def list_(db: str | None, as_json: bool) -> None:
 @json_option
 def revoke(id: str, db: str | None, as_json: bool) -> None:
     """Stop a key from working, at once. ID may also be the key itself."""
-    from innernet_tui.engine.keys import revoke_key
+    from innernet_tui.engine.access.keys import revoke_key
 
     with closing(open_store(db, "cli")) as engine:
         revoked = revoke_key(engine, id)

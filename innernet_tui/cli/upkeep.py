@@ -11,7 +11,7 @@ from innernet_tui.cli.options import with_session
 from innernet_tui.cli.output import Status
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import AlreadyExists, InvalidInput, StoreError
-from innernet_tui.folders.writing import replacing
+from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.text.plurals import count
 
 

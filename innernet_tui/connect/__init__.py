@@ -15,7 +15,7 @@ from innernet_tui.model.actors import Actor, Trigger
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
-    from innernet_tui.engine.projects import Engine
+    from innernet_tui.engine.engine import Engine
 
 
 class Target(NamedTuple):
@@ -110,7 +110,7 @@ def open_store(db: str | None, trigger: Trigger) -> Engine:
 def finish_folds(backend: Backend) -> None:
     """A model's fold of a local memory runs in this process, which must keep the store open for it."""
     if backend.is_local:
-        from innernet_tui.engine.folding.running import wait_for_folds
+        from innernet_tui.engine.folding.run import wait_for_folds
 
         wait_for_folds()
 

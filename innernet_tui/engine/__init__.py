@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.scope import Clock, now
 from innernet_tui.engine.store.database import Database
 from innernet_tui.engine.store.sqlite import SqliteDatabase

@@ -1,9 +1,9 @@
 """Handoffs."""
 
-from innernet_tui.engine.paging import position, rows_wanted
+from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
-from innernet_tui.engine.store import notes
-from innernet_tui.engine.store.notes import Kept
+from innernet_tui.engine.store import handoffs
+from innernet_tui.engine.store.handoffs import Kept
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Note
 from innernet_tui.errors import InvalidInput, NotFound
@@ -23,15 +23,15 @@ class LocalHandoffs:
             raise InvalidInput("The handoff is empty. Say where you left off.")
         with self._scope.writing() as tx:
             note = Note(tx.handoffs + 1, scope, self._scope.author, self._scope.clock(), tx.trunk.head, content)
-            notes.append(tx, note)
+            handoffs.append(tx, note)
             return _handoff(tx, Kept(note, "", tx.trunk.head_hash, tx.trunk.length))
 
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:
         scope = clean_name(scope, "scope")
         with self._scope.reading() as tx:
-            if found := notes.listed(tx, tx.handoffs, 1, scope):
+            if found := handoffs.listed(tx, tx.handoffs, 1, scope):
                 return _handoff(tx, found[0])
-            known = [name for name, _ in notes.scopes(tx)]
+            known = [name for name, _ in handoffs.scopes(tx)]
         way_out = f"The newest is in scope {known[0]!r}." if known else "Leave one with `innernet-tui handoff write`."
         raise NotFound.among("handoff in scope", scope, known, way_out)
 
@@ -39,7 +39,7 @@ class LocalHandoffs:
         with self._scope.reading() as tx:
             if not 1 <= number <= tx.handoffs:
                 raise NotFound(f"No handoff {number}. `innernet-tui handoff read --history` lists them.")
-            return _handoff(tx, notes.listed(tx, number, 1)[0])
+            return _handoff(tx, handoffs.listed(tx, number, 1)[0])
 
     def trail(
         self, *, scope: str | None = None, contains: str = "", cursor: str | None = None, skip: int = 0, limit: int = 50
@@ -50,10 +50,10 @@ class LocalHandoffs:
             newest = tx.handoffs if last is None else min(last - 1, tx.handoffs)
             if scope is None and not contains:
                 newest, skip = newest - skip, 0
-            found = notes.listed(tx, newest, limit + 1, scope, contains, skip)
+            found = handoffs.listed(tx, newest, limit + 1, scope, contains, skip)
             listed = tuple(_handoff(tx, kept) for kept in found[:limit])
             return Trail(
-                listed, str(listed[-1].number) if len(found) > limit else None, notes.total(tx, scope, contains)
+                listed, str(listed[-1].number) if len(found) > limit else None, handoffs.total(tx, scope, contains)
             )
 
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from innernet_tui.engine.branches import LocalBranches
-    from innernet_tui.engine.captures import LocalCaptures
+    from innernet_tui.engine.access.local_room import LocalRoom
+    from innernet_tui.engine.branches.local_branches import LocalBranches
+    from innernet_tui.engine.folding.local_captures import LocalCaptures
     from innernet_tui.engine.handoffs import LocalHandoffs
-    from innernet_tui.engine.history import LocalHistory
-    from innernet_tui.engine.pages import LocalPages
-    from innernet_tui.engine.rooms import LocalRoom
+    from innernet_tui.engine.history.local_history import LocalHistory
+    from innernet_tui.engine.pages.local_pages import LocalPages
     from innernet_tui.engine.scope import Scope
     from innernet_tui.model.context import Context
     from innernet_tui.model.history import Verdict
@@ -30,19 +30,19 @@ class LocalMemory:
 
     @cached_property
     def pages(self) -> LocalPages:
-        from innernet_tui.engine.pages import LocalPages
+        from innernet_tui.engine.pages.local_pages import LocalPages
 
         return LocalPages(self.scope)
 
     @cached_property
     def branches(self) -> LocalBranches:
-        from innernet_tui.engine.branches import LocalBranches
+        from innernet_tui.engine.branches.local_branches import LocalBranches
 
         return LocalBranches(self.scope)
 
     @cached_property
     def history(self) -> LocalHistory:
-        from innernet_tui.engine.history import LocalHistory
+        from innernet_tui.engine.history.local_history import LocalHistory
 
         return LocalHistory(self.scope)
 
@@ -54,13 +54,13 @@ class LocalMemory:
 
     @cached_property
     def captures(self) -> LocalCaptures:
-        from innernet_tui.engine.captures import LocalCaptures
+        from innernet_tui.engine.folding.local_captures import LocalCaptures
 
         return LocalCaptures(self.scope)
 
     @cached_property
     def room(self) -> LocalRoom:
-        from innernet_tui.engine.rooms import LocalRoom
+        from innernet_tui.engine.access.local_room import LocalRoom
 
         return LocalRoom(self.scope)
 
@@ -84,7 +84,7 @@ class LocalMemory:
         return context(self.scope, intent, budget, known)
 
     def verify(self) -> Verdict:
-        from innernet_tui.engine.verify import verify
+        from innernet_tui.engine.backup.verify import verify
 
         return verify(self.scope)
 
@@ -99,6 +99,6 @@ class LocalMemory:
             pass
 
     def backup(self) -> Iterator[bytes]:
-        from innernet_tui.engine.backup import backup
+        from innernet_tui.engine.backup.writer import backup
 
         return backup(self.scope)

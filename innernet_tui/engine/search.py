@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from innernet_tui.engine.indexing import indexed
-from innernet_tui.engine.paging import position, rows_wanted
+from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import commits, contents, notes, passages
+from innernet_tui.engine.store import commits, contents, handoffs, passages
 from innernet_tui.engine.store.database import Shelf
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
@@ -84,7 +84,7 @@ def _pages(tx: Tx, ids: list[int], words: list[Word], shelf: Shelf) -> Iterator[
 
 def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: Shelf) -> Iterator[Hit]:
     for id in ids:
-        note = notes.listed(tx, id - passages.id_range(tx).start, 1)[0].note
+        note = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].note
         text, marks, line = snippet(note.content, words)
         yield Hit("handoff", str(note.number), note.scope, line, text, marks)
 

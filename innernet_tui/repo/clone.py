@@ -10,7 +10,7 @@ from typing import Any
 
 from innernet_tui.connect.pin import CLONE_FOLDER, PIN_FILE, Pin, read_pin
 from innernet_tui.errors import InnernetError, InvalidInput, NotFound
-from innernet_tui.folders.writing import replacing
+from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo.git import Git
 from innernet_tui.text.visible import visible_line
 

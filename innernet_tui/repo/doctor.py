@@ -11,8 +11,8 @@ from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
+from innernet_tui.repo.capture_queue import open_pinned, queued
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.sync import open_pinned, queued
 from innernet_tui.text.names import name_key
 
 _INIT = "Run `innernet-tui init`."

@@ -10,10 +10,10 @@ import webencodings
 
 from innernet_tui.connect.link import LINK_FILE
 from innernet_tui.errors import InvalidInput, Refused
-from innernet_tui.folders.writing import replacing
+from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo import hooks
 from innernet_tui.repo.clone import FOLDER, LOG
-from innernet_tui.repo.links import followed
+from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.decoding import decode
 
 Changes = dict[Path, bytes | None]  # None removes the file

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import Refused
-from innernet_tui.folders.writing import replacing
+from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo.clone import FOLDER, Clone
 from innernet_tui.repo.git import Git
 

@@ -13,11 +13,11 @@ from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.remote.address import server_url
 from innernet_tui.repo import files, hooks
+from innernet_tui.repo.capture_queue import queued, sync
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
 from innernet_tui.repo.news import PULLED_AT_ONCE
 from innernet_tui.repo.seed import seed
-from innernet_tui.repo.sync import queued, sync
 from innernet_tui.text.names import clean_slug, name_key, slugify
 
 FIRST_COMMITS = 200

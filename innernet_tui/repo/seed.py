@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
-from innernet_tui.folders.reading import read_file
+from innernet_tui.folders.limited_read import read_file
 from innernet_tui.model.limits import NAME_CHARACTERS, NOTE_BYTES
 from innernet_tui.model.pages import Edit
-from innernet_tui.repo.links import followed
+from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.secrets import mask
 
 PAGE = "overview"

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.engine import Engine
 from innernet_tui.remote.route import API
 from innernet_tui.server.agents import Agents
 from innernet_tui.server.exchange import Exchange

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from innernet_tui.engine.access import Admitted, admit
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.access.guard import Admitted, admit
+from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
 from innernet_tui.model.access import KEY_PREFIX
 from innernet_tui.model.actors import Trigger

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.store.sqlite import SqliteDatabase
 from innernet_tui.errors import Unavailable
 from innernet_tui.remote.route import Route

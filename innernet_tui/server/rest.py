@@ -8,8 +8,8 @@ from functools import partial
 
 from starlette.types import Receive, Scope, Send
 
-from innernet_tui.engine.projects import Engine
-from innernet_tui.engine.receipts import once
+from innernet_tui.engine.access.receipts import once
+from innernet_tui.engine.engine import Engine
 from innernet_tui.remote.replies import BYTES_TYPE, NoRoute
 from innernet_tui.remote.route import RETRY_HEADER, Route
 from innernet_tui.server.exchange import Exchange, key_in

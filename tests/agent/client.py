@@ -9,7 +9,7 @@ import httpx2
 from mcp import Client, StdioServerParameters, types
 from mcp.client.streamable_http import streamable_http_client
 
-from innernet_tui.agent.serving import server_for
+from innernet_tui.agent.server import server_for
 
 
 class Agent:

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from innernet_tui.engine import embedding, open_engine
-from innernet_tui.engine.embedding import keeping, load_model
+from innernet_tui.engine.embedding import load_model, update
 from innernet_tui.errors import Unavailable
 from innernet_tui.model.actors import Actor
 from innernet_tui.shapes import to_json
@@ -73,7 +73,7 @@ def test_the_command_turns_it_on_and_off(memory, store):
 
 
 def test_the_rules_of_context_still_hold(memory):
-    keeping.turn_on(memory.scope)
+    update.turn_on(memory.scope)
     memory.branches.fork("idea")
     memory.pages.supersede("pricing", "$12", "$99", branch="idea")
     now = memory.context("how much does a subscription cost?")
@@ -88,7 +88,7 @@ def test_the_rules_of_context_still_hold(memory):
 
 
 def test_context_follows_saves_and_says_when_too_many_wait(memory):
-    keeping.turn_on(memory.scope)
+    update.turn_on(memory.scope)
     assert focus(memory, IN_OTHER_WORDS)[0] == "benefits#insurance"
     save(memory, {"benefits": None, "pets": "Dogs are welcome at work.\n"})
     assert focus(memory, "can I bring my puppy?") == ["pets#top"]
@@ -98,7 +98,7 @@ def test_context_follows_saves_and_says_when_too_many_wait(memory):
     assert behind.notice.startswith("24 passages")
     assert behind.focus[0].ref == "note-39#top"
     assert len(compact_json(to_json(behind)).encode()) <= 4 * behind.tokens <= 1200
-    assert keeping.turn_on(memory.scope) == 24
+    assert update.turn_on(memory.scope) == 24
     assert memory.context("inv39").notice is None
 
 
@@ -117,13 +117,13 @@ def test_a_save_lands_while_the_model_runs_and_leaves_no_stale_vector(memory, mo
         return vector(text)
 
     monkeypatch.setattr(model, "vector", interrupted)
-    keeping.turn_on(memory.scope)
+    update.turn_on(memory.scope)
     assert not memory.context(IN_OTHER_WORDS).matched
     assert focus(memory, "can I bring my puppy?") == ["benefits#top"]
 
 
 def test_without_the_model_context_goes_by_words_and_says_so(memory, monkeypatch, tmp_path):
-    keeping.turn_on(memory.scope)
+    update.turn_on(memory.scope)
     monkeypatch.setenv("INNERNET_EMBED_MODEL", str(folder := tmp_path / "elsewhere"))
     found = memory.context("price")
     assert found.focus[0].ref == "pricing#pricing"
@@ -133,7 +133,7 @@ def test_without_the_model_context_goes_by_words_and_says_so(memory, monkeypatch
     for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
         (folder / name).write_text("cut short")
     with pytest.raises(Unavailable, match="Cannot load the model"):
-        keeping.turn_on(memory.scope)
+        update.turn_on(memory.scope)
 
 
 async def test_a_server_matches_by_meaning_once_its_own_store_is_embedded(model_folder, tmp_path, monkeypatch):

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from innernet_tui.engine import open_engine, restore
+from innernet_tui.engine import open_engine
+from innernet_tui.engine.backup import restore
 from innernet_tui.errors import AlreadyExists
 from tests.conftest import TESTER
 from tests.contract.support import diverge, listing, save, texts

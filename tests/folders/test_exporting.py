@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from innernet_tui.errors import Refused
-from innernet_tui.folders.exporting import export_folder
+from innernet_tui.folders.export_folder import export_folder
 from innernet_tui.folders.filenames import is_hidden, path_of, ref_of
-from innernet_tui.folders.importing import import_folder
+from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.pages import Edit, Ref
 from tests.folders.conftest import files_in, texts
 from tests.systems import posix

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from innernet_tui.errors import InvalidInput, NotFound, Refused
-from innernet_tui.folders.importing import import_contents, import_folder, read_folder
+from innernet_tui.folders.import_folder import import_contents, import_folder, read_folder
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import Edit
 from tests.folders.conftest import texts

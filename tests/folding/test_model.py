@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from innernet_tui.engine.folding.running import wait_for_folds
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.engine import Engine
+from innernet_tui.engine.folding.run import wait_for_folds
 from innernet_tui.engine.scope import now
 from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.captures import NewCapture

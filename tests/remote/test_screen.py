@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from innernet_tui.engine.keys import revoke_key
+from innernet_tui.engine.access.keys import revoke_key
 from innernet_tui.model.pages import Edit
 from innernet_tui.ui.home.app import InnernetApp
 from tests.remote.proxy import HTML, JSON

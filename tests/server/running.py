@@ -10,7 +10,7 @@ from contextlib import closing
 import httpx
 
 from innernet_tui.engine import open_engine
-from innernet_tui.engine.keys import new_key
+from innernet_tui.engine.access.keys import new_key
 from innernet_tui.model.actors import Actor
 from innernet_tui.remote import open_remote
 from tests.systems import home_at

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from innernet_tui.engine import receipts, restore
-from innernet_tui.engine.access import admit
-from innernet_tui.engine.projects import Engine
+from innernet_tui.engine.access import receipts
+from innernet_tui.engine.access.guard import admit
+from innernet_tui.engine.backup import restore
+from innernet_tui.engine.engine import Engine
 from innernet_tui.model.limits import MB, REQUEST_BYTES
 from tests.cli.harness import data
 

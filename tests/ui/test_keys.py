@@ -3,13 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
-from innernet_tui.ui import keys
-from innernet_tui.ui.commands import reference
+from innernet_tui.ui import key_reference, keys
 
 
 def test_the_key_reference_is_current():
-    page = (Path(__file__).parents[2] / reference.PAGE).read_text("utf-8")
-    assert page == reference.with_reference(page), "Run `python -m innernet_tui.ui.commands.reference`."
+    page = (Path(__file__).parents[2] / key_reference.PAGE).read_text("utf-8")
+    assert page == key_reference.with_reference(page), "Run `python -m innernet_tui.ui.key_reference`."
 
 
 def test_each_id_names_one_binding():

@@ -10,7 +10,7 @@ from textual.color import Color
 from textual.widget import Widget
 
 from innernet_tui import ui
-from innernet_tui.ui.themes import colours
+from innernet_tui.ui.kit.themes import colours
 from tests.systems import posix
 
 

@@ -1,12 +1,12 @@
 """Every tool, by the name that agents call it."""
 
 from innernet_tui.agent.tool import Tool
-from innernet_tui.agent.tools import branches, captures, finding, handoffs, pages, projects
+from innernet_tui.agent.tools import branches, captures, handoffs, pages, projects, search
 
 TOOLS = {
     tool.name: tool
     for tool in (
-        Tool("innernet_context", "reads", finding.context),
+        Tool("innernet_context", "reads", search.context),
         Tool("innernet_list_projects", "reads", projects.list_projects, of_project=False),
         Tool("innernet_load_project", "reads", projects.load_project),
         Tool("innernet_get_dimension", "reads", pages.get_dimension),
@@ -25,7 +25,7 @@ TOOLS = {
         Tool("innernet_branch_park", "adds", branches.park),
         Tool("innernet_handoff_write", "adds", handoffs.write),
         Tool("innernet_handoff_read", "reads", handoffs.read),
-        Tool("search", "reads", finding.search),
-        Tool("fetch", "reads", finding.fetch),
+        Tool("search", "reads", search.search),
+        Tool("fetch", "reads", search.fetch),
     )
 }

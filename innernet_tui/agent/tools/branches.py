@@ -8,7 +8,7 @@ from pydantic import Field
 from innernet_tui.agent import unseen
 from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.call import Call
-from innernet_tui.agent.keeping import with_history
+from innernet_tui.agent.keep_ledger import with_history
 from innernet_tui.agent.patches import patch
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.errors import InvalidInput, NotFound

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine.context import frame, overview, past, relevance
+from innernet_tui.engine.context.budget import Pack
 from innernet_tui.engine.context.known import Known
-from innernet_tui.engine.context.packing import Pack
 from innernet_tui.engine.context.relevance import Match
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.scope import Scope

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.context.relevance import Match
-from innernet_tui.engine.embedding import keeping, load_model
+from innernet_tui.engine.embedding import load_model, update
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages
 from innernet_tui.engine.store.projects import Tx
@@ -30,7 +30,7 @@ def sense_of(scope: Scope, intent: str, words: Sequence[Word], *, is_behind: boo
         model = load_model()
     except Unavailable as error:
         return Sense(notice=f"Matched by words alone. {error}")
-    waiting = keeping.catch_up(scope, model) if is_behind else 0
+    waiting = update.catch_up(scope, model) if is_behind else 0
     notice = f"{waiting:,} passages are matched by words alone until `innernet-tui embed` has read them."
     return Sense(model.vector(intent), notice if waiting else None)
 

@@ -1,8 +1,8 @@
 """What every answer has, whatever the intent: the repo line, the newest handoff and the last changes."""
 
-from innernet_tui.engine.context.packing import Pack, cost
+from innernet_tui.engine.context.budget import Pack, cost
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import captures, notes, reasons
+from innernet_tui.engine.store import captures, handoffs, reasons
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
@@ -22,7 +22,7 @@ def around(pack: Pack, room: int) -> tuple[RepoLine | None, LeftOff | None, tupl
 
 def _handoff(pack: Pack, room: int) -> LeftOff | None:
     tx = pack.tx
-    for note, _, _, head_number in notes.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
+    for note, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
         ref, date = ref_to("handoff", str(note.number)), iso_time(note.created_at)[:10]
         handoff = LeftOff(ref, note.scope, note.author, date, tx.trunk.length - head_number, clip(note.content, room))
         if pack.known.has(ref):

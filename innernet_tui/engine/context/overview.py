@@ -1,6 +1,6 @@
 """The answer when no words match: how the main pages begin, and the names of the rest."""
 
-from innernet_tui.engine.context.packing import Pack
+from innernet_tui.engine.context.budget import Pack
 from innernet_tui.engine.context.relevance import Match
 from innernet_tui.engine.store import passages, reasons
 from innernet_tui.engine.store.records import kind_of, slot_of

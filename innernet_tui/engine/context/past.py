@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from innernet_tui.engine.context import relevance
+from innernet_tui.engine.context.budget import Pack, cost
 from innernet_tui.engine.context.candidates import best_first, credit
 from innernet_tui.engine.context.known import excerpt_version
-from innernet_tui.engine.context.packing import Pack, cost
 from innernet_tui.engine.context.relevance import Match
 from innernet_tui.engine.indexing import ledgers
 from innernet_tui.engine.scope import iso_time

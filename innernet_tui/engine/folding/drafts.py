@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container
 from itertools import islice
 
-from innernet_tui.engine import saving
 from innernet_tui.engine.folding.listings import BLANK_PAGES
+from innernet_tui.engine.pages import save
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
@@ -30,7 +30,7 @@ class Drafts:
     def edits(self) -> dict[str, Edit]:
         """Checked, and only for the pages that changed."""
         found = ((name, text, *self._stored(name)) for _, (name, text) in sorted(self._written.items()))
-        return saving.checked(
+        return save.checked(
             [
                 Edit(state.name if state else name, text, base=state.version if state else ABSENT)
                 for name, text, state, stored in found

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 
-from innernet_tui.engine import merging, saving
+from innernet_tui.engine.branches import merge
+from innernet_tui.engine.branches.three_way import branch_deltas
 from innernet_tui.engine.context import relevance
-from innernet_tui.engine.folding.desk import Desk
+from innernet_tui.engine.folding.apply_edits import Desk
 from innernet_tui.engine.folding.drafts import Drafts
 from innernet_tui.engine.folding.edits import Rewrite
-from innernet_tui.engine.folding.gathering import is_prose
+from innernet_tui.engine.folding.inputs import is_prose
 from innernet_tui.engine.folding.notes import Note
 from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, kind_of, slot_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.engine.threeway import branch_deltas
 from innernet_tui.text import ledger
 from innernet_tui.text.intents import read_intent
 from innernet_tui.text.plurals import count
@@ -60,16 +61,16 @@ def propose_on_branch(
     branch = _caught_up(scope, tx, branch, [slot for slot in checked if slot not in changed])
     subjects = list(dict.fromkeys(note.subject for note, _ in edits))
     message = f"Rewrite from {count(len(subjects), 'capture')}\n\n" + "\n".join(f"- {line}" for line in subjects)
-    saving.save(scope, tx, branch, checked, message, "fold")
+    save.save(scope, tx, branch, checked, message, "fold")
     return [
         f"{outcome} on {branch.name}" if outcome.startswith("proposed") else outcome for outcome in outcomes
     ], branch.name
 
 
 def merge_if_clean(scope: Scope, tx: Tx, name: str) -> bool:
-    branch = merging.reviewed(tx, name, None)
+    branch = merge.reviewed(tx, name, None)
     is_clean = all(delta.status != "conflict" for delta in branch_deltas(tx, branch))
-    return is_clean and merging.merge(scope, tx, branch, "").merged
+    return is_clean and merge.merge(scope, tx, branch, "").merged
 
 
 def _standing(tx: Tx) -> Chain | None:
@@ -90,4 +91,4 @@ def _caught_up(scope: Scope, tx: Tx, branch: Chain, slots: Sequence[str]) -> Cha
     if not behind:
         return branch
     pins = [Pin(branch.name, slot, tx.trunk.head, None) for slot in behind]
-    return scope.commit(tx, branch, "fold", "Catch up with trunk", saving.writes_for(behind, mine), pins)
+    return scope.commit(tx, branch, "fold", "Catch up with trunk", save.writes_for(behind, mine), pins)

@@ -21,7 +21,7 @@ def indexed(scope: Scope) -> Iterator[Tx]:
         if _is_current(tx):
             yield tx
             return
-        from innernet_tui.engine.indexing.catching_up import CatchUp
+        from innernet_tui.engine.indexing.catch_up import CatchUp
 
         work = CatchUp(tx)
     while True:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from innernet_tui.engine.store import contents, notes, passages
+from innernet_tui.engine.store import contents, passages
+from innernet_tui.engine.store import handoffs as notes
 from innernet_tui.engine.store.passages import Placed
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of

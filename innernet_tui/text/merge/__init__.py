@@ -9,7 +9,7 @@ from innernet_tui.model.regions import Merged, Region, Span
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.build import Side, fused, spans, tidied, unchanged
 from innernet_tui.text.merge.guards import guard
-from innernet_tui.text.merge.history import cut, merge_ledger
+from innernet_tui.text.merge.ledger import cut, merge_ledger
 from innernet_tui.text.merge.lines import merge_lines
 from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node

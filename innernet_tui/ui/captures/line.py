@@ -2,8 +2,8 @@
 
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui.chrome.ink import Piece
-from innernet_tui.ui.render.safe import cells, crop
+from innernet_tui.ui.kit.documents.safe import cells, crop
+from innernet_tui.ui.kit.frame.styled_text import Piece
 
 _SHORTEST_SUBJECT = 12
 _LONGEST_BRANCH = 24

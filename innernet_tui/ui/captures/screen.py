@@ -10,21 +10,21 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
 from innernet_tui.model.changes import PatchList
 from innernet_tui.text.labels import capture_origin, short_hash
-from innernet_tui.ui.beside.preview import Preview, remark_preview
-from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
 from innernet_tui.ui.captures import keys
-from innernet_tui.ui.captures.folding import fold_now
+from innernet_tui.ui.captures.fold_now import fold_now
 from innernet_tui.ui.captures.line import repo_line
-from innernet_tui.ui.chrome.header import trail
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.words import age, ago, local_time
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.home.place import Point
-from innernet_tui.ui.lists.rows import Fetch
-from innernet_tui.ui.render import lines
-from innernet_tui.ui.render.document import Document, Lines, Part, Stack
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.kit.documents import lines
+from innernet_tui.ui.kit.documents.document import Document, Lines, Part, Stack
+from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.words import age, ago, local_time
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
 
 _TITLE = 120
 _INVITATION = """

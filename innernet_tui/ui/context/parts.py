@@ -9,9 +9,9 @@ from innernet_tui.shapes import to_json
 from innernet_tui.text.plurals import count
 from innernet_tui.text.refs import place_of
 from innernet_tui.text.tokens import compact_json
-from innernet_tui.ui.render import lines
-from innernet_tui.ui.render.document import Document, Stack
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.kit.documents import lines
+from innernet_tui.ui.kit.documents.document import Document, Stack
+from innernet_tui.ui.kit.documents.source import PageDocument
 
 
 class Text(NamedTuple):

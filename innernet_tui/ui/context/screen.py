@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Sequence
 
 from innernet_tui.backend.memory import Memory
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name
 from innernet_tui.ui.context.parts import Part, parts
-from innernet_tui.ui.lists.rows import Fetch
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.search.query import QueryList, QueryScreen
 
 _SUMMARY = "the whole answer"

@@ -12,19 +12,19 @@ from innernet_tui.model.changes import Patch
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.framed import FramedView
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
-from innernet_tui.ui.chrome.header import trail
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name, name_pieces
-from innernet_tui.ui.chrome.words import first_line
+from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.documents import commit_parts, patch_parts
 from innernet_tui.ui.history.marks import MARKS, change_name
 from innernet_tui.ui.home.place import Point
-from innernet_tui.ui.lists.rows import Fetch, fixed
-from innernet_tui.ui.render.diff import patch_document
-from innernet_tui.ui.render.document import Part, Stack
+from innernet_tui.ui.kit.documents.document import Part, Stack
+from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.frame.names import Name, name_pieces
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.words import first_line
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.preview.framed_view import FramedView
+from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
 
 _SCAN = 500
 

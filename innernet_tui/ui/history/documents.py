@@ -10,14 +10,14 @@ from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.words import ago, local_time
+from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import change_title
 from innernet_tui.ui.home.place import Point
-from innernet_tui.ui.render.diff import patch_document
-from innernet_tui.ui.render.document import Document, Part, Stack
-from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.prose import ProseDocument
+from innernet_tui.ui.kit.documents.document import Document, Part, Stack
+from innernet_tui.ui.kit.documents.lines import Line, rule, styled
+from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.frame.words import ago, local_time
+from innernet_tui.ui.kit.preview.preview import Preview
 
 SHOWN = 12  # patches in a preview; the changes screen has them all
 

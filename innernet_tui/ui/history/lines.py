@@ -12,17 +12,17 @@ from innernet_tui.model.pages import PageEntry, Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import remark
-from innernet_tui.ui.beside.reading import ReadingScreen
-from innernet_tui.ui.chrome.ink import width_of
-from innernet_tui.ui.chrome.words import age, ago, first_line
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.home.place import Place, Point
-from innernet_tui.ui.render import syntax
-from innernet_tui.ui.render.document import Lines
-from innernet_tui.ui.render.lines import Line, Piece
-from innernet_tui.ui.render.safe import cells, fit, safe
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.kit.documents import syntax
+from innernet_tui.ui.kit.documents.document import Lines
+from innernet_tui.ui.kit.documents.lines import Line, Piece
+from innernet_tui.ui.kit.documents.safe import cells, fit, safe
+from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.styled_text import width_of
+from innernet_tui.ui.kit.frame.words import age, ago, first_line
+from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
+from innernet_tui.ui.kit.preview.preview import remark
 
 _WIDE = 100  # columns from which each line's hash and trigger show; the frame always has those of the cursor's
 _BAR = ("│ ", "faint")

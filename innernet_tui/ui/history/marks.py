@@ -2,7 +2,7 @@
 
 from innernet_tui.model.changes import Change
 from innernet_tui.text.labels import page_label
-from innernet_tui.ui.render.lines import Line, Piece, styled
+from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
 
 MARKS = {"conflict": ("!", "error"), "added": ("+", "success"), "modified": ("~", "warning"), "removed": ("-", "error")}
 """Each status's mark, and its tone outside a document. Inside one, the status is its role."""

@@ -13,11 +13,11 @@ from innernet_tui.model.log import Commit
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.reading import ReadingScreen
-from innernet_tui.ui.chrome.words import first_line
 from innernet_tui.ui.history.documents import patch_parts
-from innernet_tui.ui.render.document import Part, Stack
-from innernet_tui.ui.render.lines import styled
+from innernet_tui.ui.kit.documents.document import Part, Stack
+from innernet_tui.ui.kit.documents.lines import styled
+from innernet_tui.ui.kit.frame.words import first_line
+from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
 
 
 def _outcome(undo: Undo, commit: Commit) -> Iterator[Part]:

@@ -5,27 +5,27 @@ import gc
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from innernet_tui.ui.base import BaseApp
-from innernet_tui.ui.config import Config
 from innernet_tui.ui.home.screen import HomeScreen
-from innernet_tui.ui.themes import STYLES
+from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.config import Config
+from innernet_tui.ui.kit.themes import STYLES
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
 
 # What the first keys are likely to need, loaded one by one while the first screen is being read.
 _LOADED_LATER = (
-    "ui.render.diff",
+    "ui.diff.document",
     "ui.home.branch_summary",
     "text.merge",
-    "ui.dialogs.prompt",
+    "ui.kit.dialogs.prompt",
     "ui.review.screen",
-    "ui.commands.menu",
+    "ui.kit.help.menu",
     "ui.search.screen",
-    "ui.writing.area",
-    "ui.writing.page",
-    "ui.writing.pages",
-    "ui.home.going",
+    "ui.editing.area",
+    "ui.editing.page",
+    "ui.editing.pages",
+    "ui.home.go_to",
     "ui.history.lines",
 )
 _PAUSE_SECONDS = 0.005

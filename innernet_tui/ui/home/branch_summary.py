@@ -9,15 +9,15 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.branches import Branch, BranchList
 from innernet_tui.model.changes import Change, Comparison, Patch, PatchList
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.words import ago, first_line
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.summaries import LISTED, section
 from innernet_tui.ui.home.table import Row, Table
-from innernet_tui.ui.render.document import Document, Part, Stack
-from innernet_tui.ui.render.lines import Line, Piece, styled
+from innernet_tui.ui.kit.documents.document import Document, Part, Stack
+from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.words import ago, first_line
+from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.review.changes import describe
 
 if TYPE_CHECKING:

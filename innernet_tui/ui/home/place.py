@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui.chrome.header import trail
-from innernet_tui.ui.chrome.ink import Line
+from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.frame.styled_text import Line
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Memory

@@ -13,10 +13,8 @@ from innernet_tui.errors import InnernetError, NotFound
 from innernet_tui.model.overview import Overview
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.screen import BesideScreen
 from innernet_tui.ui.captures import keys as captures_keys
 from innernet_tui.ui.captures.line import repo_line
-from innernet_tui.ui.chrome.ink import width_of
 from innernet_tui.ui.home.heights import ROOMY, pane_heights
 from innernet_tui.ui.home.panes.branches import BranchesPane
 from innernet_tui.ui.home.panes.handoffs import HandoffsPane
@@ -24,10 +22,12 @@ from innernet_tui.ui.home.panes.log import LogPane
 from innernet_tui.ui.home.panes.pages import PagesPane
 from innernet_tui.ui.home.panes.projects import ProjectsPane
 from innernet_tui.ui.home.place import Place
+from innernet_tui.ui.kit.frame.styled_text import width_of
+from innernet_tui.ui.kit.preview.screen import BesideScreen
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
-    from innernet_tui.ui.writing.desk import Desk
+    from innernet_tui.ui.editing.project_drafts import Desk
 
 _heights = lru_cache(64)(pane_heights)
 _AGES_SECONDS = 60
@@ -60,7 +60,7 @@ class HomeScreen(BesideScreen[None]):
         self.projects.load(find=self.place.memory.slug or None)
 
     def use_sample(self, sample: Backend) -> None:
-        from innernet_tui.ui.drafts import throwaway_drafts
+        from innernet_tui.ui.kit.draft_files import throwaway_drafts
 
         self.backend, self.is_sample = sample, True
         self.base.resources.enter_context(throwaway_drafts())
@@ -151,12 +151,12 @@ class HomeScreen(BesideScreen[None]):
 
     @property
     def desk(self) -> Desk:
-        from innernet_tui.ui.writing.desk import Desk
+        from innernet_tui.ui.editing.project_drafts import Desk
 
         return Desk(self.backend.location, self.place.memory.slug)
 
     def look_for_drafts(self) -> None:
-        from innernet_tui.ui.writing.unsaved import unsaved
+        from innernet_tui.ui.editing.unsaved import unsaved
 
         self.drafts = len(unsaved(self.desk))
         self._show_place()
@@ -208,7 +208,7 @@ class HomeScreen(BesideScreen[None]):
         self.handoffs.write()
 
     def action_search(self) -> None:
-        from innernet_tui.ui.home.going import search
+        from innernet_tui.ui.home.go_to import search
 
         search(self)
 
@@ -223,11 +223,11 @@ class HomeScreen(BesideScreen[None]):
         self.app.push_screen(CapturesScreen(self.place.memory))
 
     def action_fold(self) -> None:
-        from innernet_tui.ui.captures.folding import fold_now
+        from innernet_tui.ui.captures.fold_now import fold_now
 
         fold_now(self.base, self.place.memory)
 
     def action_drafts(self) -> None:
-        from innernet_tui.ui.home.going import pick_draft
+        from innernet_tui.ui.home.go_to import pick_draft
 
         pick_draft(self)

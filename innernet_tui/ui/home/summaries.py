@@ -14,14 +14,14 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.words import age, ago, first_line, local_time
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.table import Row, Table
-from innernet_tui.ui.render.document import Document, Part, Stack
-from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.prose import ProseDocument
+from innernet_tui.ui.kit.documents.document import Document, Part, Stack
+from innernet_tui.ui.kit.documents.lines import Line, rule, styled
+from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.words import age, ago, first_line, local_time
+from innernet_tui.ui.kit.preview.preview import Preview
 
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
-from innernet_tui.ui.chrome.ink import width_of
-from innernet_tui.ui.chrome.names import Name, name_pieces
-from innernet_tui.ui.render.document import Document
-from innernet_tui.ui.render.lines import Line, Piece, styled
-from innernet_tui.ui.render.safe import crop
+from innernet_tui.ui.kit.documents.document import Document
+from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
+from innernet_tui.ui.kit.documents.safe import crop
+from innernet_tui.ui.kit.frame.names import Name, name_pieces
+from innernet_tui.ui.kit.frame.styled_text import width_of
 
 _SPACING = 4  # cells: the gap before the notes, and the view's margins
 _ENOUGH = 56  # cells for a name or for the notes, past which the rest may be cut for the other's sake

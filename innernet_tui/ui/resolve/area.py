@@ -1,7 +1,7 @@
 """The text area in which one region's lines are edited."""
 
-from innernet_tui.ui.resolve.state import Resolver
-from innernet_tui.ui.writing.area import PageArea
+from innernet_tui.ui.editing.area import PageArea
+from innernet_tui.ui.resolve.resolver import Resolver
 
 
 class RegionArea(PageArea):

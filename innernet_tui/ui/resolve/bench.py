@@ -7,14 +7,14 @@ from textual.widget import Widget
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.base import BaseScreen
-from innernet_tui.ui.render.folds import Folding
+from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.blocks import Choice
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.panes import ResultPane, SidesPane
+from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.split import Split
-from innernet_tui.ui.resolve.state import Resolver
-from innernet_tui.ui.themes import STYLES
 
 if TYPE_CHECKING:
     from innernet_tui.ui.resolve.area import RegionArea

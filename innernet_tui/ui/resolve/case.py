@@ -5,14 +5,14 @@ import json
 from functools import cached_property
 from typing import Any
 
-from innernet_tui.ui.drafts import Draft
-from innernet_tui.ui.render.diff import Versions
-from innernet_tui.ui.render.source import Source
+from innernet_tui.ui.diff.document import Versions
+from innernet_tui.ui.kit.documents.source import Source
+from innernet_tui.ui.kit.draft_files import Draft
 from innernet_tui.ui.resolve.blocks import Block, Part
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
-from innernet_tui.ui.resolve.keeping import Kept, from_json, has_typing
+from innernet_tui.ui.resolve.resolver import Resolver
+from innernet_tui.ui.resolve.saved_choices import Kept, from_json, has_typing
 from innernet_tui.ui.resolve.sides import versions_of
-from innernet_tui.ui.resolve.state import Resolver
 
 
 class Case:

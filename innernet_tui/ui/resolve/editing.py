@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from innernet_tui.errors import InnernetError, InvalidInput
-from innernet_tui.ui.editor import EditorFailed, edit_text
+from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
 from innernet_tui.ui.resolve.bench import Bench
 
 T = TypeVar("T")

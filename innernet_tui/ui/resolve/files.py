@@ -5,8 +5,8 @@ from collections.abc import Callable
 from textual.binding import Binding
 
 from innernet_tui.errors import InnernetError
-from innernet_tui.ui.base import BaseApp
-from innernet_tui.ui.drafts import Draft
+from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.draft_files import Draft
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.screen import ResolveScreen
 

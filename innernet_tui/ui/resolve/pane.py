@@ -1,7 +1,7 @@
 """A framed document whose captions have tones of their own."""
 
-from innernet_tui.ui.beside.framed import FramedView
-from innernet_tui.ui.chrome.ink import Line
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.preview.framed_view import FramedView
 
 
 class Pane(FramedView):

@@ -6,13 +6,13 @@ from itertools import dropwhile, islice
 from textual.strip import Strip
 
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.chrome.ink import Ink, Line, Piece
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.painted import edge
-from innernet_tui.ui.render.diff import DiffDocument, Versions
-from innernet_tui.ui.render.document import Document, Path, Spot, walk
-from innernet_tui.ui.render.folds import Folding
-from innernet_tui.ui.render.paint import height_of
+from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.diff.document import DiffDocument, Versions
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot, walk
+from innernet_tui.ui.kit.documents.paint import height_of
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.painted import edge
+from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece
 from innernet_tui.ui.resolve.block_lines import verdict
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.pane import Pane

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
-from innernet_tui.ui.render.document import Document, Lines, Spot, Stack
-from innernet_tui.ui.render.folds import Folding, Unchanged
-from innernet_tui.ui.render.lines import Line, Piece, styled
-from innernet_tui.ui.render.safe import crop
-from innernet_tui.ui.render.source import Source
+from innernet_tui.ui.diff.collapsed import Folding, Unchanged
+from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack
+from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
+from innernet_tui.ui.kit.documents.safe import crop
+from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
 from innernet_tui.ui.resolve.blocks import Part
 from innernet_tui.ui.resolve.conflict import Sides
-from innernet_tui.ui.resolve.state import Resolver
+from innernet_tui.ui.resolve.resolver import Resolver
 
 _NAME_CELLS = 30
 _PLAIN: list[Piece] = [("  ", "")]

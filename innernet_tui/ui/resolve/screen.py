@@ -7,10 +7,10 @@ from textual.binding import Binding, BindingType
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui import keys as common
-from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.chrome.header import Header
-from innernet_tui.ui.chrome.names import shorten
-from innernet_tui.ui.drafts import Draft
+from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.header import Header
+from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
 from innernet_tui.ui.resolve.editing import EditingBench

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from innernet_tui.ui.render.diff import DiffDocument, Versions
-from innernet_tui.ui.render.document import Spot
-from innernet_tui.ui.render.stretch import Stretch
+from innernet_tui.ui.diff.changed_lines import Stretch
+from innernet_tui.ui.diff.document import DiffDocument, Versions
+from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.resolve.blocks import Block
 from innernet_tui.ui.resolve.conflict import Sides
-from innernet_tui.ui.resolve.state import Resolver
+from innernet_tui.ui.resolve.resolver import Resolver
 
 _LEAD_LINES = 6
 

@@ -7,15 +7,15 @@ from textual.app import ComposeResult
 from textual.strip import Strip
 
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.chrome.ink import Ink, Line, Piece, width_of
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.painted import Painted
-from innernet_tui.ui.dialogs.dialog import Dialog
 from innernet_tui.ui.history.marks import label
-from innernet_tui.ui.lists.filtered import FilteredList
-from innernet_tui.ui.lists.rows import Fetch, fixed
-from innernet_tui.ui.render.safe import crop
+from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.documents.safe import crop
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.painted import Painted
+from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece, width_of
+from innernet_tui.ui.kit.lists.filtered import FilteredList
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.review.changes import Changes, Entry, describe
 
 _TAB_CELLS = 22

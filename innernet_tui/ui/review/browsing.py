@@ -11,18 +11,18 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.drafts import Draft
-from innernet_tui.ui.render.document import Lines
-from innernet_tui.ui.render.lines import styled
+from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.kit.documents.document import Lines
+from innernet_tui.ui.kit.documents.lines import styled
+from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.resolve.case import Case, release
 from innernet_tui.ui.resolve.conflict import Conflict
 from innernet_tui.ui.resolve.editing import EditingBench
-from innernet_tui.ui.resolve.state import Resolver
+from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.review.bar import ChangeBar, ChangeList
 from innernet_tui.ui.review.changes import Changes, Entry
 from innernet_tui.ui.review.page import caption, clean_versions, is_long
-from innernet_tui.ui.writing.desk import Desk
 
 _BEHIND, _AHEAD = 1, 4  # pages fetched round the current one from a remote memory
 _HELD = 30  # pages either side of the current one whose texts stay in memory

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from innernet_tui.model.changes import Change, Comparison, Diff
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.chrome.ink import Piece
 from innernet_tui.ui.history.marks import MARKS
+from innernet_tui.ui.kit.frame.styled_text import Piece
 from innernet_tui.ui.resolve.case import Case
 
 _REASONS = {

@@ -1,7 +1,7 @@
 """The keys of the review, the resolver and the merge preview."""
 
 from innernet_tui.ui.keys import key
-from innernet_tui.ui.render.keys import READING
+from innernet_tui.ui.kit.documents.keys import READING
 
 TAKE_A_SIDE = [
     key("conflict.trunk", "t", "take('trunk')", "Take trunk's side in this region", "trunk"),

@@ -2,9 +2,9 @@
 
 from innernet_tui.model.changes import Comparison
 from innernet_tui.model.pages import TRUNK
-from innernet_tui.ui.chrome.names import Name
+from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.history.marks import label
-from innernet_tui.ui.render.diff import Versions
+from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT
 from innernet_tui.ui.resolve.panes import SidesPane

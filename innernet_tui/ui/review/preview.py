@@ -15,21 +15,21 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys as common
-from innernet_tui.ui.base import BaseScreen
-from innernet_tui.ui.beside.preview import failure, remark
-from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.chrome.header import Header
-from innernet_tui.ui.chrome.names import shorten
-from innernet_tui.ui.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import MARKS, change_title, label
-from innernet_tui.ui.render.diff import patch_document
-from innernet_tui.ui.render.document import Document, Part, Stack
-from innernet_tui.ui.render.lines import Line, rule, styled
-from innernet_tui.ui.render.safe import cells, fit
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.documents.document import Document, Part, Stack
+from innernet_tui.ui.kit.documents.lines import Line, rule, styled
+from innernet_tui.ui.kit.documents.safe import cells, fit
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.header import Header
+from innernet_tui.ui.kit.frame.names import shorten
+from innernet_tui.ui.kit.preview.preview import failure, remark
+from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.pane import Pane
 from innernet_tui.ui.review import keys
 from innernet_tui.ui.review.changes import describe
-from innernet_tui.ui.themes import STYLES
 
 _BATCH = 10
 _FEW = 10  # conflicts; more would push what lands out of view

@@ -14,7 +14,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE
 from innernet_tui.model.pages import Page, Ref, Saved
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys as common
-from innernet_tui.ui.drafts import stored_drafts
+from innernet_tui.ui.kit.draft_files import stored_drafts
 from innernet_tui.ui.resolve.bench import ON_A_CONFLICT
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.review import keys, writes
@@ -197,7 +197,7 @@ class ReviewScreen(Browsing):
         return entry.comparison.branch if entry and entry.comparison else None
 
     def action_edit_page(self, outside: bool) -> None:
-        from innernet_tui.ui.writing.pages import PageWriter
+        from innernet_tui.ui.editing.pages import PageWriter
 
         if (page := self._branch_page) and (versions := self.sides.versions):
             line = versions.stretches[self.sides.change][-1].start if versions.stretches else 0
@@ -205,7 +205,7 @@ class ReviewScreen(Browsing):
             writer.edit(page, outside=outside, line=line)
 
     def action_write_handoff(self) -> None:
-        from innernet_tui.ui.writing.handoffs import HandoffWriting
+        from innernet_tui.ui.editing.handoffs import HandoffWriting
 
         HandoffWriting(self, self.desk, self.memory, DEFAULT_SCOPE, lambda _: None).begin()
 

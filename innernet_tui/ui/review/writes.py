@@ -9,7 +9,7 @@ from innernet_tui.model.branches import Resolution, Resolved
 from innernet_tui.model.changes import Change, Comparison, Diff
 from innernet_tui.model.pages import Edit, Ref, Saved
 from innernet_tui.text.diff import split_lines
-from innernet_tui.ui.render.stretch import Stretch
+from innernet_tui.ui.diff.changed_lines import Stretch
 from innernet_tui.ui.resolve.commas import mended_node
 
 _BATCH = 100

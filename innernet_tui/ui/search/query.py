@@ -6,8 +6,8 @@ from textual.binding import BindingType
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.screen import BesideScreen, PreviewList
-from innernet_tui.ui.chrome.header import trail
+from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
 
 T = TypeVar("T")
 

@@ -15,14 +15,14 @@ from innernet_tui.model.pages import Kind, Page
 from innernet_tui.model.search import Hit
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark_preview
-from innernet_tui.ui.chrome.ink import Line, Piece
-from innernet_tui.ui.chrome.names import Name, shorten
 from innernet_tui.ui.history.documents import SHOWN, commit_parts, patch_parts
-from innernet_tui.ui.lists.rows import Fetch
-from innernet_tui.ui.render import lines
-from innernet_tui.ui.render.document import Document, Stack
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.kit.documents import lines
+from innernet_tui.ui.kit.documents.document import Document, Stack
+from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.names import Name, shorten
+from innernet_tui.ui.kit.frame.styled_text import Line, Piece
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
 from innernet_tui.ui.search.query import QueryList, QueryScreen
 
 _KINDS: dict[str, Piece] = {

@@ -6,8 +6,8 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.names import slugify
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.base import BaseApp
-from innernet_tui.ui.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
 _PROGRESS_EVERY = 100
 
@@ -32,7 +32,7 @@ def import_form(app: BaseApp, backend: Backend, into: str = "") -> Prompt:
             say(f"Read {done:,} of {total:,} files…")
 
     def run(folder: str, project: str) -> str:
-        from innernet_tui.folders.importing import import_folder
+        from innernet_tui.folders.import_folder import import_folder
 
         try:
             path = Path(folder.strip("'\"")).expanduser()  # terminals quote a path that is dropped on them

@@ -11,12 +11,12 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
-from innernet_tui.ui.base import BaseScreen
-from innernet_tui.ui.chrome.footer import Footer
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.lists.rows import Fetch, fixed
-from innernet_tui.ui.lists.view import ListView
-from innernet_tui.ui.themes import STYLES
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.lists.view import ListView
+from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.welcome.forms import import_form, project_form
 
 _LOGO = """\

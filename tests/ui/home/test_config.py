@@ -3,7 +3,7 @@
 import pytest
 
 from innernet_tui.errors import InvalidInput
-from innernet_tui.ui import config
+from innernet_tui.ui.kit import config
 
 
 @pytest.fixture

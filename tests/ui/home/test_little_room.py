@@ -2,8 +2,8 @@
 
 import pytest
 
-from innernet_tui.ui.chrome.names import shorten
 from innernet_tui.ui.home.heights import ROOMY, pane_heights
+from innernet_tui.ui.kit.frame.names import shorten
 from tests.ui.home.story import save
 
 FOLDER = "_pages/about-us/teams/business-operations"

@@ -1,9 +1,9 @@
 """An empty store offers the ways in."""
 
 from innernet_tui.sample import open_sample
-from innernet_tui.ui.drafts import stored_drafts
+from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
 from innernet_tui.ui.home.app import InnernetApp
-from innernet_tui.ui.writing.desk import Desk, Slip, Work
+from innernet_tui.ui.kit.draft_files import stored_drafts
 from tests.ui.driver import drive
 
 WELCOME = "There is no project here yet"

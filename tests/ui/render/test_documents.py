@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.style import Style
 
-from innernet_tui.ui.render import lazy_lines
-from innernet_tui.ui.render.diff import DiffDocument, Versions
-from innernet_tui.ui.render.document import Lines, Spot, Stack, walk
-from innernet_tui.ui.render.find import next_match, pattern_for
-from innernet_tui.ui.render.folds import Folding
-from innernet_tui.ui.render.lines import Columns, Line, cells_of
-from innernet_tui.ui.render.paint import paint_row
-from innernet_tui.ui.render.palette import Palette
-from innernet_tui.ui.render.safe import fit, safe, wrap
-from innernet_tui.ui.render.source import PageDocument
-from innernet_tui.ui.render.viewport import Viewport
+from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.diff.document import DiffDocument, Versions
+from innernet_tui.ui.kit.documents import lazy_lines
+from innernet_tui.ui.kit.documents.document import Lines, Spot, Stack, walk
+from innernet_tui.ui.kit.documents.find import next_match, pattern_for
+from innernet_tui.ui.kit.documents.lines import Columns, Line, cells_of
+from innernet_tui.ui.kit.documents.paint import paint_row
+from innernet_tui.ui.kit.documents.palette import Palette
+from innernet_tui.ui.kit.documents.safe import fit, safe, wrap
+from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.documents.viewport import Viewport
 
 PALETTE = Palette(Style(), defaultdict(Style, strong=Style(bold=True)))
 GLYPHS = [
@@ -109,7 +109,7 @@ def test_only_what_is_visible_is_painted(text, monkeypatch):
         painted.append(len(row.text))
         return paint_row(row, *rest)
 
-    monkeypatch.setattr("innernet_tui.ui.render.viewport.paint_row", counting)
+    monkeypatch.setattr("innernet_tui.ui.kit.documents.viewport.paint_row", counting)
     port = viewport(PageDocument(text + "END"))
     port.to_end()
     assert screen(port)[-1].endswith("END")

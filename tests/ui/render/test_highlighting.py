@@ -3,12 +3,12 @@
 import asyncio
 
 from innernet_tui.model.pages import Edit
+from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.home.app import InnernetApp
-from innernet_tui.ui.render import code
-from innernet_tui.ui.render.diff import DiffDocument, Versions
-from innernet_tui.ui.render.document import walk
-from innernet_tui.ui.render.safe import wrap
-from innernet_tui.ui.render.source import PageDocument, Source
+from innernet_tui.ui.kit.documents import code
+from innernet_tui.ui.kit.documents.document import walk
+from innernet_tui.ui.kit.documents.safe import wrap
+from innernet_tui.ui.kit.documents.source import PageDocument, Source
 from tests.ui.driver import drive
 from tests.ui.render.test_documents import viewport
 

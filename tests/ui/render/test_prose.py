@@ -4,9 +4,9 @@ from textwrap import fill, wrap
 
 import pytest
 
-from innernet_tui.ui.render.document import walk
-from innernet_tui.ui.render.find import pattern_for
-from innernet_tui.ui.render.prose import ProseDocument
+from innernet_tui.ui.kit.documents.document import walk
+from innernet_tui.ui.kit.documents.find import pattern_for
+from innernet_tui.ui.kit.documents.prose import ProseDocument
 from tests.ui.render.test_documents import screen, viewport
 
 WORDS = " ".join(f"word{number}" for number in range(60))

@@ -11,11 +11,11 @@ import pytest
 
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui import editor
-from innernet_tui.ui.drafts import Draft, stored_drafts
+from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.editing.unsaved import unsaved
 from innernet_tui.ui.home.app import InnernetApp
-from innernet_tui.ui.writing.desk import Desk, Slip, Work
-from innernet_tui.ui.writing.unsaved import unsaved
+from innernet_tui.ui.kit import external_editor
+from innernet_tui.ui.kit.draft_files import Draft, stored_drafts
 from tests.ui.driver import PATIENCE, drive
 from tests.ui.review.story import contested, diverge
 
@@ -153,7 +153,7 @@ async def test_an_edit_that_was_given_up_can_be_redone(review, memory):
 async def test_an_editor_that_does_not_wait_is_explained(review, memory, monkeypatch):
     contested(memory)
     monkeypatch.setenv("EDITOR", "true")
-    monkeypatch.setattr(editor, "_AT_ONCE_SECONDS", PATIENCE)
+    monkeypatch.setattr(external_editor, "_AT_ONCE_SECONDS", PATIENCE)
     async with review() as user:
         await user.do("E")
         await user.see("came straight back")

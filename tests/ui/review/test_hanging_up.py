@@ -13,8 +13,8 @@ import pytest
 
 from innernet_tui.engine import open_engine
 from innernet_tui.model.actors import Actor
-from innernet_tui.ui.writing.desk import Desk
-from innernet_tui.ui.writing.unsaved import unsaved
+from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.editing.unsaved import unsaved
 from tests.ui.driver import PATIENCE
 from tests.ui.review.story import contested
 

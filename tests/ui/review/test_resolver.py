@@ -8,17 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput, Refused
-from innernet_tui.ui.render.diff import DiffDocument
-from innernet_tui.ui.render.document import walk
-from innernet_tui.ui.render.folds import Folding
-from innernet_tui.ui.render.source import Source
+from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.diff.document import DiffDocument
+from innernet_tui.ui.kit.documents.document import walk
+from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
 from innernet_tui.ui.resolve.blocks import Part, block_of
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
-from innernet_tui.ui.resolve.keeping import from_json
+from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.result import ResultDocument
+from innernet_tui.ui.resolve.saved_choices import from_json
 from innernet_tui.ui.resolve.sides import current_spot, versions_of
-from innernet_tui.ui.resolve.state import Resolver
 
 LABELS = Sides("fork point", "trunk", "idea")
 

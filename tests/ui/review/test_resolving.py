@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.editing.unsaved import unsaved
 from innernet_tui.ui.home.app import InnernetApp
-from innernet_tui.ui.writing.desk import Desk
-from innernet_tui.ui.writing.unsaved import unsaved
 from tests.ui.driver import drive
 from tests.ui.review.story import conflicts, contested, diverge, names, numbered, plan, save, text
 

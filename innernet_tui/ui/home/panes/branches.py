@@ -9,13 +9,13 @@ from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeR
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark_preview
-from innernet_tui.ui.chrome.ink import Line, Piece
-from innernet_tui.ui.chrome.words import age
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.home.summaries import trunk_preview
-from innernet_tui.ui.lists.rows import Fetch
+from innernet_tui.ui.kit.frame.styled_text import Line, Piece
+from innernet_tui.ui.kit.frame.words import age
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
 
 
 class Trunk(NamedTuple):
@@ -180,7 +180,7 @@ class BranchesPane(HomePane[Row]):
 
     def fork(self) -> None:
         from innernet_tui.text.names import slugify
-        from innernet_tui.ui.dialogs.prompt import Field, Prompt
+        from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
         branches = self.memory.branches
 

@@ -10,16 +10,16 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.words import age, first_line
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
-from innernet_tui.ui.lists.rows import Fetch
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.words import age, first_line
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.writing.handoffs import HandoffWriting
+    from innernet_tui.ui.editing.handoffs import HandoffWriting
 
 
 class HandoffsPane(HomePane[Handoff]):
@@ -78,14 +78,14 @@ class HandoffsPane(HomePane[Handoff]):
 
     def action_create(self) -> None:
         from innernet_tui.text.names import clean_name
-        from innernet_tui.ui.dialogs.prompt import Field, Prompt
+        from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
         note = "A scope is a trail of its own: for a team, a task or an agent."
         form = Prompt("New handoff", Field("Scope"), note=note, write=partial(clean_name, what="scope"))
         self.app.push_screen(form, lambda scope: self.writing(scope).begin() if scope else None)
 
     def writing(self, scope: str) -> "HandoffWriting":
-        from innernet_tui.ui.writing.handoffs import HandoffWriting
+        from innernet_tui.ui.editing.handoffs import HandoffWriting
 
         def written(handoff: Handoff | None) -> None:
             self.home.look_for_drafts()

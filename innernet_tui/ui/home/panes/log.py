@@ -13,15 +13,15 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark_preview
-from innernet_tui.ui.chrome.ink import Line, Piece
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.words import age, first_line
 from innernet_tui.ui.home.log_query import page_query, parse_filter
 from innernet_tui.ui.home.panes.pages import page_document
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.place import Point
-from innernet_tui.ui.lists.rows import Fetch
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import Line, Piece
+from innernet_tui.ui.kit.frame.words import age, first_line
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
 
 if TYPE_CHECKING:
     from innernet_tui.model.history import Undo

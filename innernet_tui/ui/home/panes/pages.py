@@ -11,18 +11,18 @@ from innernet_tui.model.pages import Kind, Page, PageEntry, Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview, remark
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name, name_pieces
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
-from innernet_tui.ui.lists.rows import Fetch
-from innernet_tui.ui.render.document import Document
-from innernet_tui.ui.render.prose import ProseDocument
-from innernet_tui.ui.render.source import PageDocument
+from innernet_tui.ui.kit.documents.document import Document
+from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.names import Name, name_pieces
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview, remark
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.writing.pages import PageWriter
+    from innernet_tui.ui.editing.pages import PageWriter
 
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
@@ -128,7 +128,7 @@ class PagesPane(HomePane[PageEntry]):
         return self.home.detail.top_line or 0
 
     def writer(self, branch: str | None) -> "PageWriter":
-        from innernet_tui.ui.writing.pages import PageWriter
+        from innernet_tui.ui.editing.pages import PageWriter
 
         def written(ref: Ref | None) -> None:
             self.home.look_for_drafts()

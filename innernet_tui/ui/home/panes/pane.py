@@ -10,8 +10,8 @@ from textual.binding import BindingType
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.screen import PreviewList
-from innernet_tui.ui.chrome.ink import Line, width_of
+from innernet_tui.ui.kit.frame.styled_text import Line, width_of
+from innernet_tui.ui.kit.preview.screen import PreviewList
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Memory

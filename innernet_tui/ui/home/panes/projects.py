@@ -14,13 +14,13 @@ from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project
 from innernet_tui.ui import keys
-from innernet_tui.ui.beside.preview import Preview
-from innernet_tui.ui.chrome.ink import Line
-from innernet_tui.ui.chrome.names import Name
-from innernet_tui.ui.chrome.words import ago
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import LISTED, project_document
-from innernet_tui.ui.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.words import ago
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.preview.preview import Preview
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend

@@ -1,0 +1,103 @@
+"""Context, search and fetch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Annotated
+from urllib.parse import quote, unquote
+
+from pydantic import Field
+
+from innernet_tui.agent import fetch as fetching
+from innernet_tui.agent.bounds import part_of
+from innernet_tui.agent.call import Call
+from innernet_tui.agent.tool import Cursor
+from innernet_tui.model.context import DEFAULT_BUDGET, LARGEST_BUDGET, SMALLEST_BUDGET, Context
+from innernet_tui.model.search import Hit
+from innernet_tui.text.refs import ref_to
+
+_SCHEME = "innernet://"
+_RESULTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`past` marks a ledger line: what it says was superseded."""
+
+    id: str
+    title: str
+    text: str
+    url: str
+    past: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    results: tuple[Result, ...]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """`version` is set once all of a page has been given."""
+
+    id: str
+    title: str
+    text: str
+    url: str
+    version: str | None
+    next: str | None
+
+
+def context(
+    call: Call,
+    intent: Annotated[str, Field(description="Your question or task, with the words a page would use for it.")] = "",
+    known: Annotated[Sequence[str], Field(description="`ref@version` of what you still hold from before.")] = (),
+    budget: Annotated[int, Field(ge=SMALLEST_BUDGET, le=LARGEST_BUDGET, description="In tokens.")] = DEFAULT_BUDGET,
+) -> Context:
+    """Start here. The current picture for an intent: the sections that matter in `focus`, refs to `fetch` in
+    `periphery`, the repo line, the newest handoff and the last three changes. It is the present, from trunk; ask
+    about the past ("why did…", "what was…") to get history and commits too. An empty intent gives an overview.
+    Matching is mostly by words: add synonyms; if the answer is missing, ask again in other words, with `known`."""
+    return call.memory.context(intent, budget=budget, known=known)
+
+
+def search(call: Call, query: str, cursor: Cursor = "") -> Results:
+    """Find trunk's sections, nodes, handoffs and commits that have every word of `query`, best first. `fetch` a
+    result's `id` for its text. With no project named, it searches them all."""
+    slugs = [call.named] if call.named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
+    each = _RESULTS // max(len(slugs), 1)
+    found = {slug: call.backend.memory(slug).search(query, cursor=cursor or None, limit=each) for slug in slugs}
+    in_turn = zip_longest(
+        *([_result(slug, hit) for hit in hits.hits if not hit.branch] for slug, hits in found.items())
+    )
+    following = next((hits.next for hits in found.values() if hits.next), None)
+    return Results(tuple(filter(None, chain.from_iterable(in_turn))), following)
+
+
+def fetch(
+    call: Call,
+    id: Annotated[str, Field(description="A search result's `id`, or a `ref` from innernet_context.")],
+    cursor: Cursor = "",
+) -> Document:
+    """Read one thing from trunk: "PAGE", "PAGE#SECTION", "node:ID", "ledger:PAGE" (all its history lines ever),
+    "commit:HASH" (its message and changes), "capture:NUMBER" or "handoff:NUMBER"."""
+    ref = id
+    if id.startswith(_SCHEME):
+        call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
+    found = fetching.fetch(call.memory, ref)
+    text, following = part_of(found.text, found.stamp, cursor)
+    whole = None if following else found.page
+    if whole:
+        call.note_read(whole, "")
+    return Document(id, found.title, text, _url(call.memory.slug, ref), whole.version if whole else None, following)
+
+
+def _result(slug: str, hit: Hit) -> Result:
+    url = _url(slug, ref_to(hit.kind, hit.name, fetching.line_anchor(hit.line) if hit.kind == "dimension" else ""))
+    what = ref_to(hit.kind, hit.name)
+    return Result(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past)
+
+
+def _url(slug: str, ref: str) -> str:
+    return f"{_SCHEME}{quote(slug)}/{quote(ref, safe='/:#')}"

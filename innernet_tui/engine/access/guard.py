@@ -1,0 +1,114 @@
+"""The engine as one key's user sees it. REST and MCP both go through here, so the rules of a room stand once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, cast
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.backend.rooms import PARTS, role_needed
+from innernet_tui.engine.access.keys import live_key
+from innernet_tui.engine.engine import Engine, project_from
+from innernet_tui.engine.list_limits import rows_wanted
+from innernet_tui.engine.store import access
+from innernet_tui.errors import AlreadyExists, Forbidden, NotFound
+from innernet_tui.model.access import Key, Role
+from innernet_tui.model.actors import Actor, Trigger
+from innernet_tui.model.limits import LIST_ROWS, NAME_CHARACTERS
+from innernet_tui.model.overview import Overview
+from innernet_tui.model.projects import Project, ProjectList
+from innernet_tui.text.names import name_key
+
+_RANKS: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
+_ASK = "ask its owner for room access"
+
+
+def admit(engine: Engine, secret: str, trigger: Trigger, client: str = "") -> Admitted:
+    """Raises `Unauthorized` unless the key is a live one."""
+    return Admitted(engine, live_key(engine, secret), Actor(client, trigger))
+
+
+class Admitted:
+    """A backend that checks the user's role before every call, and writes under their name."""
+
+    is_local = True
+    location = "this server"
+
+    def __init__(self, engine: Engine, key: Key, actor: Actor) -> None:
+        self.key = key
+        self._user_key = name_key(key.user)
+        # An agent's name is only its own word, so it follows the user's and never replaces it.
+        is_agent = actor.trigger == "mcp" and actor.author not in ("", key.user)
+        author = f"{key.user} via {actor.author}"[:NAME_CHARACTERS] if is_agent else key.user
+        self._engine = engine.acting_as(Actor(author, actor.trigger))
+
+    def acting_as(self, actor: Actor) -> Admitted:
+        return Admitted(self._engine, self.key, actor)
+
+    def projects(self, *, cursor: str | None = None, limit: int = 200) -> ProjectList:
+        limit = rows_wanted(limit)
+        with self._engine.database.transaction("read") as sql:
+            rows = access.projects_of(sql, self._user_key, cursor or "", limit + 1)
+            total = access.total_projects_of(sql, self._user_key)
+        listed = tuple(map(project_from, rows[:limit]))
+        return ProjectList(listed, listed[-1].slug if len(rows) > limit else None, total)
+
+    def create_project(self, slug: str, **details: Any) -> Project:
+        with self._engine.database.transaction("create"):
+            return self._own(self._engine.create_project, slug, **details)
+
+    def restore(self, backup: Iterable[bytes], *, slug: str | None = None) -> Project:
+        """In no transaction of ours, so that other writers get their turns. Until it has an owner, nobody sees it."""
+        return self._own(self._engine.restore, backup, slug=slug)
+
+    def memory(self, slug: str) -> Memory:
+        memory = self._engine.memory(slug)
+        return cast(Memory, _Guarded(self, memory.slug, memory, ""))
+
+    def close(self) -> None:
+        """The engine's connections are the server's to close."""
+
+    def require(self, slug: str, needed: Role) -> Role:
+        """To someone outside its room, a project is exactly like one that does not exist."""
+        with self._engine.database.transaction("read") as sql:
+            role = access.role_in(sql, slug, self._user_key) if slug.isprintable() else None
+            own = [] if role else [row[0] for row in access.projects_of(sql, self._user_key, "", LIST_ROWS)]
+        if role is None:
+            missing = NotFound.among("project", slug[:NAME_CHARACTERS], own, "`innernet-tui projects` lists yours.")
+            raise NotFound(f"{missing} If it is someone else's, {_ASK} as {self.key.user!r}.")
+        if _RANKS[role] < _RANKS[needed]:
+            raise Forbidden(
+                f"{self.key.user} is {'a viewer' if role == 'viewer' else 'an editor'} of {slug!r}, "
+                f"and only an {needed} may do that. Ask an owner; `innernet-tui room list` names them."
+            )
+        return role
+
+    def _own(self, make: Any, *arguments: Any, **options: Any) -> Project:
+        try:
+            project: Project = make(*arguments, **options)
+        except AlreadyExists as taken:
+            raise AlreadyExists(f"{taken} To join a teammate's, {_ASK}.") from None
+        self._engine.memory(project.slug).room.add(self.key.user, role="owner")
+        return project
+
+
+class _Guarded:
+    """A memory, or one of its parts. Whatever call is added to the protocol is guarded without being named here."""
+
+    def __init__(self, admitted: Admitted, slug: str, target: object, part: str) -> None:
+        self._admitted, self.slug, self._target, self._part = admitted, slug, target, part
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._target, name)
+        if name in PARTS.values():
+            return _Guarded(self._admitted, self.slug, found, name)
+        if name.startswith("_") or not callable(found):
+            raise AttributeError(name)
+
+        def guarded(*arguments: object, **options: object) -> object:
+            role = self._admitted.require(self.slug, role_needed(self._part, name, options))
+            answer = found(*arguments, **options)
+            return replace(answer, role=role) if isinstance(answer, Overview) else answer
+
+        return guarded

@@ -1,0 +1,1 @@
+"""Backing a project up, restoring it, and verifying what is stored."""

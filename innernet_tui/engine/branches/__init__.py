@@ -1,0 +1,1 @@
+"""Forking, comparing, resolving and merging branches."""

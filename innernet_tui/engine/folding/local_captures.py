@@ -1,0 +1,189 @@
+"""Captures: each is a trunk commit with the text attached."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from innernet_tui.engine.list_limits import position, rows_wanted
+from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.store import captures as store
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.errors import InvalidInput, NotFound, TooLarge
+from innernet_tui.model.captures import CAPTURES_AT_ONCE, Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
+from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.pages import Edit
+from innernet_tui.text.decoding import normalise
+from innernet_tui.text.names import clean_name
+from innernet_tui.text.plurals import count
+
+_MOST_LABELS = 50
+_SUBJECT_CHARACTERS = 300
+
+
+class LocalCaptures:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def add(self, captures: Sequence[NewCapture], *, fold: bool = True) -> Captured:
+        if len(captures) > CAPTURES_AT_ONCE:
+            raise TooLarge(f"One call takes at most {CAPTURES_AT_ONCE:,} captures. Send them in batches.")
+        checked = [_checked(capture) for capture in captures]
+        with self._scope.writing() as tx:
+            before = store.total(tx)
+            numbers, landed = _keep(self._scope, tx, checked, before)
+            added = store.total(tx) - before
+        if fold and checked:
+            from innernet_tui.engine.folding.run import fold_by_itself
+
+            fold_by_itself(self._scope)
+        with self._scope.reading() as tx:
+            return Captured(_described(tx, numbers), added, landed)
+
+    def get(self, number: int) -> Capture:
+        with self._scope.reading() as tx:
+            _require_known(tx, [number])
+            return _described(tx, [number])[0]
+
+    def list(self, *, pending: bool = False, cursor: str | None = None, skip: int = 0, limit: int = 50) -> CaptureList:
+        limit, last = rows_wanted(limit, skip), position(cursor)
+        with self._scope.reading() as tx:
+            total, waiting = store.total(tx), store.total_pending(tx)
+            numbers: Sequence[int]
+            if pending:
+                numbers = store.pending(tx, limit + 1, last or 0, skip)
+            else:
+                numbers = range(min(total, total if last is None else last - 1) - skip, 0, -1)
+            return CaptureList(
+                _described(tx, numbers[:limit]),
+                str(numbers[limit - 1]) if len(numbers) > limit else None,
+                waiting if pending else total,
+                waiting,
+                (store.turn(tx).failure or None) if waiting else None,
+            )
+
+    def repo(self) -> RepoLine | None:
+        with self._scope.reading() as tx:
+            return store.repo_line(tx)
+
+    def fold(self, *, model: bool = True) -> Folded:
+        from innernet_tui.engine.folding.run import fold
+
+        return fold(self._scope, model=model)
+
+    def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
+        from innernet_tui.engine.folding.commit import commit_fold
+        from innernet_tui.engine.pages import save
+
+        if not numbers:
+            raise InvalidInput("A fold names at least one capture. To change pages alone, save them.")
+        checked = save.checked(edits)
+        outcome = f"folded by {self._scope.author}"
+        if checked:
+            outcome += f" into {save.named_briefly([edit.name for edit in checked.values()])}"
+        with self._scope.writing() as tx:
+            _require_known(tx, numbers)
+            return commit_fold(self._scope, tx, checked, {number: [outcome] for number in numbers}, message=message)
+
+
+def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
+    """The capture as it will be stored, and when it happened."""
+    from innernet_tui.text.secrets import mask
+
+    def label(text: str, what: str) -> str:
+        return clean_name(mask(clean_name(text, what))[:200], what) if text.strip() else ""
+
+    def labels(texts: Sequence[str], what: str) -> tuple[str, ...]:
+        if len(texts) > _MOST_LABELS:
+            raise TooLarge(f"A capture may name a {what} at most {_MOST_LABELS} times. Leave some out.")
+        return tuple(dict.fromkeys(filter(None, (label(text, what) for text in texts))))
+
+    content = normalise(mask(normalise(capture.content, "The capture", NOTE_BYTES)), "The capture", NOTE_BYTES).strip()
+    if not content:
+        raise InvalidInput("The capture is empty. Say what happened.")
+    if capture.sha and not re.fullmatch("[0-9a-fA-F]{7,64}", capture.sha):
+        raise InvalidInput(f"{capture.sha[:70]!r} is not a git commit's sha. Give 7 to 64 hex digits.")
+    cleaned = replace(
+        capture,
+        content=content,
+        source=label(capture.source, "source"),
+        tags=labels(capture.tags, "tag"),
+        key=clean_name(capture.key, "capture's key"),
+        sha=capture.sha.lower(),
+        branch=label(capture.branch, "git branch"),
+        replaces=capture.replaces and clean_name(capture.replaces, "capture's key"),
+        closes=labels(capture.closes, "git branch"),
+    )
+    return cleaned, _milliseconds(capture.happened_at) if capture.happened_at else None
+
+
+def _milliseconds(time: str) -> int:
+    try:
+        parsed = datetime.fromisoformat(time)
+        return max(0, int(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000))
+    except ValueError:
+        raise InvalidInput(f"{time[:40]!r} is not a time. Write it like 2026-09-12T14:30:00Z.") from None
+
+
+def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]], last: int) -> tuple[list[int], int]:
+    """Each capture's number, and how many landed."""
+    numbers: list[int] = []
+    landed: dict[int, NewCapture] = {}
+    for capture, happened in captures:
+        if known := store.known_as(tx, capture.key, capture.sha):
+            numbers.append(known.number)
+            if known.unmerged and not capture.unmerged:
+                landed[known.number] = capture
+            continue
+        last += 1
+        numbers.append(last)
+        given = {name: value for name, value in asdict(capture).items() if name not in ("content", "happened_at")}
+        # A clock that runs ahead must not shield a fact from everything that follows.
+        at = scope.clock() if happened is None else min(happened, scope.clock())
+        details = {name: value for name, value in given.items() if value} | {"number": last, "at": at}
+        scope.commit(
+            tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
+        )
+    if landed:
+        tip, news = landed[next(reversed(landed))], dict[str, Any](landed=list(landed))
+        if tip.sha and numbers[-1] in landed:
+            news["repo"] = [tip.branch, tip.sha, _subject(tip)]
+        message = f"{count(len(landed), 'captured commit')} reached {tip.branch or 'the main branch'}"
+        scope.commit(tx, tx.trunk, "save", message, details=news)
+    return numbers, len(landed)
+
+
+def _subject(capture: NewCapture) -> str:
+    line = capture.content.partition("\n")[0].strip()
+    return line if len(line) <= _SUBJECT_CHARACTERS else line[: _SUBJECT_CHARACTERS - 1] + "…"
+
+
+def _require_known(tx: Tx, numbers: Sequence[int]) -> None:
+    total = store.total(tx)
+    for number in numbers:
+        if not 1 <= number <= total:
+            raise NotFound(f"No capture {number}. `innernet-tui captures` lists them.")
+
+
+def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
+    return tuple(
+        Capture(
+            number=kept.entry.number,
+            content=contents.read(tx, kept.version),
+            source=kept.details.get("source", ""),
+            tags=tuple(kept.details.get("tags", ())),
+            author=kept.author,
+            created_at=iso_time(kept.created_at),
+            happened_at=iso_time(kept.details["at"]),
+            commit=kept.commit,
+            sha=kept.entry.sha,
+            branch=kept.details.get("branch", ""),
+            unmerged=bool(kept.entry.unmerged),
+            pending=kept.fold is None,
+            fold=kept.fold,
+            outcome=tuple(kept.entry.outcome.splitlines()),
+        )
+        for kept in store.numbered(tx, numbers)
+    )

@@ -1,0 +1,1 @@
+"""The log, blame, the full ledger and undo."""

@@ -1,0 +1,70 @@
+"""Looking back. Only the log is imported up front, so that the `log` command starts quickly."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.history.log import described, log
+
+if TYPE_CHECKING:
+    from innernet_tui.engine.scope import Scope
+    from innernet_tui.model.changes import PatchList
+    from innernet_tui.model.history import Blame, Ledger, Undo
+    from innernet_tui.model.log import Commit, Log, LogFilter
+    from innernet_tui.model.pages import Kind, Ref
+
+
+class LocalHistory:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def log(
+        self,
+        *,
+        branch: str | None = None,
+        where: LogFilter | None = None,
+        cursor: str | None = None,
+        skip: int = 0,
+        limit: int = 50,
+    ) -> Log:
+        with self._scope.reading() as tx:
+            return log(tx, branch, where, cursor, skip, limit)
+
+    def commit(self, commit: str) -> Commit:
+        with self._scope.reading() as tx:
+            return described(tx, [lookup.commit_named(tx, commit)])[0]
+
+    def patches(
+        self,
+        to: str,
+        *,
+        since: str | None = None,
+        page: Ref | None = None,
+        cursor: str | None = None,
+        skip: int = 0,
+        limit: int = 20,
+        texts: bool = True,
+    ) -> PatchList:
+        from innernet_tui.engine.history.patches import patches
+
+        with self._scope.reading() as tx:
+            return patches(tx, to, since, page, cursor, skip, limit, texts=texts)
+
+    def blame(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Blame:
+        from innernet_tui.engine.history.blame import blame
+
+        with self._scope.reading() as tx:
+            view = lookup.view_of(tx, branch, at)
+            return blame(view, lookup.state_named(view, name, kind))
+
+    def ledger(self, name: str, *, branch: str | None = None) -> Ledger:
+        from innernet_tui.engine.history.full_ledger import full_ledger
+
+        with self._scope.reading() as tx:
+            return full_ledger(lookup.view_of(tx, branch), name)
+
+    def undo(self, commit: str, *, preview: bool = False) -> Undo:
+        from innernet_tui.engine.history.undo import undo
+
+        return undo(self._scope, commit, preview=preview)

@@ -1,0 +1,1 @@
+"""Reading, saving and renaming pages and nodes."""

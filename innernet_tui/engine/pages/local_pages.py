@@ -1,0 +1,94 @@
+"""Reading and writing pages and nodes."""
+
+from collections.abc import Sequence
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.list_limits import rows_wanted
+from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.store.records import kind_of, slot_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.pages import ABSENT, Edit, Kind, Page, PageEntry, PageList, Ref, Saved
+from innernet_tui.text.names import name_key
+
+
+class LocalPages:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def list(
+        self,
+        *,
+        branch: str | None = None,
+        at: str | None = None,
+        kind: Kind | None = None,
+        contains: str = "",
+        cursor: str | None = None,
+        skip: int = 0,
+        limit: int = 200,
+    ) -> PageList:
+        limit = rows_wanted(limit, skip)
+        prefix, contains = slot_of("", kind) if kind else "", name_key(contains)
+        with self._scope.reading() as tx:
+            view = lookup.view_of(tx, branch, at)
+            states = view.listed(prefix, contains, cursor or "", skip, limit + 1)
+            total = view.total(prefix, contains)
+        entries = tuple(PageEntry(state.name, kind_of(state.slot), state.version) for state in states[:limit])
+        return PageList(entries, states[limit - 1].slot if len(states) > limit else None, total)
+
+    def read(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Page:
+        return self.read_many([Ref(name, kind)], branch=branch, at=at)[0]
+
+    def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
+        with self._scope.reading() as tx:
+            view = lookup.view_of(tx, branch, at)
+            return tuple(lookup.page_of(tx, lookup.state_named(view, *ref)) for ref in refs)
+
+    def versions(
+        self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None
+    ) -> tuple[PageEntry, ...]:
+        by_slot = {slot_of(*ref): ref for ref in refs}
+        with self._scope.reading() as tx:
+            view = lookup.view_of(tx, branch, at)
+            states = view.get_many(by_slot)
+            return tuple(
+                PageEntry(state.name, ref.kind, state.version) if state else PageEntry(*ref, ABSENT)
+                for slot, ref in by_slot.items()
+                if (state := states.get(slot)) or view.last_lineage(slot)
+            )
+
+    def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:
+        from innernet_tui.engine.pages import save as saving
+
+        checked = saving.checked(edits)
+        with self._scope.writing() as tx:
+            return saving.save(self._scope, tx, lookup.chain_named(tx, branch), checked, message)
+
+    def rename(
+        self, name: str, new_name: str, *, kind: Kind = "dimension", branch: str | None = None, base: str | None = None
+    ) -> Saved:
+        from innernet_tui.engine.pages import save as saving
+
+        with self._scope.writing() as tx:
+            return saving.rename(self._scope, tx, lookup.chain_named(tx, branch), Ref(name, kind), new_name, base)
+
+    def supersede(
+        self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
+    ) -> Saved:
+        from innernet_tui.engine.pages import save as saving
+        from innernet_tui.engine.store import contents
+        from innernet_tui.text import facts
+
+        with self._scope.writing() as tx:
+            chain = lookup.chain_named(tx, branch)
+            page = lookup.page_of(tx, lookup.state_named(View(tx, chain), name, "dimension"))
+            # From the text that the caller saw, so that a stale supersede comes back with a proposal.
+            seen = contents.read(tx, base) if base and contents.holds(tx, base) else page.content
+            today = iso_time(self._scope.clock())[:10]
+            text = facts.supersede(seen, old, new, date=today, page=page.name, topic=topic)
+            edits = saving.checked([Edit(page.name, text, base=base or page.version)])
+            return saving.save(self._scope, tx, chain, edits, f"Supersede in {page.name}: {_gist(old)} → {_gist(new)}")
+
+
+def _gist(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= 40 else line[:39] + "…"

@@ -1,0 +1,47 @@
+"""The merge that a conflict or a stale write is offered."""
+
+from innernet_tui.engine.lookup import page_or_none
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State
+from innernet_tui.errors import InvalidInput
+from innernet_tui.model.pages import ABSENT, Edit, Page, Proposal, Stale
+from innernet_tui.text.merge import merge_page
+
+
+def proposed_name(trunk: str | None, base: str | None, branch: str | None) -> str:
+    """The name that a side changed it to; the branch's if both did."""
+    return (trunk if branch in (None, base) else branch) or branch or base or ""
+
+
+def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Proposal:
+    from innernet_tui.engine.pages.save import stored_form
+
+    names = [side.name if side else None for side in (trunk, base, branch)]
+    name = proposed_name(*names)
+    if trunk is None or branch is None:
+        return Proposal(name, None, 1, ("one side removed the page that the other changed",))
+    merged = merge_page(trunk.kind, base.content if base else "", trunk.content, branch.content)
+    text = merged.text
+    state = "conflict" if text is None else "proposed"
+    reasons = tuple(dict.fromkeys(region.why for region in merged.regions if region.state == state))
+    if base and len(set(names)) == 3:
+        return Proposal(name, None, merged.conflicts + 1, ("each side gave it another name",))
+    if text is None:
+        return Proposal(name, None, merged.conflicts, reasons)
+    try:
+        return Proposal(name, stored_form(text, name, trunk.kind), 0, reasons)
+    except InvalidInput as error:
+        return Proposal(name, None, 1, (str(error),))
+
+
+def stale(tx: Tx, edit: Edit, state: State | None) -> Stale:
+    current = page_or_none(tx, state)
+    name = current.name if current else edit.name
+    base = contents.read(tx, edit.base) if edit.base and contents.holds(tx, edit.base) else None
+    if base is None and edit.base != ABSENT:
+        proposal = Proposal(name, None, 1, ("the version that the write named is unknown",))
+    else:
+        sides = [None if text is None else Page(name, text, "", edit.kind) for text in (base, edit.content)]
+        proposal = propose(current, *sides)
+    return Stale(name, edit.kind, base, current, proposal)

@@ -1,0 +1,199 @@
+"""Turning edits into one commit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.store import contents, fork_points
+from innernet_tui.engine.store.records import Pin, State, Write, slot_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Ref, Saved
+from innernet_tui.text import ledger
+from innernet_tui.text.decoding import normalise
+from innernet_tui.text.names import clean_page_name
+
+if TYPE_CHECKING:
+    from innernet_tui.engine.scope import Scope
+    from innernet_tui.engine.store.chains import Chain
+    from innernet_tui.engine.store.projects import Tx
+    from innernet_tui.model.actors import Action
+
+
+def stored_form(content: str, name: str, kind: Kind) -> str:
+    what = f"The {lookup.noun(kind)} {name!r}"
+    text = normalise(content, what, PAGE_BYTES)
+    if kind == "node":
+        from innernet_tui.text.nodes import canonical_node
+
+        return normalise(canonical_node(text, what), what, PAGE_BYTES)
+    return text
+
+
+def checked(edits: Sequence[Edit]) -> dict[str, Edit]:
+    """Edits by slot, with names and texts as they will be stored. Needs no lock, so it comes first."""
+    by_slot: dict[str, Edit] = {}
+    for edit in edits:
+        name = _clean(edit.name, edit.kind)
+        slot = slot_of(name, edit.kind)
+        if slot in by_slot:
+            both = f"{by_slot[slot].name!r} and {name!r}"
+            raise InvalidInput(f"{both} are one {lookup.noun(edit.kind)}, as letter case does not count. Rename one.")
+        content = None if edit.content is None else stored_form(edit.content, name, edit.kind)
+        by_slot[slot] = Edit(name, content, edit.kind, edit.base)
+    return by_slot
+
+
+def save(
+    scope: Scope,
+    tx: Tx,
+    chain: Chain,
+    edits: Mapping[str, Edit],
+    message: str,
+    action: Action = "save",
+    details: Mapping[str, Any] | None = None,
+) -> Saved:
+    """Commit `checked` edits. With `details` there is a commit even if no page changes."""
+    view = View(tx, lookup.writable(chain))
+    before = view.get_many(edits)
+    _refuse_stale(tx, edits, before)
+    after = {slot: _state_after(view, slot, edit, before.get(slot)) for slot, edit in edits.items()}
+    changed = {slot: state for slot, state in after.items() if state != before.get(slot)}
+    entries = tuple(
+        PageEntry(state.name if state else edit.name, edit.kind, state.version if state else ABSENT)
+        for edit, state in zip(edits.values(), after.values(), strict=True)
+    )
+    if not changed and not details:
+        return Saved(None, entries)
+    added = sum(slot not in before for slot in changed)
+    removed = sum(state is None for state in changed.values())
+    writes = writes_for(changed, before)
+    if not message.strip():
+        verb = "Add" if added == len(changed) else "Remove" if removed == len(changed) else "Update"
+        message = f"{verb} {named_briefly([write.name for write in writes])}"
+    pins = _unpinned(view, {slot: before.get(slot) for slot in changed if edits[slot].base is None})
+    chain = scope.commit(tx, chain, action, message, writes, pins, details=details)
+    return Saved(chain.head_hash, entries, added, len(changed) - added - removed, removed)
+
+
+def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: str | None) -> Saved:
+    view = View(tx, lookup.writable(chain))
+    old = lookup.state_named(view, *ref)
+    if base not in (None, old.version):
+        _refuse_stale(tx, {old.slot: Edit(old.name, None, ref.kind, base)}, {old.slot: old})
+    new_name = _clean(new_name, ref.kind)
+    new = old._replace(slot=slot_of(new_name, ref.kind), name=new_name)
+    entries = (PageEntry(new.name, ref.kind, new.version),)
+    if new == old:
+        return Saved(None, entries)
+    if new.slot != old.slot and (other := view.get(new.slot)):
+        raise AlreadyExists(f"There is already a {lookup.noun(ref.kind)} {other.name!r}. Choose another name.")
+    writes = writes_for({old.slot: None} | {new.slot: new}, {old.slot: old})
+    # Whatever was resolved under the new name is not what this page's text has seen.
+    pins = _unpinned(view, dict.fromkeys({new.slot} - {old.slot}))
+    chain = scope.commit(tx, chain, "save", f"Rename {old.name} to {new.name}", writes, pins)
+    return Saved(chain.head_hash, entries, modified=1)
+
+
+def placed(view: View, after: Mapping[str, State | None], before: Mapping[str, State | None]) -> list[Write]:
+    """The writes that bring in pages from elsewhere. One whose identity another page here has starts a new log."""
+    staying = {state.lineage for slot, state in after.items() if state and _same_page(state, before.get(slot))}
+    distinct = dict(after)
+    for slot, state in after.items():
+        if state and not _same_page(state, before.get(slot)):
+            if state.lineage in staying or ((twin := view.find(state.lineage)) and twin.slot not in after):
+                distinct[slot] = state._replace(lineage=view.tx.new_lineage())
+            staying.add(state.lineage)
+    return writes_for(distinct, before)
+
+
+def writes_for(after: Mapping[str, State | None], before: Mapping[str, State | None]) -> list[Write]:
+    living = {state.lineage for state in after.values() if state}
+    writes = []
+    for slot, state in after.items():
+        if state:
+            writes.append(Write(*state))
+        elif gone := before.get(slot):
+            writes.append(Write(slot, gone.name, None, None if gone.lineage in living else gone.lineage))
+        else:
+            writes.append(Write(slot, slot[2:], None, None))
+    return writes
+
+
+def named_briefly(names: Sequence[str]) -> str:
+    if len(names) > 3:
+        return f"{names[0]}, {names[1]} and {len(names) - 2} more"
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def trimmed(text: str, previous: Sequence[tuple[View, State]]) -> str:
+    """Keep the ledger of a page's new text to its limit. `previous` is what it follows: one version, or two."""
+    if not previous or ledger.history_heading(text) is None:
+        return text
+
+    def held(lines: set[str]) -> set[str]:
+        from innernet_tui.engine.history.full_ledger import held_lines
+
+        return held_lines([(view, state.lineage) for view, state in previous], lines)
+
+    view, state = previous[0]
+    return ledger.trim(text, contents.read(view.tx, state.version), held)
+
+
+def _same_page(state: State, other: State | None) -> bool:
+    return other is not None and other.lineage == state.lineage
+
+
+def _clean(name: str, kind: Kind) -> str:
+    return clean_page_name(name, "node's id" if kind == "node" else "page's name")
+
+
+def _state_after(view: View, slot: str, edit: Edit, before: State | None) -> State | None:
+    if edit.content is None:
+        if before is None and edit.base is None:
+            raise lookup.missing_page(view, edit.name, edit.kind)
+        return None
+    if before:
+        text = trimmed(edit.content, [(view, before)]) if edit.kind == "dimension" else edit.content
+        return before._replace(version=contents.add(view.tx, text, before.version))
+    # A page that comes back under its old name takes up its old log, as a file does in git.
+    lineage = view.last_lineage(slot)
+    if lineage is None or view.find(lineage):
+        lineage = view.tx.new_lineage()
+    return State(slot, edit.name, contents.add(view.tx, edit.content), lineage)
+
+
+def _refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State]) -> None:
+    moved = [
+        (edit, state)
+        for slot, edit in edits.items()
+        if edit.base not in (None, state.version if (state := current.get(slot)) else ABSENT)
+    ]
+    if moved:
+        from innernet_tui.engine.pages.proposals import stale
+
+        names = named_briefly([repr(edit.name) for edit, _ in moved])
+        raise StaleWrite(
+            f"{names} changed since the version that this write started from, so nothing was written. "
+            "Merge your edit with the current text, then save again with its version.",
+            tuple(stale(tx, edit, state) for edit, state in moved),
+        )
+
+
+def _unpinned(view: View, replaced: Mapping[str, State | None]) -> list[Pin]:
+    """A write that names no version may be an old copy, so its page loses the fork point that a resolution moved.
+
+    That fork point may be under any name that the page has had, or that the one which it was resolved against has.
+    """
+    pins = fork_points.pins(view.tx, view.chain, view.tx.commits) if view.chain.fork and replaced else {}
+    resolved = {slot: earlier for slot, pin in pins.items() if (earlier := pin.earlier)}
+    if not resolved:
+        return []
+    slots = set(replaced).union(*(view.slots_of(state.lineage) for state in replaced.values() if state))
+    for slot in slots & resolved.keys():
+        if forked := View(view.tx, view.tx.trunk, resolved[slot]).get(slot):
+            slots |= view.slots_of(forked.lineage)
+    return [Pin(view.chain.name, slot, resolved[slot], None) for slot in slots & resolved.keys()]

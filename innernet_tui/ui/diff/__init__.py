@@ -1,0 +1,1 @@
+"""Two or three versions of a page as a document, with the changed words marked."""

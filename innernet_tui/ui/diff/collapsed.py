@@ -1,0 +1,101 @@
+"""Unchanged stretches, which fold away between a little context."""
+
+import re
+from collections.abc import Callable
+
+from innernet_tui.text.plurals import count
+from innernet_tui.ui.kit.documents.document import Document, Path
+from innernet_tui.ui.kit.documents.lines import Row, styled
+from innernet_tui.ui.kit.documents.source import Source
+
+_CONTEXT_LINES = 2
+_CONTEXT_CHARACTERS = 160  # a paragraph this long is context enough
+_FEWEST_FOLDED = 3
+
+
+class Folding:
+    """Whether stretches fold. Documents that share one fold together."""
+
+    def __init__(self, folded: bool = True) -> None:
+        self.folded = folded
+
+
+class Unchanged(Document):
+    """Some lines of a source, each drawn by `row`. Next to the page's start or end they need no context."""
+
+    def __init__(
+        self, source: Source, lines: range, row: Callable[[int], Row], folding: Folding, *, first: bool, last: bool
+    ) -> None:
+        self._lines, self._row = lines, row
+        self._head = 0 if first else _context(source, lines)
+        hidden = lines[self._head : len(lines) - (0 if last else _context(source, lines[::-1]))]
+        self._hidden = len(hidden) if len(hidden) >= _FEWEST_FOLDED else 0
+        self._fold = _Fold(source, hidden, row, folding, None if last else lines.stop)
+
+    def __len__(self) -> int:
+        return len(self._lines) - max(self._hidden - 1, 0)
+
+    def child(self, index: int) -> Document | Row:
+        if not self._hidden or index < self._head:
+            return self._row(self._lines[index])
+        return self._fold if index == self._head else self._row(self._lines[index + self._hidden - 1])
+
+    def share(self, index: int) -> tuple[float, float]:
+        if not self._hidden:
+            return super().share(index)
+        grown = len(self._fold) - 1
+        start, end = index + grown * (index > self._head), index + 1 + grown * (index >= self._head)
+        return start / (len(self) + grown), end / (len(self) + grown)
+
+    def path_of(self, line: int) -> Path:
+        index = line - self._lines.start
+        if not self._hidden or index < self._head:
+            return (index,)
+        if index >= self._head + self._hidden:
+            return (index - self._hidden + 1,)
+        self._fold.activate()
+        return (self._head, index - self._head)
+
+
+def _context(source: Source, outwards: range) -> int:
+    """How many of these lines stay in view. They do not end on a blank one."""
+    near = [source.lines[number] for number in outwards[:_CONTEXT_LINES]]
+    if near and len(near[0]) > _CONTEXT_CHARACTERS:
+        return 1
+    while near and not near[-1].strip():
+        near.pop()
+    return len(near)
+
+
+class _Fold(Document):
+    def __init__(
+        self, source: Source, lines: range, row: Callable[[int], Row], folding: Folding, leads_to: int | None
+    ) -> None:
+        self._source, self._lines, self._row, self._folding = source, lines, row, folding
+        self._leads_to = leads_to
+        self._opened = False
+
+    @property
+    def _closed(self) -> bool:
+        return self._folding.folded and not self._opened
+
+    def __len__(self) -> int:
+        return 1 if self._closed else len(self._lines)
+
+    def child(self, index: int) -> Row:
+        if not self._closed:
+            return self._row(self._lines[index])
+        above = self._source.heading_above(self._leads_to - 1) if self._leads_to else -1
+        shown = self._lines.start - _CONTEXT_LINES <= above < self._lines.start
+        heading = self._source.lines[above].strip() if 0 <= above < self._lines.stop and not shown else ""
+        label = f" {count(len(self._lines), 'unchanged line')} "
+        return styled(("┄┄", "faint"), (label, "fold"), (heading and f" {heading} ", "heading muted"), fill="┄")
+
+    def expose(self, pattern: re.Pattern[str]) -> bool:
+        found = pattern.search("\n".join(self._source.lines[self._lines.start : self._lines.stop])) is not None
+        self._opened |= found
+        return found
+
+    def activate(self) -> bool:
+        closed, self._opened = self._closed, True
+        return closed

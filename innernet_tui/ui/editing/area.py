@@ -1,0 +1,89 @@
+"""A text area that highlights as the reader does, and gives back exactly the characters that it was given."""
+
+import re
+from functools import partial
+
+from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widgets import TextArea
+
+from innernet_tui.model.pages import Kind
+from innernet_tui.ui.kit.documents.code import Code, when_coloured
+from innernet_tui.ui.kit.documents.palette import palette_of
+from innernet_tui.ui.kit.documents.safe import symbols
+from innernet_tui.ui.kit.documents.source import Source
+
+# TextArea would turn each of these into a line feed, so inside it they are noncharacters, which Unicode sets
+# aside for such use.
+_BREAKS = "\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+_NONCHARACTERS = [chr(code) for code in range(0xFDD0, 0xFDF0)]
+_HIGHLIGHTED = 4000  # characters of a line
+
+
+class PageArea(TextArea):
+    DEFAULT_CSS = """
+    PageArea { scrollbar-size-vertical: 1; scrollbar-color: $frame; scrollbar-background: $background; }
+    PageArea:light .text-area--cursor { color: $input-cursor-foreground; background: $input-cursor-background; }
+    PageArea .text-area--placeholder { color: $muted; }
+    """
+
+    def __init__(self, text: str, kind: Kind = "dimension", placeholder: str = "") -> None:
+        self._kind = kind
+        self._source: Source | None = None
+        super().__init__(
+            self._shield(text), tab_behavior="indent", highlight_cursor_line=False, placeholder=placeholder
+        )
+        self.cursor_blink = False
+
+    def _shield(self, text: str) -> str:
+        spare = (character for character in _NONCHARACTERS if character not in text)
+        self._real = dict(zip(map(ord, spare), set(re.findall(f"[{_BREAKS}]", text)), strict=False))
+        return text.translate({ord(real): stand_in for stand_in, real in self._real.items()}) if self._real else text
+
+    @property
+    def exact_text(self) -> str:
+        return self.text.translate(self._real) if self._real else self.text
+
+    @exact_text.setter
+    def exact_text(self, text: str) -> None:
+        self.load_text(self._shield(text))
+
+    def get_line(self, line_index: int) -> Text:
+        raw = self.document.get_line(line_index).translate(self._real)
+        line, palette = Text(symbols(raw), end="", no_wrap=True), palette_of(self)
+        self._source = self._source or Source(self.text, self._kind)
+        syntax = self._source.syntax_at(line_index)
+        if isinstance(syntax, Code) and line_index == self.cursor_location[0]:
+            syntax = partial(syntax, at_once=True)
+        for start, end, role in syntax(raw[:_HIGHLIGHTED]):
+            line.stylize(palette[role], start, end)
+        return line
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips = super().render_lines(crop)
+        when_coloured(self._paint_again)
+        return strips
+
+    def _paint_again(self) -> None:
+        self._line_cache.clear()
+        self.refresh()
+
+    def _build_highlight_map(self) -> None:
+        """Textual calls this after every change to the text."""
+        self._source = None
+        super()._build_highlight_map()
+
+
+class WrappedInput(PageArea):
+    """A form's field for one line that may be a whole paragraph."""
+
+    def on_mount(self) -> None:
+        self.move_cursor(self.document.end)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.scroll_cursor_visible)
+
+    @property
+    def value(self) -> str:
+        return self.exact_text.replace("\n", " ")

@@ -1,0 +1,34 @@
+"""Writing a handoff."""
+
+from collections.abc import Callable
+from typing import Any
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.model.handoffs import Handoff
+from innernet_tui.ui.editing.edit_session import Writing
+from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.kit.base import BaseScreen
+
+
+class HandoffWriting(Writing[Handoff]):
+    HINT = "For whoever comes next: what is done, what is left, what to avoid."
+
+    def __init__(
+        self, owner: BaseScreen[Any], desk: Desk, memory: Memory, scope: str, done: Callable[[Handoff | None], None]
+    ) -> None:
+        super().__init__(owner, desk, Slip("handoff", scope), done)
+        self._memory = memory
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return self._memory.slug, "new handoff", self.slip.name
+
+    def begin(self, text: str = "") -> None:
+        self.start(Work(text, text, ""))
+
+    def store(self, work: Work) -> Handoff:
+        return self._memory.handoffs.write(work.text, scope=self.slip.name)
+
+    def saved(self, answer: Handoff) -> None:
+        super().saved(answer)
+        self.app.notify("Wrote the handoff.")

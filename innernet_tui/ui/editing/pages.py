@@ -1,0 +1,105 @@
+"""Creating, editing, renaming and removing the pages of one branch."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.errors import AlreadyExists, InnernetError, NotFound
+from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
+from innernet_tui.text.names import clean_page_name
+from innernet_tui.ui.editing.project_drafts import Desk, Work
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+
+_NEW_NODE = '{\n  "type": "concept",\n  "content": ""\n}\n'
+
+
+class PageWriter:
+    """`written` gets the page that was saved, or None if there is none to go to."""
+
+    def __init__(
+        self,
+        owner: BaseScreen[Any],
+        desk: Desk,
+        memory: Memory,
+        branch: str | None,
+        written: Callable[[Ref | None], None],
+    ) -> None:
+        self._owner, self._desk, self._memory, self._branch, self._written = owner, desk, memory, branch, written
+        self._chain = branch or TRUNK
+
+    def _saved(self, saved: Saved | None) -> None:
+        there = [page for page in saved.pages if page.version != ABSENT] if saved else []
+        self._written(Ref(there[0].name, there[0].kind) if there else None)
+
+    def write(self, ref: Ref, fresh: Work, *, outside: bool = False, line: int = 0) -> None:
+        from innernet_tui.ui.editing.page import PageWriting
+
+        writing = PageWriting(self._owner, self._desk, self._memory, self._branch, ref, self._saved)
+        writing.start(fresh, outside=outside, line=line)
+
+    def edit(self, page: Page | Callable[[], Page], *, outside: bool, line: int) -> None:
+        """What is typed while the page is on its way is meant for its text, and never taken for commands."""
+        app, calls = self._owner.base, self._owner.calls
+
+        def begin(found: Page) -> None:
+            if wanted := self._owner.is_active:
+                work = Work(found.content, found.content, found.version)
+                self.write(Ref(found.name, found.kind), work, outside=outside, line=line)
+            app.release_keys(drop=outside or not wanted)
+
+        def fail(error: InnernetError) -> None:
+            app.release_keys(drop=True)
+            calls.report(error)
+
+        if isinstance(page, Page):
+            begin(page)
+        else:
+            app.hold_keys(partial(calls.forget, self))
+            calls.read(page, begin, slot=self, failed=fail)
+
+    def create(self, kind: Kind) -> None:
+        noun = "node" if kind == "node" else "page"
+
+        def free(name: str) -> str:
+            name = clean_page_name(name, f"{noun}'s name")
+            try:
+                taken = self._memory.pages.read(name, kind=kind, branch=self._branch)
+            except NotFound:
+                return name
+            raise AlreadyExists(f"There is a {noun} {taken.name!r} on {self._chain}. Choose another name.")
+
+        def named(name: str | None) -> None:
+            if name:
+                text = _NEW_NODE if kind == "node" else f"# {name.rpartition('/')[2]}\n\n"
+                self.write(Ref(name, kind), Work(text, text, ABSENT), line=2)
+
+        field = Field("Id" if kind == "node" else "Name", placeholder="" if kind == "node" else "team/roadmap")
+        self._owner.app.push_screen(Prompt(f"New {noun} on {self._chain}", field, write=free), named)
+
+    def rename(self, entry: PageEntry) -> None:
+        rename = partial(
+            self._memory.pages.rename, entry.name, kind=entry.kind, branch=self._branch, base=entry.version
+        )
+        note = "Its log and its open branches follow it."
+        form = Prompt(f"Rename on {self._chain}", Field("Name", entry.name), note=note, write=rename)
+        self._owner.app.push_screen(form, self._saved)
+
+    def remove(self, entry: PageEntry) -> None:
+        save = partial(
+            self._memory.pages.save, [Edit(entry.name, None, entry.kind, entry.version)], branch=self._branch
+        )
+
+        def removed(saved: Saved) -> None:
+            self._saved(saved)
+            self._owner.app.notify(f"Removed {entry.name}.")
+
+        question = Confirm("Remove", f"Remove {entry.name} from {self._chain}? An undo in the log brings it back.")
+        self._owner.app.push_screen(question, lambda yes: self._owner.calls.write(save, removed) if yes else None)
+
+    def supersede(self, entry: PageEntry, line: int) -> None:
+        from innernet_tui.ui.editing.fact import FactScreen
+
+        self._owner.app.push_screen(FactScreen(self._memory, self._branch, entry.name, line), self._saved)

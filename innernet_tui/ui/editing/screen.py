@@ -1,0 +1,95 @@
+"""The editor inside the app."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from innernet_tui.ui import keys
+from innernet_tui.ui.editing.area import PageArea
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.themes import STYLES
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.editing.edit_session import Writing
+
+
+class EditorScreen(BaseScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.WRITING]
+    CSS_PATH = STYLES / "writing.tcss"
+    BLANK = True  # its widgets cover it
+
+    def __init__(self, writing: "Writing[Any]", line: int) -> None:
+        super().__init__()
+        self._writing, self._line = writing, line
+        self._header = Header(trail(*writing.steps))
+        self._area = PageArea(writing.work.text, "node" if writing.slip.kind == "node" else "dimension", writing.HINT)
+        self._left = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._header, self._area, Footer())
+
+    def on_mount(self) -> None:
+        self._area.move_cursor((min(self._line, self._area.document.line_count - 1), 0))
+        self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
+        self.set_focus(self._area)
+        self._show_state()
+
+    def catch_up(self) -> None:
+        """Show the text as it is after the resolver or an outside editor. It is locked while it is being saved."""
+        if self._area.exact_text != self._writing.work.text:
+            self._area.exact_text = self._writing.work.text
+        self._area.read_only = self._writing.saving
+        self._show_state()
+
+    def leave(self) -> None:
+        self._left = True
+        self.dismiss()
+
+    def _show_state(self) -> None:
+        state = "● draft, not saved yet" if self._writing.changed else ""
+        place = f"   line {self._area.cursor_location[0] + 1:,} of {self._area.document.line_count:,}"
+        self._header.show(trail(*self._writing.steps), [(state, "warning"), (place, "muted")])
+
+    def on_text_area_selection_changed(self) -> None:
+        self._show_state()
+
+    def on_text_area_changed(self) -> None:
+        self._keep()
+
+    def _keep(self) -> bool:
+        if self._left or self._writing.saving:
+            return True
+        kept = self._writing.keep(self._area.exact_text)
+        self._show_state()
+        return kept
+
+    def on_unmount(self) -> None:
+        self._keep()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._writing.saving
+
+    def action_save(self) -> None:
+        self._keep()
+        self._writing.save()
+
+    def action_outside(self) -> None:
+        self._keep()
+        self._writing.go_outside()
+
+    def action_close(self) -> None:
+        if self._keep() or not self._writing.changed:
+            if self._writing.changed:
+                self.app.notify("Not saved. Your draft is kept.", severity="warning")
+            self._writing.close()
+        elif failure := self.base.message:
+            key = self.base.keymap.label(next(row for row in keys.WRITING if row.action == "discard"))
+            self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
+
+    def action_discard(self) -> None:
+        question = Confirm("Discard", "Give up your changes? They cannot be brought back.")
+        self.app.push_screen(question, lambda yes: self._writing.discard() if yes else None)

@@ -1,0 +1,51 @@
+"""Ways to a row from outside its pane: a search hit, or a draft."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from innernet_tui.model.log import Commit
+from innernet_tui.model.pages import TRUNK, Ref
+from innernet_tui.model.search import Hit
+from innernet_tui.ui.editing.project_drafts import Slip
+from innernet_tui.ui.home.place import Place
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.home.screen import HomeScreen
+
+
+def search(home: "HomeScreen") -> None:
+    from innernet_tui.ui.search.screen import SearchScreen
+
+    home.app.push_screen(SearchScreen(home.place.memory), partial(_go_to_hit, home))
+
+
+def _go_to_hit(home: "HomeScreen", hit: Hit | None) -> None:
+    memory = home.place.memory
+
+    def to_commit(commit: Commit) -> None:
+        def select() -> None:
+            home.commits.select(commit.hash, near=home.commits.place_of(commit))
+
+        home.go(Place(memory, None if commit.branch == TRUNK else commit.branch), select)
+
+    if hit is None:
+        return
+    if hit.kind == "commit":
+        home.calls.read(partial(memory.history.commit, hit.name), to_commit)
+    elif hit.kind == "handoff":
+        home.handoffs.select(int(hit.name), near=home.handoffs.length - int(hit.name))
+    else:
+        ref = Ref(hit.name, hit.kind)
+        home.go(Place(memory), lambda: home.pages.select_line(ref, hit.line))
+
+
+def pick_draft(home: "HomeScreen") -> None:
+    from innernet_tui.ui.editing.rescue import offer_drafts
+
+    def edit(slip: Slip) -> None:
+        if slip.kind == "handoff":
+            home.handoffs.writing(slip.name).begin()
+        elif work := home.desk.find(slip):
+            home.pages.writer(slip.branch).write(Ref(slip.name, slip.kind), work)
+
+    offer_drafts(home, home.desk, home.place.memory, edit, home.branches.review)

@@ -1,0 +1,1 @@
+"""The toolkit that screens are built from. It never imports a screen."""

@@ -1,0 +1,52 @@
+"""A choice among a few things."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from textual.app import ComposeResult
+
+from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.lists.view import ListView
+
+T = TypeVar("T")
+
+
+class Choices(ListView[T]):
+    def __init__(self, title: str, choices: Mapping[T, tuple[Line, Line]]) -> None:
+        super().__init__()
+        self._title, self._choices = title, choices
+        self.styles.height = len(choices) + 2
+
+    def fetcher(self) -> Fetch[T]:
+        return fixed(list(self._choices))
+
+    def heading(self, tone: str) -> Line:
+        return [(self._title, tone)]
+
+    def draw(self, item: T) -> tuple[Line, Line]:
+        left, right = self._choices[item]
+        return [(" ", ""), *left], right
+
+    def action_open(self) -> None:
+        self.screen.dismiss(self.selected)
+
+
+class Pick(Dialog[T]):
+    """`choices` maps each answer to the left and the right of its row."""
+
+    def __init__(self, title: str, choices: Mapping[T, tuple[Line, Line]]) -> None:
+        super().__init__(title)
+        self._list = Choices(title, choices)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._list, Footer())
+
+    def on_mount(self) -> None:
+        self._list.load()
+        self.set_focus(self._list)
+
+    def action_accept(self) -> None:
+        self._list.action_open()

@@ -1,0 +1,149 @@
+"""A form of one-line fields."""
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from innernet_tui.errors import InnernetError
+from innernet_tui.text.visible import visible, visible_line
+from innernet_tui.ui import keys
+from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.frame.footer import Footer
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.editing.area import WrappedInput
+
+
+class Field(NamedTuple):
+    label: str
+    value: str = ""
+    placeholder: str = ""
+    required: bool = True
+    wraps: bool = False
+
+
+class LineInput(Input):
+    """Draws control characters as symbols, and leaves them as they are in its value."""
+
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, visible_line(placeholder), highlighter=_Symbols(), select_on_focus=False)
+        self.cursor_blink = False
+
+    def on_resize(self) -> None:
+        if self.cursor_at_end:
+            self.scroll_end(animate=False, y_axis=False)
+
+
+class _Symbols(Highlighter):
+    def highlight(self, text: Text) -> None:
+        text.plain = visible_line(text.plain)
+
+
+def _input_for(field: Field, value: str) -> "LineInput | WrappedInput":
+    if not field.wraps:
+        return LineInput(value, field.placeholder)
+    from innernet_tui.ui.editing.area import WrappedInput
+
+    return WrappedInput(value)
+
+
+class Prompt(Dialog[Any]):
+    """Answers the fields' texts as a tuple or, given `write`, what that returns for them.
+
+    If `write` fails the form stays open and says why, so nothing has to be typed again. If it is cancelled, it
+    opens with the same texts next time. `about` tells apart forms that look alike.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.FIELDS]
+
+    def __init__(
+        self,
+        title: str,
+        *fields: Field,
+        note: str = "",
+        write: Callable[..., object] | None = None,
+        focus: int = 0,
+        about: Hashable = None,
+    ) -> None:
+        super().__init__(title)
+        self._fields, self._write = fields, write
+        self._key = (title, fields, about)
+        self._defaults = tuple(field.value for field in fields)
+        self._inputs = list(map(_input_for, fields, self.base.unsent.pop(self._key, self._defaults)))
+        self._first = self._inputs[focus]
+        self._note = Static(visible(note), markup=False, classes="note")
+        self._note.display = bool(note)
+        self._problem = Static(markup=False, classes="problem")
+        self._waiting = False
+
+    def compose(self) -> ComposeResult:
+        for field, widget in zip(self._fields, self._inputs, strict=True):
+            widget.border_title = Content(field.label if field.required else f"{field.label} (optional)")
+        yield self.box(
+            self._note, *self._inputs, self._problem, answers={"dialog.accept": "ok", "dialog.cancel": "cancel"}
+        )
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self.set_focus(self._first)
+
+    @property
+    def _typed(self) -> tuple[str, ...] | None:
+        values = tuple(widget.value for widget in self._inputs)
+        return None if values == self._defaults else values
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "discard":
+            return self._typed is not None
+        return action != "next_field" or len(self._inputs) > 1
+
+    def action_next_field(self) -> None:
+        self.focus_next()
+
+    def action_accept(self) -> None:
+        values = tuple(widget.value.strip() for widget in self._inputs)
+        for field, widget, value in zip(self._fields, self._inputs, values, strict=True):
+            if field.required and not value:
+                self._say(f"{field.label} is empty." if self.focused is widget else "")
+                self.set_focus(widget)
+                return
+        if (write := self._write) is None:
+            self.dismiss(values)
+        elif not self._waiting:
+            self._waiting = True
+            self.base.hold_keys(self.action_cancel)
+            self.calls.write(lambda: write(*values), self._accepted, failed=self._refused)
+
+    def action_cancel(self) -> None:
+        if typed := self._typed:
+            self.base.unsent[self._key] = typed
+            if not self._waiting:
+                self.notify("Cancelled. What you typed is there when you open it again.")
+        self.action_discard()
+
+    def action_discard(self) -> None:
+        self.base.release_keys(drop=self._waiting)
+        super().action_cancel()
+
+    def clicked_outside(self) -> None:
+        """A click that only brings the terminal to the front must not cost what was typed."""
+        if self._typed is None:
+            self.action_cancel()
+
+    def _accepted(self, answer: object) -> None:
+        self.dismiss(answer)
+        self.base.release_keys()
+
+    def _refused(self, error: InnernetError) -> None:
+        self._waiting = False
+        self.base.release_keys()
+        self._say(str(error))
+
+    def _say(self, problem: str) -> None:
+        self._problem.update(problem and f"✗ {visible(problem)}")

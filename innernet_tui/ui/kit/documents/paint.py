@@ -1,0 +1,166 @@
+"""From a row to wrapped, styled segments."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from rich.segment import Segment
+from rich.style import Style
+
+from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Row, cells_of
+from innernet_tui.ui.kit.documents.palette import Palette
+from innernet_tui.ui.kit.documents.safe import TAB, cells, crop, safe, symbols, wrap
+from innernet_tui.ui.kit.documents.tables import Table
+
+Segments = list[Segment]
+
+_HANG = re.compile(r" *(?:(?:[-*+>]|\d{1,3}[.)]) +(?:\[[ xX]\] )?)*")
+_DIVIDER = " │ "
+_NARROWEST = 4  # a column with less room for text than this gives up its gutter
+
+
+def column_widths(width: int, columns: int) -> list[int]:
+    """Equal widths, with room between neighbours for the divider."""
+    each, spare = divmod(max(width - len(_DIVIDER) * (columns - 1), 0), columns)
+    return [each + (index < spare) for index in range(columns)]
+
+
+def paint_row(
+    row: Row, width: int, palette: Palette, extra: Sequence[Sequence[Mark]] = (), wash: str = ""
+) -> list[Segments]:
+    """Screen rows of `width` cells. `extra` has more marks for each cell, and `wash` is a role for the background."""
+    lines = cells_of(row)
+    if width < len(_DIVIDER) * len(lines):
+        lines = lines[:1]
+    widths = column_widths(width, len(lines))
+    painted = [
+        paint_line(line, widths[index], palette, extra[index] if extra else (), wash)
+        for index, line in enumerate(lines)
+    ]
+    if len(lines) == 1:
+        return painted[0]
+    height = max(map(len, painted))
+    divider = Segment(_DIVIDER, palette["faint"])
+    rows: list[Segments] = [[] for _ in range(height)]
+    for line, size, column in zip(lines, widths, painted, strict=True):
+        blank = [Segment(" " * size, palette[line.role])]
+        for index, segments in enumerate(rows):
+            segments += column[index] if index < len(column) else blank
+            segments.append(divider)
+    for segments in rows:
+        segments.pop()
+    return rows
+
+
+def row_of(row: Row, width: int, cell: int, offset: int) -> int:
+    """Which of a row's screen rows holds a character."""
+    lines = cells_of(row)
+    cell = min(cell, len(lines) - 1)
+    line = lines[cell]
+    room = _room(line, column_widths(width, len(lines))[cell])[0]
+    starts = _starts(safe(line.text), room)[0] if room > 0 and not line.fill else [0]
+    return bisect_right(starts, len(safe(line.text[:offset]))) - 1
+
+
+def height_of(row: Row, width: int) -> int:
+    return 1 + max(row_of(row, width, cell, len(line.text)) for cell, line in enumerate(cells_of(row)))
+
+
+def relabelled(segments: Segments, label: Piece, palette: Palette) -> Segments:
+    """A screen row with the label over the start of its gutter, if it has one."""
+    (text, role), (first, style, _) = label, segments[0]
+    if style is None or not first.isspace() or len(first) < cells(text):
+        return segments
+    pen = style + Style(color=palette[role].color)
+    return [Segment(text, pen), Segment(first[cells(text) :], style), *segments[1:]]
+
+
+def paint_line(line: Line, width: int, palette: Palette, extra: Sequence[Mark] = (), wash: str = "") -> list[Segments]:
+    role = f"{line.role} {wash}" if wash else line.role
+    room, has_gutter = _room(line, width)
+    if room < 2:
+        return [[Segment(" " * max(width, 0), palette[role])]]
+    text, marks = _shown(line, room, extra)
+    starts, hang = _starts(text, room)
+    first = _gutter(line.gutter, role, palette) if has_gutter else []
+    later = _gutter(line.rail, role, palette) if has_gutter and line.rail else []
+    if indent := hang + (0 if later else width - room):
+        later.append(Segment(" " * indent, palette[role]))
+    cuts, roles = _runs(len(text), starts, marks, role)
+    fill, fill_style = (line.fill, palette[f"{role} faint"]) if line.fill else (" ", palette[role])
+    rows, run = [], 0
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        segments = [*(later if start else first)]
+        spare = room - (hang if start else 0) - cells(text[start:end])
+        shown_end = end + min(spare, 0)  # the space at which the row broke may overhang
+        while run < len(roles) and cuts[run] < end:
+            if piece := text[cuts[run] : min(cuts[run + 1], shown_end)]:
+                segments.append(Segment(piece, palette[roles[run]]))
+            run += 1
+        if spare > 0:
+            segments.append(Segment(fill * spare, fill_style))
+        rows.append(segments)
+    return rows
+
+
+def _room(line: Line, width: int) -> tuple[int, bool]:
+    room = width - sum(cells(safe(text)) for text, _ in line.gutter)
+    return (room, True) if room >= _NARROWEST else (width, False)
+
+
+def _gutter(pieces: Sequence[Piece], under: str, palette: Palette) -> Segments:
+    return [Segment(safe(text), palette[f"{under} {role}"]) for text, role in pieces if text]
+
+
+def _starts(text: str, room: int) -> tuple[list[int], int]:
+    """Where the rows start, and the indent that keeps a list item's later rows under its first word."""
+    if len(text) * 2 <= room:
+        return [0], 0
+    indent = _HANG.match(text)
+    hang = indent.end() if indent and indent.end() * 3 <= room else 0
+    return wrap(text, room, hang), hang
+
+
+def _shown(line: Line, room: int, extra: Sequence[Mark]) -> tuple[str, list[Mark]]:
+    """The safe text, and the marks moved to fit it."""
+    text = symbols(line.text[: room * 8] if line.fill else line.text)
+    marks = [*(line.syntax(line.text) if line.syntax else ()), *line.marks, *extra]
+    if isinstance(line.syntax, Table) and line.syntax.width <= room:
+        pads = line.syntax.padding(line.text)
+        if cells(safe(text)) + sum(len(pad) for _, pad in pads) <= room:
+            text, marks = _padded(text, marks, pads)
+    if "\t" in text:
+        tabs, grown = [match.start() for match in re.finditer("\t", text)], len(TAB) - 1
+        marks = [(a + grown * bisect_left(tabs, a), b + grown * bisect_left(tabs, b), role) for a, b, role in marks]
+        text = text.replace("\t", TAB)
+    if line.fill:
+        text = crop(text, room)
+    if marks and not text.isascii():
+        marks = [(_glyph_edge(text, a), _glyph_edge(text, b), role) for a, b, role in marks]
+    return text, marks
+
+
+def _padded(text: str, marks: list[Mark], pads: list[tuple[int, str]]) -> tuple[str, list[Mark]]:
+    for at, pad in reversed(pads):
+        text = text[:at] + pad + text[at:]
+        marks = [(a + len(pad) * (a >= at), b + len(pad) * (b > at), role) for a, b, role in marks]
+    return text, marks
+
+
+def _glyph_edge(text: str, offset: int) -> int:
+    """A change of style inside a glyph would break it in two, and with it the columns."""
+    while 0 < offset < len(text) and (text[offset - 1] == "\u200d" or not cells(text[offset])):
+        offset += 1
+    return offset
+
+
+def _runs(size: int, starts: list[int], marks: list[Mark], role: str) -> tuple[list[int], list[str]]:
+    """Cut the text wherever a row or a mark starts or ends; give the cuts and the roles between them."""
+    if not marks:
+        return [*starts, size], [role] * len(starts)
+    cuts = sorted({size, *starts, *(edge for mark in marks for edge in mark[:2] if edge < size)})
+    roles = [role] * (len(cuts) - 1)
+    for start, end, over in marks:
+        for run in range(bisect_left(cuts, start), bisect_left(cuts, min(end, size))):
+            roles[run] += f" {over}"
+    return cuts, roles

@@ -1,0 +1,126 @@
+"""A page's text as lines, with what highlighting and folding need to know about each."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import takewhile
+
+from innernet_tui.model.pages import Kind
+from innernet_tui.text.lines import may_have_fence
+from innernet_tui.ui.kit.documents import syntax
+from innernet_tui.ui.kit.documents.code import Code
+from innernet_tui.ui.kit.documents.document import Document, Path
+from innernet_tui.ui.kit.documents.lazy_lines import lines_of
+from innernet_tui.ui.kit.documents.lines import Line, Syntax
+from innernet_tui.ui.kit.documents.tables import RULE, Table
+
+_FENCE = re.compile(r"\n[ \t]*(`{3,}|~{3,})([^\n]*)")
+_NEAR = 100  # lines searched for a heading before the whole page is indexed
+_LINED_UP, _WIDEST_ROW = 200, 300  # rows and characters; a larger table stays as it is written
+_FRONT_MATTER = re.compile(r"---\n(?:[^\n]*\n){1,200}?---(?=\n|$)")
+
+
+class Source:
+    def __init__(self, text: str, kind: Kind = "dimension") -> None:
+        self.text = text
+        self.kind = kind
+        self.lines = lines_of(text)
+        self._blocks: dict[int, Syntax] = {}  # code by its first line, and tables by each of theirs
+
+    def syntax_at(self, number: int) -> Syntax:
+        if self.kind == "node":
+            return syntax.json
+        if number < self._front_matter:
+            return syntax.front_matter
+        if (edge := bisect_right(self._fences, number)) % 2:
+            return self._code(*self._fences[edge - 1 : edge + 1])
+        return self._table(number) if number < len(self.lines) and self.lines[number][:1] == "|" else syntax.markdown
+
+    def syntaxes(self, start: int, lines: list[str]) -> list[Syntax]:
+        """Those of other `lines`, if they stood in place of the ones from `start` on."""
+        here, text = self.syntax_at(start), "\n".join(lines)
+        if self.kind == "node" or not (may_have_fence(text) or isinstance(here, Code)):
+            return [here] * len(lines)
+        edge = bisect_right(self._fences, start - 1)
+        inside = edge % 2 and isinstance(here, Code) and start not in self._fences
+        other = Source(f"{self.lines[self._fences[edge - 1]] if inside else ''}\n{text}\n")
+        return [other.syntax_at(number + 1) for number in range(len(lines))]
+
+    def _code(self, start: int, end: int | None = None) -> Syntax:
+        if start not in self._blocks:
+            self._blocks[start] = Code(self.lines[start], "\n".join(self.lines[start + 1 : end and end - 1]))
+        return self._blocks[start]
+
+    def _table(self, number: int) -> Syntax:
+        if number not in self._blocks:
+            upward = reversed(self.lines[max(number - _LINED_UP, 0) : number])
+            above, below = _table_rows(upward), _table_rows(self.lines[number : number + _LINED_UP + 1])
+            rows = self.lines[number - above : number + below]
+            is_table = 1 < len(rows) <= _LINED_UP and RULE.match(rows[1]) and max(map(len, rows)) < _WIDEST_ROW
+            found = Table(rows) if is_table else syntax.markdown
+            self._blocks.update(dict.fromkeys(range(number - above, number + below), found))
+        return self._blocks[number]
+
+    def heading_above(self, number: int) -> int:
+        """The line of the heading that a line belongs to, or -1."""
+        if (near := next(filter(self._is_heading, range(number, max(number - _NEAR, -1), -1)), None)) is not None:
+            return near
+        index = bisect_right(self._headings, number)
+        return self._headings[index - 1] if index else -1
+
+    def _is_heading(self, number: int) -> bool:
+        return bool(syntax.HEADING.match(self.lines[number])) and self.syntax_at(number) is syntax.markdown
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        return [n for n, line in enumerate(self.lines) if "#" in line and self._is_heading(n)]
+
+    @cached_property
+    def _front_matter(self) -> int:
+        match = _FRONT_MATTER.match(self.text)
+        return match[0].count("\n") + 1 if match else 0
+
+    @cached_property
+    def _fences(self) -> list[int]:
+        """The lines at which code starts and stops, in turn."""
+        edges: list[int] = []
+        if "`" not in self.text and "~" not in self.text:
+            return edges
+        # The pattern starts at a line feed, which lets the search skip from line to line.
+        text, number, seen, opener = "\n" + self.text, 0, 0, ""
+        for match in _FENCE.finditer(text):
+            number += text.count("\n", seen, match.start())
+            seen = match.start()
+            if not opener and "`" not in match[2]:
+                opener = match[1]
+                edges.append(number)
+            elif opener and match[1].startswith(opener) and not match[2].strip():
+                opener = ""
+                edges.append(number + 1)
+        return edges
+
+
+def _table_rows(lines: Iterable[str]) -> int:
+    return sum(1 for _ in takewhile(lambda line: line.startswith("|"), lines))
+
+
+class PageDocument(Document):
+    """Highlighted Markdown, or JSON for a node."""
+
+    def __init__(self, text: str, kind: Kind = "dimension") -> None:
+        self.source = Source(text, kind)
+
+    def __len__(self) -> int:
+        return len(self.source.lines)
+
+    def child(self, index: int) -> Line:
+        highlight = self.source.syntax_at(index)
+        role = "block" if isinstance(highlight, Code) else ""
+        return Line(self.source.lines[index], (), role, (), highlight, index)
+
+    def path_of(self, line: int) -> Path | None:
+        return (max(0, min(line, len(self) - 1)),) if len(self) else None
+
+    def expose(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.search(self.source.text) is not None

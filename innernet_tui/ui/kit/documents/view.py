@@ -1,0 +1,86 @@
+"""The one widget that shows text."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+
+from innernet_tui.ui.kit.documents.document import Spot
+from innernet_tui.ui.kit.documents.find import next_match, pattern_for
+from innernet_tui.ui.kit.documents.keys import READING
+from innernet_tui.ui.kit.documents.lines import Row, styled
+from innernet_tui.ui.kit.documents.scroller import Scroller
+
+
+class DocumentView(Scroller):
+    """A `Scroller` that finds text as one types it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = list(READING)
+
+    _typing: str | None = None
+    _query = ""
+
+    def action_find(self) -> None:
+        self._type("")
+
+    def action_find_next(self, back: bool = False) -> None:
+        port = self._ready()
+        if port.pattern:
+            start = port.found if port.found and port.shows(port.found) else Spot(port.top[0], -1)
+            port.found = next_match(self.document, port.pattern, start, back=back)
+            port.forget()
+            if port.found:
+                self.reveal(port.found)
+                self._follow(port.found.path)
+        self._repaint()
+
+    def action_find_clear(self) -> None:
+        self._type("")
+        self.action_find_keep()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        typing = self._typing is not None
+        applies = {"find_keep": typing, "find_clear": typing or self._query, "find_next": self._query}
+        return bool(applies.get(action, True))
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return self._typing is not None and key not in ("ctrl+c", "ctrl+q")
+
+    def on_key(self, event: events.Key) -> None:
+        if self._typing is None:
+            return
+        if event.key in ("backspace", "ctrl+u"):
+            self._type(self._typing[:-1] if event.key == "backspace" else "")
+        elif event.is_printable and event.character:
+            self._type(self._typing + event.character)
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._typing is not None:
+            self._type(self._typing + event.text.partition("\n")[0])
+
+    def on_blur(self) -> None:
+        if self._typing is not None:
+            self.action_find_keep()
+
+    def _type(self, query: str) -> None:
+        self._typing = self._query = query
+        self._port.pattern, self._port.found = pattern_for(query), None
+        self._port.forget()
+        self.action_find_next()
+
+    def action_find_keep(self) -> None:
+        self._typing = None
+        self.refresh_bindings()
+        self._repaint()
+
+    def _prompt(self) -> Row | None:
+        if self._typing is None:
+            return None
+        missing = "  no match" if self._typing and not self._port.found else ""
+        return styled(
+            ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed"), role="block", fill=" "
+        )

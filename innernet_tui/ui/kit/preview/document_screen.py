@@ -1,0 +1,41 @@
+"""A screen that is one framed document."""
+
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from innernet_tui.ui import keys
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.preview.framed_view import FramedView
+from innernet_tui.ui.kit.preview.preview import failure, remark
+
+T = TypeVar("T")
+Answer = TypeVar("Answer")
+
+
+class ReadingScreen(BaseScreen[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.BACK]
+    BLANK = True  # its widgets cover it
+
+    def __init__(self, *steps: str) -> None:
+        super().__init__()
+        self._header = Header(trail(*steps))
+        self.view = FramedView()
+        self.view.show(remark("loading…"))
+
+    def compose(self) -> ComposeResult:
+        yield from (self._header, self.view, Footer())
+
+    def on_mount(self) -> None:
+        self.set_focus(self.view)
+
+    def fetch(self, read: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
+        """On a thread, as a page may have thousands of versions. An error takes the document's place."""
+        self.calls.read(read, then, slot=self, slow=True, failed=lambda error: self.view.show(failure(error)))
+
+    def action_back(self) -> None:
+        self.dismiss(None)

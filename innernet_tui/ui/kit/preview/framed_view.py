@@ -1,0 +1,33 @@
+"""A document in a frame."""
+
+from textual.strip import Strip
+
+from innernet_tui.ui.kit.documents.view import DocumentView
+from innernet_tui.ui.kit.frame.painted import Painted, between, edge
+from innernet_tui.ui.kit.frame.styled_text import Ink, Line
+
+
+class FramedView(DocumentView, Painted, inherit_css=False):
+    """Its stylesheet leaves a cell of padding all round, and the frame is painted there."""
+
+    _captions = ("", "")
+
+    def caption(self, title: str, subtitle: str = "") -> None:
+        if (title, subtitle) != self._captions:
+            self._captions = (title, subtitle)
+            self.refresh()
+
+    def titles(self) -> tuple[Line, Line]:
+        """What the top and the bottom of the frame say."""
+        title, subtitle = self._captions
+        return [(title, "primary bold" if self.has_focus else "bold")], [(subtitle, "muted")]
+
+    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+        tone = "primary" if self.has_focus else "frame"
+        if width < 6:
+            return ink.strip((), width)
+        if y == 0:
+            return edge(ink, tone, "╭╮", width, self.titles()[0])
+        if y == self.outer_size.height - 1:
+            return edge(ink, tone, "╰╯", width, right=self.titles()[1])
+        return between(ink, tone, "││", self.render_line(y - 1))

@@ -1,0 +1,193 @@
+"""A screen of lists on the left, and the selection of one of them on the right."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.widget import Widget
+
+from innernet_tui.ui import keys
+from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.documents.document import Document
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.header import Header
+from innernet_tui.ui.kit.lists.filtered import FilteredList
+from innernet_tui.ui.kit.preview.framed_view import FramedView
+from innernet_tui.ui.kit.preview.preview import Fetcher, Preview, failure, remark, remark_preview
+
+T = TypeVar("T")
+_NARROW = 64  # below this, the lists and the right side take turns
+_NEIGHBOURS = (1, -1, 2, 3)
+
+
+class PreviewList(FilteredList[T]):
+    def preview(self, item: T) -> Preview:
+        raise NotImplementedError
+
+    def preview_of_nothing(self) -> Preview:
+        return remark_preview(self.empty_note(), self.NAME)
+
+    def current_preview(self) -> Preview:
+        if (item := self.selected) is not None:
+            return self.preview(item)
+        if self.problem:
+            return remark_preview(self.problem, self.NAME, failure)
+        return self.preview_of_nothing() if self.rows.loaded and not self.rows.total else remark_preview("loading…")
+
+    def neighbours(self) -> list[Preview]:
+        items = (self.rows.get(self.cursor + step) for step in _NEIGHBOURS)
+        return [self.preview(item) for item in items if item is not None]
+
+
+class _Placed(Layout):
+    """Puts each widget where a function says, in one pass."""
+
+    name = "placed"
+
+    def __init__(self, regions: Callable[[Size], dict[Widget, Region]]) -> None:
+        self._regions = regions
+
+    def arrange(self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True) -> ArrangeResult:
+        regions = self._regions(size)
+        return [
+            WidgetPlacement(regions[child], NULL_OFFSET, NULL_SPACING, child) for child in children if child in regions
+        ]
+
+
+class BesideScreen(BaseScreen[T]):
+    """`leader` is the list whose selection is shown. It stays so while the focus is on the right."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.BESIDE, *keys.BACK]
+    AUTO_FOCUS = ""
+    BLANK = True  # its widgets cover it
+    SIDE_SHARE = 0.3
+
+    def __init__(self, lists: Sequence[PreviewList[Any]], leader: int = 0) -> None:
+        super().__init__()
+        self.header = Header()
+        self.lists = lists
+        self.leader = lists[leader]
+        self.detail = FramedView()
+        self._zoomed = False
+        self._asked: Preview | None = None
+        self._shown: Preview | None = None
+        self._regions: dict[Widget, Region] = {}
+        self._room = Size(0, 0)
+        for one in lists:
+            one.leads = one is self.leader
+            one.changed = partial(self._list_changed, one)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.header, *self.lists, self.detail, Footer())
+
+    def on_mount(self) -> None:
+        self.set_focus(self.leader)
+
+    @property
+    def layout(self) -> Layout:
+        return _Placed(self._arrange)
+
+    def heights(self, height: int) -> Sequence[int]:
+        """Of each list."""
+        return [height]
+
+    def _arrange(self, size: Size) -> dict[Widget, Region]:
+        self._room, self._regions = size, self._places(size)
+        return self._regions
+
+    def _places(self, size: Size) -> dict[Widget, Region]:
+        width, height = size.width, max(size.height - 1, 0)
+        side = min(max(int(width * self.SIDE_SHARE), 30), int(170 * self.SIDE_SHARE))
+        if self._zoomed or width < _NARROW:
+            side = 0 if self.reading else width
+        regions: dict[Widget, Region] = {self.header: Region(0, 0, width, 1)}
+        if side < width:
+            regions[self.detail] = Region(side, 1, width - side, height)
+        y = 1
+        for one, rows in zip(self.lists, self.heights(height), strict=True):
+            if side and rows:
+                regions[one] = Region(0, y, side, rows)
+            y += rows
+        return regions
+
+    def rearrange(self) -> None:
+        if self._places(self._room) != self._regions:
+            self._clear_arrangement_cache()
+            self.refresh(layout=True)
+
+    @property
+    def reading(self) -> bool:
+        return self.focused is self.detail
+
+    def set_focus(self, widget: Widget | None, scroll_visible: bool = False, from_app_focus: bool = False) -> None:
+        """Keys and clicks both come through here."""
+        if widget is None and self.is_running and not self._closing:
+            return
+        super().set_focus(widget, False, from_app_focus)
+        self._zoomed &= self.reading
+        self.leader.refresh()
+        if isinstance(widget, PreviewList):
+            self.leader.leads, widget.leads = False, True
+            self.leader = widget
+            widget.refresh()
+            self.show_selection()
+        self.rearrange()
+        self.refresh_bindings()
+
+    def _list_changed(self, which: PreviewList[Any]) -> None:
+        if which is self.leader:
+            self.show_selection()
+        self.rearrange()
+
+    @cached_property
+    def fetcher(self) -> Fetcher:
+        return Fetcher(self.calls, self.base.link.is_local, self._deliver)
+
+    def show_selection(self) -> None:
+        preview = self.leader.current_preview()
+        self.detail.caption(preview.title, preview.subtitle)
+        same = self._asked and (self._asked.key, self._asked.line) == (preview.key, preview.line)
+        if same and not self.fetcher.has_failed:
+            return
+        self._asked = preview
+        if not self.fetcher.want(preview, self.leader.neighbours) and not self._is_showing(preview):
+            self._shown = preview if preview.meanwhile else None
+            self.detail.show(preview.meanwhile() if preview.meanwhile else remark("loading…"))
+
+    def _is_showing(self, preview: Preview) -> bool:
+        return self._shown is not None and self._shown.subject == preview.subject
+
+    def _deliver(self, preview: Preview, document: Document) -> None:
+        was = self._shown if self._is_showing(preview) else None
+        self.detail.show(document, keep_place=was is not None)
+        self._shown = preview
+        if preview.line is not None and not (was and was.line == preview.line):
+            self.detail.go_to_line(preview.line)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("read", "leave"):
+            return self.reading == (action == "leave") and not self.leader.typing
+        return True
+
+    def action_read(self) -> None:
+        self.set_focus(self.detail)
+
+    def action_leave(self) -> None:
+        self.set_focus(self.leader)
+
+    def action_scroll_beside(self, direction: int) -> None:
+        self.detail.action_page(direction / 2)
+
+    def action_zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self.action_read()
+
+    def action_back(self) -> None:
+        if self.reading:
+            self.action_leave()
+        else:
+            self.dismiss(None)

@@ -1,0 +1,1 @@
+"""The only code that uses private names of Textual and Rich."""

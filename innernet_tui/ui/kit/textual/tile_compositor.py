@@ -1,0 +1,48 @@
+"""Repainting widgets that stand side by side. Textual's way, which cuts up every line, is a sixth of a key's cost."""
+
+from rich.color import ColorSystem
+from rich.console import Console
+from textual._compositor import Compositor, CompositorUpdate
+from textual.geometry import Region
+from textual.strip import Strip
+
+from innernet_tui.ui.kit.frame.painted import Painted
+
+_PLAIN = "\x1b[0m"
+
+
+class _Lines(CompositorUpdate):
+    def __init__(self) -> None:
+        self.strips: dict[tuple[int, int], Strip] = {}
+
+    def render_segments(self, console: Console) -> str:
+        """A style is sent only where it changes, which about halves what the terminal has to read."""
+        colours = console._color_system or ColorSystem.TRUECOLOR
+        parts, current = [], None
+        for (x, y), strip in self.strips.items():
+            parts.append(f"\x1b[{y + 1};{x + 1}H")
+            for text, style, _ in strip:
+                if style is not current:
+                    parts.append(f"\x1b[0;{style._ansi or Strip.render_ansi(style, colours)}m" if style else _PLAIN)
+                    current = style
+                parts.append(text)
+        return "".join(parts) + _PLAIN
+
+
+class TileCompositor(Compositor):
+    """Where all that changed is in `Painted` widgets with nothing over them, their lines are sent as they are."""
+
+    def render_partial_update(self) -> CompositorUpdate | None:  # type: ignore[override]
+        tiles = [(widget, place) for widget, place in self.visible_widgets.items() if widget is not self.root]
+        lines = _Lines()
+        for dirty in self._dirty_regions:
+            touched = [(widget, place) for widget, place in tiles if place[0].overlaps(dirty)]
+            if len(touched) != 1:
+                return super().render_partial_update()
+            ((widget, (region, clip)),) = touched
+            if not (isinstance(widget, Painted) and region.contains_region(dirty) and clip.contains_region(region)):
+                return super().render_partial_update()
+            strips = widget.render_lines(Region(0, dirty.y - region.y, region.width, dirty.height))
+            lines.strips.update(((region.x, y), strip) for y, strip in enumerate(strips, dirty.y))
+        self._dirty_regions.clear()
+        return lines if lines.strips else None

@@ -1,0 +1,227 @@
+"""The resolver: choices over a conflict's regions, with undo. It knows nothing of a screen."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from innernet_tui.errors import Refused
+from innernet_tui.text.lines import ended
+from innernet_tui.ui.resolve.blocks import Block, Choice, Part, blocks_of
+from innernet_tui.ui.resolve.commas import mended_node
+from innernet_tui.ui.resolve.conflict import Conflict
+from innernet_tui.ui.resolve.external_edit import Marked, with_text
+from innernet_tui.ui.resolve.saved_choices import Kept, kept, restored
+
+
+class Place(NamedTuple):
+    block: int
+    part: int
+
+
+class _State(NamedTuple):
+    blocks: tuple[Block, ...]
+    at: Place
+
+
+class _Index:
+    """One state's regions, listed once, since the footer asks after every key."""
+
+    def __init__(self, blocks: tuple[Block, ...]) -> None:
+        self.blocks = blocks
+        self.parts = {
+            Place(index, number): part
+            for index, block in enumerate(blocks)
+            for number, part in enumerate(block.parts)
+            if part.state != "unchanged"
+        }
+
+    @cached_property
+    def contested(self) -> list[Place]:
+        return [place for place, part in self.parts.items() if part.contested]
+
+    @cached_property
+    def undecided(self) -> list[Place]:
+        return [place for place in self.contested if self.parts[place].undecided]
+
+
+class Resolver:
+    """`work` is what `kept` gave earlier; `moved` counts the pieces of it that no longer fit as they were."""
+
+    def __init__(self, conflict: Conflict, work: Sequence[Kept] = ()) -> None:
+        self.conflict = conflict
+        self.fresh = self.blocks = blocks_of(conflict)
+        self._indexed = _Index(self.blocks)
+        self.moved = 0
+        self._past: list[_State] = []
+        self._future: list[_State] = []
+        self.at = self._start()
+        if work:
+            blocks, self.moved = restored(self.blocks, work)
+            self._change(blocks)
+            self.at = self._start()
+
+    @property
+    def part(self) -> Part | None:
+        return self.blocks[self.at.block].parts[self.at.part] if self.blocks else None
+
+    def places(self, wanted: Callable[[Part], bool] | None = None) -> list[Place]:
+        """By default, every part that one can stop at."""
+        parts = self._index.parts
+        return [place for place, part in parts.items() if wanted(part)] if wanted else list(parts)
+
+    @property
+    def contested(self) -> list[Place]:
+        return self._index.contested
+
+    @property
+    def undecided(self) -> list[Place]:
+        return self._index.undecided
+
+    @property
+    def name(self) -> str:
+        if self.blocks and self.blocks[0].role == "name":
+            return self.blocks[0].text
+        return self.conflict.name
+
+    @property
+    def removes(self) -> bool:
+        """Whether the choice is a side on which the page does not exist."""
+        choice = self.blocks[-1].parts[0].choice if self.conflict.is_removal else None
+        return choice in ("trunk", "branch", "base") and getattr(self.conflict, choice) is None
+
+    def result(self) -> str | None:
+        """The page's text, or None to remove it. Raises while a region is undecided, or for a broken node."""
+        if self.undecided:
+            raise Refused("A region is still undecided. Take a side in it, or edit it.")
+        if self.removes:
+            return None
+        text = "".join(block.text for block in self._body)
+        return mended_node(text) if self.conflict.kind == "node" else text
+
+    def kept(self, typing: str | None = None) -> list[Kept]:
+        """The work done so far, with what is being typed into the current block."""
+        return kept(self.blocks if typing is None else self._with_typed(typing))
+
+    def step(self, by: int) -> bool:
+        """Go to the next or the previous region; False if there is none."""
+        beyond = [place for place in self.places()[::by] if (place > self.at if by > 0 else place < self.at)]
+        self.at = beyond[0] if beyond else self.at
+        return bool(beyond)
+
+    def go_to_block(self, block: int) -> bool:
+        """Its first region or, from one of its own, the next; False if it has none."""
+        own = [place for place in self.places() if place.block == block]
+        self.at = next((place for place in own if place > self.at), own[0] if own else self.at)
+        return bool(own)
+
+    def go_to_undecided(self) -> None:
+        """The next one, going round the end."""
+        if undecided := self.undecided:
+            self.at = next((place for place in undecided if place > self.at), undecided[0])
+
+    def can_take(self, choice: Choice) -> bool:
+        if (part := self.part) is None or part.state == "unchanged":
+            return False
+        if choice == "typed":
+            return part.typed is not None and part.choice != "typed"
+        is_prose = self.blocks[self.at.block].role == "text" and self.conflict.kind != "node"
+        return choice != "both" or (is_prose and part.contested)
+
+    @property
+    def can_edit(self) -> bool:
+        """A page keeps one of the names that it has."""
+        return not self.blocks or self.blocks[self.at.block].role != "name"
+
+    def take(self, choice: Choice) -> None:
+        """Both, chosen again, swaps the order. The two ends of a move take a side together."""
+        if (part := self.part) is None or not self.can_take(choice):
+            return
+        if choice == "both" == part.choice:
+            choice = "both_reversed"
+        linked = part.link and choice in ("trunk", "branch", "base")
+        self._choose(self.places(lambda other: other.link == part.link) if linked else [self.at], choice)
+
+    def take_everywhere(self, choice: Choice) -> None:
+        """Choose for every conflicting region or, if there is none, every proposed one. Typed text stays."""
+        state = "conflict" if self.places(lambda part: part.state == "conflict") else "proposed"
+        links = {part.link for part in self._index.parts.values() if part.state == state} - {0}
+        places = self.places(lambda part: (part.state == state or part.link in links) and part.typed is None)
+        self._choose(places, choice)
+
+    def editable(self) -> str:
+        """The current region's lines, for `edit`."""
+        return self.blocks[self.at.block].draft() if self.blocks else ""
+
+    def edit(self, text: str) -> None:
+        self._change(self._with_typed(text))
+        self.at = Place(self.at.block, 0)
+
+    def marked(self) -> Marked:
+        """The whole page, with conflict markers, for an outside editor."""
+        return Marked(self._body, self.conflict.labels)
+
+    def rewrite(self, text: str) -> None:
+        """Take `marked().text` as an editor left it. Regions that still have their markers stay undecided.
+
+        Raises `InvalidInput`, and changes nothing, if the markers are broken.
+        """
+        name = self.blocks[: len(self.blocks) - len(self._body)]
+        self._change(name + self.marked().rewritten(text))
+        self.at = self._start()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    @property
+    def _body(self) -> tuple[Block, ...]:
+        return self.blocks[1:] if self.blocks and self.blocks[0].role == "name" else self.blocks
+
+    @property
+    def _index(self) -> _Index:
+        if self._indexed.blocks is not self.blocks:
+            self._indexed = _Index(self.blocks)
+        return self._indexed
+
+    def _start(self) -> Place:
+        """Where a person is most needed. A change of spacing alone is the last thing to open on."""
+        worded = (place for place, part in self._index.parts.items() if part.text.split() != part.options.base.split())
+        return next(chain(self.undecided, self.contested, worded, self._index.parts), Place(0, 0))
+
+    def _with_typed(self, text: str) -> tuple[Block, ...]:
+        index = self.at.block
+        text = ended(text) if index < len(self.blocks) - 1 else text
+        return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
+
+    def _choose(self, places: Sequence[Place], choice: Choice) -> None:
+        blocks = list(self.blocks)
+        for index, number in places:
+            parts = list(blocks[index].parts)
+            parts[number] = parts[number]._replace(choice=choice)
+            blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
+        self._change(tuple(blocks))
+
+    def _change(self, blocks: tuple[Block, ...]) -> None:
+        if blocks != self.blocks:
+            self._past.append(_State(self.blocks, self.at))
+            self._future.clear()
+            self.blocks = blocks
+
+    def _travel(self, source: list[_State], other: list[_State]) -> None:
+        if source:
+            state = source.pop()
+            # Both ways lead to where the change was made, unless it also changed the blocks' shape.
+            fits = state.at in self.places()
+            other.append(_State(self.blocks, state.at if fits else self.at))
+            self.blocks, self.at = state
