@@ -1,15 +1,14 @@
 """Who gets into a server: keys, and each project's room."""
 
+from dataclasses import dataclass
 from typing import Literal
-
-from innernet_tui.model.value import value
 
 Role = Literal["owner", "editor", "viewer"]
 
 KEY_PREFIX = "innernet_"
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Key:
     """What is known about a key. The key itself is shown once and never stored."""
 
@@ -19,13 +18,13 @@ class Key:
     revoked_at: str | None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Member:
     user: str
     role: Role
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class MemberList:
     members: tuple[Member, ...]
     next: str | None

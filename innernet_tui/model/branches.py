@@ -1,16 +1,16 @@
 """Branches, and the answers to resolving and merging them."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.pages import Kind
-from innernet_tui.model.value import value
 
 BranchStatus = Literal["active", "parked", "merged"]
 Take = Literal["trunk", "branch", "proposal", "content"]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Branch:
     """`fork` is the trunk commit it started from, and `behind` counts trunk's commits since."""
 
@@ -29,7 +29,7 @@ class Branch:
     merge_commit: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class BranchList:
     """`total` counts the listed branches; the three other counts cover the project."""
 
@@ -41,7 +41,7 @@ class BranchList:
     merged: int
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Resolution:
     """Someone's say-so on one conflict.
 
@@ -57,7 +57,7 @@ class Resolution:
     new_name: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Resolved:
     """The commit on the branch, and the branch's diff after it."""
 
@@ -65,7 +65,7 @@ class Resolved:
     diff: Diff
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class MergeResult:
     """`diff` lists what was applied and the conflicts left. `commit` is None if trunk did not move."""
 

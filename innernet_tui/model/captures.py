@@ -1,14 +1,12 @@
 """Raw notes, and what a fold made of them."""
 
 import os
-from dataclasses import field
-
-from innernet_tui.model.value import value
+from dataclasses import dataclass, field
 
 CAPTURES_AT_ONCE = 1000
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class RepoLine:
     """Where the linked git repo stood at its newest capture."""
 
@@ -17,7 +15,7 @@ class RepoLine:
     subject: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class NewCapture:
     """A note to keep. However often one `key` or one `sha` is sent, it is kept once.
 
@@ -37,7 +35,7 @@ class NewCapture:
     closes: tuple[str, ...] = ()
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Capture:
     """`number` counts from 1 within the project, and `commit` is the capture's own in the log.
 
@@ -64,7 +62,7 @@ class Capture:
         return self.content.partition("\n")[0]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class CaptureList:
     """`pending` counts the project's captures that await a fold. `failure` is why the last fold failed, if it did."""
 
@@ -75,7 +73,7 @@ class CaptureList:
     failure: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Captured:
     """`captures` has one entry for each that was sent, and `added` of them were new.
 
@@ -87,7 +85,7 @@ class Captured:
     landed: int = 0
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Folded:
     """`commit` is None if there was nothing to fold. `pages` are those that changed on trunk.
 

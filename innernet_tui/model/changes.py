@@ -1,15 +1,15 @@
 """What differs between two points, or between a branch, its fork point and trunk."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.pages import Kind, Page, Proposal
-from innernet_tui.model.value import value
 
 ChangeStatus = Literal["added", "modified", "removed", "conflict"]
 Reason = Literal["both_modified", "both_added", "branch_removed", "trunk_removed"]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Change:
     """`old_name` is set for a rename. A conflict has a `reason`, and a `version` that covers both sides.
 
@@ -25,7 +25,7 @@ class Change:
     resolved: bool = False
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Diff:
     """Each list is in name order, and a page is in one only. `head` is the branch's commit that was compared."""
 
@@ -40,7 +40,7 @@ class Diff:
         return self.added + self.modified + self.removed
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """A branch's change with its three texts. A side is None where the page does not exist."""
 
@@ -51,7 +51,7 @@ class Comparison:
     proposal: Proposal | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Patch:
     """A change between two points, with its two texts."""
 
@@ -60,7 +60,7 @@ class Patch:
     after: Page | None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class PatchList:
     patches: tuple[Patch, ...]
     next: str | None

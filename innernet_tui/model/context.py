@@ -1,14 +1,15 @@
 """The current picture for an intent. Every `ref` can be fetched, and every `ref@version` named as known."""
 
+from dataclasses import dataclass
+
 from innernet_tui.model.captures import RepoLine
-from innernet_tui.model.value import value
 
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 300
 LARGEST_BUDGET = 20_000
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     """Part of a trunk page or node or, for an ask about the past, a ledger or a commit.
 
@@ -20,12 +21,12 @@ class Excerpt:
     content: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Pointer:
     ref: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class LeftOff:
     """The start of the newest handoff, which was written `behind` trunk commits ago."""
 
@@ -37,7 +38,7 @@ class LeftOff:
     content: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class RecentChange:
     ref: str
     date: str
@@ -45,7 +46,7 @@ class RecentChange:
     pages: tuple[str, ...]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Context:
     """Best first. As compact JSON it takes `tokens` at most, at four bytes a token, and never more than the budget.
 

@@ -1,11 +1,11 @@
 """Notes on where someone left off."""
 
-from innernet_tui.model.value import value
+from dataclasses import dataclass
 
 DEFAULT_SCOPE = "default"
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Handoff:
     """`number` counts from 1 within the project. `head` was trunk's when it was written, `behind` commits ago."""
 
@@ -18,14 +18,14 @@ class Handoff:
     behind: int
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Trail:
     handoffs: tuple[Handoff, ...]
     next: str | None
     total: int
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Scope:
     name: str
     handoffs: int

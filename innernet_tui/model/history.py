@@ -1,12 +1,13 @@
 """Looking back: blame, the full ledger, undo and the store's health."""
 
+from dataclasses import dataclass
+
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page
-from innernet_tui.model.value import value
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Blame:
     """Line `i` of the page was written by `commits[lines[i]]`."""
 
@@ -15,7 +16,7 @@ class Blame:
     lines: tuple[int, ...]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class LedgerEntry:
     """A ledger line as it was typed. `current` says whether the page still shows it."""
 
@@ -25,13 +26,13 @@ class LedgerEntry:
     current: bool
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Ledger:
     name: str
     entries: tuple[LedgerEntry, ...]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Undo:
     """What an undo did or, in a preview, would do.
 
@@ -47,7 +48,7 @@ class Undo:
     reopens: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """How much was checked, and a line for each thing that is damaged."""
 

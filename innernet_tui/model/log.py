@@ -1,11 +1,12 @@
 """Commits. Times are ISO 8601 in UTC, to the millisecond."""
 
+from dataclasses import dataclass
+
 from innernet_tui.model.actors import Action, Trigger
 from innernet_tui.model.pages import Kind
-from innernet_tui.model.value import value
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Commit:
     """`number` counts from 1 along the commit's own chain.
 
@@ -27,7 +28,7 @@ class Commit:
     forks: tuple[str, ...] = ()
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class LogFilter:
     """Every field that is set must match. `author` and `text` match any part, in any letter case."""
 
@@ -38,7 +39,7 @@ class LogFilter:
     text: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Log:
     commits: tuple[Commit, ...]
     next: str | None

@@ -1,5 +1,7 @@
 """The home screen's one call."""
 
+from dataclasses import dataclass
+
 from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
@@ -8,10 +10,9 @@ from innernet_tui.model.handoffs import Scope, Trail
 from innernet_tui.model.log import Log
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
-from innernet_tui.model.value import value
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Overview:
     """The first rows of every list, all from one moment, which `revision` names.
 

@@ -1,8 +1,7 @@
 """Pages and nodes. One set of types serves both: a node's content is its JSON text."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
-
-from innernet_tui.model.value import value
 
 Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
@@ -16,14 +15,14 @@ class Ref(NamedTuple):
     kind: Kind = "dimension"
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class PageEntry:
     name: str
     kind: Kind
     version: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Page:
     name: str
     content: str
@@ -31,14 +30,14 @@ class Page:
     kind: Kind = "dimension"
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class PageList:
     pages: tuple[PageEntry, ...]
     next: str | None
     total: int
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Edit:
     """One write. `content` None removes the page. `base` is the version that the writer started from."""
 
@@ -48,7 +47,7 @@ class Edit:
     base: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Saved:
     """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed)."""
 
@@ -59,7 +58,7 @@ class Saved:
     removed: int = 0
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Proposal:
     """The merge of three versions of a page. `content` is None while `conflicts` regions need a person."""
 
@@ -69,7 +68,7 @@ class Proposal:
     reasons: tuple[str, ...] = ()
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Stale:
     """A page that moved under a write: `current` is None if it is gone, `base` if the named version is unknown."""
 

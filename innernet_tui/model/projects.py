@@ -1,9 +1,9 @@
 """Projects."""
 
-from innernet_tui.model.value import value
+from dataclasses import dataclass
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Project:
     slug: str
     name: str
@@ -12,7 +12,7 @@ class Project:
     created_at: str
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class ProjectList:
     projects: tuple[Project, ...]
     next: str | None

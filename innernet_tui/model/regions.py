@@ -1,8 +1,7 @@
 """A three-way merge as data. Conflict markers are only one rendering of it."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
-
-from innernet_tui.model.value import value
 
 Origin = Literal["base", "trunk", "branch", "both"]
 RegionState = Literal["unchanged", "clean", "proposed", "conflict"]
@@ -39,7 +38,7 @@ class Region(NamedTuple):
         return "".join(span.text for span in self.result)
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Merged:
     """Joining one side of every region gives that side's text, byte for byte."""
 

@@ -1,13 +1,12 @@
 """Search results."""
 
+from dataclasses import dataclass
 from typing import Literal
-
-from innernet_tui.model.value import value
 
 HitKind = Literal["dimension", "node", "commit", "handoff"]
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Hit:
     """`name` is a page's name, a node's id, a commit's hash or a handoff's number.
 
@@ -26,7 +25,7 @@ class Hit:
     branch: str | None = None
 
 
-@value
+@dataclass(frozen=True, slots=True)
 class Hits:
     hits: tuple[Hit, ...]
     next: str | None
