@@ -6,8 +6,8 @@ from typing import Any
 
 from innernet_tui.agent.bounds import LONG_TEXT, SHORT_TEXT, bounded_proposal, page_text
 from innernet_tui.errors import InnernetError, StaleWrite
+from innernet_tui.json_values import to_json
 from innernet_tui.model.pages import ABSENT, Stale
-from innernet_tui.shapes import to_json
 from innernet_tui.text.refs import ref_to
 from innernet_tui.text.tokens import clip
 

@@ -14,7 +14,7 @@ from innernet_tui.agent.failures import explained, failure
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, NotFound
-from innernet_tui.shapes import to_json
+from innernet_tui.json_values import to_json
 from innernet_tui.text.tokens import compact_json
 
 Explain = Callable[[Exception], InnernetError]

@@ -19,8 +19,9 @@ from innernet_tui.errors import InnernetError, InvalidInput
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run one command and exit. Every failure leaves through here, as a message and never a traceback."""
     args = sys.argv[1:] if args is None else args
-    atexit.register(gc.freeze)  # spares a short command the collections that Python runs on its way out
-    if sys.platform == "win32":  # or a git.exe that a branch brought would be run in git's place
+    atexit.register(gc.freeze)  # skips the garbage collections at exit, which a short command would wait for
+    if sys.platform == "win32":
+        # Windows looks for programs in the working folder first, so a git.exe in a checkout would be run as git.
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     output.prepare_streams()
     as_json = "--json" in takewhile(lambda argument: argument != "--", args)
@@ -30,7 +31,7 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
         status = Status.INTERRUPTED
     except (click.ClickException, InnernetError, OSError) as error:
         status = _report(error, as_json)
-    except Exception as error:  # a damaged store can hold any value in any place
+    except Exception as error:  # a damaged store can cause any exception, and users get no traceback
         if os.environ.get("INNERNET_DEBUG"):
             raise
         way_out = "If `innernet-tui verify` finds no damage, this is a bug: INNERNET_DEBUG=1 shows where."

@@ -35,7 +35,7 @@ def context(session: Session, intent: tuple[str, ...], budget: int, known: tuple
     """
     found = session.memory.context(" ".join(intent), budget=budget, known=known)
     session.answer(found, _lines(found))
-    session.note(
+    session.aside(
         f"{found.tokens:,} of {budget:,} tokens." + ("" if found.matched else " No match: this is an overview.")
     )
 

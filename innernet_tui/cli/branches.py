@@ -34,9 +34,9 @@ def list_(session: Session, every: bool) -> None:
     found, last = tuple(branch for batch in listed for branch in batch.branches), listed[-1]
     session.answer(BranchList(found, None, len(found), last.active, last.parked, last.merged), table(map(_row, found)))
     if not every and (last.parked or last.merged):
-        session.note(f"{last.parked:,} parked, {last.merged:,} merged; --all lists them.")
+        session.aside(f"{last.parked:,} parked, {last.merged:,} merged; --all lists them.")
     elif not found:
-        session.note("No branches yet. Start one with `innernet-tui branch new NAME`.")
+        session.aside("No branches yet. Start one with `innernet-tui branch new NAME`.")
 
 
 @branch.command()
@@ -63,8 +63,8 @@ def merge(session: Session, name: str, accept_proposals: bool, head: str | None,
     session.answer(result, _merge_lines(result, name))
     if not result.diff.conflicts:
         return Status.DONE
-    session.note(f"Settle them with `innernet-tui --branch {name}` or `branch resolve`, then merge again.")
-    return Status.CONFLICTS
+    session.aside(f"Settle them with `innernet-tui --branch {name}` or `branch resolve`, then merge again.")
+    return Status.NEEDS_A_PERSON
 
 
 @branch.command()

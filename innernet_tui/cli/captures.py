@@ -8,13 +8,13 @@ import click
 
 from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.layout import short, subject, text_lines, when
+from innernet_tui.cli.list_rows import first_rows, for_more
 from innernet_tui.cli.options import cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line
-from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import NotFound
 from innernet_tui.model.captures import Capture, Folded, NewCapture
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.labels import capture_origin
 from innernet_tui.text.plurals import count
 
@@ -53,13 +53,13 @@ def capture(
                 f"{folder} is not in a repo with a memory. Run `innernet-tui init` there, or give --project."
             )
         session.target = session.target._replace(folder=folder, project=project)
-    note = NewCapture(read_input(session, None, NOTE_BYTES) if text in (None, "-") else text or "", source, tags)
+    note = NewCapture(read_input(session, None, MESSAGE_BYTES) if text in (None, "-") else text or "", source, tags)
     captured = session.memory.captures.add([replace(note, key=key) if key else note], fold=not no_fold)
     (kept,) = captured.captures
     said = "Captured" if captured.added else "Already captured"
     session.answer(kept, [[f"{said} as number {kept.number} of ", (session.memory.slug, "name"), "."], *_outcome(kept)])
     if "[masked]" in kept.content and "[masked]" not in note.content:
-        session.note("Something that looks like a secret was masked.")
+        session.aside("Something that looks like a secret was masked.")
     finish_folds(session.backend)
 
 
@@ -84,13 +84,13 @@ def captures(session: Session, number: int | None, pending: bool, limit: int, cu
     )
     session.answer(replace(last, captures=found), _lines(found))
     if last.next:
-        session.note(f"{len(found):,} of {last.total:,} captures. {for_more(last)}")
+        session.aside(f"{len(found):,} of {last.total:,} captures. {for_more(last)}")
     elif not found:
-        session.note(
+        session.aside(
             "Nothing awaits a fold." if pending else "No captures yet. `innernet-tui init` captures a repo's commits."
         )
     if last.failure:
-        session.note(f"The last fold failed: {last.failure}")
+        session.aside(f"The last fold failed: {last.failure}")
 
 
 @click.command()

@@ -47,9 +47,9 @@ def import_(
         )
     session.answer(imported, _imported_lines(imported, branch))
     for skipped in imported.skipped[:_MOST_SKIPPED_SHOWN]:
-        session.note(f"Skipped {skipped.path}: {skipped.why}.")
+        session.aside(f"Skipped {skipped.path}: {skipped.why}.")
     if len(imported.skipped) > _MOST_SKIPPED_SHOWN:
-        session.note(f"Skipped {len(imported.skipped) - _MOST_SKIPPED_SHOWN:,} more; --json lists them.")
+        session.aside(f"Skipped {len(imported.skipped) - _MOST_SKIPPED_SHOWN:,} more; --json lists them.")
 
 
 @click.command()
@@ -63,7 +63,7 @@ def export(session: Session, folder: str, branch: str | None, at: str | None, fo
 
     Every file is checked before any is written. Other files in DIR are left alone.
     """
-    at = session.on_branch(at, branch)
+    at = session.checked_commit(at, branch)
     with output.progress("Exporting") as report:
         exported = export_folder(session.memory, Path(folder), branch=branch, at=at, force=force, progress=report)
     unchanged = f"; {exported.unchanged:,} already up to date" if exported.unchanged else ""

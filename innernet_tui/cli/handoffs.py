@@ -6,12 +6,12 @@ import click
 
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, when
+from innernet_tui.cli.list_rows import first_rows, for_more
 from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line
-from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 
@@ -34,7 +34,7 @@ def write(session: Session, text: str | None, file: str | None, scope: str) -> N
     """Leave a handoff: TEXT, or else standard input. Earlier ones are kept."""
     if text is not None and file is not None:
         raise click.UsageError("Give TEXT or --file, not both.")
-    content = read_input(session, file, NOTE_BYTES) if text is None or text == "-" else text
+    content = read_input(session, file, MESSAGE_BYTES) if text is None or text == "-" else text
     written = session.memory.handoffs.write(content, scope=scope)
     session.answer(written, [[f"Left handoff {written.number} in scope ", (written.scope, "name"), "."]])
 
@@ -61,9 +61,9 @@ def read(session: Session, scope: str, history: bool, every_scope: bool, limit: 
     )
     session.answer(Trail(trail, last.next, last.total), _lines(trail))
     if last.next:
-        session.note(f"{len(trail):,} of {last.total:,} handoffs. {for_more(last)}")
+        session.aside(f"{len(trail):,} of {last.total:,} handoffs. {for_more(last)}")
     elif not trail:
-        session.note("No handoffs here. `--all` lists every scope.")
+        session.aside("No handoffs here. `--all` lists every scope.")
 
 
 def _lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from functools import partial
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import suggest
+from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.diffs import change_list, patch_lines
 from innernet_tui.cli.layout import short, table, text_lines, when
 from innernet_tui.cli.options import at_option, branch_option, node_option, page_argument, with_session
@@ -20,9 +20,9 @@ _PATCHES_A_CALL = 1000  # each call compares the two points anew
 
 
 @click.command()
-@click.argument("point", shell_complete=suggest.branches)
-@click.argument("to", required=False, shell_complete=suggest.branches)
-@click.option("--page", metavar="PAGE", shell_complete=suggest.pages, help="Only this page.")
+@click.argument("point", shell_complete=tab_suggestions.branches)
+@click.argument("to", required=False, shell_complete=tab_suggestions.branches)
+@click.option("--page", metavar="PAGE", shell_complete=tab_suggestions.pages, help="Only this page.")
 @node_option
 @click.option("--no-texts", is_flag=True, help="List only the names.")
 @with_session
@@ -40,7 +40,7 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     lines = change_list(patch.change for patch in patches) if no_texts else _patches_lines(patches)
     session.answer(PatchList(patches, None, len(patches)), lines)
     if not patches:
-        session.note("No page changed.")
+        session.aside("No page changed.")
 
 
 @click.command()
@@ -51,7 +51,7 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
 @with_session
 def blame(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
     """Show the commit, author and trigger behind each line."""
-    found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.on_branch(at, branch))
+    found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer(found, _blame_lines(found))
 
 
@@ -65,7 +65,7 @@ def ledger(session: Session, page: str, branch: str | None) -> None:
     rows = ([short(entry.commit), ("" if entry.current else "dropped", "quiet"), entry.line] for entry in found.entries)
     session.answer(found, table(rows))
     if not found.entries:
-        session.note(f"{found.name} has no ledger yet. `supersede` writes one.")
+        session.aside(f"{found.name} has no ledger yet. `supersede` writes one.")
 
 
 @click.command()
@@ -79,7 +79,7 @@ def undo(session: Session, commit: str, preview: bool) -> int:
     """
     result = session.memory.history.undo(commit, preview=preview)
     session.answer(result, _undo_lines(result, preview))
-    return Status.CONFLICTS if result.overlaps and not preview else Status.DONE
+    return Status.NEEDS_A_PERSON if result.overlaps and not preview else Status.DONE
 
 
 def _patches_lines(patches: Iterable[Patch]) -> Iterator[Line]:

@@ -19,6 +19,6 @@ def read_input(session: Session, file: str | None, limit: int) -> str:
         raise InvalidInput("Standard input is closed. Name a file, or pipe the text in.")
     if sys.stdin.isatty():
         end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
-        session.note(f"Type the text, then {end} on a line of its own.")
+        session.aside(f"Type the text, then {end} on a line of its own.")
         return sys.stdin.read(limit + 1)  # in the terminal's own encoding
     return read_stream(sys.stdin.buffer, "Standard input", limit)

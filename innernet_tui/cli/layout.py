@@ -1,6 +1,5 @@
 """Pieces that readable answers share: counts, times, tables and page text."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
@@ -57,4 +56,6 @@ def _cells(span: Span) -> int:
     text = _text(span)
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    from rich.cells import cell_len  # most answers are ASCII, and need not wait for Rich to load
+
+    return cell_len(text)

@@ -12,7 +12,7 @@ from innernet_tui.cli.options import json_option
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def login(url: str, as_json: bool) -> None:
         [["Logged in to ", (url, "name"), f" as {user}" if user else "", f", with {count(total, 'project')}."]],
     )
     if os.environ.get("INNERNET_URL", "").rstrip("/") != url:
-        session.note(f"Use it with --remote {url}, or set INNERNET_URL.")
+        session.aside(f"Use it with --remote {url}, or set INNERNET_URL.")
 
 
 @click.command()
@@ -65,7 +65,7 @@ def _given_key(session: Session, url: str) -> str:
         hint = " (Enter takes INNERNET_API_KEY)" if in_environment else ""
         typed = click.prompt(f"Key for {url}{hint}", "", hide_input=True, show_default=False, err=True)
     else:
-        typed = read_input(session, None, NOTE_BYTES) if sys.stdin else ""
+        typed = read_input(session, None, MESSAGE_BYTES) if sys.stdin else ""
     if secret := typed.strip() or in_environment:
         return str(secret)
     raise InvalidInput("No key was given. Type it, pipe it in, or set INNERNET_API_KEY.")

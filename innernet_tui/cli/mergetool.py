@@ -52,7 +52,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
 
     draft = Draft("mergetool", str(target), filename=merged.name, like=sides)
     app = FileResolver(str(merged), [old, ours, theirs], _side_names(found), draft, write)
-    return Status.DONE if app.run() else Status.CONFLICTS
+    return Status.DONE if app.run() else Status.NEEDS_A_PERSON
 
 
 def _contents(path: Path) -> bytes:

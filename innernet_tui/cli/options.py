@@ -7,8 +7,9 @@ from functools import wraps
 from typing import Any, TypeVar
 
 import click
+from typing_extensions import override
 
-from innernet_tui.cli import suggest
+from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.session import Session
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,8 +18,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class TakesText(click.Command):
     """For a command whose arguments are prose: `- a bullet` is text, not an option."""
 
+    @override
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # No real argument can hold a NUL, so one hides the dash from click's parser.
+        # click reads whatever starts with a dash as an option. A NUL, which no real argument can hold, is put in
+        # front of such text while click parses, and taken off again afterwards.
         hidden = ["\0" + arg if arg.startswith("-") and arg.lstrip("-")[:1].isspace() else arg for arg in args]
         rest = super().parse_args(ctx, hidden)
         ctx.params = {name: _revealed(value) for name, value in ctx.params.items()}
@@ -32,7 +35,7 @@ def _revealed(value: object) -> object:
 
 
 def not_empty(_context: click.Context, _parameter: click.Parameter, value: str | None) -> str | None:
-    """A shell variable that is not set must not come to mean the default store, or the current folder."""
+    """Refuse an empty value: with `--db "$STORE"` and STORE unset, it must not come to mean the default store."""
     if value == "":
         raise click.BadParameter("it is empty.")
     return value
@@ -44,13 +47,13 @@ _project = click.option(
     "--project",
     metavar="SLUG",
     callback=not_empty,
-    shell_complete=suggest.projects,
+    shell_complete=tab_suggestions.projects,
     help="The project. [env: INNERNET_PROJECT]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
-page_argument = click.argument("page", shell_complete=suggest.pages)
-branch_argument = click.argument("name", shell_complete=suggest.branches)
+page_argument = click.argument("page", shell_complete=tab_suggestions.pages)
+branch_argument = click.argument("name", shell_complete=tab_suggestions.branches)
 node_option = click.option(
     "--node",
     "kind",
@@ -65,7 +68,7 @@ cursor_option = click.option("--cursor", metavar="CURSOR", help="Go on from an e
 
 
 def branch_option(help: str = "Use this branch, not trunk.") -> Callable[[Function], Function]:
-    return click.option("--branch", metavar="BRANCH", shell_complete=suggest.branches, help=help)
+    return click.option("--branch", metavar="BRANCH", shell_complete=tab_suggestions.branches, help=help)
 
 
 def limit_option(default: int) -> Callable[[Function], Function]:

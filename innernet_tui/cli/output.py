@@ -37,7 +37,7 @@ class Status:
     """Exit statuses. The last two are what a shell reports for a program that the signal ended."""
 
     DONE: Final = 0
-    CONFLICTS: Final = 1
+    NEEDS_A_PERSON: Final = 1  # a conflict is left, a file was refused, or `check` has a warning
     ERROR: Final = 2
     INTERRUPTED: Final = 130
     PIPE_CLOSED: Final = 141
@@ -58,7 +58,7 @@ def prepare_streams() -> None:
 
 
 def abandon_stdout() -> None:
-    """Let go of output that cannot be written, or Python would try again, noisily, as it exits."""
+    """Point standard output at the null device, so that Python does not fail on a closed pipe again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -85,7 +85,7 @@ def print_exactly(text: str) -> None:
 def print_json(value: object) -> None:
     import json
 
-    from innernet_tui.shapes import to_json
+    from innernet_tui.json_values import to_json
 
     # Escaping all but ASCII keeps the document valid and harmless on any terminal.
     terminal = is_terminal()
@@ -93,7 +93,7 @@ def print_json(value: object) -> None:
 
 
 def fail(error: InnernetError, *, as_json: bool) -> None:
-    from innernet_tui.shapes import error_json
+    from innernet_tui.json_values import error_json
 
     with suppress(OSError):
         print_lines([[("error: ", "error"), str(error)]], err=True)

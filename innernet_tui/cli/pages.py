@@ -25,7 +25,7 @@ from innernet_tui.text.labels import page_label
 @with_session
 def pages(session: Session, contains: str, branch: str | None, at: str | None, nodes: bool) -> None:
     """List the pages and nodes, or those whose name CONTAINS a text."""
-    at = session.on_branch(at, branch)
+    at = session.checked_commit(at, branch)
     listed = batches(
         lambda cursor: session.memory.pages.list(
             branch=branch, at=at, kind="node" if nodes else None, contains=contains, cursor=cursor, limit=LIST_ROWS
@@ -46,5 +46,5 @@ def pages(session: Session, contains: str, branch: str | None, at: str | None, n
 @with_session
 def show(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
     """Print a page. Piped, it is the exact text."""
-    found = session.memory.pages.read(page, kind=kind, branch=branch, at=session.on_branch(at, branch))
+    found = session.memory.pages.read(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer_text(found, markdown(found.content), found.content)

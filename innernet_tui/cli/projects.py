@@ -19,7 +19,7 @@ def projects(session: Session) -> None:
         table([(project.slug, "name"), project.name, (project.tagline, "quiet")] for project in found),
     )
     if not found:
-        session.note("No projects yet. Start with `innernet-tui import DIR`, `create SLUG` or `demo`.")
+        session.aside("No projects yet. Start with `innernet-tui import DIR`, `create SLUG` or `demo`.")
 
 
 @click.command()

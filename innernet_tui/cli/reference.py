@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from innernet_tui.cli.command_table import SECTIONS
 from innernet_tui.cli.root import PROGRAM, load, root
-from innernet_tui.cli.table import SECTIONS
 
 PAGE = Path("docs/commands.md")
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 import click
 
-from innernet_tui.cli import suggest
+from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.diffs import change_list, comparison_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
@@ -14,11 +14,11 @@ from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.writing import answer_saved
 from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take
 from innernet_tui.model.changes import Change, Comparison
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import TRUNK, Kind, Ref
-from innernet_tui.shapes import to_json
 from innernet_tui.text.plurals import count
 
 _PAGES_A_CALL = 50
@@ -26,7 +26,7 @@ _PAGES_A_CALL = 50
 
 @click.command()
 @branch_argument
-@click.argument("page", required=False, shell_complete=suggest.pages)
+@click.argument("page", required=False, shell_complete=tab_suggestions.pages)
 @node_option
 @click.option("--texts/--no-texts", default=None, help="Show the texts too. Default: yes, but not with --json.")
 @click.option("--check", is_flag=True, help="Exit with 1 if there are conflicts.")
@@ -52,8 +52,8 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
         shape = {**shape, "comparisons": list(comparisons)}
     session.answer(shape, _diff_lines(name, changes if page is None else (), conflicts, comparisons))
     if not changes:
-        session.note(f"{name} has nothing to merge.")
-    return Status.CONFLICTS if check and found.conflicts else Status.DONE
+        session.aside(f"{name} has nothing to merge.")
+    return Status.NEEDS_A_PERSON if check and found.conflicts else Status.DONE
 
 
 @click.command()
@@ -73,7 +73,7 @@ def conflict(session: Session, name: str, page: str, kind: Kind) -> None:
     text, size = _with_markers(comparison, name)
     shape = {**to_json(change), "content": text, "marker_size": size, "proposal": comparison.proposal}
     session.answer_text(shape, markdown(text), text)
-    session.note(f"version {change.version}")
+    session.aside(f"version {change.version}")
 
 
 @click.command()

@@ -42,7 +42,7 @@ def list_(session: Session) -> None:
         table([(member.user, "name"), member.role] for member in members),
     )
     if not members:
-        session.note(
+        session.aside(
             "Nobody is in the room, so a server shows this project to nobody. `room add USER` names its owner."
         )
 

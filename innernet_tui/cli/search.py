@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import click
 
 from innernet_tui.cli.layout import short
+from innernet_tui.cli.list_rows import first_rows, for_more
 from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line, Span
-from innernet_tui.cli.paging import first_rows, for_more
 from innernet_tui.cli.session import Session
 from innernet_tui.model.search import Hit, Hits
 from innernet_tui.text.labels import page_label
@@ -31,9 +31,9 @@ def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | N
     )
     session.answer(Hits(hits, last.next), (line for hit in hits for line in _lines(hit)))
     if last.next:
-        session.note(for_more(last))
+        session.aside(for_more(last))
     elif not hits:
-        session.note("Nothing matches.")
+        session.aside("Nothing matches.")
 
 
 def _lines(hit: Hit) -> Iterator[Line]:

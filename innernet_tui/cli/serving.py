@@ -32,9 +32,9 @@ def serve(host: str, port: int, db: str | None, as_json: bool) -> None:
     def announce(url: str) -> None:
         session.answer({"url": url}, [[f"Serving {engine.location} at ", (url, "name"), f" (routes: {url}/docs)"]])
         if all(key.revoked_at for key in list_keys(engine)):
-            session.note("Nobody has a key yet. Make one with `innernet-tui key new USER`, on the same store.")
+            session.aside("Nobody has a key yet. Make one with `innernet-tui key new USER`, on the same store.")
         if not is_loopback(host):
-            session.note("This is plain HTTP. Clients on other machines need a TLS proxy in front of it.")
+            session.aside("This is plain HTTP. Clients on other machines need a TLS proxy in front of it.")
 
     with closing(open_store(db, "api")) as engine:
         run.serve(engine, host or "127.0.0.1", port, announce)
@@ -58,8 +58,8 @@ def new(user: str, db: str | None, as_json: bool) -> None:
         secret, made = new_key(engine, user)
     session.answer({"key": secret, "id": made.id, "user": made.user, "created_at": made.created_at}, [[secret]])
     if output.is_terminal():
-        session.note(f"This is key {made.id} of {engine.location}. It cannot be shown again.")
-        session.note(f"{made.user} saves it with `innernet-tui login URL`.")
+        session.aside(f"This is key {made.id} of {engine.location}. It cannot be shown again.")
+        session.aside(f"{made.user} saves it with `innernet-tui login URL`.")
 
 
 @key.command("list")
@@ -83,7 +83,7 @@ def list_(db: str | None, as_json: bool) -> None:
     )
     session.answer({"keys": keys}, rows)
     if not keys:
-        session.note(f"No keys in {engine.location} yet. Make one with `innernet-tui key new USER`.")
+        session.aside(f"No keys in {engine.location} yet. Make one with `innernet-tui key new USER`.")
 
 
 @key.command()

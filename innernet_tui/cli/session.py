@@ -57,15 +57,19 @@ class Session:
 
     @property
     def local_memory(self) -> LocalMemory:
-        """For upkeep that only the store's own machine can do."""
+        """The memory, refused if it is on a server. Commands such as `reindex` need the store itself."""
         from innernet_tui.engine.memory import LocalMemory
 
         if not isinstance(self.memory, LocalMemory):
             raise InvalidInput(f"{self.backend.location} is a server. Run this there, naming its store with --db.")
         return self.memory
 
-    def on_branch(self, at: str | None, branch: str | None) -> str | None:
-        """`--at`, if it is in the past of `--branch`. A commit is read on its own chain, whatever branch is named."""
+    def checked_commit(self, at: str | None, branch: str | None) -> str | None:
+        """Return the commit of `--at`, refusing one that is not in the past of `--branch`.
+
+        The backend reads a commit on the branch that it was made on. Without this check, `--branch a --at C` would
+        quietly show branch b if C is one of b's commits.
+        """
         if at is None or branch is None:
             return at
         history = self.memory.history
@@ -87,13 +91,13 @@ class Session:
             output.print_lines(lines)
 
     def answer_text(self, value: object, lines: Iterable[output.Line], text: str) -> None:
-        """The same, but a pipe or file gets `text` byte for byte."""
+        """Answer as `answer` does, except that a pipe or file gets `text` byte for byte."""
         if self.as_json or output.is_terminal():
             self.answer(value, lines)
         else:
             output.print_exactly(text)
 
-    def note(self, text: str) -> None:
-        """An aside for a person, on standard error."""
+    def aside(self, text: str) -> None:
+        """Tell a person something on standard error, which keeps it out of a pipe. `--json` prints no asides."""
         if not self.as_json:
             output.print_lines([[(text, "quiet")]], err=True)

@@ -8,7 +8,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Note
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
 
@@ -18,7 +18,7 @@ class LocalHandoffs:
         self._scope = scope
 
     def write(self, content: str, *, scope: str = DEFAULT_SCOPE) -> Handoff:
-        scope, content = clean_name(scope, "scope"), normalise(content, "The handoff", NOTE_BYTES)
+        scope, content = clean_name(scope, "scope"), normalise(content, "The handoff", MESSAGE_BYTES)
         if not content.strip():
             raise InvalidInput("The handoff is empty. Say where you left off.")
         with self._scope.writing() as tx:

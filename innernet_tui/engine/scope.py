@@ -12,7 +12,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write
 from innernet_tui.errors import NotFound, StoreError
 from innernet_tui.model.actors import Action, Actor, Trigger
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
@@ -74,7 +74,7 @@ class Scope(NamedTuple):
     def _record(
         self, tx: Tx, parent: str | None, branch: str, action: Action, message: str, details: Mapping[str, Any]
     ) -> Record:
-        message = normalise(message, "The message", NOTE_BYTES).strip()
+        message = normalise(message, "The message", MESSAGE_BYTES).strip()
         trigger = _OWN_TRIGGERS.get(action, self.actor.trigger)
         return Record(
             tx.commits + 1, parent, branch, action, message, trigger, self.author, self.clock(), (), (), None, details

@@ -3,7 +3,7 @@
 MB = 1024 * 1024
 
 PAGE_BYTES = 5 * MB
-NOTE_BYTES = 1 * MB  # a capture, a handoff, a commit message or a summary
+MESSAGE_BYTES = 1 * MB  # a capture, a handoff, a commit message or a summary
 REQUEST_BYTES = 50 * MB
 NAME_CHARACTERS = 200
 NODE_DEPTH = 64

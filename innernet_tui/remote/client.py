@@ -9,6 +9,7 @@ from typing import Any, cast
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.backend.pages import Pages
 from innernet_tui.backend.rooms import PARTS
+from innernet_tui.json_values import to_json
 from innernet_tui.model.access import Key
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import REQUEST_BYTES
@@ -20,7 +21,6 @@ from innernet_tui.remote.requests import fits_a_path, prepare, too_large
 from innernet_tui.remote.route import Route
 from innernet_tui.remote.routes import ROUTES
 from innernet_tui.remote.wire import Wire
-from innernet_tui.shapes import to_json
 from innernet_tui.text.names import name_key
 
 _ROUTES_OF: dict[Callable[..., Any], list[Route]] = {}

@@ -14,13 +14,13 @@ from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import InnernetError, InvalidInput, Refused
+from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
 from innernet_tui.repo.news import PULLED_AT_ONCE, Event, News, Seen
-from innernet_tui.shapes import to_json
 from innernet_tui.text.labels import short_hash
 
 _CAPTURES_IN_A_FILE = 100

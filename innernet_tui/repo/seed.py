@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.folders.limited_read import read_file
-from innernet_tui.model.limits import NAME_CHARACTERS, NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import Edit
 from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.secrets import mask
@@ -37,7 +37,7 @@ def seed(root: Path) -> Seed:
     if (readme := found and followed(root, found.name)) is None:
         return Seed()
     try:
-        text = mask(_undecorated(read_file(readme, NOTE_BYTES)))
+        text = mask(_undecorated(read_file(readme, MESSAGE_BYTES)))
     except InvalidInput as error:
         return Seed(problem=f"The memory starts without the README. {error}")
     return Seed((Edit(PAGE, text + "\n"),), _tagline(text)) if text else Seed()

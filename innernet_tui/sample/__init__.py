@@ -10,8 +10,8 @@ from innernet_tui.engine import open_engine
 from innernet_tui.model.actors import Actor
 from innernet_tui.sample.open_work import tell_open_work
 from innernet_tui.sample.past import tell_past
-from innernet_tui.sample.routine import routine
-from innernet_tui.sample.stage import PROJECT, Clock, Stage
+from innernet_tui.sample.story import PROJECT, PastClock, Story
+from innernet_tui.sample.weekly_writes import weekly_writes
 
 __all__ = ["PROJECT", "open_sample"]
 
@@ -19,13 +19,13 @@ __all__ = ["PROJECT", "open_sample"]
 @contextmanager
 def open_sample() -> Iterator[Backend]:
     """A backend that holds the one project `PROJECT`, dated up to now and deleted on leaving."""
-    clock = Clock()
+    clock = PastClock()
     with (
         TemporaryDirectory(prefix="innernet-sample-") as folder,
         closing(open_engine(Path(folder) / "sample.db", Actor("you", "tui"), clock=clock)) as backend,
     ):
-        stage = Stage(backend, clock, routine())
-        tell_past(stage)
-        tell_open_work(stage)
+        story = Story(backend, clock, weekly_writes())
+        tell_past(story)
+        tell_open_work(story)
         clock.days_ago = 0
         yield backend

@@ -1,7 +1,7 @@
 """The sample's three active branches, and what trunk did meanwhile: every kind of change and conflict."""
 
 from innernet_tui.model.pages import Edit
-from innernet_tui.sample.stage import CODER, PLATFORM, PRODUCT, RESEARCHER, SUPPORT, Stage, node
+from innernet_tui.sample.story import CODER, PLATFORM, PRODUCT, RESEARCHER, SUPPORT, Story, node
 
 _SYNC_ON_BRANCH = """\
 # A phone will not sync
@@ -44,24 +44,24 @@ pay about a fifth less.
 """
 
 
-def tell_open_work(stage: Stage) -> None:
-    _first_route(stage)
-    _offline_first(stage)
-    _trunk_meets_offline_first(stage)
-    _captures(stage)
-    _usage_pricing(stage)
-    stage.at(1.1, RESEARCHER).memory.handoffs.write(_HANDOFF)
-    stage.at(0.9, PRODUCT).supersede("pricing", "14 days", "30 days", "trial")
-    stage.at(0.2, SUPPORT).edit(
+def tell_open_work(story: Story) -> None:
+    _first_route(story)
+    _offline_first(story)
+    _trunk_meets_offline_first(story)
+    _captures(story)
+    _usage_pricing(story)
+    story.at(1.1, RESEARCHER).memory.handoffs.write(_HANDOFF)
+    story.at(0.9, PRODUCT).supersede("pricing", "14 days", "30 days", "trial")
+    story.at(0.2, SUPPORT).edit(
         "discounts", "Extend the charity discount to schools", {"charities and food": "charities, schools and food"}
     )
-    stage.at(0.1, PLATFORM).capture("Raise solver timeout from 20s to 30s\n\nRoutes of over 200 stops ran out of time.")
+    story.at(0.1, PLATFORM).capture("Raise solver timeout from 20s to 30s\n\nRoutes of over 200 stops ran out of time.")
 
 
-def _first_route(stage: Stage) -> None:
+def _first_route(story: Story) -> None:
     """Merges cleanly: an edit and a rename."""
-    stage.at(16.2, PRODUCT).memory.branches.fork("first-route", summary="Get a trial to its first route in an hour.")
-    writer = stage.at(15.1, RESEARCHER, "first-route")
+    story.at(16.2, PRODUCT).memory.branches.fork("first-route", summary="Get a trial to its first route in an hour.")
+    writer = story.at(15.1, RESEARCHER, "first-route")
     writer.edit(
         "onboarding",
         "Start from the customer's own spreadsheet",
@@ -72,13 +72,13 @@ def _first_route(stage: Stage) -> None:
             "drivers by email": "drivers by text message",
         },
     )
-    stage.at(15, RESEARCHER, "first-route").rename("glossary", "vocabulary")
+    story.at(15, RESEARCHER, "first-route").rename("glossary", "vocabulary")
 
 
-def _offline_first(stage: Stage) -> None:
+def _offline_first(story: Story) -> None:
     branch = "offline-first"
-    stage.at(12.1, CODER).memory.branches.fork(branch, summary="Let drivers finish a whole route with no signal.")
-    stage.at(11.2, CODER, branch).edit(
+    story.at(12.1, CODER).memory.branches.fork(branch, summary="Let drivers finish a whole route with no signal.")
+    story.at(11.2, CODER, branch).edit(
         "architecture",
         "Keep the route on the phone",
         {
@@ -87,62 +87,62 @@ def _offline_first(stage: Stage) -> None:
             "Positions are sent every 30 seconds": "Positions are queued on the phone every 30 seconds",
         },
     )
-    stage.at(11.1, CODER, branch).edit("driver-app", "Mark the app as working offline", {"false": "true"}, "node")
-    stage.at(10.9, CODER, branch).save(
+    story.at(11.1, CODER, branch).edit("driver-app", "Mark the app as working offline", {"false": "true"}, "node")
+    story.at(10.9, CODER, branch).save(
         "Replace the paper fallback with a sync runbook",
         Edit("runbooks/no-signal", None),
         Edit("runbooks/sync", _SYNC_ON_BRANCH),
     )
-    stage.at(10.2, CODER, branch).edit(
+    story.at(10.2, CODER, branch).edit(
         "integrations/sms-routes",
         "Use text messages as the last resort",
         {"Drivers with no smartphone": "Drivers with no smartphone, or whose route never downloaded,"},
     )
-    stage.at(10.1, CODER, branch).rename("support", "runbooks/support")
-    stage.at(10, CODER).memory.handoffs.write(
+    story.at(10.1, CODER, branch).rename("support", "runbooks/support")
+    story.at(10, CODER).memory.handoffs.write(
         "`offline-first` works in airplane mode for a full 120-stop route.\n\n"
         "Still open: if the dispatcher moves a stop while the phone is offline, the phone's tick wins.\n",
         scope="mobile",
     )
 
 
-def _trunk_meets_offline_first(stage: Stage) -> None:
-    stage.at(8.9, PLATFORM).edit(
+def _trunk_meets_offline_first(story: Story) -> None:
+    story.at(8.9, PLATFORM).edit(
         "architecture",
         "Keep routes for a full shift, and no longer",
         {"for 4 hours": "for 12 hours", "outside a shift.": "outside a shift, or during a break."},
     )
-    stage.at(8.1, PRODUCT).edit("driver-app", "The driver app is out of beta", {'"beta"': '"released"'}, "node")
-    stage.at(7.2, SUPPORT).save("Write down what to do when a phone is stuck", Edit("runbooks/sync", _SYNC_ON_TRUNK))
-    stage.at(5.1, PRODUCT).save("Retire routes by text message", Edit("integrations/sms-routes", None))
-    stage.at(4.9, SUPPORT).supersede("support", "within 1 hour", "within 30 minutes")
+    story.at(8.1, PRODUCT).edit("driver-app", "The driver app is out of beta", {'"beta"': '"released"'}, "node")
+    story.at(7.2, SUPPORT).save("Write down what to do when a phone is stuck", Edit("runbooks/sync", _SYNC_ON_TRUNK))
+    story.at(5.1, PRODUCT).save("Retire routes by text message", Edit("integrations/sms-routes", None))
+    story.at(4.9, SUPPORT).supersede("support", "within 1 hour", "within 30 minutes")
 
 
-def _captures(stage: Stage) -> None:
-    stage.at(4.6, PLATFORM).capture("solver timeout: 20s")
-    stage.at(4.5, CODER).capture(
+def _captures(story: Story) -> None:
+    story.at(4.6, PLATFORM).capture("solver timeout: 20s")
+    story.at(4.5, CODER).capture(
         "Switch map tiles from raster to vector\n\nA day's route now downloads in a tenth of the size."
     )
-    stage.at(4.4, PLATFORM).memory.captures.fold(model=False)
+    story.at(4.4, PLATFORM).memory.captures.fold(model=False)
 
 
-def _usage_pricing(stage: Stage) -> None:
+def _usage_pricing(story: Story) -> None:
     branch = "usage-pricing"
-    stage.at(3.2, PRODUCT).memory.branches.fork(branch, summary="Charge by use instead of by seat.")
-    stage.at(2.95, RESEARCHER, branch).supersede(
+    story.at(3.2, PRODUCT).memory.branches.fork(branch, summary="Charge by use instead of by seat.")
+    story.at(2.95, RESEARCHER, branch).supersede(
         "pricing", "$12 a seat each month", "4¢ for each stop delivered", "price"
     )
-    stage.at(2.9, RESEARCHER, branch).edit(
+    story.at(2.9, RESEARCHER, branch).edit(
         "pricing",
         "Stop counting seats",
         {"A seat is anyone who signs in, dispatcher or driver.": "Any number of dispatchers and drivers can sign in."},
     )
-    stage.at(2.2, RESEARCHER, branch).edit(
+    story.at(2.2, RESEARCHER, branch).edit(
         "positioning",
         "Say what the new price means",
         {"One price for each seat, with": "Pay only for the stops you deliver, with"},
     )
-    stage.at(2.1, RESEARCHER, branch).save(
+    story.at(2.1, RESEARCHER, branch).save(
         "Meter stops, and drop the discounts that seats needed",
         Edit("metering", _METERING),
         Edit("discounts", None),

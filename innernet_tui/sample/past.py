@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from innernet_tui.model.pages import Edit
-from innernet_tui.sample.stage import CODER, PLATFORM, PRODUCT, PROJECT, RESEARCHER, SUPPORT, Stage, node
+from innernet_tui.sample.story import CODER, PLATFORM, PRODUCT, PROJECT, RESEARCHER, SUPPORT, Story, node
 
 _NODES = (
     node("dispatcher", "person", role="Plans tomorrow's routes", wants="To be home by six", plans_at="17:00 to 19:00"),
@@ -24,9 +24,9 @@ We would need a second support rota, for machines that we cannot see.
 """
 
 
-def tell_past(stage: Stage) -> None:
-    stage.at(182, PRODUCT)
-    stage.backend.acting_as(PRODUCT).create_project(
+def tell_past(story: Story) -> None:
+    story.at(182, PRODUCT)
+    story.backend.acting_as(PRODUCT).create_project(
         PROJECT,
         name="Atlas",
         type="product",
@@ -34,9 +34,9 @@ def tell_past(stage: Stage) -> None:
         edits=[*_first_pages(), *_NODES],
         message="Write down what we know",
     )
-    _changing_facts(stage)
-    _merged_branches(stage)
-    _second_thoughts(stage)
+    _changing_facts(story)
+    _merged_branches(story)
+    _second_thoughts(story)
 
 
 def _first_pages() -> list[Edit]:
@@ -45,10 +45,10 @@ def _first_pages() -> list[Edit]:
     return [Edit(file.relative_to(folder).with_suffix("").as_posix(), file.read_text("utf-8")) for file in files]
 
 
-def _changing_facts(stage: Stage) -> None:
-    stage.at(171.1, PLATFORM).supersede("architecture", "largest plan: 800 stops", "largest plan: 2,000 stops")
-    stage.at(163.9, SUPPORT).supersede("support", "within 4 hours", "within 1 hour")
-    stage.at(158.2, RESEARCHER).edit(
+def _changing_facts(story: Story) -> None:
+    story.at(171.1, PLATFORM).supersede("architecture", "largest plan: 800 stops", "largest plan: 2,000 stops")
+    story.at(163.9, SUPPORT).supersede("support", "within 4 hours", "within 1 hour")
+    story.at(158.2, RESEARCHER).edit(
         "positioning",
         "Add what twelve dispatchers told us",
         {
@@ -58,61 +58,61 @@ def _changing_facts(stage: Stage) -> None:
             "## What we never say"
         },
     )
-    stage.at(150.1, PRODUCT).supersede("pricing", "$9 a seat", "$12 a seat", "price")
-    stage.at(150, PRODUCT).memory.handoffs.write(
+    story.at(150.1, PRODUCT).supersede("pricing", "$9 a seat", "$12 a seat", "price")
+    story.at(150, PRODUCT).memory.handoffs.write(
         "The new price is live for new fleets. Existing ones keep the old price for a year.\n\n"
         "Next: watch whether trials convert any worse.\n"
     )
-    stage.at(141.8, PLATFORM).supersede("architecture", "refresh: monthly", "refresh: weekly")
-    stage.at(133.1, SUPPORT).supersede("pricing", "refund window: 60 days", "refund window: 30 days")
+    story.at(141.8, PLATFORM).supersede("architecture", "refresh: monthly", "refresh: weekly")
+    story.at(133.1, SUPPORT).supersede("pricing", "refund window: 60 days", "refund window: 30 days")
 
 
-def _merged_branches(stage: Stage) -> None:
-    stage.at(126.1, PLATFORM).memory.branches.fork("eu-region", summary="Keep European fleets' data in Europe.")
-    stage.at(124.9, CODER, "eu-region").supersede(
+def _merged_branches(story: Story) -> None:
+    story.at(126.1, PLATFORM).memory.branches.fork("eu-region", summary="Keep European fleets' data in Europe.")
+    story.at(124.9, CODER, "eu-region").supersede(
         "architecture", "in one region", "in the customer's own region, Frankfurt or Oregon", "data"
     )
-    stage.at(124.8, CODER, "eu-region").save(
+    story.at(124.8, CODER, "eu-region").save(
         "Record why there are two regions",
         node("two-regions", "decision", status="accepted", why="Pharmacies cannot send addresses abroad"),
     )
-    stage.at(121.1, PRODUCT).memory.branches.merge("eu-region")
+    story.at(121.1, PRODUCT).memory.branches.merge("eu-region")
 
-    stage.at(104.2, PRODUCT).memory.branches.fork("self-hosted", summary="Sell Atlas to run on a customer's servers.")
-    stage.at(103.1, RESEARCHER, "self-hosted").save("Size up self-hosting", Edit("self-hosting", _SELF_HOSTING))
-    stage.at(97.9, PRODUCT).memory.branches.park("self-hosted")
-    stage.at(97.8, PRODUCT).memory.handoffs.write(
+    story.at(104.2, PRODUCT).memory.branches.fork("self-hosted", summary="Sell Atlas to run on a customer's servers.")
+    story.at(103.1, RESEARCHER, "self-hosted").save("Size up self-hosting", Edit("self-hosting", _SELF_HOSTING))
+    story.at(97.9, PRODUCT).memory.branches.park("self-hosted")
+    story.at(97.8, PRODUCT).memory.handoffs.write(
         "Parked `self-hosted`: two prospects do not pay for a second support rota. Revive it at five.\n"
     )
 
-    stage.at(88.1, CODER).memory.branches.fork("iphone-app", summary="Bring the driver app to the iPhone.")
-    stage.at(86.2, CODER, "iphone-app").edit(
+    story.at(88.1, CODER).memory.branches.fork("iphone-app", summary="Bring the driver app to the iPhone.")
+    story.at(86.2, CODER, "iphone-app").edit(
         "driver-app", "List the iPhone build", {'"Android"': '"Android", "iOS"'}, "node"
     )
-    stage.at(86.1, CODER, "iphone-app").edit(
+    story.at(86.1, CODER, "iphone-app").edit(
         "roadmap", "Widen the beta", {"beta on Android": "beta on Android and iPhone"}
     )
-    stage.at(81.9, PRODUCT).memory.branches.merge("iphone-app")
-    stage.at(81.8, CODER).memory.handoffs.write(
+    story.at(81.9, PRODUCT).memory.branches.merge("iphone-app")
+    story.at(81.8, CODER).memory.handoffs.write(
         "The iPhone build is through review. Background location stops after an hour in low-power mode; "
         "the app now says so.\n",
         scope="mobile",
     )
 
-    stage.at(67.2, PLATFORM).memory.branches.fork("faster-solver", summary="Halve the wait for a plan.")
-    stage.at(65.1, CODER, "faster-solver").supersede("architecture", "limit: 60 seconds", "limit: 30 seconds")
-    stage.at(65, CODER, "faster-solver").edit(
+    story.at(67.2, PLATFORM).memory.branches.fork("faster-solver", summary="Halve the wait for a plan.")
+    story.at(65.1, CODER, "faster-solver").supersede("architecture", "limit: 60 seconds", "limit: 30 seconds")
+    story.at(65, CODER, "faster-solver").edit(
         "runbooks/solver-queue", "Grow the pool sooner", {"over two minutes": "over one minute"}
     )
-    stage.at(60.9, PLATFORM).memory.branches.merge("faster-solver")
+    story.at(60.9, PLATFORM).memory.branches.merge("faster-solver")
 
 
-def _second_thoughts(stage: Stage) -> None:
-    agent = stage.at(45.1, RESEARCHER)
+def _second_thoughts(story: Story) -> None:
+    agent = story.at(45.1, RESEARCHER)
     agent.edit("roadmap", "Tidy the roadmap", {"- Our own tracking hardware.\n": ""})
     tidying = agent.memory.history.log(limit=1).commits[0].hash
-    stage.at(44.2, PRODUCT).memory.history.undo(tidying)
-    stage.at(29.9, PRODUCT).edit(
+    story.at(44.2, PRODUCT).memory.history.undo(tidying)
+    story.at(29.9, PRODUCT).edit(
         "roadmap", "Cold-chain stops have shipped", {"- Cold-chain stops that must come first\n": ""}
     )
-    stage.at(22.1, SUPPORT).supersede("support", "working days", "every day but Sunday", "days")
+    story.at(22.1, SUPPORT).supersede("support", "working days", "every day but Sunday", "days")

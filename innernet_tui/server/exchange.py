@@ -13,12 +13,12 @@ from starlette.types import Receive, Scope, Send
 from innernet_tui.engine.access.guard import Admitted, admit
 from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
+from innernet_tui.json_values import error_json
 from innernet_tui.model.access import KEY_PREFIX
 from innernet_tui.model.actors import Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
 from innernet_tui.remote.requests import too_large
 from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS
-from innernet_tui.shapes import error_json
 
 log = logging.getLogger("innernet")
 

@@ -12,8 +12,8 @@ import pytest
 from innernet_tui.engine import embedding, open_engine
 from innernet_tui.engine.embedding import load_model, update
 from innernet_tui.errors import Unavailable
+from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
-from innernet_tui.shapes import to_json
 from innernet_tui.text.tokens import compact_json
 from tests.agent.client import over_http
 from tests.contract.support import save

@@ -2,8 +2,8 @@
 
 import json
 
+from innernet_tui.json_values import to_json
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.shapes import to_json
 from tests.agent.client import in_process
 from tests.contract.support import diverge, save
 

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from innernet_tui.shapes import to_json
+from innernet_tui.json_values import to_json
 from innernet_tui.ui.home.app import InnernetApp
 from tests.contract.support import save
 from tests.ui.driver import drive

@@ -4,7 +4,7 @@ import pytest
 
 from innernet_tui.errors import InvalidInput, NotFound, Refused, StaleWrite, TooLarge
 from innernet_tui.model.captures import Folded, NewCapture, RepoLine
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import Edit
 
 
@@ -69,7 +69,7 @@ def test_secrets_are_masked_before_they_are_stored(memory):
     [
         ({"content": " \n"}, InvalidInput),
         ({"content": "a\0"}, InvalidInput),
-        ({"content": "a" * (NOTE_BYTES + 1)}, TooLarge),
+        ({"content": "a" * (MESSAGE_BYTES + 1)}, TooLarge),
         ({"sha": "main"}, InvalidInput),
         ({"happened_at": "yesterday"}, InvalidInput),
         ({"tags": ("a\nb",)}, InvalidInput),

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from innernet_tui.errors import InvalidInput
+from innernet_tui.json_values import to_json
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.shapes import to_json
 from tests.contract.support import save
 
 PRICING = "# Pricing\n\n- price: $12 a seat\n\n## Refunds\n\nWe refund within thirty days.\n"

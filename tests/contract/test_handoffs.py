@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from tests.contract.support import everything, save
 
 
@@ -39,5 +39,5 @@ def test_an_empty_or_oversized_handoff_is_refused(memory):
     with pytest.raises(InvalidInput):
         memory.handoffs.write(" \n")
     with pytest.raises(TooLarge, match="1 MB"):
-        memory.handoffs.write("x" * (NOTE_BYTES + 1))
+        memory.handoffs.write("x" * (MESSAGE_BYTES + 1))
     assert memory.handoffs.trail().total == 0

@@ -16,7 +16,7 @@ from innernet_tui.engine.store.records import slot_of
 from innernet_tui.errors import AlreadyExists, InvalidInput
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Resolution, Resolved
 from innernet_tui.model.changes import Comparison, Diff
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import TRUNK, Ref, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_slug
@@ -56,7 +56,7 @@ class LocalBranches:
         name = clean_slug(name, "branch's name")
         if name == TRUNK:
             raise InvalidInput("A branch cannot be named 'trunk'. Choose another name.")
-        summary = normalise(summary, "The summary", NOTE_BYTES).strip()
+        summary = normalise(summary, "The summary", MESSAGE_BYTES).strip()
         with self._scope.writing() as tx:
             if taken := chains.named(tx, name):
                 raise AlreadyExists(

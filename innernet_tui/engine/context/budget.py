@@ -9,8 +9,8 @@ from innernet_tui.engine.store.passages import Placed
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.store.views import View
+from innernet_tui.json_values import to_json
 from innernet_tui.model.context import Context, Excerpt, Pointer
-from innernet_tui.shapes import to_json
 from innernet_tui.text import passages
 from innernet_tui.text.refs import ref_to
 from innernet_tui.text.tokens import GAP, compact_json, size

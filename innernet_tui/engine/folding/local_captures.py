@@ -13,7 +13,7 @@ from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.captures import CAPTURES_AT_ONCE, Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
-from innernet_tui.model.limits import NOTE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import Edit
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
@@ -100,7 +100,9 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
             raise TooLarge(f"A capture may name a {what} at most {_MOST_LABELS} times. Leave some out.")
         return tuple(dict.fromkeys(filter(None, (label(text, what) for text in texts))))
 
-    content = normalise(mask(normalise(capture.content, "The capture", NOTE_BYTES)), "The capture", NOTE_BYTES).strip()
+    content = normalise(
+        mask(normalise(capture.content, "The capture", MESSAGE_BYTES)), "The capture", MESSAGE_BYTES
+    ).strip()
     if not content:
         raise InvalidInput("The capture is empty. Say what happened.")
     if capture.sha and not re.fullmatch("[0-9a-fA-F]{7,64}", capture.sha):

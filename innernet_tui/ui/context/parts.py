@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from innernet_tui.json_values import to_json
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.model.pages import Kind
-from innernet_tui.shapes import to_json
 from innernet_tui.text.plurals import count
 from innernet_tui.text.refs import place_of
 from innernet_tui.text.tokens import compact_json

@@ -1,4 +1,4 @@
-"""Model values as plain JSON values, without pydantic's import time."""
+"""Turn the model's dataclasses and errors into JSON values. pydantic could, but is slow to import."""
 
 from typing import Any
 

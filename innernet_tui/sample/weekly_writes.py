@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from innernet_tui.model.pages import Edit
-from innernet_tui.sample.stage import CODER, PLATFORM, REPORTER, Chore, Writer
+from innernet_tui.sample.story import CODER, PLATFORM, REPORTER, SampleWriter, WeeklyWrite
 
 _RELEASES = (
     "Print a route as a PDF",
@@ -36,20 +36,20 @@ _RELEASES = (
 _ROTA = ("solver", "mobile", "platform")
 
 
-def routine() -> Iterator[Chore]:
+def weekly_writes() -> Iterator[WeeklyWrite]:
     for week, feature in enumerate(_RELEASES, 1):
         days_ago = (len(_RELEASES) - week) * 7 + 6 + week % 5 / 100
-        yield Chore(days_ago + 0.2, PLATFORM, partial(_hand_over_pager, week))
-        yield Chore(days_ago, REPORTER, partial(_report, week))
-        yield Chore(days_ago - 2.9, CODER, partial(_release, week, feature))
+        yield WeeklyWrite(days_ago + 0.2, PLATFORM, partial(_hand_over_pager, week))
+        yield WeeklyWrite(days_ago, REPORTER, partial(_report, week))
+        yield WeeklyWrite(days_ago - 2.9, CODER, partial(_release, week, feature))
 
 
-def _hand_over_pager(week: int, writer: Writer) -> None:
+def _hand_over_pager(week: int, writer: SampleWriter) -> None:
     last, team = _ROTA[(week - 2) % 3], _ROTA[(week - 1) % 3]
     writer.edit("on-call", f"Hand the pager to {team}", {f"week: {last}": f"week: {team}"})
 
 
-def _report(week: int, writer: Writer) -> None:
+def _report(week: int, writer: SampleWriter) -> None:
     fleets = 41 + 3 * week + week * week // 6
     figures = (
         f"- paying fleets: {fleets}\n"
@@ -61,5 +61,5 @@ def _report(week: int, writer: Writer) -> None:
     writer.save(f"Refresh the metrics: {fleets} fleets", Edit("metrics", introduction + figures))
 
 
-def _release(week: int, feature: str, writer: Writer) -> None:
+def _release(week: int, feature: str, writer: SampleWriter) -> None:
     writer.edit("releases", f"Release 1.{week}: {feature}", {"first.\n\n": f"first.\n\n- 1.{week}: {feature}.\n"})

@@ -1,4 +1,4 @@
-"""What the sample's story is told with: a clock that can stand in the past, a cast, and short ways to write."""
+"""Helpers for writing the sample's history: a clock that can be set back, its authors, and short ways to write."""
 
 import json
 from collections import deque
@@ -21,7 +21,7 @@ RESEARCHER = Actor("research-agent", "mcp")
 REPORTER = Actor("metrics-bot", "api")
 
 
-class Clock:
+class PastClock:
     def __init__(self) -> None:
         self.days_ago = 0.0
 
@@ -29,14 +29,14 @@ class Clock:
         return int((time() - self.days_ago * 86_400) * 1000)
 
 
-class Chore(NamedTuple):
+class WeeklyWrite(NamedTuple):
     days_ago: float
     actor: Actor
-    do: Callable[["Writer"], object]
+    do: Callable[["SampleWriter"], object]
 
 
-class Writer:
-    """One member of the cast, on trunk or a branch."""
+class SampleWriter:
+    """Writes as one author, on trunk or a branch."""
 
     def __init__(self, memory: Memory, branch: str | None) -> None:
         self.memory = memory
@@ -61,28 +61,28 @@ class Writer:
     def rename(self, name: str, new_name: str) -> None:
         self.memory.pages.rename(name, new_name, branch=self._branch)
 
-    def capture(self, note: str) -> None:
-        """Left waiting, so that making the sample never asks a model that the user has configured."""
-        self.memory.captures.add([NewCapture(note)], fold=False)
+    def capture(self, text: str) -> None:
+        """The capture is not folded, so that making the sample never asks a model that the user has configured."""
+        self.memory.captures.add([NewCapture(text)], fold=False)
 
 
-class Stage:
-    """Scenes come oldest first. The chores that fall between them are done on the way."""
+class Story:
+    """Hands out writers at dates in the past, oldest first. The weekly writes that fall due in between are made too."""
 
-    def __init__(self, backend: Backend, clock: Clock, chores: Iterable[Chore]) -> None:
+    def __init__(self, backend: Backend, clock: PastClock, weekly_writes: Iterable[WeeklyWrite]) -> None:
         self.backend = backend
         self._clock = clock
-        self._chores = deque(sorted(chores, key=lambda chore: -chore.days_ago))
+        self._weekly_writes = deque(sorted(weekly_writes, key=lambda write: -write.days_ago))
 
-    def at(self, days_ago: float, actor: Actor, branch: str | None = None) -> Writer:
-        while self._chores and self._chores[0].days_ago > days_ago:
-            chore = self._chores.popleft()
-            chore.do(self._enter(chore.days_ago, chore.actor, None))
+    def at(self, days_ago: float, actor: Actor, branch: str | None = None) -> SampleWriter:
+        while self._weekly_writes and self._weekly_writes[0].days_ago > days_ago:
+            write = self._weekly_writes.popleft()
+            write.do(self._enter(write.days_ago, write.actor, None))
         return self._enter(days_ago, actor, branch)
 
-    def _enter(self, days_ago: float, actor: Actor, branch: str | None) -> Writer:
+    def _enter(self, days_ago: float, actor: Actor, branch: str | None) -> SampleWriter:
         self._clock.days_ago = days_ago
-        return Writer(self.backend.acting_as(actor).memory(PROJECT), branch)
+        return SampleWriter(self.backend.acting_as(actor).memory(PROJECT), branch)
 
 
 def node(name: str, type: str, **content: object) -> Edit:
