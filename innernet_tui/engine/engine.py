@@ -10,6 +10,7 @@ from innernet_tui.engine.memory import LocalMemory
 from innernet_tui.engine.scope import Clock, Scope, iso_time
 from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import Database, NoStore, Sql
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.errors import AlreadyExists
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import clean_name, clean_slug, name_key
@@ -65,7 +66,7 @@ class Engine:
         with self.database.transaction("create") as sql:
             claim(sql, slug)
             tx = projects.add(sql, row)
-            details = {"name": name, "type": type, "tagline": tagline, "created_at": row[-1]}
+            details: CommitDetails = {"name": name, "type": type, "tagline": tagline, "created_at": row[-1]}
             save.save(scope, tx, scope.start_trunk(tx, f"Start {name}", details), checked, message)
         return project_from(row)
 

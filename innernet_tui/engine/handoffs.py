@@ -3,9 +3,9 @@
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import handoffs
-from innernet_tui.engine.store.handoffs import Kept
+from innernet_tui.engine.store.handoffs import StoredHandoff
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Note
+from innernet_tui.engine.store.records import HandoffRecord
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import MESSAGE_BYTES
@@ -22,9 +22,11 @@ class LocalHandoffs:
         if not content.strip():
             raise InvalidInput("The handoff is empty. Say where you left off.")
         with self._scope.writing() as tx:
-            note = Note(tx.handoffs + 1, scope, self._scope.author, self._scope.clock(), tx.trunk.head, content)
-            handoffs.append(tx, note)
-            return _handoff(tx, Kept(note, "", tx.trunk.head_hash, tx.trunk.length))
+            record = HandoffRecord(
+                tx.handoffs + 1, scope, self._scope.author, self._scope.clock(), tx.trunk.head, content
+            )
+            handoffs.append(tx, record)
+            return _handoff(tx, StoredHandoff(record, "", tx.trunk.head_hash, tx.trunk.length))
 
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:
         scope = clean_name(scope, "scope")
@@ -51,14 +53,20 @@ class LocalHandoffs:
             if scope is None and not contains:
                 newest, skip = newest - skip, 0
             found = handoffs.listed(tx, newest, limit + 1, scope, contains, skip)
-            listed = tuple(_handoff(tx, kept) for kept in found[:limit])
+            listed = tuple(_handoff(tx, stored) for stored in found[:limit])
             return Trail(
                 listed, str(listed[-1].number) if len(found) > limit else None, handoffs.total(tx, scope, contains)
             )
 
 
-def _handoff(tx: Tx, kept: Kept) -> Handoff:
-    note, behind = kept.note, tx.trunk.length - kept.head_number
+def _handoff(tx: Tx, stored: StoredHandoff) -> Handoff:
+    record, behind = stored.record, tx.trunk.length - stored.head_number
     return Handoff(
-        note.content, note.scope, note.author, iso_time(note.created_at), note.number, kept.head_hash, behind
+        record.content,
+        record.scope,
+        record.author,
+        iso_time(record.created_at),
+        record.number,
+        stored.head_hash,
+        behind,
     )

@@ -6,7 +6,7 @@ from innernet_tui.engine.lookup import point_named
 from innernet_tui.engine.memory import LocalMemory
 from innernet_tui.engine.store import captures, handoffs, projects
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.handoffs import Scope
+from innernet_tui.model.handoffs import HandoffScope
 from innernet_tui.model.overview import Overview
 
 
@@ -22,7 +22,7 @@ def overview(memory: LocalMemory, branch: str | None, limit: int) -> Overview:
             pages=memory.pages.list(branch=branch, limit=limit),
             log=memory.history.log(branch=branch, limit=limit),
             trail=trail,
-            scopes=tuple(Scope(*row) for row in handoffs.scopes(tx)),
+            scopes=tuple(HandoffScope(*row) for row in handoffs.scopes(tx)),
             since_handoff=tuple(step.change() for step in changes_between(handed_off, trunk)[:limit]),
             repo=captures.repo_line(tx),
             pending=captures.total_pending(tx),

@@ -1,13 +1,14 @@
 """What every operation on a memory starts from: the store, the project, who is writing and the time."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from innernet_tui.engine.store import journal, projects
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Database, Mode
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write
 from innernet_tui.errors import NotFound, StoreError
@@ -57,7 +58,7 @@ class Scope(NamedTuple):
         writes: Iterable[Write] = (),
         pins: Iterable[Pin] = (),
         *,
-        details: Mapping[str, Any] | None = None,
+        details: CommitDetails | None = None,
         attachment: str | None = None,
     ) -> Chain:
         """Add a commit to a chain, and return the chain as it then stands."""
@@ -65,14 +66,14 @@ class Scope(NamedTuple):
         record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
         return journal.append(tx, chain, record)
 
-    def start_trunk(self, tx: Tx, message: str, details: Mapping[str, Any]) -> Chain:
+    def start_trunk(self, tx: Tx, message: str, details: CommitDetails) -> Chain:
         return journal.append(tx, None, self._record(tx, None, TRUNK, "genesis", message, details))
 
-    def start_branch(self, tx: Tx, name: str, fork: int, parent: str, details: Mapping[str, Any]) -> Chain:
+    def start_branch(self, tx: Tx, name: str, fork: int, parent: str, details: CommitDetails) -> Chain:
         return journal.append(tx, None, self._record(tx, parent, name, "fork", f"Fork {name}", details), fork)
 
     def _record(
-        self, tx: Tx, parent: str | None, branch: str, action: Action, message: str, details: Mapping[str, Any]
+        self, tx: Tx, parent: str | None, branch: str, action: Action, message: str, details: CommitDetails
     ) -> Record:
         message = normalise(message, "The message", MESSAGE_BYTES).strip()
         trigger = _OWN_TRIGGERS.get(action, self.actor.trigger)

@@ -84,7 +84,7 @@ def _pages(tx: Tx, ids: list[int], words: list[Word], shelf: Shelf) -> Iterator[
 
 def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: Shelf) -> Iterator[Hit]:
     for id in ids:
-        note = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].note
+        note = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].record
         text, marks, line = snippet(note.content, words)
         yield Hit("handoff", str(note.number), note.scope, line, text, marks)
 

@@ -3,11 +3,31 @@
 from typing import Literal, NamedTuple
 
 Trigger = Literal["genesis", "tui", "cli", "api", "mcp", "capture", "fold", "merge"]
-Action = Literal["genesis", "save", "fork", "park", "revive", "resolve", "merge", "undo", "capture", "fold"]
+Action = Literal[
+    "genesis",
+    "save",
+    "fork",
+    "park",
+    "revive",
+    "resolve",
+    "update",
+    "merge",
+    "undo",
+    "capture",
+    "fold",
+    "protect",
+    "redact",
+]
 
 
 class Actor(NamedTuple):
-    """Who writes, and through which interface."""
+    """Who writes, and through which interface.
+
+    A server fills in the last two. `user` is the owner of the key, where `author` may be "ana via claude-code", and
+    `contributor` says that this is their role in the project.
+    """
 
     author: str
     trigger: Trigger
+    user: str = ""
+    contributor: bool = False

@@ -26,6 +26,6 @@ class Trail:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class HandoffScope:
     name: str
     handoffs: int

@@ -6,7 +6,7 @@ from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.changes import Change
-from innernet_tui.model.handoffs import Scope, Trail
+from innernet_tui.model.handoffs import HandoffScope, Trail
 from innernet_tui.model.log import Log
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
@@ -26,7 +26,7 @@ class Overview:
     pages: PageList
     log: Log
     trail: Trail
-    scopes: tuple[Scope, ...]
+    scopes: tuple[HandoffScope, ...]
     since_handoff: tuple[Change, ...]
     repo: RepoLine | None = None
     pending: int = 0

@@ -13,7 +13,7 @@ from innernet_tui.engine.backup.writer import FORMAT, FORMAT_VERSION
 from innernet_tui.engine.folding.tally import Tally
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.store.journal import is_about_captures
-from innernet_tui.engine.store.records import Note, Record, digest, kind_of, slot_of, to_json
+from innernet_tui.engine.store.records import HandoffRecord, Record, digest, kind_of, slot_of, to_json
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.text.decoding import normalise, require_text
@@ -67,7 +67,7 @@ class _CaptureDetails(BaseModel, strict=True):
 
 
 record_from = TypeAdapter(Record).validate_python
-note_from = TypeAdapter(Note).validate_python
+note_from = TypeAdapter(HandoffRecord).validate_python
 
 
 class Checked(NamedTuple):

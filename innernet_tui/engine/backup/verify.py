@@ -63,7 +63,7 @@ def _log(tx: Tx, replay: Replay, tally: Tally, intact: dict[str, bool]) -> Itera
 
 def _project(tx: Tx, replay: Replay) -> Iterator[str]:
     about = journal.record(tx, 1).details
-    if projects.describe(tx)[1:] != tuple(about[field] for field in ("name", "type", "tagline", "created_at")):
+    if projects.describe(tx)[1:] != (about["name"], about["type"], about["tagline"], about["created_at"]):
         yield "The project's name, type, tagline or date does not match the log."
     if tx.lineages < replay.lineages or handoffs.listed(tx, 1 << 62, 1, skip=tx.handoffs):
         yield "The project's count of pages or handoffs is too low."
@@ -84,11 +84,11 @@ def _chains(tx: Tx, replay: Replay) -> Iterator[str]:
 
 def _handoffs(tx: Tx) -> Iterator[str]:
     for first, last in journal.batches(tx.handoffs, 50):
-        found = {kept.note.number: kept for kept in handoffs.between(tx, first, last)}
+        found = {kept.record.number: kept for kept in handoffs.between(tx, first, last)}
         for number in range(first, last + 1):
             if number not in found:
                 yield f"Handoff {number} is missing."
-            elif found[number].note.hash() != found[number].hash:
+            elif found[number].record.hash() != found[number].hash:
                 yield f"Handoff {number} does not match its hash."
 
 

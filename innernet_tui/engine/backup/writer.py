@@ -37,7 +37,7 @@ def _lines(scope: Scope, commits: int, handoffs: int) -> Iterator[object]:
     for first, last in journal.batches(handoffs, 50):
         with scope.reading() as tx:
             found = notes.between(tx, first, last)
-        yield from ({"handoff": kept.note._asdict(), "hash": kept.hash} for kept in found)
+        yield from ({"handoff": kept.record._asdict(), "hash": kept.hash} for kept in found)
 
 
 def _compressed(lines: Iterator[object]) -> Iterator[bytes]:

@@ -1,6 +1,5 @@
 """Branches: their lives, and their diffs. What writes is imported on first use, as the first screen only lists."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -11,6 +10,7 @@ from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import chains, contents
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.errors import AlreadyExists, InvalidInput
@@ -118,13 +118,13 @@ class LocalBranches:
 
 
 def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "revive"]) -> Chain:
-    status = "parked" if action == "park" else "active"
+    status: StoredStatus = "parked" if action == "park" else "active"
     if branch.status == status:
         return branch
     if branch.status == "merged":
         lookup.writable(branch)
-    details = {"statuses": {branch.name: status}}
-    return scope.commit(tx, branch, action, f"{action.capitalize()} {branch.name}", details=details)
+    message = f"{action.capitalize()} {branch.name}"
+    return scope.commit(tx, branch, action, message, details={"statuses": {branch.name: status}})
 
 
 def _longest_text(tx: Tx, delta: Delta) -> int:
@@ -136,7 +136,7 @@ def _describe(tx: Tx, chain: Chain) -> Branch:
     counts = Counter(delta.status for delta in branch_deltas(tx, chain)) if chain.length > 1 else Counter()
     return Branch(
         name=chain.name,
-        summary=json.loads(about.details or "{}").get("summary", ""),
+        summary=details_from(about.details).get("summary", ""),
         status=_STATUSES[chain.status],
         author=about.author,
         created_at=iso_time(about.created_at),

@@ -1,7 +1,6 @@
 """Landing a branch on trunk."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, diff_of
@@ -9,6 +8,7 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points, journal
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import CommitDetails, StoredStatus
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, State, Write
 from innernet_tui.engine.store.views import View
@@ -37,14 +37,14 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str) -> MergeResult:
     # What is applied is its own fork point from here on.
     earlier = {slot: pin.earlier for slot, pin in fork_points.pins(tx, branch, tx.commits).items()}
     pins = [Pin(branch.name, slot, tx.commits + 1, earlier.get(slot)) for delta in clean for slot in delta.slots]
-    details: dict[str, Any] = {"merged": branch.name, "merged_head": branch.head_hash}
+    details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash}
     started = journal.record(tx, branch.first).details
     if not diff.conflicts:
         details["statuses"] = {branch.name: "merged"}
         if clean and "undoes" in started:
             undone = journal.record(tx, lookup.commit_named(tx, started["undoes"]).serial)
             details["undoes"] = started["undoes"]
-            details["statuses"] |= statuses_after_undoing(tx, undone)
+            details["statuses"] = {branch.name: "merged", **statuses_after_undoing(tx, undone)}
             pins += pins_after_undoing(tx, undone)
     message = message.strip() or _message(branch.name, started.get("summary", ""), len(diff.conflicts))
     trunk = scope.commit(tx, tx.trunk, "merge", message, _writes(tx, clean), pins, details=details)
@@ -71,7 +71,7 @@ def _writes(tx: Tx, clean: Iterable[Delta]) -> list[Write]:
     return save.placed(View(tx, tx.trunk), after, before)
 
 
-def statuses_after_undoing(tx: Tx, commit: Record) -> dict[str, str]:
+def statuses_after_undoing(tx: Tx, commit: Record) -> dict[str, StoredStatus]:
     """Undoing a merge reopens its branch. Undoing that closes it again, unless it has moved since."""
     redoes = False
     while commit.action == "undo" and commit.branch == TRUNK:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.fork_points import Sides
+from innernet_tui.engine.store.fork_points import SlotSides
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of, to_json
 from innernet_tui.engine.store.views import View
@@ -69,7 +69,7 @@ def status_of(trunk: State | None, base: State | None, branch: State | None) -> 
     return "conflict"
 
 
-def deltas(touched: Mapping[str, Sides], moved_to: Callable[[State], State | None]) -> list[Delta]:
+def deltas(touched: Mapping[str, SlotSides], moved_to: Callable[[State], State | None]) -> list[Delta]:
     """The changes in name order. `moved_to` finds the page that trunk renamed a fork-point page to."""
     arrivals = {sides.branch.lineage: sides.branch for sides in touched.values() if sides.branch and not sides.base}
     found: list[Delta] = []
@@ -79,7 +79,7 @@ def deltas(touched: Mapping[str, Sides], moved_to: Callable[[State], State | Non
             continue
         trunk, branch = trunk or moved_to(base), branch or arrivals.get(base.lineage)
         slots = {state.slot for state in (trunk, base, branch) if state}
-        if len(slots) > 1 and paired.isdisjoint(slots) and _is_alone(touched, slots, Sides(trunk, base, branch)):
+        if len(slots) > 1 and paired.isdisjoint(slots) and _is_alone(touched, slots, SlotSides(trunk, base, branch)):
             paired |= slots
             if status := status_of(trunk, base, branch):
                 found.append(Delta(status, tuple(sorted(slots)), trunk, base, branch, bool(earlier)))
@@ -127,7 +127,7 @@ def _look(state: State | None) -> tuple[str, str] | None:
     return (state.name, state.version) if state else None
 
 
-def _is_alone(touched: Mapping[str, Sides], slots: set[str], page: Sides) -> bool:
+def _is_alone(touched: Mapping[str, SlotSides], slots: set[str], page: SlotSides) -> bool:
     return all(
         there in (None, ours)
         for slot in slots

@@ -1,12 +1,12 @@
 """A fold's commit."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.captures import Heard
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.captures import Folded
@@ -25,7 +25,7 @@ def commit_fold(
     message: str = "",
 ) -> Folded:
     """Save `checked` edits to trunk, and mark the captures in `outcomes` as folded."""
-    details: dict[str, Any] = {"folded": [[number, "\n".join(lines)] for number, lines in sorted(outcomes.items())]}
+    details: CommitDetails = {"folded": [(number, "\n".join(lines)) for number, lines in sorted(outcomes.items())]}
     if facts:
         details["facts"] = dict(facts)
     if not message.strip():

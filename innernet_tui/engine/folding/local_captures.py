@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import cast
 
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import captures as store
 from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.captures import CAPTURES_AT_ONCE, Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
@@ -144,14 +145,16 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
         given = {name: value for name, value in asdict(capture).items() if name not in ("content", "happened_at")}
         # A clock that runs ahead must not shield a fact from everything that follows.
         at = scope.clock() if happened is None else min(happened, scope.clock())
-        details = {name: value for name, value in given.items() if value} | {"number": last, "at": at}
+        details = cast(
+            CommitDetails, {name: value for name, value in given.items() if value} | {"number": last, "at": at}
+        )
         scope.commit(
             tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
         )
     if landed:
-        tip, news = landed[next(reversed(landed))], dict[str, Any](landed=list(landed))
+        tip, news = landed[next(reversed(landed))], CommitDetails(landed=list(landed))
         if tip.sha and numbers[-1] in landed:
-            news["repo"] = [tip.branch, tip.sha, _subject(tip)]
+            news["repo"] = (tip.branch, tip.sha, _subject(tip))
         message = f"{count(len(landed), 'captured commit')} reached {tip.branch or 'the main branch'}"
         scope.commit(tx, tx.trunk, "save", message, details=news)
     return numbers, len(landed)

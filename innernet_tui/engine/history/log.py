@@ -1,6 +1,5 @@
 """Listing commits."""
 
-import json
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
@@ -8,6 +7,7 @@ from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import chains, commits
 from innernet_tui.engine.store.commits import CommitRow
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.model.log import Commit, Log, LogFilter
 
@@ -35,7 +35,7 @@ def described(tx: Tx, rows: Sequence[CommitRow]) -> tuple[Commit, ...]:
 
 
 def _commit(row: CommitRow, forks: tuple[str, ...]) -> Commit:
-    details = json.loads(row.details) if row.details else {}
+    details = details_from(row.details)
     return Commit(
         hash=row.hash.hex(),
         parent=row.parent.hex() if row.parent else None,

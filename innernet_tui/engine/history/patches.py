@@ -3,7 +3,7 @@
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, deltas
 from innernet_tui.engine.list_limits import position, rows_wanted
-from innernet_tui.engine.store.fork_points import Sides
+from innernet_tui.engine.store.fork_points import SlotSides
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
@@ -15,7 +15,7 @@ def changes_between(old: View, new: View) -> list[Delta]:
     """A two-way diff is a three-way one in which trunk stood still: `base` is before, and `branch` after."""
     slots = old.slots_apart_from(new)
     before, after = old.get_many(slots), new.get_many(slots)
-    sides = {slot: Sides(was := before.get(slot), was, after.get(slot)) for slot in slots}
+    sides = {slot: SlotSides(was := before.get(slot), was, after.get(slot)) for slot in slots}
     return deltas(sides, lambda _: None)
 
 

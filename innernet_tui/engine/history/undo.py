@@ -16,7 +16,8 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, journal
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.fork_points import Sides
+from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.engine.store.fork_points import SlotSides
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Record, State
 from innernet_tui.engine.store.views import View
@@ -42,7 +43,7 @@ def _undo(scope: Scope, tx: Tx, commit: Record) -> Undo:
     hash, chain = commit.hash(), lookup.chain_named(tx, commit.branch)
     nothing_left = Refused(f"Commit {short_hash(hash)} has nothing left to undo: its changes are already gone.")
     match commit.action:
-        case "genesis" | "capture":
+        case "genesis" | "capture" | "protect" | "redact":
             raise Refused(f"A {commit.action} commit changes no page, so it cannot be undone. Pick another commit.")
         case "fork":
             raise Refused(f"A fork cannot be undone. Park {chain.name!r} to put it away.")
@@ -66,7 +67,9 @@ def _undo(scope: Scope, tx: Tx, commit: Record) -> Undo:
     statuses = {name: status for name, status in wanted.items() if lookup.chain_named(tx, name).status != status}
     if not (settled or pins or statuses):
         raise nothing_left
-    details = {"undoes": hash} | ({"statuses": statuses} if statuses else {})
+    details: CommitDetails = {"undoes": hash}
+    if statuses:
+        details["statuses"] = statuses
     writes = save.placed(now, *merge.applied(settled))
     chain = scope.commit(tx, chain, "undo", _message(commit), writes, pins, details=details)
     reopens = next((name for name, status in wanted.items() if status == "active"), None)
@@ -82,7 +85,7 @@ def _reversal(tx: Tx, now: View, commit: Record) -> list[Delta]:
         found = now.find(base.lineage)
         return found if found and after.get(found.slot) is None else None
 
-    return deltas({slot: Sides(trunk.get(slot), base.get(slot), branch.get(slot)) for slot in slots}, moved_to)
+    return deltas({slot: SlotSides(trunk.get(slot), base.get(slot), branch.get(slot)) for slot in slots}, moved_to)
 
 
 def _keeping_later_edits(now: View, delta: Delta) -> Delta:

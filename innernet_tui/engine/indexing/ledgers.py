@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from innernet_tui.engine.history.full_ledger import past_ledgers
+from innernet_tui.engine.pages.past_ledgers import past_ledgers
 from innernet_tui.engine.store import ledger_lines
 from innernet_tui.engine.store.ledger_lines import Dated
 from innernet_tui.engine.store.views import View

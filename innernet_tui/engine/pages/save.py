@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.pages.past_ledgers import held_lines
 from innernet_tui.engine.store import contents, fork_points
 from innernet_tui.engine.store.records import Pin, State, Write, slot_of
 from innernet_tui.engine.store.views import View
@@ -19,6 +20,7 @@ from innernet_tui.text.names import clean_page_name
 if TYPE_CHECKING:
     from innernet_tui.engine.scope import Scope
     from innernet_tui.engine.store.chains import Chain
+    from innernet_tui.engine.store.details import CommitDetails
     from innernet_tui.engine.store.projects import Tx
     from innernet_tui.model.actors import Action
 
@@ -54,7 +56,7 @@ def save(
     edits: Mapping[str, Edit],
     message: str,
     action: Action = "save",
-    details: Mapping[str, Any] | None = None,
+    details: CommitDetails | None = None,
 ) -> Saved:
     """Commit `checked` edits. With `details` there is a commit even if no page changes."""
     view = View(tx, lookup.writable(chain))
@@ -135,8 +137,6 @@ def trimmed(text: str, previous: Sequence[tuple[View, State]]) -> str:
         return text
 
     def held(lines: set[str]) -> set[str]:
-        from innernet_tui.engine.history.full_ledger import held_lines
-
         return held_lines([(view, state.lineage) for view, state in previous], lines)
 
     view, state = previous[0]

@@ -5,10 +5,11 @@ A capture's `details` have its `number`, `key`, `at` and whatever else its sende
 """
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Record
 from innernet_tui.model.captures import RepoLine
@@ -34,7 +35,7 @@ class Kept(NamedTuple):
     author: str
     created_at: int
     version: str
-    details: Mapping[str, Any]
+    details: CommitDetails
     fold: str | None
 
 

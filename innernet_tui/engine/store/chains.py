@@ -26,7 +26,7 @@ class Chain(NamedTuple):
     length: int
 
 
-class Description(NamedTuple):
+class BranchOrigin(NamedTuple):
     """What a branch's row in a list takes from its commits."""
 
     details: str | None
@@ -74,7 +74,7 @@ def totals(tx: Tx) -> dict[str, int]:
     return dict(rows)
 
 
-def describe(tx: Tx, chain: Chain) -> Description:
+def describe(tx: Tx, chain: Chain) -> BranchOrigin:
     (row,) = tx.sql.all(
         """SELECT first.details, first.author, first.created_at, fork.hash, fork.number, status.hash
         FROM commits first, commits fork, commits status
@@ -82,7 +82,7 @@ def describe(tx: Tx, chain: Chain) -> Description:
           AND status.project_id = first.project_id AND status.serial = ?""",
         (tx.project, chain.first, chain.fork, chain.status_serial),
     )
-    return Description._make(row)
+    return BranchOrigin._make(row)
 
 
 def forked_between(tx: Tx, low: int, high: int) -> dict[int, tuple[str, ...]]:

@@ -13,7 +13,7 @@ _AT_THE_FORK_POINT = """f.project_id = ? AND f.slot = h.slot AND f.serial = (
     SELECT MAX(serial) FROM changes WHERE chain_id = t.chain_id AND slot = h.slot AND serial <= COALESCE(p.point, ?))"""
 
 
-class Sides(NamedTuple):
+class SlotSides(NamedTuple):
     """One slot three ways. `earlier` is set if a resolution moved the fork point: see `Pin`."""
 
     trunk: State | None
@@ -22,7 +22,7 @@ class Sides(NamedTuple):
     earlier: int | None = None
 
 
-def touched(tx: Tx, branch: Chain) -> dict[str, Sides]:
+def touched(tx: Tx, branch: Chain) -> dict[str, SlotSides]:
     seek = tx.sql.seek
     rows = tx.sql.all(
         f"""SELECT h.slot, t.name, t.version, t.lineage, f.name, f.version, f.lineage, h.name, h.version, h.lineage,
@@ -32,7 +32,7 @@ def touched(tx: Tx, branch: Chain) -> dict[str, Sides]:
         WHERE h.chain_id = ?""",
         (tx.trunk.id, tx.project, branch.fork, branch.id),
     )
-    return {row[0]: Sides(_state(row, 1), _state(row, 4), _state(row, 7), row[10]) for row in rows}
+    return {row[0]: SlotSides(_state(row, 1), _state(row, 4), _state(row, 7), row[10]) for row in rows}
 
 
 def pin(tx: Tx, branch: Chain, slot: str, upto: int) -> Pin:

@@ -5,29 +5,31 @@ from typing import NamedTuple
 from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import count
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Note
+from innernet_tui.engine.store.records import HandoffRecord
 
 
-class Kept(NamedTuple):
+class StoredHandoff(NamedTuple):
     """A handoff with its stored hash, and the hash and number of the trunk commit that it was written at."""
 
-    note: Note
+    record: HandoffRecord
     hash: str
     head_hash: str
     head_number: int
 
 
-def append(tx: Tx, note: Note) -> None:
+def append(tx: Tx, record: HandoffRecord) -> None:
     tx.sql.run(
         """INSERT INTO handoffs (project_id, hash, number, scope, author, created_at, head, content)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        (tx.project, bytes.fromhex(note.hash()), *note),
+        (tx.project, bytes.fromhex(record.hash()), *record),
     )
-    tx.handoffs = note.number
+    tx.handoffs = record.number
     projects.save_counters(tx)
 
 
-def listed(tx: Tx, newest: int, limit: int, scope: str | None = None, contains: str = "", skip: int = 0) -> list[Kept]:
+def listed(
+    tx: Tx, newest: int, limit: int, scope: str | None = None, contains: str = "", skip: int = 0
+) -> list[StoredHandoff]:
     """Handoffs from the number `newest` down."""
     condition, values = _matching(tx, scope, contains)
     rows = tx.sql.all(
@@ -36,12 +38,12 @@ def listed(tx: Tx, newest: int, limit: int, scope: str | None = None, contains: 
         WHERE {condition} AND h.number <= ? ORDER BY h.number DESC LIMIT ? OFFSET ?""",
         (*values, newest, limit, skip),
     )
-    return [Kept(Note._make(row[:6]), row[6].hex(), row[7].hex(), row[8]) for row in rows]
+    return [StoredHandoff(HandoffRecord._make(row[:6]), row[6].hex(), row[7].hex(), row[8]) for row in rows]
 
 
-def between(tx: Tx, first: int, last: int) -> list[Kept]:
+def between(tx: Tx, first: int, last: int) -> list[StoredHandoff]:
     """The handoffs with these numbers, oldest first."""
-    return [kept for kept in reversed(listed(tx, last, max(last - first + 1, 0))) if kept.note.number >= first]
+    return [stored for stored in reversed(listed(tx, last, max(last - first + 1, 0))) if stored.record.number >= first]
 
 
 def total(tx: Tx, scope: str | None, contains: str) -> int:

@@ -1,12 +1,12 @@
 """The log itself. `append` is the only way that a commit gets in, for a save and for a restore alike."""
 
-import json
 from collections.abc import Iterator
 
 from innernet_tui.engine.store import chains, projects
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import chain_and_parent
 from innernet_tui.engine.store.database import count
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write, to_json
 
@@ -95,7 +95,7 @@ def records(tx: Tx, first: int, last: int) -> list[tuple[str, Record]]:
     found = []
     for hash, serial, parent, *plain, attachment, details in rows:
         effects = tuple(sorted(writes.get(serial, ()))), tuple(sorted(pins.get(serial, ())))
-        extras = attachment and attachment.hex(), json.loads(details or "{}")
+        extras = attachment and attachment.hex(), details_from(details)
         found.append((hash.hex(), Record._make((serial, parent and parent.hex(), *plain, *effects, *extras))))
     return found
 

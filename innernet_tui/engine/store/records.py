@@ -1,10 +1,10 @@
 """A commit as the log keeps it. Its hash covers every field, so a backup is these records and their texts."""
 
 import json
-from collections.abc import Mapping
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.model.actors import Action, Trigger
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.names import name_key
@@ -72,7 +72,7 @@ class Record(NamedTuple):
     writes: tuple[Write, ...]
     pins: tuple[Pin, ...]
     attachment: str | None
-    details: Mapping[str, Any]
+    details: CommitDetails
 
     def hash(self) -> str:
         return digest(to_json(self).encode())
@@ -83,7 +83,7 @@ class Record(NamedTuple):
         return attached | {write.version: write.slot for write in self.writes if write.version}
 
 
-class Note(NamedTuple):
+class HandoffRecord(NamedTuple):
     """A handoff as it is kept. `head` is the serial of trunk's head when it was written."""
 
     number: int

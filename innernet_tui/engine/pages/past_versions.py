@@ -1,12 +1,12 @@
 """A page's past versions, and the branches that merges brought them from."""
 
-import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.store import commits
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.views import Revision, View
 
 _BATCH = 100
@@ -25,7 +25,7 @@ def steps(view: View, lineage: int, since: int = 0) -> Iterator[Step]:
     while batch := list(islice(revisions, _BATCH)):
         merges = commits.merge_details(tx, [revision.serial for revision in batch])
         for revision in batch:
-            head = json.loads(merges[revision.serial])["merged_head"] if revision.serial in merges else None
+            head = details_from(merges[revision.serial])["merged_head"] if revision.serial in merges else None
             yield Step(revision, lookup.view_after(tx, lookup.commit_named(tx, head)) if head else None)
 
 

@@ -1,0 +1,47 @@
+"""What a commit records beside its message and its writes.
+
+Details are stored as JSON, and the commit's hash covers them. So a key keeps its name and its meaning for ever, and
+a key that does not apply to a commit is left out, never written with an empty value.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from innernet_tui.engine.store.capture_details import CaptureDetails
+
+StoredStatus = Literal["active", "parked", "merged"]
+
+
+class GenesisDetails(TypedDict, total=False):
+    """The project as it was created."""
+
+    name: str
+    type: str
+    tagline: str
+    created_at: int
+
+
+class BranchDetails(TypedDict, total=False):
+    # A fork: what the branch is for.
+    summary: str
+    # The branches whose status this commit changes, by name.
+    statuses: Mapping[str, StoredStatus]
+    # A merge: the branch's name, and the hash of the head that was taken.
+    merged: str
+    merged_head: str
+    # The hash of the commit that this one reverses. An undo that waits on a branch also has it in that branch's fork,
+    # and in the merge that lands it.
+    undoes: str
+
+
+class CommitDetails(GenesisDetails, BranchDetails, CaptureDetails, total=False):
+    """Every key that a commit may have."""
+
+
+def details_from(stored: str | None) -> CommitDetails:
+    """Read the `details` column. JSON has no tuples, so each comes back as a list."""
+    details: CommitDetails = json.loads(stored) if stored else {}
+    return details
