@@ -5,10 +5,13 @@ from innernet_tui.text.lines import ended
 from innernet_tui.text.sections import sections
 
 
-def with_history(text: str, current: str, other_side: str = "") -> str:
-    """`text`, with the ledger of the `current` page unless it has some of those lines itself.
+def with_ledger(text: str, current: str, other_side: str = "") -> str:
+    """The new `text` of a page, with the ledger of its `current` text.
 
-    In a conflict, the ledger is that of both sides.
+    An agent often sends only the body, or the body and the one ledger line that it adds. Both keep the old lines. If
+    it sends any old line, it has seen the ledger, and its version is taken as it is.
+
+    When a conflict is resolved, `other_side` is the second text, and the ledgers of both are kept.
     """
     for entry in reversed(ledger.newest_first(ledger.entries(other_side))):
         if entry.text not in current:
@@ -34,7 +37,7 @@ def with_history(text: str, current: str, other_side: str = "") -> str:
 
 
 def _history_last(text: str, held: set[str]) -> str:
-    """A section added below the ledger would turn its lines into statements about the present."""
+    """Move the ledger back to the end. With a section below it, its lines would count as the body's."""
     for _, _, start, end in sections(text):
         if held.intersection(entry.text for entry in ledger.entries(text[start:end])):
             return _spaced(text[:start] + text[end:]) + text[start:end].rstrip("\n") + "\n"

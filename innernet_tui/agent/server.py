@@ -9,8 +9,8 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from innernet_tui.agent.call import Call, Seen
-from innernet_tui.agent.failures import explained, failure
+from innernet_tui.agent.error_replies import error_reply, explained
+from innernet_tui.agent.tool_call import SeenVersions, ToolCall
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, NotFound
@@ -31,18 +31,19 @@ _INSTRUCTIONS = (
 def server_for(
     backend: Backend, *, project: str | None = None, client: str = "", explain: Explain = explained
 ) -> Server[Any]:
-    """`project` serves calls that name none, and `client` a client that does not say who it is."""
-    seen: Seen = {}
+    """`project` is used when a call names no project, and `client` when the client does not give its name."""
+    seen = SeenVersions()
 
     def answer(caller: str, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
         try:
             if name not in TOOLS:
                 raise NotFound.among("tool", name[:200], TOOLS, "List the tools to see their names.")
             slug, arguments = TOOLS[name].parse(given)
-            result = to_json(TOOLS[name].run(Call(backend, caller, slug or project, seen), **arguments))
+            result = to_json(TOOLS[name].run(ToolCall(backend, caller, slug or project, seen), **arguments))
         except Exception as error:
-            # Text alone: some clients hold even an error's structured content to the tool's result schema.
-            told = compact_json(failure(explain(error)))
+            # An error is sent as text only. Some clients check any structured content against the tool's result
+            # schema, which an error does not match.
+            told = compact_json(error_reply(explain(error)))
             return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
@@ -64,7 +65,7 @@ def server_for(
 
 
 def serve_stdio(backend: Backend, project: str | None) -> None:
-    """Until the client closes standard input."""
+    """Serve until the client closes standard input."""
 
     async def serve() -> None:
         server = server_for(backend, project=project)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
+from typing_extensions import override
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.tokens import clip
@@ -21,13 +22,14 @@ _PROJECT: dict[str, Any] = {
     "slug": (str, Field("", description="The project. Default: the linked repo's, else the only one.")),
     "project_slug": (str, Field("", description="The same as `slug`.")),
 }
-# A mistyped `branch` must not become a write to trunk.
+# An unknown argument is an error. If it were ignored, a mistyped `branch` would write to trunk.
 _NO_EXTRAS = ConfigDict(extra="forbid")
 
 
-class _Lean(GenerateJsonSchema):
+class _SchemaWithoutTitles(GenerateJsonSchema):
     """Agents pay for every byte of a schema, and a title only repeats a name."""
 
+    @override
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
@@ -45,8 +47,11 @@ class Tool:
         return types.Tool(
             name=self.name,
             description=" ".join((self.run.__doc__ or "").split()),
-            input_schema=self._arguments.model_json_schema(schema_generator=_Lean),
-            output_schema={"type": "object", **result.json_schema(mode="serialization", schema_generator=_Lean)},
+            input_schema=self._arguments.model_json_schema(schema_generator=_SchemaWithoutTitles),
+            output_schema={
+                "type": "object",
+                **result.json_schema(mode="serialization", schema_generator=_SchemaWithoutTitles),
+            },
             annotations=types.ToolAnnotations(
                 read_only_hint=self.effect == "reads", destructive_hint=self.effect == "replaces", open_world_hint=False
             ),

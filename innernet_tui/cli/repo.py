@@ -16,7 +16,7 @@ from innernet_tui.errors import Unavailable
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
-    from innernet_tui.repo.init import Linked
+    from innernet_tui.repo.init import LinkedRepo
 
 
 @click.command()
@@ -60,13 +60,13 @@ def doctor(as_json: bool) -> int:
 @json_option
 def sync(from_hook: bool, as_json: bool) -> None:
     """Send the commits that wait in this clone's queue."""
-    from innernet_tui.repo import capture_queue as syncing
+    from innernet_tui.repo import capture_queue
     from innernet_tui.repo.clone import Clone
 
     if from_hook:  # which starts it in the clone's own folder, inside the git directory
-        syncing.sync_for_a_hook(Clone(Path.cwd().parent))
+        capture_queue.sync_for_a_hook(Clone(Path.cwd().parent))
         return
-    synced = syncing.sync(Clone.around(Path.cwd()))
+    synced = capture_queue.sync(Clone.around(Path.cwd()))
     if synced.problem:
         raise Unavailable(f"{synced.problem} The queue holds {count(synced.waiting, 'commit')}.")
     said = f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."
@@ -78,7 +78,7 @@ def _listed(verb: str, files: Sequence[str]) -> Iterator[Line]:
         yield [(f"  {verb} ", "quiet"), file]
 
 
-def _linked_lines(linked: Linked) -> Iterator[Line]:
+def _linked_lines(linked: LinkedRepo) -> Iterator[Line]:
     changed = linked.files or linked.hooks_changed or linked.captured
     verb = "Created" if linked.created else "Joined" if changed else "Already linked to"
     yield [f"{verb} the memory ", (linked.slug, "name"), f" ({linked.location})."]

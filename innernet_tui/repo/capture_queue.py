@@ -1,4 +1,7 @@
-"""From the hooks' events to the outbox, which needs only git, and from there to the memory, in order."""
+"""Getting commits to the memory, in order, also after time offline.
+
+There are two steps. The hooks' events become captures in the outbox, which needs only git. Then the outbox is sent.
+"""
 
 import os
 import re
@@ -20,7 +23,7 @@ from innernet_tui.model.captures import NewCapture
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
-from innernet_tui.repo.news import PULLED_AT_ONCE, Event, News, Seen
+from innernet_tui.repo.new_commits import PULLED_AT_ONCE, HookEvent, NewCommits, SeenCommits
 from innernet_tui.text.labels import short_hash
 
 _CAPTURES_IN_A_FILE = 100
@@ -28,7 +31,7 @@ _SECONDS_TO_WRITE_AN_EVENT = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Synced:
+class QueueReport:
     """`added` of those `sent` were new. `problem` is why some still wait."""
 
     sent: int = 0
@@ -38,25 +41,28 @@ class Synced:
 
 
 def sync_for_a_hook(clone: Clone) -> None:
-    """At most one job runs and one waits. A third can leave, as the one that waits will see its event."""
+    """At most one job runs and one waits. Any further job exits at once: the one that waits will read its event."""
     in_line = FileLock(clone.folder / "next.lock")
     with suppress(Timeout):
         in_line.acquire(timeout=0)
-        with _turn(clone):
+        with _sync_lock(clone):
             in_line.release()
             _sync(clone, [], PULLED_AT_ONCE, fold=True)
 
 
-def sync(clone: Clone, *, hook: str = "sync", limit: int = PULLED_AT_ONCE, fold: bool = True) -> Synced:
+def sync(clone: Clone, *, hook: str = "sync", limit: int = PULLED_AT_ONCE, fold: bool = True) -> QueueReport:
     """Send what waits, and whatever led to HEAD that no hook saw."""
     clone.require_pin()
     sha, branch = Git(clone.root).head()
-    with _turn(clone):
-        return _sync(clone, [Event(hook, sha, branch)] if sha else [], limit, fold=fold)
+    with _sync_lock(clone):
+        return _sync(clone, [HookEvent(hook, sha, branch)] if sha else [], limit, fold=fold)
 
 
 def open_pinned(clone: Clone) -> Backend:
-    """The environment that a hook happens to inherit redirects nothing, and earns a server no key."""
+    """Open the store or server that `init` found, whatever environment the hook has inherited.
+
+    A key is sent only to a server that the user named, and not to one that only the repo's own files name.
+    """
     pin = clone.require_pin()
     if pin.server is None:
         return connect.open_store(pin.db, "cli")
@@ -72,11 +78,11 @@ def queued(clone: Clone) -> int:
     return sum(len(clone.read(f"outbox/{file.name}")) for file in _files(clone.outbox))
 
 
-def _turn(clone: Clone) -> FileLock:
+def _sync_lock(clone: Clone) -> FileLock:
     return FileLock(clone.folder / "sync.lock")
 
 
-def _sync(clone: Clone, extra: list[Event], limit: int, *, fold: bool) -> Synced:
+def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> QueueReport:
     pin, trees, lines = clone.require_pin(), {clone.root}, list[str]()
     sent = added = 0
     problem = None
@@ -87,7 +93,7 @@ def _sync(clone: Clone, extra: list[Event], limit: int, *, fold: bool) -> Synced
             with closing(open_pinned(clone)) as backend:
                 for file in files:
                     captures, new = _send(clone, backend.memory(pin.slug), file, fold=fold and file == files[-1])
-                    lines.append(_said(captures, new, f"{pin.slug} ({backend.location})"))
+                    lines.append(_log_line(captures, new, f"{pin.slug} ({backend.location})"))
                     sent, added = sent + len(captures), added + new
                 connect.finish_folds(backend)
     except (InnernetError, OSError) as error:
@@ -95,36 +101,37 @@ def _sync(clone: Clone, extra: list[Event], limit: int, *, fold: bool) -> Synced
         lines.append(f"not sent, {queued(clone)} waiting: {problem}")
     if lines:
         clone.log(lines, trees)
-    return Synced(sent, added, queued(clone), problem)
+    return QueueReport(sent, added, queued(clone), problem)
 
 
-def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[Event], limit: int) -> None:
+def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[HookEvent], limit: int) -> None:
     files = sorted(clone.events.iterdir(), key=lambda file: (file.stat().st_mtime_ns, len(file.name), file.name))
-    texts = {file: text for file in files if (text := os.fsdecode(file.read_bytes())).endswith("\n")}
+    written = {file: os.fsdecode(file.read_bytes()) for file in files}
+    texts = {file: text for file, text in written.items() if text.endswith("\n")}
     events = [*_events(texts.values(), trees), *extra]
     if events:
-        seen = Seen(clone.read("seen.json"))
-        news, before = News(clone.git, seen, pin.first_branch), seen.kept()
-        captures = [capture for event in events for capture in news.after(event, limit)]
+        seen = SeenCommits(clone.read("seen.json"))
+        finder, before = NewCommits(clone.git, seen, pin.first_branch), seen.as_json()
+        captures = [capture for event in events for capture in finder.after(event, limit)]
         number = max((int(file.stem) for file in _files(clone.outbox)), default=0)
         for start in range(0, len(captures), _CAPTURES_IN_A_FILE):
             number += 1
             clone.write(f"outbox/{number:09}.json", to_json(captures[start : start + _CAPTURES_IN_A_FILE]))
-        # In this order, a crash can only make a commit go twice, and the memory keeps it once.
-        if seen.kept() != before:
-            clone.write("seen.json", seen.kept())
+        # The outbox is written first. A crash between the two then sends a commit twice, which is harmless.
+        if seen.as_json() != before:
+            clone.write("seen.json", seen.as_json())
     for file in files:
-        # A hook may be writing one just now. An old one with no end was cut short, and would wait for ever.
+        # An event with no line end may still be being written. If it is old, its hook was killed: drop it.
         if file in texts or time.time() - file.stat().st_mtime > _SECONDS_TO_WRITE_AN_EVENT:
             file.unlink()
 
 
-def _events(texts: Iterable[str], trees: set[Path]) -> Iterator[Event]:
+def _events(texts: Iterable[str], trees: set[Path]) -> Iterator[HookEvent]:
     for line in "".join(texts).split("\n"):
         hook, sha, ref, tree = [*line.split(" ", 3), "", "", ""][:4]
         if len(sha) in (40, 64) and not sha.strip("0123456789abcdef"):
             trees.add(Path(re.sub(r"^/(\w)/", r"\1:/", tree) if os.name == "nt" else tree))  # Git Bash says /c/
-            yield Event(hook, sha, ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else "")
+            yield HookEvent(hook, sha, ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else "")
 
 
 def _require_same_place(pin: Pin, trees: set[Path]) -> None:
@@ -151,7 +158,7 @@ def _send(clone: Clone, memory: Memory, file: Path, *, fold: bool) -> tuple[list
     return captures, added
 
 
-def _said(captures: list[NewCapture], added: int, place: str) -> str:
+def _log_line(captures: list[NewCapture], added: int, place: str) -> str:
     last = captures[-1]
     subject = last.content.partition("\n")[0][:72]
     return f"sent {len(captures)} to {place}, {added} new, up to {short_hash(last.sha)} {subject}"

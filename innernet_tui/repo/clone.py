@@ -83,7 +83,7 @@ class Clone:
             return []
 
     def log(self, lines: Iterable[str], work_trees: Iterable[Path]) -> None:
-        """Also into each work tree's `.innernet`, where that has the file ignored."""
+        """Add lines to the sync log, and copy it to each work tree whose `.innernet` has a `.gitignore` for it."""
         now = time.strftime("%Y-%m-%d %H:%M:%S")
         kept = [*self.log_lines(), *(f"{now} {visible_line(line)}" for line in lines)][-_LOG_LINES:]
         shown = (tree / FOLDER for tree in work_trees)

@@ -20,7 +20,7 @@ _DIFFSTAT = ("--root", "-m", "--first-parent", "--stat=200,160,50", "--stat-grap
 
 
 class GitCommit(NamedTuple):
-    """`signature` is its author and their clock, which a rebase, an amend and a cherry-pick all keep."""
+    """`signature` is the author's time and address, which a rebase, an amend and a cherry-pick all keep."""
 
     sha: str
     parents: tuple[str, ...]
@@ -74,7 +74,7 @@ def _patch_ids(git: Git, patches: str) -> set[str]:
 
 
 def _repeats(git: Git, commit: GitCommit) -> int:
-    """A script can make several commits with one message in one second."""
+    """How many commits just before this one have its key. A script can repeat a message within one second."""
     before = _parsed(git.run(*_LOG, "--first-parent", "--max-count=500", commit.parents[0], "--"))
     return next((count for count, earlier in enumerate(before) if earlier.key != commit.key), len(before))
 

@@ -19,85 +19,91 @@ _INIT = "Run `innernet-tui init`."
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class DoctorCheck:
     name: str
     ok: bool
     detail: str
 
 
-def examine(folder: Path) -> list[Check]:
+def examine(folder: Path) -> list[DoctorCheck]:
     clone = Clone.around(folder)
     if clone.pin is None:
-        return [Check("link", False, f"This clone is not linked to a memory. {_INIT}")]
+        return [DoctorCheck("link", False, f"This clone is not linked to a memory. {_INIT}")]
     return [_link(clone, clone.pin), _hooks(clone), _queue(clone), *_memory(clone, clone.pin)]
 
 
-def _link(clone: Clone, pin: Pin) -> Check:
+def _link(clone: Clone, pin: Pin) -> DoctorCheck:
     try:
         link = connect.find_link(clone.root)
     except InnernetError as error:
-        return Check("link", False, str(error))
+        return DoctorCheck("link", False, str(error))
     if link is None:
-        return Check("link", True, f"{pin.slug}; this branch has no connection.json")
+        return DoctorCheck("link", True, f"{pin.slug}; this branch has no connection.json")
     if name_key(link.slug) != pin.slug or (link.server and not pin.named and not _is_pinned(link.server, pin)):
         named = f"{link.slug!r} on {link.server or 'no server'}"
-        return Check(
+        return DoctorCheck(
             "link",
             False,
             f"connection.json now names {named}, not what this clone is linked to. If that is right: {_INIT}",
         )
-    return Check("link", True, pin.slug)
+    return DoctorCheck("link", True, pin.slug)
 
 
 def _is_pinned(server: str, pin: Pin) -> bool:
     return pin.server is not None and same_server(server, pin.server)
 
 
-def _hooks(clone: Clone) -> Check:
+def _hooks(clone: Clone) -> DoctorCheck:
     found = hooks.inspect(clone)
     if found.missing:
         way_out = _INIT if found.ours else "`innernet-tui init` prints the lines to add."
-        return Check(
+        return DoctorCheck(
             "hooks", False, f"Git does not call us from {', '.join(found.missing)} in {found.folder}. {way_out}"
         )
     if not hooks.script_can_run(clone):
-        return Check("hooks", False, f"The hook script is missing, or starts a Python that is gone. {_INIT}")
-    return Check("hooks", True, f"{', '.join(hooks.HOOKS)} in {found.folder}")
+        return DoctorCheck("hooks", False, f"The hook script is missing, or starts a Python that is gone. {_INIT}")
+    return DoctorCheck("hooks", True, f"{', '.join(hooks.HOOKS)} in {found.folder}")
 
 
-def _queue(clone: Clone) -> Check:
+def _queue(clone: Clone) -> DoctorCheck:
     last = "".join(clone.log_lines()[-1:])
     if any(clone.refused.glob("*")):
-        return Check("queue", False, f"Captures that the memory refused are in {clone.refused}. Delete it once read.")
+        return DoctorCheck(
+            "queue", False, f"Captures that the memory refused are in {clone.refused}. Delete it once read."
+        )
     if waiting := queued(clone) + len(list(clone.events.glob("*"))):
-        return Check("queue", False, f"{waiting} waiting. Run `innernet-tui sync`. Last: {last or 'nothing was tried'}")
-    return Check("queue", True, f"empty; last: {last}" if last else "empty")
+        return DoctorCheck(
+            "queue", False, f"{waiting} waiting. Run `innernet-tui sync`. Last: {last or 'nothing was tried'}"
+        )
+    return DoctorCheck("queue", True, f"empty; last: {last}" if last else "empty")
 
 
-def _memory(clone: Clone, pin: Pin) -> Iterator[Check]:
+def _memory(clone: Clone, pin: Pin) -> Iterator[DoctorCheck]:
     place = "server" if pin.server else "store"
     try:
         with closing(open_pinned(clone)) as backend:
             backend.projects(limit=1)
-            yield Check(place, True, backend.location)
+            yield DoctorCheck(place, True, backend.location)
             if pin.server:
-                yield Check("key", True, "accepted")
+                yield DoctorCheck("key", True, "accepted")
             place = "memory"
             yield from _access(backend.memory(pin.slug), is_served=bool(pin.server))
     except Unauthorized as error:
-        yield Check("key", False, str(error))
+        yield DoctorCheck("key", False, str(error))
     except InnernetError as error:
         ask = " If it exists, ask its owner for room access." if pin.server and isinstance(error, NotFound) else ""
-        yield Check(place, False, f"{error}{ask}")
+        yield DoctorCheck(place, False, f"{error}{ask}")
 
 
-def _access(memory: Memory, *, is_served: bool) -> Iterator[Check]:
+def _access(memory: Memory, *, is_served: bool) -> Iterator[DoctorCheck]:
     listed = memory.captures.list(limit=1)
     try:
         if is_served:
             memory.captures.add([], fold=False)
-        yield Check("memory", True, f"{listed.total:,} captured")
+        yield DoctorCheck("memory", True, f"{listed.total:,} captured")
     except Forbidden as error:
-        yield Check("memory", False, str(error))
+        yield DoctorCheck("memory", False, str(error))
     failure = f"; the last fold failed: {listed.failure}" if listed.failure else ""
-    yield Check("fold", not failure, f"{listed.pending:,} waiting{failure}" if listed.pending else "nothing waits")
+    yield DoctorCheck(
+        "fold", not failure, f"{listed.pending:,} waiting{failure}" if listed.pending else "nothing waits"
+    )

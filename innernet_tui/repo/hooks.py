@@ -20,16 +20,16 @@ SHARED = f"{FOLDER}/hooks"
 
 _MARK = b" # innernet\n"
 _FROM_A_HOOK = "${0%/*}/.."  # the git directory
-# All three streams, or a client that pipes git's output would wait for the background job.
+# All three streams are closed. Otherwise a client that reads git's output would wait for the background job.
 _QUIETLY = "</dev/null >/dev/null 2>&1 || :"
 _SHEBANG = b"#!/bin/sh\n"
 _SHELL = re.compile(rb"#! ?\S*/(?:env +)?(?:ba|da|k|z)?sh(?: [^\r\n]*)?\n")
-# Beside `hooks`, so that a hook keeps its name and a relative link still leads where it did.
+# Where a hook that cannot take our line is moved. It is beside `hooks`, so a relative symlink still works.
 _ASIDE = "hooks-before-innernet"
 _ON_TO_THE_OLD = f'old="${{0%/*}}/../{_ASIDE}/${{0##*/}}"; [ ! -x "$old" ] || exec "$old" "$@"'.encode() + _MARK
 
 
-class Hooks(NamedTuple):
+class HookStatus(NamedTuple):
     """`folder` is where git looks for them. If it is not `ours` to change, the user adds our lines."""
 
     folder: Path
@@ -47,7 +47,11 @@ def shared_hook(hook: str) -> bytes:
 
 
 def script() -> bytes:
-    """With whole paths, as a graphical client's PATH may have neither. `-P` keeps the folder off Python's path."""
+    """The text of this clone's `hook.sh`.
+
+    It names Python and `nice` by their full paths, as a graphical git client's PATH may have neither. `-P` stops
+    Python from importing anything from the working directory.
+    """
     nice = [found] if (found := shutil.which("nice")) and sys.platform != "win32" else []
     program = shlex.join([*nice, Path(sys.executable).as_posix(), "-P", "-m", "innernet_tui"])
     template = (files(__package__) / "hook.sh").read_text("utf-8")
@@ -61,11 +65,11 @@ def script_can_run(clone: Clone) -> bool:
     return "-P" in command and all(Path(program).exists() for program in command[: command.index("-P")])
 
 
-def inspect(clone: Clone) -> Hooks:
+def inspect(clone: Clone) -> HookStatus:
     default = clone.git.folder / "hooks"
     folder = clone.root / Git(clone.root).run("rev-parse", "--git-path", "hooks").rstrip("\n")
     ours = not default.is_symlink() and folder.resolve() == default
-    return Hooks(folder, ours, tuple(hook for hook in HOOKS if not _calls_us(folder, hook)))
+    return HookStatus(folder, ours, tuple(hook for hook in HOOKS if not _calls_us(folder, hook)))
 
 
 def install(clone: Clone) -> bool:
@@ -121,7 +125,11 @@ def can_run(file: Path) -> bool:
 
 
 def _add_line(file: Path) -> None:
-    """First in a shell script, which keeps its name, input and exit status. Any other hook runs after ours."""
+    """Make a hook call us.
+
+    A shell script gets our line under its `#!`, and so keeps its name, input and exit status. Any other hook is moved
+    aside, and a new script runs it after our line.
+    """
     exists = file.is_symlink() or file.exists()
     text = _without_ours(file) if exists and not file.is_symlink() else b""
     if exists and text != _SHEBANG and (shebang := _SHELL.match(text)) and can_run(file):

@@ -12,19 +12,19 @@ from innernet_tui.connect import Link, Server, Target
 from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.remote.address import server_url
-from innernet_tui.repo import files, hooks
+from innernet_tui.repo import hooks, work_tree_files
 from innernet_tui.repo.capture_queue import queued, sync
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
-from innernet_tui.repo.news import PULLED_AT_ONCE
-from innernet_tui.repo.seed import seed
+from innernet_tui.repo.new_commits import PULLED_AT_ONCE
+from innernet_tui.repo.readme import readme_page
 from innernet_tui.text.names import clean_slug, name_key, slugify
 
 FIRST_COMMITS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Linked:
+class LinkedRepo:
     """`files` are those that changed in the work tree. `add_to` and `lines` are for a repo with its own hooks path."""
 
     slug: str
@@ -39,13 +39,13 @@ class Linked:
 
 
 @dataclass(frozen=True, slots=True)
-class Unlinked:
+class UnlinkedRepo:
     files: tuple[str, ...]
     was_linked: bool
     unsent: int
 
 
-def link(folder: Path, target: Target, *, hooks_path: bool = False) -> Linked:
+def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRepo:
     """Whatever can be refused is refused before the memory is made or a file is written."""
     clone = Clone.around(folder)
     known = connect.find_link(clone.root)
@@ -58,13 +58,13 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> Linked:
     # The committed address stays when this user reaches the same server by another.
     address = known.server if known and known.server and server and server.hinted_by is None else server and server.url
     is_new = known is None or (known.server is None and server is not None)
-    changes = files.to_link(
+    changes = work_tree_files.to_link(
         clone.root, slug, server_url(address) if address else None, write_link=is_new, own_hooks=hooks_path
     )
 
     with closing(connect.connect(target, "cli")) as backend:
         created, problem = _create_or_join(backend, clone, slug, known, is_chosen=bool(given))
-        written = files.apply(clone.root, changes)
+        written = work_tree_files.apply(clone.root, changes)
         first_branch = clone.pin.first_branch if clone.pin else Git(clone.root).head()[1] or "main"
         named = bool(server and (server.hinted_by is None))
         clone.set_pin(Pin(slug, server and server.url, named, None if server else _store(target), first_branch))
@@ -74,7 +74,7 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> Linked:
             backend.memory(slug).captures.fold(model=False)
         connect.finish_folds(backend)
         found = hooks.inspect(clone)
-        return Linked(
+        return LinkedRepo(
             slug=slug,
             location=backend.location,
             created=created,
@@ -87,14 +87,14 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> Linked:
         )
 
 
-def unlink(folder: Path, *, keep_files: bool = False) -> Unlinked:
+def unlink(folder: Path, *, keep_files: bool = False) -> UnlinkedRepo:
     """The memory itself stays."""
     clone = Clone.around(folder)
-    changes = {} if keep_files else files.to_unlink(clone.root)
+    changes = {} if keep_files else work_tree_files.to_unlink(clone.root)
     was_linked, unsent = clone.folder.exists(), queued(clone)
     hooks.uninstall(clone)
     shutil.rmtree(clone.folder, ignore_errors=True)
-    return Unlinked(tuple(files.apply(clone.root, changes)), was_linked, unsent)
+    return UnlinkedRepo(tuple(work_tree_files.apply(clone.root, changes)), was_linked, unsent)
 
 
 def _as_before(target: Target, pin: Pin | None, known: Link | None) -> Target:
@@ -135,7 +135,7 @@ def _store(target: Target) -> str:
 def _create_or_join(
     backend: Backend, clone: Clone, slug: str, known: Link | None, *, is_chosen: bool
 ) -> tuple[bool, str | None]:
-    """Whether it was created, and anything that went amiss in that."""
+    """Returns whether the project was created, and why it starts without the README, if it does."""
     memory = backend.memory(slug)
     try:
         memory.revision()
@@ -155,7 +155,7 @@ def _create_or_join(
                 )
             )
         return False, None
-    first = seed(clone.root)
+    first = readme_page(clone.root)
     try:
         backend.create_project(
             slug, type="repo", tagline=first.tagline, edits=first.edits, message="Start from the README"

@@ -1,4 +1,4 @@
-"""Following a link that a branch may have brought."""
+"""Following a symlink in the work tree safely. Any branch can bring one that points anywhere."""
 
 import os
 from pathlib import Path

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from innernet_tui.agent import unseen
-from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
-from innernet_tui.agent.call import Call
-from innernet_tui.agent.keep_ledger import with_history
-from innernet_tui.agent.patches import patch
+from innernet_tui.agent import assumed_versions
+from innernet_tui.agent.compact_diff import compact_diff
+from innernet_tui.agent.keep_ledger import with_ledger
+from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.branches import Branch, BranchList, Resolution
 from innernet_tui.model.changes import Change, Diff
@@ -33,7 +33,7 @@ class DiffPart(Diff):
 
 
 @dataclass(frozen=True, slots=True)
-class Sides:
+class ComparedSides:
     """A side is None where the page does not exist. `base` is the fork point.
 
     If a text is too long to send whole, the edits say what each side changed since then.
@@ -49,13 +49,13 @@ class Sides:
 
 
 @dataclass(frozen=True, slots=True)
-class Settled:
+class ResolveReply:
     commit: str
     diff: DiffPart
 
 
 @dataclass(frozen=True, slots=True)
-class Merge:
+class MergeReply:
     merged: bool
     commit: str | None
     diff: DiffPart
@@ -63,7 +63,7 @@ class Merge:
 
 
 def branch_list(
-    call: Call, status: Literal["active", "parked", "merged", "all"] = "active", cursor: Cursor = ""
+    call: ToolCall, status: Literal["active", "parked", "merged", "all"] = "active", cursor: Cursor = ""
 ) -> BranchList:
     """List branches, newest first, with how many pages each adds, modifies and removes, and its conflicts."""
     found = call.memory.branches.list(status=None if status == "all" else status, cursor=cursor or None, limit=ROWS)
@@ -71,7 +71,7 @@ def branch_list(
 
 
 def new(
-    call: Call,
+    call: ToolCall,
     name: Annotated[str, Field(description="A slug, such as 'usage-pricing'.")],
     summary: Annotated[str, Field(description="What the branch tries, for its reviewer.")] = "",
 ) -> Branch:
@@ -80,7 +80,7 @@ def new(
     return _brief(call.memory.branches.fork(name, summary=summary))
 
 
-def diff(call: Call, name: Name, cursor: Cursor = "") -> DiffPart:
+def diff(call: ToolCall, name: Name, cursor: Cursor = "") -> DiffPart:
     """Name the pages that a branch added, modified and removed, and its conflicts: pages that trunk changed too.
     innernet_branch_compare gives the texts."""
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
@@ -88,7 +88,7 @@ def diff(call: Call, name: Name, cursor: Cursor = "") -> DiffPart:
     return _part(call, name, call.memory.branches.diff(name), int(cursor or 0))
 
 
-def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension") -> Sides:
+def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimension") -> ComparedSides:
     """One change of a branch: the page on trunk, at the fork point (`base`) and on the branch. A conflict comes with
     a merged `proposal`, whose content is null if the sides clash, and with the `change.version` to resolve it by."""
     found = call.memory.branches.compare(name, [Ref(dimension_name, kind)], proposals=True)
@@ -96,24 +96,26 @@ def compare(call: Call, name: Name, dimension_name: str, kind: Kind = "dimension
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
     room, sides = LONG_TEXT // 3, found[0]
     call.forget_conflict(sides.change, name)
-    call.note_conflicts([sides.change], name)
+    call.remember_conflicts([sides.change], name)
     pages = sides.trunk, sides.base, sides.branch
     edits: list[str] = []
     if any(page and size(page.content) > room for page in pages):
-        edits = [clip("\n".join(patch(sides.base, side)), room) for side in (sides.trunk, sides.branch)]
+        edits = [clip("\n".join(compact_diff(sides.base, side)), room) for side in (sides.trunk, sides.branch)]
     trunk, base, branch = (page_text(page, room=room // 3 if edits else room) if page else None for page in pages)
-    return Sides(sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room), *edits)
+    return ComparedSides(
+        sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room), *edits
+    )
 
 
 def resolve(
-    call: Call,
+    call: ToolCall,
     name: Name,
     dimension_name: str,
     take: Literal["content", "trunk", "branch", "proposal"] = "content",
     content: Annotated[str | None, Field(description="With `take` content: the page's whole resolved text.")] = None,
     version: Annotated[str, Field(description="The conflict's version, as you read it.")] = "",
     kind: Kind = "dimension",
-) -> Settled:
+) -> ResolveReply:
     """Settle one conflict on a branch: take a side or the proposal, or give your own `content`. Trunk changes only
     when you merge. Taking a side drops the other's edit, so if the two disagree on a fact, ask the user."""
     if take == "content":
@@ -121,29 +123,29 @@ def resolve(
             raise InvalidInput("Give the resolved text as `content`, or set `take` to trunk, branch or proposal.")
         if kind == "dimension":
             content = normalise(content, f"The page {dimension_name!r}", PAGE_BYTES)
-            content = with_history(content, *(_text(call, dimension_name, side) for side in (None, name)))
+            content = with_ledger(content, *(_text(call, dimension_name, side) for side in (None, name)))
     elif take != "proposal" and not version:
-        version = unseen.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
+        version = assumed_versions.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
     call.forget_conflict(Ref(dimension_name, kind), name)
-    return Settled(resolved.commit, _part(call, name, resolved.diff))
+    return ResolveReply(resolved.commit, _part(call, name, resolved.diff))
 
 
 def merge(
-    call: Call,
+    call: ToolCall,
     name: Name,
     head: Annotated[str, Field(description="The `head` of the diff you reviewed; refused if it has moved.")] = "",
     accept_proposals: Annotated[bool, Field(description="First accept each proposal with no clash left.")] = False,
     message: str = "",
-) -> Merge:
+) -> MergeReply:
     """Apply a branch's clean changes to trunk. A conflict never overwrites trunk: `merged` stays false until each is
     resolved and you merge again."""
     done = call.memory.branches.merge(name, head=head or None, accept_proposals=accept_proposals, message=message)
     step = None if done.merged else _SETTLE if done.diff.conflicts else "The branch has no changes to merge."
-    return Merge(done.merged, done.commit, _part(call, name, done.diff), step)
+    return MergeReply(done.merged, done.commit, _part(call, name, done.diff), step)
 
 
-def park(call: Call, name: Name, park: bool = True) -> Branch:
+def park(call: ToolCall, name: Name, park: bool = True) -> Branch:
     """Set a branch aside, keeping everything on it. With `park` false, bring it back."""
     branches = call.memory.branches
     return _brief(branches.park(name) if park else branches.revive(name))
@@ -153,20 +155,20 @@ def _brief(branch: Branch) -> Branch:
     return replace(branch, summary=clip(branch.summary, SHORT_TEXT))
 
 
-def _text(call: Call, page: str, branch: str | None) -> str:
+def _text(call: ToolCall, page: str, branch: str | None) -> str:
     try:
         return call.memory.pages.read(page, branch=branch).content
     except NotFound:
         return ""
 
 
-def _part(call: Call, branch: str, whole: Diff, start: int = 0) -> DiffPart:
+def _part(call: ToolCall, branch: str, whole: Diff, start: int = 0) -> DiffPart:
     changes = whole.conflicts + whole.clean
     shown, end = changes[start : start + 2 * ROWS], start + 2 * ROWS
     added, modified, removed, conflicts = (
         tuple(change for change in shown if change.status == status)
         for status in ("added", "modified", "removed", "conflict")
     )
-    call.note_conflicts(conflicts, branch)
+    call.remember_conflicts(conflicts, branch)
     following = str(end) if end < len(changes) else None
     return DiffPart(added, modified, removed, conflicts, whole.head, len(changes), following)

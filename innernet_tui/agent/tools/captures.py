@@ -6,10 +6,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT
-from innernet_tui.agent.call import Call
-from innernet_tui.agent.edits import NOTHING, Dimensions, Nodes, Versions, explaining_stale, guarded, plain_edits
+from innernet_tui.agent.guarded_edits import (
+    NOTHING,
+    Dimensions,
+    Nodes,
+    Versions,
+    explaining_stale,
+    guarded_edits,
+    plain_edits,
+)
+from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.agent.tools.pages import Message
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.captures import Capture, CaptureList, Folded, NewCapture
@@ -20,29 +28,29 @@ _FEW = 5
 
 
 def capture(
-    call: Call,
+    call: ToolCall,
     content: str,
     tags: Sequence[str] = (),
     fold: Annotated[bool, Field(description="False leaves it pending, for innernet_fold.")] = True,
 ) -> Capture:
-    """Keep a raw note (a decision and its reason, a finding, `key: value`) without editing a page. A fold works it
+    """Keep a raw finding (a decision and its reason, or `key: value`) without editing a page. A fold works it
     into the pages, and `outcome` says how. Anything that looks like a secret is masked."""
     captured = call.memory.captures.add([NewCapture(content, call.client, tuple(tags))], fold=fold)
-    return _within(captured.captures[0], SHORT_TEXT)
+    return _clipped(captured.captures[0], SHORT_TEXT)
 
 
 def capture_list(
-    call: Call,
+    call: ToolCall,
     pending: Annotated[bool, Field(description="False lists the folded ones too, newest first.")] = True,
     cursor: Cursor = "",
 ) -> CaptureList:
     """List the captures that await a fold, oldest first. `fetch` "capture:NUMBER" for all of one that ends in […]."""
     found = call.memory.captures.list(pending=pending, cursor=cursor or None, limit=_LISTED)
-    return replace(found, captures=tuple(_within(one, LONG_TEXT // 2 // _LISTED) for one in found.captures))
+    return replace(found, captures=tuple(_clipped(one, LONG_TEXT // 2 // _LISTED) for one in found.captures))
 
 
 def fold(
-    call: Call,
+    call: ToolCall,
     captures: Annotated[Sequence[int], Field(description="The `number` of each capture that you worked in.")] = (),
     dimensions: Dimensions = NOTHING,
     nodes: Nodes = NOTHING,
@@ -51,10 +59,10 @@ def fold(
 ) -> Folded:
     """Fold captures into trunk yourself: save the pages that you rewrote from them, as innernet_save_context would,
     and mark them folded, in one commit. Bodies state the present; what a capture supersedes becomes a dated line
-    under `## history`. With no arguments, the built-in folder takes what is pending."""
+    under `## history`. With no arguments, the built-in rules take what is pending."""
     edits = plain_edits(dimensions, nodes)
     if captures:
-        edits = guarded(call, edits, versions, "")
+        edits = guarded_edits(call, edits, versions, "")
         with explaining_stale(edits):
             folded = call.memory.captures.fold_with(captures, edits, message=message)
     elif edits:
@@ -64,6 +72,6 @@ def fold(
     return replace(folded, pages=folded.pages[:ROWS])
 
 
-def _within(kept: Capture, room: int) -> Capture:
+def _clipped(kept: Capture, room: int) -> Capture:
     outcome = tuple(clip(line, SHORT_TEXT // 2) for line in kept.outcome[:_FEW])
     return replace(kept, content=clip(kept.content, room), tags=kept.tags[: 2 * _FEW], outcome=outcome)

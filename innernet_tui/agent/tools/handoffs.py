@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.bounds import LONG_TEXT, SHORT_TEXT
-from innernet_tui.agent.call import Call
+from innernet_tui.agent.size_limits import LONG_TEXT, SHORT_TEXT
 from innernet_tui.agent.tool import Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.text.tokens import clip
 
@@ -16,21 +16,23 @@ ScopeName = Annotated[str, Field(description="Keeps parallel streams of work apa
 _TRAIL = 10
 
 
-def write(call: Call, content: str, scope: ScopeName = DEFAULT_SCOPE) -> Handoff:
+def write(call: ToolCall, content: str, scope: ScopeName = DEFAULT_SCOPE) -> Handoff:
     """Leave "where I left off" for the next session: what is done, what is next, what to watch for. Write one at the
     end of your work. Every handoff is kept."""
-    return _within(call.memory.handoffs.write(content, scope=scope or DEFAULT_SCOPE), SHORT_TEXT)
+    return _clipped(call.memory.handoffs.write(content, scope=scope or DEFAULT_SCOPE), SHORT_TEXT)
 
 
-def read(call: Call, scope: ScopeName = DEFAULT_SCOPE, history: bool = False, cursor: Cursor = "") -> Handoff | Trail:
+def read(
+    call: ToolCall, scope: ScopeName = DEFAULT_SCOPE, history: bool = False, cursor: Cursor = ""
+) -> Handoff | Trail:
     """Read the newest handoff or, with `history`, the trail, newest first. `behind` counts trunk's commits since. If
     one ends in […], `fetch` "handoff:NUMBER" for all of it."""
     handoffs, scope = call.memory.handoffs, scope or DEFAULT_SCOPE
     if not history:
-        return _within(handoffs.read(scope=scope), LONG_TEXT)
+        return _clipped(handoffs.read(scope=scope), LONG_TEXT)
     trail = handoffs.trail(scope=scope, cursor=cursor or None, limit=_TRAIL)
-    return replace(trail, handoffs=tuple(_within(handoff, LONG_TEXT // _TRAIL) for handoff in trail.handoffs))
+    return replace(trail, handoffs=tuple(_clipped(handoff, LONG_TEXT // _TRAIL) for handoff in trail.handoffs))
 
 
-def _within(handoff: Handoff, room: int) -> Handoff:
+def _clipped(handoff: Handoff, room: int) -> Handoff:
     return replace(handoff, content=clip(handoff.content, room))

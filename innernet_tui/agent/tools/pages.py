@@ -5,10 +5,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.bounds import ROWS, PageText, page_text
-from innernet_tui.agent.call import Call
-from innernet_tui.agent.edits import NOTHING, Dimensions, Nodes, Versions, explaining_stale, guarded, plain_edits
+from innernet_tui.agent.guarded_edits import (
+    NOTHING,
+    Dimensions,
+    Nodes,
+    Versions,
+    explaining_stale,
+    guarded_edits,
+    plain_edits,
+)
+from innernet_tui.agent.size_limits import ROWS, PageText, page_text
 from innernet_tui.agent.tool import BranchName, Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound
 from innernet_tui.model.pages import Edit, Kind, Saved
 
@@ -16,7 +24,7 @@ Message = Annotated[str, Field(description="Why you made this change. Later read
 
 
 def get_dimension(
-    call: Call,
+    call: ToolCall,
     dimension_name: Annotated[str, Field(description="A page's name or, with `kind` node, a node's id.")],
     branch: BranchName = "",
     kind: Kind = "dimension",
@@ -28,12 +36,12 @@ def get_dimension(
     page = call.memory.pages.read(dimension_name, kind=kind, branch=branch or None, at=at or None)
     text = page_text(page, cursor)
     if text.version and not at:
-        call.note_read(page, branch)
+        call.remember_read(page, branch)
     return text
 
 
 def save_context(
-    call: Call,
+    call: ToolCall,
     dimensions: Dimensions = NOTHING,
     nodes: Nodes = NOTHING,
     versions: Versions = NOTHING,
@@ -55,14 +63,14 @@ def save_context(
         raise NotFound(f"{error} To start a new project, call again with its `name` too, and no `branch`.") from None
     if not edits:
         raise InvalidInput("There is nothing to save. Give `dimensions` or `nodes`.")
-    edits = guarded(call, edits, versions, branch)
+    edits = guarded_edits(call, edits, versions, branch)
     with explaining_stale(edits):
         saved = call.memory.pages.save(edits, branch=branch or None, message=message)
-    return _noted(call, saved, branch)
+    return _remembered(call, saved, branch)
 
 
 def supersede(
-    call: Call,
+    call: ToolCall,
     dimension_name: str,
     old: Annotated[str, Field(description="Exact text that stands once in the page's body.")],
     new: Annotated[str, Field(description="What replaces it.")],
@@ -76,8 +84,8 @@ def supersede(
     return replace(saved, pages=())
 
 
-def _start_project(call: Call, name: str, edits: list[Edit], message: str) -> Saved | None:
-    """None if it exists already."""
+def _start_project(call: ToolCall, name: str, edits: list[Edit], message: str) -> Saved | None:
+    """Create the project with these pages. Returns None if it exists already."""
     if not call.named:
         raise InvalidInput(
             "`name` starts a new project, so it needs that project's `slug`. For any other, leave it out."
@@ -96,10 +104,10 @@ def _start_project(call: Call, name: str, edits: list[Edit], message: str) -> Sa
     total = call.memory.history.log(limit=1).total
     commit = call.memory.history.log(skip=max(total - 1 - bool(edits), 0), limit=1).commits[0].hash
     listed = call.memory.pages.list(at=commit, limit=ROWS)
-    return _noted(call, Saved(commit, listed.pages, added=listed.total), "")
+    return _remembered(call, Saved(commit, listed.pages, added=listed.total), "")
 
 
-def _noted(call: Call, saved: Saved, branch: str) -> Saved:
+def _remembered(call: ToolCall, saved: Saved, branch: str) -> Saved:
     for page in saved.pages:
-        call.note_saved(page, branch)
+        call.remember_saved(page, branch)
     return replace(saved, pages=saved.pages[:ROWS])

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.bounds import LONG_TEXT, ROWS, SHORT_TEXT
-from innernet_tui.agent.call import Call
+from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import BranchName, Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import Kind
@@ -19,8 +19,8 @@ _FEW = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
-    """`next` goes on with the names. It has no versions: only a read of a page earns one."""
+class ProjectOutline:
+    """`next` goes on with the names. There are no versions here: an agent must read a page before it replaces it."""
 
     project: Project
     dimensions: tuple[str, ...]
@@ -33,23 +33,23 @@ class Outline:
     repo: RepoLine | None
 
 
-def list_projects(call: Call, cursor: Cursor = "") -> ProjectList:
+def list_projects(call: ToolCall, cursor: Cursor = "") -> ProjectList:
     """List the projects whose memory you can reach."""
     return call.backend.projects(cursor=cursor or None, limit=ROWS)
 
 
 def load_project(
-    call: Call,
+    call: ToolCall,
     branch: BranchName = "",
     contains: Annotated[str, Field(description="List only names that have this text.")] = "",
     cursor: Cursor = "",
-) -> Outline:
+) -> ProjectOutline:
     """A short outline of a project: the names of its pages (dimensions) and nodes, its newest active branches and its
     handoff scopes. For what the pages say, call innernet_context."""
     overview = call.memory.overview(limit=_FEW)
     listed = call.memory.pages.list(branch=branch or None, contains=contains, cursor=cursor or None, limit=_NAMES)
     repo = overview.repo and replace(overview.repo, subject=clip(overview.repo.subject, SHORT_TEXT))
-    return Outline(
+    return ProjectOutline(
         overview.project,
         tuple(page.name for page in listed.pages if page.kind == "dimension"),
         tuple(page.name for page in listed.pages if page.kind == "node"),
@@ -63,7 +63,7 @@ def load_project(
 
 
 def log(
-    call: Call,
+    call: ToolCall,
     branch: BranchName = "",
     dimension_name: Annotated[str, Field(description="Only commits that changed this page.")] = "",
     kind: Kind = "dimension",

@@ -8,10 +8,10 @@ from urllib.parse import quote, unquote
 
 from pydantic import Field
 
-from innernet_tui.agent import fetch as fetching
-from innernet_tui.agent.bounds import part_of
-from innernet_tui.agent.call import Call
+from innernet_tui.agent import fetch_ref
+from innernet_tui.agent.size_limits import part_of
 from innernet_tui.agent.tool import Cursor
+from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.model.context import DEFAULT_BUDGET, LARGEST_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.model.search import Hit
 from innernet_tui.text.refs import ref_to
@@ -21,7 +21,7 @@ _RESULTS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class SearchResult:
     """`past` marks a ledger line: what it says was superseded."""
 
     id: str
@@ -32,13 +32,13 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
-    results: tuple[Result, ...]
+class SearchResults:
+    results: tuple[SearchResult, ...]
     next: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class FetchedDocument:
     """`version` is set once all of a page has been given."""
 
     id: str
@@ -50,7 +50,7 @@ class Document:
 
 
 def context(
-    call: Call,
+    call: ToolCall,
     intent: Annotated[str, Field(description="Your question or task, with the words a page would use for it.")] = "",
     known: Annotated[Sequence[str], Field(description="`ref@version` of what you still hold from before.")] = (),
     budget: Annotated[int, Field(ge=SMALLEST_BUDGET, le=LARGEST_BUDGET, description="In tokens.")] = DEFAULT_BUDGET,
@@ -62,7 +62,7 @@ def context(
     return call.memory.context(intent, budget=budget, known=known)
 
 
-def search(call: Call, query: str, cursor: Cursor = "") -> Results:
+def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
     """Find trunk's sections, nodes, handoffs and commits that have every word of `query`, best first. `fetch` a
     result's `id` for its text. With no project named, it searches them all."""
     slugs = [call.named] if call.named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
@@ -72,31 +72,33 @@ def search(call: Call, query: str, cursor: Cursor = "") -> Results:
         *([_result(slug, hit) for hit in hits.hits if not hit.branch] for slug, hits in found.items())
     )
     following = next((hits.next for hits in found.values() if hits.next), None)
-    return Results(tuple(filter(None, chain.from_iterable(in_turn))), following)
+    return SearchResults(tuple(filter(None, chain.from_iterable(in_turn))), following)
 
 
 def fetch(
-    call: Call,
+    call: ToolCall,
     id: Annotated[str, Field(description="A search result's `id`, or a `ref` from innernet_context.")],
     cursor: Cursor = "",
-) -> Document:
+) -> FetchedDocument:
     """Read one thing from trunk: "PAGE", "PAGE#SECTION", "node:ID", "ledger:PAGE" (all its history lines ever),
     "commit:HASH" (its message and changes), "capture:NUMBER" or "handoff:NUMBER"."""
     ref = id
     if id.startswith(_SCHEME):
         call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
-    found = fetching.fetch(call.memory, ref)
+    found = fetch_ref.fetch(call.memory, ref)
     text, following = part_of(found.text, found.stamp, cursor)
     whole = None if following else found.page
     if whole:
-        call.note_read(whole, "")
-    return Document(id, found.title, text, _url(call.memory.slug, ref), whole.version if whole else None, following)
+        call.remember_read(whole, "")
+    return FetchedDocument(
+        id, found.title, text, _url(call.memory.slug, ref), whole.version if whole else None, following
+    )
 
 
-def _result(slug: str, hit: Hit) -> Result:
-    url = _url(slug, ref_to(hit.kind, hit.name, fetching.line_anchor(hit.line) if hit.kind == "dimension" else ""))
+def _result(slug: str, hit: Hit) -> SearchResult:
+    url = _url(slug, ref_to(hit.kind, hit.name, fetch_ref.line_anchor(hit.line) if hit.kind == "dimension" else ""))
     what = ref_to(hit.kind, hit.name)
-    return Result(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past)
+    return SearchResult(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past)
 
 
 def _url(slug: str, ref: str) -> str:

@@ -18,7 +18,7 @@ from innernet_tui.engine.folding.notes import Note, plain, shortened
 from innernet_tui.engine.folding.statements import Statement, is_version, same
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import captures
-from innernet_tui.engine.store.captures import Heard
+from innernet_tui.engine.store.captures import FoldedFact
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.text import facts, ledger
@@ -34,7 +34,7 @@ class Desk:
         self._tx = tx
         self._mentions = mentions
         self.drafts = drafts
-        self.heard: dict[str, Heard] = {}
+        self.heard: dict[str, FoldedFact] = {}
 
     def apply(self, edit: Proposed, note: Note) -> Iterator[str]:
         """Make the edit if it is safe, and say what became of it."""
@@ -88,7 +88,7 @@ class Desk:
                 if is_change
                 else f"{topic}: {now}, in {page}"
             )
-        self.heard[name_key(topic)] = Heard(page, now, was, note.at)
+        self.heard[name_key(topic)] = FoldedFact(page, now, was, note.at)
         if not line:
             self._keep_short(page)
         for edit in then:
@@ -109,7 +109,7 @@ class Desk:
         heard = self._last_heard(line.topic)
         if heard and _is_ours(line, heard) and note.at // 1000 >= heard.since // 1000:
             self.drafts[page] = keyed.without(self.drafts[page], line)
-            self.heard[name_key(line.topic)] = Heard(page, "", "", note.at)
+            self.heard[name_key(line.topic)] = FoldedFact(page, "", "", note.at)
             yield self._record(page, line.topic, line.value, why, note)
 
     def _rewrite(self, edit: Rewrite, note: Note) -> str:
@@ -135,10 +135,10 @@ class Desk:
         self.drafts[page] = ledger.add_line(self.drafts[page], line)
         return f"{topic}: {was} → {now}, in {page}"
 
-    def _last_heard(self, topic: str) -> Heard | None:
+    def _last_heard(self, topic: str) -> FoldedFact | None:
         return self.heard.get(name_key(topic)) or captures.heard(self._tx, name_key(topic))
 
-    def _place(self, statement: Statement, heard: Heard | None) -> tuple[str | None, keyed.Line | None]:
+    def _place(self, statement: Statement, heard: FoldedFact | None) -> tuple[str | None, keyed.Line | None]:
         """The one line that states the topic; or else the page where a new line may go."""
         kept = [heard.page] if heard else []
         for pages in (kept, self._mentions.get(name_key(statement.topic), ()), [statement.home or "facts"]):
@@ -154,7 +154,7 @@ class Desk:
                 return found[0]
         return statement.home, None
 
-    def _since(self, statement: Statement, heard: Heard | None, page: str, line: keyed.Line | None) -> int:
+    def _since(self, statement: Statement, heard: FoldedFact | None, page: str, line: keyed.Line | None) -> int:
         """Since when the memory has held its present view of the topic."""
         since = heard.since if heard else 0
         if line is None or _is_ours(line, heard) or same(line.value, statement.was):
@@ -178,7 +178,7 @@ class Desk:
                 self.drafts[page] = keyed.without(self.drafts[page], min(ours)[1])
 
 
-def _is_ours(line: keyed.Line, heard: Heard | None) -> bool:
+def _is_ours(line: keyed.Line, heard: FoldedFact | None) -> bool:
     return heard is not None and line.value.rstrip(".") == heard.value.rstrip(".")
 
 

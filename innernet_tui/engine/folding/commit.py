@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.captures import Heard
+from innernet_tui.engine.store.captures import FoldedFact
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
@@ -21,7 +21,7 @@ def commit_fold(
     tx: Tx,
     edits: Mapping[str, Edit],
     outcomes: Mapping[int, Sequence[str]],
-    facts: Mapping[str, Heard] | None = None,
+    facts: Mapping[str, FoldedFact] | None = None,
     message: str = "",
 ) -> Folded:
     """Save `checked` edits to trunk, and mark the captures in `outcomes` as folded."""

@@ -8,7 +8,7 @@ from innernet_tui.engine.folding.notes import Note, read_note
 from innernet_tui.engine.folding.statements import Statement
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, contents
-from innernet_tui.engine.store.captures import Kept
+from innernet_tui.engine.store.captures import StoredCapture
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
@@ -17,7 +17,7 @@ from innernet_tui.text.names import name_key
 _HITS = 30
 
 
-def note_of(tx: Tx, kept: Kept, *, with_earlier: bool = True) -> Note:
+def note_of(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> Note:
     details, note = kept.details, read_note(contents.read(tx, kept.version))
 
     def earlier(key: str = "", sha: str = "") -> Note | None:
@@ -26,11 +26,11 @@ def note_of(tx: Tx, kept: Kept, *, with_earlier: bool = True) -> Note:
 
     reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", note.body)
     return note._replace(
-        number=kept.entry.number,
+        number=kept.row.number,
         at=details["at"],
-        sha=kept.entry.sha,
+        sha=kept.row.sha,
         branch=details.get("branch", ""),
-        unmerged=bool(kept.entry.unmerged),
+        unmerged=bool(kept.row.unmerged),
         tags=tuple(details.get("tags", ())),
         closes=(*note.closes, *details.get("closes", ())),
         replaced=earlier(key=details.get("replaces", "")),

@@ -175,7 +175,7 @@ def _require_known(tx: Tx, numbers: Sequence[int]) -> None:
 def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
     return tuple(
         Capture(
-            number=kept.entry.number,
+            number=kept.row.number,
             content=contents.read(tx, kept.version),
             source=kept.details.get("source", ""),
             tags=tuple(kept.details.get("tags", ())),
@@ -183,12 +183,12 @@ def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
             created_at=iso_time(kept.created_at),
             happened_at=iso_time(kept.details["at"]),
             commit=kept.commit,
-            sha=kept.entry.sha,
+            sha=kept.row.sha,
             branch=kept.details.get("branch", ""),
-            unmerged=bool(kept.entry.unmerged),
+            unmerged=bool(kept.row.unmerged),
             pending=kept.fold is None,
             fold=kept.fold,
-            outcome=tuple(kept.entry.outcome.splitlines()),
+            outcome=tuple(kept.row.outcome.splitlines()),
         )
         for kept in store.numbered(tx, numbers)
     )

@@ -18,7 +18,7 @@ from innernet_tui.engine.folding.notes import Note
 from innernet_tui.engine.folding.settings import Settings, load_settings
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures
-from innernet_tui.engine.store.captures import Turn
+from innernet_tui.engine.store.captures import FoldTurn
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InnernetError
@@ -96,14 +96,14 @@ class _Fold:
         with scope.writing() as tx:
             self._require_turn(tx)
             # An agent may have folded one meanwhile, or it may have landed: the next round sees it as it is now.
-            now = captures.numbered(tx, [kept.entry.number for kept in batch])
-            same = {old.entry.number for old, new in zip(batch, now, strict=True) if old.entry == new.entry}
+            now = captures.numbered(tx, [kept.row.number for kept in batch])
+            same = {old.row.number for old, new in zip(batch, now, strict=True) if old.row == new.row}
             if current := [(note, edits) for note, edits in proposed if note.number in same]:
                 trunk = View(tx, tx.trunk)
                 self._commit(tx, Desk(tx, Drafts(lambda _: trunk), mentions), current, answers)
             waiting = bool(captures.pending(tx, 1))
-            if captures.turn(tx) != Turn() and not (waiting and self._settings.url):
-                captures.set_turn(tx, Turn())
+            if captures.turn(tx) != FoldTurn() and not (waiting and self._settings.url):
+                captures.set_turn(tx, FoldTurn())
             return waiting
 
     def _commit(
@@ -146,7 +146,7 @@ class _Fold:
         def renew() -> None:
             with self._scope.writing() as tx:
                 self._require_turn(tx)
-                captures.set_turn(tx, Turn(self._holder, self._scope.clock() + _TURN_SECONDS * 1000))
+                captures.set_turn(tx, FoldTurn(self._holder, self._scope.clock() + _TURN_SECONDS * 1000))
 
         def keep_renewing() -> None:
             while not done.wait(_TURN_SECONDS / 3):
@@ -169,4 +169,4 @@ class _Fold:
     def _give_up(self, failure: str) -> None:
         with suppress(InnernetError, _Busy), self._scope.writing() as tx:
             self._require_turn(tx)
-            captures.set_turn(tx, Turn(failure=failure))
+            captures.set_turn(tx, FoldTurn(failure=failure))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from innernet_tui.engine.store.captures import Entry, Heard, entry_of, repo_line_of
+from innernet_tui.engine.store.captures import CaptureRow, FoldedFact, repo_line_of, row_of
 from innernet_tui.engine.store.journal import is_about_captures
 from innernet_tui.engine.store.records import Record
 from innernet_tui.model.captures import RepoLine
@@ -11,8 +11,8 @@ from innernet_tui.model.pages import TRUNK
 
 class Tally:
     def __init__(self) -> None:
-        self.entries: dict[int, Entry] = {}
-        self.heard: dict[str, Heard] = {}
+        self.entries: dict[int, CaptureRow] = {}
+        self.heard: dict[str, FoldedFact] = {}
         self.repo_line: RepoLine | None = None
         self._keys: set[str] = set()
 
@@ -22,7 +22,7 @@ class Tally:
             return
         details = record.details
         if record.action == "capture":
-            entry = entry_of(record)
+            entry = row_of(record)
             is_whole = record.attachment and record.branch == TRUNK and "at" in details
             if not is_whole or entry.number != len(self.entries) + 1 or entry.key in self._keys:
                 yield "is not the next capture"
@@ -36,5 +36,5 @@ class Tally:
             self.entries[number] = self.entries[number]._replace(unmerged=0, fold=None, outcome="")
         for number, outcome in folded.items():
             self.entries[number] = self.entries[number]._replace(fold=record.serial, outcome=outcome)
-        self.heard |= {topic: Heard._make(fact) for topic, fact in details.get("facts", {}).items()}
+        self.heard |= {topic: FoldedFact._make(fact) for topic, fact in details.get("facts", {}).items()}
         self.repo_line = repo_line_of(record) or self.repo_line

@@ -1,7 +1,7 @@
 """Captures, the repo line and the dates of facts: all derived from the log.
 
 A capture's `details` have its `number`, `key`, `at` and whatever else its sender gave. Any commit's may have `folded`
-(pairs of a capture's number and its outcome), `facts` (topic to `Heard`), `landed` (numbers) and `repo`.
+(pairs of a capture's number and its outcome), `facts` (topic to `FoldedFact`), `landed` (numbers) and `repo`.
 """
 
 import json
@@ -15,7 +15,7 @@ from innernet_tui.engine.store.records import Record
 from innernet_tui.model.captures import RepoLine
 
 
-class Entry(NamedTuple):
+class CaptureRow(NamedTuple):
     """A row of `captures`."""
 
     number: int
@@ -27,10 +27,10 @@ class Entry(NamedTuple):
     outcome: str
 
 
-class Kept(NamedTuple):
+class StoredCapture(NamedTuple):
     """A capture's row with its commit. `version` names its text."""
 
-    entry: Entry
+    row: CaptureRow
     commit: str
     author: str
     created_at: int
@@ -39,7 +39,7 @@ class Kept(NamedTuple):
     fold: str | None
 
 
-class Heard(NamedTuple):
+class FoldedFact(NamedTuple):
     """A keyed fact as a fold left it. `earlier` is what a revert brings back."""
 
     page: str
@@ -48,16 +48,16 @@ class Heard(NamedTuple):
     since: int
 
 
-class Turn(NamedTuple):
+class FoldTurn(NamedTuple):
     holder: str = ""
     expires_at: int = 0
     failure: str = ""
 
 
-def entry_of(record: Record) -> Entry:
+def row_of(record: Record) -> CaptureRow:
     details = record.details
     unmerged = int(details.get("unmerged", False))
-    return Entry(details["number"], record.serial, details["key"], details.get("sha", ""), unmerged, None, "")
+    return CaptureRow(details["number"], record.serial, details["key"], details.get("sha", ""), unmerged, None, "")
 
 
 def repo_line_of(record: Record) -> RepoLine | None:
@@ -71,7 +71,7 @@ def follow(tx: Tx, record: Record) -> None:
     """Bring the tables up to a commit that was just appended."""
     sql, details, one = tx.sql, record.details, "WHERE project_id = ? AND number = ?"
     if record.action == "capture":
-        sql.run("INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.project, *entry_of(record)))
+        sql.run("INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.project, *row_of(record)))
     if landed := details.get("landed"):
         sql.many(
             f"UPDATE captures SET unmerged = 0, fold = NULL, outcome = '' {one}", [(tx.project, n) for n in landed]
@@ -111,16 +111,16 @@ def pending(tx: Tx, limit: int, after: int = 0, skip: int = 0) -> list[int]:
     return [number for (number,) in rows]
 
 
-def known_as(tx: Tx, key: str, sha: str = "") -> Entry | None:
+def known_as(tx: Tx, key: str, sha: str = "") -> CaptureRow | None:
     select = "SELECT {} FROM captures WHERE project_id = ? AND {} = ?".format
     for column, value in (("identity", key), ("sha", sha)):
         # In two steps: asked for the whole row by its sha, SQLite would rather scan the project's captures.
         if value and (number := count(tx.sql, select("number", column), (tx.project, value))):
-            return Entry._make(tx.sql.all(select("*", "number"), (tx.project, number))[0][1:])
+            return CaptureRow._make(tx.sql.all(select("*", "number"), (tx.project, number))[0][1:])
     return None
 
 
-def numbered(tx: Tx, numbers: Sequence[int]) -> list[Kept]:
+def numbered(tx: Tx, numbers: Sequence[int]) -> list[StoredCapture]:
     """The captures in the order asked for."""
     found = {}
     for batch in in_batches(numbers):
@@ -133,15 +133,16 @@ def numbered(tx: Tx, numbers: Sequence[int]) -> list[Kept]:
             (*batch, tx.project),
         ):
             about = json.loads(details)
-            found[entry[0]] = Kept(
-                Entry._make(entry), hash.hex(), author, created_at, version.hex(), about, fold and fold.hex()
+            found[entry[0]] = StoredCapture(
+                CaptureRow._make(entry), hash.hex(), author, created_at, version.hex(), about, fold and fold.hex()
             )
     return [found[number] for number in numbers]
 
 
-def every(tx: Tx) -> dict[int, Entry]:
+def every(tx: Tx) -> dict[int, CaptureRow]:
     return {
-        row[1]: Entry._make(row[1:]) for row in tx.sql.all("SELECT * FROM captures WHERE project_id = ?", (tx.project,))
+        row[1]: CaptureRow._make(row[1:])
+        for row in tx.sql.all("SELECT * FROM captures WHERE project_id = ?", (tx.project,))
     }
 
 
@@ -150,23 +151,24 @@ def repo_line(tx: Tx) -> RepoLine | None:
     return RepoLine(*row) if row else None
 
 
-def heard(tx: Tx, topic: str) -> Heard | None:
+def heard(tx: Tx, topic: str) -> FoldedFact | None:
     row = tx.sql.one("SELECT * FROM facts WHERE project_id = ? AND topic = ?", (tx.project, topic))
-    return Heard._make(row[2:]) if row else None
+    return FoldedFact._make(row[2:]) if row else None
 
 
-def all_heard(tx: Tx) -> dict[str, Heard]:
+def all_heard(tx: Tx) -> dict[str, FoldedFact]:
     return {
-        row[1]: Heard._make(row[2:]) for row in tx.sql.all("SELECT * FROM facts WHERE project_id = ?", (tx.project,))
+        row[1]: FoldedFact._make(row[2:])
+        for row in tx.sql.all("SELECT * FROM facts WHERE project_id = ?", (tx.project,))
     }
 
 
-def turn(tx: Tx) -> Turn:
+def turn(tx: Tx) -> FoldTurn:
     row = tx.sql.one("SELECT holder, expires_at, failure FROM fold_turns WHERE project_id = ?", (tx.project,))
-    return Turn._make(row) if row else Turn()
+    return FoldTurn._make(row) if row else FoldTurn()
 
 
-def set_turn(tx: Tx, turn: Turn) -> None:
+def set_turn(tx: Tx, turn: FoldTurn) -> None:
     tx.sql.run(
         """INSERT INTO fold_turns VALUES (?, ?, ?, ?) ON CONFLICT (project_id) DO UPDATE
         SET holder = excluded.holder, expires_at = excluded.expires_at, failure = excluded.failure""",

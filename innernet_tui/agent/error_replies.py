@@ -1,10 +1,10 @@
-"""An error as an agent should read it: bounded, and naming tools where people are told of commands."""
+"""Errors as an agent gets them: of limited size, and naming tools in place of commands."""
 
 import logging
 import re
 from typing import Any
 
-from innernet_tui.agent.bounds import LONG_TEXT, SHORT_TEXT, bounded_proposal, page_text
+from innernet_tui.agent.size_limits import LONG_TEXT, SHORT_TEXT, bounded_proposal, page_text
 from innernet_tui.errors import InnernetError, StaleWrite
 from innernet_tui.json_values import to_json
 from innernet_tui.model.pages import ABSENT, Stale
@@ -13,6 +13,7 @@ from innernet_tui.text.tokens import clip
 
 _MOST_PAGES = 20
 _LONGEST_MESSAGE = 2000
+# The engine's messages name commands. An agent is told the tool that does the same.
 _TOOLS = {
     "projects": "innernet_list_projects",
     "import": "innernet_save_context and a `name`",
@@ -26,6 +27,7 @@ _TOOLS = {
     "handoff write": "innernet_handoff_write",
 }
 _COMMAND = re.compile(rf"`innernet-tui ({'|'.join(_TOOLS)})\b[^`]*`")
+# Advice in the engine's messages that names no command, and how it reads for an agent.
 _STEPS = {
     "read. Look at innernet_branch_diff again.": "read. Read it again with innernet_branch_compare.",
     "Revive it first.": "Revive it first: innernet_branch_park with `park` false.",
@@ -38,7 +40,7 @@ class Unexpected(InnernetError):
 
 
 def explained(error: Exception) -> InnernetError:
-    """For a local agent. The traceback goes to standard error, which clients keep as the server's log."""
+    """Turn a crash into a message. Its traceback goes to standard error, which clients keep as the server's log."""
     if isinstance(error, InnernetError):
         return error
     logging.getLogger("innernet").error("A tool failed.", exc_info=error)
@@ -49,7 +51,7 @@ def explained(error: Exception) -> InnernetError:
     )
 
 
-def failure(error: InnernetError) -> dict[str, Any]:
+def error_reply(error: InnernetError) -> dict[str, Any]:
     message = _COMMAND.sub(lambda command: _TOOLS[command[1]], clip(str(error), _LONGEST_MESSAGE))
     for step, for_agents in _STEPS.items():
         message = message.replace(step, for_agents)

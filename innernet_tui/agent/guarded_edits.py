@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from innernet_tui.agent import unseen
-from innernet_tui.agent.call import Call, PageKey, page_key
-from innernet_tui.agent.keep_ledger import with_history
+from innernet_tui.agent import assumed_versions
+from innernet_tui.agent.keep_ledger import with_ledger
+from innernet_tui.agent.tool_call import PageKey, ToolCall, page_key
 from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, NODE_TYPES, Edit, Ref
@@ -46,7 +46,7 @@ def plain_edits(dimensions: Dimensions, nodes: Nodes) -> list[Edit]:
     ]
 
 
-def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) -> list[Edit]:
+def guarded_edits(call: ToolCall, edits: Sequence[Edit], versions: Versions, branch: str) -> list[Edit]:
     """Give each edit the version that it started from, and the ledger that it left out."""
     refs = [Ref(edit.name, edit.kind) for edit in edits]
     named, meant = _by_page(versions, edits), {ref: other for ref in refs if (other := _perhaps_meant(ref))}
@@ -65,8 +65,12 @@ def guarded(call: Call, edits: Sequence[Edit], versions: Versions, branch: str) 
             elif ref in meant and page_key(meant[ref]) in existing:
                 raise _slip(ref.name, meant[ref].name)
         if content is not None and key in texts:
-            content = with_history(normalise(content, f"The page {edit.name!r}", PAGE_BYTES), texts[key])
-        base = named.get(key) or call.version_seen(ref, branch) or unseen.base(call, ref, current.get(key), branch)
+            content = with_ledger(normalise(content, f"The page {edit.name!r}", PAGE_BYTES), texts[key])
+        base = (
+            named.get(key)
+            or call.version_seen(ref, branch)
+            or assumed_versions.page_version(call, ref, current.get(key), branch)
+        )
         result.append(replace(edit, content=content, base=base))
     return result
 
@@ -80,7 +84,7 @@ def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
         base = next((edit.base for edit in edits if page_key(edit) == page_key(Ref(first.name, first.kind))), "") or ""
         if base == ABSENT:
             cause = "exists, and you named no version of it"
-        elif base == unseen.REMOVED:
+        elif base == assumed_versions.REMOVED:
             cause = "was removed or renamed, perhaps since you read it"
         elif first.current and len(base) != len(first.current.version):
             cause = "needs the version of the whole page, which an excerpt's is not"

@@ -10,7 +10,7 @@ _LONGEST_LINE = 4000
 _WORDS_AROUND = 16  # spaces count too
 
 
-def patch(before: Page | None, after: Page | None) -> Iterator[str]:
+def compact_diff(before: Page | None, after: Page | None) -> Iterator[str]:
     a, b = (side.content.split("\n") if side else [] for side in (before, after))
     for hunk in hunks(a, b):
         old, new = a[hunk.a_start : hunk.a_end], b[hunk.b_start : hunk.b_end]
@@ -23,7 +23,7 @@ def patch(before: Page | None, after: Page | None) -> Iterator[str]:
 
 
 def _by_words(old: str, new: str) -> Iterator[str]:
-    """A very long line would fill the answer before its change came up."""
+    """Only the changed words and a few around them. A very long line could fill the answer before its change."""
     a, b = split_words(old), split_words(new)
     for hunk in hunks(a, b):
         yield from _marked("-", _around(a, hunk.a_start, hunk.a_end))

@@ -6,17 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import webencodings
-
 from innernet_tui.connect.link import LINK_FILE
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo import hooks
 from innernet_tui.repo.clone import FOLDER, LOG
 from innernet_tui.repo.symlinks import followed
-from innernet_tui.text.decoding import decode
+from innernet_tui.text.decoding import decode, decode_with_format
 
-Changes = dict[Path, bytes | None]  # None removes the file
+FileChanges = dict[Path, bytes | None]  # None removes the file
 
 _BEGIN, _END = "<!-- innernet:begin -->", "<!-- innernet:end -->"
 _IMPORT = "@AGENTS.md"
@@ -38,10 +36,10 @@ A page's body states the present; what is superseded goes under `## history`.
 Before you end a session, leave a handoff: what is done, what is next, and what is in the way."""
 
 
-def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_hooks: bool) -> Changes:
+def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_hooks: bool) -> FileChanges:
     """With `own_hooks`, git will run the committed hooks, so they are made exactly ours."""
     _require_real_folders(root)
-    changes: Changes = {}
+    changes: FileChanges = {}
     if write_link:
         link = {"slug": slug} | ({"server": server} if server else {})
         changes[root / LINK_FILE] = (json.dumps(link, indent=2, ensure_ascii=False) + "\n").encode()
@@ -58,10 +56,10 @@ def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_
     return changes
 
 
-def to_unlink(root: Path) -> Changes:
+def to_unlink(root: Path) -> FileChanges:
     _require_real_folders(root)
     ours = [root / LINK_FILE, root / FOLDER / LOG, *(root / hooks.SHARED / hook for hook in hooks.HOOKS)]
-    changes: Changes = {
+    changes: FileChanges = {
         file: None
         for file in ours
         if file.is_file()
@@ -71,8 +69,8 @@ def to_unlink(root: Path) -> Changes:
     return changes | _edited(root, "AGENTS.md", _without_block) | _edited(root, "CLAUDE.md", _without_block)
 
 
-def apply(root: Path, changes: Changes) -> list[str]:
-    """The paths that changed, from the root."""
+def apply(root: Path, changes: FileChanges) -> list[str]:
+    """Make the changes, and return their paths from the root."""
     for file, data in changes.items():
         if data is None:
             file.unlink()
@@ -96,20 +94,23 @@ def _require_real_folders(root: Path) -> None:
             raise Refused(f"{folder} is not a plain folder. Move it out of the way, then try again.")
 
 
-def _edited(root: Path, name: str, edit: Callable[[str], str]) -> Changes:
-    """The file keeps its encoding, its BOM and its line ends. A link is followed only within the work tree."""
-    if (file := followed(root, name)) is None:
-        raise Refused(f"{root / name} is a link that leads out of the work tree. Make it a file, then try again.")
+def _edited(root: Path, name: str, edit: Callable[[str], str]) -> FileChanges:
+    """The file keeps its encoding, its BOM and its line ends. A symlink is followed only within the work tree."""
+    file = followed(root, name)
+    if file is None:
+        raise Refused(f"{root / name} is a symlink that leads out of the work tree. Make it a file, then try again.")
     data = file.read_bytes() if file.exists() else b""
     text = decode(data, str(file))
-    encoding = webencodings.decode(data[:4], "utf-8")[1].name
-    mark = data[: len(data) - len(text.encode(encoding))]
-    is_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+    saved_as = decode_with_format(data)[1]
+    if saved_as.line_end:
+        text = text.replace(saved_as.line_end, "\n")
     try:
-        edited = edit(text.replace("\r\n", "\n")).replace("\n", "\r\n") if is_crlf else edit(text)
+        edited = edit(text)
     except InvalidInput as error:
         raise InvalidInput(f"{file} {error}") from None
-    return {} if edited == text else {file: mark + edited.encode(encoding) if edited else None}
+    if edited == text:
+        return {}
+    return {file: saved_as.encode(edited) if edited else None}
 
 
 def _imports(text: str) -> bool:
@@ -130,11 +131,14 @@ def _with_block(text: str, body: str) -> str:
     if span := _block_in(text):
         return text[: span[0]] + block + text[span[1] :]
     # A file with no final line end stays one, so that taking the block out gives the same bytes back.
-    return f"{block}\n" if not text else f"{text}\n{block}\n" if text.endswith("\n") else f"{text}\n\n{block}"
+    if text and not text.endswith("\n"):
+        return f"{text}\n\n{block}"
+    return f"{text}\n{block}\n" if text else f"{block}\n"
 
 
 def _without_block(text: str) -> str:
-    if (span := _block_in(text)) is None:
+    span = _block_in(text)
+    if span is None:
         return text
     above, below = text[: span[0]], text[span[1] :]
     return above.removesuffix("\n").removesuffix("\n") + below if above else below.removeprefix("\n")

@@ -23,7 +23,7 @@ _DECORATION = re.compile(
 )
 
 
-class Seed(NamedTuple):
+class ReadmePage(NamedTuple):
     """`problem` says why there is no page, if there is a README."""
 
     edits: tuple[Edit, ...] = ()
@@ -31,16 +31,16 @@ class Seed(NamedTuple):
     problem: str | None = None
 
 
-def seed(root: Path) -> Seed:
+def readme_page(root: Path) -> ReadmePage:
     files = {file.name.lower(): file for file in sorted(root.iterdir(), reverse=True)}
     found = next((files[name] for name in _NAMES if name in files and files[name].is_file()), None)
     if (readme := found and followed(root, found.name)) is None:
-        return Seed()
+        return ReadmePage()
     try:
         text = mask(_undecorated(read_file(readme, MESSAGE_BYTES)))
     except InvalidInput as error:
-        return Seed(problem=f"The memory starts without the README. {error}")
-    return Seed((Edit(PAGE, text + "\n"),), _tagline(text)) if text else Seed()
+        return ReadmePage(problem=f"The memory starts without the README. {error}")
+    return ReadmePage((Edit(PAGE, text + "\n"),), _tagline(text)) if text else ReadmePage()
 
 
 def _undecorated(text: str) -> str:

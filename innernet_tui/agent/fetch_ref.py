@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import takewhile
 from typing import NamedTuple
 
-from innernet_tui.agent.patches import patch
+from innernet_tui.agent.compact_diff import compact_diff
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.pages import Page
@@ -25,7 +25,7 @@ class Fetched(NamedTuple):
 
 
 def line_anchor(line: int) -> str:
-    """For the section that holds a line. A heading's anchor is in lower case, so none looks like it."""
+    """An anchor such as "L12", for the section that holds a line. Headings' anchors are lower case, so none clashes."""
     return f"L{line + 1}"
 
 
@@ -44,8 +44,9 @@ def _at(memory: Memory, place: Place) -> Fetched:
         case "commit":
             return _commit(memory, place.name)
         case "handoff":
-            note = memory.handoffs.get(_number(place))
-            return Fetched(f"Handoff by {note.author} in {note.scope}, {note.created_at}", note.content, place.name)
+            handoff = memory.handoffs.get(_number(place))
+            title = f"Handoff by {handoff.author} in {handoff.scope}, {handoff.created_at}"
+            return Fetched(title, handoff.content, place.name)
         case "capture":
             kept = memory.captures.get(_number(place))
             return Fetched(f"Capture by {kept.author}, {kept.happened_at}", kept.content, place.name)
@@ -88,7 +89,7 @@ def _section(page: Page, anchor: str) -> Fetched:
 
 
 def _capture_number(memory: Memory, commit_number: int) -> int:
-    """Captures and their commits are numbered in the same order."""
+    """Find a commit's capture by bisection, as captures and their commits are numbered in the same order."""
     numbers = range(1, memory.captures.list(limit=1).total + 1)
     return 1 + bisect_left(
         numbers, commit_number, key=lambda n: memory.history.commit(memory.captures.get(n).commit).number
@@ -104,7 +105,7 @@ def _commit(memory: Memory, name: str) -> Fetched:
     for one in patches.patches:
         renamed = f" (was {one.change.old_name})" if one.change.old_name else ""
         lines.append(f"{one.change.status} {ref_to(one.change.kind, one.change.name)}{renamed}")
-        lines += patch(one.before, one.after)
+        lines += compact_diff(one.before, one.after)
     if patches.next:
         lines.append(f"… and {patches.total - _PATCHES:,} more pages.")
     title = f"Commit on {commit.branch} by {commit.author}, {commit.created_at}"

@@ -25,7 +25,10 @@ class PageText:
 
 
 def part_of(text: str, stamp: str, cursor: str, room: int = LONG_TEXT) -> tuple[str, str | None]:
-    """The text from `cursor` on, and the next cursor. `stamp` changes with the text, so that parts never mix."""
+    """As much of the text from `cursor` on as fits in `room`, and the cursor of the next part.
+
+    A cursor is "OFFSET.STAMP". `stamp` changes whenever the text does, so parts of two versions are never joined.
+    """
     stamp = stamp[:_STAMP_DIGITS]
     offset, _, stamped = (cursor or f"0.{stamp}").partition(".")
     if not (offset.isascii() and offset.isdigit() and len(offset) < 10 and stamped):

@@ -1,4 +1,4 @@
-"""Which commits are news when HEAD has moved.
+"""Which commits to capture when HEAD has moved.
 
 Every hook means the same thing here: compare HEAD with what this clone has seen. So it does not matter which hooks
 an operation fires, and one that was missed is made up for by the next.
@@ -18,7 +18,7 @@ _BRANCHES = 30
 _COMMITS_OF_A_BRANCH = 300
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     """Where HEAD was when a hook ran. `branch` is "" if it was detached."""
 
     hook: str
@@ -26,40 +26,44 @@ class Event(NamedTuple):
     branch: str
 
 
-class Unmerged(NamedTuple):
+class UnmergedBranch(NamedTuple):
     """A branch whose commits went out as work in progress. `patch` is the id that squashing it would give."""
 
     tip: str
     patch: str
 
 
-class Seen:
-    def __init__(self, kept: dict[str, Any]) -> None:
-        self.main: list[str] = kept.get("main", [])
-        self.own_tip: str = kept.get("own_tip", "")
-        self.over: list[str] = kept.get("over", [])  # finished branches, until a new commit has carried that news
-        self.branches = {name: Unmerged(*branch) for name, branch in kept.get("branches", {}).items()}
+class SeenCommits:
+    """What this clone has captured so far, as `seen.json` keeps it."""
 
-    def kept(self) -> dict[str, Any]:
-        branches = dict(list(self.branches.items())[-_BRANCHES:])
+    def __init__(self, stored: dict[str, Any]) -> None:
+        # Commits of the main branch that were captured, each standing for all that led to it.
+        self.main: list[str] = stored.get("main", [])
+        # Where the main branch was when it was last checked out here, to notice an amend or a rebase.
+        self.own_tip: str = stored.get("own_tip", "")
+        # Branches that were merged or deleted. They stay here until a capture has told the memory so.
+        self.finished: list[str] = stored.get("over", [])
+        self.branches = {name: UnmergedBranch(*branch) for name, branch in stored.get("branches", {}).items()}
+
+    def as_json(self) -> dict[str, Any]:
         return {
             "main": self.main[-_MAIN_TIPS:],
             "own_tip": self.own_tip,
-            "branches": branches,
-            "over": self.over[-_BRANCHES:],
+            "branches": dict(list(self.branches.items())[-_BRANCHES:]),
+            "over": self.finished[-_BRANCHES:],
         }
 
 
-class News:
-    def __init__(self, git: Git, seen: Seen, first_branch: str) -> None:
+class NewCommits:
+    def __init__(self, git: Git, seen: SeenCommits, first_branch: str) -> None:
         self._git, self._seen = git, seen
         listed = git.run("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", *_REMOTES)
         self._refs = dict(line.rsplit(" ", 1) for line in listed.split("\n") if line)
         self._main = main_branch(git, self._refs, first_branch)
         self._main_tips = [self._refs[ref] for ref in _refs_of(self._main) if ref in self._refs]
 
-    def after(self, event: Event, limit: int = PULLED_AT_ONCE) -> list[NewCapture]:
-        """Oldest first: what the main branch gained, then what is only on HEAD's. It all counts as seen."""
+    def after(self, event: HookEvent, limit: int = PULLED_AT_ONCE) -> list[NewCapture]:
+        """Captures for the main branch's new commits, then for those only on HEAD's branch. Marks them all as seen."""
         git, seen, on_main = self._git, self._seen, event.branch == self._main
         bases = [event.sha] if on_main else self._bases(event.sha)
         merged = git.shas(bases, seen.main, limit)
@@ -69,7 +73,7 @@ class News:
         last = seen.branches.get(event.branch)
         reworded = self._reworded(seen.own_tip if on_main else last.tip if last else "", event.sha, commits)
         landed = self._finished(bases, merged) if merged else []
-        closed = tuple(name for name in seen.over[-_BRANCHES:] if name != event.branch)
+        closed = tuple(name for name in seen.finished[-_BRANCHES:] if name != event.branch)
 
         captures = []
         for commit in commits:
@@ -83,11 +87,11 @@ class News:
         seen.main = [*(tip for tip in seen.main if tip not in bases), *bases]
         if on_main:
             seen.own_tip = event.sha
-            seen.over = [] if merged and event.hook == "post-commit" else seen.over
+            seen.finished = [] if merged and event.hook == "post-commit" else seen.finished
         elif unmerged:
-            seen.over = list(closed)
+            seen.finished = list(closed)
             seen.branches.pop(event.branch, None)
-            seen.branches[event.branch] = Unmerged(
+            seen.branches[event.branch] = UnmergedBranch(
                 event.sha, branch_patch_id(git, bases[0], event.sha) if bases else ""
             )
         return [*(commit.capture(self._main) for commit in read_commits(git, landed)), *captures]
@@ -97,7 +101,7 @@ class News:
         return self._git.ask("merge-base", "--all", sha, *self._main_tips).split() if self._main_tips else []
 
     def _reworded(self, old_tip: str, new_tip: str, commits: list[GitCommit]) -> dict[str, str]:
-        """For each commit that stands in for one with another key, that key."""
+        """Map the key of each reworded commit to the key of its earlier wording."""
         if not old_tip or not commits:
             return {}
         dropped = read_commits(self._git, self._git.shas([old_tip], [new_tip], PULLED_AT_ONCE))
@@ -112,7 +116,10 @@ class News:
         return found
 
     def _finished(self, bases: list[str], merged: list[str]) -> list[str]:
-        """The commits of merged or squashed branches, beyond those in `merged`. Deleted branches are over too."""
+        """Mark the branches that were merged, squashed or deleted as finished.
+
+        Returns the commits that landed with them, less those that are in `merged` already.
+        """
         git, seen = self._git, self._seen
         squashes = patch_ids(git, merged) if seen.branches else set()
         landed = []
@@ -121,7 +128,7 @@ class News:
             if has_landed:
                 landed += [sha for sha in git.shas([branch.tip], seen.main, _COMMITS_OF_A_BRANCH) if sha not in merged]
             if has_landed or (name and not any(ref in self._refs for ref in _refs_of(name))):
-                seen.over = [*seen.over, name] if name else seen.over
+                seen.finished = [*seen.finished, name] if name else seen.finished
                 del seen.branches[name]
         return list(dict.fromkeys(landed))
 
