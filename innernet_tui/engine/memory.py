@@ -66,7 +66,7 @@ class LocalMemory:
 
     def revision(self) -> str:
         with self.scope.reading() as tx:
-            return f"{tx.commits}.{tx.handoffs}"
+            return f"{tx.commits}.{tx.handoffs}.{tx.side_writes}"
 
     def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
         from innernet_tui.engine.overview import overview

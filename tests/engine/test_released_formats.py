@@ -1,15 +1,23 @@
 """What a release stored opens whole. The files in `released/` are named by format version, and never change."""
 
 import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 import zstandard
 
 from innernet_tui.engine import open_engine
+from innernet_tui.engine.store.migrations import migrate
+from innernet_tui.engine.store.postgres import DIALECT, PostgresConnection
+from innernet_tui.errors import StoreError
 from tests.conftest import TESTER
-from tests.contract.support import head, listing, texts
+from tests.contract.support import head, listing, save, texts
+from tests.systems import posix
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -57,3 +65,92 @@ def test_an_opened_store_has_the_schema_of_a_new_one(format_1, tmp_path):
             return set(connection.execute(columns))
 
     assert schema(format_1) == schema(tmp_path / "new.db")
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as connection:
+        tables = [
+            name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE rootpage AND type = 'table'")
+        ]
+        rows = {table: connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+        return connection.execute("PRAGMA user_version").fetchone()[0], rows
+
+
+def test_processes_that_open_it_at_once_migrate_it_once_and_keep_a_copy(format_1):
+    before = dump(format_1)
+    command = [sys.executable, "-m", "innernet_tui", "projects", "--db", format_1]
+    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    assert (dump(format_1)[0], dump(f"{format_1}.format-1")) == (2, before)
+
+
+@posix
+def test_a_migrated_store_and_its_copy_are_private(format_1):
+    format_1.chmod(0o644)
+    with closing(open_engine(format_1, TESTER)) as backend:
+        backend.projects()
+        assert {file.stat().st_mode & 0o777 for file in format_1.parent.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("step", ["remove", "make_private"])  # as the copy is begun, and just before the commit
+def test_a_process_that_dies_part_way_leaves_format_1_whole(format_1, step):
+    before = dump(format_1)
+    script = f"""if True:
+        import os, sys
+        from innernet_tui.engine import open_engine
+        from innernet_tui.engine.store import sqlite_files
+        sqlite_files.{step} = lambda path: os._exit(9)
+        open_engine(sys.argv[1], None).projects()"""
+    assert subprocess.run([sys.executable, "-c", script, format_1]).returncode == 9
+    assert dump(format_1) == before
+    with closing(open_engine(format_1, TESTER)) as backend:
+        check_format_1(backend.memory("atlas"))
+
+
+def test_a_read_only_store_is_read_and_backed_up_as_it_is(format_1, tmp_path, monkeypatch):
+    # Root may write any file, so this opens it as SQLite opens one that it may not write.
+    def connect(file, connect=sqlite3.connect, **options):
+        return connect(f"{file.as_uri()}?mode=ro" if file == format_1 else file, uri=True, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    before = format_1.read_bytes()
+    with closing(open_engine(format_1, TESTER)) as old, closing(open_engine(tmp_path / "new.db", TESTER)) as new:
+        with pytest.raises(StoreError, match="read-only"):
+            save(old.memory("atlas"), {"page": "refused"})
+        assert old.memory("atlas").verify().ok
+        check_format_1(new.memory(new.restore(old.memory("atlas").backup()).slug))
+    assert format_1.read_bytes() == before
+
+
+@pytest.fixture
+def format_1_on_postgres(format_1, postgres):
+    """The released store's rows, in format 1's tables. The search index is left to be built again."""
+    url = postgres.new_store()
+    with psycopg.connect(url) as raw:
+        sql = PostgresConnection(raw)
+        migrate(sql, DIALECT, 0, 1)
+        sql.run("CREATE TABLE innernet_format AS SELECT 1 AS version")
+        for table, rows in dump(format_1)[1].items():
+            if rows and not table.startswith(("text_", "search_", "passages", "ledger_")):
+                sql.many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        for table in ("projects", "contents", "chains", "handoffs"):
+            sql.run(f"SELECT setval(pg_get_serial_sequence('{table}', 'id'), MAX(id)) FROM {table}")
+        sql.commit()
+    return url
+
+
+def test_servers_that_open_postgres_at_once_migrate_it_once(format_1_on_postgres):
+    def count_projects(_):
+        with closing(open_engine(format_1_on_postgres, TESTER)) as backend:
+            return backend.projects().total
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(count_projects, range(3))) == [1, 1, 1]
+    with closing(open_engine(format_1_on_postgres, TESTER)) as backend:
+        check_format_1(backend.memory("atlas"))
+
+
+def test_a_read_only_postgres_says_how_to_upgrade_it(format_1_on_postgres):
+    replica = f"{format_1_on_postgres}%20-cdefault_transaction_read_only%3Don"
+    with closing(open_engine(replica, TESTER)) as backend, pytest.raises(StoreError, match="once on the primary"):
+        backend.projects()

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator
+from functools import cache
 from typing import IO, Annotated, Any, Literal, NamedTuple
 
 import zstandard
@@ -14,6 +15,7 @@ from innernet_tui.engine.folding.tally import Tally
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.store.journal import is_about_captures
 from innernet_tui.engine.store.records import HandoffRecord, Record, digest, kind_of, slot_of, to_json
+from innernet_tui.engine.store.side_tables import every_side_table
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.text.decoding import normalise, require_text
@@ -28,6 +30,7 @@ class _Header(BaseModel):
     slug: str
     commits: int
     handoffs: int
+    rows: int = 0  # format 1 has no side tables
 
 
 class _Genesis(BaseModel):
@@ -68,6 +71,16 @@ class _CaptureDetails(BaseModel, strict=True):
 
 record_from = TypeAdapter(Record).validate_python
 note_from = TypeAdapter(HandoffRecord).validate_python
+
+
+def row_from(line: dict[str, Any]) -> Any:
+    """The row of a side table that a line holds, as that table's own type."""
+    return _row_adapter(line["table"]).validate_python(line["row"])
+
+
+@cache
+def _row_adapter(table: str) -> TypeAdapter[Any]:
+    return TypeAdapter(every_side_table()[table].row)
 
 
 class Checked(NamedTuple):
@@ -116,7 +129,7 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
     require_text(about.name + about.type + about.tagline, "The project's name")
     replay, tally, versions = Replay(), Tally(), set[str]()
     _check_commit(replay, tally, versions, genesis)
-    trunk_heads, handoffs = set[int](), 0
+    trunk_heads, handoffs, rows = set[int](), 0, 0
     for line in lines:
         if "text" in line:
             text, slot = line["text"], line["slot"]
@@ -127,13 +140,16 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
             versions.add(digest(text.encode()))
         elif "commit" in line:
             _check_commit(replay, tally, versions, line)
+        elif "row" in line:
+            _check_row(replay.serial, versions, line)
+            rows += 1
         else:
             note, handoffs = note_from(line["handoff"]), handoffs + 1
             trunk_heads = trunk_heads or set(replay.trunk_serials.values())
             fits = note.number == handoffs and note.head in trunk_heads and 0 <= note.created_at < _LATEST_TIME
             _require(fits and note.hash() == line["hash"], f"handoff {note.number} does not match its hash or place")
             require_text(note.scope + note.author + note.content, "A handoff")
-    _require((replay.serial, handoffs) == (header.commits, header.handoffs), "it ends early")
+    _require((replay.serial, handoffs, rows) == (header.commits, header.handoffs, header.rows), "it ends early")
     forks = {name: chain.fork for name, chain in replay.chains.items()}
     return Checked((about.name, about.type, about.tagline, about.created_at), forks)
 
@@ -160,6 +176,18 @@ def _check_commit(replay: Replay, tally: Tally, versions: set[str], line: dict[s
         _require(write.slot == slot_of(name, kind_of(write.slot or "d")), f"{name!r} is in the wrong slot")
         _require(not write.version or bool(write.lineage), f"{name!r} has no lineage")
     _require(record.versions().keys() <= versions, "a text is missing or changed")
+
+
+def _check_row(commits: int, versions: set[str], line: dict[str, Any]) -> None:
+    _require(line["table"] in every_side_table(), f"it has rows of an unknown table, {line['table']!r:.60}")
+    row = row_from(line)
+    for value in row:
+        if isinstance(value, str):
+            require_text(value, "A row")
+        else:
+            _require(abs(value or 0) < _LATEST_TIME, "a number is out of range")
+    for fault in every_side_table()[line["table"]].faults(row, line["hash"], commits, versions.__contains__):
+        raise ValueError(fault)
 
 
 def _require(condition: bool, fault: str) -> None:

@@ -10,11 +10,13 @@ from tempfile import TemporaryFile
 from time import monotonic, sleep
 from typing import Any
 
-from innernet_tui.engine.backup.reader import Checked, check, note_from, read_lines, record_from, slug_in
+from innernet_tui.engine.backup.reader import Checked, check, note_from, read_lines, record_from, row_from, slug_in
 from innernet_tui.engine.engine import claim, project_from
 from innernet_tui.engine.store import chains, contents, handoffs, journal, projects
 from innernet_tui.engine.store.database import Database
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.side_tables import every_side_table
+from innernet_tui.errors import InvalidInput
 from innernet_tui.model.projects import Project
 from innernet_tui.text.names import clean_slug
 
@@ -48,9 +50,16 @@ def restore(database: Database, backup: Iterable[bytes], slug: str | None) -> Pr
                     if monotonic() >= turn_ends:
                         break
                 else:
+                    _require_sound_side_tables(tx)
                     projects.rename(tx, slug)
                     return project_from(projects.describe(tx))
             sleep(_PAUSE_SECONDS)
+
+
+def _require_sound_side_tables(tx: Tx) -> None:
+    for table in every_side_table().values():
+        for fault in table.check(tx):
+            raise InvalidInput(f"The backup is damaged ({fault.rstrip('.')}). Nothing was restored. Use another copy.")
 
 
 def _load(tx: Tx, line: dict[str, Any], checked: Checked, latest: dict[str, str]) -> None:
@@ -61,5 +70,7 @@ def _load(tx: Tx, line: dict[str, Any], checked: Checked, latest: dict[str, str]
         if (record := record_from(line["commit"])).serial > tx.commits:
             chain = tx.trunk if tx.commits and not checked.forks[record.branch] else chains.named(tx, record.branch)
             journal.append(tx, chain, record, checked.forks[record.branch])
+    elif "row" in line:
+        every_side_table()[line["table"]].put(tx, row_from(line))
     elif (note := note_from(line["handoff"])).number > tx.handoffs:
         handoffs.append(tx, note)

@@ -10,6 +10,7 @@ from innernet_tui.engine.indexing import check
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, chains, contents, handoffs, journal, projects
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.side_tables import every_side_table
 from innernet_tui.errors import StoreError
 from innernet_tui.model.history import Verdict
 
@@ -37,7 +38,12 @@ def _verify_history(tx: Tx) -> Verdict:
     intact = dict(contents.check_all(tx))
     replay, tally = Replay(), Tally()
     checks = chain(
-        _log(tx, replay, tally, intact), _project(tx, replay), _chains(tx, replay), _handoffs(tx), _captures(tx, tally)
+        _log(tx, replay, tally, intact),
+        _project(tx, replay),
+        _chains(tx, replay),
+        _handoffs(tx),
+        _captures(tx, tally),
+        _side_tables(tx, intact),
     )
     problems: list[str] = []
     try:
@@ -101,3 +107,10 @@ def _captures(tx: Tx, tally: Tally) -> Iterator[str]:
         yield "The repo line does not match the log."
     if captures.all_heard(tx) != tally.heard:
         yield "The dates of folded facts do not match the log."
+
+
+def _side_tables(tx: Tx, intact: dict[str, bool]) -> Iterator[str]:
+    for table in every_side_table().values():
+        for row, hash in table.rows_with_hashes(tx):
+            yield from table.faults(row, hash, tx.commits, lambda version: intact.get(version, False))
+        yield from table.check(tx)

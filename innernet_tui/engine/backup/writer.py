@@ -1,43 +1,72 @@
 """A memory as a stream of JSON lines, compressed with zstd. `docs/storage.md` describes the format."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import zstandard
 
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import contents, journal
-from innernet_tui.engine.store import handoffs as notes
+from innernet_tui.engine.store import contents, handoffs, journal
+from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import to_json
+from innernet_tui.engine.store.side_tables import every_side_table
+from innernet_tui.errors import Moved
 
 FORMAT = "innernet-backup"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def backup(scope: Scope) -> Iterator[bytes]:
-    # Nothing in the log ever changes, so everything up to these two counts is one consistent moment.
     with scope.reading() as tx:
-        return _compressed(_lines(scope, tx.commits, tx.handoffs))
+        return _compressed(_Snapshot(scope, tx).lines())
 
 
-def _lines(scope: Scope, commits: int, handoffs: int) -> Iterator[object]:
-    """No transaction stays open across a `yield`: the reader may be slow, and on another thread."""
-    yield {"format": FORMAT, "version": FORMAT_VERSION, "slug": scope.slug, "commits": commits, "handoffs": handoffs}
-    written: set[str] = set()
-    for first, last in journal.batches(commits):
-        with scope.reading() as tx:
-            records = journal.records(tx, first, last)
-        for hash, record in records:
-            for version, slot in record.versions().items():
-                if version not in written:
-                    written.add(version)
-                    with scope.reading() as tx:
-                        text = contents.read(tx, version)
-                    yield {"text": text, "slot": slot}
-            yield {"commit": record._asdict(), "hash": hash}
-    for first, last in journal.batches(handoffs, 50):
-        with scope.reading() as tx:
-            found = notes.between(tx, first, last)
-        yield from ({"handoff": kept.record._asdict(), "hash": kept.hash} for kept in found)
+class _Snapshot:
+    """A project as of one transaction, read later in many short ones.
+
+    The log and the handoffs only grow, so their counts are enough to fix the moment. Side tables change in place, so
+    their rows are read at once. No transaction stays open across a `yield`: the reader may be slow, and on another
+    worker thread.
+    """
+
+    def __init__(self, scope: Scope, tx: Tx) -> None:
+        self._scope = scope
+        self._project, self._commits, self._handoffs = tx.project, tx.commits, tx.handoffs
+        self._rows = [(table, *found) for table in every_side_table().values() for found in table.rows_with_hashes(tx)]
+        self._written: set[str] = set()
+
+    def lines(self) -> Iterator[object]:
+        counts = {"commits": self._commits, "handoffs": self._handoffs, "rows": len(self._rows)}
+        yield {"format": FORMAT, "version": FORMAT_VERSION, "slug": self._scope.slug, **counts}
+        for first, last in journal.batches(self._commits):
+            with self._reading() as tx:
+                records = journal.records(tx, first, last)
+            for hash, record in records:
+                for version, slot in record.versions().items():
+                    yield from self._text_once(version, slot)
+                yield {"commit": record._asdict(), "hash": hash}
+        for first, last in journal.batches(self._handoffs, 50):
+            with self._reading() as tx:
+                found = handoffs.between(tx, first, last)
+            yield from ({"handoff": kept.record._asdict(), "hash": kept.hash} for kept in found)
+        for table, row, hash in self._rows:
+            for version in table.versions_in(row):
+                yield from self._text_once(version, "")
+            yield {"table": table.name, "row": row._asdict(), "hash": hash}
+
+    def _text_once(self, version: str, slot: str) -> Iterator[object]:
+        if version not in self._written:
+            self._written.add(version)
+            with self._reading() as tx:
+                text = contents.read(tx, version)
+            yield {"text": text, "slot": slot}
+
+    @contextmanager
+    def _reading(self) -> Iterator[Tx]:
+        with self._scope.reading() as tx:
+            if tx.project != self._project:
+                raise Moved("The project was redacted or replaced during the backup. Back it up again.")
+            yield tx
 
 
 def _compressed(lines: Iterator[object]) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from innernet_tui.errors import NotFound, StoreError
 if TYPE_CHECKING:
     from innernet_tui.text.terms import Word
 
-SCHEMA_VERSION = 1
+STORE_FORMAT = 2  # see `migrations.py`
 LOCK_WAIT_SECONDS = 10.0
 ID_BITS = 40  # the low bits of a document's id; the rest say which project it is in
 
@@ -119,18 +119,9 @@ def like_pattern(text: str) -> str:
     return "%" + text.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
 
 
-def schema(**words: str) -> Iterator[str]:
-    """The statements that make an empty store, in one database's `words`."""
-    from importlib.resources import files
-
-    for file in sorted((files(__package__) / "schema").iterdir(), key=lambda file: file.name):
-        lines = (line for line in file.read_text("utf-8").splitlines() if not line.lstrip().startswith("--"))
-        yield from filter(str.strip, "\n".join(lines).format(**words).split(";"))
-
-
-def require_known_version(version: int, location: str) -> None:
-    if version > SCHEMA_VERSION:
+def require_known_format(store_format: int, location: str) -> None:
+    if store_format > STORE_FORMAT:
         raise StoreError(
-            f"{location} has store format {version}, and this innernet-tui reads up to {SCHEMA_VERSION}. "
+            f"{location} has store format {store_format}, and this innernet-tui reads up to {STORE_FORMAT}. "
             "Upgrade innernet-tui to open it."
         )

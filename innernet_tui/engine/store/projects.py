@@ -12,15 +12,18 @@ _SHOWN = f"projects WHERE slug NOT LIKE '{HIDDEN}%'"
 class Tx:
     """A transaction on one project. Appending to the log keeps the counters and `trunk` current."""
 
-    __slots__ = ("commits", "handoffs", "lineages", "project", "sql", "trunk")
+    __slots__ = ("commits", "handoffs", "lineages", "project", "side_writes", "sql", "trunk")
     trunk: chains.Chain  # missing only until genesis
 
-    def __init__(self, sql: Sql, project: int, commits: int = 0, lineages: int = 0, handoffs: int = 0) -> None:
+    def __init__(
+        self, sql: Sql, project: int, commits: int = 0, lineages: int = 0, handoffs: int = 0, side_writes: int = 0
+    ) -> None:
         self.sql = sql
         self.project = project
         self.commits = commits
         self.lineages = lineages
         self.handoffs = handoffs
+        self.side_writes = side_writes
 
     def new_lineage(self) -> int:
         self.lineages += 1
@@ -33,14 +36,14 @@ def lock(sql: Sql, slug: str) -> None:
 
 def enter(sql: Sql, slug: str) -> Tx | None:
     row = sql.one(
-        f"""SELECT p.id, p.commits, p.lineages, p.handoffs, {chains.COLUMNS}
+        f"""SELECT p.id, p.commits, p.lineages, p.handoffs, p.side_writes, {chains.COLUMNS}
         FROM projects p JOIN chains b ON b.project_id = p.id AND b.name = 'trunk' WHERE p.slug = ?""",
         (slug,),
     )
     if row is None:
         return None
-    tx = Tx(sql, *row[:4])
-    tx.trunk = chains.chain_from(row[4:])
+    tx = Tx(sql, *row[:5])
+    tx.trunk = chains.chain_from(row[5:])
     return tx
 
 
@@ -57,6 +60,12 @@ def save_counters(tx: Tx) -> None:
         "UPDATE projects SET commits = ?, lineages = ?, handoffs = ? WHERE id = ?",
         (tx.commits, tx.lineages, tx.handoffs, tx.project),
     )
+
+
+def count_side_write(tx: Tx) -> None:
+    """Change the project's revision, after a write that makes no commit."""
+    tx.side_writes += 1
+    tx.sql.run("UPDATE projects SET side_writes = side_writes + 1 WHERE id = ?", (tx.project,))
 
 
 def describe(tx: Tx) -> ProjectRow:

@@ -11,19 +11,29 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
+from innernet_tui.engine.store import sqlite_files
 from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
-    SCHEMA_VERSION,
+    STORE_FORMAT,
     Mode,
     Row,
     Shelf,
     TextIndex,
     like_pattern,
     nested,
-    require_known_version,
-    schema,
+    require_known_format,
 )
-from innernet_tui.engine.store.sqlite_errors import explain, gone, locked, missing, not_a_store, out_of_reach
+from innernet_tui.engine.store.sqlite_errors import (
+    explain,
+    gone,
+    is_read_only,
+    locked,
+    missing,
+    no_copy,
+    not_a_store,
+    out_of_reach,
+    read_only,
+)
 from innernet_tui.errors import InvalidInput
 
 APPLICATION_ID = 0x696E6E72  # "innr"
@@ -36,8 +46,11 @@ _SETTINGS = """
 
 
 class SqliteConnection:
-    def __init__(self, raw: sqlite3.Connection) -> None:
+    """`copied_at` is set if this is a private copy of a read-only store: it is the store's change stamp then."""
+
+    def __init__(self, raw: sqlite3.Connection, copied_at: object = None) -> None:
         self.raw = raw
+        self.copied_at = copied_at
 
     @property
     def text_index(self) -> TextIndex:
@@ -122,6 +135,8 @@ class SqliteDatabase:
         connection = None
         try:
             connection = self._current.connection = self._take(create=mode == "create")
+            if writes and connection.copied_at is not None:
+                raise read_only(self._path)
             connection.run("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield connection
             if writes:
@@ -154,65 +169,110 @@ class SqliteDatabase:
         if self._file and _identity(self._path) != self._file:
             raise gone(self._path)
         try:
-            return self._idle.pop()
+            connection = self._idle.pop()
         except IndexError:
             return self._connect(create=create)
+        if connection.copied_at is None or connection.copied_at == sqlite_files.change_stamp(self._path):
+            return connection
+        connection.raw.close()
+        return self._connect(create=create)
 
     def _connect(self, *, create: bool) -> SqliteConnection:
         try:
             if create:
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                sqlite_files.create_private(self._path)
             elif not self._path.exists():
                 raise missing(self._path)
         except OSError as error:
             raise out_of_reach(self._path, error) from None
-        raw = sqlite3.connect(self._path, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
+        connection = SqliteConnection(self._open(self._path))
         try:
-            raw.create_function("casefold", 1, str.casefold, deterministic=True)
-            raw.executescript(_SETTINGS)
-            if self._is_blank(raw):
-                if not create:
-                    raise missing(self._path)
-                self._set_up(raw)
+            store_format = self._format(connection)
+            if store_format == 0 and not create:
+                raise missing(self._path)
+            if store_format < STORE_FORMAT:
+                connection = self._up_to_date(connection, store_format)
         except BaseException:
-            raw.close()
+            connection.raw.close()
             raise
         if os.name != "nt":  # Windows lets nobody move or remove an open store
             self._file = self._file or _identity(self._path)
-        return SqliteConnection(raw)
+        return connection
 
-    def _is_blank(self, raw: sqlite3.Connection) -> bool:
-        application, version, tables = raw.execute(
+    def _open(self, file: Path | str) -> sqlite3.Connection:
+        raw = sqlite3.connect(file, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
+        try:
+            raw.create_function("casefold", 1, str.casefold, deterministic=True)
+            raw.executescript(_SETTINGS)
+        except BaseException:
+            raw.close()
+            raise
+        return raw
+
+    def _format(self, connection: SqliteConnection) -> int:
+        """The store's format, or 0 for an empty file."""
+        ((application, store_format, tables),) = connection.all(
             "SELECT *, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
+        )
         if application == APPLICATION_ID:
-            require_known_version(version, self.location)
-            return False
+            require_known_format(store_format, self.location)
+            return int(store_format)
         # SQLite takes a file of one byte for an empty database, and would write over it.
         if application or tables or self._path.stat().st_size == 1:
             raise not_a_store(self._path)
-        return True
+        return 0
 
-    def _set_up(self, raw: sqlite3.Connection) -> None:
-        from innernet_tui.engine.store.sqlite_text import TEXT_SCHEMA
+    def _up_to_date(self, connection: SqliteConnection, store_format: int) -> SqliteConnection:
+        """Migrate the store. If it is read-only, migrate a temporary copy, so that it can still be read."""
+        try:
+            self._migrate(connection)
+            return connection
+        except sqlite3.OperationalError as error:
+            if store_format == 0 or not is_read_only(error):
+                raise
+        connection.raw.rollback()
+        copy = SqliteConnection(self._open(""), sqlite_files.change_stamp(self._path))
+        connection.raw.backup(copy.raw)
+        connection.raw.close()
+        apply_migrations(copy, self._format(copy))
+        return copy
 
+    def _migrate(self, connection: SqliteConnection) -> None:
+        self._switch_to_wal(connection)
+        connection.run("BEGIN IMMEDIATE")
+        store_format = self._format(connection)  # another process may have migrated it while this one waited
+        if store_format < STORE_FORMAT:
+            apply_migrations(connection, store_format)
+            if store_format:  # nothing is committed yet, so the copy is of the store as it was
+                try:
+                    sqlite_files.keep_copy(self._path, store_format)
+                except (OSError, sqlite3.OperationalError) as error:
+                    raise no_copy(self._path, error) from None
+            sqlite_files.make_private(self._path)
+        connection.run("COMMIT")
+
+    def _switch_to_wal(self, connection: SqliteConnection) -> None:
+        """SQLite's own waiting does not cover this switch, so it is tried again while another process makes it."""
         deadline = time.monotonic() + self._lock_wait
-        while True:  # Switching to WAL does not wait for a process that is doing the same.
+        while True:
             try:
-                raw.execute("PRAGMA journal_mode = WAL")
-                break
+                connection.all("PRAGMA journal_mode = WAL")
+                return
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
-        raw.execute("BEGIN IMMEDIATE")
-        if self._is_blank(raw):
-            portable = schema(id="INTEGER PRIMARY KEY", bytes="BLOB", key="TEXT", clustered="WITHOUT ROWID")
-            for statement in (*portable, *TEXT_SCHEMA):
-                raw.execute(statement)
-            raw.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            raw.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
-        raw.execute("COMMIT")
+
+
+def apply_migrations(connection: SqliteConnection, old_format: int, new_format: int = STORE_FORMAT) -> None:
+    from innernet_tui.engine.store.migrations import Dialect, migrate
+    from innernet_tui.engine.store.sqlite_text import TEXT_SCHEMA
+
+    words = {"id": "INTEGER PRIMARY KEY", "bytes": "BLOB", "key": "TEXT", "clustered": "WITHOUT ROWID"}
+    migrate(connection, Dialect(words, TEXT_SCHEMA), old_format, new_format)
+    connection.run(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.run(f"PRAGMA user_version = {new_format}")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

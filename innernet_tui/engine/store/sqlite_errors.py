@@ -5,6 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from innernet_tui.engine.store.database import NoStore
+from innernet_tui.engine.store.sqlite_files import with_companions
 from innernet_tui.errors import InnernetError, StoreError, Unavailable
 
 
@@ -17,8 +18,8 @@ def explain(path: Path, error: sqlite3.DatabaseError) -> InnernetError:
             return not_a_store(path)
         case sqlite3.SQLITE_CANTOPEN if path.is_dir():
             cause = "is a folder. Name a file in it with --db."
-        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            cause = f"is read-only or cannot be opened. Make {_unwritable(path)} writable, or use a copy with --db."
+        case _ if is_read_only(error):
+            return read_only(path)
         case sqlite3.SQLITE_IOERR if code == sqlite3.SQLITE_IOERR_SHORT_READ:
             cause = "does not match its -wal file, as when a program still has a removed store open there. Close that."
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
@@ -31,6 +32,25 @@ def explain(path: Path, error: sqlite3.DatabaseError) -> InnernetError:
             detail = " ".join(str(error)[:120].split())
             cause = f"is damaged ({detail}). Keep it as it is, and `restore` a backup into another store."
     return StoreError(f"{path} {cause}")
+
+
+def is_read_only(error: sqlite3.DatabaseError) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+
+
+def read_only(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} is read-only or cannot be opened. Make {_unwritable(path)} writable, or use a copy with --db."
+    )
+
+
+def no_copy(path: Path, error: Exception) -> StoreError:
+    cause = error.strerror if isinstance(error, OSError) else error
+    return StoreError(
+        f"{path} needs an upgrade, and the copy that is kept first could not be written beside it ({cause}). "
+        "Nothing changed. Free space there, or make the folder writable, and retry."
+    )
 
 
 def locked(path: Path) -> Unavailable:
@@ -58,6 +78,6 @@ def gone(path: Path) -> StoreError:
 
 def _unwritable(path: Path) -> str:
     """Reading a read-only store leaves two files beside it that are read-only too."""
-    needed = [*(Path(f"{path}{end}") for end in ("", "-wal", "-shm")), path.parent]
+    needed = [*with_companions(path), path.parent]
     blocked = [str(file) for file in needed if os.access(file, os.F_OK) and not os.access(file, os.W_OK)]
     return " and ".join(blocked) or "it and its folder"

@@ -1,4 +1,4 @@
--- {id}, {bytes}, {key} and {clustered} are each database's own words: see `database.schema`.
+-- {id}, {bytes}, {key} and {clustered} are each database's own words: see `migrations.Dialect`.
 -- A commit's `serial` counts from 1 within its project, across all chains. Times are UTC milliseconds.
 
 CREATE TABLE projects (

@@ -1,0 +1,61 @@
+"""The files around a SQLite store: who may read them, and the copy that is kept before a migration."""
+
+import os
+import sqlite3
+import stat
+from contextlib import closing, suppress
+from pathlib import Path
+
+_OWNER_ONLY = 0o600
+_SQLITE_DEFAULT_MODE = 0o644
+
+
+def with_companions(path: Path) -> list[Path]:
+    """A store's file, and the two that SQLite keeps beside it while it is open."""
+    return [Path(f"{path}{ending}") for ending in ("", "-wal", "-shm")]
+
+
+def create_private(path: Path) -> None:
+    """Make an empty file that only its owner can read, unless it exists. SQLite gives its companions the same mode."""
+    with suppress(FileExistsError):
+        os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL | os.O_WRONLY, _OWNER_ONLY))
+
+
+def make_private(path: Path) -> None:
+    """Close a store to other users, unless someone has chosen its mode, as for a group that shares it."""
+    for file in with_companions(path.resolve()):
+        with suppress(OSError):  # it is missing, or another user's
+            if stat.S_IMODE(file.stat().st_mode) == _SQLITE_DEFAULT_MODE:
+                file.chmod(_OWNER_ONLY)
+
+
+def copy_path(path: Path, store_format: int) -> Path:
+    """Where a store is kept as it was before its migration from `store_format`."""
+    return path.with_name(f"{path.name}.format-{store_format}")
+
+
+def keep_copy(path: Path, store_format: int) -> None:
+    """The caller holds the store's write lock. The copy gets its name only once it is whole and on disk."""
+    copy = copy_path(path, store_format)
+    partial = copy.with_name(f"{copy.name}.partial")
+    remove(partial)
+    create_private(partial)
+    try:
+        # A connection cannot back up from inside its own write transaction, so a second one reads.
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as target:
+            source.backup(target)
+        remove(copy)
+        partial.replace(copy)
+    finally:
+        remove(partial)
+
+
+def remove(path: Path) -> None:
+    for file in (*with_companions(path), Path(f"{path}-journal")):
+        file.unlink(missing_ok=True)
+
+
+def change_stamp(path: Path) -> list[tuple[int, int]]:
+    """Something that differs after any write to the store."""
+    found = [file.stat() for file in with_companions(path)[:2] if file.exists()]
+    return [(status.st_mtime_ns, status.st_size) for status in found if status.st_size]
