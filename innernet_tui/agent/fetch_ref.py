@@ -10,7 +10,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.pages import Page
 from innernet_tui.text import passages
-from innernet_tui.text.refs import Place, place_of, ref_to, without_version
+from innernet_tui.text.refs import ParsedRef, parse_ref, ref_to, without_version
 
 _PATCHES = 20
 
@@ -32,14 +32,14 @@ def line_anchor(line: int) -> str:
 def fetch(memory: Memory, ref: str) -> Fetched:
     """Agents hold refs as `ref@version`, so that is read as the ref, unless a page has that very name."""
     try:
-        return _at(memory, place_of(ref))
+        return _at(memory, parse_ref(ref))
     except (NotFound, InvalidInput):
         if (bare := without_version(ref)) == ref:
             raise
-        return _at(memory, place_of(bare))
+        return _at(memory, parse_ref(bare))
 
 
-def _at(memory: Memory, place: Place) -> Fetched:
+def _at(memory: Memory, place: ParsedRef) -> Fetched:
     match place.kind:
         case "commit":
             return _commit(memory, place.name)
@@ -60,7 +60,7 @@ def _at(memory: Memory, place: Place) -> Fetched:
     return Fetched(page.name, page.content, page.version, page)
 
 
-def _number(place: Place) -> int:
+def _number(place: ParsedRef) -> int:
     if not re.fullmatch("[0-9]{1,15}", place.name):
         raise InvalidInput(f"A {place.kind} goes by its number, as in '{place.kind}:3'.")
     return int(place.name)
@@ -99,7 +99,7 @@ def _capture_number(memory: Memory, commit_number: int) -> int:
 def _commit(memory: Memory, name: str) -> Fetched:
     commit = memory.history.commit(name)
     if commit.action == "capture":
-        return _at(memory, Place("capture", str(_capture_number(memory, commit.number))))
+        return _at(memory, ParsedRef("capture", str(_capture_number(memory, commit.number))))
     patches = memory.history.patches(commit.hash, limit=_PATCHES)
     lines = [commit.message, ""]
     for one in patches.patches:

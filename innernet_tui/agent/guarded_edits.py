@@ -16,7 +16,7 @@ from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, NODE_TYPES, Edit, Ref
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.refs import place_of, without_version
+from innernet_tui.text.refs import parse_ref, without_version
 
 Dimensions = Annotated[
     Mapping[str, str | None],
@@ -96,7 +96,7 @@ def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
 
 def _perhaps_meant(ref: Ref) -> Ref | None:
     """A ref or a file's name would start a second page beside the real one. A name may end in "#", as "c#" does."""
-    name = re.sub(r"(?i)\.md$", "", place_of(without_version(ref.name)).name)
+    name = re.sub(r"(?i)\.md$", "", parse_ref(without_version(ref.name)).name)
     return Ref(name) if ref.kind == "dimension" and name not in ("", ref.name, ref.name.removesuffix("#")) else None
 
 
@@ -112,7 +112,7 @@ def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[PageKey, str]:
     saved = set(map(page_key, edits))
     found = {}
     for name, version in versions.items():
-        place = place_of(name)
+        place = parse_ref(name)
         meanings = (Ref(name), Ref(place.name, "node" if place.kind == "node" else "dimension"), Ref(name, "node"))
         key = next((key for key in map(page_key, meanings) if key in saved), None)
         if key is None:

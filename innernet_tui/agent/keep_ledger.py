@@ -2,7 +2,7 @@
 
 from innernet_tui.text import ledger
 from innernet_tui.text.lines import ended
-from innernet_tui.text.sections import sections
+from innernet_tui.text.markdown.headings import sections
 
 
 def with_ledger(text: str, current: str, other_side: str = "") -> str:

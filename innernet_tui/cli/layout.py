@@ -41,7 +41,7 @@ def text_lines(text: str) -> list[str]:
 
 def markdown(text: str) -> Iterator[Line]:
     """The source, line for line, with its headings marked."""
-    from innernet_tui.text.sections import headings
+    from innernet_tui.text.markdown.headings import headings
 
     marked = {heading.line for heading in headings(text)}
     for number, line in enumerate(text_lines(text)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.text import ledger
-from innernet_tui.text.sections import headings
+from innernet_tui.text.markdown.headings import headings
 
 _BULLET = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")
 _KEYED = re.compile(r"[*_`]{0,2}(?P<key>[^\s:：*_`\[<#>|][^:：*`\n]{0,59}?)[*_`]{0,2}(?::[*_]{0,2}[ \t]+|：)(?=\S)")

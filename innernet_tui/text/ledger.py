@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from innernet_tui.model.limits import LEDGER_LINES
 from innernet_tui.text.lines import ended
-from innernet_tui.text.sections import Heading, headings
+from innernet_tui.text.markdown.blocks import blanked, fences
+from innernet_tui.text.markdown.headings import Heading, headings
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # Kept as strings: most saves meet no ledger, and `re` caches what it compiles.
-_FENCED = r"(?s:^(```|~~~).*?(?:^\1|\Z))"
 _ITEM = r"^[^\S\n]?[-*+•–—]{1,2}[^\S\n]+(?P<item>.*)(?:\n(?:\t|[^\S\n]{2})[^\S\n]*+\S.*)*\n?"
 _DATES = (
     r"[*_`\[(]*(?P<year>\d{4})[-‐‑–—/.年](?P<month>\d\d?)[-‐‑–—/.月](?P<day>\d\d?)(?!\d)",
@@ -20,7 +20,7 @@ _DATES = (
 )
 
 
-class Entry(NamedTuple):
+class DatedLine(NamedTuple):
     """A dated item with its wrapped lines. `date` is ISO; `text` has no final line end, but `end` is past it."""
 
     date: str
@@ -49,23 +49,25 @@ def entry_date(item: str) -> str | None:
     return None
 
 
-def entries(text: str) -> list[Entry]:
+def entries(text: str) -> list[DatedLine]:
     """The ledger in the order that it stands on the page."""
     heading = history_heading(text)
     if heading is None:
         return []
-    return [
-        Entry(date, found[0].rstrip(), *found.span())
-        for found in re.compile(f"(?m){_FENCED}|{_ITEM}").finditer(text, heading.end)
-        if found["item"] and (date := entry_date(found["item"][:40]))
-    ]
+    section = text[heading.start :]
+    found = []
+    for item in re.finditer(_ITEM, blanked(section, fences(section)), re.MULTILINE):
+        if date := entry_date(item["item"][:40]):
+            start, end = heading.start + item.start(), heading.start + item.end()
+            found.append(DatedLine(date, text[start:end].rstrip(), start, end))
+    return found
 
 
-def is_oldest_first(ledger: list[Entry]) -> bool:
+def is_oldest_first(ledger: list[DatedLine]) -> bool:
     return bool(ledger) and ledger[0].date < ledger[-1].date
 
 
-def newest_first(ledger: list[Entry]) -> list[Entry]:
+def newest_first(ledger: list[DatedLine]) -> list[DatedLine]:
     return sorted(ledger[::-1] if is_oldest_first(ledger) else ledger, key=lambda entry: entry.date, reverse=True)
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.text import ledger
+from innernet_tui.text.markdown.headings import sections
 from innernet_tui.text.names import slugify
-from innernet_tui.text.sections import sections
 
 _LONGEST = 4000
 SHORTEST_PIECE = 300
@@ -90,7 +90,7 @@ def _last_break(text: str, low: int, high: int, gaps: tuple[str, ...]) -> int:
     return next((at + (2 if gap[0] == "." else 1) for at, gap in breaks if at >= 0), high)
 
 
-def _around(entries: list[ledger.Entry], at: int, stop: int) -> Iterator[tuple[int, int, bool]]:
+def _around(entries: list[ledger.DatedLine], at: int, stop: int) -> Iterator[tuple[int, int, bool]]:
     """The ledger's lines, and the ordinary text between them."""
     for entry in entries:
         yield at, entry.start, False

@@ -12,7 +12,7 @@ _KINDS: dict[str, RefKind] = {kind: kind for kind in get_args(RefKind)}
 _COMMIT_DIGITS = 12
 
 
-class Place(NamedTuple):
+class ParsedRef(NamedTuple):
     """`anchor` names one passage of a page or node."""
 
     kind: RefKind
@@ -33,9 +33,9 @@ def without_version(held: str) -> str:
     return re.sub(r"@[0-9a-f]{8}[0-9a-f.]{0,32}$", "", held)
 
 
-def place_of(ref: str) -> Place:
+def parse_ref(ref: str) -> ParsedRef:
     name, mark, anchor = ref.rpartition("#")
     if not mark:
         name, anchor = ref, ""
     kind, colon, rest = name.partition(":")
-    return Place(_KINDS[kind], rest, anchor) if colon and kind in _KINDS else Place("dimension", name, anchor)
+    return ParsedRef(_KINDS[kind], rest, anchor) if colon and kind in _KINDS else ParsedRef("dimension", name, anchor)

@@ -5,7 +5,7 @@ from platformdirs import user_config_path
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
 from innernet_tui.text import ledger
-from innernet_tui.text.sections import headings
+from innernet_tui.text.markdown.headings import headings
 
 
 def test_a_change_is_listed_with_its_reason_and_without_boilerplate(commit, page):

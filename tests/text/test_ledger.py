@@ -2,7 +2,7 @@ import pytest
 
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in, supersede
-from innernet_tui.text.sections import sections
+from innernet_tui.text.markdown.headings import sections
 
 NEW = "- 2026-05-05 — x: was a → now b"
 

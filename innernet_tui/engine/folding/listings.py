@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from innernet_tui.text import ledger
 from innernet_tui.text.lines import ended
-from innernet_tui.text.sections import headings
+from innernet_tui.text.markdown.headings import headings
 
 RECENT, DECISIONS, IN_PROGRESS = "recent-changes", "decisions", "in-progress"
 LISTS = (RECENT, DECISIONS, IN_PROGRESS)

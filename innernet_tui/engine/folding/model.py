@@ -15,8 +15,8 @@ from innernet_tui.engine.folding.settings import Settings
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.limits import MB
+from innernet_tui.text.markdown.headings import headings
 from innernet_tui.text.secrets import mask
-from innernet_tui.text.sections import headings
 
 _MOST_EDITS = 8
 _LONGEST_TEXT = 600

@@ -19,9 +19,9 @@ def held_lines(pages: Iterable[tuple[View, int]], lines: set[str]) -> set[str]:
     return lines - missing
 
 
-def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int, list[ledger.Entry]]]:
+def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int, list[ledger.DatedLine]]]:
     """The ledger of each version after commit `since`, newest first, with those of the branches that were merged."""
-    texts, section, entries = contents.Walk(view.tx), "", list[ledger.Entry]()
+    texts, section, entries = contents.Walk(view.tx), "", list[ledger.DatedLine]()
     for step in steps(view, lineage, since):
         merged_in = branch_revisions(step.source, step.revision.slot) if step.source else ()
         for serial, _, version in (step.revision, *merged_in):

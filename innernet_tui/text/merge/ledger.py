@@ -25,7 +25,7 @@ class Parts(NamedTuple):
     heading: str
     lines: str
     rest: str
-    entries: list[ledger.Entry]
+    entries: list[ledger.DatedLine]
 
 
 def cut(base: str, trunk: str, branch: str) -> tuple[Parts, Parts, Parts] | None:
@@ -100,7 +100,7 @@ def _merge_entries(old: Parts, ours: Parts, theirs: Parts) -> Region:
     return proposed(*texts, result, "both sides' history lines, in date order")
 
 
-def _keyed(page: Parts) -> dict[Key, ledger.Entry]:
+def _keyed(page: Parts) -> dict[Key, ledger.DatedLine]:
     """A line is the same line whatever its bullet, dashes, arrows and wrapping."""
     seen: Counter[str] = Counter()
     keyed = {}
@@ -111,7 +111,7 @@ def _keyed(page: Parts) -> dict[Key, ledger.Entry]:
     return keyed
 
 
-def _reworded(was: dict[Key, ledger.Entry], now: dict[Key, ledger.Entry]) -> dict[Key, set[Key]]:
+def _reworded(was: dict[Key, ledger.DatedLine], now: dict[Key, ledger.DatedLine]) -> dict[Key, set[Key]]:
     """For each line that gave way to new lines of the same date, or of the same words, those lines."""
     before, after = list(was), list(now)
     found: dict[Key, set[Key]] = {}

@@ -7,7 +7,7 @@ from innernet_tui.json_values import to_json
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.plurals import count
-from innernet_tui.text.refs import place_of
+from innernet_tui.text.refs import parse_ref
 from innernet_tui.text.tokens import compact_json
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
@@ -58,7 +58,7 @@ def _texts(context: Context) -> Iterator[tuple[str, Text]]:
     if context.notice:
         yield "notice", Text("words alone", "", context.notice)
     for excerpt in context.focus:
-        kind: Kind = "node" if place_of(excerpt.ref).kind == "node" else "dimension"
+        kind: Kind = "node" if parse_ref(excerpt.ref).kind == "node" else "dimension"
         yield "focus", Text(excerpt.ref, f"@{excerpt.version}", excerpt.content, kind)
     if context.periphery:
         refs = "\n".join(f"- {pointer.ref}" for pointer in context.periphery)

@@ -1,0 +1,15 @@
+"""The one reader of Markdown's structure.
+
+| file | answers |
+|---|---|
+| `front_matter` | Where does a page's `---` or `+++` block end? |
+| `line_state` | Is this line code, a heading or prose, given the lines above it? The block rules are here. |
+| `blocks` | Where are a whole page's code, comments and headings? |
+| `headings` | What are its headings and sections? |
+| `links` | What does it link to, and where is each target written? |
+
+It follows CommonMark, but is not built on markdown-it-py: every save looks for the ledger's heading, and that library
+takes longer to import than a save takes to run. The tests check this reader against it. It differs on purpose in two
+ways. Markdown between HTML tags such as `<details>` is read even with no blank line after the tag, so that code
+there is still code. And a no-break space may follow a heading's hashes.
+"""
