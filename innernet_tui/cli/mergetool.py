@@ -32,7 +32,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
     """
     from innernet_tui.folders.atomic_write import replacing
     from innernet_tui.text.merge.files import read_sides
-    from innernet_tui.ui.kit.draft_files import Draft, has_raw_bytes
+    from innernet_tui.ui.kit.draft_files import DraftFile, has_raw_bytes
     from innernet_tui.ui.resolve.files import FileResolver
 
     (ours, old, theirs), form = read_sides([(str(path), path.read_bytes()) for path in (local, base, remote)])
@@ -50,7 +50,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
         with replacing(target, durable=True) as stream:
             stream.write(form.encode(text))
 
-    draft = Draft("mergetool", str(target), filename=merged.name, like=sides)
+    draft = DraftFile("mergetool", str(target), filename=merged.name, like=sides)
     app = FileResolver(str(merged), [old, ours, theirs], _side_names(found), draft, write)
     return Status.DONE if app.run() else Status.NEEDS_A_PERSON
 

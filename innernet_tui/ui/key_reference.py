@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from innernet_tui.ui import keys
+from innernet_tui.ui.key_table import KEY_TABLE
 from innernet_tui.ui.kit.keymap import Keymap, key_label
 
 PAGE = Path("docs/keys.md")
@@ -10,8 +10,8 @@ _MARK = "<!-- The rest is made from the bindings by `python -m innernet_tui.ui.k
 
 
 def with_reference(page: str) -> str:
-    keymap, lines = Keymap({}), []
-    for heading, bindings in keys.sections().items():
+    keymap, lines = Keymap(KEY_TABLE, {}), []
+    for heading, bindings in KEY_TABLE.sections.items():
         lines += ["", f"## {heading}", "", "| keys | action | id |", "|---|---|---|"]
         for binding in bindings:
             labels = " ".join(f"`{key_label(key)}`" for key in keymap.keys_of(binding))

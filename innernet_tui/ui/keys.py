@@ -1,55 +1,7 @@
-"""The one table of key bindings. It feeds the footer, the help screen, the palette and the docs.
+"""The keys of every screen but the review and the resolver. `kit/keys.py` says how a key is described."""
 
-A row is a Textual `Binding`: `description` is its word in the footer, `tooltip` its sentence everywhere else, and
-`id` the name by which the config file rebinds it. A widget or screen lists its rows in `BINDINGS`, and hides those
-that do not apply with `check_action`.
-"""
+from innernet_tui.ui.kit.keys import key
 
-from functools import cache
-
-from textual.binding import Binding
-
-
-def key(id: str, keys: str, action: str, does: str, footer: str = "", *, priority: bool = False) -> Binding:
-    """A row of the table. With no `footer` word, it stays out of the footer."""
-    return Binding(keys, action, footer, show=bool(footer), tooltip=does, id=id, priority=priority)
-
-
-APP = [
-    key("app.help", "?", "help", "Show the keys", "help"),
-    key("app.palette", "ctrl+p", "palette", "Open the command palette"),
-    key("app.theme", "ctrl+t", "switch_theme", "Switch between the dark and light themes"),
-    key("app.suspend", "ctrl+z", "suspend_process", "Suspend to the shell"),
-    key("app.quit", "ctrl+c,ctrl+q", "quit", "Quit from anywhere"),
-]
-
-LIST = [
-    key("list.down", "j,down", "move(1)", "Next row"),
-    key("list.up", "k,up", "move(-1)", "Previous row"),
-    key("list.half_down", "ctrl+d", "page(0.5)", "Half a page down"),
-    key("list.half_up", "ctrl+u", "page(-0.5)", "Half a page up"),
-    key("list.page_down", "pagedown", "page(1)", "A page down"),
-    key("list.page_up", "pageup", "page(-1)", "A page up"),
-    key("list.first", "g,home", "jump(False)", "First row"),
-    key("list.last", "G,end", "jump(True)", "Last row"),
-]
-FILTER = [
-    key("filter.start", "/", "filter", "Filter the list", "filter"),
-    key("filter.keep", "enter", "keep_filter", "Stop typing and keep the filter", "keep", priority=True),
-    key("filter.clear", "escape", "clear_filter", "Clear the filter", "clear"),
-    key("filter.erase", "backspace", "erase('letter')", "Erase a letter of the filter", priority=True),
-    key("filter.erase_word", "ctrl+w", "erase('word')", "Erase a word of the filter", priority=True),
-    key("filter.erase_all", "ctrl+u", "erase('all')", "Erase the whole filter", priority=True),
-]
-
-BESIDE = [
-    key("beside.read", "l,right", "read", "Go into the right side, to scroll it or find in it"),
-    key("beside.leave", "h,left", "leave", "Go back to the list"),
-    key("beside.down", "J", "scroll_beside(1)", "Scroll the right side down, from the list"),
-    key("beside.up", "K", "scroll_beside(-1)", "Scroll the right side up, from the list"),
-    key("beside.zoom", "z", "zoom", "Give the right side the full width, or take it back"),
-]
-BACK = [key("screen.back", "escape,q", "back", "Go back", "back")]
 DRAFTS = key("home.drafts", "ctrl+r", "drafts", "Take up a draft that was not saved")
 HOME = [
     *(
@@ -129,60 +81,9 @@ WELCOME = [
     key("welcome.sample", "s", "sample", "Look around the sample"),
     key("welcome.quit", "q", "app.quit", "Quit", "quit"),
 ]
-
-MENU = [key("menu.close", "q,?", "cancel", "Close the help")]
-DIALOG = [
-    key("dialog.accept", "enter", "accept", "Accept", "ok", priority=True),
-    key("dialog.cancel", "escape,ctrl+c", "cancel", "Cancel", "cancel", priority=True),
+FOLD = key("captures.fold", "F", "fold", "Fold the captures that wait", "fold")
+SHOW_CAPTURES = key("captures.show", "6", "captures", "Show the captures, and what folds did with them", "captures")
+CAPTURES = [
+    key("captures.changes", "enter", "open", "Go through what its fold changed", "fold's changes"),
+    key("captures.pending", "],[", "switch", "Show only those that await a fold, or all again", "waiting/all"),
 ]
-FIELDS = [
-    key("dialog.field", "tab", "next_field", "Go to the next field", "next field", priority=True),
-    key("dialog.discard", "ctrl+g", "discard", "Close a form, and forget what was typed", "discard", priority=True),
-]
-YES_NO = [key("dialog.yes", "y", "accept", "Answer yes"), key("dialog.no", "n,q", "cancel", "Answer no")]
-
-# Keys that only lead to a write, and a viewer's words for those that also read.
-WRITES = {
-    *("home.fork", "home.handoff", "branch.park", "branch.revive", "handoff.scope", "handoff.continue"),
-    *("page.edit", "page.editor", "page.create", "page.create_node", "page.supersede", "page.rename", "page.remove"),
-    *("review.proposals", "review.drop", "review.drop_page", "review.edit", "review.editor", "review.handoff"),
-    *("conflict.accept", "conflict.stay", "conflict.trunk", "conflict.branch", "conflict.both", "conflict.base"),
-    *("conflict.typed", "conflict.edit", "conflict.editor", "conflict.all_trunk", "conflict.all_branch"),
-    *("merge.confirm", "merge.message", "undo.confirm", "captures.fold"),
-}
-VIEWERS_WORDS = {
-    "branch.browse": "browse",
-    "branch.merge": "preview merge",
-    "review.merge": "preview merge",
-    "log.undo": "preview undo",
-}
-
-
-def sections() -> dict[str, list[Binding]]:
-    """The whole table, under the headings of the help screen and the docs."""
-    from innernet_tui.ui.captures import keys as captures
-    from innernet_tui.ui.review import keys as review
-
-    return {
-        "Everywhere": APP + BACK,
-        "Lists": LIST + FILTER,
-        "The right side": BESIDE,
-        "Home": [*HOME, QUIT, *PANE],
-        "Projects": PROJECTS,
-        "Branches": BRANCHES,
-        "Dimensions": PAGES,
-        "Log": LOG,
-        "Handoffs": HANDOFFS,
-        **review.SECTIONS,
-        "Looking back": CHANGES + LINES + UNDO,
-        **captures.SECTIONS,
-        "Search": SEARCH + QUERY,
-        "Writing": WRITING + FACT,
-        "Welcome": WELCOME,
-        "Dialogs": DIALOG + FIELDS + YES_NO + MENU,
-    }
-
-
-@cache
-def by_id() -> dict[str, Binding]:
-    return {binding.id or "": binding for bindings in sections().values() for binding in bindings}

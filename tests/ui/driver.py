@@ -64,9 +64,9 @@ class Driver:
     async def idle(self):
         """Wait until no call to the backend is on its way."""
         while True:  # an answer may close a dialog, whose callback then makes the next call
-            await self.until(lambda: not self.app.link.waiting, "the backend's answers")
+            await self.until(lambda: not self.app.connection.waiting, "the backend's answers")
             await self.settle()
-            if not self.app.link.waiting:
+            if not self.app.connection.waiting:
                 return
 
     async def do(self, *keys):

@@ -3,7 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from innernet_tui.ui import key_reference, keys
+from innernet_tui.ui import key_reference
+from innernet_tui.ui.key_table import KEY_TABLE
 
 
 def test_the_key_reference_is_current():
@@ -12,9 +13,9 @@ def test_the_key_reference_is_current():
 
 
 def test_each_id_names_one_binding():
-    ids = Counter(binding.id for bindings in keys.sections().values() for binding in bindings)
+    ids = Counter(binding.id for bindings in KEY_TABLE.sections.values() for binding in bindings)
     assert [name for name, times in ids.items() if times > 1] == []
 
 
 def test_what_differs_for_a_viewer_names_real_keys():
-    assert keys.WRITES | set(keys.VIEWERS_WORDS) <= set(keys.by_id())
+    assert KEY_TABLE.writes | set(KEY_TABLE.read_only_words) <= set(KEY_TABLE.by_id)

@@ -2,7 +2,7 @@
 
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui.kit.documents.safe import cells, crop
+from innernet_tui.ui.kit.cells import cells, crop
 from innernet_tui.ui.kit.frame.styled_text import Piece
 
 _SHORTEST_SUBJECT = 12

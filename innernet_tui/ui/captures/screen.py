@@ -10,21 +10,21 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
 from innernet_tui.model.changes import PatchList
 from innernet_tui.text.labels import capture_origin, short_hash
-from innernet_tui.ui.captures import keys
+from innernet_tui.ui import keys
 from innernet_tui.ui.captures.fold_now import fold_now
 from innernet_tui.ui.captures.line import repo_line
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
-from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Lines, Part, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.header import trail
-from innernet_tui.ui.kit.frame.styled_text import Line
-from innernet_tui.ui.kit.frame.words import age, ago, local_time
+from innernet_tui.ui.kit.frame.labels import age, ago, local_time
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
-from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
+from innernet_tui.ui.viewpoint import Point
 
 _TITLE = 120
 _INVITATION = """
@@ -72,7 +72,7 @@ class CapturesList(PreviewList[Capture]):
         self._only_pending = False
         self.failure: str | None = None
 
-    def label(self, tone: str) -> Line:
+    def label(self, tone: str) -> StyledText:
         return [("Awaiting a fold" if self._only_pending else self.NAME, tone)]
 
     def fetcher(self) -> Fetch[Capture]:
@@ -86,12 +86,12 @@ class CapturesList(PreviewList[Capture]):
     def key_of(self, item: Capture) -> Hashable:
         return item.number
 
-    def draw(self, item: Capture) -> tuple[Line, Line]:
+    def draw(self, item: Capture) -> tuple[StyledText, StyledText]:
         mark = ("○ ", "warning") if item.pending else ("◐ ", "accent") if item.unmerged else ("● ", "success")
         origin = short_hash(item.sha) or self.tag(item.source)
         return [mark, (origin and f"{origin} ", "muted"), (item.subject, "")], [(age(item.happened_at), "muted")]
 
-    def footnote(self) -> Line:
+    def footnote(self) -> StyledText:
         return [
             ("○", "warning"),
             (" waits ", "muted"),
@@ -129,7 +129,7 @@ class CapturesList(PreviewList[Capture]):
         self.load()
 
 
-class CapturesScreen(BesideScreen[None]):
+class CapturesScreen(ListPreviewScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [keys.FOLD]
     SIDE_SHARE = 0.42
 

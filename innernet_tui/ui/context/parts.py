@@ -12,6 +12,7 @@ from innernet_tui.text.tokens import compact_json
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.page_language import language_of
 
 
 class Text(NamedTuple):
@@ -34,7 +35,7 @@ class Part(NamedTuple):
         rows: list[Document | lines.Line] = []
         for title, note, body, kind in self.texts:
             heading = lines.rule((title, "primary"), (f"  {note}" if note else "", "muted"))
-            rows += [heading, PageDocument(body, kind), lines.Line()]
+            rows += [heading, PageDocument(body, language_of(kind)), lines.Line()]
         return Stack(rows)
 
 

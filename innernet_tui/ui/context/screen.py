@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from innernet_tui.backend.memory import Memory
 from innernet_tui.ui.context.parts import Part, parts
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.search.query import QueryList, QueryScreen
@@ -28,10 +28,10 @@ class PartList(QueryList[Part]):
     def key_of(self, item: Part) -> Hashable:
         return _SUMMARY if item.is_summary else (item.role, item.name)
 
-    def draw(self, item: Part) -> tuple[Line, Line]:
+    def draw(self, item: Part) -> tuple[StyledText, StyledText]:
         return [(Name(item.name), "bold")], [(item.role, "accent")]
 
-    def draw_below(self, item: Part) -> Line:
+    def draw_below(self, item: Part) -> StyledText:
         return [(f"  {item.gist}", "muted")]
 
     def preview(self, item: Part) -> Preview:

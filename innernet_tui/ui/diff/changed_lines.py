@@ -8,11 +8,11 @@ from typing import NamedTuple
 from innernet_tui.text.diff import gathered, hunks
 from innernet_tui.ui.diff.side_edits import Edits
 from innernet_tui.ui.diff.words import Range
+from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.documents.document import Document, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, Syntax
-from innernet_tui.ui.kit.documents.safe import cells
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.kit.documents.tables import Table
+from innernet_tui.ui.kit.documents.source_tables import SourceTable
 
 _STEPPED_ROWS = 200  # past these, a long stretch is for scrolling rather than stepping
 
@@ -118,7 +118,11 @@ class StretchDocument(Document):
         """A table's rows line up with the unchanged ones, which are the base's."""
         own, start = side.source.syntax_at(line), self._stretch[self._base].start
         near = map(self._sides[self._base].source.syntax_at, (start, max(start - 1, 0)))
-        return next((table for table in near if isinstance(table, Table)), own) if isinstance(own, Table) else own
+        return (
+            next((table for table in near if isinstance(table, SourceTable)), own)
+            if isinstance(own, SourceTable)
+            else own
+        )
 
     def _line(self, index: int, line: int | None, base_line: int | None = None) -> Line:
         side = self._sides[index]

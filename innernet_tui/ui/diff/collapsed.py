@@ -89,7 +89,7 @@ class _Fold(Document):
         shown = self._lines.start - _CONTEXT_LINES <= above < self._lines.start
         heading = self._source.lines[above].strip() if 0 <= above < self._lines.stop and not shown else ""
         label = f" {count(len(self._lines), 'unchanged line')} "
-        return styled(("┄┄", "faint"), (label, "fold"), (heading and f" {heading} ", "heading muted"), fill="┄")
+        return styled(("┄┄", "faint"), (label, "collapsed"), (heading and f" {heading} ", "heading muted"), fill="┄")
 
     def expose(self, pattern: re.Pattern[str]) -> bool:
         found = pattern.search("\n".join(self._source.lines[self._lines.start : self._lines.stop])) is not None

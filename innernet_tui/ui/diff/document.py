@@ -8,11 +8,12 @@ from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
 from innernet_tui.ui.diff.collapsed import Folding, Unchanged
+from innernet_tui.ui.kit.cells import cells, fit, safe
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, styled
-from innernet_tui.ui.kit.documents.safe import cells, fit, safe
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import shorten
+from innernet_tui.ui.page_language import language_of
 
 _LABEL_CELLS = 14
 _NO_FINAL_NEWLINE = " (no final newline)"
@@ -30,7 +31,8 @@ class Versions:
         if any(text.endswith("\n") for text in texts):
             texts = [text if text[-1:] in "\n" else text + _NO_FINAL_NEWLINE for text in texts]
         self.sides = [
-            Side(name, Source(text, kind), role) for (name, _, role), text in zip(versions, texts, strict=True)
+            Side(name, Source(text, language_of(kind)), role)
+            for (name, _, role), text in zip(versions, texts, strict=True)
         ]
         self.stretches = stretches(self.sides, base) if known is None else known
 

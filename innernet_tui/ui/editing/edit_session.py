@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from innernet_tui.errors import InnernetError, StoreError
-from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.editing.screen import EditorScreen
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
@@ -24,7 +24,9 @@ class Writing(Generic[T]):
 
     HINT = ""  # shown while there is no text
 
-    def __init__(self, owner: BaseScreen[Any], desk: Desk, slip: Slip, done: Callable[[T | None], None]) -> None:
+    def __init__(
+        self, owner: BaseScreen[Any], desk: ProjectDrafts, slip: DraftSubject, done: Callable[[T | None], None]
+    ) -> None:
         self.owner, self.desk, self.slip, self._done = owner, desk, slip, done
         self.app = owner.base
         self.work = Work("", "", "")

@@ -14,7 +14,7 @@ from innernet_tui.text.facts import fact_in
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
-from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
+from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
 _SENTENCE_START = r"(?<=[.!?] )|(?<=[。！？])"
 
@@ -29,7 +29,7 @@ def _changed_sentences(was: str, now: str, body: str) -> tuple[str, str]:
     return less if all(less) and body.count(less[0]) == 1 else (was, now)
 
 
-class FactScreen(ReadingScreen[Saved]):
+class FactScreen(DocumentScreen[Saved]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.FACT]
 
     def __init__(self, memory: Memory, branch: str | None, name: str, line: int) -> None:

@@ -1,14 +1,12 @@
 """A project's drafts."""
 
-from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from innernet_tui.errors import StoreError
 from innernet_tui.model.pages import Kind, Ref
-from innernet_tui.ui.kit.draft_files import Draft, filename
+from innernet_tui.ui.kit.draft_files import DraftFile
 
 
-class Slip(NamedTuple):
+class DraftSubject(NamedTuple):
     """What a draft is of. A handoff's name is its scope."""
 
     kind: Kind | Literal["handoff"]
@@ -24,27 +22,22 @@ class Work(NamedTuple):
     base: str
 
 
-class Desk:
+def _filename(name: str, kind: str) -> str:
+    """What an outside editor sees, which tells it how to highlight."""
+    return name + (".json" if kind == "node" else ".md")
+
+
+class ProjectDrafts:
     def __init__(self, location: str, project: str) -> None:
         self.key = (location, project)
 
-    def draft(self, slip: Slip, purpose: str = "edit") -> Draft:
-        return Draft(*self.key, *slip, purpose, filename=filename(slip.name, slip.kind))
+    def draft(self, slip: DraftSubject, purpose: str = "edit") -> DraftFile:
+        return DraftFile(*self.key, *slip, purpose, filename=_filename(slip.name, slip.kind))
 
-    def conflict_draft(self, branch: str, ref: Ref) -> Draft:
-        return Draft(*self.key, branch, *ref, "review", filename=filename(*ref))
+    def conflict_draft(self, branch: str, ref: Ref) -> DraftFile:
+        return DraftFile(*self.key, branch, *ref, "review", filename=_filename(*ref))
 
-    def label_old_drafts(self) -> None:
-        """The first release listed a project's drafts in a file. Saving one writes its key into it."""
-        index = Draft(*self.key, "drafts")
-        if listed := index.load():
-            with suppress(StoreError):
-                for draft in (self.draft(Slip(*slip)) for slip in listed["slips"]):
-                    if kept := draft.load():
-                        draft.save(kept)
-                index.discard()
-
-    def find(self, slip: Slip) -> Work | None:
+    def find(self, slip: DraftSubject) -> Work | None:
         """What an outside editor saved is newer than what it was given."""
         draft = self.draft(slip)
         if (kept := draft.load()) is None:
@@ -60,8 +53,8 @@ class Desk:
             draft.take_back()
         return work
 
-    def keep(self, slip: Slip, work: Work) -> None:
+    def keep(self, slip: DraftSubject, work: Work) -> None:
         self.draft(slip).save(work._asdict())
 
-    def discard(self, slip: Slip) -> None:
+    def discard(self, slip: DraftSubject) -> None:
         self.draft(slip).discard()

@@ -11,7 +11,8 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.editing.project_drafts import Desk, Slip
+from innernet_tui.ui import review_keys
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts
 from innernet_tui.ui.editing.unsaved import Unsaved, unsaved
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
@@ -19,12 +20,15 @@ from innernet_tui.ui.kit.dialogs.pick import Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
-from innernet_tui.ui.review import keys
+from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
 
 def offer_drafts(
-    owner: BaseScreen[Any], desk: Desk, memory: Memory, edit: Callable[[Slip], None], review: Callable[[str, Ref], None]
+    owner: BaseScreen[Any],
+    desk: ProjectDrafts,
+    memory: Memory,
+    edit: Callable[[DraftSubject], None],
+    review: Callable[[str, Ref], None],
 ) -> None:
     """The one that is picked goes back to its editor, or to the `review` if its conflict is still there."""
     drafts = unsaved(desk)
@@ -53,8 +57,8 @@ def offer_drafts(
     owner.app.push_screen(Pick("Drafts", rows), take_up)
 
 
-class RescueScreen(ReadingScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.RESCUE]
+class RescueScreen(DocumentScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*review_keys.RESCUE]
 
     def __init__(self, draft: Unsaved) -> None:
         super().__init__("draft", draft.name)

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from innernet_tui.ui import keys
-from innernet_tui.ui.editing.area import PageArea
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.text_area import PageArea
 from innernet_tui.ui.kit.themes import STYLES
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class EditorScreen(BaseScreen[None]):
         super().__init__()
         self._writing, self._line = writing, line
         self._header = Header(trail(*writing.steps))
-        self._area = PageArea(writing.work.text, "node" if writing.slip.kind == "node" else "dimension", writing.HINT)
+        self._area = PageArea(writing.work.text, "json" if writing.slip.kind == "node" else "markdown", writing.HINT)
         self._left = False
 
     def compose(self) -> ComposeResult:
@@ -87,7 +87,7 @@ class EditorScreen(BaseScreen[None]):
                 self.app.notify("Not saved. Your draft is kept.", severity="warning")
             self._writing.close()
         elif failure := self.base.message:
-            key = self.base.keymap.label(next(row for row in keys.WRITING if row.action == "discard"))
+            key = self.base.keymap.key_for("writing.discard")
             self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
 
     def action_discard(self) -> None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from innernet_tui.model.pages import TRUNK, Ref
-from innernet_tui.ui.editing.project_drafts import Desk, Slip
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts
 from innernet_tui.ui.kit.draft_files import Stored, stored_drafts
 
 
@@ -14,13 +14,12 @@ class Unsaved(NamedTuple):
     text: str
     name: str
     where: str
-    slip: Slip | None = None
+    slip: DraftSubject | None = None
     conflict: tuple[str, Ref] | None = None
 
 
-def unsaved(desk: Desk) -> list[Unsaved]:
+def unsaved(desk: ProjectDrafts) -> list[Unsaved]:
     """The desk's own first, and each group newest first."""
-    desk.label_old_drafts()
     found = [_described(stored, text, desk) for stored in stored_drafts() if (text := _typed(stored)) is not None]
     return sorted(found, key=lambda one: one.stored.key[:2] != desk.key)
 
@@ -33,13 +32,13 @@ def _typed(stored: Stored) -> str | None:
     return stored.data.get("text") if stored.lent is None else stored.lent
 
 
-def _described(stored: Stored, text: str, desk: Desk) -> Unsaved:
+def _described(stored: Stored, text: str, desk: ProjectDrafts) -> Unsaved:
     match stored.key:
         case (_, _, branch, name, kind, "review"):
             one = Unsaved(stored, text, name, f"conflict on {branch}", conflict=(branch, Ref(name, kind)))
         case (_, _, kind, name, branch, "edit"):
             where = "handoff" if kind == "handoff" else f"on {branch or TRUNK}"
-            one = Unsaved(stored, text, name, where, slip=Slip(kind, name, branch))
+            one = Unsaved(stored, text, name, where, slip=DraftSubject(kind, name, branch))
         case (_, _, _, name, branch, "resolve"):
             one = Unsaved(stored, text, name, f"conflict with a newer {branch or TRUNK}")
         case ("mergetool", path):

@@ -15,16 +15,16 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.documents import commit_parts, patch_parts
 from innernet_tui.ui.history.marks import MARKS, change_name
-from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.kit.documents.document import Part, Stack
 from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.frame.labels import first_line
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
-from innernet_tui.ui.kit.frame.styled_text import Line
-from innernet_tui.ui.kit.frame.words import first_line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import Preview
-from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
+from innernet_tui.ui.viewpoint import Point
 
 _SCAN = 500
 
@@ -61,7 +61,7 @@ class ChangedPages(PreviewList[Patch]):
     def key_of(self, item: Patch) -> Hashable:
         return Ref(item.change.name, item.change.kind)
 
-    def draw(self, item: Patch) -> tuple[Line, Line]:
+    def draw(self, item: Patch) -> tuple[StyledText, StyledText]:
         name = name_pieces(change_name(item.change), self.outer_size.width - 6)
         return [MARKS[item.change.status], (" ", ""), *name], ()
 
@@ -81,7 +81,7 @@ class ChangedPages(PreviewList[Patch]):
         self.screen.set_focus(self.screen.query_one(FramedView))
 
 
-class ChangesScreen(BesideScreen[None]):
+class ChangesScreen(ListPreviewScreen[None]):
     """Opens on the page `at`, if that is among the changes."""
 
     def __init__(self, memory: Memory, to: Point, since: Point | None = None, at: Ref | None = None) -> None:

@@ -12,12 +12,12 @@ from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import change_title
-from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.documents.prose import ProseDocument
-from innernet_tui.ui.kit.frame.words import ago, local_time
+from innernet_tui.ui.kit.frame.labels import ago, local_time
 from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.viewpoint import Point
 
 SHOWN = 12  # patches in a preview; the changes screen has them all
 

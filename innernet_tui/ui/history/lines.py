@@ -13,16 +13,17 @@ from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.history.changes import ChangesScreen
-from innernet_tui.ui.home.place import Place, Point
+from innernet_tui.ui.kit.cells import cells, fit, safe
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Lines
 from innernet_tui.ui.kit.documents.lines import Line, Piece
-from innernet_tui.ui.kit.documents.safe import cells, fit, safe
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.labels import age, ago, first_line
 from innernet_tui.ui.kit.frame.styled_text import width_of
-from innernet_tui.ui.kit.frame.words import age, ago, first_line
-from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
+from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 from innernet_tui.ui.kit.preview.preview import remark
+from innernet_tui.ui.page_language import language_of
+from innernet_tui.ui.viewpoint import Place, Point
 
 _WIDE = 100  # columns from which each line's hash and trigger show; the frame always has those of the cursor's
 _BAR = ("│ ", "faint")
@@ -32,7 +33,7 @@ class _Blamed(PageDocument):
     """A run of lines from one commit names it once."""
 
     def __init__(self, blame: Blame, view: Widget) -> None:
-        super().__init__(blame.page.content, blame.page.kind)
+        super().__init__(blame.page.content, language_of(blame.page.kind))
         self._blame, self._view = blame, view
         self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
         self._triggers = max((len(commit.trigger) for commit in blame.commits), default=0)
@@ -54,7 +55,7 @@ class _Blamed(PageDocument):
         return super().child(index)._replace(gutter=[*gutter, _BAR] if is_first else rail, rail=rail)
 
 
-class LinesScreen(ReadingScreen[None]):
+class LinesScreen(DocumentScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.LINES]
 
     def __init__(self, place: Place, page: PageEntry, what: str) -> None:

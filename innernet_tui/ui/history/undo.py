@@ -16,8 +16,8 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.history.documents import patch_parts
 from innernet_tui.ui.kit.documents.document import Part, Stack
 from innernet_tui.ui.kit.documents.lines import styled
-from innernet_tui.ui.kit.frame.words import first_line
-from innernet_tui.ui.kit.preview.document_screen import ReadingScreen
+from innernet_tui.ui.kit.frame.labels import first_line
+from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
 
 def _outcome(undo: Undo, commit: Commit) -> Iterator[Part]:
@@ -31,7 +31,7 @@ def _outcome(undo: Undo, commit: Commit) -> Iterator[Part]:
         yield styled(f"The branch {undo.reopens} becomes active again, and can be merged again.")
 
 
-class UndoScreen(ReadingScreen[Undo]):
+class UndoScreen(DocumentScreen[Undo]):
     """Answers what was done. If the memory moves, the preview follows it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.UNDO]

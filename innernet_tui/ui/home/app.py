@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from innernet_tui.ui.home.screen import HomeScreen
+from innernet_tui.ui.key_table import KEY_TABLE
 from innernet_tui.ui.kit.base import BaseApp
 from innernet_tui.ui.kit.config import Config
 from innernet_tui.ui.kit.themes import STYLES
@@ -22,9 +23,9 @@ _LOADED_LATER = (
     "ui.review.screen",
     "ui.kit.help.menu",
     "ui.search.screen",
-    "ui.editing.area",
-    "ui.editing.page",
-    "ui.editing.pages",
+    "ui.kit.text_area",
+    "ui.editing.page_session",
+    "ui.editing.page_actions",
     "ui.home.go_to",
     "ui.history.lines",
 )
@@ -42,7 +43,7 @@ class InnernetApp(BaseApp):
         is_sample: bool = False,
         config: Config | None = None,
     ) -> None:
-        super().__init__(is_local=backend.is_local, config=config)
+        super().__init__(KEY_TABLE, backend, config)
         self._opening = (backend, project, branch, is_sample)
 
     def get_default_screen(self) -> HomeScreen:

@@ -12,11 +12,11 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.summaries import LISTED, section
-from innernet_tui.ui.home.table import Row, Table
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
+from innernet_tui.ui.kit.documents.name_columns import Row, Table
+from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.frame.words import ago, first_line
 from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.review.changes import describe
 
@@ -98,7 +98,7 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
         return Preview(subject, f"{branch.name} · merged", merged, fetch, branch, signature)
     state = "parked" if branch.status == "parked" else f"trunk is {branch.behind:,} ahead" if branch.behind else ""
     is_small = branch.added + branch.modified + branch.removed <= SHOWN and branch.conflicts <= _MERGED_AT_ONCE
-    is_instant = is_small and home.backend.is_local  # handing it to a thread would take as long as reading it
+    is_instant = is_small and not home.base.connection.has_delay  # a worker thread would take as long as reading it
     return Preview(
         subject,
         " · ".join(filter(None, (branch.name, state))),

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.model.search import Hit
-from innernet_tui.ui.editing.project_drafts import Slip
-from innernet_tui.ui.home.place import Place
+from innernet_tui.ui.editing.project_drafts import DraftSubject
+from innernet_tui.ui.viewpoint import Place
 
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
@@ -42,7 +42,7 @@ def _go_to_hit(home: "HomeScreen", hit: Hit | None) -> None:
 def pick_draft(home: "HomeScreen") -> None:
     from innernet_tui.ui.editing.rescue import offer_drafts
 
-    def edit(slip: Slip) -> None:
+    def edit(slip: DraftSubject) -> None:
         if slip.kind == "handoff":
             home.handoffs.writing(slip.name).begin()
         elif work := home.desk.find(slip):

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, ClassVar
-from urllib.parse import urlsplit
 
 from textual.binding import BindingType
 
@@ -13,7 +12,6 @@ from innernet_tui.errors import InnernetError, NotFound
 from innernet_tui.model.overview import Overview
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.captures import keys as captures_keys
 from innernet_tui.ui.captures.line import repo_line
 from innernet_tui.ui.home.heights import ROOMY, pane_heights
 from innernet_tui.ui.home.panes.branches import BranchesPane
@@ -21,21 +19,21 @@ from innernet_tui.ui.home.panes.handoffs import HandoffsPane
 from innernet_tui.ui.home.panes.log import LogPane
 from innernet_tui.ui.home.panes.pages import PagesPane
 from innernet_tui.ui.home.panes.projects import ProjectsPane
-from innernet_tui.ui.home.place import Place
 from innernet_tui.ui.kit.frame.styled_text import width_of
-from innernet_tui.ui.kit.preview.screen import BesideScreen
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen
+from innernet_tui.ui.viewpoint import Place
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
-    from innernet_tui.ui.editing.project_drafts import Desk
+    from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 
 _heights = lru_cache(64)(pane_heights)
 _AGES_SECONDS = 60
 _NEED_A_PROJECT = ("fork", "write_handoff", "search", "context", "drafts", "captures", "fold")
 
 
-class HomeScreen(BesideScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [captures_keys.FOLD, *keys.HOME, captures_keys.OPEN, keys.QUIT]
+class HomeScreen(ListPreviewScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [keys.FOLD, *keys.HOME, keys.SHOW_CAPTURES, keys.QUIT]
     SIDE_SHARE = 0.34
 
     def __init__(self, backend: Backend, project: str | None, review: str | None, is_sample: bool) -> None:
@@ -53,7 +51,7 @@ class HomeScreen(BesideScreen[None]):
     def on_mount(self) -> None:
         if self.is_sample:
             self.use_sample(self.backend)
-        self.base.link.stand_by(self.backend)
+        self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.set_interval(_AGES_SECONDS, self._show_ages)
         if self.place.memory.slug:
             self.open_project(self.place.memory.slug)
@@ -67,11 +65,11 @@ class HomeScreen(BesideScreen[None]):
 
     def open_project(self, slug: str) -> None:
         self.overview = None
-        self.base.keymap.is_viewer = False
+        self.base.keymap.read_only = False
         for pane in self.panes[1:]:
             pane.start_afresh()
         self.place = Place(self.backend.memory(slug))
-        self.base.link.stand_by(self.backend)
+        self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.projects.refresh()
         self._show_place()
         self.reload()
@@ -91,8 +89,8 @@ class HomeScreen(BesideScreen[None]):
 
     def _show_place(self) -> None:
         drafts = f"● {count(self.drafts, 'draft')}, {self.base.keymap.label(keys.DRAFTS)}   " if self.drafts else ""
-        where = "local" if self.backend.is_local else urlsplit(self.backend.location).netloc
-        where = "read-only, " * self.base.keymap.is_viewer + where
+        where = self.base.connection.label
+        where = "read-only, " * self.base.keymap.read_only + where
         left = self.place.crumbs()
         right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
         room = self.app.size.width - width_of([*left, *right]) - 8
@@ -125,8 +123,8 @@ class HomeScreen(BesideScreen[None]):
     def _take(self, overview: Overview) -> None:
         first = self.overview is None
         self.overview = overview
-        self.base.keymap.is_viewer = overview.role == "viewer"
-        self.base.link.watch(self.place.memory, overview.revision)
+        self.base.keymap.read_only = overview.role == "viewer"
+        self.base.connection.watch(self.place.memory.revision, overview.revision)
         for pane in self.panes:
             pane.take(overview)
         self._show_place()
@@ -144,16 +142,16 @@ class HomeScreen(BesideScreen[None]):
         if self.overview is None:
             for pane in self.panes[1:]:
                 pane.fail(error)
-        if self.overview is None and not self.backend.is_local and not isinstance(error, NotFound):
-            self.base.link.lost(str(error))
+        if self.overview is None and not isinstance(error, NotFound):
+            self.base.connection.refused(str(error))
         elif self.overview is not None:  # otherwise the right side says it
             self.calls.report(error)
 
     @property
-    def desk(self) -> Desk:
-        from innernet_tui.ui.editing.project_drafts import Desk
+    def desk(self) -> ProjectDrafts:
+        from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 
-        return Desk(self.backend.location, self.place.memory.slug)
+        return ProjectDrafts(self.backend.location, self.place.memory.slug)
 
     def look_for_drafts(self) -> None:
         from innernet_tui.ui.editing.unsaved import unsaved

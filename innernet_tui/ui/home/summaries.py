@@ -15,12 +15,12 @@ from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
-from innernet_tui.ui.home.table import Row, Table
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
+from innernet_tui.ui.kit.documents.name_columns import Row, Table
 from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.frame.words import age, ago, first_line, local_time
 from innernet_tui.ui.kit.preview.preview import Preview
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def _waiting(home: HomeScreen, overview: Overview) -> Iterator[Part]:
 
 
 def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
-    if home.base.keymap.is_viewer:
+    if home.base.keymap.read_only:
         return
     if not overview.pages.total:
         yield from section("No page yet")
@@ -152,6 +152,6 @@ def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
 
 def invitation(home: HomeScreen, title: str, does: str, binding: str) -> Preview:
     """For a pane with nothing in it."""
-    is_viewer = home.base.keymap.is_viewer
+    is_viewer = home.base.keymap.read_only
     steps = [] if is_viewer else [_BLANK, step(home, does, binding)]
     return Preview(title, title, lambda _: Stack(steps), version=is_viewer)

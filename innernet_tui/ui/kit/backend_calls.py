@@ -4,19 +4,16 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from textual.screen import Screen
 
 from innernet_tui.errors import InnernetError, Unavailable
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.kit.base import BaseApp
-    from innernet_tui.ui.kit.connection import Lane
+from innernet_tui.ui.kit.connection import WorkerThreads
+from innernet_tui.ui.kit.key_dispatch import KeyDispatchApp
 
 T = TypeVar("T")
 Failed = Callable[[InnernetError], None]
-_PATIENCE_SECONDS = 0.015  # for a local read on a thread; what comes sooner is shown in the same frame as its key
 
 
 class Calls:
@@ -25,14 +22,14 @@ class Calls:
     With no `failed`, an error is shown as a message.
     """
 
-    def __init__(self, app: "BaseApp", screen: Screen[Any] | None = None) -> None:
+    def __init__(self, app: KeyDispatchApp, screen: Screen[Any] | None = None) -> None:
         self._app, self._screen = app, screen
-        self._link = app.link
+        self._connection = app.connection
         self._latest: dict[Hashable, object] = {}
 
     @property
     def _closed(self) -> bool:
-        """From the moment that it leaves the stack, since its widgets are taken down before it is told."""
+        """A screen counts as closed once it is off the stack, because its widgets go before it hears of it."""
         return not self._app.is_running or (self._screen is not None and self._screen not in self._app.screen_stack)
 
     def read(
@@ -44,10 +41,10 @@ class Calls:
         failed: Failed | None = None,
         slow: bool = False,
     ) -> None:
-        """Answers before it returns if the backend is local, unless the read can be `slow` and proves so.
+        """Call `fetch`, and pass its answer to `then`.
 
-        Only the latest read of a `slot` is answered. If the backend is out of reach, the status line says so and
-        the read is made again when it is back.
+        On a connection with no delay that happens before this returns, unless the read may be `slow`. Only the latest
+        read of a `slot` is answered. If the backend is out of reach, the read is made again when it is back.
         """
         ticket = object()
         slot = ticket if slot is None else slot
@@ -63,19 +60,21 @@ class Calls:
 
         def fail(error: InnernetError) -> None:
             if wanted() and isinstance(error, Unavailable):
-                self._link.lost(str(error), (self, slot), attempt)
+                self._connection.lost(str(error), (self, slot), attempt)
             elif wanted():
                 del self._latest[slot]
                 (failed or self.report)(error)
 
+        def fetch_if_wanted() -> Callable[[], None] | None:
+            return _outcome(fetch, answer, fail) if wanted() else None
+
         def attempt() -> None:
             if not wanted():
                 return
-            if self._link.is_local and not slow:
-                _outcome(fetch, answer, fail)()
+            if slow or self._connection.has_delay:
+                self._send(self._connection.reads, fetch_if_wanted, self._connection.same_frame_seconds)
             else:
-                patience = _PATIENCE_SECONDS if self._link.is_local and not self._link.waiting else 0
-                self._send(self._link.reads, lambda: _outcome(fetch, answer, fail) if wanted() else None, patience)
+                _outcome(fetch, answer, fail)()
 
         attempt()
 
@@ -86,60 +85,60 @@ class Calls:
     def write(
         self, work: Callable[[], T], then: Callable[[T], None] | None = None, *, failed: Failed | None = None
     ) -> None:
-        """Always on a thread, since another process may hold the lock. Writes land in order and are not retried."""
-        link = self._link
+        """Always on a worker thread, as another process may hold the lock. Writes land in order, and once only."""
 
         def answer(value: T) -> None:
             if then and not self._closed:
                 then(value)
 
         def fail(error: InnernetError) -> None:
-            (failed if failed and not self._closed else self.report)(error)
+            if failed and not self._closed:
+                failed(error)
+            else:
+                self.report(error)
 
         def finish(outcome: Callable[[], None]) -> None:
-            link.writing -= 1
+            self._connection.count_writes(-1)
             outcome()
-            if not link.writing:
-                link.written.set()
 
-        link.writing += 1
-        link.written.clear()
-        self._send(link.writes, lambda: partial(finish, _outcome(work, answer, fail)))
+        self._connection.count_writes(1)
+        self._send(self._connection.writes, lambda: partial(finish, _outcome(work, answer, fail)))
 
     def report(self, error: InnernetError) -> None:
         self._app.notify(str(error), severity="error")
 
-    def _send(self, lane: "Lane", job: Callable[[], Callable[[], None] | None], patience: float = 0) -> None:
-        """Run `job` on the lane, and what it returns on the app's thread."""
-        send = self._link.courier()
+    def _send(self, workers: WorkerThreads, job: Callable[[], Callable[[], None] | None], patience: float = 0) -> None:
+        """Run `job` on a worker thread, and what it returns on the app's. Wait up to `patience` seconds for that."""
+        send = self._connection.to_app_thread()
         outcomes: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
 
         def collect(patience: float = 0) -> None:
             with suppress(Empty):
                 if outcome := outcomes.get(timeout=patience):
                     self._app.guarded(outcome)
-                self._link.count(-1)
+                self._connection.count_calls(-1)
 
         def run() -> None:
             try:
                 outcome = job()
-            except Exception as fault:  # a bug: it must end the app as one on the app's own thread would
-                outcome = partial(_raise, fault)
+            except Exception as bug:  # it must end the app, as it would on the app's own thread
+                outcome = partial(_raise, bug)
             outcomes.put(outcome)
             send(collect)
 
-        self._link.count(1)
-        lane.submit(run)
+        self._connection.count_calls(1)
+        workers.submit(run)
         if patience:
             collect(patience)
 
 
 def _outcome(call: Callable[[], T], then: Callable[[T], None], failed: Failed) -> Callable[[], None]:
+    """Make the call now, and give back the callback that is due, ready to run."""
     try:
         return partial(then, call())
     except InnernetError as error:
         return partial(failed, error)
 
 
-def _raise(fault: Exception) -> None:
-    raise fault
+def _raise(bug: Exception) -> None:
+    raise bug

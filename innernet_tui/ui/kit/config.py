@@ -9,8 +9,9 @@ from platformdirs import user_config_path
 from textual.keys import Keys
 
 from innernet_tui.errors import InvalidInput, NotFound
-from innernet_tui.ui.keys import by_id
+from innernet_tui.text.decoding import decode_with_format
 from innernet_tui.ui.kit.keymap import LABELS, character_of
+from innernet_tui.ui.kit.keys import KeyTable
 from innernet_tui.ui.kit.themes import colours
 
 _KEY_NAMES = {",": "comma", " ": "space"} | {label: key for key, label in LABELS.items()}
@@ -27,36 +28,35 @@ class Config(NamedTuple):
     keys: Mapping[str, str] = {}
 
     @classmethod
-    def load(cls) -> "Config":
+    def load(cls, table: KeyTable) -> "Config":
         """The defaults if there is no file. A fault in it is an `InvalidInput` that names the file."""
         path = config_path()
         if not path.exists():
             return cls()
-        import webencodings
-
         try:
-            text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
-            return _parse(tomllib.loads(text))
+            text, _ = decode_with_format(path.read_bytes())
+            return _parse(tomllib.loads(text), table)
         except (OSError, ValueError, InvalidInput, NotFound) as error:
             raise InvalidInput(f"Cannot use {path}: {error}") from None
 
 
-def _parse(settings: dict[str, object]) -> Config:
+def _parse(settings: dict[str, object], table: KeyTable) -> Config:
     for name in settings.keys() - Config._fields:
         raise NotFound.among("setting", name, Config._fields, "The settings are `theme` and `[keys]`.")
     theme = str(settings.get("theme", Config().theme)).lower()
     if theme not in colours():
         raise InvalidInput(f"No theme {theme!r}. Choose {' or '.join(map(repr, colours()))}.")
-    if not isinstance(table := settings.get("keys", {}), dict):
+    keys = settings.get("keys", {})
+    if not isinstance(keys, dict):
         raise InvalidInput("`keys` must be a table. Put its lines under [keys].")
-    rebound = _flatten(table)
-    for name in rebound.keys() - by_id().keys():
-        raise NotFound.among("binding", name, by_id(), "The help screen (?) names each one.")
+    rebound = _flatten(keys)
+    for name in rebound.keys() - table.by_id.keys():
+        raise NotFound.among("binding", name, table.by_id, "The help screen (?) names each one.")
     return Config(theme, {name: _keys(name, value) for name, value in rebound.items()})
 
 
 def _flatten(table: object, name: str = "") -> dict[str, object]:
-    """TOML reads `branch.fork = "n"` as nested tables."""
+    """TOML reads `home.fork = "n"` as nested tables. This joins their names again."""
     if not isinstance(table, dict):
         return {name: table}
     nested = (_flatten(value, f"{name}.{part}" if name else part) for part, value in table.items())
@@ -69,13 +69,13 @@ def _keys(name: str, value: object) -> str:
 
 
 def _key(name: str, key: object) -> str:
-    """It may be written as the help shows it."""
+    """Textual's name for a key that is written as the help shows it: `esc` gives `escape`, and `shift+x` gives `X`."""
     if isinstance(key, str):
         if len(key) == 1:
             return _KEY_NAMES.get(key, key)
         *modifiers, last = key.lower().replace(" ", "").split("+")
         if modifiers == ["shift"] and len(last) == 1 and last.isalpha():
-            return last.upper()  # which is all that a terminal sends
+            return last.upper()  # a terminal sends the capital, and no shift
         last = _KEY_NAMES.get(last, last)
         known = last in {member.value for member in Keys} or character_of(last)
         if known and set(modifiers) <= {"ctrl", "alt", "shift", "super"}:

@@ -1,6 +1,7 @@
-"""The app's connection to its backend: the threads that wait on it, and whether it answers."""
+"""The app's connection to its backend: the worker threads that wait on it, and whether it answers.
 
-from __future__ import annotations
+This is the one place in `ui/` that knows whether the backend is local. Screens ask what follows from that.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -9,21 +10,30 @@ from contextvars import copy_context
 from functools import partial
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import TYPE_CHECKING
+from typing import Protocol
+from urllib.parse import urlsplit
 
 from innernet_tui.errors import InnernetError
 
-if TYPE_CHECKING:
-    from innernet_tui.backend.memory import Backend, Memory
-
 POLL_SECONDS, REMOTE_POLL_SECONDS = 0.2, 0.4  # either shows a write within half a second
 RETRY_SECONDS = 1.0
-_NOTICED_SECONDS = 0.03
+_NOTICED_SECONDS = 0.03  # a local call that takes longer than this shows in the footer
+_SAME_FRAME_SECONDS = 0.015  # an answer that comes within this time is drawn in the same frame as its key
+_QUICK_WRITE_SECONDS = 0.25
 _READERS = 6
 
 
-class Lane:
-    """Threads that take jobs in order. They start when first needed and, being daemons, never hold up quitting."""
+class Endpoint(Protocol):
+    """What the connection needs to know of a backend."""
+
+    @property
+    def is_local(self) -> bool: ...
+    @property
+    def location(self) -> str: ...
+
+
+class WorkerThreads:
+    """Take jobs in order. They start when first needed and, being daemons, never hold up quitting."""
 
     def __init__(self, threads: int) -> None:
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -47,26 +57,30 @@ class Lane:
             job()
 
 
-class Link:
-    """`trouble` says why the backend is out of reach, if it is. `waiting` counts the calls on their way."""
+class Connection:
+    """With no `endpoint`, the app works on local files.
+
+    `on_status` is called when the footer may have to change, `on_change` when the data has, and `on_bug` with an
+    exception that is no `InnernetError`.
+    """
 
     def __init__(
         self,
-        is_local: bool,
+        endpoint: Endpoint | None,
         *,
         on_status: Callable[[], None],
         on_change: Callable[[], None],
-        on_fault: Callable[[Exception], None],
+        on_bug: Callable[[Exception], None],
     ) -> None:
-        self.is_local = is_local
-        self.trouble = ""
-        self.waiting = 0
-        self.reads = Lane(_READERS)
-        self.writes = Lane(1)  # one thread, so writes land in the order of their keys
-        self.written = asyncio.Event()
-        self.written.set()
-        self.writing = 0
-        self._on_status, self._on_change, self._on_fault = on_status, on_change, on_fault
+        self._endpoint = endpoint
+        self.trouble = ""  # why the backend is out of reach, if it is
+        self.waiting = 0  # calls on their way
+        self.writing = 0  # how many of those are writes
+        self.reads = WorkerThreads(_READERS)
+        self.writes = WorkerThreads(1)  # one worker thread, so that writes land in the order of their keys
+        self._all_written = asyncio.Event()
+        self._all_written.set()
+        self._on_status, self._on_change, self._on_bug = on_status, on_change, on_bug
         self._retries: dict[object, Callable[[], None]] = {}
         self._ask: Callable[[], str | None] = lambda: None
         self._revision: str | None = None
@@ -75,16 +89,54 @@ class Link:
         self._stop = Event()
         self._watcher: Thread | None = None
 
-    def courier(self) -> Callable[[Callable[[], None]], None]:
-        """A function that any thread can use to run a callback on the app's."""
+    def switch_to(self, endpoint: Endpoint) -> None:
+        """From now on the calls go to another backend, as when the sample is opened."""
+        self._endpoint = endpoint
+
+    @property
+    def _is_local(self) -> bool:
+        return self._endpoint is None or self._endpoint.is_local
+
+    @property
+    def label(self) -> str:
+        """`local`, or the server's host."""
+        return urlsplit(self._endpoint.location).netloc if self._endpoint and not self._is_local else "local"
+
+    @property
+    def trouble_label(self) -> str:
+        """What the screen says while there is `trouble`."""
+        return "store unavailable, retrying…" if self._is_local else "offline, reconnecting…"
+
+    @property
+    def has_delay(self) -> bool:
+        """Whether even a small call takes long enough to be seen. If not, small reads run on the app's own thread."""
+        return not self._is_local
+
+    @property
+    def fetches_ahead(self) -> bool:
+        """Whether it pays to fetch what the next keys may show, and to keep what was fetched."""
+        return not self._is_local
+
+    @property
+    def limits_requests(self) -> bool:
+        """Whether a call's arguments have a greatest size."""
+        return not self._is_local
+
+    @property
+    def same_frame_seconds(self) -> float:
+        """How long a key may wait for a read on a worker thread, to spare the screen a flash of `loading…`."""
+        return _SAME_FRAME_SECONDS if self._is_local and not self.waiting else 0
+
+    def to_app_thread(self) -> Callable[[Callable[[], None]], None]:
+        """A function with which any worker thread can run a callback on the app's thread."""
         loop, context = asyncio.get_running_loop(), copy_context()
 
         def deliver(callback: Callable[[], None]) -> None:
             try:
                 if not self._stop.is_set():
                     callback()
-            except Exception as fault:
-                self._on_fault(fault)
+            except Exception as bug:
+                self._on_bug(bug)
 
         def send(callback: Callable[[], None]) -> None:
             with suppress(RuntimeError):  # the app has quit
@@ -94,10 +146,11 @@ class Link:
 
     @property
     def busy(self) -> bool:
-        """A local call mostly ends too soon to be worth showing."""
-        return self.waiting > 0 and (not self.is_local or self._overdue)
+        """Whether the footer should say that calls are on their way. A local call mostly ends too soon for that."""
+        return self.waiting > 0 and (not self._is_local or self._overdue)
 
-    def count(self, step: int) -> None:
+    def count_calls(self, step: int) -> None:
+        """A call has started (1) or ended (-1)."""
         was_busy = self.busy
         self.waiting += step
         if not self.waiting:
@@ -105,33 +158,54 @@ class Link:
             if self._clock:
                 self._clock.cancel()
                 self._clock = None
-        elif self.is_local and not self._clock:
-            self._clock = asyncio.get_running_loop().call_later(_NOTICED_SECONDS, self._run_over)
+        elif self._is_local and not self._clock:
+            self._clock = asyncio.get_running_loop().call_later(_NOTICED_SECONDS, self._mark_overdue)
         if was_busy or self.busy:
             self._on_status()
 
-    def _run_over(self) -> None:
+    def _mark_overdue(self) -> None:
         self._overdue = True
         self._on_status()
 
+    def count_writes(self, step: int) -> None:
+        """A write has started (1) or ended (-1)."""
+        self.writing += step
+        if self.writing:
+            self._all_written.clear()
+        else:
+            self._all_written.set()
+
+    async def wait_for_quick_writes(self) -> bool:
+        """Give local writes a moment to land, so that the next key sees their effect. True if there were any."""
+        if not self._is_local or not self.writing or self.busy:
+            return False
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._all_written.wait(), _QUICK_WRITE_SECONDS)
+        return True
+
     def lost(self, why: str, key: object = None, retry: Callable[[], None] | None = None) -> None:
-        """`retry` runs once the backend answers again. A later one with the same `key` replaces it."""
+        """The backend is out of reach. `retry` runs once it is back; a later one with the same `key` replaces it."""
         self.trouble = why
         if retry:
             self._retries[key] = retry
         self._on_status()
 
-    def watch(self, memory: Memory, revision: str | None = None) -> None:
-        """Report each move of the memory away from `revision`, the one on screen."""
-        self._revision = revision
-        self._follow(memory.revision)
+    def refused(self, why: str) -> None:
+        """A server that refuses the first call may relent, as after a new key. A local store will not."""
+        if not self._is_local:
+            self.lost(why)
 
-    def stand_by(self, backend: Backend) -> None:
-        """With no memory on screen, ask only whether a backend that was out of reach is back."""
+    def watch(self, ask_revision: Callable[[], str], shown: str) -> None:
+        """Call `on_change` whenever the revision moves away from the one that is `shown`."""
+        self._revision = shown
+        self._follow(ask_revision)
+
+    def watch_for_return(self, ping: Callable[[], object]) -> None:
+        """With no revision to watch, only find out when a backend that was out of reach is back."""
 
         def probe() -> None:
             if self.trouble:
-                backend.projects(limit=1)
+                ping()
 
         self._revision = None
         self._follow(probe)
@@ -139,7 +213,7 @@ class Link:
     def _follow(self, ask: Callable[[], str | None]) -> None:
         self._ask = ask
         if self._watcher is None:
-            self._watcher = Thread(target=self._poll, args=(self.courier(),), daemon=True)
+            self._watcher = Thread(target=self._poll, args=(self.to_app_thread(),), daemon=True)
             self._watcher.start()
 
     def close(self) -> None:
@@ -149,20 +223,20 @@ class Link:
             self._clock.cancel()
         self.writes.close(wait=True)
         self.reads.close(wait=False)
-        if self._watcher and self.is_local:
+        if self._watcher and self._is_local:
             self._watcher.join()
 
     def _poll(self, send: Callable[[Callable[[], None]], None]) -> None:
-        """The app's thread is woken only when there is news."""
-        pause = POLL_SECONDS if self.is_local else REMOTE_POLL_SECONDS
+        """Runs on a worker thread, and wakes the app's thread only when there is news."""
+        pause = POLL_SECONDS if self._is_local else REMOTE_POLL_SECONDS
         while not self._stop.wait(RETRY_SECONDS if self.trouble else pause):
             ask, was_troubled = self._ask, bool(self.trouble)
             try:
                 revision = ask()
             except InnernetError as error:
                 send(partial(self.lost, str(error)))
-            except Exception as fault:
-                send(partial(self._on_fault, fault))
+            except Exception as bug:
+                send(partial(self._on_bug, bug))
             else:
                 if was_troubled:
                     send(self._recovered)

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from innernet_tui.errors import StoreError
+from innernet_tui.text.decoding import BadBytes, decode_with_format
 
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 _THIS_APP = os.urandom(6).hex()  # two apps on one page each keep their own draft, so neither discards the other's
@@ -30,11 +31,6 @@ _IN_USE = Lock() if os.name == "nt" else nullcontext()  # Windows will not repla
 def has_raw_bytes(text: str) -> bool:
     """Whether it was read from a file that is not UTF-8."""
     return _RAW_BYTE.search(text) is not None
-
-
-def filename(name: str, kind: str) -> str:
-    """What an outside editor sees, which tells it how to highlight."""
-    return name + (".json" if kind == "node" else ".md")
 
 
 @contextmanager
@@ -62,12 +58,8 @@ def _read(path: Path) -> dict[str, Any] | None:
     return data if isinstance(data, dict) else None
 
 
-def _decoded(path: Path, errors: str) -> str:
-    data = path.read_bytes()  # mostly there is no such file, and so no need for the import
-    import webencodings
-
-    text: str = webencodings.decode(data, "utf-8", errors=errors)[0]
-    return text
+def _decoded(path: Path, errors: BadBytes) -> str:
+    return decode_with_format(path.read_bytes(), errors)[0]
 
 
 def _flush(path: Path) -> None:
@@ -83,8 +75,8 @@ def _flush(path: Path) -> None:
             os.close(folder)
 
 
-class Draft:
-    """The one draft that a key names, such as `Draft(location, project, branch, kind, page, purpose)`.
+class DraftFile:
+    """The one draft that a key names, such as `DraftFile(location, project, branch, kind, page, purpose)`.
 
     `filename` is what an outside editor sees. What it saves must be UTF-8 and gets plain line ends, unless the
     text is `like` a file that has other bytes, or mixed line ends, of its own.
@@ -92,7 +84,7 @@ class Draft:
 
     def __init__(self, *key: str | None, filename: str = "draft.md", like: str = "") -> None:
         self._key = key
-        self._errors = "surrogateescape" if has_raw_bytes(like) else "strict"
+        self._errors: BadBytes = "surrogateescape" if has_raw_bytes(like) else "strict"
         self._line_end = "\r\n" if "\r\n" in like else "\n"
         self.digest = digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
         self._root = _folder()

@@ -13,7 +13,7 @@ from typing import Any
 from textual.app import App, SuspendNotSupported
 
 from innernet_tui.errors import InnernetError
-from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.draft_files import DraftFile
 
 _AT_ONCE_SECONDS = 1.0
 
@@ -56,7 +56,7 @@ def _program(name: str) -> str | None:
     return next(filter(None, map(shutil.which, paths)), None)
 
 
-def edit_text(app: App[Any], text: str, draft: Draft) -> str:
+def edit_text(app: App[Any], text: str, draft: DraftFile) -> str:
     """Hand the terminal to the editor, and return the text as it was saved there.
 
     The file lives with the `draft`, so if the app dies meanwhile, `draft.rescued()` still has what was saved.

@@ -1,47 +1,42 @@
-"""From a key to its effect on the screen."""
+"""From a key to its action."""
 
-import asyncio
 import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from textual import events
-from textual.app import App
 from textual.driver import Driver
-from textual.message_pump import MessagePump
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from innernet_tui.ui.kit.connection import Link
-from innernet_tui.ui.kit.keymap import Keymap, Offer
+from innernet_tui.ui.kit.connection import Connection
+from innernet_tui.ui.kit.keymap import KeyAction, Keymap
+from innernet_tui.ui.kit.textual.key_events import deliver, run_pending_callbacks, wait_until_open
+from innernet_tui.ui.kit.textual.quiet_app import QuietApp
 
-_WRITE_GRACE_SECONDS = 0.25
+if sys.platform != "win32":
+    from innernet_tui.ui.kit.textual.posix_driver import PosixDriver
 
 
-class KeyedApp(App[Any], inherit_bindings=False, inherit_css=False):
-    """Keys are handled strictly in order, so those typed ahead reach the screen that an earlier key opened.
+class KeyDispatchApp(QuietApp, inherit_bindings=False, inherit_css=False):
+    """Handles keys strictly in order, so that those typed ahead reach the screen that an earlier key opened.
 
     A widget that takes typing says so in `check_consume_key`, as `Input` and `TextArea` do.
     """
 
     keymap: Keymap
-    link: Link
+    connection: Connection
 
     def __init__(self) -> None:
         super().__init__()
-        self.message: tuple[str, SeverityLevel] | None = None  # shown until the next key
-        self.stalling = False
-        self._settled: Screen[Any] | None = None
+        self.message: tuple[str, SeverityLevel] | None = None  # shown in the footer until the next key
+        self._open_screen: Screen[Any] | None = None
         self._typed: deque[events.Key | events.Paste] = deque()
         self._give_up: Callable[[], None] | None = None
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform != "win32":
-            from innernet_tui.ui.kit.textual.posix_driver import PosixDriver
-
             return PosixDriver
         return super().get_driver_class()
 
@@ -52,8 +47,9 @@ class KeyedApp(App[Any], inherit_bindings=False, inherit_css=False):
             await super().on_event(event)
             return
         if self._give_up:
-            await self._settle()  # a local write needs no more than this
-        if (give_up := self._give_up) and all(map(_is_way_out, (event, *islice(reversed(self._typed), 1)))):
+            await self._finish_last_key()  # a quick write ends the hold here
+        give_up = self._give_up
+        if give_up and _is_escape(event) and (not self._typed or _is_escape(self._typed[-1])):
             self.release_keys(drop=True)
             give_up()
         else:
@@ -61,13 +57,15 @@ class KeyedApp(App[Any], inherit_bindings=False, inherit_css=False):
             await self._handle_typed()
 
     def hold_keys(self, give_up: Callable[[], None]) -> None:
-        """Keep what is typed for the screen that a reply will open, until `release_keys`.
+        """Queue what is typed until `release_keys`, because it is meant for a screen that a reply will open.
 
-        Escape gives up. After other keys it is one of them, so then it takes a second.
+        Escape as the first key stops the wait and calls `give_up`. After other keys it is queued like them: someone
+        who types `e`, `hello`, escape ahead of a slow server means to close the editor. A second escape gives up.
         """
         self._give_up = give_up
 
     def release_keys(self, *, drop: bool = False) -> None:
+        """End `hold_keys`, and handle the queued keys or `drop` them."""
         self._give_up = None
         if drop:
             self._typed.clear()
@@ -79,63 +77,42 @@ class KeyedApp(App[Any], inherit_bindings=False, inherit_css=False):
             await self._handle(self._typed.popleft())
 
     async def _handle(self, event: events.Key | events.Paste) -> None:
-        await self._settle()
+        await self._finish_last_key()
         self.message = None
         if isinstance(event, events.Key):
-            for offer in self.keymap.matches(self.screen, event.key):
-                if await self.take(offer):
-                    self._paint()
+            for action in self.keymap.matches(self.screen, event.key):
+                if await self.perform(action):
                     return
-        target = self.focused or self.screen
-        target._forward_event(event)
-        await _drained(target)
+        await deliver(event, self.focused or self.screen)
         self.refresh_bindings()
-        self._paint()
-
-    def _paint(self) -> None:
-        """Show a key's effect now, not at the next frame. If more keys are waiting, the last one paints for all."""
-        screen = self.screen
-        if screen is self._settled and not self.message_queue_size:
-            screen._dirty_widgets.update(child for child in screen.children if child._repaint_required)
-            for child in screen._dirty_widgets:
-                child._repaint_required = False
-            screen._on_timer_update()
-
-    def announce_stall(self) -> None:
-        """Show `loading…` now, before work that only the app's own thread can do."""
-        self.stalling = True
-        self.refresh_bindings()
-        self._paint()
-        self.stalling = False
 
     def on_key(self, event: events.Key) -> None:
-        event.prevent_default()  # it has been through the keymap already
+        event.prevent_default()  # it has been through the keymap already, so Textual's bindings must not see it
 
-    async def take(self, offer: Offer) -> bool:
-        """Carry out a binding's action, for a key, a click or the palette."""
-        done = await self.run_action(offer.binding.action, offer.node)
+    async def perform(self, action: KeyAction) -> bool:
+        """Carry out a binding's action, for a key, a click or the palette. False if the action passed the key on."""
+        done = await self.run_action(action.binding.action, action.node)
         self.refresh_bindings()
         return done
 
-    async def _settle(self) -> None:
-        """Let the last key take effect: a local write lands, and a new screen opens."""
-        if self.link.is_local and self.link.writing and not self.link.busy:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.link.written.wait(), _WRITE_GRACE_SECONDS)
-            await self._flush_next_callbacks()
-        while (screen := self.screen) is not self._settled:
-            await screen._mounted_event.wait()
-            await _drained(screen)
-            await self._flush_next_callbacks()
-            self._settled = screen
+    def guarded(self, callback: Callable[[], None]) -> None:
+        """Run a callback from outside the message loop. A bug in it ends the app, as it would inside the loop."""
+        try:
+            callback()
+            self.refresh_bindings()
+        except Exception as bug:
+            self.crash(bug)
+
+    async def _finish_last_key(self) -> None:
+        """Let the last key take effect: a quick write lands, and a new screen opens."""
+        if await self.connection.wait_for_quick_writes():
+            await run_pending_callbacks(self)
+        while self.screen is not self._open_screen:
+            screen = self.screen
+            await wait_until_open(screen)
+            await run_pending_callbacks(self)
+            self._open_screen = screen
 
 
-def _is_way_out(event: events.Event) -> bool:
+def _is_escape(event: events.Event) -> bool:
     return isinstance(event, events.Key) and event.key in ("escape", "ctrl+c", "ctrl+q")
-
-
-async def _drained(pump: MessagePump) -> None:
-    """Wait until a widget has handled the messages that it holds now, or has closed."""
-    done = asyncio.get_running_loop().create_future()
-    if pump.call_later(done.set_result, None) and pump._task:
-        await asyncio.wait([done, pump._task], return_when=asyncio.FIRST_COMPLETED)

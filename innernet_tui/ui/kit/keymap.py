@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 from textual.actions import parse
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import _character_to_key, format_key, key_to_character
+from textual.keys import format_key, key_to_character
 from textual.screen import Screen
 
-from innernet_tui.ui.keys import WRITES, by_id
+from innernet_tui.ui.kit.keys import KeyTable
+from innernet_tui.ui.kit.textual.key_events import inherits_bindings, key_name
 
 LABELS = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 LABELS |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
-_TYPED = ("enter", "tab")  # text to an editor, though it does not claim them
+_TYPED = ("enter", "tab")  # a text editor takes these as text, although its `check_consume_key` says no
 
 
-class Offer(NamedTuple):
+class KeyAction(NamedTuple):
     """A binding, and the widget, screen or app that carries out its action."""
 
     node: DOMNode
@@ -44,14 +45,15 @@ def key_label(key: str) -> str:
 class Keymap:
     """`rebound` gives, for a binding's id, the comma-separated keys that replace its own."""
 
-    def __init__(self, rebound: Mapping[str, str]) -> None:
+    def __init__(self, table: KeyTable, rebound: Mapping[str, str]) -> None:
+        self.table = table
         self._rebound = rebound
-        self.is_viewer = False  # of the open project
+        self.read_only = False  # then the keys that only lead to a write are not offered
         self._by_class: dict[type[DOMNode], list[Binding]] = {}
 
     def keys_of(self, binding: Binding) -> list[str]:
         keys = self._rebound.get(binding.id or "", binding.key)
-        return [_character_to_key(key) if len(key) == 1 else key for key in map(str.strip, keys.split(","))]
+        return [key_name(key) for key in map(str.strip, keys.split(","))]
 
     def label(self, binding: Binding) -> str:
         if binding.id in self._rebound:
@@ -59,38 +61,42 @@ class Keymap:
         return binding.key_display or key_label(binding.key)
 
     def key_for(self, id: str) -> str:
-        """The label of a row of the table, for a text that tells which key to press."""
-        return key_label(self.keys_of(by_id()[id])[0])
+        """The label of the binding with this id, for a text that tells which key to press."""
+        return key_label(self.keys_of(self.table.by_id[id])[0])
 
-    def bars(self, binding: Binding) -> bool:
-        """Whether the server would refuse what the key leads to."""
-        return self.is_viewer and binding.id in WRITES
+    def forbids(self, binding: Binding) -> bool:
+        """Whether the key leads to a write that this user may not make."""
+        return self.read_only and binding.id in self.table.writes
 
-    def matches(self, screen: Screen[Any], key: str) -> Iterator[Offer]:
+    def matches(self, screen: Screen[Any], key: str) -> Iterator[KeyAction]:
         """What the key could do, best first. While text is being typed, only a priority binding takes a letter."""
-        offers = [
-            Offer(node, binding) for node in _chain(screen) for binding in self._bindings(node) if binding.key == key
+        actions = [
+            KeyAction(node, binding)
+            for node in _focus_chain(screen)
+            for binding in self._bindings(node)
+            if binding.key == key
         ]
-        offers.sort(key=lambda offer: (not offer.binding.priority, offer.binding.id not in self._rebound))
-        return (offer for offer in offers if _reaches(screen, offer) and offer.applies)
+        actions.sort(key=lambda action: (not action.binding.priority, action.binding.id not in self._rebound))
+        return (action for action in actions if _reaches(screen, action) and action.applies)
 
-    def offers(self, screen: Screen[Any], *, shown: bool = False) -> list[Offer]:
+    def available(self, screen: Screen[Any], *, shown: bool = False) -> list[KeyAction]:
         """Every binding from the table that applies now, once each. With `shown`, those meant for the footer."""
-        found: dict[str, Offer] = {}
+        found: dict[str, KeyAction] = {}
         taken: set[str] = set()
-        for node in _chain(screen):
+        for node in _focus_chain(screen):
             for binding in self._bindings(node):
                 if not binding.id or binding.id in found or binding.key in taken or (shown and not binding.show):
                     continue
-                offer = Offer(node, binding)
-                if _reaches(screen, offer) and offer.applies:
-                    found[binding.id] = offer
+                action = KeyAction(node, binding)
+                if _reaches(screen, action) and action.applies:
+                    found[binding.id] = action
                     taken.add(binding.key)
-        return [offer for offer in found.values() if not self.bars(offer.binding)]
+        return [action for action in found.values() if not self.forbids(action.binding)]
 
     def _bindings(self, node: DOMNode) -> list[Binding]:
-        """One for each key. A class's own come before those that it inherits."""
-        if (bindings := self._by_class.get(type(node))) is None:
+        """The node's bindings, split so that each has one key. A class's own come before those that it inherits."""
+        bindings = self._by_class.get(type(node))
+        if bindings is None:
             bindings = self._by_class[type(node)] = []
             for cls in type(node).__mro__:
                 for row in vars(cls).get("BINDINGS", ()):
@@ -99,21 +105,22 @@ class Keymap:
                         binding if key == binding.key else binding.with_key(key, binding.key_display)
                         for key in self.keys_of(binding)
                     ]
-                if not getattr(cls, "_inherit_bindings", False):
+                if not inherits_bindings(cls):
                     break
         return bindings
 
 
-def _chain(screen: Screen[Any]) -> list[DOMNode]:
-    """From the focus outwards. A dialog keeps the app's keys out."""
+def _focus_chain(screen: Screen[Any]) -> list[DOMNode]:
+    """The focused widget and its ancestors, nearest first. Under a dialog the app's own keys do not apply."""
     nodes = (screen.focused or screen).ancestors_with_self
     return nodes[:-1] if screen.is_modal else nodes
 
 
-def _reaches(screen: Screen[Any], offer: Offer) -> bool:
-    focused, key = screen.focused, offer.binding.key
-    if focused is None or offer.binding.priority or not focused.check_consume_key("a", "a"):
+def _reaches(screen: Screen[Any], action: KeyAction) -> bool:
+    """Whether a key gets to its binding, or is taken as text by a widget that is being typed in."""
+    focused, key = screen.focused, action.binding.key
+    if focused is None or action.binding.priority or not focused.check_consume_key("a", "a"):
         return True
-    if offer.node is focused and not offer.binding.id:
+    if action.node is focused and not action.binding.id:
         return True
     return key not in _TYPED and not focused.check_consume_key(key, character_of(key))

@@ -1,6 +1,7 @@
 """The text area in which one region's lines are edited."""
 
-from innernet_tui.ui.editing.area import PageArea
+from innernet_tui.ui.kit.text_area import PageArea
+from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.resolve.resolver import Resolver
 
 
@@ -8,7 +9,7 @@ class RegionArea(PageArea):
     """Opens on the resolver's current region, whose `text` it is given."""
 
     def __init__(self, resolver: Resolver, text: str) -> None:
-        super().__init__(text.removesuffix("\n"), resolver.conflict.kind)
+        super().__init__(text.removesuffix("\n"), language_of(resolver.conflict.kind))
         self._before = text
         self.add_class("result")
         parts = resolver.blocks[resolver.at.block].parts if resolver.blocks else ()

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from innernet_tui.text.diff import differing_lines, split_lines
 from innernet_tui.ui.diff.words import Range, by_line, changed_words, overlap
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Syntax, styled
-from innernet_tui.ui.kit.documents.safe import crop
 from innernet_tui.ui.resolve.blocks import Block, Part
 from innernet_tui.ui.resolve.conflict import Sides
 

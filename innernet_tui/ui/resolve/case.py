@@ -7,7 +7,8 @@ from typing import Any
 
 from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.draft_files import DraftFile
+from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.resolve.blocks import Block, Part
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
 from innernet_tui.ui.resolve.resolver import Resolver
@@ -25,7 +26,7 @@ class Case:
     resolver: Resolver
     unread: str | None
 
-    def __init__(self, conflict: Conflict, draft: Draft, earlier: "Case | None" = None) -> None:
+    def __init__(self, conflict: Conflict, draft: DraftFile, earlier: "Case | None" = None) -> None:
         self.conflict, self.draft = conflict, draft
         if earlier:
             work, self.unread, digest = earlier.resolver.kept(), earlier.unread, earlier._digest
@@ -46,7 +47,7 @@ class Case:
     def source(self) -> Source:
         """The fork point's text."""
         shown = (side.source for side in self.versions.sides if side.role == "removed")
-        return next(shown, Source("", self.conflict.kind))
+        return next(shown, Source("", language_of(self.conflict.kind)))
 
     @cached_property
     def _digest(self) -> str:
@@ -69,7 +70,7 @@ def typed_text(data: dict[str, Any], lent: str | None) -> str | None:
     return "\n".join(filter(None, [*typed, lent or data.get("unread")])) or None
 
 
-def release(draft: Draft) -> bool:
+def release(draft: DraftFile) -> bool:
     """The draft's conflict is gone, and so are its choices. True if it stays, because it holds typed text."""
     if (data := draft.load()) is None:
         return False
@@ -79,12 +80,12 @@ def release(draft: Draft) -> bool:
     return True
 
 
-def _load(draft: Draft) -> tuple[list[Kept], str | None, str]:
+def _load(draft: DraftFile) -> tuple[list[Kept], str | None, str]:
     data = draft.load() or {}
     return _work_in(data), _rescued(draft) or data.get("unread"), data.get("digest", "")
 
 
-def _rescued(draft: Draft) -> str | None:
+def _rescued(draft: DraftFile) -> str | None:
     try:
         return draft.rescued()
     except UnicodeDecodeError:

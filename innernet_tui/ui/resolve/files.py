@@ -5,8 +5,9 @@ from collections.abc import Callable
 from textual.binding import Binding
 
 from innernet_tui.errors import InnernetError
+from innernet_tui.ui.key_table import KEY_TABLE
 from innernet_tui.ui.kit.base import BaseApp
-from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.screen import ResolveScreen
 
@@ -35,9 +36,9 @@ class FileResolver(BaseApp):
     """Exits with True once `write` has taken the accepted text. `texts` are the base and the two sides."""
 
     def __init__(
-        self, name: str, texts: list[str], sides: tuple[str, str], draft: Draft, write: Callable[[str], None]
+        self, name: str, texts: list[str], sides: tuple[str, str], draft: DraftFile, write: Callable[[str], None]
     ) -> None:
-        super().__init__()
+        super().__init__(KEY_TABLE)
         self._screen = _FileScreen(name, *texts, names=sides, draft=draft)
         self._screen.write = write
 

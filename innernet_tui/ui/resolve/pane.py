@@ -1,17 +1,17 @@
 """A framed document whose captions have tones of their own."""
 
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 
 
 class Pane(FramedView):
-    title: Line = ()
-    subtitle: Line = ()
+    title: StyledText = ()
+    subtitle: StyledText = ()
 
-    def set_titles(self, title: Line, subtitle: Line = ()) -> None:
+    def set_titles(self, title: StyledText, subtitle: StyledText = ()) -> None:
         if (title, subtitle) != (self.title, self.subtitle):
             self.title, self.subtitle = title, subtitle
             self.refresh()
 
-    def titles(self) -> tuple[Line, Line]:
+    def titles(self) -> tuple[StyledText, StyledText]:
         return self.title, self.subtitle

@@ -12,7 +12,7 @@ from innernet_tui.ui.kit.documents.document import Document, Path, Spot, walk
 from innernet_tui.ui.kit.documents.paint import height_of
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import edge
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles
 from innernet_tui.ui.resolve.block_lines import verdict
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.pane import Pane
@@ -47,12 +47,12 @@ class SidesPane(Pane):
     def changes(self) -> int:
         return len(self.versions.stretches) if self.versions else 0
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         if y == 1 and self.outer_size.height == 2 and width >= 6:
             return edge(
-                ink, "frame", "╰╯", width, [("tab", "primary bold"), (" shows the sides", "muted")], self.subtitle
+                tones, "frame", "╰╯", width, [("tab", "primary bold"), (" shows the sides", "muted")], self.subtitle
             )
-        return super().paint(y, width, ink)
+        return super().paint(y, width, tones)
 
     def show_note(self, document: Document) -> None:
         self.versions = self._diff = None
@@ -160,7 +160,7 @@ def _state(case: Case) -> Piece:
     return "proposal: the edits are in different places", "success"
 
 
-def _progress(case: Case) -> Line:
+def _progress(case: Case) -> StyledText:
     places = case.resolver.places()
     if len(places) < 2 or case.resolver.at not in places:
         return []

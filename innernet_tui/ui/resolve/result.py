@@ -5,9 +5,9 @@ from functools import partial
 from itertools import accumulate
 
 from innernet_tui.ui.diff.collapsed import Folding, Unchanged
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
-from innernet_tui.ui.kit.documents.safe import crop
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
 from innernet_tui.ui.resolve.blocks import Part

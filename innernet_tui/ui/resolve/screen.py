@@ -6,15 +6,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from innernet_tui.model.pages import Kind
-from innernet_tui.ui import keys as common
-from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui import review_keys
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
+from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
 from innernet_tui.ui.resolve.editing import EditingBench
-from innernet_tui.ui.review import keys
 
 _SIDE_CELLS = 14  # for a side's name in the footer
 
@@ -25,7 +25,12 @@ class ResolveScreen(EditingBench[str | None]):
     Until they are accepted, choices are kept in `draft`, which must be this screen's alone.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.CONFLICT, *keys.TYPING, *keys.SIDES, *common.BACK]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *review_keys.CONFLICT,
+        *review_keys.TYPING,
+        *review_keys.SIDES,
+        *BACK,
+    ]
 
     def __init__(
         self,
@@ -36,7 +41,7 @@ class ResolveScreen(EditingBench[str | None]):
         *,
         kind: Kind = "dimension",
         names: tuple[str, str],
-        draft: Draft,
+        draft: DraftFile,
     ) -> None:
         super().__init__()
         self._conflict = Conflict(name, kind, base or None, trunk, branch, Sides(FORK_POINT, *names))
@@ -44,7 +49,7 @@ class ResolveScreen(EditingBench[str | None]):
 
     def compose(self) -> ComposeResult:
         _, trunk, branch = self._conflict.labels
-        t, b = map(self.base.keymap.label, keys.TAKE_A_SIDE)
+        t, b = map(self.base.keymap.label, review_keys.TAKE_A_SIDE)
         sides = [(f"{t} ", "muted"), (trunk, "primary bold"), (f"   {b} ", "muted"), (branch, "accent bold")]
         yield Header([("resolve ", "secondary bold"), (self._conflict.name, "")], sides)
         yield self.sides
@@ -52,7 +57,7 @@ class ResolveScreen(EditingBench[str | None]):
         yield Footer()
 
     def word_for(self, binding: Binding) -> str:
-        for side, name in zip(keys.TAKE_A_SIDE, self._conflict.labels[1:], strict=True):
+        for side, name in zip(review_keys.TAKE_A_SIDE, self._conflict.labels[1:], strict=True):
             if binding.id == side.id:
                 return shorten(name, _SIDE_CELLS)
         return super().word_for(binding)

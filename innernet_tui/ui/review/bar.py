@@ -8,12 +8,12 @@ from textual.strip import Strip
 
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import label
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
-from innernet_tui.ui.kit.documents.safe import crop
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import Painted
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece, width_of
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, width_of
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.review.changes import Changes, Entry, describe
@@ -33,7 +33,7 @@ class ChangeBar(Painted):
         self._targets: list[tuple[range, Entry]] = []
         self.doing = ""  # work that takes long enough to be worth a word
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         line: list[Piece] = [
             (f" {crop(self._branch, max(width // 5, 8))}", "accent bold"),
             (" → ", "muted"),
@@ -49,7 +49,7 @@ class ChangeBar(Painted):
             line += self._tab(entry)
             self._targets.append((range(left, width_of(line)), entry))
         line.append((f" {len(entries) - stop}›" if stop < len(entries) else "", "muted"))
-        return ink.strip(line, width, right)
+        return tones.strip(line, width, right)
 
     def on_click(self, event: events.Click) -> None:
         self._pick(next((entry for cells, entry in self._targets if event.x in cells), None))
@@ -66,7 +66,7 @@ class ChangeBar(Painted):
             return f"{count(len(conflicts), 'conflict')} left", "error"
         return ("no conflicts", "success") if changes.entries else ("", "")
 
-    def _tab(self, entry: Entry) -> Line:
+    def _tab(self, entry: Entry) -> StyledText:
         mark, tone = entry.mark
         name = crop(entry.change.name.rpartition("/")[2], _TAB_CELLS)
         if entry is not self._changes.current:
@@ -108,7 +108,7 @@ class _Entries(FilteredList[Entry]):
     def key_of(self, item: Entry) -> Hashable:
         return item.ref
 
-    def draw(self, item: Entry) -> tuple[Line, Line]:
+    def draw(self, item: Entry) -> tuple[StyledText, StyledText]:
         mark, tone = item.mark
         name = (Name(label(item.change)), "muted" if item.seen else "")
         return [(f"{mark} ", f"{tone} bold"), name], [("settled" if item.gone else describe(item.change), "muted")]

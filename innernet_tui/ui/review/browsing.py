@@ -11,10 +11,10 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 from innernet_tui.ui.kit.documents.document import Lines
 from innernet_tui.ui.kit.documents.lines import styled
-from innernet_tui.ui.kit.draft_files import Draft
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.resolve.case import Case, release
 from innernet_tui.ui.resolve.conflict import Conflict
@@ -37,7 +37,7 @@ class Browsing(EditingBench[MergeResult | None]):
         self.memory, self.branch = memory, branch
         self.changes = Changes()
         self._bar = ChangeBar(branch, self.changes, self._clicked)
-        self._first, self.desk = page, Desk(location, memory.slug)
+        self._first, self.desk = page, ProjectDrafts(location, memory.slug)
         self._shown: tuple[Entry | None, Comparison | str] | None = None
         self._enter_at = 0  # the change at which the current page opens; -1 is its last
         self._early: Callable[[Resolver], object] | None = None  # a side chosen while the page was on its way
@@ -87,7 +87,7 @@ class Browsing(EditingBench[MergeResult | None]):
     def stopped_typing(self) -> None:
         self.memory_changed()
 
-    def draft_of(self, ref: Ref) -> Draft:
+    def draft_of(self, ref: Ref) -> DraftFile:
         return self.desk.conflict_draft(self.branch, ref)
 
     def take_diff(self, diff: Diff) -> None:
@@ -112,7 +112,7 @@ class Browsing(EditingBench[MergeResult | None]):
                 far.comparison, far.fresh = None, False
         if entry:
             self._fetch([entry], "page")
-            if not self.base.link.is_local:
+            if self.base.connection.fetches_ahead:
                 upcoming = [*self.changes.around(_BEHIND, _AHEAD), self.changes.next_to_do() or entry]
                 self._fetch([other for other in dict.fromkeys(upcoming) if other is not entry], "ahead")
         self.show_page()

@@ -14,21 +14,21 @@ from innernet_tui.model.changes import Change, Comparison, Diff, Patch
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
-from innernet_tui.ui import keys as common
+from innernet_tui.ui import review_keys
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import MARKS, change_title, label
 from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.cells import cells, fit
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
-from innernet_tui.ui.kit.documents.safe import cells, fit
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
+from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.preview import failure, remark
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.pane import Pane
-from innernet_tui.ui.review import keys
 from innernet_tui.ui.review.changes import describe
 
 _BATCH = 10
@@ -40,7 +40,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
     """Merges the branch's head that it shows, and no later one. Answers the result, or None."""
 
     CSS_PATH = STYLES / "review.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.PREVIEW, *common.BACK]
+    BINDINGS: ClassVar[list[BindingType]] = [*review_keys.PREVIEW, *BACK]
 
     def __init__(self, memory: Memory, branch: str) -> None:
         super().__init__()
@@ -69,13 +69,13 @@ class MergePreview(BaseScreen[MergeResult | None]):
     def on_mount(self) -> None:
         self.set_focus(self._view)
         self._view.show(remark("Loading…"))
-        if self.base.link.writing:  # resolutions that are on their way belong in the preview
+        if self.base.connection.writing:  # resolutions that are on their way belong in the preview
             self.calls.write(lambda: None, lambda _: self.memory_changed())
         else:
             self.memory_changed()
 
     def memory_changed(self) -> None:
-        if not self._merging and (self._diff or not self.base.link.writing):
+        if not self._merging and (self._diff or not self.base.connection.writing):
             diff = partial(self._memory.branches.diff, self._branch)
             self.calls.read(diff, self._arrived, slot="diff", failed=self._failed, slow=self._diff is not None)
 

@@ -13,11 +13,12 @@ from innernet_tui.model.changes import Change, Diff
 from innernet_tui.model.handoffs import DEFAULT_SCOPE
 from innernet_tui.model.pages import Page, Ref, Saved
 from innernet_tui.text.plurals import count
-from innernet_tui.ui import keys as common
+from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.draft_files import stored_drafts
+from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.bench import ON_A_CONFLICT
 from innernet_tui.ui.resolve.case import Case
-from innernet_tui.ui.review import keys, writes
+from innernet_tui.ui.review import writes
 from innernet_tui.ui.review.browsing import Browsing
 from innernet_tui.ui.review.changes import Entry
 from innernet_tui.ui.review.preview import MergePreview
@@ -38,13 +39,13 @@ class ReviewScreen(Browsing):
     """Answers the merge that closed the branch, or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        keys.REVIEW[0],
-        *keys.CONFLICT,
-        *keys.TYPING,
-        *keys.REVIEW[1:3],  # a narrow footer has room for the first few only
-        *keys.SIDES,
-        *keys.REVIEW[3:],
-        *common.BACK,
+        review_keys.REVIEW[0],
+        *review_keys.CONFLICT,
+        *review_keys.TYPING,
+        *review_keys.REVIEW[1:3],  # a narrow footer has room for the first few only
+        *review_keys.SIDES,
+        *review_keys.REVIEW[3:],
+        *BACK,
     ]
 
     def __init__(self, memory: Memory, branch: str, page: Ref | None = None, *, location: str = "") -> None:
@@ -100,8 +101,8 @@ class ReviewScreen(Browsing):
 
     def action_accept_proposals(self) -> None:
         conflicts = self.changes.conflicts
-        refs, send = [entry.ref for entry in conflicts], self.base.link.courier()
-        is_local = self.base.link.is_local
+        refs, send = [entry.ref for entry in conflicts], self.base.connection.to_app_thread()
+        send_texts = not self.base.connection.limits_requests
 
         def work() -> writes.Accepted:
             def tell(doing: str) -> None:
@@ -110,7 +111,7 @@ class ReviewScreen(Browsing):
             try:
                 begun = {stored.digest for stored in stored_drafts()}  # those pages are in someone's hands
                 free = [ref for ref in refs if not begun or self.draft_of(ref).digest not in begun]
-                return writes.accept_proposals(self.memory, self.branch, free, tell, is_local=is_local)
+                return writes.accept_proposals(self.memory, self.branch, free, tell, send_texts=send_texts)
             finally:
                 tell("")
 
@@ -141,7 +142,7 @@ class ReviewScreen(Browsing):
     def action_drop_page(self) -> None:
         entry = self.changes.current
         assert entry is not None
-        head = None if self.base.link.writing else self.changes.head
+        head = None if self.base.connection.writing else self.changes.head
         work = partial(self.memory.branches.drop, self.branch, entry.ref, head=head)
         self._write([entry], work, partial(self._dropped, entry, entry.change.name, "Dropped from the branch."))
 
@@ -197,17 +198,17 @@ class ReviewScreen(Browsing):
         return entry.comparison.branch if entry and entry.comparison else None
 
     def action_edit_page(self, outside: bool) -> None:
-        from innernet_tui.ui.editing.pages import PageWriter
+        from innernet_tui.ui.editing.page_actions import PageActions
 
         if (page := self._branch_page) and (versions := self.sides.versions):
             line = versions.stretches[self.sides.change][-1].start if versions.stretches else 0
-            writer = PageWriter(self, self.desk, self.memory, self.branch, lambda _: self.memory_changed())
+            writer = PageActions(self, self.desk, self.memory, self.branch, lambda _: self.memory_changed())
             writer.edit(page, outside=outside, line=line)
 
     def action_write_handoff(self) -> None:
-        from innernet_tui.ui.editing.handoffs import HandoffWriting
+        from innernet_tui.ui.editing.handoff_session import HandoffEditSession
 
-        HandoffWriting(self, self.desk, self.memory, DEFAULT_SCOPE, lambda _: None).begin()
+        HandoffEditSession(self, self.desk, self.memory, DEFAULT_SCOPE, lambda _: None).begin()
 
     def action_merge(self) -> None:
         if self.is_wide:
@@ -249,5 +250,5 @@ class ReviewScreen(Browsing):
 
         set_busy(True)
         self.calls.write(work, landed, failed=failed)
-        if not self.base.link.is_local:
+        if self.base.connection.has_delay:
             self.show_page()

@@ -22,7 +22,7 @@ class Accepted(NamedTuple):
 
 
 def accept_proposals(
-    memory: Memory, branch: str, refs: Sequence[Ref], tell: Callable[[str], None], *, is_local: bool
+    memory: Memory, branch: str, refs: Sequence[Ref], tell: Callable[[str], None], *, send_texts: bool
 ) -> Accepted:
     """Resolve, in one commit, the conflicts that have a full proposal. `tell` hears how far that has got.
 
@@ -36,7 +36,7 @@ def accept_proposals(
             change, proposal = found.change, found.proposal
             if proposal is None or proposal.conflicts:
                 left.add(change)
-            elif is_local:
+            elif send_texts:
                 ready.append(
                     Resolution(change.name, "content", change.kind, proposal.content, change.version, proposal.name)
                 )

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from innernet_tui.backend.memory import Memory
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.frame.header import trail
-from innernet_tui.ui.kit.preview.screen import BesideScreen, PreviewList
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class QueryList(PreviewList[T]):
         return True  # the index may have to catch up first
 
 
-class QueryScreen(BesideScreen[T]):
+class QueryScreen(ListPreviewScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.QUERY]
     SIDE_SHARE = 0.45
 

@@ -20,9 +20,10 @@ from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name, shorten
-from innernet_tui.ui.kit.frame.styled_text import Line, Piece
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.search.query import QueryList, QueryScreen
 
 _KINDS: dict[str, Piece] = {
@@ -58,7 +59,7 @@ class MarkedPage(PageDocument):
     """A page with the matched words picked out wherever they stand."""
 
     def __init__(self, text: str, kind: Kind, words: Sequence[str]) -> None:
-        super().__init__(text, kind)
+        super().__init__(text, language_of(kind))
         self._words = re.compile("|".join(map(re.escape, words)) or "(?!)", re.IGNORECASE)
 
     def child(self, index: int) -> lines.Line:
@@ -97,13 +98,13 @@ class HitList(QueryList[Hit]):
     def key_of(self, item: Hit) -> Hashable:
         return item.kind, item.name, item.line
 
-    def draw(self, item: Hit) -> tuple[Line, Line]:
+    def draw(self, item: Hit) -> tuple[StyledText, StyledText]:
         section = f" › {item.title}" if item.title and item.title.casefold() != item.name.casefold() else ""
         name = shorten(_name(item), self.outer_size.width - 6)
         where = "past" if item.past else item.branch
         return [_KINDS[item.kind], (name, "bold"), (section, "")], [(self.tag(where), "muted italic")] if where else ()
 
-    def draw_below(self, item: Hit) -> Line:
+    def draw_below(self, item: Hit) -> StyledText:
         return [("  ", ""), *_snippet(item)]
 
     def preview(self, item: Hit) -> Preview:

@@ -22,7 +22,7 @@ def project_form(backend: Backend) -> Prompt:
 
 
 def import_form(app: BaseApp, backend: Backend, into: str = "") -> Prompt:
-    send = app.link.courier()
+    send = app.connection.to_app_thread()
 
     def say(message: str) -> None:
         send(lambda: app.notify(message))

@@ -13,7 +13,7 @@ from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.frame.footer import Footer
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.lists.view import ListView
 from innernet_tui.ui.kit.themes import STYLES
@@ -45,14 +45,14 @@ class Ways(ListView[Way]):
     def fetcher(self) -> Fetch[Way]:
         return fixed(_WAYS)
 
-    def heading(self, tone: str) -> Line:
+    def heading(self, tone: str) -> StyledText:
         return [("There is no project here yet", tone)]
 
-    def draw(self, item: Way) -> tuple[Line, Line]:
+    def draw(self, item: Way) -> tuple[StyledText, StyledText]:
         key = self.owner.base.keymap.key_for(f"welcome.{item.action}")
         return [(f" {key}  ", "primary bold"), (item.title, "bold")], ()
 
-    def draw_below(self, item: Way) -> Line:
+    def draw_below(self, item: Way) -> StyledText:
         return [(f"    {item.detail}", "muted")]
 
     def action_open(self) -> None:
@@ -111,7 +111,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         self.calls.write(make, self._sampled, failed=self._failed)
 
     def _sampled(self, way_in: tuple[Backend, str]) -> None:
-        self.base.link.is_local = True
+        self.base.connection.switch_to(way_in[0])
         self.base.message = None
         self.dismiss(way_in)
 

@@ -3,6 +3,7 @@
 import pytest
 
 from innernet_tui.errors import InvalidInput
+from innernet_tui.ui.key_table import KEY_TABLE
 from innernet_tui.ui.kit import config
 
 
@@ -68,6 +69,6 @@ async def test_hints_name_the_users_own_keys(app, memory, settings):
 def test_a_fault_names_the_file_and_the_cause(settings, text, cause):
     settings.write_text(text)
     with pytest.raises(InvalidInput) as raised:
-        config.Config.load()
+        config.Config.load(KEY_TABLE)
     assert str(settings) in str(raised.value)
     assert cause in str(raised.value)

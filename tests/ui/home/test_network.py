@@ -127,7 +127,7 @@ async def test_a_reload_does_not_cost_the_row_that_was_being_looked_for(app, net
         await user.until(lambda: ("list",) in network.trips)
         with user.app._context():
             user.app.screen.memory_changed()
-        await user.until(lambda: user.app.link.waiting == 1)
+        await user.until(lambda: user.app.connection.waiting == 1)
         network.release("list")
         await user.idle()
         assert user.selection == "zebra"

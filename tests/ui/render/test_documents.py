@@ -13,13 +13,13 @@ from rich.style import Style
 
 from innernet_tui.ui.diff.collapsed import Folding
 from innernet_tui.ui.diff.document import DiffDocument, Versions
+from innernet_tui.ui.kit.cells import fit, safe, wrap
 from innernet_tui.ui.kit.documents import lazy_lines
 from innernet_tui.ui.kit.documents.document import Lines, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.find import next_match, pattern_for
 from innernet_tui.ui.kit.documents.lines import Columns, Line, cells_of
 from innernet_tui.ui.kit.documents.paint import paint_row
 from innernet_tui.ui.kit.documents.palette import Palette
-from innernet_tui.ui.kit.documents.safe import fit, safe, wrap
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.documents.viewport import Viewport
 

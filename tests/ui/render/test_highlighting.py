@@ -5,9 +5,9 @@ import asyncio
 from innernet_tui.model.pages import Edit
 from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.home.app import InnernetApp
+from innernet_tui.ui.kit.cells import wrap
 from innernet_tui.ui.kit.documents import code
 from innernet_tui.ui.kit.documents.document import walk
-from innernet_tui.ui.kit.documents.safe import wrap
 from innernet_tui.ui.kit.documents.source import PageDocument, Source
 from tests.ui.driver import drive
 from tests.ui.render.test_documents import viewport

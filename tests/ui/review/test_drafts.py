@@ -11,11 +11,11 @@ import pytest
 
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.editing.unsaved import unsaved
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit import external_editor
-from innernet_tui.ui.kit.draft_files import Draft, stored_drafts
+from innernet_tui.ui.kit.draft_files import DraftFile, stored_drafts
 from tests.ui.driver import PATIENCE, drive
 from tests.ui.review.story import contested, diverge
 
@@ -29,7 +29,7 @@ def test_a_draft_is_flushed_to_the_disk_but_not_by_the_key_that_saves_it(monkeyp
             flushed.set()
 
     monkeypatch.setattr(os, "fsync", fsync)
-    Draft("page").save({"text": "Mine."})
+    DraftFile("page").save({"text": "Mine."})
     assert flushed.wait(PATIENCE)
     assert threading.current_thread() not in threads
 
@@ -88,13 +88,13 @@ async def test_choices_alone_are_not_counted_as_a_draft(review, backend, memory)
     async with review() as user:
         await user.do("t")
     assert len(stored_drafts()) == 1
-    assert unsaved(Desk(backend.location, "atlas")) == []
+    assert unsaved(ProjectDrafts(backend.location, "atlas")) == []
 
 
 async def test_a_draft_from_a_memory_that_is_gone_can_be_moved_to_a_file(backend, memory, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (taken := tmp_path / "plan-draft.md").write_text("Someone else's.")
-    Desk("/moved/memory.db", "old").keep(Slip("dimension", "plan"), Work("Mine.\n", "", ""))
+    ProjectDrafts("/moved/memory.db", "old").keep(DraftSubject("dimension", "plan"), Work("Mine.\n", "", ""))
     async with drive(InnernetApp(backend, "atlas")) as user:
         await user.see("1 draft")
         await user.do("ctrl+r")
@@ -107,12 +107,12 @@ async def test_a_draft_from_a_memory_that_is_gone_can_be_moved_to_a_file(backend
 
 
 def test_what_an_outside_editor_saved_is_listed_in_any_encoding():
-    lent, aside = Draft("mergetool", "/repo/notes.md"), Draft("other")
+    lent, aside = DraftFile("mergetool", "/repo/notes.md"), DraftFile("other")
     lent.save({"work": []})
     lent.lend("Saved before the crash.")
     aside.lend("caf\udce9")
     aside.set_aside()
-    assert {one.text for one in unsaved(Desk("here", "atlas"))} == {"Saved before the crash.", "caf\udce9"}
+    assert {one.text for one in unsaved(ProjectDrafts("here", "atlas"))} == {"Saved before the crash.", "caf\udce9"}
 
 
 def test_the_first_release_s_drafts_are_listed():
@@ -126,8 +126,8 @@ def test_the_first_release_s_drafts_are_listed():
     part = ["conflict", ["a\n", "b\n", "c\n"], [], "", 0, "typed", "A region.\n"]
     work = [[[0, 0, 0], [["a\n", "b\n", "c\n"], [part], "text", True]]]
     write(["here", "atlas", "idea", "plan", "dimension", "review"], {"work": work, "unread": None, "digest": ""})
-    found = [(one.slip, one.text) for one in unsaved(Desk("here", "atlas"))]
-    assert found == [(Slip("dimension", "plan"), "A page."), (None, "A region.\n")]
+    found = [(one.slip, one.text) for one in unsaved(ProjectDrafts("here", "atlas"))]
+    assert found == [(DraftSubject("dimension", "plan"), "A page."), (None, "A region.\n")]
 
 
 async def test_typed_text_is_handed_back_from_a_page_that_is_not_in_view(review, memory):

@@ -13,7 +13,7 @@ import pytest
 
 from innernet_tui.engine import open_engine
 from innernet_tui.model.actors import Actor
-from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 from innernet_tui.ui.editing.unsaved import unsaved
 from tests.ui.driver import PATIENCE
 from tests.ui.review.story import contested
@@ -37,7 +37,7 @@ def sqlite(tmp_path):
 
 
 def kept():
-    return "".join(one.text for one in unsaved(Desk("", "")))
+    return "".join(one.text for one in unsaved(ProjectDrafts("", "")))
 
 
 def until(condition):

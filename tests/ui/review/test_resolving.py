@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from innernet_tui.ui.editing.project_drafts import Desk
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 from innernet_tui.ui.editing.unsaved import unsaved
 from innernet_tui.ui.home.app import InnernetApp
 from tests.ui.driver import drive
@@ -170,7 +170,7 @@ async def test_typed_text_stays_a_draft_if_someone_else_settles_the_conflict(rev
         await user.do("b", "e", "end", "9", "escape")
         save(memory, {"plan": plan("$9", "product")})
         await user.see("no longer in conflict")
-    assert [one.text for one in unsaved(Desk("", ""))] == ["- price: $99\n"]
+    assert [one.text for one in unsaved(ProjectDrafts("", ""))] == ["- price: $99\n"]
 
 
 async def test_an_editor_that_saves_by_rename(review, memory, editor):

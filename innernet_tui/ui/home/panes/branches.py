@@ -10,12 +10,12 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.panes.pane import HomePane
-from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.home.summaries import trunk_preview
-from innernet_tui.ui.kit.frame.styled_text import Line, Piece
-from innernet_tui.ui.kit.frame.words import age
+from innernet_tui.ui.kit.frame.labels import age
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.viewpoint import Point
 
 
 class Trunk(NamedTuple):
@@ -80,7 +80,7 @@ class BranchesPane(HomePane[Row]):
     def key_of(self, item: Row) -> Hashable:
         return item.name
 
-    def draw(self, item: Row) -> tuple[Line, Line]:
+    def draw(self, item: Row) -> tuple[StyledText, StyledText]:
         if isinstance(item, Shelf):
             return [(f"  {item.words}", "muted italic")], ()
         here = item.name == self.home.place.chain

@@ -11,15 +11,15 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.panes.pane import HomePane
-from innernet_tui.ui.home.place import Point
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
-from innernet_tui.ui.kit.frame.styled_text import Line
-from innernet_tui.ui.kit.frame.words import age, first_line
+from innernet_tui.ui.kit.frame.labels import age, first_line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.viewpoint import Point
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.editing.handoffs import HandoffWriting
+    from innernet_tui.ui.editing.handoff_session import HandoffEditSession
 
 
 class HandoffsPane(HomePane[Handoff]):
@@ -49,7 +49,7 @@ class HandoffsPane(HomePane[Handoff]):
     def place_of(self, item: Handoff) -> int:
         return self.length - item.number
 
-    def draw(self, item: Handoff) -> tuple[Line, Line]:
+    def draw(self, item: Handoff) -> tuple[StyledText, StyledText]:
         scope = "" if self.tab or item.scope == DEFAULT_SCOPE else f"{self.tag(item.scope)} "
         words = first_line(item.content).replace("`", "").replace("**", "")
         return [("⚑ ", "warning"), (scope, "accent"), (words, "")], [(age(item.created_at), "muted")]
@@ -84,12 +84,12 @@ class HandoffsPane(HomePane[Handoff]):
         form = Prompt("New handoff", Field("Scope"), note=note, write=partial(clean_name, what="scope"))
         self.app.push_screen(form, lambda scope: self.writing(scope).begin() if scope else None)
 
-    def writing(self, scope: str) -> "HandoffWriting":
-        from innernet_tui.ui.editing.handoffs import HandoffWriting
+    def writing(self, scope: str) -> "HandoffEditSession":
+        from innernet_tui.ui.editing.handoff_session import HandoffEditSession
 
         def written(handoff: Handoff | None) -> None:
             self.home.look_for_drafts()
             if handoff:
                 self.home.reload(lambda: self.select(handoff.number))
 
-        return HandoffWriting(self.home, self.home.desk, self.memory, scope, written)
+        return HandoffEditSession(self.home, self.home.desk, self.memory, scope, written)

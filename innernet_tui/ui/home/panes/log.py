@@ -16,12 +16,12 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.home.log_query import page_query, parse_filter
 from innernet_tui.ui.home.panes.pages import page_document
 from innernet_tui.ui.home.panes.pane import HomePane
-from innernet_tui.ui.home.place import Point
+from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.frame.styled_text import Line, Piece
-from innernet_tui.ui.kit.frame.words import age, first_line
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.viewpoint import Point
 
 if TYPE_CHECKING:
     from innernet_tui.model.history import Undo
@@ -60,7 +60,7 @@ class LogPane(HomePane[Commit]):
     def place_of(self, item: Commit) -> int:
         return self.length - item.number
 
-    def draw(self, item: Commit) -> tuple[Line, Line]:
+    def draw(self, item: Commit) -> tuple[StyledText, StyledText]:
         place = self.home.place
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
         if item.hash in (place.at, place.mark and place.mark.commit):
@@ -95,7 +95,7 @@ class LogPane(HomePane[Commit]):
             return comparison_preview(memory, mark, Point(item.hash, short_hash(item.hash)), revision, page)
         return commit_preview(memory, item, page)
 
-    def footnote(self) -> Line:
+    def footnote(self) -> StyledText:
         return [("page: node: by: trigger:", "muted")] if self.typing else ()
 
     def preview_of_nothing(self) -> Preview:

@@ -17,12 +17,12 @@ from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.prose import ProseDocument
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.editing.pages import PageWriter
+    from innernet_tui.ui.editing.page_actions import PageActions
 
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
@@ -31,7 +31,7 @@ _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
 def page_document(page: Page) -> Document:
     if not page.content:
         return remark("This page is empty.")
-    return PageDocument(page.content, "node") if page.kind == "node" else ProseDocument(page.content)
+    return PageDocument(page.content, "json") if page.kind == "node" else ProseDocument(page.content)
 
 
 class PagesPane(HomePane[PageEntry]):
@@ -61,7 +61,7 @@ class PagesPane(HomePane[PageEntry]):
     def key_of(self, item: PageEntry) -> Hashable:
         return Ref(item.name, item.kind)
 
-    def draw(self, item: PageEntry) -> tuple[Line, Line]:
+    def draw(self, item: PageEntry) -> tuple[StyledText, StyledText]:
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
         return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
@@ -127,15 +127,15 @@ class PagesPane(HomePane[PageEntry]):
         """Where the reader is."""
         return self.home.detail.top_line or 0
 
-    def writer(self, branch: str | None) -> "PageWriter":
-        from innernet_tui.ui.editing.pages import PageWriter
+    def writer(self, branch: str | None) -> "PageActions":
+        from innernet_tui.ui.editing.page_actions import PageActions
 
         def written(ref: Ref | None) -> None:
             self.home.look_for_drafts()
             here = branch == self.home.place.branch
             self.home.reload(partial(self._show, ref) if ref and here else None)
 
-        return PageWriter(self.home, self.home.desk, self.memory, branch, written)
+        return PageActions(self.home, self.home.desk, self.memory, branch, written)
 
     def _show(self, ref: Ref) -> None:
         if self.selected is None or self.key_of(self.selected) != ref:

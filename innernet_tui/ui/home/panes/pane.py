@@ -10,7 +10,8 @@ from textual.binding import BindingType
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.ui import keys
-from innernet_tui.ui.kit.frame.styled_text import Line, width_of
+from innernet_tui.ui.kit.frame.styled_text import StyledText, width_of
+from innernet_tui.ui.kit.keys import FILTER, LIST
 from innernet_tui.ui.kit.preview.screen import PreviewList
 
 if TYPE_CHECKING:
@@ -71,11 +72,11 @@ class HomePane(PreviewList[T]):
         self.load(find=key, near=near)
         self.home.set_focus(self)
 
-    def label(self, tone: str) -> Line:
+    def label(self, tone: str) -> StyledText:
         number = (f"{self.home.lists.index(self) + 1} ", "accent bold" if "bold" in tone else "muted")
         return [number, (self.NAME, tone), *([(" · ", "muted"), (self.tab, "accent")] if self.tab else [])]
 
-    def footnote(self) -> Line:
+    def footnote(self) -> StyledText:
         if not self.check_action("tab", ()):
             return ()
         line = [(self.home.base.keymap.key_for("pane.next_tab"), "primary bold")]
@@ -116,4 +117,4 @@ class HomePane(PreviewList[T]):
         self.app.notify(f"Copied {text}" if len(text) < 41 and "\n" not in text else f"Copied {len(text):,} characters")
 
 
-_OF_EVERY_LIST = {binding.action.partition("(")[0] for binding in keys.LIST + keys.FILTER}
+_OF_EVERY_LIST = {binding.action.partition("(")[0] for binding in LIST + FILTER}

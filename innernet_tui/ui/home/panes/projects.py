@@ -16,9 +16,9 @@ from innernet_tui.model.projects import Project
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import LISTED, project_document
+from innernet_tui.ui.kit.frame.labels import ago
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.frame.styled_text import Line
-from innernet_tui.ui.kit.frame.words import ago
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.preview.preview import Preview
 
@@ -66,7 +66,7 @@ class ProjectsPane(HomePane[Project]):
     def key_of(self, item: Project) -> Hashable:
         return item.slug
 
-    def draw(self, item: Project) -> tuple[Line, Line]:
+    def draw(self, item: Project) -> tuple[StyledText, StyledText]:
         is_open = item.slug == self.memory.slug
         return [("● " if is_open else "  ", "secondary"), (Name(item.slug), "bold" if is_open else "")], ()
 

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from innernet_tui.text.visible import visible
-from innernet_tui.ui import keys
+from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
 

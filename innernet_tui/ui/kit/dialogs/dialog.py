@@ -12,7 +12,7 @@ from textual.renderables.background_screen import BackgroundScreen
 from textual.widget import Widget
 
 from innernet_tui.text.visible import visible_line
-from innernet_tui.ui import keys
+from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 
@@ -27,11 +27,14 @@ class Dialog(BaseScreen[T]):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self._modal = True
         self._heading = title
 
+    @property
+    def is_modal(self) -> bool:
+        return True
+
     def box(self, *children: Widget, answers: Mapping[str, str]) -> Widget:
-        """`answers` gives a word for each of some bindings' ids, as the footer is far away on a large screen."""
+        """`answers` maps bindings' ids to words. The box shows those keys itself, as the footer may be far away."""
         box = Widget(*children, classes="box")
         box.border_title = Content(visible_line(self._heading))
         box.border_subtitle = Content("  ").join(
@@ -41,7 +44,7 @@ class Dialog(BaseScreen[T]):
         return box
 
     def render(self) -> RenderableType:
-        """With no colour to tint it by, what lies behind is dimmed."""
+        """Under NO_COLOR the screen behind cannot be tinted, so it is dimmed."""
         behind = super().render()
         return Styled(behind, "dim") if self.app.no_color and isinstance(behind, BackgroundScreen) else behind
 

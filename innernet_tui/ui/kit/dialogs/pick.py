@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.lists.view import ListView
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Choices(ListView[T]):
-    def __init__(self, title: str, choices: Mapping[T, tuple[Line, Line]]) -> None:
+    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]]) -> None:
         super().__init__()
         self._title, self._choices = title, choices
         self.styles.height = len(choices) + 2
@@ -23,10 +23,10 @@ class Choices(ListView[T]):
     def fetcher(self) -> Fetch[T]:
         return fixed(list(self._choices))
 
-    def heading(self, tone: str) -> Line:
+    def heading(self, tone: str) -> StyledText:
         return [(self._title, tone)]
 
-    def draw(self, item: T) -> tuple[Line, Line]:
+    def draw(self, item: T) -> tuple[StyledText, StyledText]:
         left, right = self._choices[item]
         return [(" ", ""), *left], right
 
@@ -37,7 +37,7 @@ class Choices(ListView[T]):
 class Pick(Dialog[T]):
     """`choices` maps each answer to the left and the right of its row."""
 
-    def __init__(self, title: str, choices: Mapping[T, tuple[Line, Line]]) -> None:
+    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]]) -> None:
         super().__init__(title)
         self._list = Choices(title, choices)
 

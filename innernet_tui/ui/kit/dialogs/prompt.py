@@ -1,7 +1,7 @@
 """A form of one-line fields."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rich.highlighter import Highlighter
 from rich.text import Text
@@ -12,12 +12,10 @@ from textual.widgets import Input, Static
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible, visible_line
-from innernet_tui.ui import keys
+from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.editing.area import WrappedInput
+from innernet_tui.ui.kit.text_area import WrappedInput
 
 
 class Field(NamedTuple):
@@ -45,12 +43,8 @@ class _Symbols(Highlighter):
         text.plain = visible_line(text.plain)
 
 
-def _input_for(field: Field, value: str) -> "LineInput | WrappedInput":
-    if not field.wraps:
-        return LineInput(value, field.placeholder)
-    from innernet_tui.ui.editing.area import WrappedInput
-
-    return WrappedInput(value)
+def _input_for(field: Field, value: str) -> LineInput | WrappedInput:
+    return WrappedInput(value) if field.wraps else LineInput(value, field.placeholder)
 
 
 class Prompt(Dialog[Any]):
@@ -113,7 +107,8 @@ class Prompt(Dialog[Any]):
                 self._say(f"{field.label} is empty." if self.focused is widget else "")
                 self.set_focus(widget)
                 return
-        if (write := self._write) is None:
+        write = self._write
+        if write is None:
             self.dismiss(values)
         elif not self._waiting:
             self._waiting = True

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from rich.segment import Segment
 from rich.style import Style
 
+from innernet_tui.ui.kit.cells import TAB, cells, crop, safe, symbols, wrap
 from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Row, cells_of
 from innernet_tui.ui.kit.documents.palette import Palette
-from innernet_tui.ui.kit.documents.safe import TAB, cells, crop, safe, symbols, wrap
-from innernet_tui.ui.kit.documents.tables import Table
+from innernet_tui.ui.kit.documents.source_tables import SourceTable
 
 Segments = list[Segment]
 
@@ -125,7 +125,7 @@ def _shown(line: Line, room: int, extra: Sequence[Mark]) -> tuple[str, list[Mark
     """The safe text, and the marks moved to fit it."""
     text = symbols(line.text[: room * 8] if line.fill else line.text)
     marks = [*(line.syntax(line.text) if line.syntax else ()), *line.marks, *extra]
-    if isinstance(line.syntax, Table) and line.syntax.width <= room:
+    if isinstance(line.syntax, SourceTable) and line.syntax.width <= room:
         pads = line.syntax.padding(line.text)
         if cells(safe(text)) + sum(len(pad) for _, pad in pads) <= room:
             text, marks = _padded(text, marks, pads)

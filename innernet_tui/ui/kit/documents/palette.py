@@ -28,7 +28,7 @@ _ATTRIBUTES = {
 _WITHOUT_COLOUR = {
     "muted": "dim",
     "faint": "dim",
-    "fold": "dim",
+    "collapsed": "dim",
     "selected": "reverse",
     "cursor": "bold",
     "trunk-word": "underline italic",
@@ -100,7 +100,7 @@ def _build(ground: Color, hues: tuple[tuple[str, str], ...], plain: bool) -> Pal
         "quote": pen(ink, 0.85),
         "note": pen(theme["muted"]),
         "faint": pen(ink, 0.28),
-        "fold": pen(theme["muted"]),
+        "collapsed": pen(theme["muted"]),
         "block": wash(ink, 0.05),
         "cursor": wash(theme["primary"], 0.18),
         "selected": wash(theme["primary"], 0.3) + pen(ink),

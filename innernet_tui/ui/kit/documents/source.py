@@ -5,15 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
+from typing import Literal
 
-from innernet_tui.model.pages import Kind
 from innernet_tui.text.lines import may_have_fence
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.code import Code
 from innernet_tui.ui.kit.documents.document import Document, Path
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Syntax
-from innernet_tui.ui.kit.documents.tables import RULE, Table
+from innernet_tui.ui.kit.documents.source_tables import RULE, SourceTable
+
+Language = Literal["markdown", "json"]
 
 _FENCE = re.compile(r"\n[ \t]*(`{3,}|~{3,})([^\n]*)")
 _NEAR = 100  # lines searched for a heading before the whole page is indexed
@@ -22,14 +24,14 @@ _FRONT_MATTER = re.compile(r"---\n(?:[^\n]*\n){1,200}?---(?=\n|$)")
 
 
 class Source:
-    def __init__(self, text: str, kind: Kind = "dimension") -> None:
+    def __init__(self, text: str, language: Language = "markdown") -> None:
         self.text = text
-        self.kind = kind
+        self.language = language
         self.lines = lines_of(text)
         self._blocks: dict[int, Syntax] = {}  # code by its first line, and tables by each of theirs
 
     def syntax_at(self, number: int) -> Syntax:
-        if self.kind == "node":
+        if self.language == "json":
             return syntax.json
         if number < self._front_matter:
             return syntax.front_matter
@@ -40,7 +42,7 @@ class Source:
     def syntaxes(self, start: int, lines: list[str]) -> list[Syntax]:
         """Those of other `lines`, if they stood in place of the ones from `start` on."""
         here, text = self.syntax_at(start), "\n".join(lines)
-        if self.kind == "node" or not (may_have_fence(text) or isinstance(here, Code)):
+        if self.language == "json" or not (may_have_fence(text) or isinstance(here, Code)):
             return [here] * len(lines)
         edge = bisect_right(self._fences, start - 1)
         inside = edge % 2 and isinstance(here, Code) and start not in self._fences
@@ -58,7 +60,7 @@ class Source:
             above, below = _table_rows(upward), _table_rows(self.lines[number : number + _LINED_UP + 1])
             rows = self.lines[number - above : number + below]
             is_table = 1 < len(rows) <= _LINED_UP and RULE.match(rows[1]) and max(map(len, rows)) < _WIDEST_ROW
-            found = Table(rows) if is_table else syntax.markdown
+            found = SourceTable(rows) if is_table else syntax.markdown
             self._blocks.update(dict.fromkeys(range(number - above, number + below), found))
         return self._blocks[number]
 
@@ -106,10 +108,10 @@ def _table_rows(lines: Iterable[str]) -> int:
 
 
 class PageDocument(Document):
-    """Highlighted Markdown, or JSON for a node."""
+    """Highlighted Markdown, or JSON."""
 
-    def __init__(self, text: str, kind: Kind = "dimension") -> None:
-        self.source = Source(text, kind)
+    def __init__(self, text: str, language: Language = "markdown") -> None:
+        self.source = Source(text, language)
 
     def __len__(self) -> int:
         return len(self.source.lines)

@@ -7,9 +7,9 @@ from textual.binding import BindingType
 
 from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.kit.documents.find import next_match, pattern_for
-from innernet_tui.ui.kit.documents.keys import READING
 from innernet_tui.ui.kit.documents.lines import Row, styled
 from innernet_tui.ui.kit.documents.scroller import Scroller
+from innernet_tui.ui.kit.keys import READING
 
 
 class DocumentView(Scroller):

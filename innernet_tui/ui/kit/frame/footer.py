@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from textual import events
 from textual.strip import Strip
 
-from innernet_tui.ui.kit.documents.safe import cells
+from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.frame.painted import Painted
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece, ink_of, width_of
-from innernet_tui.ui.kit.keymap import Offer
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, tone_styles, width_of
+from innernet_tui.ui.kit.keymap import KeyAction
 
 if TYPE_CHECKING:
     from innernet_tui.ui.kit.base import BaseApp, BaseScreen
@@ -19,44 +19,42 @@ _MARKS = {"information": ("✓", "success"), "warning": ("!", "warning"), "error
 
 
 class _Hint(NamedTuple):
-    offer: Offer
+    action: KeyAction
     key: str
     word: str
 
     @property
     def width(self) -> int:
-        return len(self.key) + cells(self.word) + 3
+        return cells(self.key) + cells(self.word) + 3
 
 
 class Footer(Painted):
     """`BaseScreen.refresh_bindings()` brings it up to date; the app does that after every key.
 
-    A message never takes a key's place, nor moves anything: with no room beside the keys, it covers what is above.
+    A message stands beside the keys. If it does not fit there it covers the lines above, so that nothing moves.
     """
 
     GROUND = "panel"
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: list[tuple[Line, Line]] = []
-        self._targets: list[tuple[int, Offer]] = []
+        self._lines: list[tuple[StyledText, StyledText]] = []
+        self._targets: list[tuple[int, KeyAction]] = []
 
     def update(self) -> None:
         app = cast("BaseApp", self.app)
         width = app.size.width
         status: list[Piece] = []
-        if app.link.trouble:
-            status = [
-                (" store unavailable, retrying… " if app.link.is_local else " offline, reconnecting… ", "error bold")
-            ]
-        elif app.link.busy or app.stalling:
-            status = [(" saving… " if app.link.writing else " loading… ", "muted")]
-        lines: list[tuple[Line, Line]] = []
+        if app.connection.trouble:
+            status = [(f" {app.connection.trouble_label} ", "error bold")]
+        elif app.connection.busy or app.stalling:
+            status = [(" saving… " if app.connection.writing else " loading… ", "muted")]
+        lines: list[tuple[StyledText, StyledText]] = []
         if app.screen is not self.screen:
             lines = [((), ())]
         else:
             keys = self._keys(app, width - width_of(status))
-            message, severity = app.message or (app.link.trouble, "warning")
+            message, severity = app.message or (app.connection.trouble, "warning")
             if message:
                 mark, tone = _MARKS[severity]
                 note = [(f" {mark} {message} ", tone)]
@@ -73,35 +71,36 @@ class Footer(Painted):
             self._lines = lines
             self.refresh()
 
-    def _keys(self, app: "BaseApp", room: int) -> Line:
-        """As many as fit, nearest the focus first. The way out keeps its place, as does help, which lists the rest."""
+    def _keys(self, app: "BaseApp", room: int) -> StyledText:
+        """As many keys as fit, those of the focused widget first. Escape (or quit) and help always show, at the end."""
         screen = cast("BaseScreen[object]", self.screen)
         hints = [
-            _Hint(offer, app.keymap.label(offer.binding), screen.word_for(offer.binding))
-            for offer in app.keymap.offers(screen, shown=True)
+            _Hint(action, app.keymap.label(action.binding), screen.word_for(action.binding))
+            for action in app.keymap.available(screen, shown=True)
         ]
         way_out = [hint for hint in hints if hint.key == "esc"] or [hint for hint in hints if hint.word == "quit"]
-        last = way_out + [hint for hint in hints if hint.offer.binding.id == "app.help"]
+        last = way_out + [hint for hint in hints if hint.action.binding.id == "app.help"]
         room -= sum(hint.width for hint in last)
         line: list[Piece] = []
         self._targets = []
         x = 0
         said = {hint.word for hint in last}
         for hint in [hint for hint in hints if hint.word not in said] + last:
-            if x + (width := hint.width) <= room or hint in last:
+            if x + hint.width <= room or hint in last:
                 line += [(f" {hint.key}", "primary bold"), (f" {hint.word} ", "muted")]
-                x += width
-                self._targets.append((x, hint.offer))
+                x += hint.width
+                self._targets.append((x, hint.action))
         return line
 
     def on_resize(self) -> None:
         self.update()
 
     async def on_click(self, event: events.Click) -> None:
-        if event.y == len(self._lines) - 1 and (hit := next((o for end, o in self._targets if event.x < end), None)):
-            self.app.call_later(cast("BaseApp", self.app).take, hit)
+        clicked = next((action for end, action in self._targets if event.x < end), None)
+        if clicked and event.y == len(self._lines) - 1:
+            self.app.call_later(cast("BaseApp", self.app).perform, clicked)
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         y += len(self._lines) - self.outer_size.height  # the keys stay last, even before a new height is laid out
         left, right = self._lines[y] if y >= 0 else ((), ())
-        return (ink_of(self.app, "selection") if y < len(self._lines) - 1 else ink).strip(left, width, right)
+        return (tone_styles(self.app, "selection") if y < len(self._lines) - 1 else tones).strip(left, width, right)

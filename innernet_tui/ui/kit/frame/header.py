@@ -4,7 +4,7 @@ from textual.strip import Strip
 
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import Painted
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, Piece
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles
 
 
 def trail(*steps: str) -> list[Piece]:
@@ -18,15 +18,15 @@ def trail(*steps: str) -> list[Piece]:
 class Header(Painted):
     GROUND = "panel"
 
-    def __init__(self, left: Line = (), right: Line = ()) -> None:
+    def __init__(self, left: StyledText = (), right: StyledText = ()) -> None:
         super().__init__()
         self._sides = (left, right)
 
-    def show(self, left: Line, right: Line = ()) -> None:
+    def show(self, left: StyledText, right: StyledText = ()) -> None:
         if (left, right) != self._sides:
             self._sides = (left, right)
             self.refresh()
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         left, right = self._sides
-        return ink.strip([(" ", ""), *left], width, [("  ", ""), *right, (" ", "")])
+        return tones.strip([(" ", ""), *left], width, [("  ", ""), *right, (" ", "")])

@@ -1,6 +1,6 @@
 """Page names in little room. The end of a name tells it from its neighbours, so its folders go first."""
 
-from innernet_tui.ui.kit.documents.safe import cells, crop, safe
+from innernet_tui.ui.kit.cells import cells, crop, safe
 
 
 class Name(str):

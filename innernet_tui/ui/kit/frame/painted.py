@@ -1,33 +1,27 @@
-"""Widgets that paint all their own cells. Going round Textual's styling of each line halves the cost of a key."""
+"""Widgets that paint all their own cells. Skipping Textual's styling of each line halves the cost of a key."""
 
 from typing import Any, Self
 
 from rich.segment import Segment
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, ink_of, width_of
+from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles, width_of
 
 
-class Unscrolled(Widget, inherit_css=False):
-    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
-        """Textual would lay the screen out again, for scroll bars that it never has."""
-        return super()._size_updated(size, virtual_size, container_size, layout=False)
-
-
-class Painted(Unscrolled, inherit_css=False):
+class Painted(Widget, inherit_css=False):
     """`paint` gives one line, which is kept until `refresh`, a new size or a new theme."""
 
     ALLOW_SELECT = False
-    GROUND = "background"
+    GROUND = "background"  # the theme's colour behind the text
 
     def __init__(self, **options: Any) -> None:
         self._painted: dict[int, Strip] = {}
         self._painted_for: object = None
         super().__init__(**options)
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         raise NotImplementedError
 
     def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
@@ -46,35 +40,36 @@ class Painted(Unscrolled, inherit_css=False):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         app, size, painted = self.app, self.outer_size, self._painted
-        if self._painted_for != (look := (size, app.theme)):
-            self._painted_for = look
+        if self._painted_for != (size, app.theme):
+            self._painted_for = (size, app.theme)
             painted.clear()
-        ink = ink_of(app, self.GROUND)
+        tones = tone_styles(app, self.GROUND)
         for y in crop.line_range:
             if y not in painted:
-                painted[y] = self.paint(y, size.width, ink)
+                painted[y] = self.paint(y, size.width, tones)
                 for line_filter in self.get_line_filters() if app.no_color else ():
                     painted[y] = painted[y].apply_filter(line_filter, self.styles.background)
         strips = [painted[y] for y in crop.line_range]
         return strips if crop.width == size.width else [strip.crop(crop.x, crop.right) for strip in strips]
 
 
-def edge(ink: Ink, tone: str, ends: str, width: int, left: Line = (), right: Line = ()) -> Strip:
+def edge(tones: ToneStyles, tone: str, ends: str, width: int, left: StyledText = (), right: StyledText = ()) -> Strip:
     """The top or bottom of a frame, with a caption at either end."""
     room = width - 4
-    tail, tail_cells = _caption(ink, right, room - min(width_of(left), room // 3)) if right else ([], 0)
-    head, head_cells = _caption(ink, left, room - tail_cells)
+    tail, tail_cells = _caption(tones, right, room - min(width_of(left), room // 3)) if right else ([], 0)
+    head, head_cells = _caption(tones, left, room - tail_cells)
     start, middle, end = (
-        Segment(text, ink[tone]) for text in (f"{ends[0]}─", "─" * (room - head_cells - tail_cells), f"─{ends[1]}")
+        Segment(text, tones[tone]) for text in (f"{ends[0]}─", "─" * (room - head_cells - tail_cells), f"─{ends[1]}")
     )
     return Strip([start, *head, middle, *tail, end], width)
 
 
-def _caption(ink: Ink, line: Line, room: int) -> tuple[list[Segment], int]:
-    segments, taken = ink.segments(line, room - 2)
-    space = Segment(" ", ink[""])
+def _caption(tones: ToneStyles, line: StyledText, room: int) -> tuple[list[Segment], int]:
+    segments, taken = tones.segments(line, room - 2)
+    space = Segment(" ", tones[""])
     return ([space, *segments, space], taken + 2) if taken else ([], 0)
 
 
-def between(ink: Ink, tone: str, ends: str, inner: Strip) -> Strip:
-    return Strip([Segment(ends[0], ink[tone]), *inner, Segment(ends[1], ink[tone])], inner.cell_length + 2)
+def between(tones: ToneStyles, tone: str, ends: str, inner: Strip) -> Strip:
+    """A line inside a frame: `inner`, with one character of `ends` on either side."""
+    return Strip([Segment(ends[0], tones[tone]), *inner, Segment(ends[1], tones[tone])], inner.cell_length + 2)

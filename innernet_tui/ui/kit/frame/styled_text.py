@@ -9,23 +9,23 @@ from rich.style import Style
 from textual.app import App
 from textual.strip import Strip
 
-from innernet_tui.ui.kit.documents.safe import cells, crop, safe
+from innernet_tui.ui.kit.cells import cells, crop, safe
 from innernet_tui.ui.kit.frame.names import Name, shorten
 from innernet_tui.ui.kit.themes import colours
 
 Piece = tuple[str, str]
 """A text and its tone: a colour's role in the theme and attributes, such as "warning bold", or "" for plain."""
-Line = Sequence[Piece]
+StyledText = Sequence[Piece]
 
 _LONGEST = 1000  # characters of one piece that can be on screen; the rest is never measured
 _SHORTEST_NAME = 12
 
 
-def width_of(line: Line) -> int:
+def width_of(line: StyledText) -> int:
     return sum(cells(safe(text[:_LONGEST])) for text, _ in line)
 
 
-def _squeezed(line: Line, width: int) -> Line:
+def _squeezed(line: StyledText, width: int) -> StyledText:
     """The line with its `Name`s shortened, all to one length, by what does not fit."""
     names = [width_of([piece]) for piece in line if isinstance(piece[0], Name)]
     if not names or (over := width_of(line) - width) <= 0:
@@ -36,7 +36,7 @@ def _squeezed(line: Line, width: int) -> Line:
     return [(shorten(text, longest) if isinstance(text, Name) else text, tone) for text, tone in line]
 
 
-class Ink(dict[str, Style]):
+class ToneStyles(dict[str, Style]):
     """A theme's style for each tone, over one background."""
 
     def __init__(self, theme: str, ground: str, plain: bool) -> None:
@@ -52,7 +52,7 @@ class Ink(dict[str, Style]):
         style = self[tone] = self._base + Style.parse(words)
         return style
 
-    def segments(self, line: Line, width: int) -> tuple[list[Segment], int]:
+    def segments(self, line: StyledText, width: int) -> tuple[list[Segment], int]:
         """As much of the line as fits, ending in an ellipsis if it is cut, and the cells that it takes."""
         segments: list[Segment] = []
         room = width
@@ -62,7 +62,7 @@ class Ink(dict[str, Style]):
                 room -= cells(shown)
         return segments, width - room
 
-    def strip(self, left: Line, width: int, right: Line = (), fill: Piece = (" ", "")) -> Strip:
+    def strip(self, left: StyledText, width: int, right: StyledText = (), fill: Piece = (" ", "")) -> Strip:
         """Exactly `width` cells, with `right` at the far end. `left` is cut first, down to a third of the width."""
         tail, tail_cells = self.segments(right, width - min(width_of(left), width // 3)) if right else ([], 0)
         head, head_cells = self.segments(left, width - tail_cells)
@@ -71,9 +71,9 @@ class Ink(dict[str, Style]):
         return Strip(head + tail, max(width, 0))
 
 
-_ink = cache(Ink)
+_ink = cache(ToneStyles)
 
 
-def ink_of(app: App[Any], ground: str = "background") -> Ink:
+def tone_styles(app: App[Any], ground: str = "background") -> ToneStyles:
     """Without colour, the selection is in reverse video and quiet tones are dim."""
     return _ink(app.theme, ground, app.no_color)

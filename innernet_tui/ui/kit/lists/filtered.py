@@ -5,8 +5,8 @@ from typing import ClassVar, TypeVar
 from textual import events
 from textual.binding import BindingType
 
-from innernet_tui.ui import keys
-from innernet_tui.ui.kit.frame.styled_text import Line, width_of
+from innernet_tui.ui.kit import keys
+from innernet_tui.ui.kit.frame.styled_text import StyledText, width_of
 from innernet_tui.ui.kit.lists.view import ListView
 
 T = TypeVar("T")
@@ -29,10 +29,10 @@ class FilteredList(ListView[T]):
         """About where the row stands when nothing is filtered out."""
         return 0
 
-    def label(self, tone: str) -> Line:
+    def label(self, tone: str) -> StyledText:
         return [(self.NAME, tone)]
 
-    def heading(self, tone: str) -> Line:
+    def heading(self, tone: str) -> StyledText:
         if not self.filter and not self.typing:
             return self.label(tone)
         # The end of the filter is where one types, so the label gives way to it.

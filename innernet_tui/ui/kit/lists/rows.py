@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.ui.kit.backend_calls import Calls, Failed
 
 T = TypeVar("T")
@@ -14,7 +13,8 @@ Stretch = tuple[Sequence[T], int, int]
 """Some rows, the length of the whole list, and the place of the first of them."""
 SortKey = Callable[[Any], Any]
 
-_HELD = 2000
+_HELD = 2000  # rows kept in memory
+_FIRST_ROWS = 5000  # searched for a row whose place is only a guess
 
 
 class Anchor(NamedTuple):
@@ -103,5 +103,5 @@ class Rows(Generic[T]):
                 found = stretch(max(low, (low + high - self._block) // 2))
             return found
         # In a list with the newest first, new rows push the others down.
-        found = stretch(0, LIST_ROWS) if anchor.total is None else stretch(start + first[1] - anchor.total)
+        found = stretch(0, _FIRST_ROWS) if anchor.total is None else stretch(start + first[1] - anchor.total)
         return found if holds(found) else first

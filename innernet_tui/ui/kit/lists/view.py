@@ -9,10 +9,10 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from innernet_tui.errors import InnernetError
-from innernet_tui.ui import keys
-from innernet_tui.ui.kit.documents.safe import crop
+from innernet_tui.ui.kit import keys
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line, ink_of
+from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles
 from innernet_tui.ui.kit.lists.rows import Anchor, Fetch, Rows, SortKey, Stretch
 
 if TYPE_CHECKING:
@@ -52,21 +52,21 @@ class ListView(Painted, Generic[T], can_focus=True):
     def key_of(self, item: T) -> Hashable:
         return item
 
-    def draw(self, item: T) -> tuple[Line, Line]:
+    def draw(self, item: T) -> tuple[StyledText, StyledText]:
         """What stands at the row's left and at its right."""
         raise NotImplementedError
 
-    def draw_below(self, item: T) -> Line:
+    def draw_below(self, item: T) -> StyledText:
         """The second line, if rows have two."""
         return ()
 
     def loaded(self) -> None:
         """The list has been fetched anew."""
 
-    def heading(self, tone: str) -> Line:
+    def heading(self, tone: str) -> StyledText:
         raise NotImplementedError
 
-    def footnote(self) -> Line:
+    def footnote(self) -> StyledText:
         """For the bottom of the frame, while the list has the focus."""
         return ()
 
@@ -155,7 +155,7 @@ class ListView(Painted, Generic[T], can_focus=True):
     def move_to(self, index: int, *, ahead: int = _AHEAD) -> None:
         before, top = self.cursor, self._top
         self.cursor = max(min(index, self.rows.total - 1), 0)
-        self._reveal(0 if self.owner.base.link.is_local else ahead)
+        self._reveal(ahead if self.owner.base.connection.fetches_ahead else 0)
         width, lines = self.outer_size.width, self.ROW_LINES
         if top != self._top:
             self.shift(range(1, 1 + self.room * lines), (top - self._top) * lines)
@@ -206,25 +206,25 @@ class ListView(Painted, Generic[T], can_focus=True):
         self._scroll()  # a new size is painted before its event arrives
         return super().render_lines(crop)
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         focused = self.screen.focused is self
         tone = "primary" if focused else "frame"
         if width < 6:
-            return ink.strip((), width)
+            return tones.strip((), width)
         if y == 0:
             heading = self.heading("primary bold" if focused else "muted")
-            return edge(ink, tone, "╭╮" if self.opens_above else "├┤", width, heading, [(self.position(), "muted")])
+            return edge(tones, tone, "╭╮" if self.opens_above else "├┤", width, heading, [(self.position(), "muted")])
         if y == self.outer_size.height - 1 and self.closes_below:
-            return edge(ink, tone, "╰╯", width, self.footnote() if focused else ())
+            return edge(tones, tone, "╰╯", width, self.footnote() if focused else ())
         row, below = divmod(y - 1, self.ROW_LINES)
-        return between(ink, tone, "││", self._row(self._top + row, bool(below), width - 2, focused))
+        return between(tones, tone, "││", self._row(self._top + row, bool(below), width - 2, focused))
 
     def _row(self, index: int, below: bool, width: int, focused: bool) -> Strip:
         item = self.rows.get(index)
         chosen = index == self.cursor and self.leads and index < self.rows.total
-        ink = ink_of(self.app, "background" if not chosen else "selection" if focused else "panel")
-        left: Line = ()
-        right: Line = ()
+        tones = tone_styles(self.app, "background" if not chosen else "selection" if focused else "panel")
+        left: StyledText = ()
+        right: StyledText = ()
         if below:
             left = () if item is None else self.draw_below(item)
         elif item is not None:
@@ -234,7 +234,7 @@ class ListView(Painted, Generic[T], can_focus=True):
         elif index == 0:
             left = [(self._why_empty(), "muted italic")]
         mark = ("▎" if chosen else " ", "primary")
-        return ink.strip([mark, *left], width, [(" ", ""), *right, (" ", "")] if right else [(" ", "")])
+        return tones.strip([mark, *left], width, [(" ", ""), *right, (" ", "")] if right else [(" ", "")])
 
     def _why_empty(self) -> str:
         if self.problem:  # the right side says it whole, if there is room for one

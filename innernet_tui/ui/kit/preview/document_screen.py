@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from innernet_tui.ui import keys
+from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
@@ -17,7 +17,7 @@ T = TypeVar("T")
 Answer = TypeVar("Answer")
 
 
-class ReadingScreen(BaseScreen[T]):
+class DocumentScreen(BaseScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BACK]
     BLANK = True  # its widgets cover it
 

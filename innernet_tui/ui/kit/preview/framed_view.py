@@ -4,7 +4,7 @@ from textual.strip import Strip
 
 from innernet_tui.ui.kit.documents.view import DocumentView
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
-from innernet_tui.ui.kit.frame.styled_text import Ink, Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles
 
 
 class FramedView(DocumentView, Painted, inherit_css=False):
@@ -17,17 +17,17 @@ class FramedView(DocumentView, Painted, inherit_css=False):
             self._captions = (title, subtitle)
             self.refresh()
 
-    def titles(self) -> tuple[Line, Line]:
+    def titles(self) -> tuple[StyledText, StyledText]:
         """What the top and the bottom of the frame say."""
         title, subtitle = self._captions
         return [(title, "primary bold" if self.has_focus else "bold")], [(subtitle, "muted")]
 
-    def paint(self, y: int, width: int, ink: Ink) -> Strip:
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         tone = "primary" if self.has_focus else "frame"
         if width < 6:
-            return ink.strip((), width)
+            return tones.strip((), width)
         if y == 0:
-            return edge(ink, tone, "╭╮", width, self.titles()[0])
+            return edge(tones, tone, "╭╮", width, self.titles()[0])
         if y == self.outer_size.height - 1:
-            return edge(ink, tone, "╰╯", width, right=self.titles()[1])
-        return between(ink, tone, "││", self.render_line(y - 1))
+            return edge(tones, tone, "╰╯", width, right=self.titles()[1])
+        return between(tones, tone, "││", self.render_line(y - 1))

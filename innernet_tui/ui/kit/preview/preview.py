@@ -49,8 +49,8 @@ def remark_preview(text: str, title: str = "", document: Callable[[str], Documen
 class Fetcher:
     """Fetches the wanted preview. Over a network it fetches the neighbours too, and keeps the latest answers."""
 
-    def __init__(self, calls: Calls, is_local: bool, deliver: Callable[[Preview, Document], None]) -> None:
-        self._calls, self._is_local, self._deliver = calls, is_local, deliver
+    def __init__(self, calls: Calls, fetches_ahead: bool, deliver: Callable[[Preview, Document], None]) -> None:
+        self._calls, self._fetches_ahead, self._deliver = calls, fetches_ahead, deliver
         self.has_failed = False
         self._wanted: Preview | None = None
         self._kept: dict[Hashable, object] = {}
@@ -61,7 +61,7 @@ class Fetcher:
         self._wanted, self.has_failed = preview, False
         if preview.fetch is None or preview.key in self._kept:
             self._arrived(preview.key, self._kept.pop(preview.key, None))
-        near = neighbours() if preview.fetch and not self._is_local else ()
+        near = neighbours() if preview.fetch and self._fetches_ahead else ()
         missing = {one.key: one for one in (self._wanted, *near) if one and one.fetch and one.key not in self._kept}
         for key in self._asked - missing.keys():
             self._calls.forget((self, key))
@@ -82,7 +82,7 @@ class Fetcher:
         return self._kept.get(preview.key)
 
     def _arrived(self, key: Hashable, answer: object) -> None:
-        if answer is not None and not self._is_local:
+        if answer is not None and self._fetches_ahead:
             self._kept[key] = answer
             if len(self._kept) > _KEPT:
                 del self._kept[next(iter(self._kept))]

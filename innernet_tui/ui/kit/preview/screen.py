@@ -10,7 +10,7 @@ from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.widget import Widget
 
-from innernet_tui.ui import keys
+from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.frame.footer import Footer
@@ -18,6 +18,7 @@ from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import Fetcher, Preview, failure, remark, remark_preview
+from innernet_tui.ui.kit.textual.screens import is_closing, lay_out_again
 
 T = TypeVar("T")
 _NARROW = 64  # below this, the lists and the right side take turns
@@ -58,10 +59,10 @@ class _Placed(Layout):
         ]
 
 
-class BesideScreen(BaseScreen[T]):
+class ListPreviewScreen(BaseScreen[T]):
     """`leader` is the list whose selection is shown. It stays so while the focus is on the right."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.BESIDE, *keys.BACK]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.PREVIEW_SIDE, *keys.BACK]
     AUTO_FOCUS = ""
     BLANK = True  # its widgets cover it
     SIDE_SHARE = 0.3
@@ -116,8 +117,7 @@ class BesideScreen(BaseScreen[T]):
 
     def rearrange(self) -> None:
         if self._places(self._room) != self._regions:
-            self._clear_arrangement_cache()
-            self.refresh(layout=True)
+            lay_out_again(self)
 
     @property
     def reading(self) -> bool:
@@ -125,7 +125,7 @@ class BesideScreen(BaseScreen[T]):
 
     def set_focus(self, widget: Widget | None, scroll_visible: bool = False, from_app_focus: bool = False) -> None:
         """Keys and clicks both come through here."""
-        if widget is None and self.is_running and not self._closing:
+        if widget is None and self.is_running and not is_closing(self):
             return
         super().set_focus(widget, False, from_app_focus)
         self._zoomed &= self.reading
@@ -145,7 +145,7 @@ class BesideScreen(BaseScreen[T]):
 
     @cached_property
     def fetcher(self) -> Fetcher:
-        return Fetcher(self.calls, self.base.link.is_local, self._deliver)
+        return Fetcher(self.calls, self.base.connection.fetches_ahead, self._deliver)
 
     def show_selection(self) -> None:
         preview = self.leader.current_preview()

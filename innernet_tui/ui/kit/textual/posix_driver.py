@@ -1,4 +1,8 @@
-"""A POSIX terminal. Textual's own loop takes 100 ms over escape, and ends the app on bytes that are not UTF-8."""
+"""Textual's driver for a POSIX terminal, with its input loop replaced.
+
+It buys three things: escape answers in 20 ms and not 100, bytes that are not UTF-8 do not end the app, and a closed
+terminal or a SIGTERM quits in good order, so that drafts are kept.
+"""
 
 import codecs
 import os
@@ -15,12 +19,12 @@ from textual.drivers.linux_driver import LinuxDriver
 
 assert sys.platform != "win32"  # for the type checker
 
-_ESCAPE_SECONDS = 0.02  # with nothing after it for this long, it is the key and not the start of a sequence
+_ESCAPE_SECONDS = 0.02  # an escape byte with nothing after it for this long is the key, not the start of a sequence
 _IDLE_SECONDS = 0.1
 
 
 class PosixDriver(LinuxDriver):
-    """Being told to stop, or losing the terminal, is like quitting after the keys that were typed so far."""
+    """On a signal to stop, or when the terminal is lost, the app handles the keys typed so far and then quits."""
 
     _file: TextIO  # type: ignore[assignment]
     _stopping = False
@@ -31,7 +35,7 @@ class PosixDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def write(self, data: str) -> None:
-        """At once, and not on Textual's thread, which would wait its turn and die with the terminal."""
+        """Textual writes on a worker thread, which dies if the terminal is lost and then hangs the app as it quits."""
         try:
             self._file.write(data)
             self._file.flush()

@@ -1,9 +1,15 @@
-"""Repainting widgets that stand side by side. Textual's way, which cuts up every line, is a sixth of a key's cost."""
+"""Repainting widgets that stand side by side, without cutting up every line as Textual does.
+
+It buys a fifth of a key's time, and about halves what is sent to the terminal, which counts over SSH.
+"""
+
+from typing import Any
 
 from rich.color import ColorSystem
 from rich.console import Console
 from textual._compositor import Compositor, CompositorUpdate
 from textual.geometry import Region
+from textual.screen import Screen
 from textual.strip import Strip
 
 from innernet_tui.ui.kit.frame.painted import Painted
@@ -11,12 +17,16 @@ from innernet_tui.ui.kit.frame.painted import Painted
 _PLAIN = "\x1b[0m"
 
 
+def use_tile_compositor(screen: Screen[Any]) -> None:
+    screen._compositor = TileCompositor()
+
+
 class _Lines(CompositorUpdate):
     def __init__(self) -> None:
         self.strips: dict[tuple[int, int], Strip] = {}
 
     def render_segments(self, console: Console) -> str:
-        """A style is sent only where it changes, which about halves what the terminal has to read."""
+        """A style is sent only where it changes."""
         colours = console._color_system or ColorSystem.TRUECOLOR
         parts, current = [], None
         for (x, y), strip in self.strips.items():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.kit.frame.header import trail
-from innernet_tui.ui.kit.frame.styled_text import Line
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Memory
@@ -32,7 +32,7 @@ class Place(NamedTuple):
     def chain(self) -> str:
         return self.branch or TRUNK
 
-    def crumbs(self) -> Line:
+    def crumbs(self) -> StyledText:
         line = trail(self.memory.slug, self.chain) if self.memory.slug else trail("innernet")
         if self.at:
             line += [("  ", ""), (f" as of {short_hash(self.at)} ", "warning reverse")]

@@ -8,7 +8,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import AlreadyExists, InnernetError, NotFound
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.names import clean_page_name
-from innernet_tui.ui.editing.project_drafts import Desk, Work
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts, Work
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
@@ -16,13 +16,13 @@ from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 _NEW_NODE = '{\n  "type": "concept",\n  "content": ""\n}\n'
 
 
-class PageWriter:
+class PageActions:
     """`written` gets the page that was saved, or None if there is none to go to."""
 
     def __init__(
         self,
         owner: BaseScreen[Any],
-        desk: Desk,
+        desk: ProjectDrafts,
         memory: Memory,
         branch: str | None,
         written: Callable[[Ref | None], None],
@@ -35,9 +35,9 @@ class PageWriter:
         self._written(Ref(there[0].name, there[0].kind) if there else None)
 
     def write(self, ref: Ref, fresh: Work, *, outside: bool = False, line: int = 0) -> None:
-        from innernet_tui.ui.editing.page import PageWriting
+        from innernet_tui.ui.editing.page_session import PageEditSession
 
-        writing = PageWriting(self._owner, self._desk, self._memory, self._branch, ref, self._saved)
+        writing = PageEditSession(self._owner, self._desk, self._memory, self._branch, ref, self._saved)
         writing.start(fresh, outside=outside, line=line)
 
     def edit(self, page: Page | Callable[[], Page], *, outside: bool, line: int) -> None:

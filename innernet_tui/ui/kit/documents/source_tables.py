@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
+from innernet_tui.ui.kit.cells import cells, safe
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.lines import Mark
-from innernet_tui.ui.kit.documents.safe import cells, safe
 
 _WALL = re.compile(r"(?<!\\)\|")
 RULE = re.compile(r"\|[ :|]*+-[ :|-]*+$")
 
 
-class Table:
+class SourceTable:
     """The syntax of its `rows`, which are a header, a rule and the rest."""
 
     def __init__(self, rows: Sequence[str]) -> None:

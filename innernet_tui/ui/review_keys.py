@@ -1,7 +1,6 @@
 """The keys of the review, the resolver and the merge preview."""
 
-from innernet_tui.ui.keys import key
-from innernet_tui.ui.kit.documents.keys import READING
+from innernet_tui.ui.kit.keys import key
 
 TAKE_A_SIDE = [
     key("conflict.trunk", "t", "take('trunk')", "Take trunk's side in this region", "trunk"),
@@ -63,7 +62,6 @@ RESCUE = [
 ]
 
 SECTIONS = {
-    "Reading": READING,
     "Review": SIDES + REVIEW,
     "Conflict": CONFLICT + TYPING,
     "Merge preview": PREVIEW,

@@ -9,22 +9,22 @@ from innernet_tui.errors import InnernetError, Refused, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Page, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.editing.edit_session import Writing
-from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 
 
-class PageWriting(Writing[Saved]):
+class PageEditSession(Writing[Saved]):
     def __init__(
         self,
         owner: BaseScreen[Any],
-        desk: Desk,
+        desk: ProjectDrafts,
         memory: Memory,
         branch: str | None,
         ref: Ref,
         done: Callable[[Saved | None], None],
     ) -> None:
-        super().__init__(owner, desk, Slip(ref.kind, ref.name, branch), done)
+        super().__init__(owner, desk, DraftSubject(ref.kind, ref.name, branch), done)
         self._memory, self._ref = memory, ref
         self._branch = branch  # where it is saved. The draft stays with the branch that it was started on.
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
-from innernet_tui.ui.kit.documents.safe import crop
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.styled_text import width_of
 

@@ -6,17 +6,22 @@ from typing import Any
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.ui.editing.edit_session import Writing
-from innernet_tui.ui.editing.project_drafts import Desk, Slip, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.kit.base import BaseScreen
 
 
-class HandoffWriting(Writing[Handoff]):
+class HandoffEditSession(Writing[Handoff]):
     HINT = "For whoever comes next: what is done, what is left, what to avoid."
 
     def __init__(
-        self, owner: BaseScreen[Any], desk: Desk, memory: Memory, scope: str, done: Callable[[Handoff | None], None]
+        self,
+        owner: BaseScreen[Any],
+        desk: ProjectDrafts,
+        memory: Memory,
+        scope: str,
+        done: Callable[[Handoff | None], None],
     ) -> None:
-        super().__init__(owner, desk, Slip("handoff", scope), done)
+        super().__init__(owner, desk, DraftSubject("handoff", scope), done)
         self._memory = memory
 
     @property

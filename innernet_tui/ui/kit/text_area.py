@@ -6,13 +6,12 @@ from functools import partial
 from rich.text import Text
 from textual.geometry import Region
 from textual.strip import Strip
-from textual.widgets import TextArea
 
-from innernet_tui.model.pages import Kind
+from innernet_tui.ui.kit.cells import symbols
 from innernet_tui.ui.kit.documents.code import Code, when_coloured
 from innernet_tui.ui.kit.documents.palette import palette_of
-from innernet_tui.ui.kit.documents.safe import symbols
-from innernet_tui.ui.kit.documents.source import Source
+from innernet_tui.ui.kit.documents.source import Language, Source
+from innernet_tui.ui.kit.textual.text_area_hooks import HookedTextArea
 
 # TextArea would turn each of these into a line feed, so inside it they are noncharacters, which Unicode sets
 # aside for such use.
@@ -21,15 +20,15 @@ _NONCHARACTERS = [chr(code) for code in range(0xFDD0, 0xFDF0)]
 _HIGHLIGHTED = 4000  # characters of a line
 
 
-class PageArea(TextArea):
+class PageArea(HookedTextArea):
     DEFAULT_CSS = """
     PageArea { scrollbar-size-vertical: 1; scrollbar-color: $frame; scrollbar-background: $background; }
     PageArea:light .text-area--cursor { color: $input-cursor-foreground; background: $input-cursor-background; }
     PageArea .text-area--placeholder { color: $muted; }
     """
 
-    def __init__(self, text: str, kind: Kind = "dimension", placeholder: str = "") -> None:
-        self._kind = kind
+    def __init__(self, text: str, language: Language = "markdown", placeholder: str = "") -> None:
+        self._language = language
         self._source: Source | None = None
         super().__init__(
             self._shield(text), tab_behavior="indent", highlight_cursor_line=False, placeholder=placeholder
@@ -52,7 +51,7 @@ class PageArea(TextArea):
     def get_line(self, line_index: int) -> Text:
         raw = self.document.get_line(line_index).translate(self._real)
         line, palette = Text(symbols(raw), end="", no_wrap=True), palette_of(self)
-        self._source = self._source or Source(self.text, self._kind)
+        self._source = self._source or Source(self.text, self._language)
         syntax = self._source.syntax_at(line_index)
         if isinstance(syntax, Code) and line_index == self.cursor_location[0]:
             syntax = partial(syntax, at_once=True)
@@ -62,17 +61,11 @@ class PageArea(TextArea):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
-        when_coloured(self._paint_again)
+        when_coloured(self.paint_again)
         return strips
 
-    def _paint_again(self) -> None:
-        self._line_cache.clear()
-        self.refresh()
-
-    def _build_highlight_map(self) -> None:
-        """Textual calls this after every change to the text."""
+    def text_changed(self) -> None:
         self._source = None
-        super()._build_highlight_map()
 
 
 class WrappedInput(PageArea):

@@ -1,0 +1,60 @@
+"""All the app's keys in one table, with what differs for a viewer and the marks that the help explains."""
+
+from innernet_tui.ui import keys, review_keys
+from innernet_tui.ui.kit.keys import (
+    APP,
+    BACK,
+    DIALOG,
+    FIELDS,
+    FILTER,
+    LIST,
+    MENU,
+    PREVIEW_SIDE,
+    READING,
+    YES_NO,
+    KeyTable,
+)
+
+_SECTIONS = {
+    "Everywhere": APP + BACK,
+    "Lists": LIST + FILTER,
+    "The right side": PREVIEW_SIDE,
+    "Home": [*keys.HOME, keys.QUIT, *keys.PANE],
+    "Projects": keys.PROJECTS,
+    "Branches": keys.BRANCHES,
+    "Dimensions": keys.PAGES,
+    "Log": keys.LOG,
+    "Handoffs": keys.HANDOFFS,
+    "Reading": READING,
+    **review_keys.SECTIONS,
+    "Looking back": keys.CHANGES + keys.LINES + keys.UNDO,
+    "Captures": [keys.SHOW_CAPTURES, keys.FOLD, *keys.CAPTURES],
+    "Search": keys.SEARCH + keys.QUERY,
+    "Writing": keys.WRITING + keys.FACT,
+    "Welcome": keys.WELCOME,
+    "Dialogs": DIALOG + FIELDS + YES_NO + MENU,
+}
+_WRITES = {
+    *("home.fork", "home.handoff", "branch.park", "branch.revive", "handoff.scope", "handoff.continue"),
+    *("page.edit", "page.editor", "page.create", "page.create_node", "page.supersede", "page.rename", "page.remove"),
+    *("review.proposals", "review.drop", "review.drop_page", "review.edit", "review.editor", "review.handoff"),
+    *("conflict.accept", "conflict.stay", "conflict.trunk", "conflict.branch", "conflict.both", "conflict.base"),
+    *("conflict.typed", "conflict.edit", "conflict.editor", "conflict.all_trunk", "conflict.all_branch"),
+    *("merge.confirm", "merge.message", "undo.confirm", "captures.fold"),
+}
+_VIEWERS_WORDS = {
+    "branch.browse": "browse",
+    "branch.merge": "preview merge",
+    "review.merge": "preview merge",
+    "log.undo": "preview undo",
+}
+_MARKS = {
+    "+ ~ - !": "A page that is added, edited, removed, in conflict",
+    "●": "The open project, and the branch that edits go to",
+    "◇ ⚑": "A node, a handoff",
+    "• ◆ ↶": "A commit, a merge, an undo",
+    "· ≡": "A capture, a fold of captures",
+    "↳name": "The commit where that branch forked",
+}
+
+KEY_TABLE = KeyTable(_SECTIONS, _WRITES, _VIEWERS_WORDS, _MARKS)
