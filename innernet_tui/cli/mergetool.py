@@ -31,7 +31,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
       git config mergetool.innernet.trustExitCode true
     """
     from innernet_tui.folders.atomic_write import replacing
-    from innernet_tui.text.merge.files import read_sides
+    from innernet_tui.text.merge.file_formats import read_sides
     from innernet_tui.ui.kit.draft_files import DraftFile, has_raw_bytes
     from innernet_tui.ui.resolve.files import FileResolver
 
@@ -43,7 +43,8 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
 
     def write(text: str) -> None:
         nonlocal found
-        if found != (found := _contents(target)):
+        expected, found = found, _contents(target)
+        if found != expected:
             raise Moved(f"{merged} has been changed by another program. Accept again to overwrite that.")
         if has_raw_bytes(text) and _UNICODE.search(text) and not _UNICODE.search(sides):
             raise InvalidInput(f"{merged} is not UTF-8, so only your own editor (E) can add letters beyond ASCII.")

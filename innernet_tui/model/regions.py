@@ -22,7 +22,7 @@ class Region(NamedTuple):
     - `proposed`: both sides changed it; `why` says in a few words why `result` is safe.
     - `conflict`: it needs a person; `why` says what clashes, and `result` is empty.
 
-    Regions with the same non-zero `link` (the two ends of a move) take a side together.
+    Regions with the same non-zero `group` (the two ends of a move) take a side together.
     """
 
     state: RegionState
@@ -31,7 +31,7 @@ class Region(NamedTuple):
     branch: str
     result: tuple[Span, ...] = ()
     why: str = ""
-    link: int = 0
+    group: int = 0
 
     @property
     def text(self) -> str:

@@ -11,8 +11,9 @@ def prose_merge(
     files: list[tuple[str, bytes]], labels: tuple[str, str, str], style: str | None, favour: str | None, size: int
 ) -> tuple[bytes, int]:
     """The merged file and its number of conflicts. `files` are ours, base and theirs, each with its name."""
+    # Imported late: most merges are settled by git, and need not wait for these.
     from innernet_tui.text.merge import markers, merge_text
-    from innernet_tui.text.merge.files import read_sides
+    from innernet_tui.text.merge.file_formats import read_sides
 
     (ours, base, theirs), form = read_sides(files)
     # Line ends or an encoding may be all that git stumbled on.
@@ -22,10 +23,7 @@ def prose_merge(
     pieces = markers.pieces(merge_text(base, ours, theirs))
     if favour:
         pieces = markers.for_git(pieces, trim=True) if favour == "union" else pieces
-        pieces = [
-            piece if isinstance(piece, str) else piece.trunk * (favour != "theirs") + piece.branch * (favour != "ours")
-            for piece in pieces
-        ]
+        pieces = [piece if isinstance(piece, str) else _favoured(piece.trunk, piece.branch, favour) for piece in pieces]
     if not style and any(isinstance(piece, markers.Clash) for piece in pieces):
         style = (_git("config", "merge.conflictStyle") or b"").decode(errors="replace").strip()
     pieces = markers.for_git(pieces, trim=style != "diff3")
@@ -33,6 +31,10 @@ def prose_merge(
         pieces, labels, size=size if size > 0 else markers.GIT_SIZE, diff3=style in ("diff3", "zdiff3")
     )
     return form.encode(text), sum(isinstance(piece, markers.Clash) for piece in pieces)
+
+
+def _favoured(ours: str, theirs: str, favour: str) -> str:
+    return {"ours": ours, "theirs": theirs, "union": ours + theirs}[favour]
 
 
 def git_merge(sides: list[bytes], options: list[str]) -> bytes | None:

@@ -71,7 +71,7 @@ def split_words(text: str) -> list[str]:
 def hunks(a: Sequence[str], b: Sequence[str]) -> list[Hunk]:
     """The stretches that differ, in order, with at least one equal item between any two."""
     a, b = _as_list(a), _as_list(b)
-    return _slid(a, b, across(_differences(a, b, 0, 0, _DEEPEST_CUT), a, lambda _: False))
+    return _slide(a, b, across(_differences(a, b, 0, 0, _DEEPEST_CUT), a, lambda _: False))
 
 
 def across(found: Iterable[Hunk], a: Sequence[str], slight: Callable[[str], bool]) -> list[Hunk]:
@@ -100,7 +100,11 @@ def differing_lines(a: str, b: str) -> tuple[str, str, str, str]:
 
 
 def gathered(*sides: Iterable[Hunk]) -> Iterator[tuple[range, ...]]:
-    """Sides' hunks that overlap or touch, as stretches: their items in the base, and then on each side."""
+    """Gather the sides' hunks that overlap or touch into stretches: the range in the base, then the range on each
+    side.
+
+    If one side changed line 3 and the other line 4, there is one stretch, which covers lines 3 and 4 of the base.
+    """
     edits = sorted((hunk, side) for side, found in enumerate(sides, 1) for hunk in found)
     ahead, n = [0] * (len(sides) + 1), 0
     while n < len(edits):
@@ -117,6 +121,7 @@ def _as_list(items: Sequence[str]) -> list[str]:
 
 
 def _differences(a: list[str], b: list[str], i: int, j: int, depth: int) -> Iterator[Hunk]:
+    """Diff exactly if the lists are short, and else cut them at unique items. `i` and `j` are their offsets."""
     if a == b:
         return
     if len(a) * len(b) <= _EXACT_PAIRS:
@@ -160,6 +165,7 @@ def _unique_places(items: list[str], sample: set[str]) -> dict[str, int]:
 
 
 def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The longest run of pairs, not necessarily adjacent, whose second numbers rise."""
     ends: list[int] = []
     ranks = []
     for _, y in pairs:
@@ -194,10 +200,11 @@ def _windowed(a: list[str], b: list[str], i: int, j: int) -> Iterator[Hunk]:
     yield Hunk(i + x, i + len(a), j + y, j + len(b))
 
 
-def _slid(a: list[str], b: list[str], found: list[Hunk]) -> list[Hunk]:
-    """Among repeated items an insertion or deletion can sit in several places: choose the one a writer meant.
+def _slide(a: list[str], b: list[str], found: list[Hunk]) -> list[Hunk]:
+    """Among repeated items an insertion or deletion can sit in several places: choose the one that a writer meant.
 
-    It joins a neighbouring hunk if it can reach one, and else stops where it best follows a break.
+    A new section "## B", blank, "text", blank can also be read as starting at the blank line above it. A hunk joins a
+    neighbouring hunk if it can slide that far, and else stops where it best follows a break.
     """
     slid: list[Hunk] = []
     reach = 0  # how far the previous hunk slid down to meet this one
@@ -223,14 +230,14 @@ def _slid(a: list[str], b: list[str], found: list[Hunk]) -> list[Hunk]:
                 reach = down
             elif (up or down) and start < end:
                 places = range(down, max(-up, down - 100) - 1, -1)
-                by = max(places, key=lambda by: _break_at(items, start + by) + _break_at(items, end + by))
+                by = max(places, key=lambda by: _break_strength(items, start + by) + _break_strength(items, end + by))
                 hunk = Hunk(*(place + by for place in hunk))
             break
         slid.append(hunk)
     return [hunk for hunk in slid if hunk.a_start < hunk.a_end or hunk.b_start < hunk.b_end]
 
 
-def _break_at(items: list[str], place: int) -> int:
+def _break_strength(items: list[str], place: int) -> int:
     """How natural it is to cut before `items[place]`."""
     if not 0 < place < len(items):
         return 3

@@ -1,4 +1,4 @@
-"""Quick looks at a text's lines. Apart from `diff`, which takes longer to import than a save takes to run."""
+"""Quick checks on a text's lines. They are kept out of `diff`, whose import would slow every save."""
 
 
 def ended(text: str) -> str:

@@ -15,6 +15,7 @@ def proposed_name(trunk: str | None, base: str | None, branch: str | None) -> st
 
 
 def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Proposal:
+    """The merge of three versions of a page, where None is a page that is absent. It has content only if it is full."""
     from innernet_tui.engine.pages.save import stored_form
 
     names = [side.name if side else None for side in (trunk, base, branch)]
@@ -36,6 +37,7 @@ def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Propo
 
 
 def stale(tx: Tx, edit: Edit, state: State | None) -> Stale:
+    """What to answer a write whose page has moved: the current page, and the write merged into it as a proposal."""
     current = page_or_none(tx, state)
     name = current.name if current else edit.name
     base = contents.read(tx, edit.base) if edit.base and contents.holds(tx, edit.base) else None

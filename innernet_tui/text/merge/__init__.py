@@ -1,23 +1,32 @@
-"""The three-way merge. docs/merging.md gives its rules.
+"""The three-way merge of a page. It is pure: three texts in, regions out. docs/merging.md gives its rules.
 
-`lines` settles what one side alone changed; `passage` cuts the rest into sentences for the `rules`; `moves`
-carries edits after moved text; and `guards` turn edits that are wrong together back into conflicts.
+A Markdown page goes through these steps:
+
+- `ledger` takes the dated history lines off the end, and merges them as a set.
+- `line_pass` settles the lines that one side alone changed.
+- `passage` cuts the remaining lines into blocks and sentences, by way of `words` and `word_edits`.
+- `rules` settles each such `piece`, or leaves it as a conflict. `additions` does so where both sides added text.
+- `moves` carries an edit to the place where the other side moved the text.
+- `guards` turns edits that are wrong together back into conflicts.
+
+`nodes` merges JSON. `markers` and `file_formats` serve git and outside editors.
 """
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.regions import Merged, Region, Span
 from innernet_tui.text.lines import ended
-from innernet_tui.text.merge.build import Side, fused, spans, tidied, unchanged
-from innernet_tui.text.merge.guards import guard
-from innernet_tui.text.merge.ledger import cut, merge_ledger
-from innernet_tui.text.merge.lines import merge_lines
+from innernet_tui.text.merge.guards import apply_guards
+from innernet_tui.text.merge.ledger import merge_ledger, split_ledgers
+from innernet_tui.text.merge.line_pass import merge_lines
 from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node
+from innernet_tui.text.merge.regions import Side, join_regions, spans, tidied, unchanged
 
 __all__ = ["merge_node", "merge_page", "merge_text"]
 
 
 def merge_page(kind: Kind, base: str, trunk: str, branch: str) -> Merged:
+    """Merge a page of either kind. The proposal is full when the result's `text` is not None."""
     return (merge_node if kind == "node" else merge_text)(base, trunk, branch)
 
 
@@ -26,7 +35,8 @@ def merge_text(base: str, trunk: str, branch: str) -> Merged:
     given = base, trunk, branch
     texts = list(map(ended, given))
     unended = [len(text) < len(whole) for text, whole in zip(given, texts, strict=True)]
-    if len(set(texts)) == 3 and (parts := cut(*texts)):
+    parts = split_ledgers(*texts) if len(set(texts)) == 3 else None
+    if parts:
         regions = tidied(_merge_prose(*(part.body for part in parts)) + merge_ledger(*parts, _merge_prose))
     else:
         regions = _merge_prose(*texts)
@@ -38,12 +48,17 @@ def _merge_prose(base: str, trunk: str, branch: str) -> list[Region]:
     if base != trunk != branch != base:
         pages: dict[Side, str] = {"trunk": trunk, "branch": branch}
         follow_moves(regions, base, pages)
-        guard(regions, pages)
+        apply_guards(regions, pages)
     return regions
 
 
 def _without_added_ends(regions: list[Region], given: tuple[str, ...], unended: list[bool]) -> list[Region]:
-    """Take back the final line feeds that were added for the merge. Having one merges like any other change."""
+    """Take back the final line feeds that were added to the texts for the merge.
+
+    `unended` says which of base, trunk and branch had none. The result ends as the side that changed the ending does:
+    base "a", trunk "A" and a branch that only added the line feed give "A" with a line feed.
+    """
+    # The last region may be empty on a side, so go back to one that has a line feed to take on every side.
     start = len(regions) - 1
     while start and not (all(regions[start][1:4]) and (regions[start].result or regions[start].state == "conflict")):
         start -= 1
@@ -52,10 +67,12 @@ def _without_added_ends(regions: list[Region], given: tuple[str, ...], unended: 
         above, feed, line = tail[0].base[:-1].rpartition("\n")
         kept.append(unchanged(above + feed))
         tail[0] = unchanged(line + "\n")
-    last = fused(tail, "the edits touch different lines")
+    last = join_regions(tail, "the edits touch different lines")
     base, trunk, branch = (text[: len(text) - lacks] for text, lacks in zip(last[1:4], unended, strict=True))
     result = last.result
-    if result and (unended[2] if unended[0] == unended[1] else unended[1]):
+    base_unended, trunk_unended, branch_unended = unended
+    result_unended = branch_unended if trunk_unended == base_unended else trunk_unended
+    if result and result_unended:
         result = spans([*result[:-1], Span(result[-1].text.removesuffix("\n"), result[-1].origin)])
     state = "clean" if last.state == "unchanged" and not base == trunk == branch else last.state
-    return tidied([*kept, Region(state, base, trunk, branch, result, last.why, last.link)])
+    return tidied([*kept, Region(state, base, trunk, branch, result, last.why, last.group)])

@@ -9,8 +9,8 @@ from innernet_tui.model.regions import Region, Span
 from innernet_tui.text import ledger
 from innernet_tui.text.diff import Hunk, across, hunks
 from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.build import conflict, proposed, uncontested
-from innernet_tui.text.merge.piece import Piece, Version
+from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.regions import conflict, proposed, uncontested
 from innernet_tui.text.merge.words import BLOCK, SENTENCE
 
 # Blocks of at least this many words, with this share of them in common, are two drafts of one thing.
@@ -65,7 +65,7 @@ def _says_something(unit: str) -> bool:
     return bool(syntax.WORD.search(unit)) and not unit.lstrip("> \n").startswith(("{:", ":::"))
 
 
-def _cuts(version: Version, kind: int) -> list[int]:
+def _cuts(version: WordRange, kind: int) -> list[int]:
     """Where to cut an addition. A fenced block stays whole."""
     breaks, inside = version.words.breaks, version.words.inside
     inner = range(version.start + 1, version.end)
@@ -73,12 +73,12 @@ def _cuts(version: Version, kind: int) -> list[int]:
     return [version.start, *cuts, version.end]
 
 
-def _units(version: Version) -> tuple[list[str], list[int]]:
+def _units(version: WordRange) -> tuple[list[str], list[int]]:
     cuts = _cuts(version, SENTENCE)
     return [version.words.wording(start, end) for start, end in pairwise(cuts)], cuts
 
 
-def _side_by_side(trunk: Version, branch: Version, *, shared: bool) -> Region:
+def _side_by_side(trunk: WordRange, branch: WordRange, *, shared: bool) -> Region:
     texts = "", trunk.text, branch.text
     if any(side.words.breaks[end] != BLOCK for side in (trunk, branch) for end in (side.start, side.end)):
         return conflict(*texts, "both added to this paragraph")
@@ -117,7 +117,7 @@ def _gap(first: str, second: str) -> str:
     return "\n" if opens_a_quote and not first.endswith(("\n\n", ">\n")) else ""
 
 
-def _blocks(version: Version) -> list[str]:
+def _blocks(version: WordRange) -> list[str]:
     found = (version.words.text(start, end) for start, end in pairwise(_cuts(version, BLOCK)))
     return [block for block in found if not syntax.is_blank(block)]
 

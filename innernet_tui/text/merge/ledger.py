@@ -10,15 +10,15 @@ from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text import ledger
 from innernet_tui.text.diff import hunks
 from innernet_tui.text.lines import may_have_fence
-from innernet_tui.text.merge.build import conflict, proposed, uncontested
+from innernet_tui.text.merge.regions import conflict, proposed, uncontested
 
-Key = tuple[str, int]
+_LineKey = tuple[str, int]
 
 _HEADING = re.compile(r"\n#+ [*_ ]*+history[*_:# ]*+\n", re.IGNORECASE)
 _BULLET_OR_DASH = re.compile(r"^\s?[*+•]|(?<!\S)(?:[-–—]+>?|→)(?!\S)")
 
 
-class Parts(NamedTuple):
+class LedgerPage(NamedTuple):
     """A page cut in four: its body, the heading with the space around it, a run of dated lines, and the rest."""
 
     body: str
@@ -28,9 +28,9 @@ class Parts(NamedTuple):
     entries: list[ledger.DatedLine]
 
 
-def cut(base: str, trunk: str, branch: str) -> tuple[Parts, Parts, Parts] | None:
+def split_ledgers(base: str, trunk: str, branch: str) -> tuple[LedgerPage, LedgerPage, LedgerPage] | None:
     """The three pages' parts, if both sides changed a ledger or one started it."""
-    old, ours, theirs = pages = _cut(base), _cut(trunk), _cut(branch)
+    old, ours, theirs = pages = _split_page(base), _split_page(trunk), _split_page(branch)
     if not (ours.entries or theirs.entries) or (old.heading and not (ours.heading and theirs.heading)):
         return None
     # Dated lines below an undated one merge as prose, which is sound only if every version draws the line there.
@@ -41,14 +41,14 @@ def cut(base: str, trunk: str, branch: str) -> tuple[Parts, Parts, Parts] | None
     return None if elsewhere and not _HEADING.search(old.body) else pages
 
 
-def _cut(page: str) -> Parts:
+def _split_page(page: str) -> LedgerPage:
     # Only the last heading matters, so a long page is read in full only if a fence might hide that heading.
     last = page.rfind("\n#") + 1
     heading = ledger.history_heading(page[last:])
     if heading and may_have_fence(page):
         last, heading = 0, ledger.history_heading(page)
     if heading is None:
-        return Parts(page, "", "", "", [])
+        return LedgerPage(page, "", "", "", [])
     top = last + heading.start
     above = page[:top].rstrip()
     body, section = page[: page.index("\n", len(above)) + 1] if above else "", page[top:]
@@ -56,11 +56,11 @@ def _cut(page: str) -> Parts:
     gaps = (n for n, (above, entry) in enumerate(pairwise(entries), 1) if section[above.end : entry.start].strip())
     entries = entries[: next(gaps, None)]
     start, end = (entries[0].start, entries[-1].end) if entries else (len(section), len(section))
-    return Parts(body, page[len(body) : top] + section[:start], section[start:end], section[end:], entries)
+    return LedgerPage(body, page[len(body) : top] + section[:start], section[start:end], section[end:], entries)
 
 
 def merge_ledger(
-    old: Parts, ours: Parts, theirs: Parts, merge: Callable[[str, str, str], list[Region]]
+    old: LedgerPage, ours: LedgerPage, theirs: LedgerPage, merge: Callable[[str, str, str], list[Region]]
 ) -> list[Region]:
     """The regions below the body. `merge` is for the text around the dated lines."""
     headings = old.heading, ours.heading, theirs.heading
@@ -75,7 +75,11 @@ def _bare(heading: str) -> str:
     return heading.strip("#*_: \n").casefold()
 
 
-def _merge_entries(old: Parts, ours: Parts, theirs: Parts) -> Region:
+def _merge_entries(old: LedgerPage, ours: LedgerPage, theirs: LedgerPage) -> Region:
+    """A line is kept if both sides still have it, or if either added it.
+
+    With base [Jan, Feb], trunk [Feb, Mar] and branch [Jan, Feb, Apr], the result holds Feb, Mar and Apr.
+    """
     texts = old.lines, ours.lines, theirs.lines
     if region := uncontested(*texts):
         return region
@@ -100,8 +104,10 @@ def _merge_entries(old: Parts, ours: Parts, theirs: Parts) -> Region:
     return proposed(*texts, result, "both sides' history lines, in date order")
 
 
-def _keyed(page: Parts) -> dict[Key, ledger.DatedLine]:
-    """A line is the same line whatever its bullet, dashes, arrows and wrapping."""
+def _keyed(page: LedgerPage) -> dict[_LineKey, ledger.DatedLine]:
+    """The lines by identity: their words without bullet, dashes, arrows and wrapping, and a count to tell repeats
+    apart.
+    """
     seen: Counter[str] = Counter()
     keyed = {}
     for entry in page.entries:
@@ -111,12 +117,14 @@ def _keyed(page: Parts) -> dict[Key, ledger.DatedLine]:
     return keyed
 
 
-def _reworded(was: dict[Key, ledger.DatedLine], now: dict[Key, ledger.DatedLine]) -> dict[Key, set[Key]]:
+def _reworded(
+    was: dict[_LineKey, ledger.DatedLine], now: dict[_LineKey, ledger.DatedLine]
+) -> dict[_LineKey, set[_LineKey]]:
     """For each line that gave way to new lines of the same date, or of the same words, those lines."""
     before, after = list(was), list(now)
-    found: dict[Key, set[Key]] = {}
+    found: dict[_LineKey, set[_LineKey]] = {}
     for hunk in hunks([text for text, _ in before], [text for text, _ in after]):
-        new: dict[str, set[Key]] = {}
+        new: dict[str, set[_LineKey]] = {}
         for key in after[hunk.b_start : hunk.b_end]:
             for trait in now[key].date, _undated(key):
                 new.setdefault(trait, set()).add(key)
@@ -126,5 +134,5 @@ def _reworded(was: dict[Key, ledger.DatedLine], now: dict[Key, ledger.DatedLine]
     return found
 
 
-def _undated(key: Key) -> str:
+def _undated(key: _LineKey) -> str:
     return key[0].partition(" ")[2]

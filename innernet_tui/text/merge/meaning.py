@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from innernet_tui.text.diff import Hunk
 from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.claims import NEGATION
-from innernet_tui.text.merge.piece import Piece, Version
+from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.subjects import NEGATION
 from innernet_tui.text.merge.words import BLOCK, SENTENCE, Words
 
 # An amount, a tick or a negation. Digits inside a name, an address or a label such as 4-8 are no amount.
@@ -56,7 +56,7 @@ def _at_odds(parts: list[Piece]) -> bool:
     return any(any(map(_claims, one)) and any(map(_rewords, other)) for one, other in both_ways)
 
 
-def _parted(first: Version, second: Version) -> bool:
+def _parted(first: WordRange, second: WordRange) -> bool:
     breaks, keys = first.words.breaks, first.words.keys
     return "|" in keys[first.end : second.start] or any(
         breaks.get(n, 0) >= SENTENCE for n in range(first.end, second.start + 1)

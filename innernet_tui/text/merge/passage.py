@@ -7,43 +7,48 @@ from itertools import pairwise
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import Hunk
 from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.build import conflict, fused
-from innernet_tui.text.merge.edits import edits
-from innernet_tui.text.merge.piece import Piece, Version
+from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.regions import conflict, join_regions
 from innernet_tui.text.merge.rules import settle
+from innernet_tui.text.merge.word_edits import word_edits
 from innernet_tui.text.merge.words import BLOCK, NOTHING, SENTENCE, Words
 
 Cut = tuple[int, int, int]
 
 
 def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, inside: str) -> list[Region]:
+    """Merge the lines of one stretch. `inside` says what its first line is inside, such as a code fence.
+
+    With base "A is one. B is two.", an edit to each sentence gives two pieces. Only one side changed each, so both are
+    settled, and the paragraph is offered as one proposal.
+    """
     old, ours, theirs = Words(base, inside), Words(trunk, inside), Words(branch, inside)
-    our_edits, their_edits = edits(old, ours), edits(old, theirs)
+    our_edits, their_edits = word_edits(old, ours), word_edits(old, theirs)
     # Where both sides rewrapped, one side's wrapping is kept throughout: a mixture would be ragged.
-    trunk_wraps = _effort(base, trunk) > _effort(base, branch)
+    trunk_wraps = _amount_written(base, trunk) > _amount_written(base, branch)
     blocks: list[tuple[list[Region], bool]] = []
     block: list[Region] = []
     opened = 0
     for start, end in pairwise(_cuts(old, ours, theirs, our_edits, their_edits)):
         piece = Piece(
-            Version(old, start[0], end[0], []),
-            Version(ours, start[1], end[1], _within(our_edits, start[0], start[1], end[0], end[1])),
-            Version(theirs, start[2], end[2], _within(their_edits, start[0], start[2], end[0], end[2])),
+            WordRange(old, start[0], end[0], []),
+            WordRange(ours, start[1], end[1], _edits_within(our_edits, start[0], start[1], end[0], end[1])),
+            WordRange(theirs, start[2], end[2], _edits_within(their_edits, start[0], start[2], end[0], end[2])),
             trunk_wraps,
         )
         block += settle(piece)
         if old.breaks[end[0]] == BLOCK:
-            blocks.append((_as_one(block), old.inside.get(opened, syntax.PROSE) == syntax.PROSE))
+            blocks.append((_one_proposal(block), old.inside.get(opened, syntax.PROSE) == syntax.PROSE))
             block, opened = [], end[0]
-    return _flagged(_kept_apart(blocks))
+    return _propose_neighbours(_refuse_joined_paragraphs(blocks))
 
 
-def _effort(base: list[str], side: list[str]) -> tuple[int, list[str]]:
+def _amount_written(base: list[str], side: list[str]) -> tuple[int, list[str]]:
     """How much of the passage a side wrote. The text breaks ties, so that the order of the sides does not matter."""
     return sum(map(len, set(side).difference(base))), side
 
 
-def _flagged(regions: list[Region]) -> list[Region]:
+def _propose_neighbours(regions: list[Region]) -> list[Region]:
     """An edit that touches one by the other side is a proposal, so that a reviewer looks at the two together."""
     for n, pair in enumerate(pairwise(regions.copy())):
         if all(region.state == "clean" for region in pair):
@@ -54,15 +59,18 @@ def _flagged(regions: list[Region]) -> list[Region]:
     return regions
 
 
-def _kept_apart(blocks: list[tuple[list[Region], bool]]) -> list[Region]:
-    """Refuse edits that between them take away all that parts two paragraphs. The flag says that a block is prose."""
+def _refuse_joined_paragraphs(blocks: list[tuple[list[Region], bool]]) -> list[Region]:
+    """Make a conflict of edits that between them take away all that parts two paragraphs.
+
+    Two blank lines part A from B, and each side removes a different one. Each block comes with whether it is prose.
+    """
     regions: list[Region] = []
     above, first = "", 0
     for block, prose in blocks:
         settled = prose and all(region.state != "conflict" for region in block)
         text = "".join([region.text for region in block]) if settled else ""
         if above and text and syntax.run_together(above, text):
-            joint = fused([*regions[first:], *block], "")
+            joint = join_regions([*regions[first:], *block], "")
             regions[first:] = [
                 conflict(joint.base, joint.trunk, joint.branch, "together the edits would join two paragraphs")
             ]
@@ -75,18 +83,22 @@ def _kept_apart(blocks: list[tuple[list[Region], bool]]) -> list[Region]:
 
 
 def _cuts(old: Words, ours: Words, theirs: Words, our_edits: list[Hunk], their_edits: list[Hunk]) -> Iterator[Cut]:
-    """The places that start a block on all three sides, or a sentence on all three, with no edit across them."""
+    """Where the passage can be cut, as a word's index in the base, trunk and the branch.
+
+    A cut starts a block on all three sides, or a sentence on all three, and no edit lies across it. So any side can be
+    taken for each piece, and the text is still made of whole sentences.
+    """
     last = None
     for place, kind in old.breaks.items():
         if kind >= SENTENCE:
-            for here, there in zip(_follow(place, our_edits), _follow(place, their_edits), strict=False):
+            for here, there in zip(_place_on_side(place, our_edits), _place_on_side(place, their_edits), strict=False):
                 agreed = ours.breaks.get(here, NOTHING) == kind == theirs.breaks.get(there, NOTHING)
                 if agreed and (place, here, there) != last:
                     yield (last := (place, here, there))
 
 
-def _follow(place: int, found: list[Hunk]) -> tuple[int, ...]:
-    """Where a place in the base is on one side: before and after what was inserted there. Nowhere, inside an edit."""
+def _place_on_side(place: int, found: list[Hunk]) -> tuple[int, ...]:
+    """Where a place in the base is on one side: before and after what was inserted there. Empty inside an edit."""
     n = bisect_left(found, (place,))
     if n < len(found) and found[n].a_end == place:
         return found[n].b_start, found[n].b_end
@@ -95,15 +107,19 @@ def _follow(place: int, found: list[Hunk]) -> tuple[int, ...]:
     return (place + (found[n - 1].b_end - found[n - 1].a_end if n else 0),) * 2
 
 
-def _within(found: list[Hunk], a_start: int, b_start: int, a_end: int, b_end: int) -> list[Hunk]:
+def _edits_within(found: list[Hunk], a_start: int, b_start: int, a_end: int, b_end: int) -> list[Hunk]:
     near = found[bisect_left(found, (a_start,)) : bisect_left(found, (a_end + 1,))]
     return [hunk for hunk in near if hunk.a_end <= a_end and b_start <= hunk.b_start and hunk.b_end <= b_end]
 
 
-def _as_one(sentences: list[Region]) -> list[Region]:
+def _one_proposal(sentences: list[Region]) -> list[Region]:
     """A block that merged is offered as one proposal, from its first changed sentence to its last."""
     changed = [n for n, region in enumerate(sentences) if region.state != "unchanged"]
     if len(changed) < 2 or any(region.state == "conflict" for region in sentences):
         return sentences
     first, last = changed[0], changed[-1] + 1
-    return [*sentences[:first], fused(sentences[first:last], "the edits touch different sentences"), *sentences[last:]]
+    return [
+        *sentences[:first],
+        join_regions(sentences[first:last], "the edits touch different sentences"),
+        *sentences[last:],
+    ]

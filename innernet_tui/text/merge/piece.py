@@ -9,7 +9,7 @@ from innernet_tui.text.diff import Hunk
 from innernet_tui.text.merge.words import BLOCK, END, Words
 
 
-class Version(NamedTuple):
+class WordRange(NamedTuple):
     """Words `start:end` of one side, and the edits that made them from the base's."""
 
     words: Words
@@ -27,24 +27,27 @@ class Version(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """`trunk_wraps` says whose wrapping is kept where both sides changed it."""
+    """The same stretch of a passage in the base, trunk and the branch.
 
-    base: Version
-    trunk: Version
-    branch: Version
+    `trunk_wraps` says whose line breaks are kept where both sides rewrapped.
+    """
+
+    base: WordRange
+    trunk: WordRange
+    branch: WordRange
     trunk_wraps: bool
 
     @property
     def texts(self) -> tuple[str, str, str]:
         return self.base.text, self.trunk.text, self.branch.text
 
-    def woven(self, choices: Iterable["Choice"]) -> list[Span]:
+    def woven(self, choices: Iterable["SettledPart"]) -> list[Span]:
         """The text with each edited part replaced, and both sides' changes of spacing in between."""
         rewrapped = _line_starts(self.trunk) != _line_starts(self.base) != _line_starts(self.branch)
         at, here, there = self.base.start, self.trunk.start, self.branch.start
         woven: list[Span] = []
         for part, taken, spans in choices:
-            if kept := self._spaced(at, here, there, part.base.start - at, rewrapped):
+            if kept := self._merge_spacing(at, here, there, part.base.start - at, rewrapped):
                 woven.append(Span(kept, "base"))
             # Only the side that wrote the next words knows whether they need a space before them.
             if woven and taken.words.breaks.get(taken.start) != BLOCK:
@@ -53,10 +56,13 @@ class Piece(NamedTuple):
                     woven[-1] = Span(last.text.rstrip() + before[len(before.rstrip()) :], last.origin)
             woven += (span for span in spans if span.text)
             at, here, there = part.base.end, part.trunk.end, part.branch.end
-        return [*woven, Span(self._spaced(at, here, there, self.base.end - at, rewrapped), "base")]
+        return [*woven, Span(self._merge_spacing(at, here, there, self.base.end - at, rewrapped), "base")]
 
-    def _spaced(self, at: int, here: int, there: int, count: int, rewrapped: bool) -> str:
-        """Words that no side changed, with their spacing merged."""
+    def _merge_spacing(self, at: int, here: int, there: int, count: int, rewrapped: bool) -> str:
+        """`count` words that no side changed, starting at these indexes of the base, trunk and the branch.
+
+        The space after each word merges three ways, so a line break that one side moved is kept.
+        """
         ours, theirs = self.trunk.words.texts[here : here + count], self.branch.words.texts[there : there + count]
         if ours != theirs:
             # Each side pads a table's columns to fit its own cells, so the wider padding fits both.
@@ -74,13 +80,13 @@ class Piece(NamedTuple):
         return "".join(ours)
 
 
-class Choice(NamedTuple):
-    """The version taken for an edited part, and who wrote each of its words."""
+class SettledPart(NamedTuple):
+    """An edited part of a piece, with its merged text as `spans`. `taken` is the side whose words open it."""
 
     part: Piece
-    taken: Version
+    taken: WordRange
     spans: list[Span]
 
 
-def _line_starts(version: Version) -> list[str]:
+def _line_starts(version: WordRange) -> list[str]:
     return re.findall(r"\n[ \t>]*(\S+)", version.text)

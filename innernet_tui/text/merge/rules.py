@@ -8,9 +8,9 @@ from rapidfuzz.distance import Indel
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text.diff import Hunk, hunks, split_words
 from innernet_tui.text.merge.additions import both_added
-from innernet_tui.text.merge.build import Side, conflict, proposed, uncontested
 from innernet_tui.text.merge.meaning import only_marks_up, reverses, says_no_more, shifts_the_claim
-from innernet_tui.text.merge.piece import Choice, Piece, Version
+from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange
+from innernet_tui.text.merge.regions import Side, conflict, proposed, uncontested
 from innernet_tui.text.merge.words import BLOCK, SENTENCE, Words
 
 # Edits in one sentence need this many untouched words between them; scripts without spaces, twice as many signs.
@@ -83,8 +83,8 @@ def _parts(piece: Piece) -> Iterator[Piece]:
         for side, version in enumerate(sides):
             own, first = [hunk for hunk, by in edits if by == side], start + ahead[side]
             ahead[side] = own[-1].b_end - own[-1].a_end if own else ahead[side]
-            versions.append(Version(version.words, first, end + ahead[side], own))
-        yield Piece(Version(old, start, end, []), versions[0], versions[1], piece.trunk_wraps)
+            versions.append(WordRange(version.words, first, end + ahead[side], own))
+        yield Piece(WordRange(old, start, end, []), versions[0], versions[1], piece.trunk_wraps)
 
 
 def _crowds(old: Words, first: Hunk, after_first: Words, second: Hunk, after_second: Words) -> bool:
@@ -117,15 +117,15 @@ def _crowds(old: Words, first: Hunk, after_first: Words, second: Hunk, after_sec
     return True
 
 
-def _one_version(part: Piece) -> Choice | None:
+def _one_version(part: Piece) -> SettledPart | None:
     """The text of the side that holds all of the other's edits, if there is one."""
     if part.trunk.keys == part.branch.keys:
         either = part.trunk if part.trunk_wraps else part.branch
-        return Choice(part, either, [Span(either.text, "both")])
+        return SettledPart(part, either, [Span(either.text, "both")])
     if not part.branch.edits:
-        return Choice(part, part.trunk, [Span(part.trunk.text, "trunk")])
+        return SettledPart(part, part.trunk, [Span(part.trunk.text, "trunk")])
     if not part.trunk.edits:
-        return Choice(part, part.branch, [Span(part.branch.text, "branch")])
+        return SettledPart(part, part.branch, [Span(part.branch.text, "branch")])
     base, ours, theirs = _tokens(part.base), _tokens(part.trunk), _tokens(part.branch)
     if ours == theirs or len(base) + len(ours) + len(theirs) > _MOST_WORDS_CONTAINED:
         return None
@@ -139,14 +139,14 @@ def _one_version(part: Piece) -> Choice | None:
     fewer, all_tokens = (theirs, ours) if further > 0 else (ours, theirs)
     if _replaces_a_removal(less, more) or _alters_new_words(base, fewer, all_tokens):
         return None
-    return Choice(part, more, _credited(less, more, side))
+    return SettledPart(part, more, _spans_by_author(less, more, side))
 
 
-def _tokens(version: Version) -> list[str]:
+def _tokens(version: WordRange) -> list[str]:
     return [token for token in split_words(" ".join(version.keys)) if token == "\n" or not token.isspace()]
 
 
-def _replaces_a_removal(less: Version, more: Version) -> bool:
+def _replaces_a_removal(less: WordRange, more: WordRange) -> bool:
     """Removing words is not a step on the way to rewording them."""
     return any(
         gone.a_start <= hunk.a_start and hunk.a_end <= gone.a_end and hunk.b_start < hunk.b_end
@@ -171,7 +171,7 @@ def _alters_new_words(base: list[str], less: list[str], more: list[str]) -> bool
     return False
 
 
-def _credited(less: Version, more: Version, side: Side) -> list[Span]:
+def _spans_by_author(less: WordRange, more: WordRange, side: Side) -> list[Span]:
     origins: list[Origin] = ["base"] * (more.end - more.start)
     for hunk in more.edits:
         origins[hunk.b_start - more.start : hunk.b_end - more.start] = ["both"] * (hunk.b_end - hunk.b_start)

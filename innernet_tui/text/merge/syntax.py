@@ -85,7 +85,10 @@ def _quotes(line: str) -> int:
 
 
 def rank(line: str) -> int:
-    """A line belongs to the nearest one above it of lower rank: headings, then paragraphs, then items by depth."""
+    """How deep a line is in the page's outline. A line belongs to the nearest line above it of lower rank.
+
+    Headings are 1 to 6 and a paragraph is 7. Items and rows are 8, plus their indent.
+    """
     found = _RANKED.match(line)
     if not found:
         indent = len(line) - len(line.lstrip(" \t"))

@@ -25,10 +25,15 @@ def _ends_sentence(word: str, following: list[str]) -> bool:
 
 
 class Words:
-    """`texts` join into the passage. Each is one of `keys`, which are compared, plus the space that follows it.
+    """A passage as words. `keys[n]` is word `n` as it is compared, and `texts[n]` is that word with the space after
+    it.
 
+    Joining `texts` gives the passage back. A line break inside a paragraph is only space, so rewrapping changes no key.
     Punctuation stays on its word, so a number, URL or code span is never split. A line of code is one word.
-    `breaks[n]` says what lies before word `n`; `inside[n]` says what the block that starts there is inside.
+
+        "- It is\\n  late. Go.\\n"  has the keys  "-", "It", "is", "late.", "Go.", END
+
+    `breaks[n]` says what lies before word `n`. `inside[n]` says what the block that starts at word `n` is inside.
     """
 
     __slots__ = ("breaks", "inside", "keys", "texts")

@@ -118,7 +118,9 @@ def blocks_of(conflict: Conflict) -> tuple[Block, ...]:
         body = [Block(texts, (Part("conflict", texts, why=conflict.summary),), "page")]
     else:
         regions = merge_page(conflict.kind, *texts).regions
-        body = list(_grouped(Part(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.link) for r in regions))
+        body = list(
+            _grouped(Part(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.group) for r in regions)
+        )
     names = conflict.names
     return (Block(names, (_name_part(names),), "name"), *body) if names and len(set(names)) > 1 else tuple(body)
 

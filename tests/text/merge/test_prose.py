@@ -379,10 +379,10 @@ def test_each_word_says_which_side_wrote_it():
 @pytest.mark.parametrize(
     "case", [MERGES["an edit follows a moved section"], CONFLICTS["a keyed fact where git sees no conflict"]]
 )
-def test_regions_that_depend_on_each_other_are_linked(case):
-    links = [region.link for region in merge_text(*case[:3]).regions if region.why]
-    assert len(links) == 2
-    assert links[0] == links[1] != 0
+def test_regions_that_depend_on_each_other_are_grouped(case):
+    groups = [region.group for region in merge_text(*case[:3]).regions if region.why]
+    assert len(groups) == 2
+    assert groups[0] == groups[1] != 0
 
 
 @pytest.mark.parametrize(

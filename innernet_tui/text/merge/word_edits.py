@@ -11,35 +11,38 @@ from innernet_tui.text.merge import syntax
 from innernet_tui.text.merge.words import END, NOTHING, SENTENCE, Words
 
 # Fewer equal words than this, between two longer edits, are equal by chance.
-_CHANCE = 3
+_FEWEST_MATCHING_WORDS = 3
 # Sentences of these lengths, in characters, are taken for one another when they are this many percent alike.
 _SHORTEST, _LONGEST, _ALIKE = 6, 2000, 70
 _MOST_PAIRS = 100 * 100
 
 
-def edits(old: Words, new: Words) -> list[Hunk]:
-    """In order. Two may touch only at the start of a sentence."""
+def word_edits(old: Words, new: Words) -> list[Hunk]:
+    """The edits that make `new` from `old`, in order. Two edits may touch only at the start of a sentence."""
     if old.keys == new.keys:
         return []
     found = [
         Hunk(i + hunk.a_start, i + hunk.a_end, j + hunk.b_start, j + hunk.b_end)
         for stretch in _counterparts(old, new)
-        for i, i_end, j, j_end in _cells(old.keys, new.keys, stretch)
+        for i, i_end, j, j_end in _by_cell(old.keys, new.keys, stretch)
         for hunk in hunks(old.keys[i:i_end], new.keys[j:j_end])
     ]
-    return list(_settled(old, new, _without_chance_matches(old, new, found)))
+    return list(_slide_to_breaks(old, new, _without_chance_matches(old, new, found)))
 
 
 def _counterparts(old: Words, new: Words) -> Iterator[Hunk]:
     """The stretches of words to compare: each changed sentence with what it most likely became."""
     (a, a_cuts), (b, b_cuts) = _sentences(old), _sentences(new)
     for changed in across(hunks(a, b), a, lambda sentence: len(sentence) < 4):
-        for hunk in _paired(a, b, changed):
+        for hunk in pair_alike(a, b, changed):
             yield Hunk(a_cuts[hunk.a_start], a_cuts[hunk.a_end], b_cuts[hunk.b_start], b_cuts[hunk.b_end])
 
 
-def _cells(a: list[str], b: list[str], stretch: Hunk) -> list[Hunk]:
-    """Rows of one shape are compared cell by cell: a value that is in the next column too has not moved there."""
+def _by_cell(a: list[str], b: list[str], stretch: Hunk) -> list[Hunk]:
+    """Cut table rows that kept their columns into cells, so that each cell is compared with itself.
+
+    Otherwise "| 1 | 2 |" becoming "| 2 | 3 |" would read as the 2 moving one column to the left.
+    """
     i, i_end, j, j_end = stretch
     if "|" not in a[i:i_end]:
         return [stretch]
@@ -57,8 +60,11 @@ def _sentences(words: Words) -> tuple[list[str], list[int]]:
     return [words.wording(start, end) for start, end in pairwise(cuts)], cuts
 
 
-def _paired(a: list[str], b: list[str], changed: Hunk) -> list[Hunk]:
-    """Cut a changed stretch around its most alike sentences, so that an edited row is not mixed up with the next."""
+def pair_alike(a: list[str], b: list[str], changed: Hunk) -> list[Hunk]:
+    """Cut a changed stretch so that each sentence of `a` faces the sentence of `b` that is most like it.
+
+    Where one row was removed and the next was edited, this keeps the edit from being read as a rewrite of the first.
+    """
     i, i_end, j, j_end = changed
     if not 1 < (i_end - i) * (j_end - j) <= _MOST_PAIRS:
         return [changed]
@@ -78,13 +84,22 @@ def _paired(a: list[str], b: list[str], changed: Hunk) -> list[Hunk]:
 
 
 def _without_chance_matches(old: Words, new: Words, found: list[Hunk]) -> list[Hunk]:
+    """Join edits that only a word or two keep apart.
+
+    "we ship the app" becoming "they test the site" is one rewrite, though "the" is in both.
+    """
     kept: list[Hunk] = []
     for hunk in found:
         while kept:
             between = old.keys[kept[-1].a_end : hunk.a_start]
             shorter = min(kept[-1].size, hunk.size)
             fresh = SENTENCE <= old.breaks.get(hunk.a_start, NOTHING) == new.breaks.get(hunk.b_start)
-            if fresh or END in between or "|" in between or len(between) >= max(1, min(_CHANCE, shorter)):
+            if (
+                fresh
+                or END in between
+                or "|" in between
+                or len(between) >= max(1, min(_FEWEST_MATCHING_WORDS, shorter))
+            ):
                 break
             hunk = kept.pop()._replace(a_end=hunk.a_end, b_end=hunk.b_end)
         kept.append(hunk)
@@ -96,8 +111,12 @@ def _trimmed(a: list[str], b: list[str], hunk: Hunk) -> Hunk:
     return Hunk(hunk.a_start + head, hunk.a_end - tail, hunk.b_start + head, hunk.b_end - tail)
 
 
-def _settled(old: Words, new: Words, found: list[Hunk]) -> Iterator[Hunk]:
-    """Slide each pure insertion or deletion to where it is whole blocks or sentences, and then down."""
+def _slide_to_breaks(old: Words, new: Words, found: list[Hunk]) -> Iterator[Hunk]:
+    """Move each pure insertion or deletion to where it covers whole blocks or sentences.
+
+    Adding "It is new." before "It is old." can also be read as adding "new. It is" after the first two words. Of
+    equally good places, the last is chosen.
+    """
     floor = 0
     for n, hunk in enumerate(found):
         if hunk.a_start == hunk.a_end or hunk.b_start == hunk.b_end:
@@ -108,13 +127,16 @@ def _settled(old: Words, new: Words, found: list[Hunk]) -> Iterator[Hunk]:
                 up += 1
             while hunk.a_end + down < ceiling and words.keys[start + down] == words.keys[end + down]:
                 down += 1
-            by = max(range(down, -up - 1, -1), key=lambda by: _ease(words, start + by) + _ease(words, end + by))
+            by = max(
+                range(down, -up - 1, -1),
+                key=lambda by: _break_strength(words, start + by) + _break_strength(words, end + by),
+            )
             hunk = Hunk(*(place + by for place in hunk))
         if hunk.size:
             floor = hunk.a_end + 1
             yield hunk
 
 
-def _ease(words: Words, place: int) -> int:
+def _break_strength(words: Words, place: int) -> int:
     in_code = words.inside.get(place, syntax.PROSE) not in syntax.NOT_CODE
     return SENTENCE if in_code else words.breaks.get(place, NOTHING)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
 
-_MARKED = {
+_ENCODING_BY_BOM = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -13,10 +13,10 @@ _MARKED = {
     codecs.BOM_UTF8: "utf-8",
 }
 # git calls a file binary if it has a NUL this early.
-_SNIFFED = 8000
+_BINARY_CHECK_LENGTH = 8000
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
     """`line_end` is empty for a file that mixes them: its own are then kept as part of the text."""
 
     bom: bytes
@@ -32,7 +32,7 @@ class Format(NamedTuple):
             raise InvalidInput("The files are in different encodings. Save them all as UTF-8.") from None
 
 
-def read_sides(files: list[tuple[str, bytes]]) -> tuple[list[str], Format]:
+def read_sides(files: list[tuple[str, bytes]]) -> tuple[list[str], FileFormat]:
     """The texts of these named files, and the format of the first."""
     decoded = [_decode(name, data) for name, data in files]
     bom, encoding, _ = decoded[0]
@@ -40,18 +40,18 @@ def read_sides(files: list[tuple[str, bytes]]) -> tuple[list[str], Format]:
     texts = [text for _, _, text in decoded]
     if line_end:
         texts = [text.replace("\r" if _line_end(text) == "\r" else "\r\n", "\n") for text in texts]
-    return texts, Format(bom, encoding, line_end)
+    return texts, FileFormat(bom, encoding, line_end)
 
 
 def _decode(name: str, data: bytes) -> tuple[bytes, str, str]:
     """With no BOM, bytes that are not UTF-8 pass through unchanged, as they do in git."""
-    bom = next((bom for bom in _MARKED if data.startswith(bom)), b"")
-    encoding = _MARKED.get(bom, "utf-8")
+    bom = next((bom for bom in _ENCODING_BY_BOM if data.startswith(bom)), b"")
+    encoding = _ENCODING_BY_BOM.get(bom, "utf-8")
     try:
         text = data[len(bom) :].decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")
     except UnicodeDecodeError:
         text = "\0"
-    if "\0" in text[:_SNIFFED]:
+    if "\0" in text[:_BINARY_CHECK_LENGTH]:
         raise InvalidInput(f"Cannot merge binary files: {name}")
     return bom, encoding, text
 

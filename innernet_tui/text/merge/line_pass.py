@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import across, gathered, hunks, split_lines
 from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.build import conflict, plain, unchanged, uncontested
 from innernet_tui.text.merge.passage import merge_passage
+from innernet_tui.text.merge.regions import conflict, merge_whole, unchanged, uncontested
 
 _CONTEXT_LINES = 2
-# Characters, over the three sides, that are merged word by word: in one passage, and in one page.
-# Each line and each passage costs as much as some characters more.
+# Merging word by word is slow, so it is limited: to this many characters of the three sides in one passage, and
+# to a budget for the page. Each line and each passage also counts as a few characters, for its overhead.
 _LONGEST_PASSAGE = 600_000
 _BUDGET = 3_000_000
 _LINE_COST, _PASSAGE_COST = 10, 200
@@ -19,8 +19,13 @@ _TOO_MUCH = "both changed too much to compare in detail"
 
 
 def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
+    """Regions that cover the three texts, in order.
+
+    Changed lines that overlap or touch make one stretch. A stretch that one side alone changed is settled here, and any
+    other goes to `merge_passage` with the rest of its paragraph.
+    """
     if any(len(text) > 4 * _MOST_LINES and text.count("\n") > _MOST_LINES for text in (base, trunk, branch)):
-        yield plain(base, trunk, branch, _TOO_MUCH)
+        yield merge_whole(base, trunk, branch, _TOO_MUCH)
         return
     old, ours, theirs = split_lines(base), split_lines(trunk), split_lines(branch)
     # Any blank line matches any other, so one between two hunks does not show that they are separate.

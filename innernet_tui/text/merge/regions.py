@@ -43,8 +43,8 @@ def conflict(base: str, trunk: str, branch: str, why: str) -> Region:
     return Region("conflict", base, trunk, branch, (), why)
 
 
-def plain(base: str, trunk: str, branch: str, why: str) -> Region:
-    """Merge three texts as wholes."""
+def merge_whole(base: str, trunk: str, branch: str, why: str) -> Region:
+    """Merge three texts without looking inside them: a conflict unless two are equal."""
     return uncontested(base, trunk, branch) or conflict(base, trunk, branch, why)
 
 
@@ -54,20 +54,20 @@ def spans(pieces: Iterable[Span]) -> tuple[Span, ...]:
     return tuple(Span("".join([span.text for span in run]), origin) for origin, run in runs)
 
 
-def fused(regions: Sequence[Region], why: str) -> Region:
+def join_regions(regions: Sequence[Region], why: str) -> Region:
     """One region for several in a row. `why` serves if none of them has a reason of its own."""
     if len(regions) == 1:
         return regions[0]
     base, trunk, branch = map("".join, zip(*(region[1:4] for region in regions), strict=True))
-    link = max(region.link for region in regions)
+    group = max(region.group for region in regions)
     for region in regions:
         if region.state == "conflict":
-            return Region("conflict", base, trunk, branch, (), region.why, link)
+            return Region("conflict", base, trunk, branch, (), region.why, group)
     result = spans(span for region in regions for span in region.result)
     own = next((region.why for region in regions if region.why), "")
     if not own and (simple := uncontested(base, trunk, branch)):
         return simple._replace(result=result)
-    return Region("proposed", base, trunk, branch, result, own or why, link)
+    return Region("proposed", base, trunk, branch, result, own or why, group)
 
 
 def tidied(regions: Iterable[Region]) -> list[Region]:
@@ -83,9 +83,12 @@ def tidied(regions: Iterable[Region]) -> list[Region]:
     return tidy
 
 
-def linked(regions: list[Region], groups: Iterable[list[int]]) -> None:
-    """Make each group of regions, with any that they are linked to already, take a side together."""
-    leaders = {n: region.link - 1 for n, region in enumerate(regions) if region.link}
+def group_regions(regions: list[Region], groups: Iterable[list[int]]) -> None:
+    """Make each list of regions take a side together, along with any regions that they are already grouped with.
+
+    A group's number is the index of its first region plus one, so that 0 can mean no group.
+    """
+    leaders = {n: region.group - 1 for n, region in enumerate(regions) if region.group}
 
     def leader(n: int) -> int:
         while leaders.setdefault(n, n) != n:
@@ -97,4 +100,4 @@ def linked(regions: list[Region], groups: Iterable[list[int]]) -> None:
             first, second = sorted((leader(a), leader(b)))
             leaders[second] = first
     for n in list(leaders):
-        regions[n] = regions[n]._replace(link=leader(n) + 1)
+        regions[n] = regions[n]._replace(group=leader(n) + 1)

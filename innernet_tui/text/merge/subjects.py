@@ -1,4 +1,4 @@
-"""What a line is about, apart from what it says of it. Two lines about one thing are rivals."""
+"""What a line is about, apart from what it says of that. Two new lines with a subject in common are rivals."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.merge import syntax
 
-# A statement's names start with this, and have it in place of a word that is left open.
+# Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
 
 NEGATION = r"\b(?:do(?:es)? not|\w{1,6}n['’]t|cannot|not|no|never|without)\b|[不没沒未勿]|ない|ません"
@@ -27,16 +27,18 @@ def sentences(text: str) -> list[str]:
 
 
 def subjects(line: str, *, item: bool) -> set[str]:
-    """A fact's key; or else each statement less its negations and amounts, whole and with any one word left open.
+    """The subjects of a line. `item` says that it is a list item, in which a fragment counts as a statement.
 
-    All of an `item` is statements. In a paragraph, only whole sentences are.
+    A keyed fact has its key: "price: $12" gives "price". Any other statement is taken without its negations and
+    amounts, once whole and once with each word left open. "We use Postgres" and "We don't use MySQL" then share "we use
+    …".
     """
     if not (item or _KEYED_OR_WHOLE.search(line)):
         return set()
     text = _ORNAMENT.sub("", unicodedata.normalize("NFKC", line), 1).rstrip()
     if item and ledger.entry_date(text):
-        return {OPEN + plain(text)}
-    key = plain(fact_in(_SEPARATOR.sub(r"\1: ", text[:99], 1) if item else text).key)
+        return {OPEN + normal_name(text)}
+    key = normal_name(fact_in(_SEPARATOR.sub(r"\1: ", text[:99], 1) if item else text).key)
     if key and key not in _CATEGORIES:
         return {key}
     found: set[str] = set()
@@ -53,7 +55,7 @@ def subjects(line: str, *, item: bool) -> set[str]:
     return found
 
 
-def plain(name: str) -> str:
+def normal_name(name: str) -> str:
     """A name whatever its case, markup and word separators. C, C++ and C# stay apart."""
     return " ".join(re.findall(r"[^\W_]+[+#]*", name.casefold()))
 

@@ -1,0 +1,53 @@
+"""Guards find edits that are each fine but wrong together, and make conflicts of them.
+
+A guard reads the whole merged page and changes nothing. It yields findings: the regions at fault, and the reason.
+"""
+
+from innernet_tui.model.regions import Region
+from innernet_tui.text.merge.guards.repeats import moved_and_removed, repeated_text
+from innernet_tui.text.merge.guards.rivals import rival_additions
+from innernet_tui.text.merge.guards.structure import (
+    blank_line_filled,
+    broken_markup,
+    columns_changed,
+    list_form_changed,
+    parent_removed,
+    prose_in_new_fence,
+    removed_name_used,
+)
+from innernet_tui.text.merge.guards.unchecked import UncheckedMerge
+from innernet_tui.text.merge.regions import Side, group_regions
+
+_GUARDS = (
+    rival_additions,
+    repeated_text,
+    moved_and_removed,
+    removed_name_used,
+    parent_removed,
+    list_form_changed,
+    columns_changed,
+    blank_line_filled,
+    prose_in_new_fence,
+    broken_markup,
+)
+
+
+def apply_guards(regions: list[Region], pages: dict[Side, str]) -> None:
+    """Turn the regions of every finding into conflicts that take a side together. The first reason found is shown."""
+    merge = UncheckedMerge(regions, pages)
+    findings = [(list(found), why) for check in _GUARDS for found, why in check(merge)]
+    if not findings:
+        return
+    group_regions(regions, [found for found, _ in findings])
+    own_reasons: dict[int, str] = {}
+    group_reasons: dict[int, str] = {}
+    for found, reason in findings:
+        for n in found:
+            if regions[n].group:
+                group_reasons.setdefault(regions[n].group, reason)
+            else:
+                own_reasons.setdefault(n, reason)
+    for n, region in enumerate(regions):
+        why = group_reasons.get(region.group) or own_reasons.get(n)
+        if why and region.state != "conflict":
+            regions[n] = region._replace(state="conflict", result=(), why=why)

@@ -1,0 +1,118 @@
+"""The guard against two sides each adding their own line about one thing."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from innernet_tui.text.diff import split_lines
+from innernet_tui.text.merge import syntax
+from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
+from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
+from innernet_tui.text.merge.subjects import OPEN, normal_name, sentences, subjects
+
+_NAMED = re.compile(
+    r"[ \t>]*+(?:#{1,6} +(?P<heading>.+)|(?P<link>\[[^]\n]+\]):|\|(?P<row>[^|\w]*+\w[^|\n]*+)\||(?P<step>\d+)[.)] "
+    r"|(?P<key>[\w-]+)(?::\s*$| = ))"
+)
+_REFERENCE = "["
+
+
+class _ScopedName(NamedTuple):
+    """What a line is about, and where. `scope` holds the headings, items and table header that the line is under."""
+
+    scope: tuple[str, ...]
+    name: str
+
+
+def rival_additions(merge: UncheckedMerge) -> Iterator[Finding]:
+    """A key, heading, link reference, step number or statement that each side has once and the result twice.
+
+    Trunk adds "- price: $12" at the top of a list and the branch adds "- price: $15" at its end. The lines merge
+    cleanly, but the page would give two prices. Under different headings the two are not rivals.
+    """
+    if not (names := _added_by_both(merge)):
+        return
+    texts = [merge.results.get(n, region.base) for n, region in enumerate(merge.regions)]
+    places: dict[_ScopedName, list[int]] = {}
+    for label, offset in _scoped_names("".join(texts), names):
+        places.setdefault(label, []).append(offset)
+    if twice := {label: offsets for label, offsets in places.items() if len(offsets) > 1}:
+        ends = list(accumulate(map(len, texts)))
+        ours, theirs = (Counter(label for label, _ in _scoped_names(merge.pages[side], names)) for side in SIDES)
+        for label, offsets in twice.items():
+            # A key that one side repeats by itself, such as "note:", is a category and not a fact.
+            if max(ours[label], theirs[label]) < 2:
+                found = {bisect_right(ends, offset) for offset in offsets} & merge.settled.keys()
+                what = "their own version of this" if label.name.startswith(OPEN) else repr(label.name[:40])
+                yield sorted(found), f"both added {what}"
+
+
+def _added_by_both(merge: UncheckedMerge) -> set[str]:
+    """The names that both sides' new sentences have.
+
+    A sentence that replaces one of the same name is an edit and not new: "price: $12" becoming "price: $15" adds no
+    name.
+    """
+    added: list[list[tuple[set[str], str, str]]] = []
+    for side in sorted(SIDES, key=lambda side: len(merge.changed_by[side])):
+        found = []
+        for region in merge.changed_by[side].values():
+            text, other = side_of(region, side), side_of(region, OTHER[side])
+            if text != other:
+                new = set(sentences(text)).difference(*map(sentences, {region.base, other}))
+                found += [(names, region.base, text) for names in map(_names_of, new) if names]
+        if not found:
+            return set()
+        added.append(found)
+    shared = set.intersection(*({name for names, _, _ in found for name in names} for found in added))
+    if not shared:
+        return shared
+    replaced = cache(_names_replaced)
+    for found in added:
+        new_names = (
+            names for names, *texts in found if not shared.isdisjoint(names) and names.isdisjoint(replaced(*texts))
+        )
+        shared &= set().union(*new_names)
+    return shared
+
+
+def _names_replaced(base: str, text: str) -> set[str]:
+    return {name for sentence in set(sentences(base)).difference(sentences(text)) for name in _names_of(sentence)}
+
+
+def _names_of(line: str) -> set[str]:
+    """What a line is about: its heading, link reference, first cell, step number or key, or else its subjects."""
+    if named := _NAMED.match(line):
+        name = named[named.lastgroup or 0].strip().casefold()
+        return {name if named["link"] else normal_name(name) or name}
+    marker = syntax.marker(line)
+    return subjects(line[len(marker) :], item=bool(marker.strip("> \t")))
+
+
+def _scoped_names(text: str, names: set[str]) -> Iterator[tuple[_ScopedName, int]]:
+    """Each line outside code that has one of `names`, and its offset."""
+    above: list[tuple[int, str]] = []
+    inside, offset, header, previous = syntax.TOP, 0, "", ""
+    for line in split_lines(text):
+        if not line.startswith("|"):
+            header = ""
+        elif not line.strip("|:- \r\n"):
+            header = previous
+        if inside == syntax.FRONT_MATTER and line.rstrip() == "---":
+            above = []
+        elif inside in syntax.NOT_CODE and not syntax.is_blank(line):
+            rank = syntax.rank(line)
+            while above and above[-1][0] >= rank:
+                above.pop()
+            for name in sorted(names & _names_of(line)):
+                yield (
+                    _ScopedName(() if name[0] == _REFERENCE else (*(title for _, title in above), header), name),
+                    offset,
+                )
+            if rank != syntax.PARAGRAPH or line.rstrip().endswith(":"):
+                above.append((rank, line))
+        inside, offset, previous = syntax.after(inside, line), offset + len(line), line
