@@ -1,4 +1,4 @@
-"""Raw notes, and what a fold made of them."""
+"""Captures, and what a fold made of them."""
 
 import os
 from dataclasses import dataclass, field
@@ -17,10 +17,11 @@ class RepoLine:
 
 @dataclass(frozen=True, slots=True)
 class NewCapture:
-    """A note to keep. However often one `key` or one `sha` is sent, it is kept once.
+    """A text to keep. However often one `key` or one `sha` is sent, it is kept once.
 
     `happened_at` (ISO 8601, default now) orders facts. The rest is for git: `unmerged` marks a commit that the main
     branch lacks, `replaces` is the key of a commit that this one rewords, and `closes` names finished branches.
+    `git_author` is the name on the commit and `paths` are the files that it touched. `release` is a tag's name.
     """
 
     content: str
@@ -33,6 +34,9 @@ class NewCapture:
     unmerged: bool = False
     replaces: str = ""
     closes: tuple[str, ...] = ()
+    git_author: str = ""
+    paths: tuple[str, ...] = ()
+    release: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,8 @@ class Capture:
     pending: bool
     fold: str | None
     outcome: tuple[str, ...]
+    git_author: str = ""
+    paths: tuple[str, ...] = ()
 
     @property
     def subject(self) -> str:

@@ -27,5 +27,8 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Hits:
+    """`loose` says that nothing has every word of the query, so these are the best matches for some of them."""
+
     hits: tuple[Hit, ...]
     next: str | None
+    loose: bool = False

@@ -19,8 +19,10 @@ from innernet_tui.model.pages import Edit
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
 from innernet_tui.text.plurals import count
+from innernet_tui.text.truncate import one_line, truncate
 
 _MOST_LABELS = 50
+_MOST_PATHS = 200
 _SUBJECT_CHARACTERS = 300
 
 
@@ -118,8 +120,16 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
         branch=label(capture.branch, "git branch"),
         replaces=capture.replaces and clean_name(capture.replaces, "capture's key"),
         closes=labels(capture.closes, "git branch"),
+        git_author=_printable(mask(capture.git_author[:1000])),
+        paths=tuple(filter(None, (_printable(path) for path in capture.paths[:_MOST_PATHS]))),
+        release=label(capture.release, "git tag"),
     )
     return cleaned, _milliseconds(capture.happened_at) if capture.happened_at else None
+
+
+def _printable(text: str) -> str:
+    """Git allows nearly anything in a name or a path, and an odd one is no reason to refuse the commit."""
+    return one_line("".join(c if c.isprintable() else " " for c in text[:1000]), _SUBJECT_CHARACTERS)
 
 
 def _milliseconds(time: str) -> int:
@@ -161,8 +171,7 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
 
 
 def _subject(capture: NewCapture) -> str:
-    line = capture.content.partition("\n")[0].strip()
-    return line if len(line) <= _SUBJECT_CHARACTERS else line[: _SUBJECT_CHARACTERS - 1] + "…"
+    return truncate(capture.content.partition("\n")[0].strip(), _SUBJECT_CHARACTERS)
 
 
 def _require_known(tx: Tx, numbers: Sequence[int]) -> None:
@@ -189,6 +198,8 @@ def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
             pending=kept.fold is None,
             fold=kept.fold,
             outcome=tuple(kept.row.outcome.splitlines()),
+            git_author=kept.details.get("git_author", ""),
+            paths=tuple(kept.details.get("paths", ())),
         )
         for kept in store.numbered(tx, numbers)
     )

@@ -18,6 +18,9 @@ class CaptureDetails(TypedDict, total=False):
     unmerged: bool
     replaces: str
     closes: Sequence[str]
+    git_author: str
+    paths: Sequence[str]
+    release: str
 
     # The numbers of captures whose git commits have now reached the main branch.
     landed: Sequence[int]
