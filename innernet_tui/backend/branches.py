@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from innernet_tui.backend.roles import needs
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Resolution, Resolved
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref, Saved
 
 
 class Branches(Protocol):
+    @needs("viewer")
     def list(
         self,
         *,
@@ -20,19 +22,25 @@ class Branches(Protocol):
     ) -> BranchList:
         """Branches with their counts, newest first. `status` None lists them all."""
 
+    @needs("viewer")
     def get(self, name: str) -> Branch: ...
 
+    @needs("editor")
     def fork(self, name: str, *, summary: str = "") -> Branch:
         """Start a branch at trunk's head, in constant time."""
 
+    @needs("editor")
     def park(self, name: str) -> Branch:
         """Keep everything, but refuse writes and merges. Parking a parked branch changes nothing."""
 
+    @needs("editor")
     def revive(self, name: str) -> Branch: ...
 
+    @needs("viewer")
     def diff(self, name: str) -> Diff:
         """The three-way diff against each page's fork point: names only."""
 
+    @needs("viewer")
     def compare(
         self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None
     ) -> tuple[Comparison, ...]:
@@ -41,15 +49,18 @@ class Branches(Protocol):
         Pages that are no longer in the diff are left out, and so are those with a text of over `longest` bytes.
         """
 
+    @needs("editor")
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
         """Settle conflicts in one commit on the branch; the trunk version that was seen becomes the fork point.
 
         Raises `Moved` if a named `version` is out of date, and `Refused` for a proposal with a conflict left.
         """
 
+    @needs("editor")
     def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
         """Take one change out of the branch, in a commit that puts the page back to its fork point."""
 
+    @needs("editor")
     def merge(
         self, name: str, *, head: str | None = None, accept_proposals: bool = False, message: str = ""
     ) -> MergeResult:

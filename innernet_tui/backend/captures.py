@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from innernet_tui.backend.roles import needs
 from innernet_tui.model.captures import Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
 from innernet_tui.model.pages import Edit
 
 
 class Captures(Protocol):
+    @needs("editor")
     def add(self, captures: Sequence[NewCapture], *, fold: bool = True) -> Captured:
         """Keep each new one as a trunk commit, in order, with anything that looks like a secret masked.
 
@@ -15,20 +17,25 @@ class Captures(Protocol):
         A known unmerged commit that is sent as merged is not kept twice, but awaits a fold again.
         """
 
+    @needs("viewer")
     def get(self, number: int) -> Capture: ...
 
+    @needs("viewer")
     def list(self, *, pending: bool = False, cursor: str | None = None, skip: int = 0, limit: int = 50) -> CaptureList:
         """Every capture, newest first; with `pending`, only those that await a fold, oldest first."""
 
+    @needs("viewer")
     def repo(self) -> RepoLine | None:
         """None until a git commit is captured."""
 
+    @needs("editor")
     def fold(self, *, model: bool = True) -> Folded:
         """Fold the pending captures, up to a thousand in one commit. With `model` false, a configured one is skipped.
 
         It never overwrites a write made meanwhile. If it fails, the captures stay pending.
         """
 
+    @needs("editor")
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
         """A fold that the caller worked out: save `edits` and mark these captures folded, in one `fold` commit.
 

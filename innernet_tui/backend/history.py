@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from innernet_tui.backend.roles import needs
 from innernet_tui.model.changes import PatchList
 from innernet_tui.model.history import Blame, Ledger, Undo
 from innernet_tui.model.log import Commit, Log, LogFilter
@@ -9,6 +10,7 @@ from innernet_tui.model.pages import Kind, Ref
 
 
 class History(Protocol):
+    @needs("viewer")
     def log(
         self,
         *,
@@ -23,8 +25,10 @@ class History(Protocol):
         A page's log follows renames and, from a branch, goes on along trunk below the fork.
         """
 
+    @needs("viewer")
     def commit(self, commit: str) -> Commit: ...
 
+    @needs("viewer")
     def patches(
         self,
         to: str,
@@ -41,12 +45,15 @@ class History(Protocol):
         A point is a commit, a branch's name or "trunk". With `texts` False, a patch has only its `change`.
         """
 
+    @needs("viewer")
     def blame(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Blame:
         """The commit that wrote each line. A merged line is traced to its commit on the branch."""
 
+    @needs("viewer")
     def ledger(self, name: str, *, branch: str | None = None) -> Ledger:
         """Every ledger line that the page or a branch merged into it ever held, newest first."""
 
+    @needs("editor")
     def undo(self, commit: str, *, preview: bool = False) -> Undo:
         """Reverse a commit with a new one, keeping later edits. With `preview`, write nothing.
 

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Protocol
 
 from innernet_tui.backend.branches import Branches
 from innernet_tui.backend.captures import Captures
+from innernet_tui.backend.folders import Folders
 from innernet_tui.backend.handoffs import Handoffs
 from innernet_tui.backend.history import History
+from innernet_tui.backend.links import Links
 from innernet_tui.backend.pages import Pages
+from innernet_tui.backend.roles import needs
 from innernet_tui.backend.rooms import Room
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.history import Verdict
@@ -36,21 +39,33 @@ class Memory(Protocol):
     @property
     def room(self) -> Room: ...
 
+    @property
+    def folders(self) -> Folders: ...
+
+    @property
+    def links(self) -> Links: ...
+
+    @needs("viewer")
     def revision(self) -> str:
         """A token that changes with every write to this memory. Cheap enough to poll."""
 
+    @needs("viewer")
     def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
         """Active branches, the pages and log of `branch`, and the handoffs of every scope: `limit` rows of each."""
 
+    @needs("viewer")
     def search(self, query: str, *, cursor: str | None = None, limit: int = 20) -> Hits:
         """Rank trunk's sections and nodes, the commits and the handoffs that hold every word. Any query is valid."""
 
+    @needs("viewer")
     def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> "Context":
         """Trunk's current picture for an intent, within `budget` tokens, leaving out what is `known`."""
 
+    @needs("viewer")
     def verify(self) -> Verdict:
         """Recheck every hash and index."""
 
+    @needs("viewer")
     def backup(self) -> Iterator[bytes]:
         """Stream the whole memory as of one moment, in the format that `docs/storage.md` describes."""
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from innernet_tui.backend.roles import needs
 from innernet_tui.model.pages import Edit, Kind, Page, PageEntry, PageList, Ref, Saved
 
 
 class Pages(Protocol):
+    @needs("viewer")
     def list(
         self,
         *,
@@ -23,17 +25,21 @@ class Pages(Protocol):
         `at` reads as of a commit, on that commit's own chain.
         """
 
+    @needs("viewer")
     def read(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Page:
         """Names that differ only in letter case or Unicode form are one page."""
 
+    @needs("viewer")
     def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
         """The pages in the order asked for."""
 
+    @needs("viewer")
     def versions(
         self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None
     ) -> tuple[PageEntry, ...]:
         """The version under each name: `ABSENT` if its page was removed or renamed. Names never used are left out."""
 
+    @needs("editor")
     def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:
         """Apply all edits in one commit, or none if nothing changes.
 
@@ -41,11 +47,13 @@ class Pages(Protocol):
         line ends, a BOM and ledger lines past the twelfth; a node is stored as JSON with sorted keys.
         """
 
+    @needs("editor")
     def rename(
         self, name: str, new_name: str, *, kind: Kind = "dimension", branch: str | None = None, base: str | None = None
     ) -> Saved:
         """The page keeps its identity: its log, blame and merges follow it. Never replaces another page."""
 
+    @needs("editor")
     def supersede(
         self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
     ) -> Saved:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from innernet_tui.cli.output import Line, Span
 from innernet_tui.text.labels import short_hash
+from innernet_tui.text.truncate import truncate
 
 
 def short(commit: str) -> Span:
@@ -17,8 +18,7 @@ def when(timestamp: str) -> str:
 
 
 def subject(text: str) -> str:
-    first = text.lstrip().partition("\n")[0]
-    return first if len(first) <= 200 else first[:199] + "…"
+    return truncate(text.lstrip().partition("\n")[0], 200)
 
 
 def table(rows: Iterable[Sequence[Span]], widest: int = 40) -> Iterator[Line]:

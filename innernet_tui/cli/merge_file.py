@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from typing_extensions import override
 
 from innernet_tui.cli import output
 from innernet_tui.errors import InnernetError, InvalidInput
@@ -15,6 +16,7 @@ _MOST_CONFLICTS, _BAD_USAGE, _FAILED = 127, 129, 255
 
 
 class _GitCommand(click.Command):
+    @override
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, args)

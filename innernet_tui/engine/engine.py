@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.memory import LocalMemory
-from innernet_tui.engine.scope import Clock, Scope, iso_time
+from innernet_tui.engine.projects import claim, project_from
+from innernet_tui.engine.scope import Clock, Scope
 from innernet_tui.engine.store import projects
-from innernet_tui.engine.store.database import Database, NoStore, Sql
+from innernet_tui.engine.store.database import Database, NoStore
 from innernet_tui.engine.store.details import CommitDetails
-from innernet_tui.errors import AlreadyExists
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import clean_name, clean_slug, name_key
 
@@ -83,14 +83,3 @@ class Engine:
 
     def close(self) -> None:
         self.database.close()
-
-
-def claim(sql: Sql, slug: str) -> None:
-    """Keep a free slug free until the transaction ends."""
-    projects.lock(sql, slug)
-    if projects.enter(sql, slug):
-        raise AlreadyExists(f"There is already a project {slug!r}. Choose another slug.")
-
-
-def project_from(row: projects.ProjectRow) -> Project:
-    return Project(*row[:4], iso_time(row[4]))

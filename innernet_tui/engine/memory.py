@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from innernet_tui.engine.access.local_room import LocalRoom
     from innernet_tui.engine.branches.local_branches import LocalBranches
+    from innernet_tui.engine.folders.local_folders import LocalFolders
     from innernet_tui.engine.folding.local_captures import LocalCaptures
     from innernet_tui.engine.handoffs import LocalHandoffs
     from innernet_tui.engine.history.local_history import LocalHistory
+    from innernet_tui.engine.links.local_links import LocalLinks
     from innernet_tui.engine.pages.local_pages import LocalPages
+    from innernet_tui.engine.room import LocalRoom
     from innernet_tui.engine.scope import Scope
     from innernet_tui.model.context import Context
     from innernet_tui.model.history import Verdict
@@ -60,9 +62,21 @@ class LocalMemory:
 
     @cached_property
     def room(self) -> LocalRoom:
-        from innernet_tui.engine.access.local_room import LocalRoom
+        from innernet_tui.engine.room import LocalRoom
 
         return LocalRoom(self.scope)
+
+    @cached_property
+    def folders(self) -> LocalFolders:
+        from innernet_tui.engine.folders.local_folders import LocalFolders
+
+        return LocalFolders(self.scope)
+
+    @cached_property
+    def links(self) -> LocalLinks:
+        from innernet_tui.engine.links.local_links import LocalLinks
+
+        return LocalLinks(self.scope)
 
     def revision(self) -> str:
         with self.scope.reading() as tx:
@@ -71,7 +85,7 @@ class LocalMemory:
     def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
         from innernet_tui.engine.overview import overview
 
-        return overview(self, branch, limit)
+        return overview(self.scope, self, branch, limit)
 
     def search(self, query: str, *, cursor: str | None = None, limit: int = 20) -> Hits:
         from innernet_tui.engine.search import search

@@ -1,17 +1,18 @@
 """Everything that the home screen opens on, from one moment."""
 
-from innernet_tui.engine.engine import project_from
+from innernet_tui.backend.memory import Memory
 from innernet_tui.engine.history.patches import changes_between
 from innernet_tui.engine.lookup import point_named
-from innernet_tui.engine.memory import LocalMemory
+from innernet_tui.engine.projects import project_from
+from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, handoffs, projects
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.handoffs import HandoffScope
 from innernet_tui.model.overview import Overview
 
 
-def overview(memory: LocalMemory, branch: str | None, limit: int) -> Overview:
-    with memory.scope.reading() as tx:
+def overview(scope: Scope, memory: Memory, branch: str | None, limit: int) -> Overview:
+    with scope.reading() as tx:
         trail = memory.handoffs.trail(limit=limit)
         trunk = View(tx, tx.trunk)
         handed_off = point_named(tx, trail.handoffs[0].head) if trail.handoffs else trunk

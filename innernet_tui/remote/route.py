@@ -13,7 +13,8 @@ from pydantic import ConfigDict, TypeAdapter, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from innernet_tui import model
-from innernet_tui.backend.rooms import PARTS, role_needed
+from innernet_tui.backend.parts import CALLS
+from innernet_tui.backend.roles import role_needed
 from innernet_tui.model.access import Role
 from innernet_tui.model.actors import Trigger
 
@@ -63,11 +64,11 @@ class Route:
     @cached_property
     def part(self) -> str | None:
         """The part of a memory that has the call: "" for the memory itself, and None for the backend."""
-        return PARTS.get(self.call.__qualname__.partition(".")[0], "") if self.path.startswith(PROJECT) else None
+        return next((part for part, calls in CALLS.items() if self.call in calls.values()), None)
 
     @cached_property
     def role(self) -> Role | None:
-        return None if self.part is None else role_needed(self.part, self.call.__name__, self.fixed)
+        return None if self.part is None else role_needed(self.call, self.fixed)
 
     @cached_property
     def writes(self) -> bool:

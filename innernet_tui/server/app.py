@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import FastAPI
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
+from typing_extensions import override
 
 from innernet_tui.engine.engine import Engine
 from innernet_tui.remote.route import API
@@ -40,11 +41,13 @@ def create_app(engine: Engine) -> FastAPI:
 
 
 class _App(FastAPI):
+    @override
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """REST has its own routing and errors, so it skips the middleware."""
         is_rest = scope["type"] == "http" and scope["path"].startswith(API)
         await (self.router.default if is_rest else super().__call__)(scope, receive, send)
 
+    @override
     def openapi(self) -> dict[str, Any]:
         return _document()
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+from typing_extensions import override
 
 from innernet_tui.remote.replies import BYTES_TYPE, ErrorReply
 from innernet_tui.remote.route import API, RETRY_HEADER, Route
@@ -66,6 +67,7 @@ def document() -> Json:
 
 
 class _Schemas(GenerateJsonSchema):
+    @override
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 

@@ -4,6 +4,8 @@ import json
 from itertools import chain
 from typing import NoReturn, TypeAlias
 
+from typing_extensions import override
+
 from innernet_tui.errors import InvalidInput, TooLarge
 from innernet_tui.model.limits import MB, NODE_DEPTH, PAGE_BYTES
 from innernet_tui.model.pages import NODE_TYPES
@@ -19,9 +21,11 @@ class Number:
     def __init__(self, text: str) -> None:
         self.text = text
 
+    @override
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Number) and other.text == self.text
 
+    @override
     def __hash__(self) -> int:
         return hash(self.text)
 

@@ -1,35 +1,35 @@
 import inspect
-from typing import get_type_hints
 
 import pytest
 
-from innernet_tui.backend.memory import Memory
-from innernet_tui.backend.rooms import PARTS
+from innernet_tui.backend.pages import Pages
+from innernet_tui.backend.parts import CALLS
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
-from innernet_tui.remote import forms
+from innernet_tui.remote.parts.pages import remove_page, write_page
+from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.routes import ROUTES
 
 
+def test_a_call_with_no_route_fails_on_import():
+    with pytest.raises(TypeError, match=r"Pages\.list has no route"):
+
+        class Incomplete(RemotePart):
+            ROUTES = ()
+            list = request(Pages.list)
+
+
 def test_every_call_of_the_protocol_is_on_the_client(direct):
-    parts = {name: get_type_hints(part.fget)["return"] for name, part in inspect.getmembers(Memory, _is_part)}
-    del parts["slug"]
-    assert set(parts) == set(PARTS.values())
-    for target, protocol in [(direct, Memory), *((getattr(direct, name), part) for name, part in parts.items())]:
-        for name, _ in inspect.getmembers(protocol, inspect.isfunction):
-            assert name.startswith("_") or callable(getattr(target, name))
-
-
-def _is_part(member):
-    return isinstance(member, property)
+    for part, calls in CALLS.items():
+        assert all(callable(getattr(getattr(direct, part) if part else direct, name)) for name in calls)
 
 
 def test_a_form_keeps_the_defaults_of_its_call():
     for route in ROUTES:
-        if route.form not in (None, forms.write_page, forms.remove_page):  # there the branch is in the path
+        if route.form not in (None, write_page, remove_page):  # there the branch is in the path
             original = inspect.signature(route.call).parameters
             for name in original.keys() & route.parameters.keys():
                 assert route.parameters[name].default == original[name].default, (route.summary, name)

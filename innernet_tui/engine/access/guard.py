@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import Any, cast
 
 from innernet_tui.backend.memory import Memory
-from innernet_tui.backend.rooms import PARTS, role_needed
+from innernet_tui.backend.parts import CALLS, PARTS
+from innernet_tui.backend.roles import role_needed
 from innernet_tui.engine.access.keys import live_key
-from innernet_tui.engine.engine import Engine, project_from
+from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.list_limits import rows_wanted
+from innernet_tui.engine.projects import project_from
 from innernet_tui.engine.store import access
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound
 from innernet_tui.model.access import Key, Role
@@ -94,21 +96,21 @@ class Admitted:
 
 
 class _Guarded:
-    """A memory, or one of its parts. Whatever call is added to the protocol is guarded without being named here."""
+    """A memory, or one of its parts. It has only the protocol's calls, each behind the role that it `needs`."""
 
     def __init__(self, admitted: Admitted, slug: str, target: object, part: str) -> None:
         self._admitted, self.slug, self._target, self._part = admitted, slug, target, part
 
     def __getattr__(self, name: str) -> Any:
-        found = getattr(self._target, name)
-        if name in PARTS.values():
-            return _Guarded(self._admitted, self.slug, found, name)
-        if name.startswith("_") or not callable(found):
+        if not self._part and name in PARTS:
+            return _Guarded(self._admitted, self.slug, getattr(self._target, name), name)
+        call = CALLS[self._part].get(name)
+        if call is None:
             raise AttributeError(name)
 
         def guarded(*arguments: object, **options: object) -> object:
-            role = self._admitted.require(self.slug, role_needed(self._part, name, options))
-            answer = found(*arguments, **options)
+            role = self._admitted.require(self.slug, role_needed(call, options))
+            answer = getattr(self._target, name)(*arguments, **options)
             return replace(answer, role=role) if isinstance(answer, Overview) else answer
 
         return guarded

@@ -9,21 +9,14 @@ from typing import TYPE_CHECKING
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import access
 from innernet_tui.engine.store.database import NoStore
-from innernet_tui.errors import InvalidInput, NotFound, Unauthorized
+from innernet_tui.errors import NotFound, Unauthorized
 from innernet_tui.model.access import KEY_PREFIX, Key
-from innernet_tui.text.names import clean_page_name
+from innernet_tui.text.names import clean_user
 
 if TYPE_CHECKING:
     from innernet_tui.engine.engine import Engine
 
 _ID_DIGITS = 12
-
-
-def clean_user(user: str) -> str:
-    user = clean_page_name(user, "user's name")
-    if user.startswith(KEY_PREFIX):
-        raise InvalidInput("That is a key, not a user's name. Give the name that its owner goes by.")
-    return user
 
 
 def new_key(engine: Engine, user: str) -> tuple[str, Key]:

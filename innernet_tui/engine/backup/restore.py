@@ -11,7 +11,7 @@ from time import monotonic, sleep
 from typing import Any
 
 from innernet_tui.engine.backup.reader import Checked, check, note_from, read_lines, record_from, row_from, slug_in
-from innernet_tui.engine.engine import claim, project_from
+from innernet_tui.engine.projects import claim, project_from
 from innernet_tui.engine.store import chains, contents, handoffs, journal, projects
 from innernet_tui.engine.store.database import Database
 from innernet_tui.engine.store.projects import Tx

@@ -4,8 +4,8 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.captures import Folded
 from innernet_tui.text.plurals import count
+from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.backend_calls import Calls
-from innernet_tui.ui.kit.base import BaseApp
 
 
 def fold_now(app: BaseApp, memory: Memory) -> None:

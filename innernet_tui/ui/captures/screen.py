@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
@@ -72,9 +73,11 @@ class CapturesList(PreviewList[Capture]):
         self._only_pending = False
         self.failure: str | None = None
 
+    @override
     def label(self, tone: str) -> StyledText:
         return [("Awaiting a fold" if self._only_pending else self.NAME, tone)]
 
+    @override
     def fetcher(self) -> Fetch[Capture]:
         listing = partial(self._memory.captures.list, pending=self._only_pending)
 
@@ -83,14 +86,17 @@ class CapturesList(PreviewList[Capture]):
 
         return fetch
 
+    @override
     def key_of(self, item: Capture) -> Hashable:
         return item.number
 
+    @override
     def draw(self, item: Capture) -> tuple[StyledText, StyledText]:
         mark = ("○ ", "warning") if item.pending else ("◐ ", "accent") if item.unmerged else ("● ", "success")
         origin = short_hash(item.sha) or self.tag(item.source)
         return [mark, (origin and f"{origin} ", "muted"), (item.subject, "")], [(age(item.happened_at), "muted")]
 
+    @override
     def footnote(self) -> StyledText:
         return [
             ("○", "warning"),
@@ -101,25 +107,30 @@ class CapturesList(PreviewList[Capture]):
             (" unmerged", "muted"),
         ]
 
+    @override
     def empty_note(self) -> str:
         return "Nothing waits." if self._only_pending else "None yet."
 
+    @override
     def preview_of_nothing(self) -> Preview:
         if self._only_pending:
             return remark_preview("Nothing awaits a fold.")
         return Preview(None, "No captures yet", lambda _: PageDocument(_INVITATION))
 
+    @override
     def preview(self, item: Capture) -> Preview:
         build = partial(_document, item, self.failure)
         fetch = partial(self._memory.history.patches, item.fold, limit=SHOWN) if item.fold else None
         title = f"capture {item.number} · {ago(item.happened_at)}"
         return Preview(item.number, title, build, fetch, (item.fold, self.failure), local_time(item.happened_at))
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
             return self.selected is not None and self.selected.fold is not None
         return action != "filter" and super().check_action(action, parameters)  # search finds a capture by its words
 
+    @override
     def action_open(self) -> None:
         if self.selected and (fold := self.selected.fold):
             self.app.push_screen(ChangesScreen(self._memory, Point(fold, short_hash(fold))))
@@ -140,6 +151,7 @@ class CapturesScreen(ListPreviewScreen[None]):
         self._repo: RepoLine | None = None
         self._pending = 0
 
+    @override
     def on_mount(self) -> None:
         self._show_header()
         self.memory_changed()
@@ -147,6 +159,7 @@ class CapturesScreen(ListPreviewScreen[None]):
     def on_resize(self) -> None:
         self._show_header()
 
+    @override
     def memory_changed(self) -> None:
         captures = self._memory.captures
         self._list.load(keep=True)
@@ -161,6 +174,7 @@ class CapturesScreen(ListPreviewScreen[None]):
         room = self.app.size.width - len(self._memory.slug) - 16
         self.header.show(trail(self._memory.slug, "captures"), repo_line(self._repo, self._pending, room))
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._pending > 0 if action == "fold" else super().check_action(action, parameters)
 

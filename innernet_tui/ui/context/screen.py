@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 
+from typing_extensions import override
+
 from innernet_tui.backend.memory import Memory
 from innernet_tui.ui.context.parts import Part, parts
 from innernet_tui.ui.kit.frame.names import Name
@@ -16,6 +18,7 @@ _SUMMARY = "the whole answer"
 class PartList(QueryList[Part]):
     NAME = "Intent"
 
+    @override
     def fetcher(self) -> Fetch[Part]:
         memory, intent = self.memory, self.filter
 
@@ -25,15 +28,19 @@ class PartList(QueryList[Part]):
 
         return fetch
 
+    @override
     def key_of(self, item: Part) -> Hashable:
         return _SUMMARY if item.is_summary else (item.role, item.name)
 
+    @override
     def draw(self, item: Part) -> tuple[StyledText, StyledText]:
         return [(Name(item.name), "bold")], [(item.role, "accent")]
 
+    @override
     def draw_below(self, item: Part) -> StyledText:
         return [(f"  {item.gist}", "muted")]
 
+    @override
     def preview(self, item: Part) -> Preview:
         return Preview((self.filter, self.key_of(item)), Name(item.name), lambda _: item.document(), version=item.texts)
 

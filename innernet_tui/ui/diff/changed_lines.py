@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from typing_extensions import override
+
 from innernet_tui.text.diff import gathered, hunks
 from innernet_tui.ui.diff.side_edits import Edits
 from innernet_tui.ui.diff.words import Range
@@ -50,9 +52,11 @@ class StretchDocument(Document):
         self._rows = list(self._one_under_another() if stacked else self._aligned())
         self._built: dict[int, Row] = {}
 
+    @override
     def __len__(self) -> int:
         return len(self._rows)
 
+    @override
     def child(self, index: int) -> Row:
         if index not in self._built:
             self._built[index] = self._build(self._rows[index])
@@ -63,6 +67,7 @@ class StretchDocument(Document):
             return next(self._line(side, line) for side, line in enumerate(row) if line is not None)
         return Columns(tuple(self._line(side, line, row[self._base]) for side, line in enumerate(row)))
 
+    @override
     def label(self, index: int) -> Piece | None:
         side = next(side for side, line in zip(self._sides, self._rows[index], strict=True) if line is not None)
         return (side.label, _label_role(side)) if side.label else None

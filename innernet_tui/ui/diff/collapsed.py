@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from typing_extensions import override
+
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.documents.document import Document, Path
 from innernet_tui.ui.kit.documents.lines import Row, styled
@@ -32,14 +34,17 @@ class Unchanged(Document):
         self._hidden = len(hidden) if len(hidden) >= _FEWEST_FOLDED else 0
         self._fold = _Fold(source, hidden, row, folding, None if last else lines.stop)
 
+    @override
     def __len__(self) -> int:
         return len(self._lines) - max(self._hidden - 1, 0)
 
+    @override
     def child(self, index: int) -> Document | Row:
         if not self._hidden or index < self._head:
             return self._row(self._lines[index])
         return self._fold if index == self._head else self._row(self._lines[index + self._hidden - 1])
 
+    @override
     def share(self, index: int) -> tuple[float, float]:
         if not self._hidden:
             return super().share(index)
@@ -47,6 +52,7 @@ class Unchanged(Document):
         start, end = index + grown * (index > self._head), index + 1 + grown * (index >= self._head)
         return start / (len(self) + grown), end / (len(self) + grown)
 
+    @override
     def path_of(self, line: int) -> Path:
         index = line - self._lines.start
         if not self._hidden or index < self._head:
@@ -79,9 +85,11 @@ class _Fold(Document):
     def _closed(self) -> bool:
         return self._folding.folded and not self._opened
 
+    @override
     def __len__(self) -> int:
         return 1 if self._closed else len(self._lines)
 
+    @override
     def child(self, index: int) -> Row:
         if not self._closed:
             return self._row(self._lines[index])
@@ -91,11 +99,13 @@ class _Fold(Document):
         label = f" {count(len(self._lines), 'unchanged line')} "
         return styled(("┄┄", "faint"), (label, "collapsed"), (heading and f" {heading} ", "heading muted"), fill="┄")
 
+    @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
         found = pattern.search("\n".join(self._source.lines[self._lines.start : self._lines.stop])) is not None
         self._opened |= found
         return found
 
+    @override
     def activate(self) -> bool:
         closed, self._opened = self._closed, True
         return closed

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from typing_extensions import override
+
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
@@ -53,12 +55,15 @@ class DiffDocument(Document):
         if not stacked:
             self.titles = Columns(tuple(map(self._title, self._sides)))
 
+    @override
     def __len__(self) -> int:
         return 2 * len(self._versions.stretches) + 1
 
+    @override
     def child(self, index: int) -> Document:
         return self._change(index // 2) if index % 2 else self._unchanged(index // 2)
 
+    @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
         return any(pattern.search(side.source.text) for side in self._sides)
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from innernet_tui.errors import InnernetError, StoreError
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.editing.screen import EditorScreen
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
+from innernet_tui.ui.kit.screen import BaseScreen
 
 T = TypeVar("T")
 _BULKY_TEXT, _BULKY_LINE = 400_000, 20_000  # characters, past which the editor here could not keep up with typing

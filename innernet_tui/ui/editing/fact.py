@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import Moved, StaleWrite
@@ -40,10 +41,12 @@ class FactScreen(DocumentScreen[Saved]):
         self._body, self._version = "", ""
         self._lines: list[str] = []
 
+    @override
     def on_mount(self) -> None:
         self.view.caption("Which line is no longer true?")
         self.memory_changed()
 
+    @override
     def memory_changed(self) -> None:
         self.calls.read(self._read, self._show, slot=self)
 
@@ -61,6 +64,7 @@ class FactScreen(DocumentScreen[Saved]):
         line = self.view.cursor_line
         return "" if line is None or line >= len(self._lines) else self._lines[line].strip()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "pick" or any(map(str.isalnum, self._chosen))
 

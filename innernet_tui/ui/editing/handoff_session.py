@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import override
+
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.ui.editing.edit_session import Writing
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
-from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen
 
 
 class HandoffEditSession(Writing[Handoff]):
@@ -25,15 +27,18 @@ class HandoffEditSession(Writing[Handoff]):
         self._memory = memory
 
     @property
+    @override
     def steps(self) -> tuple[str, ...]:
         return self._memory.slug, "new handoff", self.slip.name
 
     def begin(self, text: str = "") -> None:
         self.start(Work(text, text, ""))
 
+    @override
     def store(self, work: Work) -> Handoff:
         return self._memory.handoffs.write(work.text, scope=self.slip.name)
 
+    @override
     def saved(self, answer: Handoff) -> None:
         super().saved(answer)
         self.app.notify("Wrote the handoff.")

@@ -9,9 +9,9 @@ from innernet_tui.errors import AlreadyExists, InnernetError, NotFound
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.names import clean_page_name
 from innernet_tui.ui.editing.project_drafts import ProjectDrafts, Work
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.screen import BaseScreen
 
 _NEW_NODE = '{\n  "type": "concept",\n  "content": ""\n}\n'
 

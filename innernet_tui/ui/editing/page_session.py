@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from typing_extensions import override
+
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Refused, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Page, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui.editing.edit_session import Writing
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.screen import BaseScreen
 
 
 class PageEditSession(Writing[Saved]):
@@ -29,6 +31,7 @@ class PageEditSession(Writing[Saved]):
         self._branch = branch  # where it is saved. The draft stays with the branch that it was started on.
 
     @property
+    @override
     def steps(self) -> tuple[str, ...]:
         return (
             self._memory.slug,
@@ -37,16 +40,19 @@ class PageEditSession(Writing[Saved]):
             "new" if self.work.base == ABSENT else "edit",
         )
 
+    @override
     def store(self, work: Work) -> Saved:
         return self._memory.pages.save(
             [Edit(self._ref.name, work.text, self._ref.kind, work.base)], branch=self._branch
         )
 
+    @override
     def saved(self, answer: Saved) -> None:
         super().saved(answer)
         where = f"{self._ref.name} on {self._branch or TRUNK}"
         self.app.notify(f"Saved {where}, as {short_hash(answer.commit)}." if answer.commit else "Nothing changed.")
 
+    @override
     def refused(self, error: InnernetError) -> None:
         if isinstance(error, Refused) and self._branch:
             question = f"{error} Save your edit on trunk instead?"

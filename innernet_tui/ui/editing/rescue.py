@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput
@@ -14,13 +15,13 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts
 from innernet_tui.ui.editing.unsaved import Unsaved, unsaved
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.dialogs.pick import Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
+from innernet_tui.ui.kit.screen import BaseScreen
 
 
 def offer_drafts(
@@ -64,6 +65,7 @@ class RescueScreen(DocumentScreen[None]):
         super().__init__("draft", draft.name)
         self._draft = draft
 
+    @override
     def on_mount(self) -> None:
         draft = self._draft
         title = "What you typed" + " · its conflict is gone" * bool(draft.conflict)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.ui import keys
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.text_area import PageArea
 from innernet_tui.ui.kit.themes import STYLES
 
@@ -29,6 +30,7 @@ class EditorScreen(BaseScreen[None]):
         self._area = PageArea(writing.work.text, "json" if writing.slip.kind == "node" else "markdown", writing.HINT)
         self._left = False
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._header, self._area, Footer())
 
@@ -70,6 +72,7 @@ class EditorScreen(BaseScreen[None]):
     def on_unmount(self) -> None:
         self._keep()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._writing.saving
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.paging import batches
@@ -42,9 +43,11 @@ class ChangedPages(PreviewList[Patch]):
         self._all: list[Patch] | None = None
 
     @property
+    @override
     def is_slow(self) -> bool:
         return True  # a commit may change thousands of pages
 
+    @override
     def fetcher(self) -> Fetch[Patch]:
         wanted = self.filter.casefold()
 
@@ -58,16 +61,20 @@ class ChangedPages(PreviewList[Patch]):
 
         return fetch
 
+    @override
     def key_of(self, item: Patch) -> Hashable:
         return Ref(item.change.name, item.change.kind)
 
+    @override
     def draw(self, item: Patch) -> tuple[StyledText, StyledText]:
         name = name_pieces(change_name(item.change), self.outer_size.width - 6)
         return [MARKS[item.change.status], (" ", ""), *name], ()
 
+    @override
     def preview(self, item: Patch) -> Preview:
         return self._preview(Name(change_name(item.change)), [item])
 
+    @override
     def preview_of_nothing(self) -> Preview:
         return self._preview("", []) if self.commit else super().preview_of_nothing()
 
@@ -77,6 +84,7 @@ class ChangedPages(PreviewList[Patch]):
             parts = [*commit_parts(self.commit), *patch_parts(patches)]
         return Preview(title, title, lambda _: Stack(parts), version=self.commit)
 
+    @override
     def action_open(self) -> None:
         self.screen.set_focus(self.screen.query_one(FramedView))
 
@@ -90,6 +98,7 @@ class ChangesScreen(ListPreviewScreen[None]):
         self._memory, self._to, self._since, self._at = memory, to, since, at
         self._trail = trail(memory.slug, f"{since.label} → {to.label}" if since else to.label)
 
+    @override
     def on_mount(self) -> None:
         self.header.show(self._trail)
         self._list.load(find=self._at)

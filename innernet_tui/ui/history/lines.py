@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.model.history import Blame, Ledger
 from innernet_tui.model.pages import PageEntry, Ref
@@ -45,9 +46,11 @@ class _Blamed(PageDocument):
             return [who, when]
         return [(f"{short_hash(commit.hash)} ", "date"), who, (commit.trigger.ljust(self._triggers), "muted"), when]
 
+    @override
     def label(self, index: int) -> Piece:
         return "".join(text for text, _ in self._gutter_of(index)), "muted"
 
+    @override
     def child(self, index: int) -> Line:
         gutter, lines = self._gutter_of(index), self._blame.lines
         rail = [(" " * width_of(gutter), ""), _BAR]
@@ -63,6 +66,7 @@ class LinesScreen(DocumentScreen[None]):
         self.place, self.page = place, page
         self.hashes: Sequence[str] = ()
 
+    @override
     def on_mount(self) -> None:
         self.memory_changed()
 
@@ -71,6 +75,7 @@ class LinesScreen(DocumentScreen[None]):
         line = self.view.cursor_line
         return self.hashes[line] if line is not None and line < len(self.hashes) else None
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "commit" or self._commit is not None
 
@@ -86,6 +91,7 @@ class BlameScreen(LinesScreen):
         self._line = line
         self._blame: Blame | None = None
 
+    @override
     def memory_changed(self) -> None:
         memory, branch, at, _ = self.place
         self.fetch(partial(memory.history.blame, self.page.name, kind=self.page.kind, branch=branch, at=at), self._show)
@@ -110,6 +116,7 @@ class LedgerScreen(LinesScreen):
     def __init__(self, place: Place, page: PageEntry) -> None:
         super().__init__(place, page, "ledger")
 
+    @override
     def memory_changed(self) -> None:
         self.fetch(partial(self.place.memory.history.ledger, self.page.name, branch=self.place.branch), self._show)
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
@@ -41,10 +42,12 @@ class UndoScreen(DocumentScreen[Undo]):
         self._undo, self._commit = partial(memory.history.undo, commit.hash), commit
         self._previewed = self._undoing = False
 
+    @override
     def on_mount(self) -> None:
         self.view.caption(f"Undo {short_hash(self._commit.hash)} {first_line(self._commit.message)}")
         self.memory_changed()
 
+    @override
     def memory_changed(self) -> None:
         if not self._undoing:
             self._previewed = False
@@ -54,6 +57,7 @@ class UndoScreen(DocumentScreen[Undo]):
         self._previewed = True
         self.view.show(Stack([*_outcome(undo, self._commit), *patch_parts(undo.patches)]), keep_place=True)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._undoing and (action != "confirm" or self._previewed)
 

@@ -5,9 +5,11 @@ import gc
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from typing_extensions import override
+
 from innernet_tui.ui.home.screen import HomeScreen
 from innernet_tui.ui.key_table import KEY_TABLE
-from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.config import Config
 from innernet_tui.ui.kit.themes import STYLES
 
@@ -46,6 +48,7 @@ class InnernetApp(BaseApp):
         super().__init__(KEY_TABLE, backend, config)
         self._opening = (backend, project, branch, is_sample)
 
+    @override
     def get_default_screen(self) -> HomeScreen:
         return HomeScreen(*self._opening)
 

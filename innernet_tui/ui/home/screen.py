@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.errors import InnernetError, NotFound
 from innernet_tui.model.overview import Overview
@@ -48,6 +49,7 @@ class HomeScreen(ListPreviewScreen[None]):
         self._review = review
         self._afterwards: list[Callable[[], None]] = []
 
+    @override
     def on_mount(self) -> None:
         if self.is_sample:
             self.use_sample(self.backend)
@@ -106,6 +108,7 @@ class HomeScreen(ListPreviewScreen[None]):
             pane.refresh()
         self.show_selection()
 
+    @override
     def memory_changed(self) -> None:
         if self.place.memory.slug:
             self.reload()
@@ -159,10 +162,12 @@ class HomeScreen(ListPreviewScreen[None]):
         self.drafts = len(unsaved(self.desk))
         self._show_place()
 
+    @override
     def on_screen_resume(self) -> None:
         if self.overview:
             self.call_after_refresh(self.look_for_drafts)
 
+    @override
     def heights(self, height: int) -> Sequence[int]:
         closed = True
         for pane in self.panes:
@@ -174,6 +179,7 @@ class HomeScreen(ListPreviewScreen[None]):
         rows = tuple(min(pane.length, height) for pane in self.panes)
         return _heights(height, rows, self.lists.index(self.leader))
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return self.reading or self.place != self.place.outer()
@@ -190,6 +196,7 @@ class HomeScreen(ListPreviewScreen[None]):
     def action_next_pane(self, step: int) -> None:
         self.action_pane((self.lists.index(self.leader) + step) % len(self.lists))
 
+    @override
     def action_back(self) -> None:
         if self.reading:
             self.action_leave()

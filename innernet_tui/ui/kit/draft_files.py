@@ -153,7 +153,7 @@ class DraftFile:
 
 
 class Stored(NamedTuple):
-    """A draft as it lies in the folder. `lent` is what an outside editor saved. The first release wrote no `key`."""
+    """A draft as it lies in the folder. `lent` is what an outside editor saved."""
 
     path: Path
     key: tuple[Any, ...]

@@ -9,6 +9,7 @@ from textual import events
 from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from typing_extensions import override
 
 from innernet_tui.ui.kit.connection import Connection
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap
@@ -35,11 +36,13 @@ class KeyDispatchApp(QuietApp, inherit_bindings=False, inherit_css=False):
         self._typed: deque[events.Key | events.Paste] = deque()
         self._give_up: Callable[[], None] | None = None
 
+    @override
     def get_driver_class(self) -> type[Driver]:
         if sys.platform != "win32":
             return PosixDriver
         return super().get_driver_class()
 
+    @override
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppBlur):
             return  # the focus stays where it is while the terminal is in the background

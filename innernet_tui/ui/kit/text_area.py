@@ -6,6 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual.geometry import Region
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.ui.kit.cells import symbols
 from innernet_tui.ui.kit.documents.code import Code, when_coloured
@@ -48,6 +49,7 @@ class PageArea(HookedTextArea):
     def exact_text(self, text: str) -> None:
         self.load_text(self._shield(text))
 
+    @override
     def get_line(self, line_index: int) -> Text:
         raw = self.document.get_line(line_index).translate(self._real)
         line, palette = Text(symbols(raw), end="", no_wrap=True), palette_of(self)
@@ -59,11 +61,13 @@ class PageArea(HookedTextArea):
             line.stylize(palette[role], start, end)
         return line
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
         when_coloured(self.paint_again)
         return strips
 
+    @override
     def text_changed(self) -> None:
         self._source = None
 
@@ -71,6 +75,7 @@ class PageArea(HookedTextArea):
 class WrappedInput(PageArea):
     """A form's field for one line that may be a whole paragraph."""
 
+    @override
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.collapsed import Folding
-from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.blocks import Choice
 from innernet_tui.ui.resolve.case import Case
@@ -92,6 +93,7 @@ class Bench(BaseScreen[T]):
             self.show_state()
             self.refresh_bindings()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ON_A_CONFLICT:
             return self.case is not None and ON_A_CONFLICT[action](self.case.resolver, *parameters)

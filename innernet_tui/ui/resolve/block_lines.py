@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from typing_extensions import override
+
 from innernet_tui.text.diff import differing_lines, split_lines
 from innernet_tui.ui.diff.words import Range, by_line, changed_words, overlap
 from innernet_tui.ui.kit.cells import crop
@@ -76,9 +78,11 @@ class BlockLines(Document):
             self._rows[index] = line._replace(syntax=syntax)
         self._rows += notes
 
+    @override
     def __len__(self) -> int:
         return len(self._rows)
 
+    @override
     def child(self, index: int) -> Document | Line:
         return self._rows[index]
 

@@ -2,6 +2,8 @@
 
 from typing import TypeVar
 
+from typing_extensions import override
+
 from innernet_tui.errors import InnernetError, InvalidInput
 from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
 from innernet_tui.ui.resolve.bench import Bench
@@ -16,6 +18,7 @@ class EditingBench(Bench[T]):
     def stopped_typing(self) -> None:
         """For a subclass: the region's editor has closed."""
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.typing or action in _WHILE_TYPING:
             return bool(self.typing) and action in _WHILE_TYPING

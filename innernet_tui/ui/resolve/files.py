@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from textual.binding import Binding
+from typing_extensions import override
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.ui.key_table import KEY_TABLE
-from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.screen import ResolveScreen
@@ -15,6 +16,7 @@ from innernet_tui.ui.resolve.screen import ResolveScreen
 class _FileScreen(ResolveScreen):
     write: Callable[[str], None]
 
+    @override
     def accepted(self, case: Case, text: str | None) -> None:
         """If the file cannot be written the screen stays, with every choice."""
         try:
@@ -25,9 +27,11 @@ class _FileScreen(ResolveScreen):
             case.draft.discard()
             self.app.exit(True)
 
+    @override
     def word_for(self, binding: Binding) -> str:
         return "quit" if binding.action == "back" else super().word_for(binding)
 
+    @override
     def action_back(self) -> None:
         self.app.exit(False)
 
@@ -42,5 +46,6 @@ class FileResolver(BaseApp):
         self._screen = _FileScreen(name, *texts, names=sides, draft=draft)
         self._screen.write = write
 
+    @override
     def get_default_screen(self) -> ResolveScreen:
         return self._screen

@@ -1,5 +1,7 @@
 """A framed document whose captions have tones of their own."""
 
+from typing_extensions import override
+
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 
@@ -13,5 +15,6 @@ class Pane(FramedView):
             self.title, self.subtitle = title, subtitle
             self.refresh()
 
+    @override
     def titles(self) -> tuple[StyledText, StyledText]:
         return self.title, self.subtitle

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.collapsed import Folding
@@ -47,6 +48,7 @@ class SidesPane(Pane):
     def changes(self) -> int:
         return len(self.versions.stretches) if self.versions else 0
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         if y == 1 and self.outer_size.height == 2 and width >= 6:
             return edge(
@@ -95,10 +97,12 @@ class SidesPane(Pane):
         self.go_to_change(self.change + by)
         return True
 
+    @override
     def clicked(self, path: Path) -> None:
         if self._diff and (change := self._diff.change_of(path)) is not None:
             self._picked(change)
 
+    @override
     def scrolled(self, paths: list[Path]) -> None:
         if self._diff:
             shown = [change for change in map(self._diff.change_of, paths) if change is not None]
@@ -122,6 +126,7 @@ class ResultPane(Pane):
         super().__init__(classes="result")
         self._folding, self._picked = folding, picked
 
+    @override
     def clicked(self, path: Path) -> None:
         self._picked(path[0])
 

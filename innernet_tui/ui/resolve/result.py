@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
+from typing_extensions import override
+
 from innernet_tui.ui.diff.collapsed import Folding, Unchanged
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack
@@ -28,9 +30,11 @@ class ResultDocument(Document):
         self._starts = [0, *accumulate(b.raw.base.count("\n") * (b.role != "name") for b in self._blocks)]
         self._built: dict[int, Document] = {}
 
+    @override
     def __len__(self) -> int:
         return len(self._blocks)
 
+    @override
     def child(self, index: int) -> Document:
         if index not in self._built:
             self._built[index] = self._build(index)

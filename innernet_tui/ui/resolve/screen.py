@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui import review_keys
@@ -47,6 +48,7 @@ class ResolveScreen(EditingBench[str | None]):
         self._conflict = Conflict(name, kind, base or None, trunk, branch, Sides(FORK_POINT, *names))
         self._draft = draft
 
+    @override
     def compose(self) -> ComposeResult:
         _, trunk, branch = self._conflict.labels
         t, b = map(self.base.keymap.label, review_keys.TAKE_A_SIDE)
@@ -56,6 +58,7 @@ class ResolveScreen(EditingBench[str | None]):
         yield self.result
         yield Footer()
 
+    @override
     def word_for(self, binding: Binding) -> str:
         for side, name in zip(review_keys.TAKE_A_SIDE, self._conflict.labels[1:], strict=True):
             if binding.id == side.id:
@@ -68,6 +71,7 @@ class ResolveScreen(EditingBench[str | None]):
         self.set_focus(self.sides)
         self.work_on(Case(conflict, self._draft))
 
+    @override
     def accepted(self, case: Case, text: str | None) -> None:
         self._draft.discard()
         self.dismiss(text)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from textual import events
 from textual.app import ComposeResult
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import label
@@ -33,6 +34,7 @@ class ChangeBar(Painted):
         self._targets: list[tuple[range, Entry]] = []
         self.doing = ""  # work that takes long enough to be worth a word
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         line: list[Piece] = [
             (f" {crop(self._branch, max(width // 5, 8))}", "accent bold"),
@@ -96,6 +98,7 @@ class _Entries(FilteredList[Entry]):
         super().__init__()
         self._entries = entries
 
+    @override
     def fetcher(self) -> Fetch[Entry]:
         words = self.filter.casefold().split()
 
@@ -105,14 +108,17 @@ class _Entries(FilteredList[Entry]):
 
         return fixed(list(filter(matches, self._entries)) if words else self._entries)
 
+    @override
     def key_of(self, item: Entry) -> Hashable:
         return item.ref
 
+    @override
     def draw(self, item: Entry) -> tuple[StyledText, StyledText]:
         mark, tone = item.mark
         name = (Name(label(item.change)), "muted" if item.seen else "")
         return [(f"{mark} ", f"{tone} bold"), name], [("settled" if item.gone else describe(item.change), "muted")]
 
+    @override
     def action_open(self) -> None:
         if self.selected:
             self.screen.dismiss(self.selected)
@@ -126,6 +132,7 @@ class ChangeList(Dialog[Entry]):
         self._list, self._at = _Entries(changes.entries), changes.index
         self._list.styles.height = len(changes.entries) + 2
 
+    @override
     def compose(self) -> ComposeResult:
         yield self._list
         yield Footer()

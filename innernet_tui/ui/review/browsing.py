@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
@@ -43,6 +44,7 @@ class Browsing(EditingBench[MergeResult | None]):
         self._early: Callable[[Resolver], object] | None = None  # a side chosen while the page was on its way
         self.result.display = False
 
+    @override
     def compose(self) -> ComposeResult:
         yield self._bar
         yield self.sides
@@ -54,6 +56,7 @@ class Browsing(EditingBench[MergeResult | None]):
         self._note(None, _LOADING)
         self.memory_changed()
 
+    @override
     def memory_changed(self) -> None:
         if not self.typing:
             diff = partial(self.memory.branches.diff, self.branch)
@@ -84,6 +87,7 @@ class Browsing(EditingBench[MergeResult | None]):
         self._dirty_widgets.update(widgets)
         self._on_timer_update()
 
+    @override
     def stopped_typing(self) -> None:
         self.memory_changed()
 
@@ -144,6 +148,7 @@ class Browsing(EditingBench[MergeResult | None]):
         entry = self.changes.current
         return self.case is None and (entry.conflicted if entry else self.changes.head is None)
 
+    @override
     def decide(self, change: Callable[[Resolver], object]) -> None:
         """A side key may come before its page. It only shows a result, so it is safe to keep; accepting is not."""
         if self.awaits_conflict:
@@ -152,10 +157,12 @@ class Browsing(EditingBench[MergeResult | None]):
             self.warn_of_wait()
         super().decide(change)
 
+    @override
     def show_state(self, *, keep: bool = True) -> None:
         super().show_state(keep=keep)
         self._title()
 
+    @override
     def stepped_past(self, by: int) -> None:
         entries, index = self.changes.entries, self.changes.index
         beyond = entries[index + 1 :] if by > 0 else reversed(entries[:index])
@@ -164,10 +171,12 @@ class Browsing(EditingBench[MergeResult | None]):
         else:
             self.notify(f"That was the {'last' if by > 0 else 'first'} change.")
 
+    @override
     def action_step(self, by: int) -> None:
         super().action_step(by)
         self._title()
 
+    @override
     def picked_change(self, change: int) -> None:
         super().picked_change(change)
         self._title()

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Moved
@@ -17,7 +18,6 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import MARKS, change_title, label
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.cells import cells, fit
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
@@ -27,6 +27,7 @@ from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.preview import failure, remark
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.pane import Pane
 from innernet_tui.ui.review.changes import describe
@@ -61,6 +62,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
         """It outlasts the preview, for a way back to the review and here again."""
         return self.base.unsent.get(self._about, ("",))[0]
 
+    @override
     def compose(self) -> ComposeResult:
         yield self._header
         yield self._view
@@ -74,6 +76,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
         else:
             self.memory_changed()
 
+    @override
     def memory_changed(self) -> None:
         if not self._merging and (self._diff or not self.base.connection.writing):
             diff = partial(self._memory.branches.diff, self._branch)
@@ -118,6 +121,7 @@ class MergePreview(BaseScreen[MergeResult | None]):
             )
         self._view.reload()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "update":
             return self._newer is not None
@@ -171,9 +175,11 @@ class _Table(Document):
         self._changes, self._names, self._view = changes, names, view
         self._words = max((cells(describe(change)) for change in changes), default=0)
 
+    @override
     def __len__(self) -> int:
         return len(self._changes)
 
+    @override
     def child(self, index: int) -> Line:
         change, room = self._changes[index], self._view.size.width - _MARGINS
         width = min(self._names, max(room - self._words, room * 3 // 5))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar, NamedTuple, TypeVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Moved, StaleWrite
@@ -54,6 +55,7 @@ class ReviewScreen(Browsing):
         self._on_the_way = 0
         self._need_a_person: set[Change] = set()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         entry = self.changes.current
         open_page = entry is not None and entry.comparison is not None and not entry.gone and not entry.busy
@@ -77,6 +79,7 @@ class ReviewScreen(Browsing):
             return entry is not None
         return super().check_action(action, parameters)
 
+    @override
     def accepted(self, case: Case, text: str | None) -> None:
         entry = self.changes.current
         assert entry is not None and entry.comparison is not None
@@ -156,6 +159,7 @@ class ReviewScreen(Browsing):
         self.notify(f"Dropped {what} from the branch. u brings it back.")
         self.memory_changed()
 
+    @override
     def action_undo(self) -> None:
         entry = self.changes.current
         if self.case and self.case.resolver.can_undo and entry and not entry.busy:
@@ -184,6 +188,7 @@ class ReviewScreen(Browsing):
             self._done.append(done)
         self.calls.report(error)
 
+    @override
     def action_copy(self) -> None:
         comparison = self.changes.current.comparison if self.changes.current else None
         if self.case:

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, TypeVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.ui import keys
@@ -21,6 +22,7 @@ class QueryList(PreviewList[T]):
         self.moves = 0  # of the memory, since the screen opened
 
     @property
+    @override
     def is_slow(self) -> bool:
         return True  # the index may have to catch up first
 
@@ -34,13 +36,16 @@ class QueryScreen(ListPreviewScreen[T]):
         self.answers = answers
         self.header.show(trail(answers.memory.slug, title), [(hint, "muted")])
 
+    @override
     def on_mount(self) -> None:
         self.answers.load()
 
+    @override
     def memory_changed(self) -> None:
         self.answers.moves += 1
         self.answers.load(keep=True)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return (action == "leave" and self.reading) or super().check_action(action, parameters)
 

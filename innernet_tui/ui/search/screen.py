@@ -6,6 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.changes import PatchList
@@ -62,6 +63,7 @@ class MarkedPage(PageDocument):
         super().__init__(text, language_of(kind))
         self._words = re.compile("|".join(map(re.escape, words)) or "(?!)", re.IGNORECASE)
 
+    @override
     def child(self, index: int) -> lines.Line:
         line = super().child(index)
         return line._replace(marks=[(*match.span(), "match") for match in self._words.finditer(line.text)])
@@ -77,6 +79,7 @@ class HitList(QueryList[Hit]):
     NAME = "Search"
     EMPTY = ""
 
+    @override
     def fetcher(self) -> Fetch[Hit]:
         memory, query = self.memory, self.filter
         known: tuple[tuple[Hit, ...], str | None] = ((), "" if query.strip() else None)
@@ -92,21 +95,26 @@ class HitList(QueryList[Hit]):
 
         return fetch
 
+    @override
     def tally(self) -> str:
         return super().tally() if self.rows.get(self.rows.total - 1) else f"{self.rows.total - 1:,}+"
 
+    @override
     def key_of(self, item: Hit) -> Hashable:
         return item.kind, item.name, item.line
 
+    @override
     def draw(self, item: Hit) -> tuple[StyledText, StyledText]:
         section = f" › {item.title}" if item.title and item.title.casefold() != item.name.casefold() else ""
         name = shorten(_name(item), self.outer_size.width - 6)
         where = "past" if item.past else item.branch
         return [_KINDS[item.kind], (name, "bold"), (section, "")], [(self.tag(where), "muted italic")] if where else ()
 
+    @override
     def draw_below(self, item: Hit) -> StyledText:
         return [("  ", ""), *_snippet(item)]
 
+    @override
     def preview(self, item: Hit) -> Preview:
         memory = self.memory
         marked = tuple(item.snippet[start:end] for start, end in item.marks)
@@ -117,9 +125,11 @@ class HitList(QueryList[Hit]):
             return shown._replace(fetch=partial(memory.handoffs.get, int(item.name)), line=item.line)
         return shown._replace(fetch=partial(memory.pages.read, item.name, kind=item.kind), line=item.line)
 
+    @override
     def preview_of_nothing(self) -> Preview:
         return remark_preview("Nothing holds all of these words." if self.filter.strip() else _INVITATION)
 
+    @override
     def action_open(self) -> None:
         if self.selected:
             self.screen.dismiss(self.selected)
@@ -133,6 +143,7 @@ class SearchScreen(QueryScreen[Hit]):
     def __init__(self, memory: Memory) -> None:
         super().__init__(HitList(memory), "search")
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
             return self.answers.selected is not None and not self.detail.check_consume_key("a", "a")

@@ -6,7 +6,7 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.names import slugify
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.kit.base import BaseApp
+from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
 _PROGRESS_EVERY = 100

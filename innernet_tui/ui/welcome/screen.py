@@ -6,16 +6,17 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.lists.view import ListView
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.welcome.forms import import_form, project_form
 
@@ -42,19 +43,24 @@ _WAYS = (
 class Ways(ListView[Way]):
     ROW_LINES = 2
 
+    @override
     def fetcher(self) -> Fetch[Way]:
         return fixed(_WAYS)
 
+    @override
     def heading(self, tone: str) -> StyledText:
         return [("There is no project here yet", tone)]
 
+    @override
     def draw(self, item: Way) -> tuple[StyledText, StyledText]:
         key = self.owner.base.keymap.key_for(f"welcome.{item.action}")
         return [(f" {key}  ", "primary bold"), (item.title, "bold")], ()
 
+    @override
     def draw_below(self, item: Way) -> StyledText:
         return [(f"    {item.detail}", "muted")]
 
+    @override
     def action_open(self) -> None:
         if self.selected:
             self.app.call_next(self.screen.run_action, self.selected.action)
@@ -72,6 +78,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         self._ways = Ways()
         self._sampling = False
 
+    @override
     def compose(self) -> ComposeResult:
         store = Static(visible_line(f"Kept in {self._backend.location}"), markup=False, classes="store")
         yield Widget(Static(_LOGO, classes="logo"), Static(_PITCH), self._ways, store, classes="welcome")
@@ -81,6 +88,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         self._ways.load()
         self.set_focus(self._ways)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._sampling
 

@@ -1,7 +1,5 @@
 """Work that is not saved yet."""
 
-import hashlib
-import json
 import os
 import shutil
 import threading
@@ -113,21 +111,6 @@ def test_what_an_outside_editor_saved_is_listed_in_any_encoding():
     aside.lend("caf\udce9")
     aside.set_aside()
     assert {one.text for one in unsaved(ProjectDrafts("here", "atlas"))} == {"Saved before the crash.", "caf\udce9"}
-
-
-def test_the_first_release_s_drafts_are_listed():
-    def write(key, data):
-        digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
-        (folder / f"{digest}.0123456789ab.json").write_text(json.dumps(data))
-
-    (folder := platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts").mkdir(parents=True)
-    write(["here", "atlas", "drafts"], {"slips": [["dimension", "plan", None]]})
-    write(["here", "atlas", "dimension", "plan", None, "edit"], {"text": "A page.", "original": "", "base": "absent"})
-    part = ["conflict", ["a\n", "b\n", "c\n"], [], "", 0, "typed", "A region.\n"]
-    work = [[[0, 0, 0], [["a\n", "b\n", "c\n"], [part], "text", True]]]
-    write(["here", "atlas", "idea", "plan", "dimension", "review"], {"work": work, "unread": None, "digest": ""})
-    found = [(one.slip, one.text) for one in unsaved(ProjectDrafts("here", "atlas"))]
-    assert found == [(DraftSubject("dimension", "plan"), "A page."), (None, "A region.\n")]
 
 
 async def test_typed_text_is_handed_back_from_a_page_that_is_not_in_view(review, memory):

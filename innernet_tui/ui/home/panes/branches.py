@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import ClassVar, NamedTuple, cast
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult
 from innernet_tui.model.overview import Overview
@@ -53,9 +54,11 @@ class BranchesPane(HomePane[Row]):
     FIRST_TAB = "active"
     BLOCK = 20  # each row's counts are a diff
 
+    @override
     def tabs(self) -> Sequence[str]:
         return ("", "parked", "merged")
 
+    @override
     def fetcher(self) -> Fetch[Row]:
         branches, contains, status = self.memory.branches, self.filter, cast(BranchStatus | None, self.tab or None)
 
@@ -67,9 +70,11 @@ class BranchesPane(HomePane[Row]):
 
         return fetch
 
+    @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[Row], int]:
         return _framed(overview.branches, 0)
 
+    @override
     def position(self) -> str:
         """Trunk and the shelf are rows, but not branches to count."""
         position, overview = super().position(), self.home.overview
@@ -77,9 +82,11 @@ class BranchesPane(HomePane[Row]):
             return f"{overview.branches.active:,}"
         return position
 
+    @override
     def key_of(self, item: Row) -> Hashable:
         return item.name
 
+    @override
     def draw(self, item: Row) -> tuple[StyledText, StyledText]:
         if isinstance(item, Shelf):
             return [(f"  {item.words}", "muted italic")], ()
@@ -95,6 +102,7 @@ class BranchesPane(HomePane[Row]):
             return name, counts
         return name, [(age(item.created_at) if self.tab else item.status, "muted")]
 
+    @override
     def preview(self, item: Row) -> Preview:
         overview, place = self.home.overview, self.home.place
         if overview is None:
@@ -111,6 +119,7 @@ class BranchesPane(HomePane[Row]):
             return shelf_preview(self.home, overview.revision)
         return branch_preview(self.home, item)
 
+    @override
     def applies(self, action: str, item: Row | None) -> bool:
         status = item.status if isinstance(item, Branch) else None
         if action in ("merge", "park"):
@@ -128,6 +137,7 @@ class BranchesPane(HomePane[Row]):
     def action_review(self) -> None:
         self.action_open()
 
+    @override
     def action_open(self) -> None:
         item, mark = self.selected, self.home.place.mark
         if isinstance(item, Shelf):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
@@ -29,42 +30,53 @@ class HandoffsPane(HomePane[Handoff]):
     NEWEST_FIRST = True
     BLOCK = 50
 
+    @override
     def tabs(self) -> Sequence[str]:
         scopes = self.home.overview.scopes if self.home.overview else ()
         return ("", *(scope.name for scope in scopes if len(scopes) > 1))
 
+    @override
     def fetcher(self) -> Fetch[Handoff]:
         trail = partial(self.memory.handoffs.trail, scope=self.tab or None, contains=self.filter)
         return lambda skip, limit: ((found := trail(skip=skip, limit=limit)).handoffs, found.total)
 
+    @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[Handoff], int]:
         return overview.trail.handoffs, overview.trail.total
 
+    @override
     def key_of(self, item: Handoff) -> Hashable:
         return item.number
 
+    @override
     def copyable(self, item: Handoff) -> str:
         return item.content
 
+    @override
     def place_of(self, item: Handoff) -> int:
         return self.length - item.number
 
+    @override
     def draw(self, item: Handoff) -> tuple[StyledText, StyledText]:
         scope = "" if self.tab or item.scope == DEFAULT_SCOPE else f"{self.tag(item.scope)} "
         words = first_line(item.content).replace("`", "").replace("**", "")
         return [("⚑ ", "warning"), (scope, "accent"), (words, "")], [(age(item.created_at), "muted")]
 
+    @override
     def preview(self, item: Handoff) -> Preview:
         return handoff_preview(self.home, item)
 
+    @override
     def preview_of_nothing(self) -> Preview:
         if self.filter:
             return super().preview_of_nothing()
         return invitation(self.home, "No handoff yet", "Note where you left off", "home.handoff")
 
+    @override
     def applies(self, action: str, item: Handoff | None) -> bool:
         return action == "create" or (item is not None and (action != "open" or item.behind > 0))
 
+    @override
     def action_open(self) -> None:
         if item := self.selected:
             self.home.commits.open_changes(Point(TRUNK, TRUNK), Point(item.head, f"handoff {item.number}"))

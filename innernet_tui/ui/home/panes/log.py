@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.log import Commit
@@ -44,6 +45,7 @@ class LogPane(HomePane[Commit]):
     NEWEST_FIRST = True
     _whole = False
 
+    @override
     def fetcher(self) -> Fetch[Commit]:
         log, query = partial(self.memory.history.log, branch=self.home.place.branch), self.filter
         return lambda skip, limit: (
@@ -51,15 +53,19 @@ class LogPane(HomePane[Commit]):
             found.total,
         )
 
+    @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[Commit], int]:
         return overview.log.commits, overview.log.total
 
+    @override
     def key_of(self, item: Commit) -> Hashable:
         return item.hash
 
+    @override
     def place_of(self, item: Commit) -> int:
         return self.length - item.number
 
+    @override
     def draw(self, item: Commit) -> tuple[StyledText, StyledText]:
         place = self.home.place
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
@@ -83,6 +89,7 @@ class LogPane(HomePane[Commit]):
                 return Ref(where.page, where.kind)
         return None
 
+    @override
     def preview(self, item: Commit) -> Preview:
         from innernet_tui.ui.history.documents import commit_preview, comparison_preview, page_at
 
@@ -95,12 +102,15 @@ class LogPane(HomePane[Commit]):
             return comparison_preview(memory, mark, Point(item.hash, short_hash(item.hash)), revision, page)
         return commit_preview(memory, item, page)
 
+    @override
     def footnote(self) -> StyledText:
         return [("page: node: by: trigger:", "muted")] if self.typing else ()
 
+    @override
     def preview_of_nothing(self) -> Preview:
         return remark_preview(f"Nothing matches. {_FILTERS}", self.NAME)
 
+    @override
     def applies(self, action: str, item: Commit | None) -> bool:
         if action == "undo":
             return item is not None and item.action not in ("genesis", "fork", "capture")
@@ -122,6 +132,7 @@ class LogPane(HomePane[Commit]):
 
         self.app.push_screen(ChangesScreen(self.memory, to, since))
 
+    @override
     def action_open(self) -> None:
         if item := self.selected:
             self.open_changes(Point(item.hash, short_hash(item.hash)), self.home.place.mark)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Kind, Page, PageEntry, Ref
@@ -41,26 +42,32 @@ class PagesPane(HomePane[PageEntry]):
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))
     _opened_at: tuple[Ref, int] | None = None
 
+    @override
     def tabs(self) -> Sequence[str]:
         return tuple(_KINDS)
 
+    @override
     def fetcher(self) -> Fetch[PageEntry]:
         memory, branch, at, _ = self.home.place
         listed = partial(memory.pages.list, branch=branch, at=at, kind=_KINDS[self.tab], contains=self.filter)
         return lambda skip, limit: ((found := listed(skip=skip, limit=limit)).pages, found.total)
 
+    @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[PageEntry], int]:
         return overview.pages.pages, overview.pages.total
 
+    @override
     def take(self, overview: Overview) -> None:
         if self.home.place.at:
             self.load(keep=True)
         else:
             super().take(overview)
 
+    @override
     def key_of(self, item: PageEntry) -> Hashable:
         return Ref(item.name, item.kind)
 
+    @override
     def draw(self, item: PageEntry) -> tuple[StyledText, StyledText]:
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
@@ -70,6 +77,7 @@ class PagesPane(HomePane[PageEntry]):
         memory, branch, at, _ = self.home.place
         return partial(memory.pages.read, item.name, kind=item.kind, branch=branch, at=at)
 
+    @override
     def preview(self, item: PageEntry) -> Preview:
         place = self.home.place
         line = self._opened_at[1] if self._opened_at and self._opened_at[0] == self.key_of(item) else None
@@ -81,10 +89,12 @@ class PagesPane(HomePane[PageEntry]):
         self._opened_at = (ref, line)
         self.select(ref)
 
+    @override
     def action_move(self, rows: int) -> None:
         self._opened_at = None
         super().action_move(rows)
 
+    @override
     def preview_of_nothing(self) -> Preview:
         if self.filter or self.home.place.at:
             return super().preview_of_nothing()
@@ -92,6 +102,7 @@ class PagesPane(HomePane[PageEntry]):
             return invitation(self.home, "No node yet", "Create a node", "page.create_node")
         return invitation(self.home, "No page yet", "Write a page", "page.create")
 
+    @override
     def applies(self, action: str, item: PageEntry | None) -> bool:
         if action in _WRITES and (self.home.place.at or self.home.overview is None):
             return False
@@ -99,9 +110,11 @@ class PagesPane(HomePane[PageEntry]):
             return item is not None and item.kind == "dimension"
         return item is not None or action in ("create", "create_node")
 
+    @override
     def action_open(self) -> None:
         self.home.action_read()
 
+    @override
     def action_copy(self) -> None:
         if item := self.selected:
             self.home.calls.read(self._reader(item), lambda page: self.copy(page.content))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual import events
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.model.overview import Overview
 from innernet_tui.ui import keys
@@ -40,6 +41,7 @@ class HomePane(PreviewList[T]):
         return self.home.place.memory
 
     @property
+    @override
     def is_slow(self) -> bool:
         return bool(self.filter)
 
@@ -72,10 +74,12 @@ class HomePane(PreviewList[T]):
         self.load(find=key, near=near)
         self.home.set_focus(self)
 
+    @override
     def label(self, tone: str) -> StyledText:
         number = (f"{self.home.lists.index(self) + 1} ", "accent bold" if "bold" in tone else "muted")
         return [number, (self.NAME, tone), *([(" · ", "muted"), (self.tab, "accent")] if self.tab else [])]
 
+    @override
     def footnote(self) -> StyledText:
         if not self.check_action("tab", ()):
             return ()
@@ -84,6 +88,7 @@ class HomePane(PreviewList[T]):
             line += [(" ", ""), (tab or self.FIRST_TAB, "accent underline" if tab == self.tab else "muted")]
         return line
 
+    @override
     def on_click(self, event: events.Click) -> None:
         """On a tab's name, which stands in the footnote after the key and a space."""
         if event.y == self.outer_size.height - 1 and (line := self.footnote()):
@@ -92,6 +97,7 @@ class HomePane(PreviewList[T]):
                 if _CORNER + width_of(line[: 2 * index + 2]) <= event.x < _CORNER + width_of(line[: 2 * index + 3]):
                     self.show_tab(tab)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not super().check_action(action, parameters):
             return False

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InnernetError
@@ -32,6 +33,7 @@ class ProjectsPane(HomePane[Project]):
     EMPTY = "No project yet."
     BLOCK = LIST_ROWS
 
+    @override
     def fetcher(self) -> Fetch[Project]:
         backend, wanted = self.home.backend, self.filter.casefold()
 
@@ -42,6 +44,7 @@ class ProjectsPane(HomePane[Project]):
 
         return fetch
 
+    @override
     def loaded(self) -> None:
         """With no project named, the first one opens, or else the welcome screen."""
         if not self.filter:
@@ -53,32 +56,39 @@ class ProjectsPane(HomePane[Project]):
 
                 self.app.push_screen(WelcomeScreen(self.home.backend), self._welcomed)
 
+    @override
     def fail(self, error: InnernetError) -> None:
         super().fail(error)
         self.home.fail(error)
 
+    @override
     def take(self, overview: Overview) -> None:
         """An overview is of one project. The list is read anew when the pane gets the focus."""
 
     def on_focus(self) -> None:
         self.load(keep=True)
 
+    @override
     def key_of(self, item: Project) -> Hashable:
         return item.slug
 
+    @override
     def draw(self, item: Project) -> tuple[StyledText, StyledText]:
         is_open = item.slug == self.memory.slug
         return [("● " if is_open else "  ", "secondary"), (Name(item.slug), "bold" if is_open else "")], ()
 
+    @override
     def preview(self, item: Project) -> Preview:
         memory, overview = self.home.backend.memory(item.slug), self.home.overview
         title = f"{item.slug} · {item.type} · created {ago(item.created_at)}"
         build, fetch = partial(project_document, self.home), partial(memory.overview, limit=LISTED)
         return Preview(item.slug, title, build, fetch, overview and overview.revision)
 
+    @override
     def applies(self, action: str, item: Project | None) -> bool:
         return item is not None or action in ("create", "import")
 
+    @override
     def action_open(self) -> None:
         if self.selected:
             self._open(self.selected.slug)

@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
+from typing_extensions import override
 
 from innernet_tui.text.visible import visible
 from innernet_tui.ui.kit import keys
@@ -21,6 +22,7 @@ class Confirm(Dialog[bool]):
         super().__init__(title)
         self._question = question
 
+    @override
     def compose(self) -> ComposeResult:
         question = Static(visible(self._question), markup=False, classes="question")
         yield self.box(question, answers={"dialog.yes": "yes", "dialog.no": "no"})

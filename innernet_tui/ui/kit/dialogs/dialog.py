@@ -10,10 +10,11 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.renderables.background_screen import BackgroundScreen
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.text.visible import visible_line
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.base import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ class Dialog(BaseScreen[T]):
         self._heading = title
 
     @property
+    @override
     def is_modal(self) -> bool:
         return True
 
@@ -43,6 +45,7 @@ class Dialog(BaseScreen[T]):
         )
         return box
 
+    @override
     def render(self) -> RenderableType:
         """Under NO_COLOR the screen behind cannot be tinted, so it is dimmed."""
         behind = super().render()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from textual.app import ComposeResult
+from typing_extensions import override
 
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
@@ -20,16 +21,20 @@ class Choices(ListView[T]):
         self._title, self._choices = title, choices
         self.styles.height = len(choices) + 2
 
+    @override
     def fetcher(self) -> Fetch[T]:
         return fixed(list(self._choices))
 
+    @override
     def heading(self, tone: str) -> StyledText:
         return [(self._title, tone)]
 
+    @override
     def draw(self, item: T) -> tuple[StyledText, StyledText]:
         left, right = self._choices[item]
         return [(" ", ""), *left], right
 
+    @override
     def action_open(self) -> None:
         self.screen.dismiss(self.selected)
 
@@ -41,6 +46,7 @@ class Pick(Dialog[T]):
         super().__init__(title)
         self._list = Choices(title, choices)
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._list, Footer())
 

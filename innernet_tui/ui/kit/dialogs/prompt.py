@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input, Static
+from typing_extensions import override
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible, visible_line
@@ -39,6 +40,7 @@ class LineInput(Input):
 
 
 class _Symbols(Highlighter):
+    @override
     def highlight(self, text: Text) -> None:
         text.plain = visible_line(text.plain)
 
@@ -76,6 +78,7 @@ class Prompt(Dialog[Any]):
         self._problem = Static(markup=False, classes="problem")
         self._waiting = False
 
+    @override
     def compose(self) -> ComposeResult:
         for field, widget in zip(self._fields, self._inputs, strict=True):
             widget.border_title = Content(field.label if field.required else f"{field.label} (optional)")
@@ -92,6 +95,7 @@ class Prompt(Dialog[Any]):
         values = tuple(widget.value for widget in self._inputs)
         return None if values == self._defaults else values
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "discard":
             return self._typed is not None
@@ -115,6 +119,7 @@ class Prompt(Dialog[Any]):
             self.base.hold_keys(self.action_cancel)
             self.calls.write(lambda: write(*values), self._accepted, failed=self._refused)
 
+    @override
     def action_cancel(self) -> None:
         if typed := self._typed:
             self.base.unsent[self._key] = typed
@@ -126,6 +131,7 @@ class Prompt(Dialog[Any]):
         self.base.release_keys(drop=self._waiting)
         super().action_cancel()
 
+    @override
     def clicked_outside(self) -> None:
         """A click that only brings the terminal to the front must not cost what was typed."""
         if self._typed is None:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from typing_extensions import override
+
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, cells_of
 
 Path = tuple[int, ...]
@@ -58,9 +60,11 @@ class Lines(Document):
     def __init__(self, rows: Iterable[Row | str] = ()) -> None:
         self._rows = [Line(row) if isinstance(row, str) else row for row in rows]
 
+    @override
     def __len__(self) -> int:
         return len(self._rows)
 
+    @override
     def child(self, index: int) -> Row:
         return self._rows[index]
 
@@ -82,15 +86,18 @@ class Stack(Document):
         self._parts.extend(parts)
         self._edges = []
 
+    @override
     def __len__(self) -> int:
         return len(self._parts)
 
+    @override
     def child(self, index: int) -> Document | Row:
         part = self._parts[index]
         if callable(part):
             part = self._parts[index] = part()
         return part
 
+    @override
     def share(self, index: int) -> tuple[float, float]:
         if not self._edges:
             self._edges = [0, *accumulate(map(self._weight, self._parts))]
@@ -101,6 +108,7 @@ class Stack(Document):
             return len(part) or 1
         return self._UNBUILT_ROWS if callable(part) else 1
 
+    @override
     def path_of(self, line: int) -> Path | None:
         for index in range(len(self)):
             part = self.child(index)
@@ -116,9 +124,11 @@ class Chunks(Document):
         self._row = row
         self._cells = cells_of(row)
 
+    @override
     def __len__(self) -> int:
         return -(-max(len(cell.text) for cell in self._cells) // CHUNK)
 
+    @override
     def child(self, index: int) -> Row:
         cells = tuple(self._chunk(cell, index) for cell in self._cells)
         return Columns(cells) if isinstance(self._row, Columns) else cells[0]

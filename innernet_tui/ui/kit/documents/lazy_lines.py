@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import overload
 
+from typing_extensions import override
+
 _PIECE = 32_000  # characters, and the rest of that line
 
 
@@ -25,9 +27,11 @@ class _LazyLines(Sequence[str]):
             self._numbers.append(self._numbers[-1] + text.count("\n", start, end - 1) + 1)
         self._split: dict[int, list[str]] = {}
 
+    @override
     def __len__(self) -> int:
         return self._numbers[-1]
 
+    @override
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(map(self._piece, range(len(self._offsets) - 1)))
 
@@ -35,6 +39,7 @@ class _LazyLines(Sequence[str]):
     def __getitem__(self, index: int) -> str: ...
     @overload
     def __getitem__(self, index: slice) -> list[str]: ...
+    @override
     def __getitem__(self, index: int | slice) -> str | list[str]:
         wanted = range(len(self))[index]
         if isinstance(wanted, int):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document
@@ -29,6 +30,7 @@ class Table(Document):
     def __init__(self, rows: Sequence[Row], view: Widget) -> None:
         self._rows, self._view = rows, view
 
+    @override
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -37,6 +39,7 @@ class Table(Document):
         columns = zip(*(([lead], [(name, "")], notes, brief) for lead, name, notes, brief in self._rows), strict=True)
         return [max(map(width_of, column)) for column in columns]
 
+    @override
     def child(self, index: int) -> Line:
         leads, names, notes, briefs = self._widths
         room = self._view.size.width - _SPACING - leads

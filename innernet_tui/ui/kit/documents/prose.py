@@ -2,6 +2,8 @@
 
 import re
 
+from typing_extensions import override
+
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line
@@ -24,9 +26,11 @@ class ProseDocument(Document):
         self._page = PageDocument(text)
         self._source = self._page.source
 
+    @override
     def __len__(self) -> int:
         return len(self._page)
 
+    @override
     def child(self, index: int) -> Document | Line:
         if self._runs_on(index):
             return _NOTHING
@@ -52,6 +56,7 @@ class ProseDocument(Document):
             and self._source.syntax_at(index - 1) is self._source.syntax_at(index) is syntax.markdown
         )
 
+    @override
     def path_of(self, line: int) -> Path | None:
         if (path := self._page.path_of(line)) is None:
             return None
@@ -60,6 +65,7 @@ class ProseDocument(Document):
             index -= 1
         return (index,)
 
+    @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
         """A phrase may span a line break of the source."""
         return " " in pattern.pattern or self._page.expose(pattern)

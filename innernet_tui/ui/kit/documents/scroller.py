@@ -9,6 +9,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.ui.kit.documents.code import when_coloured
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot, descend, path_at, walk
@@ -152,16 +153,19 @@ class Scroller(Widget, can_focus=True):
             self._follow(path)
             self.clicked(path)
 
+    @override
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._strips = None
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         width, height = self.size
         if not self._strips or len(self._strips) != height or self._strips[0].cell_length != width:
             self._strips = self._frame(width, height)
         return super().render_lines(crop)
 
+    @override
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if self._strips and y < len(self._strips) else Strip.blank(0)
 

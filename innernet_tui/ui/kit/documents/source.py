@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
+from typing_extensions import override
+
 from innernet_tui.text.lines import may_have_fence
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.code import Code
@@ -113,16 +115,20 @@ class PageDocument(Document):
     def __init__(self, text: str, language: Language = "markdown") -> None:
         self.source = Source(text, language)
 
+    @override
     def __len__(self) -> int:
         return len(self.source.lines)
 
+    @override
     def child(self, index: int) -> Line:
         highlight = self.source.syntax_at(index)
         role = "block" if isinstance(highlight, Code) else ""
         return Line(self.source.lines[index], (), role, (), highlight, index)
 
+    @override
     def path_of(self, line: int) -> Path | None:
         return (max(0, min(line, len(self) - 1)),) if len(self) else None
 
+    @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.source.text) is not None

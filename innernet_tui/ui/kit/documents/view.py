@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.kit.documents.find import next_match, pattern_for
@@ -38,11 +39,13 @@ class DocumentView(Scroller):
         self._type("")
         self.action_find_keep()
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         typing = self._typing is not None
         applies = {"find_keep": typing, "find_clear": typing or self._query, "find_next": self._query}
         return bool(applies.get(action, True))
 
+    @override
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self._typing is not None and key not in ("ctrl+c", "ctrl+q")
 
@@ -77,6 +80,7 @@ class DocumentView(Scroller):
         self.refresh_bindings()
         self._repaint()
 
+    @override
     def _prompt(self) -> Row | None:
         if self._typing is None:
             return None

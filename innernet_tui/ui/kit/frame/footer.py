@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from textual import events
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.frame.painted import Painted
@@ -12,7 +13,8 @@ from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles,
 from innernet_tui.ui.kit.keymap import KeyAction
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.kit.base import BaseApp, BaseScreen
+    from innernet_tui.ui.kit.app import BaseApp
+    from innernet_tui.ui.kit.screen import BaseScreen
 
 _MESSAGE_LINES = 4
 _MARKS = {"information": ("✓", "success"), "warning": ("!", "warning"), "error": ("✗", "error")}
@@ -100,6 +102,7 @@ class Footer(Painted):
         if clicked and event.y == len(self._lines) - 1:
             self.app.call_later(cast("BaseApp", self.app).perform, clicked)
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         y += len(self._lines) - self.outer_size.height  # the keys stay last, even before a new height is laid out
         left, right = self._lines[y] if y >= 0 else ((), ())

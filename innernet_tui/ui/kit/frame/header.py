@@ -1,6 +1,7 @@
 """The first line of a screen: where one is on the left, and what surrounds it on the right."""
 
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import Painted
@@ -27,6 +28,7 @@ class Header(Painted):
             self._sides = (left, right)
             self.refresh()
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         left, right = self._sides
         return tones.strip([(" ", ""), *left], width, [("  ", ""), *right, (" ", "")])

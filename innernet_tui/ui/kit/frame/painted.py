@@ -6,11 +6,13 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles, width_of
+from innernet_tui.ui.kit.textual.tile_compositor import Tile
 
 
-class Painted(Widget, inherit_css=False):
+class Painted(Tile, Widget, inherit_css=False):
     """`paint` gives one line, which is kept until `refresh`, a new size or a new theme."""
 
     ALLOW_SELECT = False
@@ -24,6 +26,7 @@ class Painted(Widget, inherit_css=False):
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         raise NotImplementedError
 
+    @override
     def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
         if not regions:
             self._painted.clear()
@@ -38,6 +41,7 @@ class Painted(Widget, inherit_css=False):
         self.refresh()
         self._painted.update(kept)
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         app, size, painted = self.app, self.outer_size, self._painted
         if self._painted_for != (size, app.theme):

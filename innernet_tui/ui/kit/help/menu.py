@@ -3,19 +3,22 @@
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 from textwrap import wrap
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.base import BaseApp
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.keymap import KeyAction, key_label
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.kit.app import BaseApp
 
 _ID_FITS = 104  # the width from which a binding's id is shown
 _GENERAL = ("Reading", "Everywhere")  # these follow a screen's own keys, wherever the focus is
@@ -35,7 +38,7 @@ class MenuRow(NamedTuple):
         return all(word in text for word in words)
 
 
-def _key_rows(app: BaseApp) -> list[MenuRow]:
+def _key_rows(app: "BaseApp") -> list[MenuRow]:
     """The whole table. Sections with keys that apply now come first, nearest the focus first."""
     available = {action.binding.id: action for action in app.keymap.available(app.screen)}
     rank = {name: place for place, name in enumerate(available)}
@@ -59,6 +62,7 @@ class MenuList(FilteredList[MenuRow]):
         self._column = max((len(row.keys) for row in rows), default=0)
         self.set_class(is_query, "palette")
 
+    @override
     def fetcher(self) -> Fetch[MenuRow]:
         words = self.filter.casefold().split()
         found = [row for row in self._all if row.has(words)]
@@ -75,9 +79,11 @@ class MenuList(FilteredList[MenuRow]):
         first, *rest = wrap(row.words, max(self.app.size.width - self._column - 7, 20))
         return [row._replace(words=first), *(row._replace(keys=" ", words=words) for words in rest)]
 
+    @override
     def key_of(self, item: MenuRow) -> Hashable:
         return item.section, item.id, item.words
 
+    @override
     def draw(self, item: MenuRow) -> tuple[StyledText, StyledText]:
         if not item.keys:
             return [(item.words, "secondary bold")], ()
@@ -85,6 +91,7 @@ class MenuList(FilteredList[MenuRow]):
         name = [(item.id, "muted")] if self.outer_size.width >= _ID_FITS else []
         return [(f" {item.keys:<{self._column}}  ", key_tone), (item.words, tone)], name
 
+    @override
     def action_open(self) -> None:
         if self.selected and self.selected.action:
             self.screen.dismiss(self.selected.action)
@@ -100,17 +107,18 @@ class CommandMenu(Dialog[KeyAction]):
         self._list = rows
 
     @classmethod
-    def help(cls, app: BaseApp) -> "CommandMenu":
+    def help(cls, app: "BaseApp") -> "CommandMenu":
         return cls(
             MenuList("Keys", [*_key_rows(app), *(MenuRow("Marks", *mark) for mark in app.keymap.table.marks.items())])
         )
 
     @classmethod
-    def palette(cls, app: BaseApp) -> "CommandMenu":
+    def palette(cls, app: "BaseApp") -> "CommandMenu":
         moves = {binding.id for binding in [*keys.LIST, *keys.MENU]} | {"app.palette"}
         found = [row for row in _key_rows(app) if row.action and row.id not in moves]
         return cls(MenuList("Commands", found, is_query=True))
 
+    @override
     def compose(self) -> ComposeResult:
         yield self._list
         yield Footer()
@@ -119,6 +127,7 @@ class CommandMenu(Dialog[KeyAction]):
         self._list.load()
         self.set_focus(self._list)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the help is being filtered, enter and escape are the filter's."""
         if self._list.check_action("keep_filter", ()):

@@ -4,6 +4,7 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.frame.styled_text import StyledText, width_of
@@ -32,6 +33,7 @@ class FilteredList(ListView[T]):
     def label(self, tone: str) -> StyledText:
         return [(self.NAME, tone)]
 
+    @override
     def heading(self, tone: str) -> StyledText:
         if not self.filter and not self.typing:
             return self.label(tone)
@@ -46,6 +48,7 @@ class FilteredList(ListView[T]):
         slash = "/" if label[-1][0].endswith(" ") else " /"
         return [*label, (slash, "muted"), (shown, "warning bold"), (" " * self.typing, "reverse")]
 
+    @override
     def empty_note(self) -> str:
         return "Nothing matches." if self.filter else self.EMPTY
 
@@ -54,9 +57,11 @@ class FilteredList(ListView[T]):
         self.refresh()
         self.load()
 
+    @override
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self.typing and (key == "backspace" or bool(character and character.isprintable()))
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "erase":
             return self.typing

@@ -7,6 +7,7 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Region
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.ui.kit import keys
@@ -16,7 +17,7 @@ from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_s
 from innernet_tui.ui.kit.lists.rows import Anchor, Fetch, Rows, SortKey, Stretch
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.kit.base import BaseScreen
+    from innernet_tui.ui.kit.screen import BaseScreen
 
 T = TypeVar("T")
 _WHEEL_ROWS = 3
@@ -202,10 +203,12 @@ class ListView(Painted, Generic[T], can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-_WHEEL_ROWS)
 
+    @override
     def render_lines(self, crop: Region) -> list[Strip]:
         self._scroll()  # a new size is painted before its event arrives
         return super().render_lines(crop)
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         focused = self.screen.focused is self
         tone = "primary" if focused else "frame"

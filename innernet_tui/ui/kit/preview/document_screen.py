@@ -5,13 +5,14 @@ from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import failure, remark
+from innernet_tui.ui.kit.screen import BaseScreen
 
 T = TypeVar("T")
 Answer = TypeVar("Answer")
@@ -27,6 +28,7 @@ class DocumentScreen(BaseScreen[T]):
         self.view = FramedView()
         self.view.show(remark("loading…"))
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._header, self.view, Footer())
 

@@ -1,6 +1,7 @@
 """A document in a frame."""
 
 from textual.strip import Strip
+from typing_extensions import override
 
 from innernet_tui.ui.kit.documents.view import DocumentView
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
@@ -22,6 +23,7 @@ class FramedView(DocumentView, Painted, inherit_css=False):
         title, subtitle = self._captions
         return [(title, "primary bold" if self.has_focus else "bold")], [(subtitle, "muted")]
 
+    @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         tone = "primary" if self.has_focus else "frame"
         if width < 6:

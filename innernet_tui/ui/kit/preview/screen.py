@@ -9,15 +9,16 @@ from textual.binding import BindingType
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.widget import Widget
+from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.base import BaseScreen
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import Fetcher, Preview, failure, remark, remark_preview
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.textual.screens import is_closing, lay_out_again
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class _Placed(Layout):
     def __init__(self, regions: Callable[[Size], dict[Widget, Region]]) -> None:
         self._regions = regions
 
+    @override
     def arrange(self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True) -> ArrangeResult:
         regions = self._regions(size)
         return [
@@ -82,6 +84,7 @@ class ListPreviewScreen(BaseScreen[T]):
             one.leads = one is self.leader
             one.changed = partial(self._list_changed, one)
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self.header, *self.lists, self.detail, Footer())
 
@@ -89,6 +92,7 @@ class ListPreviewScreen(BaseScreen[T]):
         self.set_focus(self.leader)
 
     @property
+    @override
     def layout(self) -> Layout:
         return _Placed(self._arrange)
 
@@ -123,6 +127,7 @@ class ListPreviewScreen(BaseScreen[T]):
     def reading(self) -> bool:
         return self.focused is self.detail
 
+    @override
     def set_focus(self, widget: Widget | None, scroll_visible: bool = False, from_app_focus: bool = False) -> None:
         """Keys and clicks both come through here."""
         if widget is None and self.is_running and not is_closing(self):
@@ -168,6 +173,7 @@ class ListPreviewScreen(BaseScreen[T]):
         if preview.line is not None and not (was and was.line == preview.line):
             self.detail.go_to_line(preview.line)
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("read", "leave"):
             return self.reading == (action == "leave") and not self.leader.typing

@@ -16,6 +16,7 @@ from typing import TextIO
 from textual import constants, events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+from typing_extensions import override
 
 assert sys.platform != "win32"  # for the type checker
 
@@ -29,11 +30,13 @@ class PosixDriver(LinuxDriver):
     _file: TextIO  # type: ignore[assignment]
     _stopping = False
 
+    @override
     def start_application_mode(self) -> None:
         for stop in (signal.SIGTERM, signal.SIGHUP):
             self._loop.add_signal_handler(stop, setattr, self, "_stopping", True)
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
+    @override
     def write(self, data: str) -> None:
         """Textual writes on a worker thread, which dies if the terminal is lost and then hangs the app as it quits."""
         try:
@@ -42,6 +45,7 @@ class PosixDriver(LinuxDriver):
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
 
+    @override
     def run_input_thread(self) -> None:
         if "ESCDELAY" not in os.environ:
             constants.ESCAPE_DELAY = _ESCAPE_SECONDS  # type: ignore[misc]

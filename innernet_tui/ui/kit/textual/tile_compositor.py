@@ -11,10 +11,13 @@ from textual._compositor import Compositor, CompositorUpdate
 from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
-
-from innernet_tui.ui.kit.frame.painted import Painted
+from typing_extensions import override
 
 _PLAIN = "\x1b[0m"
+
+
+class Tile:
+    """Marks a widget whose `render_lines` gives whole, opaque lines, which can be sent to the terminal as they are."""
 
 
 def use_tile_compositor(screen: Screen[Any]) -> None:
@@ -25,6 +28,7 @@ class _Lines(CompositorUpdate):
     def __init__(self) -> None:
         self.strips: dict[tuple[int, int], Strip] = {}
 
+    @override
     def render_segments(self, console: Console) -> str:
         """A style is sent only where it changes."""
         colours = console._color_system or ColorSystem.TRUECOLOR
@@ -40,8 +44,9 @@ class _Lines(CompositorUpdate):
 
 
 class TileCompositor(Compositor):
-    """Where all that changed is in `Painted` widgets with nothing over them, their lines are sent as they are."""
+    """Where all that changed is in `Tile` widgets with nothing over them, their lines are sent as they are."""
 
+    @override
     def render_partial_update(self) -> CompositorUpdate | None:  # type: ignore[override]
         tiles = [(widget, place) for widget, place in self.visible_widgets.items() if widget is not self.root]
         lines = _Lines()
@@ -50,7 +55,7 @@ class TileCompositor(Compositor):
             if len(touched) != 1:
                 return super().render_partial_update()
             ((widget, (region, clip)),) = touched
-            if not (isinstance(widget, Painted) and region.contains_region(dirty) and clip.contains_region(region)):
+            if not (isinstance(widget, Tile) and region.contains_region(dirty) and clip.contains_region(region)):
                 return super().render_partial_update()
             strips = widget.render_lines(Region(0, dirty.y - region.y, region.width, dirty.height))
             lines.strips.update(((region.x, y), strip) for y, strip in enumerate(strips, dirty.y))

@@ -1,6 +1,5 @@
 """A project's room. It is not part of the log, so a backup does not carry it to another server."""
 
-from innernet_tui.engine.access.keys import clean_user
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import access
@@ -8,7 +7,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import NotFound, Refused
 from innernet_tui.model.access import Member, MemberList, Role
 from innernet_tui.model.limits import LIST_ROWS
-from innernet_tui.text.names import name_key
+from innernet_tui.text.names import clean_user, name_key
 
 
 class LocalRoom:

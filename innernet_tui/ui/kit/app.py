@@ -1,85 +1,26 @@
-"""What every app and screen shares: themes, messages, the help and the palette."""
+"""What every app shares: themes, messages, the help and the palette."""
 
 import sys
 from collections.abc import Hashable
 from contextlib import ExitStack
-from functools import cached_property
-from typing import ClassVar, TypeVar, cast
+from typing import ClassVar
 
 from textual.app import App
-from textual.await_complete import AwaitComplete
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.notifications import SeverityLevel
-from textual.screen import Screen
 from textual.timer import Timer
+from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.backend_calls import Calls
 from innernet_tui.ui.kit.config import Config
 from innernet_tui.ui.kit.connection import Connection, Endpoint
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.key_dispatch import KeyDispatchApp
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap
+from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.textual.screens import paint_now
-from innernet_tui.ui.kit.textual.tile_compositor import use_tile_compositor
 from innernet_tui.ui.kit.themes import STYLES, colours, textual_theme
 
-T = TypeVar("T")
 _MESSAGE_SECONDS = 5
-
-
-class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
-    """Yield a `Footer()` from `compose`, and call the backend through `self.calls`."""
-
-    ALLOW_SELECT = False
-    _missed_change = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        use_tile_compositor(self)
-
-    @property
-    def base(self) -> "BaseApp":
-        return cast("BaseApp", self.app)
-
-    @cached_property
-    def calls(self) -> Calls:
-        return Calls(self.base, self)
-
-    def memory_changed(self) -> None:
-        """The memory was written to, perhaps by this app. A covered screen hears of it when it shows again."""
-
-    def dismiss(self, result: T | None = None) -> AwaitComplete:
-        """Close this screen and those over it. Once it is closed, a late reply or a second click does nothing."""
-        while self in self.app.screen_stack and self.app.screen is not self:
-            self.app.pop_screen()
-        return super().dismiss(result) if self in self.app.screen_stack else AwaitComplete()
-
-    def finish(self, result: T | None = None) -> None:
-        """`dismiss` for use as a callback. Textual awaits what a callback returns, and would hang on `dismiss`'s."""
-        self.dismiss(result)
-
-    def word_for(self, binding: Binding) -> str:
-        """What the footer calls a key."""
-        keymap = self.base.keymap
-        words = keymap.table.read_only_words if keymap.read_only else {}
-        return words.get(binding.id or "", binding.description)
-
-    def refresh_bindings(self) -> None:
-        """Call this when the keys that apply change for any reason but a key or a reply from the backend."""
-        for child in self.children:
-            if isinstance(child, Footer):
-                child.update()
-
-    def on_screen_resume(self) -> None:
-        if self._missed_change and self.is_active:
-            self._missed_change = False
-            self.memory_changed()
-        self.refresh_bindings()
-
-    def on_screen_suspend(self) -> None:
-        if self.app.screen_stack:
-            self.refresh_bindings()
 
 
 class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
@@ -108,6 +49,7 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
         self.stalling = False
         self._message_timer: Timer | None = None
 
+    @override
     def notify(
         self,
         message: str,
@@ -129,6 +71,7 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
         self.message = None
         self.refresh_bindings()
 
+    @override
     def refresh_bindings(self) -> None:
         if self.is_running and self.screen_stack:
             self.screen.refresh_bindings()
@@ -147,12 +90,13 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
                 if screen is self.screen and screen.is_mounted:
                     self.guarded(screen.memory_changed)
                 else:
-                    screen._missed_change = True
+                    screen.missed_change = True
 
     def on_unmount(self) -> None:
         self.connection.close()
         self.resources.close()
 
+    @override
     async def perform(self, action: KeyAction) -> bool:
         if not self.keymap.forbids(action.binding):
             return await super().perform(action)
@@ -160,6 +104,7 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
         self._memory_changed()  # read the role again, in case an owner has just changed it
         return True
 
+    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "suspend_process" or sys.platform != "win32"
 
@@ -168,7 +113,7 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
         self.theme = names[(names.index(self.theme) + 1) % len(names)]
 
     def action_help(self) -> None:
-        from innernet_tui.ui.kit.help.menu import CommandMenu  # it is built on this module's classes
+        from innernet_tui.ui.kit.help.menu import CommandMenu
 
         self.push_screen(CommandMenu.help(self), self._picked)
 

@@ -1,0 +1,1 @@
+"""What a memory keeps about the folders that are imported into it."""

@@ -1,0 +1,1 @@
+"""Links between pages, and what a merge would break."""

@@ -1,0 +1,7 @@
+"""Folders over HTTP."""
+
+from innernet_tui.remote.parts.part import RemotePart
+
+
+class RemoteFolders(RemotePart):
+    ROUTES = ()

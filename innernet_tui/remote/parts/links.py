@@ -1,0 +1,7 @@
+"""Links over HTTP."""
+
+from innernet_tui.remote.parts.part import RemotePart
+
+
+class RemoteLinks(RemotePart):
+    ROUTES = ()

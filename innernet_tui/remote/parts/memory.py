@@ -1,0 +1,63 @@
+"""A memory over HTTP: its own calls, and its parts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.model.actors import Actor
+from innernet_tui.model.search import Hits
+from innernet_tui.remote.parts.branches import RemoteBranches
+from innernet_tui.remote.parts.captures import RemoteCaptures
+from innernet_tui.remote.parts.folders import RemoteFolders
+from innernet_tui.remote.parts.handoffs import RemoteHandoffs
+from innernet_tui.remote.parts.history import RemoteHistory
+from innernet_tui.remote.parts.links import RemoteLinks
+from innernet_tui.remote.parts.pages import RemotePages
+from innernet_tui.remote.parts.part import RemotePart, request
+from innernet_tui.remote.parts.room import RemoteRoom
+from innernet_tui.remote.route import PROJECT as P
+from innernet_tui.remote.route import Route
+from innernet_tui.remote.wire import Wire
+
+
+def backup(memory: Memory) -> bytes:
+    """The whole memory as of one moment."""
+    # Whole, so that the reply has a length: a stream that a proxy cut short would pass for a backup.
+    return b"".join(memory.backup())
+
+
+class RemoteMemory(RemotePart):
+    ROUTES = (
+        Route("GET", P, Memory.overview, summary="The first rows of every list"),
+        Route(
+            "GET", P + "/revision", Memory.revision, wrap="revision", summary="Has anything changed?", pace="instant"
+        ),
+        Route("POST", P + "/search", Memory.search, summary="Search, with a query of any length"),
+        Route("GET", P + "/search", Memory.search, summary="Search"),
+        Route("POST", P + "/context", Memory.context, summary="The current picture for an intent"),
+        Route("GET", P + "/verify", Memory.verify, summary="Verify", pace="slow"),
+        Route("GET", P + "/backup", Memory.backup, backup, summary="Back up", pace="slow"),
+    )
+
+    def __init__(self, wire: Wire, actor: Actor, slug: str) -> None:
+        super().__init__(wire, actor, slug)
+        self.slug = slug
+        self.pages = RemotePages(wire, actor, slug)
+        self.branches = RemoteBranches(wire, actor, slug)
+        self.history = RemoteHistory(wire, actor, slug)
+        self.handoffs = RemoteHandoffs(wire, actor, slug)
+        self.captures = RemoteCaptures(wire, actor, slug)
+        self.room = RemoteRoom(wire, actor, slug)
+        self.folders = RemoteFolders(wire, actor, slug)
+        self.links = RemoteLinks(wire, actor, slug)
+
+    revision = request(Memory.revision)
+    overview = request(Memory.overview)
+    context = request(Memory.context)
+    verify = request(Memory.verify)
+
+    def search(self, query: str, **paging: Any) -> Hits:
+        return self.ask(Memory.search, query.encode(errors="replace").decode(), **paging)  # any query is valid
+
+    def backup(self) -> Iterator[bytes]:
+        return iter([self.ask(backup)])
