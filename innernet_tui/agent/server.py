@@ -23,8 +23,9 @@ _VERSION = version("innernet-tui")
 _INSTRUCTIONS = (
     "A project's memory: Markdown pages (dimensions) that people and agents keep. Start with innernet_context. The one "
     "rule: a page's body states the present, and the past goes under its last section, `## history`, as dated lines. "
-    "Change a fact with innernet_supersede, note something with innernet_capture, and read a page whole before you "
-    "replace it. Keep undecided ideas on a branch. End with innernet_handoff_write."
+    "Change a fact with innernet_supersede and other text with innernet_edit, keep a finding with innernet_capture, "
+    "and read a page whole before you replace it. Keep undecided ideas on a branch. End with "
+    "innernet_handoff_write."
 )
 
 

@@ -6,9 +6,12 @@ from innernet_tui.errors import InvalidInput, Moved
 from innernet_tui.model.pages import Kind, Page, Proposal
 from innernet_tui.text.tokens import clip, size, start_of
 
-LONG_TEXT = 40_000  # the one text that was asked for; all of a list's texts together
+# Codex cuts the middle out of a result over 40,000 bytes, and a result may travel twice: as text and as structure. An
+# agent that got the cut text would still hold the version to save with, and so drop lines that it never saw.
+LONG_TEXT = 18_000  # the one text that was asked for; all of a list's texts together
 SHORT_TEXT = 400  # a message or a summary, in a list
 ROWS = 50
+LONG_ROWS = 20  # of rows that each hold a short text
 
 _STAMP_DIGITS = 12
 

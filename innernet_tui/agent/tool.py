@@ -1,7 +1,9 @@
 """A tool is a function: its signature is the schema, and its docstring what the agent is told."""
 
 import inspect
+import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -60,7 +62,7 @@ class Tool:
     def parse(self, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         """The project that was named, and the function's own arguments. A null is an argument left out."""
         try:
-            arguments = dict(self._arguments.model_validate({k: v for k, v in given.items() if v is not None}))
+            arguments = dict(self._validated({name: value for name, value in given.items() if value is not None}))
         except ValidationError as error:
             faults = (f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg'].lower()}" for fault in error.errors()[:3])
             takes = ", ".join(self._arguments.model_fields)
@@ -69,6 +71,18 @@ class Tool:
         if len(slugs) > 1:
             raise InvalidInput("`slug` and `project_slug` name two projects. Give one of them.")
         return next(iter(slugs), ""), arguments
+
+    def _validated(self, given: dict[str, Any]) -> BaseModel:
+        """Some clients send an object or a list as a JSON string. Where a string will not do, it is read as JSON."""
+        try:
+            return self._arguments.model_validate(given)
+        except ValidationError as error:
+            refused = {str(fault["loc"][0]) for fault in error.errors() if fault["loc"]}
+        for name in refused:
+            if isinstance(given.get(name), str):
+                with suppress(ValueError, RecursionError):
+                    given[name] = json.loads(given[name], strict=False)
+        return self._arguments.model_validate(given)
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:

@@ -12,8 +12,9 @@ from innernet_tui.cli.options import (
     with_session,
 )
 from innernet_tui.cli.session import Session
+from innernet_tui.cli.shown import ShownRecords
 from innernet_tui.model.limits import LIST_ROWS
-from innernet_tui.model.pages import Kind
+from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.labels import page_label
 
 
@@ -47,4 +48,6 @@ def pages(session: Session, contains: str, branch: str | None, at: str | None, n
 def show(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
     """Print a page. Piped, it is the exact text."""
     found = session.memory.pages.read(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
+    if at is None:
+        ShownRecords(session, branch).add_version(Ref(found.name, kind), found.version)
     session.answer_text(found, markdown(found.content), found.content)

@@ -6,6 +6,7 @@ import click
 
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import short
+from innernet_tui.cli.merging_save import save_from_shown
 from innernet_tui.cli.options import (
     TakesText,
     base_option,
@@ -16,9 +17,10 @@ from innernet_tui.cli.options import (
     with_session,
 )
 from innernet_tui.cli.session import Session
+from innernet_tui.cli.shown import ShownPage, ShownRecords
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Saved
+from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Ref, Saved
 
 
 @click.command()
@@ -42,6 +44,7 @@ def save(
 ) -> None:
     """Write a page from FILE, or from standard input.
 
+    If the page has changed since `show` gave it to you, the two edits are merged, and a clash is refused.
     With `--base`, a page that has moved is left alone, and the error's JSON carries its current text and a
     proposal. `--base absent` creates a page but never replaces one.
     """
@@ -52,8 +55,10 @@ def save(
                 raise InvalidInput(
                     f"The input is empty, and would blank {page!r}. If you mean that, add --allow-empty."
                 )
-    saved = session.memory.pages.save([edit], branch=branch, message=message)
+    saved, was_merged = save_from_shown(session, edit, branch, message)
     answer_saved(session, saved, "Created" if saved.added else "Saved", page, branch)
+    if was_merged:
+        session.aside("The page had changed since it was shown to you. That change was kept, and your copy lacks it.")
 
 
 @click.command()
@@ -68,6 +73,7 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
     found = session.memory.pages.read(page, kind=kind, branch=branch)
     edit = Edit(found.name, None, kind, base)
     answer_saved(session, session.memory.pages.save([edit], branch=branch, message=message), "Removed", page, branch)
+    ShownRecords(session, branch).keep_page(Ref(page, kind), ShownPage())
 
 
 @click.command()
@@ -80,6 +86,10 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
 def rename(session: Session, page: str, new_name: str, branch: str | None, base: str | None, kind: Kind) -> None:
     """Rename a page. Its log, blame and merges follow it."""
     saved = session.memory.pages.rename(page, new_name, kind=kind, branch=branch, base=base)
+    records = ShownRecords(session, branch)
+    shown = records.page(Ref(page, kind))
+    records.keep_page(Ref(page, kind), ShownPage())
+    records.keep_page(Ref(new_name, kind), shown)
     answer_saved(session, saved, f"Renamed {page} to", new_name, branch)
 
 

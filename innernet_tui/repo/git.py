@@ -31,10 +31,12 @@ class Git(NamedTuple):
         done = self._call(arguments, text)
         return "" if done.returncode else done.stdout.decode(errors="surrogateescape").rstrip("\n")
 
-    def shas(self, tips: list[str], without: list[str], limit: int) -> list[str]:
+    def shas(self, tips: list[str], without: list[str], limit: int, *, first_parents: bool = False) -> list[str]:
         """The newest `limit` commits that lead to `tips` and not to `without`, oldest first."""
         revisions = "".join(f"{line}\n" for line in (*tips, *(f"^{sha}" for sha in without)))
-        options = ("--ignore-missing", "--date-order", "--reverse", f"--max-count={limit}", "--stdin")
+        options = ["--ignore-missing", "--date-order", "--reverse", f"--max-count={limit}", "--stdin"]
+        if first_parents:
+            options.append("--first-parent")
         return self.run("rev-list", *options, text=revisions).split() if tips else []
 
     def head(self) -> tuple[str, str]:

@@ -66,7 +66,7 @@ class NewCommits:
         """Captures for the main branch's new commits, then for those only on HEAD's branch. Marks them all as seen."""
         git, seen, on_main = self._git, self._seen, event.branch == self._main
         bases = [event.sha] if on_main else self._bases(event.sha)
-        merged = git.shas(bases, seen.main, limit)
+        merged = self._newly_on_main(event.sha, bases, limit)
         told = [*self._main_tips, *seen.main, *(branch.tip for branch in seen.branches.values())]
         unmerged = [] if on_main else git.shas([event.sha], told, limit)
         commits = read_commits(git, [*merged, *unmerged])
@@ -95,6 +95,23 @@ class NewCommits:
                 event.sha, branch_patch_id(git, bases[0], event.sha) if bases else ""
             )
         return [*(commit.capture(self._main) for commit in read_commits(git, landed)), *captures]
+
+    def _newly_on_main(self, head: str, bases: list[str], limit: int) -> list[str]:
+        """At most `limit` new commits, oldest first. If there are more, those on the first-parent line are kept.
+
+        That line says what landed. Three merged pull requests of 20 steps each give their three merges and the newest
+        37 steps. When a pull itself makes a merge, the remote's line is behind its second parent, and counts as well.
+        """
+        git, known = self._git, self._seen.main
+        newest = git.shas(bases, known, limit)
+        if len(newest) < limit:
+            return newest
+        pulled = [sha for tip in self._main_tips for sha in git.ask("merge-base", head, tip).split()]
+        line = git.shas([*bases, *pulled], known, limit, first_parents=True)
+        on_line, is_new = set(line), set(newest)
+        others = [sha for sha in newest if sha not in on_line]
+        passed_over = set(others[: len(others) - (limit - len(line))])
+        return [sha for sha in line if sha not in is_new] + [sha for sha in newest if sha not in passed_over]
 
     def _bases(self, sha: str) -> list[str]:
         """The newest commits of the main branch that `sha` has."""

@@ -101,7 +101,6 @@ async def test_an_error_says_what_to_call_next(backend, atlas):
             ("get_dimension", {}, "`dimension_name`: field required"),
             ("get_dimension", {"dimension_name": "team", "cursor": "x"}, "`next`"),
             ("branch_diff", {"name": "zzz"}, "innernet_branch_list"),
-            ("handoff_read", {}, "innernet_handoff_write"),
             ("context", {"slug": "zzz"}, "innernet_list_projects"),
             ("context", {"budget": 1}, "300"),
             ("fetch", {"id": "commit:zzz"}, "innernet_log"),

@@ -1,5 +1,7 @@
 """Each commit is captured once, however it arrived."""
 
+import pytest
+
 from tests.repo.world import Repo, captures, page, subjects
 
 
@@ -178,3 +180,20 @@ def test_odd_messages_and_settings_change_nothing(repo):
     odd, empty = captures(repo)[2:]
     assert odd["content"].startswith("$(touch pwned) `x` \x1b[31m %s 定价\n\ntoken [masked]\n\n naïve name.txt |")
     assert empty["content"] == "(no message)"
+
+
+@pytest.mark.parametrize("has_diverged", [False, True])
+def test_a_pull_over_the_limit_keeps_what_landed(repo, upstream, has_diverged):
+    for part in range(3):
+        upstream.git("checkout", "-qb", f"part-{part}")
+        for step in range(20):
+            upstream.git("commit", "-q", "--allow-empty", "-m", f"Step {step} of part {part}")
+        upstream.git("checkout", "-q", "main")
+        upstream.git("merge", "-q", "--no-ff", f"part-{part}", "-m", f"Land part {part}")
+    if has_diverged:
+        repo.commit("Mine")
+    before = len(captures(repo))
+    repo.git("pull", "-q", "--no-rebase")
+    pulled = subjects(repo)[before:]
+    assert len(pulled) == 40
+    assert [subject for subject in pulled if "Land" in subject] == [f"Land part {part}" for part in range(3)]

@@ -11,6 +11,7 @@ TOOLS = {
         Tool("innernet_load_project", "reads", projects.load_project),
         Tool("innernet_get_dimension", "reads", pages.get_dimension),
         Tool("innernet_save_context", "replaces", pages.save_context),
+        Tool("innernet_edit", "replaces", pages.edit),
         Tool("innernet_supersede", "replaces", pages.supersede),
         Tool("innernet_log", "reads", projects.log),
         Tool("innernet_capture", "adds", captures.capture),

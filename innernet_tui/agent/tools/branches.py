@@ -7,8 +7,10 @@ from pydantic import Field
 
 from innernet_tui.agent import assumed_versions
 from innernet_tui.agent.compact_diff import compact_diff
+from innernet_tui.agent.cut_pages import refuse_if_cut
+from innernet_tui.agent.guarded_edits import AllowRemoval
 from innernet_tui.agent.keep_ledger import with_ledger
-from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
+from innernet_tui.agent.size_limits import LONG_ROWS, LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import InvalidInput, NotFound
@@ -66,7 +68,9 @@ def branch_list(
     call: ToolCall, status: Literal["active", "parked", "merged", "all"] = "active", cursor: Cursor = ""
 ) -> BranchList:
     """List branches, newest first, with how many pages each adds, modifies and removes, and its conflicts."""
-    found = call.memory.branches.list(status=None if status == "all" else status, cursor=cursor or None, limit=ROWS)
+    found = call.memory.branches.list(
+        status=None if status == "all" else status, cursor=cursor or None, limit=LONG_ROWS
+    )
     return replace(found, branches=tuple(map(_brief, found.branches)))
 
 
@@ -94,7 +98,7 @@ def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimen
     found = call.memory.branches.compare(name, [Ref(dimension_name, kind)], proposals=True)
     if not found:
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
-    room, sides = LONG_TEXT // 3, found[0]
+    room, sides = LONG_TEXT // 4, found[0]
     call.forget_conflict(sides.change, name)
     call.remember_conflicts([sides.change], name)
     pages = sides.trunk, sides.base, sides.branch
@@ -115,6 +119,7 @@ def resolve(
     content: Annotated[str | None, Field(description="With `take` content: the page's whole resolved text.")] = None,
     version: Annotated[str, Field(description="The conflict's version, as you read it.")] = "",
     kind: Kind = "dimension",
+    allow_removal: AllowRemoval = False,
 ) -> ResolveReply:
     """Settle one conflict on a branch: take a side or the proposal, or give your own `content`. Trunk changes only
     when you merge. Taking a side drops the other's edit, so if the two disagree on a fact, ask the user."""
@@ -123,7 +128,10 @@ def resolve(
             raise InvalidInput("Give the resolved text as `content`, or set `take` to trunk, branch or proposal.")
         if kind == "dimension":
             content = normalise(content, f"The page {dimension_name!r}", PAGE_BYTES)
-            content = with_ledger(content, *(_text(call, dimension_name, side) for side in (None, name)))
+            sides = [_text(call, dimension_name, side) for side in (None, name)]
+            if not allow_removal and content not in sides:
+                refuse_if_cut(dimension_name, content, max(sides, key=len))
+            content = with_ledger(content, *sides)
     elif take != "proposal" and not version:
         version = assumed_versions.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
@@ -164,7 +172,7 @@ def _text(call: ToolCall, page: str, branch: str | None) -> str:
 
 def _part(call: ToolCall, branch: str, whole: Diff, start: int = 0) -> DiffPart:
     changes = whole.conflicts + whole.clean
-    shown, end = changes[start : start + 2 * ROWS], start + 2 * ROWS
+    shown, end = changes[start : start + ROWS], start + ROWS
     added, modified, removed, conflicts = (
         tuple(change for change in shown if change.status == status)
         for status in ("added", "modified", "removed", "conflict")

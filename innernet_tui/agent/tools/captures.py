@@ -8,6 +8,7 @@ from pydantic import Field
 
 from innernet_tui.agent.guarded_edits import (
     NOTHING,
+    AllowRemoval,
     Dimensions,
     Nodes,
     Versions,
@@ -32,9 +33,12 @@ def capture(
     content: str,
     tags: Sequence[str] = (),
     fold: Annotated[bool, Field(description="False leaves it pending, for innernet_fold.")] = True,
+    user_words: Annotated[str, Field(description="What the user said that led to this, word for word.")] = "",
 ) -> Capture:
     """Keep a raw finding (a decision and its reason, or `key: value`) without editing a page. A fold works it
     into the pages, and `outcome` says how. Anything that looks like a secret is masked."""
+    if user_words.strip() and user_words.strip() not in content:
+        content = f"{content.rstrip()}\n\nThe user's words: “{' '.join(user_words.split())}”"
     captured = call.memory.captures.add([NewCapture(content, call.client, tuple(tags))], fold=fold)
     return _clipped(captured.captures[0], SHORT_TEXT)
 
@@ -56,13 +60,14 @@ def fold(
     nodes: Nodes = NOTHING,
     versions: Versions = NOTHING,
     message: Message = "",
+    allow_removal: AllowRemoval = False,
 ) -> Folded:
     """Fold captures into trunk yourself: save the pages that you rewrote from them, as innernet_save_context would,
     and mark them folded, in one commit. Bodies state the present; what a capture supersedes becomes a dated line
     under `## history`. With no arguments, the built-in rules take what is pending."""
     edits = plain_edits(dimensions, nodes)
     if captures:
-        edits = guarded_edits(call, edits, versions, "")
+        edits = guarded_edits(call, edits, versions, "", allow_removal=allow_removal)
         with explaining_stale(edits):
             folded = call.memory.captures.fold_with(captures, edits, message=message)
     elif edits:

@@ -8,6 +8,7 @@ from pydantic import Field
 from innernet_tui.agent.size_limits import LONG_TEXT, SHORT_TEXT
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.errors import NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.text.tokens import clip
 
@@ -26,10 +27,15 @@ def read(
     call: ToolCall, scope: ScopeName = DEFAULT_SCOPE, history: bool = False, cursor: Cursor = ""
 ) -> Handoff | Trail:
     """Read the newest handoff or, with `history`, the trail, newest first. `behind` counts trunk's commits since. If
-    one ends in […], `fetch` "handoff:NUMBER" for all of it."""
+    one ends in […], `fetch` "handoff:NUMBER" for all of it. Before the first handoff, the trail is empty."""
     handoffs, scope = call.memory.handoffs, scope or DEFAULT_SCOPE
     if not history:
-        return _clipped(handoffs.read(scope=scope), LONG_TEXT)
+        try:
+            return _clipped(handoffs.read(scope=scope), LONG_TEXT)
+        except NotFound:
+            if call.memory.overview(limit=1).scopes:  # the error names the scopes that have one
+                raise
+            return Trail((), None, 0)
     trail = handoffs.trail(scope=scope, cursor=cursor or None, limit=_TRAIL)
     return replace(trail, handoffs=tuple(_clipped(handoff, LONG_TEXT // _TRAIL) for handoff in trail.handoffs))
 

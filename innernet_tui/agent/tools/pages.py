@@ -7,6 +7,7 @@ from pydantic import Field
 
 from innernet_tui.agent.guarded_edits import (
     NOTHING,
+    AllowRemoval,
     Dimensions,
     Nodes,
     Versions,
@@ -17,8 +18,12 @@ from innernet_tui.agent.guarded_edits import (
 from innernet_tui.agent.size_limits import ROWS, PageText, page_text
 from innernet_tui.agent.tool import BranchName, Cursor
 from innernet_tui.agent.tool_call import ToolCall
-from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound
-from innernet_tui.model.pages import Edit, Kind, Saved
+from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrite
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.pages import Edit, Kind, Page, Saved
+from innernet_tui.text.decoding import normalise
+
+_EDIT_ATTEMPTS = 8
 
 Message = Annotated[str, Field(description="Why you made this change. Later readers get it as the reason.")]
 
@@ -48,14 +53,17 @@ def save_context(
     branch: BranchName = "",
     message: Message = "",
     name: Annotated[str, Field(description="Only to start a new project: its display name.")] = "",
+    type: Annotated[str, Field(description="Only to start a new project: what kind it is.")] = "",
+    allow_removal: AllowRemoval = False,
 ) -> Saved:
     """Create or replace whole pages and nodes, in one commit. The one rule: a page's body states only the present.
     When a fact changes, replace it in the body and add `- YYYY-MM-DD — topic: was OLD → now NEW` at the top of the
     page's last section, `## history` (innernet_supersede does both). If you leave `## history` out, it is kept. To
     replace a page, on a branch too, read it with innernet_get_dimension and pass its version in `versions`; if it has
-    moved, nothing is written and you get the current text and a merged proposal. Put undecided ideas on a `branch`."""
+    moved, nothing is written and you get the current text and a merged proposal. Send every line: to change a part, use
+    innernet_edit. Put undecided ideas on a `branch`."""
     edits = plain_edits(dimensions, nodes)
-    if name and not branch and (started := _start_project(call, name, edits, message)):
+    if name and not branch and (started := _start_project(call, name, type, edits, message)):
         return started
     try:
         call.memory.revision()
@@ -63,10 +71,35 @@ def save_context(
         raise NotFound(f"{error} To start a new project, call again with its `name` too, and no `branch`.") from None
     if not edits:
         raise InvalidInput("There is nothing to save. Give `dimensions` or `nodes`.")
-    edits = guarded_edits(call, edits, versions, branch)
+    edits = guarded_edits(call, edits, versions, branch, allow_removal=allow_removal)
     with explaining_stale(edits):
         saved = call.memory.pages.save(edits, branch=branch or None, message=message)
     return _remembered(call, saved, branch)
+
+
+def edit(
+    call: ToolCall,
+    dimension_name: str,
+    old: Annotated[str, Field(description="Exact text that stands once in the page.")],
+    new: Annotated[str, Field(description="What replaces it. To add text, repeat `old` with it; empty removes it.")],
+    branch: BranchName = "",
+    message: Message = "",
+) -> Saved:
+    """Change, add or remove part of a page without resending it. It touches nothing else, so it needs no version. When
+    a fact changes, use innernet_supersede, which also records the old one."""
+    old, new = (normalise(text, "The text", PAGE_BYTES) for text in (old, new))
+    attempts_left = _EDIT_ATTEMPTS
+    while True:
+        page = call.memory.pages.read(dimension_name, branch=branch or None)
+        change = Edit(page.name, _replaced_once(page, old, new), base=page.version)
+        try:
+            saved = call.memory.pages.save([change], branch=branch or None, message=message)
+        except StaleWrite:  # someone wrote between the read and the save, and `old` may well still stand
+            attempts_left -= 1
+            if not attempts_left:
+                raise
+        else:
+            return _without_versions(saved)
 
 
 def supersede(
@@ -80,11 +113,30 @@ def supersede(
     """Change one fact: replace it in the page's body, which states the present, and record the old one as a dated
     line under `## history`. It touches nothing else, so it needs no read of the page and no version."""
     saved = call.memory.pages.supersede(dimension_name, old, new, topic=topic, branch=branch or None)
-    # The caller may never have seen the rest of the page, so it gets no version to replace it with.
+    return _without_versions(saved)
+
+
+def _without_versions(saved: Saved) -> Saved:
+    """The caller may never have seen the rest of the page, so it gets no version to replace it with."""
     return replace(saved, pages=())
 
 
-def _start_project(call: ToolCall, name: str, edits: list[Edit], message: str) -> Saved | None:
+def _replaced_once(page: Page, old: str, new: str) -> str:
+    if not old:
+        raise InvalidInput("`old` is empty. To add text, quote the line before it as `old`, and repeat that in `new`.")
+    at = page.content.find(old)
+    if at < 0:
+        raise NotFound(
+            f"{page.name!r} does not have that text, so nothing was written. Read it with innernet_get_dimension, and "
+            "quote it exactly, with its spaces and line ends."
+        )
+    if page.content.find(old, at + 1) >= 0:
+        times = max(page.content.count(old), 2)  # `count` misses places that overlap
+        raise InvalidInput(f"{page.name!r} has that text {times} times. Quote more around it, so that it is one.")
+    return page.content[:at] + new + page.content[at + len(old) :]
+
+
+def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], message: str) -> Saved | None:
     """Create the project with these pages. Returns None if it exists already."""
     if not call.named:
         raise InvalidInput(
@@ -97,7 +149,7 @@ def _start_project(call: ToolCall, name: str, edits: list[Edit], message: str) -
     else:
         return None
     try:
-        call.backend.create_project(call.named, name=name, edits=edits, message=message)
+        call.backend.create_project(call.named, name=name, type=type or "project", edits=edits, message=message)
     except AlreadyExists:
         return None
     # Read as of the first commits, since another writer may already have moved on.

@@ -9,15 +9,17 @@ from urllib.parse import quote, unquote
 from pydantic import Field
 
 from innernet_tui.agent import fetch_ref
-from innernet_tui.agent.size_limits import part_of
+from innernet_tui.agent.size_limits import LONG_TEXT, part_of
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
-from innernet_tui.model.context import DEFAULT_BUDGET, LARGEST_BUDGET, SMALLEST_BUDGET, Context
+from innernet_tui.model.context import DEFAULT_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.model.search import Hit
 from innernet_tui.text.refs import ref_to
+from innernet_tui.text.tokens import BYTES_PER_TOKEN
 
 _SCHEME = "innernet://"
 _RESULTS = 20
+_LARGEST_BUDGET = LONG_TEXT // BYTES_PER_TOKEN
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +55,13 @@ def context(
     call: ToolCall,
     intent: Annotated[str, Field(description="Your question or task, with the words a page would use for it.")] = "",
     known: Annotated[Sequence[str], Field(description="`ref@version` of what you still hold from before.")] = (),
-    budget: Annotated[int, Field(ge=SMALLEST_BUDGET, le=LARGEST_BUDGET, description="In tokens.")] = DEFAULT_BUDGET,
+    budget: Annotated[int, Field(description=f"In tokens, {SMALLEST_BUDGET} to {_LARGEST_BUDGET}.")] = DEFAULT_BUDGET,
 ) -> Context:
     """Start here. The current picture for an intent: the sections that matter in `focus`, refs to `fetch` in
     `periphery`, the repo line, the newest handoff and the last three changes. It is the present, from trunk; ask
     about the past ("why did…", "what was…") to get history and commits too. An empty intent gives an overview.
     Matching is mostly by words: add synonyms; if the answer is missing, ask again in other words, with `known`."""
-    return call.memory.context(intent, budget=budget, known=known)
+    return call.memory.context(intent, budget=min(budget, _LARGEST_BUDGET), known=known)
 
 
 def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:

@@ -1,0 +1,67 @@
+"""Changing part of a page, and saves that would lose the rest of it."""
+
+import json
+
+import pytest
+
+from tests.agent.client import in_process
+from tests.contract.support import save
+
+pytestmark = pytest.mark.anyio
+
+RULES = "# Rules\n\n" + "".join(f"- Rule number {n} is important.\n" for n in range(30))
+HEAD, TAIL = RULES[: RULES.index("- Rule number 2 ")], RULES[RULES.index("- Rule number 8 ") :]
+
+
+async def test_a_blank_page_or_a_placeholder_is_refused(backend, atlas):
+    save(atlas, {"rules": RULES})
+    cut = [
+        " \n",
+        HEAD + "(rest unchanged)\n",
+        HEAD + "- Use tabs. (everything else as before)\n",
+        HEAD + "The other rules remain the same.\n",
+        HEAD + "<!-- le reste de la page -->\n",
+        HEAD + "（其余内容不变）\n",
+        HEAD + "...\n" + TAIL,
+        HEAD + "[…]\n" + TAIL,
+        HEAD + "<!-- rules 2 to 7 omitted -->\n" + TAIL,
+    ]
+    async with in_process(backend) as agent:
+        await agent("get_dimension", dimension_name="rules")
+        for text in cut:
+            assert "allow_removal" in (await agent.refused("save_context", dimensions={"rules": text}))["message"]
+        assert atlas.pages.read("rules").content == RULES
+
+        meant = [RULES + "- The API is unchanged (as before)\n", HEAD + "- Prices stay unchanged.\n" + TAIL, HEAD]
+        for text in meant:
+            await agent("save_context", dimensions={"rules": text})
+        await agent("save_context", dimensions={"rules": ""}, allow_removal=True)
+    assert atlas.pages.read("rules").content == ""
+
+
+async def test_an_edit_replaces_text_that_stands_once(backend, atlas):
+    save(atlas, {"rules": RULES, "echo": "la la la\n"})
+    async with in_process(backend) as agent:
+        done = await agent("edit", dimension_name="rules", old="7 is important.\r\n- Rule number 8", new="7 or 8")
+        assert done["pages"] == []
+        assert "29 times" in (await agent.refused("edit", dimension_name="rules", old="Rule n", new=""))["message"]
+        assert "2 times" in (await agent.refused("edit", dimension_name="echo", old="la la", new=""))["message"]
+        assert (await agent.refused("edit", dimension_name="rules", old="tabs", new=""))["code"] == "not_found"
+    assert atlas.pages.read("rules").content == RULES.replace("7 is important.\n- Rule number 8", "7 or 8")
+
+
+async def test_a_name_that_differs_only_by_spacing_is_a_slip(backend, atlas):
+    save(atlas, {"tech-stack": "Python.\n"})
+    async with in_process(backend) as agent:
+        for name in ("Tech Stack", "tech_stack", "techstack", "Tech Stack.md"):
+            assert "'tech-stack'" in (await agent.refused("save_context", dimensions={name: "Go.\n"}))["message"]
+        await agent("save_context", dimensions={"tech stack": "Go.\n"}, versions={"tech stack": "absent"})
+
+
+async def test_what_real_clients_send_is_accepted(backend, atlas):
+    async with in_process(backend) as agent:
+        assert (await agent("handoff_read"))["handoffs"] == []
+        await agent("save_context", dimensions=json.dumps({"list": "[1]"}), type="product")
+        kept = await agent("capture", content="[1]", tags='["a"]', user_words="make it a month", fold=False)
+    assert atlas.pages.read("list").content == "[1]"
+    assert kept["tags"] == ["a"] and kept["content"].startswith("[1]\n") and "make it a month" in kept["content"]
