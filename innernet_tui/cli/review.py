@@ -12,6 +12,7 @@ from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.options import branch_argument, node_option, page_argument, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
+from innernet_tui.cli.taking_sides import remember_conflicts, version_to_take
 from innernet_tui.cli.writing import answer_saved
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.json_values import to_json
@@ -43,11 +44,13 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     comparisons: Iterator[Comparison] = iter(())
     conflicts: list[Comparison] = []
     if page is not None:
-        comparisons = iter([_compare(session, name, Ref(page, kind))])
+        conflicts = [_compare(session, name, Ref(page, kind))]
+        comparisons = iter(conflicts)
     elif texts or not session.as_json:
         conflicts = list(_compare_all(session, name, found.conflicts))
         if texts is not False:
             comparisons = chain(conflicts, _compare_all(session, name, found.clean))
+    remember_conflicts(session, name, conflicts if page or texts is not False else (), found.conflicts)
     if session.as_json and (texts or page is not None):
         shape = {**shape, "comparisons": list(comparisons)}
     session.answer(shape, _diff_lines(name, changes if page is None else (), conflicts, comparisons))
@@ -70,6 +73,7 @@ def conflict(session: Session, name: str, page: str, kind: Kind) -> None:
     change = comparison.change
     if change.status != "conflict":
         raise Refused(f"{change.name!r} is {change.status} on {name}, with no conflict. `branch diff` shows it.")
+    remember_conflicts(session, name, [comparison])
     text, size = _with_markers(comparison, name)
     shape = {**to_json(change), "content": text, "marker_size": size, "proposal": comparison.proposal}
     session.answer_text(shape, markdown(text), text)
@@ -107,6 +111,8 @@ def resolve(
     take: Take = "trunk" if trunk else "branch" if branch_side else "proposal" if proposal else "content"
     if take == "content" and base is None:
         raise click.UsageError("--file and --remove need --base VERSION, which `branch diff` gives for each conflict.")
+    if base is None and (trunk or branch_side):
+        base = version_to_take(session, name, Ref(page, kind), take)
     content = None
     if file is not None:
         content = read_input(session, file, PAGE_BYTES)
