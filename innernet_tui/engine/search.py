@@ -6,7 +6,7 @@ from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import commits, contents, handoffs, passages
-from innernet_tui.engine.store.database import Shelf
+from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.engine.store.views import View
@@ -25,23 +25,23 @@ def search(scope: Scope, query: str, cursor: str | None, limit: int) -> Hits:
     with indexed(scope) if words else scope.reading() as tx:
         hits: list[Hit] = []
         seen = 0
-        for shelf, describe in _SHELVES if words else ():
-            ids = (_best_first if describe is _pages else _newest_first)(tx, shelf, words, end + 1 - seen)
+        for part, describe in _PARTS if words else ():
+            ids = (_best_first if describe is _pages else _newest_first)(tx, part, words, end + 1 - seen)
             if shown := ids[max(start - seen, 0) : end - seen]:
-                hits += describe(tx, shown, words, shelf)
+                hits += describe(tx, shown, words, part)
             seen += len(ids)
             if seen > end:
                 return Hits(tuple(hits), str(end))
         return Hits(tuple(hits), None)
 
 
-def _newest_first(tx: Tx, shelf: Shelf, words: Sequence[Word], limit: int) -> list[int]:
-    return tx.sql.text_index.find(shelf, words, passages.id_range(tx), limit)
+def _newest_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
+    return tx.sql.text_index.find(part, words, passages.id_range(tx), limit)
 
 
-def _best_first(tx: Tx, shelf: Shelf, words: Sequence[Word], limit: int) -> list[int]:
+def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
     """However many passages have the words, only the likeliest are scored. The rest follow, newest first."""
-    if not (found := _newest_first(tx, shelf, words, _MOST_SCORED + 1)):
+    if not (found := _newest_first(tx, part, words, _MOST_SCORED + 1)):
         return []
     needles = [needle for word in words for needle in ranking.weighted(word)]
 
@@ -52,44 +52,44 @@ def _best_first(tx: Tx, shelf: Shelf, words: Sequence[Word], limit: int) -> list
             if any((counts := ranking.counted(needles, body)).values()):
                 yield -ranking.score(counts, title, len(body)), placed.slot, placed.start, placed.id
 
-    likely = found if len(found) <= _MOST_SCORED else _likeliest(tx, shelf, words)
+    likely = found if len(found) <= _MOST_SCORED else _likeliest(tx, part, words)
     ranked, looked_at, wanted = [row[-1] for row in sorted(speaking(likely))], set(likely), _MOST_SCORED + 1
     while len(ranked) < limit and len(found) == wanted:
-        found = _newest_first(tx, shelf, words, wanted := 4 * wanted)
+        found = _newest_first(tx, part, words, wanted := 4 * wanted)
         ranked += sorted((row[-1] for row in speaking([id for id in found if id not in looked_at])), reverse=True)
         looked_at.update(found)
     return ranked[:limit]
 
 
-def _likeliest(tx: Tx, shelf: Shelf, words: Sequence[Word]) -> list[int]:
+def _likeliest(tx: Tx, part: IndexPart, words: Sequence[Word]) -> list[int]:
     """Those with all the words in their heading, then with one there, then with each repeated, then the newest."""
     in_title = [ranking.marked(word, ranking.IN_TITLE) for word in words]
     one_in_title = [[*words, word] for word in in_title[:3] if len(words) > 1]
     likely: dict[int, None] = {}
     for tier in (in_title, *one_in_title, [ranking.marked(word, ranking.REPEATED) for word in words], words):
         if len(likely) < _MOST_SCORED:
-            likely.update(dict.fromkeys(_newest_first(tx, shelf, tier, _MOST_SCORED)))
+            likely.update(dict.fromkeys(_newest_first(tx, part, tier, _MOST_SCORED)))
     return list(likely)[:_MOST_SCORED]
 
 
-def _pages(tx: Tx, ids: list[int], words: list[Word], shelf: Shelf) -> Iterator[Hit]:
+def _pages(tx: Tx, ids: list[int], words: list[Word], part: IndexPart) -> Iterator[Hit]:
     found = passages.with_ids(tx, ids)
     states = View(tx, tx.trunk).get_many({passage.slot for passage in found})
     texts = {slot: contents.read(tx, state.version) for slot, state in states.items()}
     for passage in found:
         text, marks, line = snippet(texts[passage.slot][passage.start : passage.stop], words)
         name = states[passage.slot].name
-        yield Hit(kind_of(passage.slot), name, passage.title, passage.line + line, text, marks, shelf == "past")
+        yield Hit(kind_of(passage.slot), name, passage.title, passage.line + line, text, marks, part == "past")
 
 
-def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: Shelf) -> Iterator[Hit]:
+def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for id in ids:
         note = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].record
         text, marks, line = snippet(note.content, words)
         yield Hit("handoff", str(note.number), note.scope, line, text, marks)
 
 
-def _commits(tx: Tx, ids: list[int], words: list[Word], _: Shelf) -> Iterator[Hit]:
+def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for commit in commits.with_serials(tx, [id - passages.id_range(tx).start for id in ids]):
         ((_serial, message, attached),) = passages.messages(tx, commit.serial, commit.serial)
         text, marks, line = snippet(contents.read(tx, attached) if attached else message, words)
@@ -97,7 +97,7 @@ def _commits(tx: Tx, ids: list[int], words: list[Word], _: Shelf) -> Iterator[Hi
         yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch)
 
 
-_SHELVES: tuple[tuple[Shelf, Callable[[Tx, list[int], list[Word], Shelf], Iterator[Hit]]], ...] = (
+_PARTS: tuple[tuple[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iterator[Hit]]], ...] = (
     ("present", _pages),
     ("past", _pages),
     ("handoffs", _handoffs),

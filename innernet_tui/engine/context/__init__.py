@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine.context import frame, overview, past, relevance
-from innernet_tui.engine.context.budget import Pack
+from innernet_tui.engine.context.budget import Packer
 from innernet_tui.engine.context.known import Known
-from innernet_tui.engine.context.relevance import Match
+from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import vectors
@@ -45,21 +45,21 @@ def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Con
 
 
 def _picture(
-    tx: Tx, asked: Intent, found: list[Match], budget: int, known: Known, notice: str | None = None
+    tx: Tx, asked: Intent, found: list[PassageMatch], budget: int, known: Known, notice: str | None = None
 ) -> Context:
     room = budget * BYTES_PER_TOKEN
-    pack = Pack(tx, room, known)
+    packer = Packer(tx, room, known)
     if notice:
-        pack.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
+        packer.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
-    repo, handoff, changes = frame.around(pack, int(room * share))
+    repo, handoff, changes = frame.around(packer, int(room * share))
     matched = bool(found)
     if asked.about_past:
-        matched |= past.add(pack, asked.words, found, int(room * _PAST_SHARE))
+        matched |= past.add(packer, asked.words, found, int(room * _PAST_SHARE))
     if matched:
-        pack.fill(found)
+        packer.fill(found)
     else:
-        overview.add(pack)
-    focus, periphery, held = pack.finish()
-    tokens = -(-(room - pack.room) // BYTES_PER_TOKEN)
+        overview.add(packer)
+    focus, periphery, held = packer.finish()
+    tokens = -(-(room - packer.room) // BYTES_PER_TOKEN)
     return Context(focus, periphery, repo, handoff, changes, held, matched, asked.about_past, tokens, notice)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from innernet_tui.engine.context.known import ALL_PIECES, Known, excerpt_version
-from innernet_tui.engine.context.relevance import Match
+from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.store.views import View
@@ -33,10 +33,10 @@ _MOST_POINTERS = 40
 class _Quote:
     """A passage, and the pieces of it that are being sent."""
 
-    def __init__(self, ref: str, placed: Placed, text: str) -> None:
+    def __init__(self, ref: str, row: PassageRow, text: str) -> None:
         self.ref = ref
-        self.digest = placed.digest
-        self.pieces = passages.pieces(text[placed.start : placed.stop])
+        self.digest = row.digest
+        self.pieces = passages.pieces(text[row.start : row.stop])
         self.sent = 0
 
     def cost_of(self, piece: int) -> int:
@@ -56,7 +56,7 @@ class _Quote:
         return Excerpt(self.ref, version, "".join(parts).strip("\n"))
 
 
-class Pack:
+class Packer:
     """The focus, the periphery and the refs left out as known, with the `room` that is left."""
 
     def __init__(self, tx: Tx, room: int, known: Known) -> None:
@@ -88,10 +88,10 @@ class Pack:
         if ref not in self._held and len(self._held) < _MOST_POINTERS and self.spend(size(ref) + 1):
             self._held[ref] = None
 
-    def fill(self, matches: Sequence[Match], keep: int = 0) -> None:
+    def fill(self, matches: Sequence[PassageMatch], keep: int = 0) -> None:
         """Send the best pieces that fit, leaving `keep` bytes, and point to the other passages."""
-        states = View(self.tx, self.tx.trunk).get_many({match.placed.slot for match in matches})
-        refs = [_ref(states[placed.slot], placed) for placed, _ in matches]
+        states = View(self.tx, self.tx.trunk).get_many({match.row.slot for match in matches})
+        refs = [_ref(states[row.slot], row) for row, _ in matches]
         keep = max(keep, self._for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
         texts: dict[str, str] = {}
         quotes: dict[int, _Quote] = {}
@@ -104,16 +104,16 @@ class Pack:
         for _, number, piece in best_first:
             if self.room - keep < _SMALLEST_PIECE:
                 break
-            placed = matches[number].placed
-            version = states[placed.slot].version
-            if self.known.has_page(version) or self.known.pieces(placed.digest) >> piece & 1:
+            row = matches[number].row
+            version = states[row.slot].version
+            if self.known.has_page(version) or self.known.pieces(row.digest) >> piece & 1:
                 self.hold(refs[number])
                 continue
             if number not in quotes and _least_cost(matches[number], piece) + len(refs[number]) > self.room - keep:
                 continue  # without reading its page
             if version not in texts:
                 texts[version] = contents.read(self.tx, version)
-            quote = quotes.get(number) or quotes.setdefault(number, _Quote(refs[number], placed, texts[version]))
+            quote = quotes.get(number) or quotes.setdefault(number, _Quote(refs[number], row, texts[version]))
             if piece < len(quote.pieces) and (amount := quote.cost_of(piece)) <= self.room - keep:
                 self.room -= amount
                 quote.sent |= 1 << piece
@@ -131,12 +131,12 @@ class Pack:
         return tuple(self._focus), tuple(pointers), tuple(self._held)
 
 
-def _least_cost(match: Match, piece: int) -> int:
+def _least_cost(match: PassageMatch, piece: int) -> int:
     if len(match.scores) == 1:
-        return _EXCERPT + match.placed.stop - match.placed.start
+        return _EXCERPT + match.row.stop - match.row.start
     return _EXCERPT + passages.SHORTEST_PIECE * (piece + 1 < len(match.scores))
 
 
-def _ref(state: State, placed: Placed) -> str:
+def _ref(state: State, row: PassageRow) -> str:
     kind = kind_of(state.slot)
-    return ref_to(kind, state.name, "" if kind == "node" and not placed.start else placed.anchor)
+    return ref_to(kind, state.name, "" if kind == "node" and not row.start else row.anchor)

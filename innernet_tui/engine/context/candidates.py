@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store import passages
-from innernet_tui.engine.store.database import Shelf
+from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text import ranking
 from innernet_tui.text.terms import Word
@@ -21,9 +21,9 @@ class Candidates(NamedTuple):
     unlisted: list[ranking.Weighted]
 
 
-def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Candidates:
+def candidates(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int) -> Candidates:
     index, ids = tx.sql.text_index, passages.id_range(tx)
-    held = {word: holders for word in words if (holders := index.find(shelf, [word], ids, _MOST_HOLDERS))}
+    held = {word: holders for word in words if (holders := index.find(part, [word], ids, _MOST_HOLDERS))}
     if not held:
         return Candidates([], {}, [])
     total = passages.total(tx)
@@ -33,7 +33,7 @@ def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Cand
     needles = {word: ranking.weighted(word, weights[word]) for word in telling}
 
     def titled(word: Word, limit: int) -> list[int]:
-        return index.find(shelf, [ranking.marked(word, ranking.IN_TITLE)], ids, limit)
+        return index.find(part, [ranking.marked(word, ranking.IN_TITLE)], ids, limit)
 
     if len(telling) == 1:
         holders = held[telling[0]]
@@ -49,7 +49,7 @@ def candidates(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int) -> Cand
             credit(worth, held[word], weights[word])
         credit(worth, titled(word, _MOST_HOLDERS), weights[word] / 2)
     for count in range(len(common), 0, -1):
-        together = index.find(shelf, common[:count], ids, wanted) if count > 1 else held[common[0]][:wanted]
+        together = index.find(part, common[:count], ids, wanted) if count > 1 else held[common[0]][:wanted]
         credit(worth, together, sum(weights[word] for word in common[:count]))
         if len(together) == wanted:
             break

@@ -1,6 +1,6 @@
 """What every answer has, whatever the intent: the repo line, the newest handoff and the last changes."""
 
-from innernet_tui.engine.context.budget import Pack, cost
+from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import captures, handoffs, reasons
 from innernet_tui.engine.store.records import kind_of
@@ -13,34 +13,34 @@ _CHANGES = 3
 _SHORTEST = 80  # bytes of each text that even the smallest budget allows
 
 
-def around(pack: Pack, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
-    if repo := captures.repo_line(pack.tx):
+def around(packer: Packer, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
+    if repo := captures.repo_line(packer.tx):
         repo = RepoLine(clip(repo.branch, _SHORTEST), repo.sha, clip(repo.subject, 2 * _SHORTEST))
-        repo = repo if pack.spend(cost(repo)) else None
-    return repo, _handoff(pack, max(room // 2, _SHORTEST)), _changes(pack, max(room // 8, _SHORTEST))
+        repo = repo if packer.spend(cost(repo)) else None
+    return repo, _handoff(packer, max(room // 2, _SHORTEST)), _changes(packer, max(room // 8, _SHORTEST))
 
 
-def _handoff(pack: Pack, room: int) -> LeftOff | None:
-    tx = pack.tx
+def _handoff(packer: Packer, room: int) -> LeftOff | None:
+    tx = packer.tx
     for note, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
         ref, date = ref_to("handoff", str(note.number)), iso_time(note.created_at)[:10]
         handoff = LeftOff(ref, note.scope, note.author, date, tx.trunk.length - head_number, clip(note.content, room))
-        if pack.known.has(ref):
-            pack.hold(ref)
-        elif pack.spend(cost(handoff)):
+        if packer.known.has(ref):
+            packer.hold(ref)
+        elif packer.spend(cost(handoff)):
             return handoff
     return None
 
 
-def _changes(pack: Pack, room: int) -> tuple[RecentChange, ...]:
+def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
     changes = []
-    for reason in reasons.newest(pack.tx, _CHANGES):
+    for reason in reasons.newest(packer.tx, _CHANGES):
         ref = reason.ref
-        if pack.known.has(ref):
-            pack.hold(ref)
+        if packer.known.has(ref):
+            packer.hold(ref)
             continue
-        pages = tuple(ref_to(kind_of(slot), name) for slot, name in reasons.pages_touched(pack.tx, reason.serial))
+        pages = tuple(ref_to(kind_of(slot), name) for slot, name in reasons.pages_touched(packer.tx, reason.serial))
         change = RecentChange(ref, iso_time(reason.created_at)[:10], clip(reason.text.strip(), room), pages)
-        if pack.spend(cost(change)):
+        if packer.spend(cost(change)):
             changes.append(change)
     return tuple(changes)

@@ -1,7 +1,7 @@
 """The answer when no words match: how the main pages begin, and the names of the rest."""
 
-from innernet_tui.engine.context.budget import Pack
-from innernet_tui.engine.context.relevance import Match
+from innernet_tui.engine.context.budget import Packer
+from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.store import passages, reasons
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
@@ -13,8 +13,8 @@ _LISTED = 40
 _RECENT_COMMITS = 3
 
 
-def add(pack: Pack) -> None:
-    tx = pack.tx
+def add(packer: Packer) -> None:
+    tx = packer.tx
     trunk = View(tx, tx.trunk)
     recent = [slot for c in reasons.newest(tx, _RECENT_COMMITS) for slot, _ in reasons.pages_touched(tx, c.serial)]
     first = trunk.get_many([*_FRONT_PAGES, *recent])
@@ -22,9 +22,9 @@ def add(pack: Pack) -> None:
     states = list(dict.fromkeys([*(first[slot] for slot in (*_FRONT_PAGES, *recent) if slot in first), *listed]))
     openings = [
         # Each page's start comes before any page's second passage, and a front page gets more than its start.
-        Match(placed, [1 / (1 + rank + _OPENED * depth / 2), *([0.01, 0.01] if state.slot in _FRONT_PAGES else [])])
+        PassageMatch(row, [1 / (1 + rank + _OPENED * depth / 2), *([0.01, 0.01] if state.slot in _FRONT_PAGES else [])])
         for rank, state in enumerate(states[:_OPENED])
-        for depth, placed in enumerate(passages.opening(tx, state.slot))
+        for depth, row in enumerate(passages.opening(tx, state.slot))
     ]
-    pack.point(ref_to(kind_of(state.slot), state.name) for state in states)
-    pack.fill(openings, keep=min(pack.room // 4, 30 * len(states)))
+    packer.point(ref_to(kind_of(state.slot), state.name) for state in states)
+    packer.fill(openings, keep=min(packer.room // 4, 30 * len(states)))

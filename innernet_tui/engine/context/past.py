@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from innernet_tui.engine.context import relevance
-from innernet_tui.engine.context.budget import Pack, cost
+from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.context.candidates import best_first, credit
 from innernet_tui.engine.context.known import excerpt_version
-from innernet_tui.engine.context.relevance import Match
+from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import ledgers
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import passages, reasons
@@ -28,12 +28,12 @@ _COMMITS_PER_PAGE = 3
 _LEDGER_SHARE = 0.6
 
 
-def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) -> bool:
+def add(packer: Packer, words: Sequence[Word], present: Sequence[PassageMatch], room: int) -> bool:
     """Spend `room` at most, and say whether there was anything to tell."""
-    tx, floor = pack.tx, max(pack.room - room, 0)
+    tx, floor = packer.tx, max(packer.room - room, 0)
     trunk = View(tx, tx.trunk)
     in_ledgers = relevance.ranked(tx, "past", words)
-    slots = [match.placed.slot for match in (*in_ledgers[:1], *present[:1], *in_ledgers) if any(match.scores)]
+    slots = [match.row.slot for match in (*in_ledgers[:1], *present[:1], *in_ledgers) if any(match.scores)]
     # "What changed?" names no subject, so it is about the newest commits and their pages.
     newest = [] if words else reasons.newest(tx, _COMMITS)
     slots += [slot for reason in newest for slot, _ in reasons.pages_touched(tx, reason.serial)]
@@ -42,7 +42,7 @@ def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) 
 
     for state in pages:
         if kind_of(state.slot) == "dimension":
-            _add_ledger(pack, trunk, state, words, int((pack.room - floor) * _LEDGER_SHARE))
+            _add_ledger(packer, trunk, state, words, int((packer.room - floor) * _LEDGER_SHARE))
     told: dict[Reason, None] = {}
     for reason in chain(newest, _mentioning(tx, words), _touching(trunk, pages)):
         told[reason] = None
@@ -51,15 +51,15 @@ def add(pack: Pack, words: Sequence[Word], present: Sequence[Match], room: int) 
     for reason in told:
         ref, date = reason.ref, iso_time(reason.created_at)[:10]
         excerpt = Excerpt(ref, reason.hash[:8], clip(f"{date} {reason.author}: {reason.text.strip()}", room // 5))
-        if pack.known.has(ref):
-            pack.hold(ref)
+        if packer.known.has(ref):
+            packer.hold(ref)
         else:
-            pack.add(excerpt, floor)
-    pack.point(reason.ref for reason in told)
+            packer.add(excerpt, floor)
+    packer.point(reason.ref for reason in told)
     return bool(pages or told)
 
 
-def _add_ledger(pack: Pack, trunk: View, state: State, words: Sequence[Word], room: int) -> None:
+def _add_ledger(packer: Packer, trunk: View, state: State, words: Sequence[Word], room: int) -> None:
     """All of it if it fits; if not, the lines with most of the words, and then the newest."""
     ref = ref_to("ledger", state.name)
     lines = [clip(line, max(room // 2, 100)) for _, line in ledgers.current(trunk, state.lineage)]
@@ -73,12 +73,12 @@ def _add_ledger(pack: Pack, trunk: View, state: State, words: Sequence[Word], ro
         kept.add(number)
     content = "\n".join([*(lines[number] for number in sorted(kept)), *([GAP] if len(kept) < len(lines) else [])])
     fingerprint = bytes.fromhex(digest(content.encode()))
-    if pack.known.pieces(fingerprint):
-        pack.hold(ref)
+    if packer.known.pieces(fingerprint):
+        packer.hold(ref)
     elif kept:
-        pack.add(Excerpt(ref, excerpt_version(fingerprint), content))
+        packer.add(Excerpt(ref, excerpt_version(fingerprint), content))
     else:
-        pack.point([ref])
+        packer.point([ref])
 
 
 def _shared(text: str, words: Sequence[Word]) -> int:

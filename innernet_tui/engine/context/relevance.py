@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from innernet_tui.engine.context.candidates import Candidates, candidates
 from innernet_tui.engine.store import passages
-from innernet_tui.engine.store.database import Shelf
-from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store.database import IndexPart
+from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text import ranking
 from innernet_tui.text.terms import Word
@@ -19,23 +19,23 @@ _PASSAGE_WEIGHT = 0.15
 _FLOOR = 0.25  # of the best piece's score
 
 
-class Match(NamedTuple):
+class PassageMatch(NamedTuple):
     """`scores` has one for each piece of the passage: 0 if it is not worth sending."""
 
-    placed: Placed
+    row: PassageRow
     scores: list[float]
 
 
 class _Read(NamedTuple):
-    placed: Placed
+    row: PassageRow
     title: bytes
     body: bytes
     counts: ranking.Counts
 
 
-def ranked(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int = CANDIDATES) -> list[Match]:
+def ranked(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDATES) -> list[PassageMatch]:
     """Best first. A piece scores for its own words, and for those of the passage and the page around it."""
-    likely = candidates(tx, shelf, words, wanted)
+    likely = candidates(tx, part, words, wanted)
     if not likely.ids:
         return []
     pages = _by_page(tx, likely.ids, likely)
@@ -49,11 +49,11 @@ def ranked(tx: Tx, shelf: Shelf, words: Sequence[Word], wanted: int = CANDIDATES
     for slot, of_page in page_scores.items():
         for one in pages[slot]:
             own = ranking.score(one.counts, one.title, len(one.body))
-            scored.append((-of_page - own, slot, one.placed.start, of_page + _PASSAGE_WEIGHT * own, one))
-    found = [Match(one.placed, _piece_scores(one, around)) for *_, around, one in sorted(scored)[:wanted]]
+            scored.append((-of_page - own, slot, one.row.start, of_page + _PASSAGE_WEIGHT * own, one))
+    found = [PassageMatch(one.row, _piece_scores(one, around)) for *_, around, one in sorted(scored)[:wanted]]
     found.sort(key=lambda match: -max(match.scores))
     floor = _FLOOR * max(found[0].scores) if found else 0
-    return [Match(placed, [score if score >= floor else 0 for score in scores]) for placed, scores in found]
+    return [PassageMatch(row, [score if score >= floor else 0 for score in scores]) for row, scores in found]
 
 
 def _by_page(tx: Tx, ids: list[int], likely: Candidates) -> dict[str, list[_Read]]:
@@ -63,9 +63,9 @@ def _by_page(tx: Tx, ids: list[int], likely: Candidates) -> dict[str, list[_Read
         for id in words.keys() & holders:
             words[id].append(word)
     pages: dict[str, list[_Read]] = {}
-    for placed, terms in passages.with_terms(tx, ids):
+    for row, terms in passages.with_terms(tx, ids):
         title, body = ranking.title_and_body(terms)
-        pages.setdefault(placed.slot, []).append(_Read(placed, title, body, ranking.counted(words[placed.id], body)))
+        pages.setdefault(row.slot, []).append(_Read(row, title, body, ranking.counted(words[row.id], body)))
     return pages
 
 

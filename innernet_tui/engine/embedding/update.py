@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from innernet_tui.engine.embedding import load_model
 from innernet_tui.engine.indexing import indexed
-from innernet_tui.engine.indexing.entries import Cut, cut
+from innernet_tui.engine.indexing.documents import CutPassage, cut
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages, vectors
 from innernet_tui.engine.store.projects import Tx
@@ -53,8 +53,8 @@ def _batches(scope: Scope, model: Model) -> Iterator[tuple[int, int]]:
     for start in range(0, len(waiting) or 1, _PASSAGES_AT_ONCE):
         done = min(start + _PASSAGES_AT_ONCE, len(waiting))
         with indexed(scope) as tx:
-            found = [(placed, texts.of(tx, placed)) for placed in passages.with_ids(tx, waiting[start:done])]
-        made = [(placed, b"".join(map(model.vector, each))) for placed, each in found if each]
+            found = [(row, texts.of(tx, row)) for row in passages.with_ids(tx, waiting[start:done])]
+        made = [(row, b"".join(map(model.vector, each))) for row, each in found if each]
         with scope.writing() as tx:
             if is_on := vectors.progress(tx) is not None:
                 vectors.add(tx, made)
@@ -70,13 +70,13 @@ class _Texts:
 
     def __init__(self) -> None:
         self._state: State | None = None
-        self._cut: dict[bytes, Cut] = {}
+        self._cut: dict[bytes, CutPassage] = {}
 
-    def of(self, tx: Tx, placed: passages.Placed) -> Sequence[str]:
-        state = View(tx, tx.trunk).get(placed.slot)
-        if state is None or placed.past:
+    def of(self, tx: Tx, row: passages.PassageRow) -> Sequence[str]:
+        state = View(tx, tx.trunk).get(row.slot)
+        if state is None or row.past:
             return ()
         if state != self._state:
-            self._state, self._cut = state, {one.placed.digest: one for one in cut(tx, state)}
-        _, _, title, body = self._cut[placed.digest]
+            self._state, self._cut = state, {one.row.digest: one for one in cut(tx, state)}
+        _, _, title, body = self._cut[row.digest]
         return [f"{title[-_TITLE_END:]}: {piece}" for piece in pieces(body)]

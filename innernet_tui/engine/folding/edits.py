@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from innernet_tui.engine.folding.listings import Entry, Shelf
+from innernet_tui.engine.folding.dated_lists import DatedItem, ListSection
 from innernet_tui.engine.folding.statements import Statement
 
 
@@ -33,16 +33,16 @@ class DropDependency(NamedTuple):
     replacement: str = ""
 
 
-class File(NamedTuple):
-    shelf: Shelf
-    entry: Entry
+class AddItem(NamedTuple):
+    section: ListSection
+    item: DatedItem
 
 
-class Withdraw(NamedTuple):
+class RemoveItems(NamedTuple):
     """Take entries off a page. If they are superseded by something, that is `now`, and the ledger says so."""
 
     page: str
-    matches: Callable[[Entry], bool]
+    matches: Callable[[DatedItem], bool]
     now: str = ""
 
 
@@ -55,7 +55,7 @@ class Rewrite(NamedTuple):
     topic: str = ""
 
 
-Proposed: TypeAlias = SetFact | RevertFact | SwapValue | DropDependency | File | Withdraw | Rewrite
+Proposed: TypeAlias = SetFact | RevertFact | SwapValue | DropDependency | AddItem | RemoveItems | Rewrite
 
 # From a model: a capture's number, and an edit or else why the one that it gave is not usable.
 Answer: TypeAlias = tuple[int, Rewrite | str]

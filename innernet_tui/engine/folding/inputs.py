@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from innernet_tui.engine.folding.listings import BLANK_PAGES, LISTS
-from innernet_tui.engine.folding.notes import Note, read_note
+from innernet_tui.engine.folding.dated_lists import BLANK_PAGES, LISTS
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, parse_capture
 from innernet_tui.engine.folding.statements import Statement
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, contents
@@ -17,22 +17,22 @@ from innernet_tui.text.names import name_key
 _HITS = 30
 
 
-def note_of(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> Note:
-    details, note = kept.details, read_note(contents.read(tx, kept.version))
+def parsed(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedCapture:
+    details, capture = kept.details, parse_capture(contents.read(tx, kept.version))
 
-    def earlier(key: str = "", sha: str = "") -> Note | None:
+    def earlier(key: str = "", sha: str = "") -> ParsedCapture | None:
         found = captures.known_as(tx, key, sha) if with_earlier else None
-        return note_of(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
+        return parsed(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
 
-    reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", note.body)
-    return note._replace(
+    reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", capture.body)
+    return capture._replace(
         number=kept.row.number,
         at=details["at"],
         sha=kept.row.sha,
         branch=details.get("branch", ""),
         unmerged=bool(kept.row.unmerged),
         tags=tuple(details.get("tags", ())),
-        closes=(*note.closes, *details.get("closes", ())),
+        closes=(*capture.closes, *details.get("closes", ())),
         replaced=earlier(key=details.get("replaces", "")),
         reverted=earlier(sha=reverted[1]) if reverted else None,
     )

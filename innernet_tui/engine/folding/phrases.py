@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from innernet_tui.engine.folding import words
+from innernet_tui.engine.folding import vocabulary
 from innernet_tui.text.facts import fact_in
 
 _ARROW = r" ?(?:→|--?>|=>) ?"
@@ -67,24 +67,24 @@ def in_sentence(sentence: str, *, is_commit: bool) -> Iterator[Said]:
         now = _AFTER_THE_VALUE.split(now)[0]
         # "Pricing is now shown to guests" gives pricing no value.
         is_a_value = re.match(r"[A-Z$€£\d]|per |\w+-\w", now) and len(now.split()) <= 4
-        if is_a_value and not words.is_code(sentence) and not _NO_TOPIC.match(found["topic"]):
-            yield Said(found["topic"], now, was, bool(_AMOUNT.match(now)) and words.can_be_a_topic(found["topic"]))
+        if is_a_value and not vocabulary.is_code(sentence) and not _NO_TOPIC.match(found["topic"]):
+            yield Said(found["topic"], now, was, bool(_AMOUNT.match(now)) and vocabulary.can_be_a_topic(found["topic"]))
 
 
 def in_line(line: str, *, is_commit: bool) -> Iterator[Said]:
     """`topic: value`, or several with semicolons between."""
     for part in re.split(r"; (?=[^;:]+: )", line[:300]):
         key, value, _ = fact_in(part)
-        if not (key and words.can_be_a_topic(key)) or "://" in key:
+        if not (key and vocabulary.can_be_a_topic(key)) or "://" in key:
             return
         now, was = _now_and_was(value)
         length = len(now.split())
-        if not 1 <= length <= 10 or ": " in now or words.is_a_remark(now) or words.is_tentative(part):
+        if not 1 <= length <= 10 or ": " in now or vocabulary.is_a_remark(now) or vocabulary.is_tentative(part):
             return
         # In a commit, `word:` is more often the part of the code that changed.
-        if is_commit and words.is_code(f"{now} {was}"):
+        if is_commit and vocabulary.is_code(f"{now} {was}"):
             return
-        if any(words.describes_a_change(side, is_commit=is_commit) for side in (now, was) if side.strip()):
+        if any(vocabulary.describes_a_change(side, is_commit=is_commit) for side in (now, was) if side.strip()):
             return
         is_brief = max(length, len(was.split())) <= 4 and len(key.split()) <= 3 and "_" not in key
         is_scope = bool(re.match(f"(?i){_VERB} |now ", value)) and not _AMOUNT.match(now)
@@ -100,14 +100,14 @@ def _change(found: re.Match[str], is_commit: bool) -> Iterator[Said]:
         return
     now, was = (_unquoted(_AFTER_THE_VALUE.split(value)[0]) for value in (now, was))
     is_named = bool(re.match(r"[A-Z$€£\d]", now))
-    moves_code = words.is_code(found[0]) or re.search(
+    moves_code = vocabulary.is_code(found[0]) or re.search(
         r"(?i)[`/]|\b(?:module|crate|file|folder|class|function|test)s?\b", found[0]
     )
     if not 1 <= len(now.split()) <= 6 or _NO_TOPIC.match(topic) or (verb == "mov" and moves_code):
         return
     if verb.startswith(("drop", "push")) and not re.search(r"\d", now):  # "push tags to origin"
         return
-    if not found["was"] and words.describes_a_change(now):
+    if not found["was"] and vocabulary.describes_a_change(now):
         return
     if was:
         yield Said(topic, now, was, verb not in ("mov", "revert") or is_named)

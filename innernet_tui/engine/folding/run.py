@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from innernet_tui.engine.folding import inputs, rules
-from innernet_tui.engine.folding.apply_edits import Desk
+from innernet_tui.engine.folding.apply_edits import EditApplier
 from innernet_tui.engine.folding.commit import commit_fold, trim_ledgers
-from innernet_tui.engine.folding.drafts import Drafts
 from innernet_tui.engine.folding.edits import Answer, Proposed, RevertFact, SetFact
-from innernet_tui.engine.folding.notes import Note
-from innernet_tui.engine.folding.settings import Settings, load_settings
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture
+from innernet_tui.engine.folding.settings import FoldSettings, load_settings
+from innernet_tui.engine.folding.working_pages import WorkingPages
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures
 from innernet_tui.engine.store.captures import FoldTurn
@@ -47,7 +47,7 @@ def fold_by_itself(scope: Scope) -> None:
     try:
         settings = load_settings()
     except InnernetError:
-        settings = Settings()  # the fold meets the same fault, and records it
+        settings = FoldSettings()  # the fold meets the same fault, and records it
     if settings.auto and settings.url:
         threading.Thread(target=quietly, name=_THREAD, daemon=False).start()
     elif settings.auto:
@@ -65,12 +65,12 @@ class _Fold:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._holder = os.urandom(8).hex()
-        self._settings = Settings()
+        self._settings = FoldSettings()
         self._done = Folded(None)
 
     def run(self, *, model: bool) -> Folded:
         try:
-            self._settings = load_settings() if model else Settings()
+            self._settings = load_settings() if model else FoldSettings()
             while self._round():
                 pass
         except _Busy:
@@ -86,10 +86,10 @@ class _Fold:
         with scope.reading() as tx:
             most = _SHOWN_TO_A_MODEL if self._settings.url else CAPTURES_AT_ONCE
             batch = captures.numbered(tx, captures.pending(tx, most))
-            notes = sorted((inputs.note_of(tx, kept) for kept in batch), key=lambda note: note.at)
+            notes = sorted((inputs.parsed(tx, kept) for kept in batch), key=lambda capture: capture.at)
         if not notes and self._done.commit is None:
             return False
-        proposed = [(note, list(rules.propose(note))) for note in notes]
+        proposed = [(capture, list(rules.propose(capture))) for capture in notes]
         facts = (edit for _, edits in proposed for edit in edits if isinstance(edit, SetFact | RevertFact))
         mentions = inputs.mentions(scope, (edit.statement for edit in facts))
         answers = self._ask_the_model(notes) if self._settings.url else []
@@ -98,45 +98,52 @@ class _Fold:
             # An agent may have folded one meanwhile, or it may have landed: the next round sees it as it is now.
             now = captures.numbered(tx, [kept.row.number for kept in batch])
             same = {old.row.number for old, new in zip(batch, now, strict=True) if old.row == new.row}
-            if current := [(note, edits) for note, edits in proposed if note.number in same]:
+            if current := [(capture, edits) for capture, edits in proposed if capture.number in same]:
                 trunk = View(tx, tx.trunk)
-                self._commit(tx, Desk(tx, Drafts(lambda _: trunk), mentions), current, answers)
+                self._commit(tx, EditApplier(tx, WorkingPages(lambda _: trunk), mentions), current, answers)
             waiting = bool(captures.pending(tx, 1))
             if captures.turn(tx) != FoldTurn() and not (waiting and self._settings.url):
                 captures.set_turn(tx, FoldTurn())
             return waiting
 
     def _commit(
-        self, tx: Tx, desk: Desk, proposed: Sequence[tuple[Note, Sequence[Proposed]]], answers: Sequence[Answer]
+        self,
+        tx: Tx,
+        desk: EditApplier,
+        proposed: Sequence[tuple[ParsedCapture, Sequence[Proposed]]],
+        answers: Sequence[Answer],
     ) -> None:
         outcomes = {
-            note.number: [line for edit in edits for line in desk.apply(edit, note)] for note, edits in proposed
+            capture.number: [line for edit in edits for line in desk.apply(edit, capture)]
+            for capture, edits in proposed
         }
         edits, waits_on = desk.drafts.edits(), None
         if answers:
-            from innernet_tui.engine.folding import review
+            from innernet_tui.engine.folding import review_branch
 
-            notes = {note.number: note for note, _ in proposed}
+            notes = {capture.number: capture for capture, _ in proposed}
             current = [(notes[number], edit) for number, edit in answers if number in notes]
-            said, waits_on = review.propose_on_branch(self._scope, tx, current)
-            for (note, _), outcome in zip(current, said, strict=True):
-                outcomes[note.number].append(outcome)
+            said, waits_on = review_branch.propose_on_branch(self._scope, tx, current)
+            for (capture, _), outcome in zip(current, said, strict=True):
+                outcomes[capture.number].append(outcome)
         done = commit_fold(self._scope, tx, edits, outcomes, desk.heard)
         trim_ledgers(self._scope, tx, edits)
-        if waits_on and self._settings.merge and review.merge_if_clean(self._scope, tx, waits_on):
+        if waits_on and self._settings.merge and review_branch.merge_if_clean(self._scope, tx, waits_on):
             waits_on = None
         pages = tuple(dict.fromkeys(self._done.pages + done.pages))
         self._done = Folded(done.commit, self._done.captures + done.captures, pages, waits_on or self._done.review)
 
-    def _ask_the_model(self, notes: Sequence[Note]) -> list[Answer]:
-        from innernet_tui.engine.folding import model, review
+    def _ask_the_model(self, notes: Sequence[ParsedCapture]) -> list[Answer]:
+        from innernet_tui.engine.folding import endpoint, review_branch
 
-        notes = [note for note in notes if not (note.unmerged or note.is_bare_merge or rules.is_upkeep(note))]
-        pages = review.pages_for(self._scope, notes) if notes else {}
+        notes = [
+            capture for capture in notes if not (capture.unmerged or capture.is_bare_merge or rules.is_upkeep(capture))
+        ]
+        pages = review_branch.pages_for(self._scope, notes) if notes else {}
         if not pages:
             return []
         with self._holding_the_turn():
-            return list(model.ask(self._settings, notes, pages))
+            return list(endpoint.ask(self._settings, notes, pages))
 
     @contextmanager
     def _holding_the_turn(self) -> Iterator[None]:

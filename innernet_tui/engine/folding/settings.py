@@ -12,7 +12,7 @@ from innernet_tui.text.decoding import decode
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
-class Settings(NamedTuple):
+class FoldSettings(NamedTuple):
     """With no `url` there is no model, and nothing is sent anywhere."""
 
     auto: bool = True
@@ -27,13 +27,13 @@ def settings_path() -> Path:
     return platformdirs.user_config_path("innernet-tui", appauthor=False) / "fold.toml"
 
 
-def load_settings() -> Settings:
+def load_settings() -> FoldSettings:
     path = settings_path()
     given = {name: (value, f"{name} in {path}") for name, value in _read(path).items()}
-    for name in Settings._fields:
+    for name in FoldSettings._fields:
         if value := os.environ.get(variable := f"INNERNET_FOLD_{name.upper()}"):
             given[name] = value, variable
-    return Settings(**{name: _parsed(name, str(value).strip(), where) for name, (value, where) in given.items()})
+    return FoldSettings(**{name: _parsed(name, str(value).strip(), where) for name, (value, where) in given.items()})
 
 
 def _read(path: Path) -> dict[str, object]:
@@ -45,8 +45,10 @@ def _read(path: Path) -> dict[str, object]:
         found = {name.lower(): value for name, value in tomllib.loads(decode(path.read_bytes(), str(path))).items()}
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise InvalidInput(f"Cannot read {path}: {error}. Fix it or remove it.") from None
-    for name in found.keys() - set(Settings._fields):
-        raise NotFound.among(f"setting in {path} named", name, Settings._fields, f"Use {', '.join(Settings._fields)}.")
+    for name in found.keys() - set(FoldSettings._fields):
+        raise NotFound.among(
+            f"setting in {path} named", name, FoldSettings._fields, f"Use {', '.join(FoldSettings._fields)}."
+        )
     return found
 
 

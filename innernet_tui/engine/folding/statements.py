@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from innernet_tui.engine.folding import phrases, words
-from innernet_tui.engine.folding.notes import Note, paragraphs, plain, split_scope
+from innernet_tui.engine.folding import phrases, vocabulary
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, paragraphs, plain, split_scope
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
 
@@ -50,12 +50,12 @@ class Statement(NamedTuple):
     home: Home | None = "facts"
 
 
-def statements(note: Note) -> list[Statement]:
+def statements(capture: ParsedCapture) -> list[Statement]:
     """One for each topic. The subject's wins over the body's."""
     found: dict[str, Statement] = {}
-    if words.is_tentative(plain(note.subject)):
+    if vocabulary.is_tentative(plain(capture.subject)):
         return []
-    for statement in (*_in_subject(note), *_in_body(note)):
+    for statement in (*_in_subject(capture), *_in_body(capture)):
         topic = " ".join(re.sub("[`\"']", "", statement.topic).split())
         if fact_in(f"- {topic}: x").key == topic and statement.now:
             found.setdefault(name_key(topic), statement._replace(topic=topic))
@@ -77,46 +77,46 @@ def _comparable(value: str) -> str:
     )
 
 
-def _in_subject(note: Note) -> Iterator[Statement]:
-    action = split_scope(note.subject)[1]
-    line = _LEAD.sub("", plain(note.subject), count=1)
+def _in_subject(capture: ParsedCapture) -> Iterator[Statement]:
+    action = split_scope(capture.subject)[1]
+    line = _LEAD.sub("", plain(capture.subject), count=1)
     action = line if line.lower().startswith(("bump ", "switch ", "change ")) else action  # "Bump version: 1 → 2"
-    if release := _RELEASE.fullmatch(action) or _RELEASE.fullmatch(plain(note.subject)):
+    if release := _RELEASE.fullmatch(action) or _RELEASE.fullmatch(plain(capture.subject)):
         yield Statement("version", release[1].rstrip("."), home="releases")
     elif deploy := _DEPLOY.fullmatch(action):
         yield _deployed(deploy[1], deploy[2])
-    elif (back := _ROLLBACK.fullmatch(action)) and not note.is_commit:
+    elif (back := _ROLLBACK.fullmatch(action)) and not capture.is_commit:
         yield _deployed(back[2], back[1] or back[3])
     elif (first := _BUMP.match(action)) and action[0] not in ", ":
-        yield from (_bump(found, note) for found in (first, *_BUMP.finditer(action, first.end())))
+        yield from (_bump(found, capture) for found in (first, *_BUMP.finditer(action, first.end())))
     else:
-        said = list(phrases.in_sentence(action, is_commit=note.is_commit))
-        yield from _facts(said or phrases.in_line(line, is_commit=note.is_commit))
+        said = list(phrases.in_sentence(action, is_commit=capture.is_commit))
+        yield from _facts(said or phrases.in_line(line, is_commit=capture.is_commit))
 
 
-def _in_body(note: Note) -> Iterator[Statement]:
-    folder = re.search(r" in /(\S+)", plain(note.subject))
-    for found in _LISTED_BUMP.finditer(note.body):
+def _in_body(capture: ParsedCapture) -> Iterator[Statement]:
+    folder = re.search(r" in /(\S+)", plain(capture.subject))
+    for found in _LISTED_BUMP.finditer(capture.body):
         topic = _in_folder(found["topic"] or found["linked"], folder[1] if folder else None)
         yield Statement(topic, _tidy(found["now"]), _tidy(found["was"]), "dependencies")
-    parts = paragraphs(note.body)
+    parts = paragraphs(capture.body)
     for before, paragraph in reversed(list(pairwise(["", *parts]))):
         lines = paragraph.split("\n")
-        if paragraph.startswith("* ") and note.is_commit:  # a squashed commit's steps, of which the last counts
-            yield from (found for found in _in_subject(Note(lines[0][2:200])) if found.topic == "version")
-        elif note.is_commit and before.endswith(":") and len(before.split()) > 2:
+        if paragraph.startswith("* ") and capture.is_commit:  # a squashed commit's steps, of which the last counts
+            yield from (found for found in _in_subject(ParsedCapture(lines[0][2:200])) if found.topic == "version")
+        elif capture.is_commit and before.endswith(":") and len(before.split()) > 2:
             continue  # an example, or a program's output
         elif all(fact_in(line).key and not re.search(r"^\s|:\s{2}", line) for line in lines):
             for line in reversed(lines):
                 if not re.match(r"[A-Z][a-z]*(?:-\w+)+:", line):  # a trailer
-                    yield from _facts(phrases.in_line(line, is_commit=note.is_commit))
+                    yield from _facts(phrases.in_line(line, is_commit=capture.is_commit))
 
 
-def _bump(found: re.Match[str], note: Note) -> Statement:
+def _bump(found: re.Match[str], capture: ParsedCapture) -> Statement:
     topic, was, now = re.sub("(?i)^the ", "", found["topic"]), _tidy(found["was"] or ""), _tidy(found["now"])
     if topic.lower() in ("version", "package version", "project version"):
         return Statement("version", now.removeprefix("v"), was.removeprefix("v"), "releases")
-    is_package = "." in now or "/" in topic or any(_MANIFEST.search(file) for file in note.files)
+    is_package = "." in now or "/" in topic or any(_MANIFEST.search(file) for file in capture.files)
     is_package = is_package and " " not in topic and topic.upper() != "MSRV" and not _QUANTITY.fullmatch(topic)
     is_named = bool(was) or " " not in topic or bool(re.search(r"(?i)\b(?:minimum|version)\b", topic))
     return Statement(

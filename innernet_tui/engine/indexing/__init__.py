@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages
-from innernet_tui.engine.store.passages import Progress
+from innernet_tui.engine.store.passages import IndexProgress
 from innernet_tui.engine.store.projects import Tx
 
 _PATIENCE = 3
@@ -37,4 +37,4 @@ def indexed(scope: Scope) -> Iterator[Tx]:
 
 
 def _is_current(tx: Tx) -> bool:
-    return passages.progress(tx) == Progress(tx.commits, tx.handoffs, tx.trunk.head)
+    return passages.progress(tx) == IndexProgress(tx.commits, tx.handoffs, tx.trunk.head)

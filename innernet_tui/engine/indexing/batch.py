@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from innernet_tui.engine.indexing.entries import Cut, Document
+from innernet_tui.engine.indexing.documents import CutPassage, Document
 from innernet_tui.engine.store import ledger_lines, passages, vectors
-from innernet_tui.engine.store.database import Shelf
-from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store.database import IndexPart
+from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text import ranking
 
@@ -16,7 +16,7 @@ _MOVED_ROW = 100
 _DOCUMENT_ROW = 100
 
 
-class Batch:
+class IndexBatch:
     """`progress` is how far the index will have read, and `slots` has the pages that the batch relies on."""
 
     def __init__(self, tx: Tx) -> None:
@@ -26,41 +26,41 @@ class Batch:
         self.ledgers: dict[int, list[ledger_lines.Dated]] = {}
         self._tx = tx
         self._first_id = (newest.id if (newest := passages.newest(tx)) else passages.id_range(tx).start) + 1
-        self._fresh: list[tuple[Placed, bytes]] = []
-        self._moved: list[Placed] = []
+        self._fresh: list[tuple[PassageRow, bytes]] = []
+        self._moved: list[PassageRow] = []
         self._gone: list[int] = []
-        self._added: dict[Shelf, list[Document]] = {}
-        self._removed: dict[Shelf, list[Document]] = {}
+        self._added: dict[IndexPart, list[Document]] = {}
+        self._removed: dict[IndexPart, list[Document]] = {}
 
-    def take(self, shelf: Shelf, documents: Iterator[Document]) -> int:
+    def take(self, part: IndexPart, documents: Iterator[Document]) -> int:
         """Returns how many there was room for."""
-        taken = self._added.setdefault(shelf, [])
+        taken = self._added.setdefault(part, [])
         while self.room > 0 and (document := next(documents, None)):
             taken.append(document)
             self.room -= len(document[1]) + _DOCUMENT_ROW
         return len(taken)
 
-    def add(self, passage: Cut) -> None:
-        placed, terms = passage.placed._replace(id=self._first_id + len(self._fresh)), passage.terms()
-        self._fresh.append((placed, terms))
-        self._added.setdefault(placed.shelf, []).append((placed.id, ranking.findable(terms)))
+    def add(self, passage: CutPassage) -> None:
+        row, terms = passage.row._replace(id=self._first_id + len(self._fresh)), passage.terms()
+        self._fresh.append((row, terms))
+        self._added.setdefault(row.part, []).append((row.id, ranking.findable(terms)))
         self.room -= len(terms) + _PASSAGE_ROW
 
-    def move(self, placed: Placed) -> None:
-        self._moved.append(placed)
+    def move(self, row: PassageRow) -> None:
+        self._moved.append(row)
         self.room -= _MOVED_ROW
 
-    def remove(self, placed: Placed) -> None:
-        ((_, terms),) = passages.with_terms(self._tx, [placed.id])
-        self._gone.append(placed.id)
-        self._removed.setdefault(placed.shelf, []).append((placed.id, ranking.findable(terms)))
+    def remove(self, row: PassageRow) -> None:
+        ((_, terms),) = passages.with_terms(self._tx, [row.id])
+        self._gone.append(row.id)
+        self._removed.setdefault(row.part, []).append((row.id, ranking.findable(terms)))
         self.room -= len(terms) + _PASSAGE_ROW
 
     def write(self, tx: Tx) -> None:
-        for shelf, documents in self._removed.items():
-            tx.sql.text_index.remove(shelf, documents)
-        for shelf, documents in self._added.items():
-            tx.sql.text_index.add(shelf, documents)
+        for part, documents in self._removed.items():
+            tx.sql.text_index.remove(part, documents)
+        for part, documents in self._added.items():
+            tx.sql.text_index.add(part, documents)
         passages.remove(tx, self._gone)
         vectors.remove(tx, self._gone)
         passages.move(tx, self._moved)

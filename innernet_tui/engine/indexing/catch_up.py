@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from innernet_tui.engine.indexing import entries, ledgers
-from innernet_tui.engine.indexing.batch import Batch
-from innernet_tui.engine.indexing.entries import Cut
+from innernet_tui.engine.indexing import documents, ledgers
+from innernet_tui.engine.indexing.batch import IndexBatch
+from innernet_tui.engine.indexing.documents import CutPassage
 from innernet_tui.engine.store import passages
-from innernet_tui.engine.store.passages import Placed, Progress
+from innernet_tui.engine.store.passages import IndexProgress, PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.engine.store.views import View
@@ -17,10 +17,10 @@ _READ_PER_INDEXED = 50  # looking for a ledger in an old version is this much qu
 
 
 class _Gone(NamedTuple):
-    placed: Placed
+    row: PassageRow
 
 
-_Step = Cut | Placed | _Gone  # a passage that is new, that has moved, or that is no longer on its page
+_Step = CutPassage | PassageRow | _Gone  # a passage that is new, that has moved, or that is no longer on its page
 
 
 class CatchUp:
@@ -37,14 +37,14 @@ class CatchUp:
         self._slot = ""
         self._steps: deque[_Step] = deque()  # what is left to do for the page in `_slot`
 
-    def prepare(self, tx: Tx) -> Batch:
+    def prepare(self, tx: Tx) -> IndexBatch:
         if _stamp(tx) != self._stamp:
             self._start(tx)
         self._follow(tx)
-        batch = Batch(tx)
+        batch = IndexBatch(tx)
         commits, handoffs, trunk = batch.progress
-        commits += batch.take("commits", entries.commits(tx, commits, tx.commits))
-        handoffs += batch.take("handoffs", entries.handoffs(tx, handoffs, tx.handoffs))
+        commits += batch.take("commits", documents.commits(tx, commits, tx.commits))
+        handoffs += batch.take("handoffs", documents.handoffs(tx, handoffs, tx.handoffs))
         while batch.room > 0 and (self._steps or self._waiting):
             if not self._steps:
                 self._slot = self._waiting.pop()
@@ -52,10 +52,10 @@ class CatchUp:
             batch.slots.add(self._slot)
             while batch.room > 0 and self._steps:
                 _take(self._steps.popleft(), batch)
-        batch.progress = Progress(commits, handoffs, trunk if self._steps or self._waiting else self._head)
+        batch.progress = IndexProgress(commits, handoffs, trunk if self._steps or self._waiting else self._head)
         return batch
 
-    def write(self, tx: Tx, batch: Batch) -> None:
+    def write(self, tx: Tx, batch: IndexBatch) -> None:
         """Unless another search has written to the index meanwhile, or one of the batch's pages has changed."""
         if _stamp(tx) != self._stamp:
             self._start(tx)
@@ -87,30 +87,30 @@ def _stamp(tx: Tx) -> object:
     return passages.progress(tx), passages.total(tx), passages.newest(tx)
 
 
-def _steps(tx: Tx, slot: str, batch: Batch) -> Iterator[_Step]:
+def _steps(tx: Tx, slot: str, batch: IndexBatch) -> Iterator[_Step]:
     """Passages whose text is unchanged keep their terms, so a small edit to a long page is cheap."""
     trunk = View(tx, tx.trunk)
-    unused: dict[bytes, list[Placed]] = {}
+    unused: dict[bytes, list[PassageRow]] = {}
     for old in reversed(passages.in_slot(tx, slot)):
         unused.setdefault(old.digest, []).append(old)
     state, length = trunk.get(slot), 0
-    for passage in entries.cut(tx, state) if state else ():
+    for passage in documents.cut(tx, state) if state else ():
         length += len(passage.body)
-        if not unused.get(passage.placed.digest):
+        if not unused.get(passage.row.digest):
             yield passage
-        elif (old := unused[passage.placed.digest].pop())[1:] != passage.placed[1:]:
-            yield passage.placed._replace(id=old.id)
+        elif (old := unused[passage.row.digest].pop())[1:] != passage.row[1:]:
+            yield passage.row._replace(id=old.id)
     yield from (_Gone(old) for left in unused.values() for old in left)
     if state and kind_of(slot) == "dimension" and (read := ledgers.unread(trunk, state.lineage, length)):
         batch.ledgers[state.lineage] = ledgers.current(trunk, state.lineage)
         batch.room -= read // _READ_PER_INDEXED
 
 
-def _take(step: _Step, batch: Batch) -> None:
+def _take(step: _Step, batch: IndexBatch) -> None:
     match step:
-        case Cut():
+        case CutPassage():
             batch.add(step)
-        case Placed():
+        case PassageRow():
             batch.move(step)
-        case _Gone(placed):
-            batch.remove(placed)
+        case _Gone(row):
+            batch.remove(row)

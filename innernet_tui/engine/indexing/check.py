@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from innernet_tui.engine.indexing import entries, ledgers
-from innernet_tui.engine.indexing.entries import Document
+from innernet_tui.engine.indexing import documents, ledgers
+from innernet_tui.engine.indexing.documents import Document
 from innernet_tui.engine.store import ledger_lines, passages, vectors
-from innernet_tui.engine.store.database import Shelf
-from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store.database import IndexPart
+from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
 from innernet_tui.text import ranking
 
-_Held = list[tuple[Placed, bytes]]
+_Held = list[tuple[PassageRow, bytes]]
 
 
 def faults(tx: Tx) -> Iterator[str]:
@@ -24,17 +24,17 @@ def faults(tx: Tx) -> Iterator[str]:
     if len(held) != passages.total(tx):
         yield "The search index has lost or gained passages."
     yield from _pages(tx, held, progress.trunk)
-    shelves: dict[Shelf, Iterable[Document]] = {
-        "present": ((placed.id, ranking.findable(terms)) for placed, terms in held if not placed.past),
-        "past": ((placed.id, ranking.findable(terms)) for placed, terms in held if placed.past),
-        "handoffs": entries.handoffs(tx, 0, progress.handoffs),
-        "commits": entries.commits(tx, 0, progress.commits),
+    parts: dict[IndexPart, Iterable[Document]] = {
+        "present": ((row.id, ranking.findable(terms)) for row, terms in held if not row.past),
+        "past": ((row.id, ranking.findable(terms)) for row, terms in held if row.past),
+        "handoffs": documents.handoffs(tx, 0, progress.handoffs),
+        "commits": documents.commits(tx, 0, progress.commits),
     }
-    for shelf, documents in shelves.items():
-        if not _finds(tx, shelf, documents):
-            what = {"present": "pages", "past": "ledger lines"}.get(shelf, shelf)
+    for part, expected in parts.items():
+        if not _finds(tx, part, expected):
+            what = {"present": "pages", "past": "ledger lines"}.get(part, part)
             yield f"The search index does not have the words of the {what}."
-    sizes = {placed.id: terms.count(b"\n") * vectors.DIMENSIONS for placed, terms in held}
+    sizes = {row.id: terms.count(b"\n") * vectors.DIMENSIONS for row, terms in held}
     if any(len(data) != sizes.get(id) for id, data in vectors.every(tx)):
         yield "The search index has a vector that fits no passage."
 
@@ -43,10 +43,10 @@ def _pages(tx: Tx, held: _Held, read_to: int) -> Iterator[str]:
     trunk = View(tx, tx.trunk)
     behind = View(tx, tx.trunk, read_to).slots_apart_from(trunk)
     by_slot: dict[str, _Held] = {}
-    for placed, terms in held:
-        by_slot.setdefault(placed.slot, []).append((placed._replace(id=0), terms))
+    for row, terms in held:
+        by_slot.setdefault(row.slot, []).append((row._replace(id=0), terms))
     for state in trunk.listed():
-        expected = [(passage.placed, passage.terms()) for passage in entries.cut(tx, state)]
+        expected = [(passage.row, passage.terms()) for passage in documents.cut(tx, state)]
         found = by_slot.pop(state.slot, [])
         matches = _will_match(found, expected) if state.slot in behind else sorted(found) == sorted(expected)
         if not matches or not _has_its_ledger(tx, state):
@@ -56,7 +56,7 @@ def _pages(tx: Tx, held: _Held, read_to: int) -> Iterator[str]:
 
 def _will_match(found: _Held, expected: _Held) -> bool:
     """Of a page that has changed since, the next search keeps the passages whose text is the same."""
-    kept = {placed.digest: (placed.title, placed.past, terms) for placed, terms in expected}
+    kept = {row.digest: (row.title, row.past, terms) for row, terms in expected}
     return all(kept.get(one.digest) in (None, (one.title, one.past, terms)) for one, terms in found)
 
 
@@ -66,11 +66,11 @@ def _has_its_ledger(tx: Tx, state: State) -> bool:
     return upto <= tx.trunk.head and set(lines) == set(logged)
 
 
-def _finds(tx: Tx, shelf: Shelf, documents: Iterable[Document]) -> bool:
+def _finds(tx: Tx, part: IndexPart, documents: Iterable[Document]) -> bool:
     """Whether each term leads to just the documents that have it."""
     holders: dict[str, list[int]] = {}
     for id, terms in documents:
         for term in {"", *terms.split(" ")}:
             holders.setdefault(term, []).append(id)
-    postings = tx.sql.text_index.postings(shelf, passages.id_range(tx))
+    postings = tx.sql.text_index.postings(part, passages.id_range(tx))
     return all(sorted(ids) == sorted(holders.pop(term, ())) for term, ids in postings) and not holders

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import zstandard
 
-from innernet_tui.engine.store.database import ID_BITS, Row, Shelf, count, in_batches
+from innernet_tui.engine.store.database import ID_BITS, IndexPart, Row, count, in_batches
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import StoreError
 
 _COLUMNS = "id, slot, digest, title, line, start, stop, anchor, past"
 
 
-class Progress(NamedTuple):
+class IndexProgress(NamedTuple):
     """The last commit whose message, the last handoff, and the trunk commit whose pages are in the index."""
 
     commits: int = 0
@@ -20,7 +20,7 @@ class Progress(NamedTuple):
     trunk: int = 0
 
 
-class Placed(NamedTuple):
+class PassageRow(NamedTuple):
     id: int
     slot: str
     digest: bytes
@@ -32,7 +32,7 @@ class Placed(NamedTuple):
     past: int
 
     @property
-    def shelf(self) -> Shelf:
+    def part(self) -> IndexPart:
         return "past" if self.past else "present"
 
 
@@ -41,16 +41,16 @@ def id_range(tx: Tx) -> range:
     return range((tx.project - 1) << ID_BITS, tx.project << ID_BITS)
 
 
-def progress(tx: Tx) -> Progress:
+def progress(tx: Tx) -> IndexProgress:
     row = tx.sql.one("SELECT commits, handoffs, trunk FROM search_progress WHERE project_id = ?", (tx.project,))
-    return Progress(*row or ())
+    return IndexProgress(*row or ())
 
 
 def total(tx: Tx) -> int:
     return count(tx.sql, "SELECT passages FROM search_progress WHERE project_id = ?", (tx.project,))
 
 
-def save_progress(tx: Tx, progress: Progress, passages: int) -> None:
+def save_progress(tx: Tx, progress: IndexProgress, passages: int) -> None:
     tx.sql.run(
         """INSERT INTO search_progress VALUES (?, ?, ?, ?, ?) ON CONFLICT (project_id) DO UPDATE SET
         commits = excluded.commits, handoffs = excluded.handoffs, trunk = excluded.trunk,
@@ -59,32 +59,32 @@ def save_progress(tx: Tx, progress: Progress, passages: int) -> None:
     )
 
 
-def newest(tx: Tx) -> Placed | None:
+def newest(tx: Tx) -> PassageRow | None:
     """The one with the highest id."""
     ids = id_range(tx)
     statement = f"SELECT {_COLUMNS} FROM passages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1"
     row = tx.sql.one(statement, (ids.start, ids.stop))
-    return Placed._make(row) if row else None
+    return PassageRow._make(row) if row else None
 
 
-def in_slot(tx: Tx, slot: str) -> list[Placed]:
+def in_slot(tx: Tx, slot: str) -> list[PassageRow]:
     statement = f"SELECT {_COLUMNS} FROM passages WHERE project_id = ? AND slot = ? ORDER BY id"
-    return [Placed._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
+    return [PassageRow._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
 
 
-def opening(tx: Tx, slot: str) -> list[Placed]:
+def opening(tx: Tx, slot: str) -> list[PassageRow]:
     """The first two passages of a page, since the first is often only its title."""
     statement = f"SELECT {_COLUMNS} FROM passages WHERE project_id = ? AND slot = ? AND past = 0 ORDER BY start LIMIT 2"
-    return [Placed._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
+    return [PassageRow._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
 
 
-def with_ids(tx: Tx, ids: Sequence[int]) -> list[Placed]:
+def with_ids(tx: Tx, ids: Sequence[int]) -> list[PassageRow]:
     """In the order asked for."""
-    found = {row[0]: Placed._make(row) for row in _by_id(tx, _COLUMNS, ids)}
+    found = {row[0]: PassageRow._make(row) for row in _by_id(tx, _COLUMNS, ids)}
     return [found[id] for id in ids if id in found]
 
 
-def with_terms(tx: Tx, ids: Sequence[int]) -> list[tuple[Placed, bytes]]:
+def with_terms(tx: Tx, ids: Sequence[int]) -> list[tuple[PassageRow, bytes]]:
     """In no special order."""
     return _inflated(_by_id(tx, f"{_COLUMNS}, terms", ids))
 
@@ -94,11 +94,11 @@ def ids_in_slot(tx: Tx, slot: str, limit: int) -> list[int]:
     return [id for (id,) in tx.sql.all(statement, (tx.project, slot, limit))]
 
 
-def every(tx: Tx) -> list[tuple[Placed, bytes]]:
+def every(tx: Tx) -> list[tuple[PassageRow, bytes]]:
     return _inflated(tx.sql.all(f"SELECT {_COLUMNS}, terms FROM passages WHERE project_id = ?", (tx.project,)))
 
 
-def add(tx: Tx, passages: Iterable[tuple[Placed, bytes]]) -> None:
+def add(tx: Tx, passages: Iterable[tuple[PassageRow, bytes]]) -> None:
     deflate = zstandard.ZstdCompressor().compress
     tx.sql.many(
         f"INSERT INTO passages (project_id, {_COLUMNS}, terms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -106,7 +106,7 @@ def add(tx: Tx, passages: Iterable[tuple[Placed, bytes]]) -> None:
     )
 
 
-def move(tx: Tx, passages: Iterable[Placed]) -> None:
+def move(tx: Tx, passages: Iterable[PassageRow]) -> None:
     tx.sql.many(
         "UPDATE passages SET line = ?, start = ?, stop = ?, anchor = ? WHERE id = ?",
         [(placed.line, placed.start, placed.stop, placed.anchor, placed.id) for placed in passages],
@@ -132,9 +132,9 @@ def _by_id(tx: Tx, columns: str, ids: Sequence[int]) -> Iterator[Row]:
         yield from tx.sql.all(f"SELECT {columns} FROM passages WHERE id IN ({','.join('?' * len(batch))})", batch)
 
 
-def _inflated(rows: Iterable[Row]) -> list[tuple[Placed, bytes]]:
+def _inflated(rows: Iterable[Row]) -> list[tuple[PassageRow, bytes]]:
     inflate = zstandard.ZstdDecompressor().decompress
     try:
-        return [(Placed._make(row[:-1]), inflate(row[-1])) for row in rows]
+        return [(PassageRow._make(row[:-1]), inflate(row[-1])) for row in rows]
     except zstandard.ZstdError:
         raise StoreError("The search index is damaged. `innernet-tui reindex` builds it anew.") from None

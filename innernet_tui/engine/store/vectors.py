@@ -4,23 +4,23 @@ from collections.abc import Iterable
 from secrets import randbits
 from typing import NamedTuple
 
-from innernet_tui.engine.store.passages import Placed, id_range
+from innernet_tui.engine.store.passages import PassageRow, id_range
 from innernet_tui.engine.store.projects import Tx
 
 DIMENSIONS = 384  # and as many bytes
 
 
-class Progress(NamedTuple):
+class IndexProgress(NamedTuple):
     """`trunk` is the last commit at which no passage was waiting. `stamp` changes whenever vectors are added."""
 
     trunk: int
     stamp: int
 
 
-def progress(tx: Tx) -> Progress | None:
+def progress(tx: Tx) -> IndexProgress | None:
     """None unless the project matches by meaning."""
     row = tx.sql.one("SELECT trunk, stamp FROM vector_progress WHERE project_id = ?", (tx.project,))
-    return Progress(*row) if row else None
+    return IndexProgress(*row) if row else None
 
 
 def turn_on(tx: Tx) -> None:
@@ -39,7 +39,7 @@ def waiting(tx: Tx) -> list[int]:
     return [id for (id,) in tx.sql.all(statement, _bounds(tx) * 2)]
 
 
-def add(tx: Tx, made: Iterable[tuple[Placed, bytes]]) -> None:
+def add(tx: Tx, made: Iterable[tuple[PassageRow, bytes]]) -> None:
     """A passage may have gone since it was read, and another may have its id."""
     tx.sql.many(
         "INSERT INTO vectors (id, data) SELECT id, ? FROM passages WHERE id = ? AND digest = ? ON CONFLICT DO NOTHING",

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from innernet_tui.engine.branches import merge
 from innernet_tui.engine.branches.three_way import branch_deltas
 from innernet_tui.engine.context import relevance
-from innernet_tui.engine.folding.apply_edits import Desk
-from innernet_tui.engine.folding.drafts import Drafts
+from innernet_tui.engine.folding.apply_edits import EditApplier
 from innernet_tui.engine.folding.edits import Rewrite
 from innernet_tui.engine.folding.inputs import is_prose
-from innernet_tui.engine.folding.notes import Note
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture
+from innernet_tui.engine.folding.working_pages import WorkingPages
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
@@ -29,12 +29,14 @@ _MOST_PAGES = 4
 _PAGE_CHARACTERS = 3000
 
 
-def pages_for(scope: Scope, notes: Sequence[Note]) -> dict[str, str]:
+def pages_for(scope: Scope, notes: Sequence[ParsedCapture]) -> dict[str, str]:
     """The prose that the notes bear on most, with the edits that already wait. Of a long page, only that part."""
     with indexed(scope) as tx:
         drafts, trunk = _drafts(tx, _standing(tx))[0], View(tx, tx.trunk)
-        found = [match for note in notes for match in relevance.ranked(tx, "present", read_intent(note.subject).words)]
-        places = [(match.placed.slot, match.placed.start) for match in sorted(found, key=lambda m: -max(m.scores))]
+        found = [
+            match for capture in notes for match in relevance.ranked(tx, "present", read_intent(capture.subject).words)
+        ]
+        places = [(match.row.slot, match.row.start) for match in sorted(found, key=lambda m: -max(m.scores))]
         pages: dict[str, str] = {}
         for slot, start in (*places, (slot_of("overview", "dimension"), 0)):
             state = trunk.get(slot) if kind_of(slot) == "dimension" and len(pages) < _MOST_PAGES else None
@@ -46,20 +48,20 @@ def pages_for(scope: Scope, notes: Sequence[Note]) -> dict[str, str]:
 
 
 def propose_on_branch(
-    scope: Scope, tx: Tx, edits: Sequence[tuple[Note, Rewrite | str]]
+    scope: Scope, tx: Tx, edits: Sequence[tuple[ParsedCapture, Rewrite | str]]
 ) -> tuple[list[str], str | None]:
     """What became of each edit, and the branch if any was made."""
     branch = _standing(tx)
     drafts, changed = _drafts(tx, branch)
-    desk = Desk(tx, drafts, {})
-    outcomes = [edit if isinstance(edit, str) else " ".join(desk.apply(edit, note)) for note, edit in edits]
+    desk = EditApplier(tx, drafts, {})
+    outcomes = [edit if isinstance(edit, str) else " ".join(desk.apply(edit, capture)) for capture, edit in edits]
     if not (checked := drafts.edits()):
         return outcomes, None
     if branch is None:
         name = f"{BRANCH}-{tx.commits}" if chains.named(tx, BRANCH) else BRANCH
         branch = scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": _SUMMARY})
     branch = _caught_up(scope, tx, branch, [slot for slot in checked if slot not in changed])
-    subjects = list(dict.fromkeys(note.subject for note, _ in edits))
+    subjects = list(dict.fromkeys(capture.subject for capture, _ in edits))
     message = f"Rewrite from {count(len(subjects), 'capture')}\n\n" + "\n".join(f"- {line}" for line in subjects)
     save.save(scope, tx, branch, checked, message, "fold")
     return [
@@ -78,10 +80,10 @@ def _standing(tx: Tx) -> Chain | None:
     return next((chain for chain in active if chain.name.rstrip("0123456789").rstrip("-") == BRANCH), None)
 
 
-def _drafts(tx: Tx, branch: Chain | None) -> tuple[Drafts, set[str]]:
+def _drafts(tx: Tx, branch: Chain | None) -> tuple[WorkingPages, set[str]]:
     """The branch's text of the pages that it changes, and trunk's present text of the rest; and the former's slots."""
     changed = {slot for delta in branch_deltas(tx, branch) for slot in delta.slots} if branch else set()
-    return Drafts(lambda slot: View(tx, branch if branch and slot in changed else tx.trunk)), changed
+    return WorkingPages(lambda slot: View(tx, branch if branch and slot in changed else tx.trunk)), changed
 
 
 def _caught_up(scope: Scope, tx: Tx, branch: Chain, slots: Sequence[str]) -> Chain:

@@ -9,9 +9,9 @@ from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.pages import TRUNK
 
 
-class Tally:
+class ReplayedCaptures:
     def __init__(self) -> None:
-        self.entries: dict[int, CaptureRow] = {}
+        self.rows: dict[int, CaptureRow] = {}
         self.heard: dict[str, FoldedFact] = {}
         self.repo_line: RepoLine | None = None
         self._keys: set[str] = set()
@@ -22,19 +22,19 @@ class Tally:
             return
         details = record.details
         if record.action == "capture":
-            entry = row_of(record)
+            row = row_of(record)
             is_whole = record.attachment and record.branch == TRUNK and "at" in details
-            if not is_whole or entry.number != len(self.entries) + 1 or entry.key in self._keys:
+            if not is_whole or row.number != len(self.rows) + 1 or row.key in self._keys:
                 yield "is not the next capture"
-            self.entries[entry.number] = entry
-            self._keys.add(entry.key)
+            self.rows[row.number] = row
+            self._keys.add(row.key)
         landed, folded = details.get("landed", ()), dict(details.get("folded", ()))
-        if not all(number in self.entries for number in (*landed, *folded)):
+        if not all(number in self.rows for number in (*landed, *folded)):
             yield "names a capture that does not exist"
             return
         for number in landed:
-            self.entries[number] = self.entries[number]._replace(unmerged=0, fold=None, outcome="")
+            self.rows[number] = self.rows[number]._replace(unmerged=0, fold=None, outcome="")
         for number, outcome in folded.items():
-            self.entries[number] = self.entries[number]._replace(fold=record.serial, outcome=outcome)
+            self.rows[number] = self.rows[number]._replace(fold=record.serial, outcome=outcome)
         self.heard |= {topic: FoldedFact._make(fact) for topic, fact in details.get("facts", {}).items()}
         self.repo_line = repo_line_of(record) or self.repo_line

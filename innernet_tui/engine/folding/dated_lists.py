@@ -25,7 +25,7 @@ _MOST_BRANCHES = 8
 _ENTRY = re.compile(r"(?m)^- (.+) \((\d{4}-\d\d-\d\d), ([0-9a-f]{7}|capture \d+)\)(?:\n|\Z)((?:  .*(?:\n|\Z))*)")
 
 
-class Shelf(NamedTuple):
+class ListSection(NamedTuple):
     """A section of a page, and how many entries it holds. If it `prizes_reasons`, those with none leave first."""
 
     page: str
@@ -34,18 +34,18 @@ class Shelf(NamedTuple):
     prizes_reasons: bool = False
 
 
-CHANGES = Shelf(RECENT, "Changes", 15)
-UPKEEP = Shelf(RECENT, "Upkeep", 5)
-DECIDED = Shelf(DECISIONS, "Decided", 30, prizes_reasons=True)
-CHOICES = Shelf(DECISIONS, "Choices", 15, prizes_reasons=True)
-RETIRED = Shelf(DECISIONS, "Deprecated or dropped", 12)
+CHANGES = ListSection(RECENT, "Changes", 15)
+UPKEEP = ListSection(RECENT, "Upkeep", 5)
+DECIDED = ListSection(DECISIONS, "Decided", 30, prizes_reasons=True)
+CHOICES = ListSection(DECISIONS, "Choices", 15, prizes_reasons=True)
+RETIRED = ListSection(DECISIONS, "Deprecated or dropped", 12)
 
 
-def branch_shelf(branch: str) -> Shelf:
-    return Shelf(IN_PROGRESS, f"{_BRANCH}`{branch}`" if branch else f"{_BRANCH}(none)", 5)
+def branch_section(branch: str) -> ListSection:
+    return ListSection(IN_PROGRESS, f"{_BRANCH}`{branch}`" if branch else f"{_BRANCH}(none)", 5)
 
 
-class Entry(NamedTuple):
+class DatedItem(NamedTuple):
     subject: str
     date: str
     ref: str
@@ -59,40 +59,40 @@ class Entry(NamedTuple):
         return f"- {subject} ({self.date}, {self.ref})\n" + (f"  {reason}\n" if reason else "")
 
 
-class _Placed(NamedTuple):
-    entry: Entry
+class _ItemOnPage(NamedTuple):
+    item: DatedItem
     start: int
     end: int
 
 
-def filed(text: str, shelf: Shelf, entry: Entry) -> str:
-    """With the entry in date order. The oldest leave a shelf that is full."""
-    there = [placed for placed in _entries(text) if placed.entry.heading == shelf.heading]
+def filed(text: str, section: ListSection, item: DatedItem) -> str:
+    """With the item in date order. The oldest leave a section that is full."""
+    there = [placed for placed in _items(text) if placed.item.heading == section.heading]
     if there:
-        at = next((placed.start for placed in there if placed.entry.date <= entry.date), there[-1].end)
-        text = ended(text[:at]) + entry.text() + text[at:]
+        at = next((placed.start for placed in there if placed.item.date <= item.date), there[-1].end)
+        text = ended(text[:at]) + item.text() + text[at:]
     else:
-        text = _with_first_entry(text, shelf, entry)
-    if len(there) >= shelf.most:
-        kept = [placed.entry for placed in _entries(text) if placed.entry.heading == shelf.heading]
-        newest = shelf.most // 3
-        staying = kept[:newest] + sorted(kept[newest:], key=lambda entry: shelf.prizes_reasons and not entry.reason)
-        text = withdrawn(text, set(staying[shelf.most :]).__contains__)[0]
-    if shelf.page == IN_PROGRESS and not there:
-        by_age = sorted((placed.entry for placed in _entries(text)), key=lambda entry: entry.date, reverse=True)
-        stale = list(dict.fromkeys(entry.heading for entry in by_age if entry.heading.startswith(_BRANCH)))
-        text = withdrawn(text, lambda entry: entry.heading in stale[_MOST_BRANCHES:])[0]
+        text = _with_first_item(text, section, item)
+    if len(there) >= section.most:
+        kept = [placed.item for placed in _items(text) if placed.item.heading == section.heading]
+        newest = section.most // 3
+        staying = kept[:newest] + sorted(kept[newest:], key=lambda item: section.prizes_reasons and not item.reason)
+        text = withdrawn(text, set(staying[section.most :]).__contains__)[0]
+    if section.page == IN_PROGRESS and not there:
+        by_age = sorted((placed.item for placed in _items(text)), key=lambda item: item.date, reverse=True)
+        stale = list(dict.fromkeys(item.heading for item in by_age if item.heading.startswith(_BRANCH)))
+        text = withdrawn(text, lambda item: item.heading in stale[_MOST_BRANCHES:])[0]
     return text
 
 
-def withdrawn(text: str, matches: Callable[[Entry], bool]) -> tuple[str, list[Entry]]:
+def withdrawn(text: str, matches: Callable[[DatedItem], bool]) -> tuple[str, list[DatedItem]]:
     """The page without the entries that match, nor the headings that they leave empty; and those entries."""
-    gone = [placed for placed in _entries(text) if matches(placed.entry)]
+    gone = [placed for placed in _items(text) if matches(placed.item)]
     for placed in reversed(gone):
         text = text[: placed.start] + text[placed.end :]
-    for heading in {placed.entry.heading for placed in gone}:
+    for heading in {placed.item.heading for placed in gone}:
         text = re.sub(rf"\n## {re.escape(heading)}\n\s*?(?=\n##? |\Z)", "", text)
-    return text, [placed.entry for placed in gone]
+    return text, [placed.item for placed in gone]
 
 
 def appended(text: str, block: str) -> str:
@@ -103,23 +103,23 @@ def appended(text: str, block: str) -> str:
     return f"{above}\n\n" * bool(above) + ended(block) + f"\n{text[at:]}" * bool(heading)
 
 
-def _with_first_entry(text: str, shelf: Shelf, entry: Entry) -> str:
+def _with_first_item(text: str, section: ListSection, item: DatedItem) -> str:
     found = headings(text)
-    if own := next((heading for heading in found if heading.title == shelf.heading), None):
-        return f"{ended(text[: own.end])}\n{entry.text()}{text[own.end :]}"
-    section = f"## {shelf.heading}\n\n{entry.text()}"
-    order = [shelf.heading for shelf in (CHANGES, UPKEEP, DECIDED, CHOICES, RETIRED)]
-    later = tuple(order[order.index(shelf.heading) + 1 :]) if shelf.heading in order else (_BRANCH,)
+    if own := next((heading for heading in found if heading.title == section.heading), None):
+        return f"{ended(text[: own.end])}\n{item.text()}{text[own.end :]}"
+    block = f"## {section.heading}\n\n{item.text()}"
+    order = [section.heading for section in (CHANGES, UPKEEP, DECIDED, CHOICES, RETIRED)]
+    later = tuple(order[order.index(section.heading) + 1 :]) if section.heading in order else (_BRANCH,)
     if below := next((heading for heading in found if heading.title.startswith(later)), None):
-        return f"{text[: below.start]}{section}\n{text[below.start :]}"
-    return appended(text, section)
+        return f"{text[: below.start]}{block}\n{text[below.start :]}"
+    return appended(text, block)
 
 
-def _entries(text: str) -> list[_Placed]:
+def _items(text: str) -> list[_ItemOnPage]:
     found = headings(text)
     ends = [*(heading.start for heading in found[1:]), len(text)]
     return [
-        _Placed(Entry(item[1], item[2], item[3], item[4].strip(), heading.title), *item.span())
+        _ItemOnPage(DatedItem(item[1], item[2], item[3], item[4].strip(), heading.title), *item.span())
         for heading, end in zip(found, ends, strict=False)
         if heading.title.lower() != "history"
         for item in _ENTRY.finditer(text, heading.end, end)

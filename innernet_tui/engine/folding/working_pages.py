@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from itertools import islice
 
-from innernet_tui.engine.folding.listings import BLANK_PAGES
+from innernet_tui.engine.folding.dated_lists import BLANK_PAGES
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.records import State, slot_of
@@ -13,7 +13,7 @@ from innernet_tui.model.pages import ABSENT, Edit
 _VERSIONS_LOOKED_AT = 50
 
 
-class Drafts:
+class WorkingPages:
     def __init__(self, view_of: Callable[[str], View]) -> None:
         """`view_of` gives the view that a slot is read from."""
         self._view_of = view_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from innernet_tui.engine.store import contents, passages
-from innernet_tui.engine.store import handoffs as notes
-from innernet_tui.engine.store.passages import Placed
+from innernet_tui.engine.store import handoffs as handoff_store
+from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.text import passages as cutting
@@ -18,10 +18,10 @@ _COMMITS_READ = 200
 _HANDOFFS_READ = 20
 
 
-class Cut(NamedTuple):
+class CutPassage(NamedTuple):
     """A passage with no id yet. `title` has the name of its `page` and the headings above it."""
 
-    placed: Placed
+    row: PassageRow
     page: str
     title: str
     body: str
@@ -29,10 +29,10 @@ class Cut(NamedTuple):
     def terms(self) -> bytes:
         """The page's name counts as words of its first passage, so that the name finds the page once."""
         first, *rest = cutting.pieces(self.body)
-        return ranking.passage_terms(self.title, [first if self.placed.start else f"{self.page}\n{first}", *rest])
+        return ranking.passage_terms(self.title, [first if self.row.start else f"{self.page}\n{first}", *rest])
 
 
-def cut(tx: Tx, state: State) -> Iterator[Cut]:
+def cut(tx: Tx, state: State) -> Iterator[CutPassage]:
     text = contents.read(tx, state.version)
     found = cutting.passages(text, kind_of(state.slot))
     for (path, line, start, stop, past), anchor in zip(found, cutting.anchors(found), strict=True):
@@ -40,8 +40,8 @@ def cut(tx: Tx, state: State) -> Iterator[Cut]:
         title = " ".join([state.name, *headings])
         fingerprint = bytes.fromhex(digest(f"{past} {not start} {title}\n{body}".encode()))[:8]
         heading = headings[-1] if headings else ""
-        placed = Placed(0, state.slot, fingerprint, heading, line, start, stop, anchor, int(past))
-        yield Cut(placed, state.name, title, body)
+        row = PassageRow(0, state.slot, fingerprint, heading, line, start, stop, anchor, int(past))
+        yield CutPassage(row, state.name, title, body)
 
 
 def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:
@@ -54,5 +54,5 @@ def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:
 def handoffs(tx: Tx, after: int, last: int) -> Iterator[Document]:
     ids = passages.id_range(tx)
     for first in range(after + 1, last + 1, _HANDOFFS_READ):
-        for note, *_ in notes.between(tx, first, min(first + _HANDOFFS_READ - 1, last)):
-            yield ids[note.number], index_terms(f"{note.scope}\n{note.content}")
+        for handoff, *_ in handoff_store.between(tx, first, min(first + _HANDOFFS_READ - 1, last)):
+            yield ids[handoff.number], index_terms(f"{handoff.scope}\n{handoff.content}")

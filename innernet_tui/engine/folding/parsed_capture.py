@@ -22,7 +22,7 @@ _CAUSE = re.compile(
 )
 
 
-class Note(NamedTuple):
+class ParsedCapture(NamedTuple):
     """`at` is when it happened, in UTC milliseconds. `ref` is how a page cites it."""
 
     subject: str
@@ -35,8 +35,8 @@ class Note(NamedTuple):
     unmerged: bool = False
     tags: tuple[str, ...] = ()
     closes: tuple[str, ...] = ()
-    replaced: "Note | None" = None
-    reverted: "Note | None" = None
+    replaced: "ParsedCapture | None" = None
+    reverted: "ParsedCapture | None" = None
 
     @property
     def ref(self) -> str:
@@ -51,7 +51,7 @@ class Note(NamedTuple):
         return bool(_MERGE.match(self.subject) or _PULL_REQUEST.match(self.subject))
 
 
-def read_note(content: str) -> Note:
+def parse_capture(content: str) -> ParsedCapture:
     files: tuple[str, ...] = ()
     if stat := _DIFFSTAT.match(content, max(content.rfind("\n\n"), 0)):
         content = content[: stat.start()]
@@ -63,7 +63,7 @@ def read_note(content: str) -> Note:
         subject, closes = f"{title} ({pull[1]})" if title else subject, (pull[2],)
     elif merge := _MERGE.match(subject):
         closes = (merge[1].removeprefix("origin/"),)
-    return Note(shortened(subject, _SUBJECT_CHARACTERS), body.strip("\n"), files, closes=closes)
+    return ParsedCapture(shortened(subject, _SUBJECT_CHARACTERS), body.strip("\n"), files, closes=closes)
 
 
 def plain(subject: str) -> str:

@@ -10,8 +10,8 @@ import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from innernet_tui.engine.folding.edits import Answer, Rewrite
-from innernet_tui.engine.folding.notes import Note, shortened
-from innernet_tui.engine.folding.settings import Settings
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, shortened
+from innernet_tui.engine.folding.settings import FoldSettings
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.limits import MB
@@ -55,11 +55,15 @@ class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
 
 
-def ask(settings: Settings, notes: Sequence[Note], pages: Mapping[str, str]) -> Iterator[Answer]:
-    numbers = [note.number for note in notes]
+def ask(settings: FoldSettings, notes: Sequence[ParsedCapture], pages: Mapping[str, str]) -> Iterator[Answer]:
+    numbers = [capture.number for capture in notes]
     captures = [
-        {"capture": note.number, "date": iso_time(note.at)[:10], "text": f"{note.subject}\n{note.body[:800]}".strip()}
-        for note in notes
+        {
+            "capture": capture.number,
+            "date": iso_time(capture.at)[:10],
+            "text": f"{capture.subject}\n{capture.body[:800]}".strip(),
+        }
+        for capture in notes
     ]
     question = mask(json.dumps({"pages": pages, "captures": captures}, ensure_ascii=False, indent=1))
     request = {
@@ -122,7 +126,7 @@ def _edits_in(answer: bytes) -> list[_Edit]:
         ) from None
 
 
-def _post(settings: Settings, request: Mapping[str, Any]) -> bytes:
+def _post(settings: FoldSettings, request: Mapping[str, Any]) -> bytes:
     url, is_loopback = _endpoint(settings)
     where = f"The model at {url.netloc.decode()}"
     headers = {"Authorization": f"Bearer {settings.key}"} if settings.key else {}
@@ -146,7 +150,7 @@ def _post(settings: Settings, request: Mapping[str, Any]) -> bytes:
     return bytes(answer)
 
 
-def _endpoint(settings: Settings) -> tuple[httpx.URL, bool]:
+def _endpoint(settings: FoldSettings) -> tuple[httpx.URL, bool]:
     try:
         url = httpx.URL(settings.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions")
     except httpx.InvalidURL:
