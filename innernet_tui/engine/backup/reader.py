@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from innernet_tui.engine.backup.replay import Replay
 from innernet_tui.engine.backup.writer import FORMAT, FORMAT_VERSION
-from innernet_tui.engine.folding.tally import Tally
+from innernet_tui.engine.folding.replay import ReplayedCaptures
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.store.journal import is_about_captures
 from innernet_tui.engine.store.records import HandoffRecord, Record, digest, kind_of, slot_of, to_json
@@ -127,8 +127,8 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
     about = _Genesis.model_validate(genesis["commit"]["details"])
     _require(0 <= about.created_at < _LATEST_TIME, "a time is out of range")
     require_text(about.name + about.type + about.tagline, "The project's name")
-    replay, tally, versions = Replay(), Tally(), set[str]()
-    _check_commit(replay, tally, versions, genesis)
+    replay, captured, versions = Replay(), ReplayedCaptures(), set[str]()
+    _check_commit(replay, captured, versions, genesis)
     trunk_heads, handoffs, rows = set[int](), 0, 0
     for line in lines:
         if "text" in line:
@@ -139,7 +139,7 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
                 save.stored_form(text, slot[2:], "node")
             versions.add(digest(text.encode()))
         elif "commit" in line:
-            _check_commit(replay, tally, versions, line)
+            _check_commit(replay, captured, versions, line)
         elif "row" in line:
             _check_row(replay.serial, versions, line)
             rows += 1
@@ -154,14 +154,14 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
     return Checked((about.name, about.type, about.tagline, about.created_at), forks)
 
 
-def _check_commit(replay: Replay, tally: Tally, versions: set[str], line: dict[str, Any]) -> None:
+def _check_commit(replay: Replay, captured: ReplayedCaptures, versions: set[str], line: dict[str, Any]) -> None:
     record = record_from(line["commit"])
     details = _Details.model_validate(record.details)
     if faults := replay.follow(line["hash"], record):
         raise ValueError(faults[0])
     if is_about_captures(record):
         _CaptureDetails.model_validate_json(to_json(record.details))
-        for fault in tally.follow(record):
+        for fault in captured.follow(record):
             raise ValueError(f"a commit {fault}")
     require_text(record.message + record.author, "A commit")
     _require(0 <= record.created_at < _LATEST_TIME, "a time is out of range")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from innernet_tui.engine.backup.replay import Replay
-from innernet_tui.engine.folding.tally import Tally
+from innernet_tui.engine.folding.replay import ReplayedCaptures
 from innernet_tui.engine.indexing import check
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, chains, contents, handoffs, journal, projects
@@ -36,13 +36,13 @@ def _verify_history(tx: Tx) -> Verdict:
     if damage := tx.sql.damage():
         return Verdict(False, 0, 0, 0, tuple(f"The database file is damaged: {line}" for line in damage))
     intact = dict(contents.check_all(tx))
-    replay, tally = Replay(), Tally()
+    replay, captured = Replay(), ReplayedCaptures()
     checks = chain(
-        _log(tx, replay, tally, intact),
+        _log(tx, replay, captured, intact),
         _project(tx, replay),
         _chains(tx, replay),
         _handoffs(tx),
-        _captures(tx, tally),
+        _captures(tx, captured),
         _side_tables(tx, intact),
     )
     problems: list[str] = []
@@ -53,11 +53,11 @@ def _verify_history(tx: Tx) -> Verdict:
     return Verdict(not problems, tx.commits, len(intact), tx.handoffs, tuple(problems))
 
 
-def _log(tx: Tx, replay: Replay, tally: Tally, intact: dict[str, bool]) -> Iterator[str]:
+def _log(tx: Tx, replay: Replay, captured: ReplayedCaptures, intact: dict[str, bool]) -> Iterator[str]:
     for first, last in journal.batches(tx.commits):
         for hash, record in journal.records(tx, first, last):
             yield from replay.follow(hash, record)
-            yield from (f"Commit {hash[:12]} {fault}." for fault in tally.follow(record))
+            yield from (f"Commit {hash[:12]} {fault}." for fault in captured.follow(record))
             names = {write.version: repr(write.name) for write in record.writes}
             for version in record.versions():
                 if not intact.get(version):
@@ -98,14 +98,14 @@ def _handoffs(tx: Tx) -> Iterator[str]:
                 yield f"Handoff {number} does not match its hash."
 
 
-def _captures(tx: Tx, tally: Tally) -> Iterator[str]:
+def _captures(tx: Tx, captured: ReplayedCaptures) -> Iterator[str]:
     stored = captures.every(tx)
-    for number in sorted(stored.keys() | tally.entries.keys()):
-        if stored.get(number) != tally.entries.get(number):
+    for number in sorted(stored.keys() | captured.rows.keys()):
+        if stored.get(number) != captured.rows.get(number):
             yield f"The state of capture {number} does not match the log."
-    if captures.repo_line(tx) != tally.repo_line:
+    if captures.repo_line(tx) != captured.repo_line:
         yield "The repo line does not match the log."
-    if captures.all_heard(tx) != tally.heard:
+    if captures.all_heard(tx) != captured.heard:
         yield "The dates of folded facts do not match the log."
 
 

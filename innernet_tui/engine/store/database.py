@@ -20,7 +20,7 @@ _PARAMETERS_AT_ONCE = 500
 T = TypeVar("T")
 Row = tuple[Any, ...]
 Mode = Literal["read", "write", "create"]  # "create" is a write that makes the store if there is none
-Shelf = Literal["present", "past", "handoffs", "commits"]
+IndexPart = Literal["present", "past", "handoffs", "commits"]
 
 
 class NoStore(NotFound):
@@ -33,15 +33,18 @@ class TextIndex(Protocol):
     A document is an id and its terms, with spaces between. A term is never taken apart or changed.
     """
 
-    def add(self, shelf: Shelf, documents: Iterable[tuple[int, str]]) -> None: ...
+    def add(self, part: IndexPart, documents: Iterable[tuple[int, str]]) -> None: ...
 
-    def remove(self, shelf: Shelf, documents: Iterable[tuple[int, str]]) -> None:
+    def remove(self, part: IndexPart, documents: Iterable[tuple[int, str]]) -> None:
         """Each document is given as it was added."""
 
-    def find(self, shelf: Shelf, words: Sequence[Word], ids: range, limit: int) -> list[int]:
+    def find(self, part: IndexPart, words: Sequence[Word], ids: range, limit: int) -> list[int]:
         """Documents among `ids` with every word, highest id first."""
 
-    def postings(self, shelf: Shelf, ids: range) -> Iterable[tuple[str, list[int]]]:
+    def terms_held(self, part: IndexPart, terms: Sequence[str], ids: range) -> list[str]:
+        """Those of the terms that some document has."""
+
+    def postings(self, part: IndexPart, ids: range) -> Iterable[tuple[str, list[int]]]:
         """Every term of the documents among `ids`, with those that a search for it finds. All have the term `''`."""
 
 

@@ -12,6 +12,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from innernet_tui.engine.store.database import STORE_FORMAT, Sql
+from innernet_tui.engine.store.derived import clear_search_index
 
 
 class Dialect(NamedTuple):
@@ -26,6 +27,8 @@ def migrate(sql: Sql, dialect: Dialect, old_format: int, new_format: int = STORE
     for step in range(old_format + 1, new_format + 1):
         for statement in _statements(step, dialect):
             sql.run(statement)
+    if 0 < old_format < 2 <= new_format:  # format 2 cuts words differently, so the next search indexes anew
+        clear_search_index(sql)
 
 
 def _statements(step: int, dialect: Dialect) -> Iterator[str]:

@@ -15,9 +15,9 @@ from innernet_tui.engine.store import sqlite_files
 from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
     STORE_FORMAT,
+    IndexPart,
     Mode,
     Row,
-    Shelf,
     TextIndex,
     like_pattern,
     nested,
@@ -90,8 +90,8 @@ class SqliteConnection:
         return isinstance(error, sqlite3.Error)
 
     def clear_text_index(self) -> None:
-        for shelf in get_args(Shelf):
-            self.run(f"INSERT INTO text_{shelf} (text_{shelf}) VALUES ('delete-all')")
+        for part in get_args(IndexPart):
+            self.run(f"INSERT INTO text_{part} (text_{part}) VALUES ('delete-all')")
 
     def damage(self) -> list[str]:
         try:
