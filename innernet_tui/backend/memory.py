@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from innernet_tui.backend.branches import Branches
 from innernet_tui.backend.captures import Captures
+from innernet_tui.backend.comments import Comments
 from innernet_tui.backend.folders import Folders
 from innernet_tui.backend.handoffs import Handoffs
 from innernet_tui.backend.history import History
+from innernet_tui.backend.inbox import Inbox
 from innernet_tui.backend.links import Links
 from innernet_tui.backend.pages import Pages
+from innernet_tui.backend.reviews import Reviews
 from innernet_tui.backend.roles import needs
 from innernet_tui.backend.rooms import Room
 from innernet_tui.model.actors import Actor
@@ -44,6 +47,15 @@ class Memory(Protocol):
 
     @property
     def links(self) -> Links: ...
+
+    @property
+    def comments(self) -> Comments: ...
+
+    @property
+    def reviews(self) -> Reviews: ...
+
+    @property
+    def inbox(self) -> Inbox: ...
 
     @needs("viewer")
     def revision(self) -> str:

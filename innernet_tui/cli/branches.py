@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import review
+from innernet_tui.cli import inbox, review
 from innernet_tui.cli.diffs import change_list
 from innernet_tui.cli.layout import short, subject, table, when
 from innernet_tui.cli.options import branch_argument, message_option, with_session
@@ -13,10 +13,11 @@ from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.branches import Branch, BranchList, MergeResult
 from innernet_tui.model.limits import LIST_ROWS
+from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 
 
-@click.group(commands=[review.diff, review.conflict, review.resolve, review.drop])
+@click.group(commands=[review.diff, inbox.read, review.conflict, review.resolve, review.drop])
 def branch() -> None:
     """Fork, review, resolve, merge, park and revive branches."""
 
@@ -97,6 +98,7 @@ def _row(branch: Branch) -> list[Span]:
         ("" if branch.status == "active" else branch.status, "quiet"),
         *((f"{sign}{number}" if number else "", style) for sign, number, style in counts),
         (when(branch.created_at)[:10], "quiet"),
+        (whose_turn(branch), "modified" if branch.your_turn else "quiet"),
         subject(branch.summary),
     ]
 

@@ -19,6 +19,8 @@ SECTIONS = {
     },
     "Working together": {
         "branch": "branches:branch",
+        "comment": "comments:comment",
+        "inbox": "inbox:inbox",
         "handoff": "handoffs:handoff",
     },
     "Agents": {

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from innernet_tui.engine.history.local_history import LocalHistory
     from innernet_tui.engine.links.local_links import LocalLinks
     from innernet_tui.engine.pages.local_pages import LocalPages
+    from innernet_tui.engine.review.local_comments import LocalComments
+    from innernet_tui.engine.review.local_inbox import LocalInbox
+    from innernet_tui.engine.review.local_reviews import LocalReviews
     from innernet_tui.engine.room import LocalRoom
     from innernet_tui.engine.scope import Scope
     from innernet_tui.model.context import Context
@@ -78,9 +81,27 @@ class LocalMemory:
 
         return LocalLinks(self.scope)
 
+    @cached_property
+    def comments(self) -> LocalComments:
+        from innernet_tui.engine.review.local_comments import LocalComments
+
+        return LocalComments(self.scope)
+
+    @cached_property
+    def reviews(self) -> LocalReviews:
+        from innernet_tui.engine.review.local_reviews import LocalReviews
+
+        return LocalReviews(self.scope)
+
+    @cached_property
+    def inbox(self) -> LocalInbox:
+        from innernet_tui.engine.review.local_inbox import LocalInbox
+
+        return LocalInbox(self.scope)
+
     def revision(self) -> str:
         with self.scope.reading() as tx:
-            return f"{tx.commits}.{tx.handoffs}.{tx.side_writes}"
+            return tx.revision
 
     def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
         from innernet_tui.engine.overview import overview

@@ -27,6 +27,10 @@ class Branch:
     removed: int
     conflicts: int
     merge_commit: str | None = None
+    # Who its open threads wait for, and whether one waits for the caller.
+    open_threads: int = 0
+    waits_for: tuple[str, ...] = ()
+    your_turn: bool = False
 
 
 @dataclass(frozen=True, slots=True)

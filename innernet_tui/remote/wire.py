@@ -44,12 +44,12 @@ class Wire:
         headers = {"authorization": f"Bearer {self._key}", "accept-encoding": "gzip", "user-agent": "innernet-tui"}
         if request.body:
             headers["content-type"] = BYTES_TYPE if route.upload else "application/json"
-        if not route.writes:
-            return read_reply(route, self._exchange(request, headers), self.url)
-        if actor.trigger in TRIGGERS:
+        if actor.trigger in TRIGGERS:  # reads say it too, as some answer for the caller alone
             headers[TRIGGER_HEADER] = actor.trigger
         if actor.trigger == "mcp":
             headers[CLIENT_HEADER] = quote(actor.author[:NAME_CHARACTERS], errors="replace")
+        if not route.writes:
+            return read_reply(route, self._exchange(request, headers), self.url)
         token = headers[RETRY_HEADER] = self._token_for(request)
         try:
             return read_reply(route, self._exchange(request, headers), self.url)

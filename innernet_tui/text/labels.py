@@ -1,5 +1,10 @@
 """How a commit, a page and a capture are named to a reader, on the screen and in commands alike."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from innernet_tui.model.branches import Branch
+
 HASH_DIGITS = 8
 
 
@@ -13,3 +18,10 @@ def page_label(name: str, kind: str) -> str:
 
 def capture_origin(sha: str, branch: str, source: str) -> str:
     return f"{branch or 'detached'} {short_hash(sha)}" if sha else source
+
+
+def whose_turn(branch: "Branch") -> str:
+    """Empty for a branch with no open thread."""
+    if branch.your_turn:
+        return "your turn"
+    return f"waits for {', '.join(branch.waits_for) or 'a reviewer'}" if branch.open_threads else ""

@@ -8,7 +8,7 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
-from innernet_tui.engine.store import chains, contents
+from innernet_tui.engine.store import chains, contents, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
@@ -42,7 +42,7 @@ class LocalBranches:
             found = chains.listed(tx, status, contains, position(cursor), skip, limit + 1)
             totals = chains.totals(tx)
             return BranchList(
-                tuple(_describe(tx, chain) for chain in found[:limit]),
+                tuple(_describe(self._scope, tx, chain) for chain in found[:limit]),
                 str(found[limit - 1].first) if len(found) > limit else None,
                 chains.total(tx, status, contains),
                 *(totals.get(status, 0) for status in _STATUSES),
@@ -50,7 +50,7 @@ class LocalBranches:
 
     def get(self, name: str) -> Branch:
         with self._scope.reading() as tx:
-            return _describe(tx, lookup.branch_named(tx, name))
+            return _describe(self._scope, tx, lookup.branch_named(tx, name))
 
     def fork(self, name: str, *, summary: str = "") -> Branch:
         name = clean_slug(name, "branch's name")
@@ -63,15 +63,15 @@ class LocalBranches:
                     f"There is already a branch {name!r}, which is {taken.status}. Choose another name."
                 )
             chain = self._scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": summary})
-            return _describe(tx, chain)
+            return _describe(self._scope, tx, chain)
 
     def park(self, name: str) -> Branch:
         with self._scope.writing() as tx:
-            return _describe(tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "park"))
+            return _describe(self._scope, tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "park"))
 
     def revive(self, name: str) -> Branch:
         with self._scope.writing() as tx:
-            return _describe(tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "revive"))
+            return _describe(self._scope, tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "revive"))
 
     def diff(self, name: str) -> Diff:
         with self._scope.reading() as tx:
@@ -131,7 +131,7 @@ def _longest_text(tx: Tx, delta: Delta) -> int:
     return max(contents.size(tx, state.version) for state in (delta.trunk, delta.base, delta.branch) if state)
 
 
-def _describe(tx: Tx, chain: Chain) -> Branch:
+def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
     about = chains.describe(tx, chain)
     counts = Counter(delta.status for delta in branch_deltas(tx, chain)) if chain.length > 1 else Counter()
     return Branch(
@@ -148,4 +148,5 @@ def _describe(tx: Tx, chain: Chain) -> Branch:
         removed=counts["removed"],
         conflicts=counts["conflict"],
         merge_commit=about.status_hash.hex() if chain.status == "merged" else None,
+        **threads.turn(tx, chain.name, scope.actor.author)._asdict(),
     )

@@ -25,6 +25,10 @@ class Tx:
         self.handoffs = handoffs
         self.side_writes = side_writes
 
+    @property
+    def revision(self) -> str:
+        return f"{self.commits}.{self.handoffs}.{self.side_writes}"
+
     def new_lineage(self) -> int:
         self.lineages += 1
         return self.lineages

@@ -52,6 +52,7 @@ class SideTable(Generic[RowType]):
     serials: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
     check: Callable[[Tx], Iterable[str]] = lambda tx: ()
+    moves_revision: bool = True  # False where no other open app needs to hear of a write
 
     @property
     def columns(self) -> str:
@@ -66,13 +67,14 @@ class SideTable(Generic[RowType]):
             DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in replaced)}""",
             [(tx.project, *row, bytes.fromhex(row_hash(row))) for row in rows],
         )
-        if rows:
+        if rows and self.moves_revision:
             projects.count_side_write(tx)
 
     def remove(self, tx: Tx, **where: str | int) -> None:
         """Remove the rows whose columns have these values."""
         tx.sql.run(f"DELETE FROM {self.name} WHERE {_equal(where)}", (tx.project, *where.values()))
-        projects.count_side_write(tx)
+        if self.moves_revision:
+            projects.count_side_write(tx)
 
     def rows(self, tx: Tx, **where: str | int) -> list[RowType]:
         """The rows whose columns have these values, in the order of the key."""

@@ -8,12 +8,15 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.search import Hits
 from innernet_tui.remote.parts.branches import RemoteBranches
 from innernet_tui.remote.parts.captures import RemoteCaptures
+from innernet_tui.remote.parts.comments import RemoteComments
 from innernet_tui.remote.parts.folders import RemoteFolders
 from innernet_tui.remote.parts.handoffs import RemoteHandoffs
 from innernet_tui.remote.parts.history import RemoteHistory
+from innernet_tui.remote.parts.inbox import RemoteInbox
 from innernet_tui.remote.parts.links import RemoteLinks
 from innernet_tui.remote.parts.pages import RemotePages
 from innernet_tui.remote.parts.part import RemotePart, request
+from innernet_tui.remote.parts.reviews import RemoteReviews
 from innernet_tui.remote.parts.room import RemoteRoom
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route
@@ -49,6 +52,9 @@ class RemoteMemory(RemotePart):
         self.captures = RemoteCaptures(wire, actor, slug)
         self.room = RemoteRoom(wire, actor, slug)
         self.folders = RemoteFolders(wire, actor, slug)
+        self.comments = RemoteComments(wire, actor, slug)
+        self.reviews = RemoteReviews(wire, actor, slug)
+        self.inbox = RemoteInbox(wire, actor, slug)
         self.links = RemoteLinks(wire, actor, slug)
 
     revision = request(Memory.revision)

@@ -1,0 +1,90 @@
+"""What you have not read yet: others' changes on trunk, and a branch's."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import click
+
+from innernet_tui.backend.paging import batches
+from innernet_tui.cli import tab_suggestions
+from innernet_tui.cli.diffs import change_list, patch_lines
+from innernet_tui.cli.layout import short, when
+from innernet_tui.cli.options import with_session
+from innernet_tui.cli.output import Line
+from innernet_tui.cli.session import Session
+from innernet_tui.model.changes import Patch
+from innernet_tui.model.inbox import InboxList
+from innernet_tui.model.limits import LIST_ROWS
+from innernet_tui.model.pages import Ref
+from innernet_tui.model.reviews import ReadPage
+from innernet_tui.text.labels import short_hash
+from innernet_tui.text.plurals import count
+
+_PAGES_A_CALL = 50
+
+
+@click.command()
+@click.option("--seen", is_flag=True, help="Catch up: what is listed now leaves the inbox.")
+@click.option("--take-back", "author", metavar="AUTHOR", help="Reverse this author's changes, in one commit.")
+@with_session
+def inbox(session: Session, seen: bool, author: str | None) -> None:
+    """List what others changed on trunk since you caught up."""
+    box = session.memory.inbox
+    if author is not None:
+        if seen:
+            raise click.UsageError("Give --seen or --take-back, not both.")
+        saved = box.take_back(author=author)
+        changed = count(len(saved.pages), "page")
+        session.answer(saved, [[short(saved.commit or ""), f"  Took back {author}'s changes to {changed}."]])
+        return
+    listed = list(batches(lambda cursor: box.list(cursor=cursor, limit=LIST_ROWS)))
+    found = replace(listed[0], changes=tuple(change for batch in listed for change in batch.changes), next=None)
+    if seen:
+        box.catch_up(found.head)
+    session.answer(found, _inbox_lines(found))
+    if seen or not found.total:
+        session.aside("You are caught up.")
+    else:
+        session.aside(f"`innernet-tui diff {short_hash(found.since)} trunk` shows the texts, and --seen catches up.")
+
+
+@click.command()
+@click.argument("name", shell_complete=tab_suggestions.branches)
+@with_session
+def read(session: Session, name: str) -> None:
+    """Show what you have not read of a branch, and mark it as read.
+
+    Of a page that changed after you read it, it shows only what is new.
+    """
+    memory = session.memory
+    refs = [Ref(mark.name, mark.kind) for mark in memory.reviews.get(name).marks if mark.state != "read"]
+    patches, shown = [], []
+    for start in range(0, len(refs), _PAGES_A_CALL):
+        some = refs[start : start + _PAGES_A_CALL]
+        known = {(one.change.name, one.change.kind): one.before for one in memory.reviews.since_read(name, some)}
+        for found in memory.branches.compare(name, some):
+            change = found.change
+            patches.append(Patch(change, known.get((change.name, change.kind), found.base), found.branch))
+            version, base = (page.version if page else None for page in (found.branch, found.base))
+            shown.append(ReadPage(change.name, version, base, change.kind))
+    session.answer({"patches": patches}, _patches_lines(patches))
+    memory.reviews.mark(name, shown)  # after printing, so that a closed pipe marks nothing
+    if not patches:
+        session.aside(f"You have read all of {name}.")
+
+
+def _inbox_lines(found: InboxList) -> Iterator[Line]:
+    for index, author in enumerate(found.authors):
+        if index:
+            yield []
+        about = f"  {count(author.commits, 'commit')}, last {when(author.last_at)}: {author.message}"
+        yield [(author.author, "name"), (about, "quiet")]
+        for line in change_list(one.change for one in found.changes if author.author in one.authors):
+            yield ["  ", *line]
+
+
+def _patches_lines(patches: Iterable[Patch]) -> Iterator[Line]:
+    for index, patch in enumerate(patches):
+        if index:
+            yield []
+        yield from patch_lines(patch)

@@ -1,0 +1,1 @@
+"""Review as a loop: comments, read marks and the inbox."""

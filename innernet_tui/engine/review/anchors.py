@@ -1,0 +1,112 @@
+"""Tying a thread to its page and quote, and finding them again after edits and renames."""
+
+from collections.abc import Sequence
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas
+from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.store import contents, threads
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State, slot_of
+from innernet_tui.engine.store.threads import ThreadRow
+from innernet_tui.engine.store.views import View
+from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.comments import Comment, QuotedSide, QuoteLocation, Thread
+from innernet_tui.model.pages import Ref
+from innernet_tui.text.diff import hunks, split_lines
+from innernet_tui.text.quotes import QuoteSpan, find_quote, follow_quote
+from innernet_tui.text.truncate import one_line
+
+Sides = dict[QuotedSide, State | None]
+
+
+def anchored(
+    tx: Tx, branch: Chain, row: ThreadRow, page: Ref, quote: str | None, side: QuotedSide | None, line: int | None
+) -> ThreadRow:
+    """The row of a new thread, with its page and its quote filled in."""
+    slot = slot_of(*page)
+    delta = next((delta for delta in branch_deltas(tx, branch) if slot in delta.slots), None)
+    shown = delta.shown if delta else lookup.state_named(View(tx, branch), *page)
+    row = row._replace(lineage=shown.lineage, page=shown.name, kind=page.kind)
+    if quote is None:
+        return row
+    sides: Sides = _sides_of(delta) if delta else {"branch": shown}
+    texts: dict[QuotedSide, str] = {name: contents.read(tx, state.version) for name, state in sides.items() if state}
+    for name, state in sides.items():
+        places = find_quote(texts[name], quote) if state and side in (None, name) else []
+        if state and places:
+            other = texts.get("base" if name != "base" else "branch", "")
+            occurrence = _place_meant(places, texts[name], other, line, quote)
+            return row._replace(side=name, version=state.version, quote=quote, occurrence=occurrence)
+    raise NotFound(f"{shown.name!r} does not say {one_line(quote, 80)!r} on {branch.name}. Quote it exactly.")
+
+
+def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence[Delta] | None = None) -> list[Thread]:
+    """One branch's threads as they stand now. A caller that has the branch's `deltas` passes them."""
+    if deltas is None:
+        deltas = branch_deltas(tx, branch) if any(row.lineage for row in rows) else ()
+    # The second loop wins, so a page is found by its own identity before that of a page that it is in conflict with.
+    changes = {state.lineage: delta for delta in deltas for state in _sides_of(delta).values() if state}
+    changes |= {delta.shown.lineage: delta for delta in deltas}
+    comments = threads.comments_of(tx, [row.id for row in rows])
+    found = []
+    # Threads on one version are taken together, since comparing two versions is the costly part.
+    for row in sorted(rows, key=lambda row: (row.lineage or 0, row.version or "")):
+        page, location, outdated = row.page, None, False
+        if row.lineage:
+            delta = changes.get(row.lineage)
+            state = _sides_of(delta)[row.side] if delta else View(tx, branch).find(row.lineage)
+            named = delta.shown if delta else state
+            page = named.name if named else page
+            location = _location(tx, row, state) if state and row.quote else None
+            outdated = not (location and location.text) if row.quote else named is None
+        said = tuple(Comment(one.author, one.text, iso_time(one.created_at)) for one in comments[row.id])
+        resolved = row.resolved_by is not None
+        waits_for = None if resolved else row.waits_for
+        found.append(
+            Thread(
+                row.id,
+                branch.name,
+                page,
+                row.kind,
+                row.quote,
+                outdated,
+                resolved,
+                said,
+                location,
+                waits_for,
+                row.resolved_by,
+            )
+        )
+    return sorted(found, key=lambda thread: thread.id)
+
+
+def _sides_of(delta: Delta) -> Sides:
+    """In the order in which a quote is looked for."""
+    return {"branch": delta.branch, "base": delta.base, "trunk": delta.trunk}
+
+
+def _place_meant(places: list[QuoteSpan], text: str, other: str, line: int | None, quote: str) -> int:
+    """The index of the place nearest `line` or, with no line, of the only one that differs from the `other` text."""
+    if len(places) == 1:
+        return 0
+    lines = [place.lines_in(text) for place in places]
+    if line is not None:
+        return min(range(len(places)), key=lambda index: abs(lines[index][0] - line))
+    edits = hunks(split_lines(other), split_lines(text))
+    changed = [
+        index for index, (first, last) in enumerate(lines) if any(e.b_start < last and first <= e.b_end for e in edits)
+    ]
+    if len(changed) != 1:
+        raise InvalidInput(f"The page says {one_line(quote, 80)!r} {len(places)} times. Quote more, so that it is one.")
+    return changed[0]
+
+
+def _location(tx: Tx, row: ThreadRow, state: State) -> QuoteLocation | None:
+    quoted, now = contents.read(tx, row.version or state.version), contents.read(tx, state.version)
+    places = find_quote(quoted, row.quote or "")
+    if row.occurrence >= len(places):  # `redact` has taken out part of the quote
+        return None
+    span = follow_quote(quoted, places[row.occurrence], now)
+    return QuoteLocation(row.side, *span.lines_in(now), now[span.start : span.end])

@@ -1,0 +1,97 @@
+"""The engine's side of `backend/reviews.py`."""
+
+from collections.abc import Sequence
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.local_branches import LocalBranches
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, diff_of
+from innernet_tui.engine.review import anchors
+from innernet_tui.engine.review.read_state import news_since
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import contents, threads
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.read_marks import READ_MARKS, ReadMarkRow
+from innernet_tui.engine.store.records import kind_of, slot_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.errors import InvalidInput
+from innernet_tui.model.branches import Resolution
+from innernet_tui.model.changes import Patch
+from innernet_tui.model.pages import Ref
+from innernet_tui.model.reviews import AcceptedPage, ReadMark, ReadPage, ReadState, Review
+from innernet_tui.text.names import name_key
+
+_STAMP_DIGITS = 10  # of each version
+
+
+class LocalReviews:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def get(self, branch: str) -> Review:
+        with self._scope.reading() as tx:
+            chain, reader = lookup.branch_named(tx, branch), self._scope.author
+            deltas, rows, view = branch_deltas(tx, chain), self._marks(tx, chain), View(tx, chain)
+            marks = []
+            for delta in deltas:
+                row = rows.get(delta.shown.lineage)
+                state: ReadState = (
+                    "unread" if row is None else "changed" if news_since(view, delta, row, reader) else "read"
+                )
+                marks.append(ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta)))
+            found = anchors.described(tx, chain, threads.on_branch(tx, chain.name, resolved=True), deltas)
+            return Review(diff_of(deltas, chain.head_hash), tuple(marks), tuple(found), reader, tx.revision)
+
+    def mark(self, branch: str, read: Sequence[ReadPage] = (), unread: Sequence[Ref] = ()) -> int:
+        with self._scope.writing() as tx:
+            chain, person = lookup.branch_named(tx, branch), name_key(self._scope.author)
+            view, rows = View(tx, chain), []
+            for page in read:
+                if not all(contents.holds(tx, version) for version in (page.version, page.base) if version):
+                    raise InvalidInput(f"{page.name!r} never had that version. Take it from the branch's comparison.")
+                lineage = lookup.lineage_named(view, page.name, page.kind)
+                rows.append(ReadMarkRow(chain.name, person, lineage, page.name, page.version, page.base))
+            READ_MARKS.put(tx, *rows)
+            for ref in unread:
+                READ_MARKS.remove(tx, branch=chain.name, person=person, lineage=lookup.lineage_named(view, *ref))
+        return len(read) + len(unread)
+
+    def since_read(self, branch: str, refs: Sequence[Ref]) -> tuple[Patch, ...]:
+        with self._scope.reading() as tx:
+            chain = lookup.branch_named(tx, branch)
+            rows, view = self._marks(tx, chain), View(tx, chain)
+            changes = {slot: delta for delta in branch_deltas(tx, chain) for slot in delta.slots}
+            wanted = (changes.get(slot_of(*ref)) for ref in refs)
+            patches = (
+                news_since(view, delta, rows[delta.shown.lineage], self._scope.author)
+                for delta in wanted
+                if delta and delta.shown.lineage in rows
+            )
+            return tuple(filter(None, patches))
+
+    def accept(self, branch: str, resolution: Resolution) -> AcceptedPage:
+        with self._scope.writing() as tx:
+            chain = lookup.branch_named(tx, branch)
+            slot = slot_of(resolution.name, resolution.kind)
+            slots = {one for delta in branch_deltas(tx, chain) if slot in delta.slots for one in delta.slots}
+            commit = LocalBranches(self._scope).resolve(branch, [resolution]).commit
+            with self._scope.reading() as after:  # `tx` still holds the counters from before the commit
+                resolved = [
+                    one for one in branch_deltas(after, lookup.branch_named(after, branch)) if slots & {*one.slots}
+                ]
+            self.mark(branch, [_as_it_stands(delta) for delta in resolved])
+        return AcceptedPage(commit, self.get(branch))
+
+    def _marks(self, tx: Tx, branch: Chain) -> dict[int, ReadMarkRow]:
+        return {
+            row.lineage: row for row in READ_MARKS.rows(tx, branch=branch.name, person=name_key(self._scope.author))
+        }
+
+
+def _as_it_stands(delta: Delta) -> ReadPage:
+    version, base = (state.version if state else None for state in (delta.branch, delta.base))
+    return ReadPage(delta.shown.name, version, base, kind_of(delta.shown.slot))
+
+
+def _stamp(delta: Delta) -> str:
+    return ".".join(state.version[:_STAMP_DIGITS] if state else "" for state in (delta.trunk, delta.base, delta.branch))

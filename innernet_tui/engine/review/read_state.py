@@ -1,0 +1,61 @@
+"""Whether a change is still what a person read.
+
+A mark holds the text that they saw. Two things may change that text and leave the mark standing, because neither is
+news to them: an edit that they made in the app themselves, and trunk's own text coming in with a `branch update`.
+
+For example, ana reads "A. B2." on a branch whose fork point has "A. B.". Trunk turns "A." into "A1.", and the branch is
+updated to "A1. B2.". Her text with trunk's edit merged in is exactly that, so the page stays read. If an agent then
+adds "C.", she is shown "A1. B2." against "A1. B2. C.", and so only what is new.
+"""
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.three_way import Delta
+from innernet_tui.engine.store import commits, contents
+from innernet_tui.engine.store.read_marks import ReadMarkRow
+from innernet_tui.engine.store.records import digest, kind_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.changes import Patch
+from innernet_tui.model.pages import Page
+
+
+def news_since(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Patch | None:
+    """The page as the reader knows it and as it is now, or None if those are the same."""
+    tx, now = branch.tx, delta.branch
+    if (mark.name, mark.version) == (delta.shown.name, now and now.version):
+        return None
+    known = _as_known(branch, delta, mark, reader)
+    page = lookup.page_or_none(tx, now)
+    if (known and (known.name, known.content)) == (page and (page.name, page.content)):
+        return None
+    return Patch(delta.change(), known, page)
+
+
+def _as_known(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Page | None:
+    tx, kind = branch.tx, kind_of(delta.shown.slot)
+    version, is_own_latest = _after_own_edits(branch, mark, reader)
+    if version is None:
+        return None
+    name, text = delta.shown.name if is_own_latest else mark.name, contents.read(tx, version)
+    if not is_own_latest and mark.base and delta.base and delta.base.version != mark.base:
+        from innernet_tui.text.merge import merge_page
+
+        merged = merge_page(kind, contents.read(tx, mark.base), contents.read(tx, delta.base.version), text).text
+        text = text if merged is None else merged
+    return Page(name, text, digest(text.encode()), kind)
+
+
+def _after_own_edits(branch: View, mark: ReadMarkRow, reader: str) -> tuple[str | None, bool]:
+    """The version after the edits that the reader made straight after reading, and whether nothing followed those."""
+    later = []
+    for revision in branch.revisions(mark.lineage, since=branch.chain.fork):
+        if revision.version == mark.version:
+            break
+        later.append(revision)
+    later.reverse()
+    version = mark.version
+    for revision, commit in zip(later, commits.with_serials(branch.tx, [one.serial for one in later]), strict=True):
+        # Only the app shows its user what they write. A command under their name may carry anyone's text.
+        if (commit.author, commit.trigger) != (reader, "tui") or commit.action == "update":
+            return version, False
+        version = revision.version
+    return version, bool(later)

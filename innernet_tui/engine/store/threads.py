@@ -1,0 +1,116 @@
+"""Threads and their comments."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.side_tables import SideTable
+from innernet_tui.model.comments import QuotedSide
+from innernet_tui.model.pages import Kind
+
+
+class ThreadRow(NamedTuple):
+    """`lineage` and `page` say which page it is on, and what that was called then.
+
+    A quote is the match number `occurrence` of `quote` in the text `version`. Offsets would not survive `redact`.
+    """
+
+    id: int
+    branch: str
+    lineage: int | None = None
+    page: str | None = None
+    kind: Kind = "dimension"
+    side: QuotedSide = "branch"
+    version: str | None = None
+    quote: str | None = None
+    occurrence: int = 0
+    last_author: str = ""
+    waits_for: str | None = None
+    resolved_by: str | None = None
+
+
+class CommentRow(NamedTuple):
+    thread: int
+    number: int
+    author: str
+    created_at: int
+    text: str
+
+
+class Turn(NamedTuple):
+    """A branch's open threads, who they wait for, and whether one waits for the person who asks."""
+
+    open_threads: int
+    waits_for: tuple[str, ...]
+    your_turn: bool
+
+
+def _faults(tx: Tx) -> Iterator[str]:
+    branches = {name for (name,) in tx.sql.all("SELECT name FROM chains WHERE project_id = ?", (tx.project,))}
+    numbers: dict[int, list[int]] = {}
+    for comment in COMMENTS.rows(tx):
+        numbers.setdefault(comment.thread, []).append(comment.number)
+    for thread in THREADS.rows(tx):
+        own = numbers.pop(thread.id, [])
+        if thread.branch not in branches:
+            yield f"Thread {thread.id} is on a branch that does not exist."
+        if not own or own != list(range(1, len(own) + 1)):
+            yield f"Thread {thread.id} has lost a comment."
+    yield from (f"Thread {id} is missing, but its comments are there." for id in numbers)
+
+
+THREADS = SideTable("threads", ThreadRow, key=("id",), versions=("version",), check=_faults)
+COMMENTS = SideTable("comments", CommentRow, key=("thread", "number"))
+
+
+def next_id(tx: Tx) -> int:
+    return count(tx.sql, "SELECT MAX(id) FROM threads WHERE project_id = ?", (tx.project,)) + 1
+
+
+def on_branch(tx: Tx, branch: str, *, resolved: bool) -> list[ThreadRow]:
+    """Oldest first."""
+    return _select(tx, "branch = ?" + ("" if resolved else " AND resolved_by IS NULL"), branch)
+
+
+def open_on_active_branches(tx: Tx) -> list[ThreadRow]:
+    active = "SELECT name FROM chains WHERE project_id = ? AND status = 'active'"
+    return _select(tx, f"branch IN ({active}) AND resolved_by IS NULL", tx.project)
+
+
+def comments_of(tx: Tx, ids: Sequence[int]) -> dict[int, list[CommentRow]]:
+    found: dict[int, list[CommentRow]] = {id: [] for id in ids}
+    for batch in in_batches(ids):
+        for row in tx.sql.all(
+            f"""SELECT {COMMENTS.columns} FROM comments
+            WHERE project_id = ? AND thread IN ({",".join("?" * len(batch))}) ORDER BY thread, number""",
+            (tx.project, *batch),
+        ):
+            found[row[0]].append(CommentRow._make(row))
+    return found
+
+
+def writers(tx: Tx, branch: Chain) -> list[str]:
+    """Whoever forked the branch, then the others who have committed to it, most recent first."""
+    statement = (
+        "SELECT author FROM commits WHERE chain_id = ? GROUP BY author ORDER BY MIN(number) > 1, MAX(number) DESC"
+    )
+    return [author for (author,) in tx.sql.all(statement, (branch.id,))]
+
+
+def turn(tx: Tx, branch: str, asker: str) -> Turn:
+    """A thread that waits for nobody by name is the turn of anyone but its last author."""
+    rows = tx.sql.all(
+        """SELECT waits_for, last_author, COUNT(*) FROM threads
+        WHERE project_id = ? AND branch = ? AND resolved_by IS NULL GROUP BY waits_for, last_author""",
+        (tx.project, branch),
+    )
+    names = sorted({waits_for for waits_for, _, _ in rows if waits_for})
+    is_yours = asker in names or any(waits_for is None and last != asker for waits_for, last, _ in rows)
+    return Turn(sum(row[2] for row in rows), tuple(names), is_yours)
+
+
+def _select(tx: Tx, condition: str, value: object) -> list[ThreadRow]:
+    statement = f"SELECT {THREADS.columns} FROM threads WHERE project_id = ? AND {condition} ORDER BY id"
+    return [ThreadRow._make(row) for row in tx.sql.all(statement, (tx.project, value))]

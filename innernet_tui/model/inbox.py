@@ -1,0 +1,50 @@
+"""What others changed on trunk since a person last caught up."""
+
+from dataclasses import dataclass
+
+from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.log import Commit
+
+
+@dataclass(frozen=True, slots=True)
+class InboxAuthor:
+    """How many `commits` an author made and how many `pages` they touched, with their newest commit's message."""
+
+    author: str
+    commits: int
+    pages: int
+    last_at: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class InboxChange:
+    """A page that others changed. Its `authors` come most recent first. `stamp` differs whenever its texts do."""
+
+    change: Change
+    authors: tuple[str, ...]
+    stamp: str
+
+
+@dataclass(frozen=True, slots=True)
+class InboxList:
+    """Others' `commits` after trunk's commit `since`, up to `head`. `total` counts the changes.
+
+    Authors come most recent first, and the changes follow their order. A page that is back as it was is left out.
+    """
+
+    since: str
+    head: str
+    commits: int
+    authors: tuple[InboxAuthor, ...]
+    changes: tuple[InboxChange, ...]
+    next: str | None
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class InboxPatch:
+    """A page without others' changes, and as it is now. `commits` are the newest few of those changes."""
+
+    patch: Patch
+    commits: tuple[Commit, ...]

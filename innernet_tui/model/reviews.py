@@ -1,0 +1,52 @@
+"""A branch as one person reviews it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from innernet_tui.model.changes import Diff
+from innernet_tui.model.comments import Thread
+from innernet_tui.model.pages import Kind
+
+ReadState = Literal["unread", "read", "changed"]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadMark:
+    """One change of a branch's diff. "changed" means that the caller read it, and that it has changed since.
+
+    `stamp` differs whenever one of the change's three texts does, so a client knows which texts to fetch again.
+    """
+
+    name: str
+    kind: Kind
+    state: ReadState
+    stamp: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReadPage:
+    """The versions that a person saw of a change: the branch's, and its fork point's. None is a page that is absent."""
+
+    name: str
+    version: str | None
+    base: str | None
+    kind: Kind = "dimension"
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """All from the moment that `revision` names. `reader` is the caller, and `threads` includes the resolved ones."""
+
+    diff: Diff
+    marks: tuple[ReadMark, ...]
+    threads: tuple[Thread, ...]
+    reader: str
+    revision: str
+
+
+@dataclass(frozen=True, slots=True)
+class AcceptedPage:
+    """The commit that resolved a conflict, and the review after it."""
+
+    commit: str
+    review: Review
