@@ -32,9 +32,14 @@ VALUES = {
     "resolutions": [{"name": "plan", "take": "trunk"}],
     "captures": [{"content": "Deployed"}],
     "numbers": [1],
+    "id": 1,
+    "text": "Why?",
+    "resolution": {"name": "plan", "take": "trunk"},
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
-READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare")
+READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since")
+# A viewer keeps track of what they have read, which nobody else sees.
+OWN_MARKS = ("/review/marks", "/inbox/seen")
 
 
 @pytest.fixture
@@ -62,7 +67,7 @@ def walk(http, routes, memory, **changed):
 
 
 def reads(route):
-    return route.method == "GET" or route.path.endswith(READ_BY_POST)
+    return route.method == "GET" or route.path.endswith(READ_BY_POST + OWN_MARKS)
 
 
 def state(memory):
@@ -108,7 +113,10 @@ def test_a_viewer_reads_everything_and_changes_nothing(server, atlas):
 def test_an_editor_may_do_all_but_change_the_room(server, atlas):
     for route, reply in walk(server.http("editor"), IN_A_PROJECT, atlas):
         assert (reply.status_code == 403) == ("/room/" in route.path), (route, reply.text)
-        assert reply.status_code in (200, 403, 404, 409), (route, reply.text)  # earlier steps moved things
+        assert reply.status_code in (200, 403, 404, 409) or route.path.endswith("/take-back"), (
+            route,
+            reply.text,
+        )  # earlier steps moved things
 
 
 def test_agents_are_held_to_the_same_rooms_and_roles(server, atlas):

@@ -36,7 +36,7 @@ class TrunkWrite(NamedTuple):
 READ_MARKS = SideTable(
     "read_marks", ReadMarkRow, key=("branch", "person", "lineage"), versions=("version", "base"), moves_revision=False
 )
-CAUGHT_UP = SideTable("caught_up", CaughtUpRow, key=("person",), serials=("serial",))
+CAUGHT_UP = SideTable("caught_up", CaughtUpRow, key=("person",), serials=("serial",), moves_revision=False)
 
 
 def trunk_writes(tx: Tx, after: int, lineage: int | None = None) -> list[TrunkWrite]:
