@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
-from innernet_tui.model.captures import Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
+from innernet_tui.model.captures import (
+    Capture,
+    Captured,
+    CaptureList,
+    Folded,
+    ModelEdit,
+    ModelInput,
+    NewCapture,
+    RepoLine,
+)
 from innernet_tui.model.pages import Edit
 
 
@@ -32,8 +41,16 @@ class Captures(Protocol):
     def fold(self, *, model: bool = True) -> Folded:
         """Fold the pending captures, up to a thousand in one commit. With `model` false, a configured one is skipped.
 
-        It never overwrites a write made meanwhile. If it fails, the captures stay pending.
+        It never overwrites a write made meanwhile. A model's failure is raised after the rules have folded.
         """
+
+    @needs("editor")
+    def for_model(self, *, after: int = 0) -> ModelInput:
+        """For a model that the caller runs: the next few captures after number `after` that none has read yet."""
+
+    @needs("editor")
+    def propose(self, numbers: Sequence[int], pages: Sequence[str], edits: Sequence[ModelEdit]) -> Folded:
+        """What that model made of the captures and pages that it was shown. Sound edits wait on a branch."""
 
     @needs("editor")
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:

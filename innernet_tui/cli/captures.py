@@ -1,4 +1,4 @@
-"""Capturing notes, listing them and folding them."""
+"""Making captures, listing them and folding them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,11 +12,13 @@ from innernet_tui.cli.list_rows import first_rows, for_more
 from innernet_tui.cli.options import cursor_option, limit_option, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import NotFound
+from innernet_tui.errors import InnernetError, InvalidInput, NotFound
 from innernet_tui.model.captures import Capture, Folded, NewCapture
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.labels import capture_origin
 from innernet_tui.text.plurals import count
+
+_DIFF_CHARACTERS = 6000
 
 
 @click.command()
@@ -43,7 +45,7 @@ def capture(
     key: str | None,
     no_fold: bool,
 ) -> None:
-    """Keep a note for the next fold: TEXT, or else standard input."""
+    """Keep a text for the next fold: TEXT, or else standard input."""
     from innernet_tui.connect import finish_folds, link_of
 
     if folder:
@@ -53,12 +55,12 @@ def capture(
                 f"{folder} is not in a repo with a memory. Run `innernet-tui init` there, or give --project."
             )
         session.target = session.target._replace(folder=folder, project=project)
-    note = NewCapture(read_input(session, None, MESSAGE_BYTES) if text in (None, "-") else text or "", source, tags)
-    captured = session.memory.captures.add([replace(note, key=key) if key else note], fold=not no_fold)
+    new = NewCapture(read_input(session, None, MESSAGE_BYTES) if text in (None, "-") else text or "", source, tags)
+    captured = session.memory.captures.add([replace(new, key=key) if key else new], fold=not no_fold)
     (kept,) = captured.captures
     said = "Captured" if captured.added else "Already captured"
     session.answer(kept, [[f"{said} as number {kept.number} of ", (session.memory.slug, "name"), "."], *_outcome(kept)])
-    if "[masked]" in kept.content and "[masked]" not in note.content:
+    if "[masked]" in kept.content and "[masked]" not in new.content:
         session.aside("Something that looks like a secret was masked.")
     finish_folds(session.backend)
 
@@ -94,12 +96,42 @@ def captures(session: Session, number: int | None, pending: bool, limit: int, cu
 
 
 @click.command()
-@click.option("--no-model", is_flag=True, help="Use only the default folder, even if a model is configured.")
+@click.option("--with", "command", metavar="COMMAND", help='Also ask your own agent, such as "claude -p".')
+@click.option("--no-model", is_flag=True, help="Use only the rules, even if a model is configured.")
 @with_session
-def fold(session: Session, no_model: bool) -> None:
-    """Fold the captures that wait into the pages."""
-    folded = session.memory.captures.fold(model=not no_model)
+def fold(session: Session, command: str | None, no_model: bool) -> None:
+    """Fold the captures that wait into the pages.
+
+    What a model or an agent proposes waits for review on the branch model-fold.
+    """
+    from innernet_tui.engine.folding.settings import load_settings
+
+    if command is not None and (no_model or not command.strip()):
+        raise InvalidInput('Give --with a command, such as "claude -p", and leave out --no-model.')
+    kept = session.memory.captures
+    try:
+        settings = None if no_model else load_settings()
+    except InnernetError:
+        kept.fold(model=False)  # a fault in the model's settings does not stop the rules
+        raise
+    if settings and (command or settings.command):
+        from innernet_tui.engine.folding.agent_command import fold_with_command
+
+        session.aside(f"Folding with {command or settings.command}…")
+        folded = fold_with_command(kept, command or settings.command, settings.timeout, _diff, is_typed=bool(command))
+    else:
+        folded = kept.fold(model=not no_model)
     session.answer(folded, _folded_lines(folded))
+
+
+def _diff(sha: str) -> str:
+    """Empty if the working directory is not in a clone that has the commit."""
+    from innernet_tui.repo.clone import Clone
+
+    try:
+        return Clone.around(Path.cwd()).git.ask("diff-tree", "-p", "--root", sha)[:_DIFF_CHARACTERS]
+    except InnernetError:
+        return ""
 
 
 def _lines(found: Iterable[Capture]) -> Iterator[Line]:
@@ -122,7 +154,7 @@ def _folded_lines(folded: Folded) -> Iterator[Line]:
         into = f" into {', '.join(folded.pages)}" if folded.pages else ""
         yield [short(folded.commit), f" Folded {count(folded.captures, 'capture')}{into}."]
     if folded.review:
-        yield ["The model's edits wait for review: ", (f"innernet-tui --branch {folded.review}", "name")]
+        yield ["Edits wait for review: ", (f"innernet-tui --branch {folded.review}", "name")]
     if folded.busy:
         yield ["Another fold is running, and will take the captures that wait."]
     elif not folded.commit:

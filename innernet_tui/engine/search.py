@@ -18,7 +18,7 @@ from innernet_tui.text.terms import Word, query_words, snippet
 _MOST_SCORED = 200
 
 
-def search(scope: Scope, query: str, cursor: str | None, limit: int) -> Hits:
+def search(scope: Scope, query: str, cursor: str | None, limit: int, *, loosely: bool = True) -> Hits:
     start = position(cursor) or 0
     end = start + rows_wanted(limit)
     words = query_words(query)

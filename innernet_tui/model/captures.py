@@ -95,7 +95,8 @@ class Captured:
 class Folded:
     """`commit` is None if there was nothing to fold. `pages` are those that changed on trunk.
 
-    `review` is the branch where a model's edits wait. `busy` means that another fold is running, and will take these.
+    `review` is the branch where edits wait for a person. `busy` means that another fold is asking the model, and will
+    take these captures too.
     """
 
     commit: str | None
@@ -103,3 +104,44 @@ class Folded:
     pages: tuple[str, ...] = ()
     review: str | None = None
     busy: bool = False
+
+    def then(self, later: "Folded") -> "Folded":
+        """This step and a later one over the same captures, as one fold."""
+        pages = tuple(dict.fromkeys(self.pages + later.pages))
+        captures = max(self.captures, later.captures)
+        return Folded(later.commit or self.commit, captures, pages, later.review or self.review, later.busy)
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureForModel:
+    number: int
+    date: str
+    text: str
+    sha: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageForModel:
+    """Of a long page, `text` is only the part that the captures bear on."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInput:
+    """What a model is shown in one go, with secrets masked."""
+
+    captures: tuple[CaptureForModel, ...]
+    pages: tuple[PageForModel, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelEdit:
+    """Because of capture number `capture`: replace the one `old` on a page by `new` or, with no `old`, add `new`."""
+
+    capture: int
+    page: str
+    new: str
+    old: str = ""
+    topic: str = ""

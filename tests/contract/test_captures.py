@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from innernet_tui.errors import InvalidInput, NotFound, Refused, StaleWrite, TooLarge
-from innernet_tui.model.captures import Folded, NewCapture, RepoLine
+from innernet_tui.model.captures import Folded, ModelEdit, NewCapture, RepoLine
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import Edit
 
@@ -95,19 +95,19 @@ def test_a_fold_is_one_commit_and_says_what_it_did(memory):
 
 def test_a_fold_follows_by_itself_and_undoing_it_leaves_the_captures_folded(memory):
     (kept,) = memory.captures.add([NewCapture("pricing: flat")]).captures
-    assert memory.pages.read("facts").content == "# Facts\n\n- pricing: flat\n"
+    assert memory.pages.read("facts").content.startswith("# Facts\n\n- pricing: flat (as of ")
     memory.history.undo(kept.fold)
     assert memory.captures.fold() == Folded(None)
     assert memory.pages.list().total == 0
 
 
 def test_an_unmerged_commit_is_folded_again_when_it_lands(memory):
-    memory.captures.add([NewCapture("pricing: flat", key="k", sha="a" * 40, branch="feature", unmerged=True)])
+    memory.captures.add([NewCapture("fact: pricing: flat", key="k", sha="a" * 40, branch="feature", unmerged=True)])
     assert [page.name for page in memory.pages.list().pages] == ["in-progress"]
-    landed = memory.captures.add([NewCapture("pricing: flat", key="k", sha="b" * 40, branch="main")])
+    landed = memory.captures.add([NewCapture("fact: pricing: flat", key="k", sha="b" * 40, branch="main")])
     assert (landed.added, landed.landed, landed.captures[0].unmerged) == (0, 1, False)
     assert "- pricing: flat" in memory.pages.read("facts").content
-    assert memory.captures.repo() == RepoLine("main", "b" * 40, "pricing: flat")
+    assert memory.captures.repo() == RepoLine("main", "b" * 40, "fact: pricing: flat")
     assert memory.verify().ok
 
 
@@ -133,11 +133,23 @@ def test_writers_at_once_lose_nothing_and_fold_each_capture_once(memory):
 
 
 def test_a_restored_memory_folds_as_the_first_would(backend, memory):
-    newer = NewCapture("pricing: flat", happened_at="2026-05-01", sha="c" * 40, branch="main")
+    newer = NewCapture("fact: pricing: flat", happened_at="2026-05-01", sha="c" * 40, branch="main")
     memory.captures.add([newer])
     memory.captures.add([NewCapture("pricing: per seat", happened_at="2026-01-01")], fold=False)
     copy = backend.memory(backend.restore(memory.backup(), slug="copy").slug)
     assert (copy.captures.list(), copy.captures.repo()) == (memory.captures.list(), memory.captures.repo())
     assert copy.captures.add([newer]).added == 0
-    assert copy.pages.read("facts").content == "# Facts\n\n- pricing: flat\n"
+    assert copy.pages.read("facts").content.startswith("# Facts\n\n- pricing: flat (as of ")
     assert copy.verify().ok
+
+
+def test_the_callers_own_model_is_shown_each_capture_once_and_its_edits_wait(memory):
+    memory.pages.save([Edit("pricing", "We charge per seat.\n"), Edit("other", "Nothing here.\n")])
+    memory.captures.add([NewCapture("Charge by use"), NewCapture("docs: fix a typo")])
+    given = memory.captures.for_model()
+    assert ([one.number for one in given.captures], [page.name for page in given.pages]) == ([1], ["pricing"])
+    edits = [ModelEdit(1, "pricing", "by use", "per seat"), ModelEdit(1, "other", "Something")]
+    assert memory.captures.propose([1], ["pricing"], edits).review == "model-fold"
+    assert memory.pages.read("pricing", branch="model-fold").content.startswith("We charge by use.")
+    assert memory.pages.read("other", branch="model-fold").content == "Nothing here.\n"
+    assert memory.captures.for_model().captures == ()

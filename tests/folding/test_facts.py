@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from innernet_tui.model.captures import NewCapture
@@ -7,48 +9,43 @@ from innernet_tui.text import ledger
 
 def stated(page):
     pages = (ledger.body(page(name)) for name in ("facts", "dependencies", "releases"))
-    return [line[2:] for text in pages for line in text.splitlines() if line.startswith("- ")]
+    return [found for text in pages for found in re.findall(r"(?m)^- (.*) \(as of [\d-]+\)$", text)]
 
 
 @pytest.mark.parametrize(
     ("message", "facts"),
     [
-        ("pricing: usage-based", ["pricing: usage-based"]),
+        ("pricing: usage-based", []),
         ("Pricing: $12 a seat for each month, because teams asked", ["Pricing: $12 a seat for each month"]),
-        ("feat: hosting: Fly.io", ["hosting: Fly.io"]),
-        ("定价：按量计费", ["定价: 按量计费"]),
-        (
-            "Rework billing\n\ntrial: 30 days\nregion: Europe\n\nSigned-off-by: Bot",
-            ["region: Europe", "trial: 30 days"],
-        ),
         ("Switch the database from MySQL to Postgres for its JSON support", ["database: Postgres"]),
         ("Raise timeout from 30s to 2 minutes (#12)", ["timeout: 2 minutes"]),
         ("Move hosting from Heroku to Fly", ["hosting: Fly"]),
-        ("chore(deps): bump shapely from 2.0.1 to 2.1 in /api (#7)", ["shapely (api): 2.1"]),
-        ("Update a from 0.1 to 0.2, a-b from 0.3 to 0.4", ["a: 0.2", "a-b: 0.4"]),
-        (
-            "Bump the group with 2 updates\n\nUpdates `a` from 1.0 to 1.1\n- Notes\n\nUpdates `b` from 2 to 3",
-            ["a: 1.1", "b: 3"],
-        ),
-        ("📌 pin shapely==2.*", ["shapely: 2.*"]),
-        ("Version 1.2.0. (#9)", ["version: 1.2.0"]),
-        ("release: 0.9.0", ["version: 0.9.0"]),
-        ("Merge pull request #4 from someone/x\n\nBump shapely to 2.2", ["shapely: 2.2"]),
-        ("[SHOP-1] pricing: flat; trial: 30 days", ["pricing: flat", "trial: 30 days"]),
-        ("release date: May 2", ["release date: May 2"]),
+        ("chore(deps): bump shapely from 2.0.1 to 2.1 in /api (#7)", []),
+        ("Version 1.2.0. (#9)", []),
+        ("release: 0.9.0", []),
         ("Pro price is now $15", ["Pro price: $15"]),
         ("Set the free tier limit to 100 requests", ["free tier limit: 100 requests"]),
         ("Switch pricing from seats to pay as you go", ["pricing: pay as you go"]),
         ("Change price from $10 to $12 for each seat", ["price: $12 for each seat"]),
         ("Change time to first byte from 2s to 1s", ["time to first byte: 1s"]),
         ("Switch pricing from seats to flat and trial from 7 days to 9 days", ["pricing: flat", "trial: 9 days"]),
-        ("bump shapely 2.0 -> 2.1", ["shapely: 2.1"]),
-        ("Bump version: 1.2.0 → 1.3.0", ["version: 1.3.0"]),
+        ("bump shapely 2.0 -> 2.1", []),
+        ("Bump version: 1.2.0 → 1.3.0", []),
         ("We switched from MySQL to Postgres", []),
         ("Switch over from MySQL to Postgres", []),
         ("Change support hours from 9 to 5 to 24/7", []),
         ("Move the button from header to footer", []),
         ("SHOP-1: magic links", []),
+        ("frontend: dark mode", []),
+        ("test: set timeout to 5 seconds", []),
+        ("pool: raise timeout from 5s to 9s", []),
+        ("Change default from red to green", []),
+        ("Upgrade\n\nFilesystem: ext4\n\nuser: 2s -> 1s", []),
+        ("trial: 14 → 30 days", ["trial: 30 days"]),
+        ("cargo: bump MSRV to 1.88", ["MSRV: 1.88"]),
+        ("fact: 定价：按量计费", ["定价: 按量计费"]),
+        ("fact: pricing: flat; trial: 30 days", ["pricing: flat", "trial: 30 days"]),
+        ("Rework billing\n\nFact: region: Europe\n\nSigned-off-by: Bot", ["region: Europe"]),
         ('intro: fix a typo ("form" -> "from")', []),
         ("parser: fix a crash", []),
         ("tiles: unhide layer", []),
@@ -73,9 +70,6 @@ def test_what_a_commit_states(commit, page, message, facts):
         "pricing: from per seat to usage-based",
         "pricing: usage-based (was per seat)",
         "pricing: usage-based, not per seat",
-        "pricing: now usage-based",
-        "pricing: switch to usage-based",
-        "✨ SHOP-12: pricing: usage-based",
         "pricing = usage-based",
         "Pricing is now usage-based",
         "Pricing has changed from seats to usage-based",
@@ -87,10 +81,10 @@ def test_what_a_commit_states(commit, page, message, facts):
     ],
 )
 def test_one_change_in_many_spellings(commit, page, message):
-    commit("pricing: per seat")
+    commit("fact: pricing: per seat")
     commit(message, 9)
     history = "## history\n- 2026-03-09 — pricing: was per seat → now usage-based\n"
-    assert page("facts") == f"# Facts\n\n- pricing: usage-based\n\n{history}"
+    assert page("facts") == f"# Facts\n\n- pricing: usage-based (as of 2026-03-09)\n\n{history}"
 
 
 @pytest.mark.parametrize(
@@ -110,39 +104,39 @@ def test_one_change_in_many_spellings(commit, page, message):
     ],
 )
 def test_a_proposal_or_a_remark_settles_nothing(memory, commit, page, text):
-    commit("pricing: per seat")
+    commit("fact: pricing: per seat")
     commit(text, 2)
     memory.captures.add([NewCapture(text)])
-    assert (page("facts"), page("decisions")) == ("# Facts\n\n- pricing: per seat\n", "")
+    assert (page("facts"), page("decisions")) == ("# Facts\n\n- pricing: per seat (as of 2026-03-01)\n", "")
     assert text in page("recent-changes")
 
 
-def test_a_note_is_read_more_freely_than_a_commit(memory, page):
+def test_a_capture_by_hand_is_read_more_freely_than_a_commit(memory, page):
     notes = ("support: email only", "Switch billing to yearly", "deployed v2.4 to prod", "Rolled back prod to v2.3")
     memory.captures.add([NewCapture(text) for text in notes])
     assert stated(page) == ["billing: yearly", "support: email only", "deployed to production: v2.3"]
 
 
 def test_a_new_value_moves_the_old_one_to_the_ledger_and_off_every_body(commit, page):
-    commit("pricing: per seat")
-    commit("Pricing: usage-based", 9)
+    commit("fact: pricing: per seat")
+    commit("fact: Pricing: usage-based", 9)
     assert (
-        page("facts")
-        == "# Facts\n\n- pricing: usage-based\n\n## history\n- 2026-03-09 — pricing: was per seat → now usage-based\n"
+        page("facts") == "# Facts\n\n- pricing: usage-based (as of 2026-03-09)\n\n"
+        "## history\n- 2026-03-09 — pricing: was per seat → now usage-based\n"
     )
     assert "per seat" not in page("recent-changes")
 
 
 def test_an_unchanged_value_adds_no_ledger_line(commit, page):
-    commit("pricing: usage-based")
-    assert commit("pricing: Usage based.", 2).outcome[0] == "pricing is still usage-based"
-    assert page("facts") == "# Facts\n\n- pricing: usage-based\n"
+    commit("fact: pricing: usage-based")
+    assert commit("fact: pricing: Usage based.", 2).outcome[0] == "pricing is still usage-based"
+    assert page("facts") == "# Facts\n\n- pricing: usage-based (as of 2026-03-02)\n"
 
 
 def test_an_older_commit_never_replaces_a_newer_fact(commit, page):
     commit("Switch pricing from flat to per seat", 9)
     for message in (
-        "pricing: flat",
+        "fact: pricing: flat",
         "Switch pricing from per seat to flat",
         'Revert "Switch pricing from flat to per seat"',
     ):
@@ -160,17 +154,17 @@ def test_a_clock_that_runs_ahead_does_not_freeze_a_fact(memory, page):
 def test_a_fact_is_kept_current_on_the_page_that_has_it(memory, commit, page):
     text = "# Billing\n\nWe like seats.\n\n* **Pricing:** $12 a seat.\n\n```\npricing: sample\n```\n"
     memory.pages.save([Edit("billing", text)])
-    assert "newer" in commit("pricing: flat").outcome[0]
-    (kept,) = memory.captures.add([NewCapture("Switch pricing from seats to usage-based")]).captures
+    assert "newer" in commit("fact: pricing: flat").outcome[0]
+    (kept,) = memory.captures.add([NewCapture("Switch pricing from $12 a seat to usage-based")]).captures
     line = f"- {kept.happened_at[:10]} — Pricing: was $12 a seat → now usage-based"
     assert page("billing") == text.replace("$12 a seat", "usage-based") + f"\n## history\n{line}\n"
     assert page("facts") == ""
 
 
 def test_a_persons_later_edit_outranks_an_older_commit(memory, commit, page):
-    commit("pricing: flat")
+    commit("fact: pricing: flat")
     memory.pages.save([Edit("facts", "- pricing: by hand\n")])
-    commit("pricing: per seat", 5)
+    commit("fact: pricing: per seat", 5)
     assert page("facts") == "- pricing: by hand\n"
 
 
@@ -183,11 +177,11 @@ def test_prose_and_doubtful_lines_are_left_alone(memory, page):
     memory.pages.save([Edit(name, text) for name, text in pages.items()])
     memory.captures.add([NewCapture(text) for text in ("Bump pytest to 8.1", "pricing: flat", "status: beta")])
     assert {name: page(name) for name in pages} == pages
-    assert stated(page) == ["pricing: flat", "status: beta", "pytest: 8.1"]
+    assert stated(page) == ["pricing: flat", "status: beta"]
 
 
 def test_a_switch_with_no_topic_updates_the_fact_that_it_can_only_mean(commit, page):
-    commit("database: MySQL")
+    commit("fact: database: MySQL")
     commit("Switch from MySQL to Postgres", 2)
     commit("database: switch from Postgres to SQLite", 3)
     assert [entry.text[15:] for entry in ledger.entries(page("facts"))] == [
@@ -197,17 +191,17 @@ def test_a_switch_with_no_topic_updates_the_fact_that_it_can_only_mean(commit, p
 
 
 def test_a_revert_restores_only_what_still_stands(commit, page):
-    commit("Bump a from 1.0 to 2.0")
-    commit("Bump b from 1.0 to 2.0")
-    commit("Bump b from 2.0 to 3.0", 2)
-    flag = commit("Try it\n\nbeta: on", 2)
-    commit('Revert "Bump a from 1.0 to 2.0" (#5)', 3)
-    commit('Revert "Bump b from 1.0 to 2.0"', 3)
+    commit("Raise api quota from 1 to 2")
+    commit("Raise b quota from 1 to 2")
+    commit("Raise b quota from 2 to 3", 2)
+    flag = commit("Try it\n\nFact: beta: on", 2)
+    commit('Revert "Raise api quota from 1 to 2" (#5)', 3)
+    commit('Revert "Raise b quota from 1 to 2"', 3)
     commit(f'Revert "Try it"\n\nThis reverts commit {flag.sha}.', 3)
-    assert stated(page) == ["a: 1.0", "b: 3.0"]
+    assert stated(page) == ["api quota: 1", "b quota: 3"]
     assert "beta: was on → now reverted" in page("facts")
-    commit('Revert "Revert "Bump a from 1.0 to 2.0""', 4)
-    assert stated(page) == ["a: 2.0", "b: 3.0"]
+    commit('Revert "Revert "Raise api quota from 1 to 2""', 4)
+    assert stated(page) == ["api quota: 2", "b quota: 3"]
 
 
 @pytest.mark.parametrize(
@@ -215,24 +209,23 @@ def test_a_revert_restores_only_what_still_stands(commit, page):
     [
         "Revert 'Switch pricing from per seat to flat'",
         "revert: switch pricing from per seat to flat",
-        "revert(billing): pricing: flat",
         "Reverted Switch pricing from per seat to flat (#9)",
         "Revert pricing to per seat",
         "Undo the new prices\n\nThis reverts commit {}.",
     ],
 )
 def test_one_revert_in_many_spellings(commit, page, message):
-    commit("pricing: per seat")
+    commit("fact: pricing: per seat")
     commit(message.format(commit("Switch pricing from per seat to flat", 2).sha), 3)
     assert stated(page) == ["pricing: per seat"]
     assert "- 2026-03-03 — pricing: was flat → now per seat" in page("facts")
     assert "flat" not in ledger.body(page("decisions"))
 
 
-def test_a_dependency_that_is_given_up_leaves_the_page(commit, page):
-    for name in ("flake8", "isort", "six"):
-        commit(f"Bump {name} to 1.0")
-    commit("Use ruff instead of flake8 and isort", 2)
-    commit("Drop `six` dependency", 2)
-    assert stated(page) == []
-    assert "isort: was 1.0 → now replaced by ruff" in page("dependencies")
+def test_releases_come_from_tags_and_the_latest_final_one_is_the_version(memory, page):
+    tags = ("v1.9.0", "v2.0.0", "v1.9.1", "v2.1.0-rc1", "helper-7.0.0")
+    dated = (NewCapture(f"Release {tag}", release=tag, happened_at=f"2026-03-0{n}") for n, tag in enumerate(tags, 1))
+    memory.captures.add(list(dated))
+    assert "- version: 2.0.0 (as of 2026-03-02)\n" in page("releases")
+    assert all(f"- {tag} (2026" in page("releases") for tag in tags)
+    assert page("recent-changes") == ""

@@ -1,8 +1,8 @@
-"""The model folder, against an endpoint of our own on loopback."""
+"""Folding with a model, against an endpoint of our own on loopback."""
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -11,7 +11,6 @@ from innernet_tui.engine.folding.run import wait_for_folds
 from innernet_tui.engine.scope import now
 from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
 
 PRICING = "# Pricing\n\nWe charge per seat. The trial lasts 14 days.\n"
@@ -27,7 +26,8 @@ class Endpoint(BaseHTTPRequestHandler):
         model.meanwhile()
         content = model.content or json.dumps({"edits": model.edits})
         body = model.body or json.dumps({"choices": [{"message": {"content": content}}]}).encode()
-        self.send_response(model.status)
+        self.send_response(429 if len(model.requests) <= model.busy_for else model.status)
+        self.send_header("Retry-After", "0")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -38,8 +38,9 @@ class Endpoint(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def model(monkeypatch, memory):
-    with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
         vars(server).update(requests=[], edits=[BY_USE], content="", body=b"", status=200, meanwhile=lambda: None)
+        server.busy_for = 0
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         monkeypatch.setenv("INNERNET_FOLD_URL", f"http://127.0.0.1:{server.server_port}/v1/")
@@ -118,42 +119,81 @@ def test_one_fold_runs_at_a_time_and_takes_what_arrives_meanwhile(memory, model)
 
     def arrive():
         model.meanwhile = lambda: None
-        memory.captures.add([NewCapture("docs: a note")], fold=False)
+        memory.captures.add([NewCapture("Charge monthly")], fold=False)
         others.extend([memory.captures.fold(), memory.captures.fold(model=False)])
 
     model.meanwhile = arrive
     assert memory.captures.fold().captures == 2
-    assert [(other.busy, other.commit) for other in others] == [(True, None)] * 2
+    assert [other.busy for other in others] == [True, False]
+    assert "read by a model" in memory.captures.get(2).outcome
     assert not memory.captures.fold().busy
 
 
 def test_a_turn_that_has_run_out_is_taken_over_and_nothing_is_folded_twice(backend, memory, model):
     later = Engine(backend.database, backend.actor, lambda: now() + 60_000).memory("atlas")
-    model.meanwhile = lambda: later.captures.fold(model=False)
-    assert memory.captures.fold().captures == 0
-    assert memory.history.log(where=LogFilter(trigger="fold")).total == 1
+
+    def take_over():
+        model.meanwhile = lambda: None
+        later.captures.fold()
+
+    model.meanwhile = take_over
+    memory.captures.fold()
+    assert memory.pages.read("pricing", branch="model-fold").content.count("now We charge by use") == 1
+    assert memory.captures.get(1).outcome[-1] == "proposed an edit of pricing on model-fold"
 
 
 @pytest.mark.parametrize(
-    "fault",
+    ("fault", "said"),
     [
-        {"status": 500},
-        {"status": 302},
-        {"body": b"<html>"},
-        {"body": b'{"choices": []}'},
-        {"content": "Sure! I changed it."},
-        {"content": '{"edits": [{"page": 1}]}'},
+        (
+            {"status": 400, "body": b'{"error": {"message": "No model `tiny` for k3y"}}'},
+            r"No model `tiny` for \[masked",
+        ),
+        ({"status": 302}, "302"),
+        ({"busy_for": 3}, "429"),
+        ({"body": b"<html>"}, "not a chat completion: <html>"),
+        ({"body": b'{"choices": []}'}, "not a chat completion"),
+        ({"body": b'{"choices": [{"finish_reason": "length", "message": {"content": "{"}}]}'}, "cut off"),
+        ({"content": "Sure! I changed it."}, "It said: Sure!"),
+        ({"content": '{"edits": [{"page": 1}]}'}, "not the JSON"),
     ],
 )
-def test_a_failed_fold_loses_nothing_and_says_why(memory, model, fault):
+def test_a_model_that_fails_says_why_stops_no_rule_and_is_asked_again(memory, model, monkeypatch, page, fault, said):
+    monkeypatch.setenv("INNERNET_FOLD_KEY", "k3y")
     vars(model).update(fault)
-    before = memory.revision()
-    with pytest.raises(Unavailable, match="--no-model") as raised:
+    with pytest.raises(Unavailable, match=said) as raised:
         memory.captures.fold()
     listed = memory.captures.list()
-    assert (memory.revision(), listed.pending, listed.failure) == (before, 1, str(raised.value))
-    assert memory.captures.fold(model=False).captures == 1
+    assert (listed.pending, listed.failure) == (0, str(raised.value))
+    assert "Charge by use" in page("recent-changes")
+    vars(model).update(status=200, body=b"", content="")
+    assert memory.captures.fold().review == "model-fold"
     assert memory.captures.list().failure is None
+
+
+def test_a_batch_that_failed_is_not_sent_again_with_the_next_capture(memory, model):
+    model.status = 400
+    with pytest.raises(Unavailable):
+        memory.captures.fold()
+    memory.captures.add([NewCapture("Charge monthly")])
+    wait_for_folds()
+    asked = json.loads(model.requests[-1][2]["messages"][1]["content"])
+    assert [capture["capture"] for capture in asked["captures"]] == [2]
+
+
+def test_the_request_suits_every_endpoint_and_a_busy_one_is_asked_again(memory, model, monkeypatch):
+    monkeypatch.setenv("INNERNET_FOLD_URL", f"http://127.0.0.1:{model.server_port}/deployments/a?api-version=1")
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:9")
+    memory.pages.save([Edit(f"use{n}", "We charge by use for a seat. 按量计费\n" * 400) for n in range(5)])
+    memory.captures.add([NewCapture(f"Charge {n}\n\n" + "by use " * 400) for n in range(11)], fold=False)
+    model.busy_for = 1
+    memory.captures.fold()
+    _, (path, _, request) = model.requests
+    assert path == "/deployments/a/chat/completions?api-version=1"
+    assert set(request) == {"model", "messages", "response_format"}
+    assert request["response_format"]["json_schema"]["strict"]
+    assert "maxItems" not in json.dumps(request)
+    assert len("".join(message["content"] for message in request["messages"]).encode()) < 10_000
 
 
 @pytest.mark.parametrize(
@@ -199,4 +239,4 @@ def test_a_bad_setting_is_named_and_fails_no_capture(memory, model, monkeypatch,
     wait_for_folds()
     with pytest.raises(InvalidInput, match=f"(?i){name}"):
         memory.captures.fold()
-    assert memory.captures.list().pending == 2
+    assert memory.captures.list().pending == 0

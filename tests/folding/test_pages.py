@@ -26,7 +26,7 @@ def test_a_squashed_commit_lists_the_steps_that_matter(commit, page):
 
 def test_the_stores_work_does_not_grow_with_the_captures_before(backend, memory):
     def add(numbers):
-        texts = ("Bump lib{0} from 1.{1} to 2.{1}", "quota {0}: {1} calls", "Add feature {1}")
+        texts = ("Raise lib{0} quota from 1 to {1}", "fact: quota {0}: {1} calls", "Add feature {1}")
         memory.captures.add([NewCapture(texts[n % 3].format(n % 9, n), sha=f"{n:040x}") for n in numbers])
 
     def steps_for(numbers):
@@ -81,6 +81,9 @@ def test_a_forges_squash_ends_the_work_in_progress(commit, page):
 def test_what_people_write_on_a_folds_page_stays(memory, commit, page):
     own = "# Decisions\n\nRead these first.\n\n- No ORMs (see the wiki)\n\n## History\n* 2025-01-01 - old -> new\n"
     memory.pages.save([Edit("Decisions", own)])
+    commit("Decided to keep option A")
+    assert page("Decisions") == own
+    assert memory.branches.merge("fold-review").merged
     for number in range(32):
         commit(f"Decided to keep option {number}")
     lines = page("Decisions").splitlines()
@@ -91,12 +94,14 @@ def test_what_people_write_on_a_folds_page_stays(memory, commit, page):
 
 
 def test_pages_stay_short_and_the_log_keeps_the_rest(memory, page):
-    texts = [f"Bump lib{n % 70} from 1.{n} to 1.{n + 1}" for n in range(140)] + [f"Add feature{n}" for n in range(50)]
+    texts = [f"Raise lib{n % 120} quota from {n} to {n + 1}" for n in range(140)] + [
+        f"Add feature{n}" for n in range(50)
+    ]
     memory.captures.add([NewCapture(text) for text in texts])
     memory.captures.add([NewCapture(f"Step {n}", sha=f"{n:040x}", branch=f"b{n}", unmerged=True) for n in range(30)])
-    assert max(page(name).count("\n") for name in ("dependencies", "recent-changes", "in-progress")) < 70
-    assert len(ledger.entries(page("dependencies"))) == 12
-    assert len(memory.history.ledger("dependencies").entries) == 140
+    assert max(page(name).count("\n") for name in ("facts", "recent-changes", "in-progress")) < 120
+    assert len(ledger.entries(page("facts"))) == 12
+    assert len(memory.history.ledger("facts").entries) == 140
     assert memory.search("feature0 ").hits
 
 
@@ -109,7 +114,7 @@ def test_folding_can_be_left_to_demand(memory):
 
 
 def test_verify_sees_a_table_that_left_the_log(backend, memory, commit):
-    commit("pricing: flat")
+    commit("fact: pricing: flat")
     with backend.database.transaction("write") as sql:
         for statement in ("UPDATE captures SET fold = NULL", "DELETE FROM repo_lines", "UPDATE facts SET since = 1"):
             sql.run(statement)

@@ -6,6 +6,7 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.captures import FoldedFact
+from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
@@ -41,11 +42,11 @@ def commit_fold(
     return Folded(saved.commit, len(outcomes), tuple(pages))
 
 
-def trim_ledgers(scope: Scope, tx: Tx, edits: Mapping[str, Edit]) -> None:
+def trim_ledgers(scope: Scope, tx: Tx, chain: Chain, edits: Mapping[str, Edit]) -> None:
     """A long fold may give a page more ledger lines than it keeps. They can go now, as the fold's commit holds them."""
     long = [slot for slot, edit in edits.items() if len(ledger.entries(edit.content or "")) > LEDGER_LINES]
     trimmed = [
         Edit(state.name, ledger.trim(contents.read(tx, state.version), "", lambda lines: lines))
-        for state in View(tx, tx.trunk).get_many(long).values()
+        for state in View(tx, chain).get_many(long).values()
     ]
-    save.save(scope, tx, tx.trunk, save.checked(trimmed), "Leave older ledger lines to the log")
+    save.save(scope, tx, chain, save.checked(trimmed), "Leave older ledger lines to the log")

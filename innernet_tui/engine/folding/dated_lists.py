@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from innernet_tui.text import ledger
 from innernet_tui.text.lines import ended
+from innernet_tui.text.markdown.blocks import prose_only
 from innernet_tui.text.markdown.headings import headings
 
 RECENT, DECISIONS, IN_PROGRESS = "recent-changes", "decisions", "in-progress"
@@ -16,17 +17,17 @@ BLANK_PAGES = {
     DECISIONS: "# Decisions\n\nNewest first. Search finds the older ones.\n",
     IN_PROGRESS: "# In progress\n\nWork on git branches that are not merged. None of it is settled.\n",
     "facts": "# Facts\n",
-    "dependencies": "# Dependencies\n\nEach at the version that a commit last named.\n",
-    "releases": "# Releases\n",
+    "dependencies": "",  # 0.2.0 began one. Its lines are still kept current, but none is added.
+    "releases": "# Releases\n\nThe latest version that was released, and the newest tags.\n",
 }
 
 _BRANCH = "On branch "
 _MOST_BRANCHES = 8
-_ENTRY = re.compile(r"(?m)^- (.+) \((\d{4}-\d\d-\d\d), ([0-9a-f]{7}|capture \d+)\)(?:\n|\Z)((?:  .*(?:\n|\Z))*)")
+_ITEM = re.compile(r"(?m)^- (.+) \((\d{4}-\d\d-\d\d), ([0-9a-f]{7}|capture \d+)\)(?:\n|\Z)((?:  .*(?:\n|\Z))*)")
 
 
 class ListSection(NamedTuple):
-    """A section of a page, and how many entries it holds. If it `prizes_reasons`, those with none leave first."""
+    """A section of a page, and how many items it holds. If it `prizes_reasons`, those with none leave first."""
 
     page: str
     heading: str
@@ -39,6 +40,7 @@ UPKEEP = ListSection(RECENT, "Upkeep", 5)
 DECIDED = ListSection(DECISIONS, "Decided", 30, prizes_reasons=True)
 CHOICES = ListSection(DECISIONS, "Choices", 15, prizes_reasons=True)
 RETIRED = ListSection(DECISIONS, "Deprecated or dropped", 12)
+TAGS = ListSection("releases", "Tags", 10)
 
 
 def branch_section(branch: str) -> ListSection:
@@ -86,7 +88,7 @@ def filed(text: str, section: ListSection, item: DatedItem) -> str:
 
 
 def withdrawn(text: str, matches: Callable[[DatedItem], bool]) -> tuple[str, list[DatedItem]]:
-    """The page without the entries that match, nor the headings that they leave empty; and those entries."""
+    """The page without the items that match, nor the headings that they leave empty; and those items."""
     gone = [placed for placed in _items(text) if matches(placed.item)]
     for placed in reversed(gone):
         text = text[: placed.start] + text[placed.end :]
@@ -117,10 +119,17 @@ def _with_first_item(text: str, section: ListSection, item: DatedItem) -> str:
 
 def _items(text: str) -> list[_ItemOnPage]:
     found = headings(text)
+    prose = prose_only(text)
     ends = [*(heading.start for heading in found[1:]), len(text)]
     return [
         _ItemOnPage(DatedItem(item[1], item[2], item[3], item[4].strip(), heading.title), *item.span())
         for heading, end in zip(found, ends, strict=False)
         if heading.title.lower() != "history"
-        for item in _ENTRY.finditer(text, heading.end, end)
+        for item in _ITEM.finditer(text, heading.end, end)
+        if prose[item.start()] == "-"
     ]
+
+
+def has_dated_lines(text: str) -> bool:
+    """Whether a fold has written an item or a fact here."""
+    return bool(_ITEM.search(text) or re.search(r"(?m) \(as of \d{4}-\d\d-\d\d\)$", text))

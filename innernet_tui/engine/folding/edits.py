@@ -1,4 +1,4 @@
-"""What a folder may propose. Only `desk` applies these."""
+"""The edits that a fold may propose. Only `EditApplier` applies them."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -28,18 +28,17 @@ class SwapValue(NamedTuple):
     now: str
 
 
-class DropDependency(NamedTuple):
-    name: str
-    replacement: str = ""
-
-
 class AddItem(NamedTuple):
     section: ListSection
     item: DatedItem
 
+    @property
+    def page(self) -> str:
+        return self.section.page
+
 
 class RemoveItems(NamedTuple):
-    """Take entries off a page. If they are superseded by something, that is `now`, and the ledger says so."""
+    """Take items off a page. If they are superseded by something, that is `now`, and the ledger says so."""
 
     page: str
     matches: Callable[[DatedItem], bool]
@@ -55,7 +54,4 @@ class Rewrite(NamedTuple):
     topic: str = ""
 
 
-Proposed: TypeAlias = SetFact | RevertFact | SwapValue | DropDependency | AddItem | RemoveItems | Rewrite
-
-# From a model: a capture's number, and an edit or else why the one that it gave is not usable.
-Answer: TypeAlias = tuple[int, Rewrite | str]
+Proposed: TypeAlias = SetFact | RevertFact | SwapValue | AddItem | RemoveItems | Rewrite

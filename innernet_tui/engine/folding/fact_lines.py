@@ -3,20 +3,22 @@
 import re
 from typing import NamedTuple
 
+from innernet_tui.engine.folding.code import outside_code
 from innernet_tui.engine.folding.dated_lists import appended
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.lines import ended
 from innernet_tui.text.names import name_key
 
-_QUOTED = re.compile(r"(?ms)\A---\n.*?^---$|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|^(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*")
+_DATE = re.compile(r" \(as of \d{4}-\d\d-\d\d\)$")
 
 
 class FactLine(NamedTuple):
-    """`start` and `end` are the line's, and `at` is where its value starts."""
+    """`start` and `end` are the line's, and `at` is where its value starts. `date` is " (as of …)" or empty."""
 
     topic: str
     value: str
+    date: str
     start: int
     at: int
     end: int
@@ -25,12 +27,16 @@ class FactLine(NamedTuple):
 def lines(text: str) -> list[FactLine]:
     """Code and front matter state no facts."""
     heading = ledger.history_heading(text)
-    body = _QUOTED.sub(lambda found: re.sub("[^\n]", " ", found[0]), text[: heading.start] if heading else text)
+    body = outside_code(text[: heading.start] if heading else text)
     found, start = [], 0
     for line in body.split("\n"):
-        if (":" in line or "：" in line) and (fact := fact_in(line)).key:
-            found.append(FactLine(fact.key, fact.value, start, start + fact.start, start + len(line) + 1))
-        start += len(line) + 1
+        end = start + len(line) + 1
+        if (":" in line or "：" in line) and text.startswith(line, start):
+            fact = fact_in(line)
+            value = _DATE.sub("", fact.value)
+            if fact.key and value.count("`") % 2 == 0:  # or the whole line is a code span
+                found.append(FactLine(fact.key, value, fact.value[len(value) :], start, start + fact.start, end))
+        start = end
     return found
 
 
@@ -39,18 +45,19 @@ def stating(text: str, topic: str) -> list[FactLine]:
     return [line for line in lines(text) if name_key(line.topic) == key] if key in name_key(text) else []
 
 
-def with_value(text: str, line: FactLine, value: str) -> str:
-    stop = "." if line.value.endswith(".") else ""
-    return text[: line.at] + value + stop + text[line.at + len(line.value) :]
+def with_value(text: str, line: FactLine, value: str, date: str) -> str:
+    """With no `date`, the line gets none."""
+    ending = f" (as of {date})" if date else "." if line.value.endswith(".") else ""
+    return text[: line.at] + value + ending + text[line.at + len(line.value + line.date) :]
 
 
 def without(text: str, line: FactLine) -> str:
     return text[: line.start] + text[line.end :]
 
 
-def with_line(text: str, topic: str, value: str) -> str:
+def with_line(text: str, topic: str, value: str, date: str) -> str:
     """In alphabetical order among the page's list of facts."""
-    new = f"- {topic}: {value}\n"
+    new = f"- {topic}: {value} (as of {date})\n"
     listed = [line for line in lines(text) if text.startswith("- ", line.start)]
     if not listed:
         return appended(text, new)

@@ -27,6 +27,9 @@ def parsed(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedC
     reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", capture.body)
     return capture._replace(
         number=kept.row.number,
+        files=tuple(details.get("paths", capture.files)),
+        release=details.get("release", ""),
+        by_agent=details.get("by_agent", False),
         at=details["at"],
         sha=kept.row.sha,
         branch=details.get("branch", ""),
@@ -50,9 +53,10 @@ def mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]
     from innernet_tui.engine.search import search
 
     def pages_with(topic: str) -> list[str]:
-        hits = search(scope, f"{topic} ", None, _HITS).hits
+        """`overview` follows the README instead."""
+        hits = search(scope, f"{topic} ", None, _HITS, loosely=False).hits
         names = (hit.name for hit in hits if hit.kind == "dimension" and not hit.past)
-        return [name for name in dict.fromkeys(names) if name_key(name) not in LISTS]
+        return [name for name in dict.fromkeys(names) if name_key(name) not in (*LISTS, "overview")]
 
     return {topic: pages_with(topic) for topic in unplaced}
 

@@ -13,7 +13,17 @@ from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
-from innernet_tui.model.captures import CAPTURES_AT_ONCE, Capture, Captured, CaptureList, Folded, NewCapture, RepoLine
+from innernet_tui.model.captures import (
+    CAPTURES_AT_ONCE,
+    Capture,
+    Captured,
+    CaptureList,
+    Folded,
+    ModelEdit,
+    ModelInput,
+    NewCapture,
+    RepoLine,
+)
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import Edit
 from innernet_tui.text.decoding import normalise
@@ -23,6 +33,7 @@ from innernet_tui.text.truncate import one_line, truncate
 
 _MOST_LABELS = 50
 _MOST_PATHS = 200
+_MODEL_INPUT_BYTES = 40_000
 _SUBJECT_CHARACTERS = 300
 
 
@@ -64,7 +75,7 @@ class LocalCaptures:
                 str(numbers[limit - 1]) if len(numbers) > limit else None,
                 waiting if pending else total,
                 waiting,
-                (store.turn(tx).failure or None) if waiting else None,
+                store.turn(tx).failure or None,
             )
 
     def repo(self) -> RepoLine | None:
@@ -75,6 +86,22 @@ class LocalCaptures:
         from innernet_tui.engine.folding.run import fold
 
         return fold(self._scope, model=model)
+
+    def for_model(self, *, after: int = 0) -> ModelInput:
+        from innernet_tui.engine.folding import model_fold
+
+        with self._scope.reading() as tx:
+            numbers = model_fold.unread(tx, min(after, store.total(tx)))
+        return model_fold.input_for(self._scope, numbers, _MODEL_INPUT_BYTES)
+
+    def propose(self, numbers: Sequence[int], pages: Sequence[str], edits: Sequence[ModelEdit]) -> Folded:
+        from innernet_tui.engine.folding import model_fold
+
+        if not 1 <= len(numbers) <= model_fold.BATCH:
+            raise InvalidInput(f"Name the 1 to {model_fold.BATCH} captures that the model was shown.")
+        with self._scope.writing() as tx:
+            _require_known(tx, numbers)
+            return model_fold.take_edits(self._scope, tx, sorted(set(numbers)), pages, edits)
 
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
         from innernet_tui.engine.folding.commit import commit_fold
@@ -158,6 +185,8 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
         details = cast(
             CommitDetails, {name: value for name, value in given.items() if value} | {"number": last, "at": at}
         )
+        if scope.actor.trigger == "mcp" or scope.actor.contributor:
+            details["by_agent"] = True
         scope.commit(
             tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
         )

@@ -1,13 +1,16 @@
-"""A capture as a folder reads it: the subject, the body and its reason, without git's and the forge's boilerplate."""
+"""A capture as a fold reads it: the subject, the body and its reason, without git's and the forge's boilerplate."""
 
 import re
 from typing import NamedTuple
+
+from innernet_tui.engine.scope import iso_time
+from innernet_tui.text.commit_messages import paragraphs, sentences, without_diffstat
+from innernet_tui.text.truncate import one_line
 
 _READ_CHARACTERS = 40_000
 _SUBJECT_CHARACTERS = 200
 _REASON_CHARACTERS = 400
 
-_DIFFSTAT = re.compile(r"\n\n((?: .*\n)*) (\d+) files? changed[^\n]*\Z")
 _SCOPES = re.compile(r"\W{0,3}? ?(?:[\w./`,# -]{1,30}(?:\([^()]{0,30}\))?!?: +|\[[\w -]{1,20}\] +)*")
 _PULL_REQUEST = re.compile(r"Merge pull request (#\d+) from [^/\s]+/(\S+)")
 _MERGE = re.compile(r"Merge (?:remote-tracking )?(?:branch(?:es)?|tag|commit) '([^']+)'")
@@ -35,8 +38,14 @@ class ParsedCapture(NamedTuple):
     unmerged: bool = False
     tags: tuple[str, ...] = ()
     closes: tuple[str, ...] = ()
+    release: str = ""
+    by_agent: bool = False
     replaced: "ParsedCapture | None" = None
     reverted: "ParsedCapture | None" = None
+
+    @property
+    def date(self) -> str:
+        return iso_time(self.at)[:10]
 
     @property
     def ref(self) -> str:
@@ -52,10 +61,7 @@ class ParsedCapture(NamedTuple):
 
 
 def parse_capture(content: str) -> ParsedCapture:
-    files: tuple[str, ...] = ()
-    if stat := _DIFFSTAT.match(content, max(content.rfind("\n\n"), 0)):
-        content = content[: stat.start()]
-        files = tuple(line.partition("|")[0].strip() for line in stat[1].splitlines() if "|" in line)
+    content, files = without_diffstat(content)
     subject, _, body = content[:_READ_CHARACTERS].partition("\n")
     closes: tuple[str, ...] = ()
     if pull := _PULL_REQUEST.match(subject):
@@ -63,7 +69,9 @@ def parse_capture(content: str) -> ParsedCapture:
         subject, closes = f"{title} ({pull[1]})" if title else subject, (pull[2],)
     elif merge := _MERGE.match(subject):
         closes = (merge[1].removeprefix("origin/"),)
-    return ParsedCapture(shortened(subject, _SUBJECT_CHARACTERS), body.strip("\n"), files, closes=closes)
+    return ParsedCapture(
+        one_line(subject, _SUBJECT_CHARACTERS, whole_words=True), body.strip("\n"), files, closes=closes
+    )
 
 
 def plain(subject: str) -> str:
@@ -78,18 +86,9 @@ def split_scope(subject: str) -> tuple[str, str]:
     return subject[:end], re.sub(r"^[^\w`'\"]+ ", "", subject[end:])
 
 
-def paragraphs(body: str) -> list[str]:
-    """Outside code fences."""
-    return [
-        part.strip("\n")
-        for part in re.split(r"(?ms)^(?:```|~~~).*?(?:^(?:```|~~~)|\Z)|\n[ \t]*\n", body)
-        if part.strip()
-    ]
-
-
 def reason(body: str) -> str:
     """The author's own sentences on why: the opening, or else the first that names a cause."""
-    sentences: list[str] = []
+    written: list[str] = []
     opening: list[str] = []
     is_squashed = body.startswith("* ")  # then each paragraph explains one small step, not the whole
     for paragraph in paragraphs(body):
@@ -97,25 +96,19 @@ def reason(body: str) -> str:
         if is_squashed or _NOT_PROSE.match(paragraph) or not lines:
             continue
         text = " ".join(" ".join(re.sub(r"^[-*] (.*?)\.?$", r"\1.", line) for line in lines).split())
-        found = re.split(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z`\"'(])", text)
-        found = [sentence for sentence in found if not sentence.endswith(":") and " " in sentence]
+        found = [sentence for sentence in sentences(text) if not sentence.endswith(":") and " " in sentence]
         opening = opening or found
-        sentences += found
-    cause = next((sentence for sentence in sentences if _CAUSE.search(sentence)), None)
+        written += found
+    cause = next((sentence for sentence in written if _CAUSE.search(sentence)), None)
     chosen = opening[:3]
     if cause and cause not in chosen:
-        chosen = [sentences[sentences.index(cause) - 1], cause]
+        chosen = [written[written.index(cause) - 1], cause]
     while len(chosen) > 1 and len(" ".join(chosen)) > _REASON_CHARACTERS:
         if chosen[-1] == cause and len(chosen) == 2 and re.match("(?:This|That|It) ", cause):
             break  # it would have nothing to refer to
         chosen.pop(0 if chosen[-1] == cause else -1)
-    return shortened(" ".join(chosen), _REASON_CHARACTERS)
+    return one_line(" ".join(chosen), _REASON_CHARACTERS, whole_words=True)
 
 
 def names_a_cause(text: str) -> bool:
     return bool(_CAUSE.search(text))
-
-
-def shortened(text: str, most: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= most else line[:most].rsplit(" ", 1)[0] + "…"

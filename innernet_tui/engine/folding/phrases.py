@@ -43,6 +43,7 @@ _AFTER_THE_VALUE = re.compile(
 )
 _NEXT_CHANGE = re.compile(r"(?i),? and (?=.* (?:from|to) )")
 _NO_TOPIC = re.compile(r"(?i)(?:from|to|we|i|they|it|this|that)\b(?!-)|(?:over|back|up|down)$")
+_NARROWED = re.compile(r" (?:in|on|when|if|during|under) ")  # "to root in the Dockerfile" holds only there
 _AMOUNT = re.compile(r"[$€£]|\d")
 
 
@@ -71,7 +72,7 @@ def in_sentence(sentence: str, *, is_commit: bool) -> Iterator[Said]:
             yield Said(found["topic"], now, was, bool(_AMOUNT.match(now)) and vocabulary.can_be_a_topic(found["topic"]))
 
 
-def in_line(line: str, *, is_commit: bool) -> Iterator[Said]:
+def in_line(line: str) -> Iterator[Said]:
     """`topic: value`, or several with semicolons between."""
     for part in re.split(r"; (?=[^;:]+: )", line[:300]):
         key, value, _ = fact_in(part)
@@ -81,14 +82,9 @@ def in_line(line: str, *, is_commit: bool) -> Iterator[Said]:
         length = len(now.split())
         if not 1 <= length <= 10 or ": " in now or vocabulary.is_a_remark(now) or vocabulary.is_tentative(part):
             return
-        # In a commit, `word:` is more often the part of the code that changed.
-        if is_commit and vocabulary.is_code(f"{now} {was}"):
+        if any(vocabulary.describes_a_change(side) for side in (now, was) if side.strip()):
             return
-        if any(vocabulary.describes_a_change(side, is_commit=is_commit) for side in (now, was) if side.strip()):
-            return
-        is_brief = max(length, len(was.split())) <= 4 and len(key.split()) <= 3 and "_" not in key
-        is_scope = bool(re.match(f"(?i){_VERB} |now ", value)) and not _AMOUNT.match(now)
-        yield Said(key, now, was, not is_commit or (is_brief and not is_scope) or now[0] in "$€£")
+        yield Said(key, now, was)
 
 
 def _change(found: re.Match[str], is_commit: bool) -> Iterator[Said]:
@@ -109,12 +105,26 @@ def _change(found: re.Match[str], is_commit: bool) -> Iterator[Said]:
         return
     if not found["was"] and vocabulary.describes_a_change(now):
         return
-    if was:
-        yield Said(topic, now, was, verb not in ("mov", "revert") or is_named)
-    else:
-        sets_an_amount = bool(_AMOUNT.match(now)) and verb not in ("updat", "chang", "mov", "bump", "upgrad", "revert")
-        is_told = not is_commit and re.match(rf"(?i){_WE}(?:switch|set|migrat)\w* (?!up ).* to ", found[0])
-        yield Said(topic, now, sure=sets_an_amount or bool(is_told))
+    if not is_commit:
+        is_told = re.match(rf"(?i){_WE}(?:switch|set|migrat)\w* (?!up ).* to ", found[0])
+        is_sure = (verb not in ("mov", "revert") or is_named) if was else is_told or _sets_an_amount(verb, now)
+        yield Said(topic, now, was, bool(is_sure))
+    elif was or not _NARROWED.search(now):
+        yield Said(topic, now, was, not moves_code and _is_sure_in_a_commit(verb, topic, was, now))
+
+
+def _sets_an_amount(verb: str, now: str) -> bool:
+    return bool(_AMOUNT.match(now)) and verb not in ("updat", "chang", "mov", "bump", "upgrad", "revert")
+
+
+def _is_sure_in_a_commit(verb: str, topic: str, was: str, now: str) -> bool:
+    """A switch, a move between named things, or a new amount. Any other change is taken to be the code's own."""
+    if vocabulary.is_vague(topic) or verb == "revert" or _NARROWED.search(now):
+        return False
+    if not was:
+        return _sets_an_amount(verb, now) and (now[0] in "$€£" or vocabulary.are_amounts(now))
+    are_names = was[0].isupper() and now[0].isupper()
+    return verb in ("switch", "migrat") or are_names or now[0] in "$€£" or vocabulary.are_amounts(was, now)
 
 
 def _now_and_was(value: str) -> tuple[str, str]:

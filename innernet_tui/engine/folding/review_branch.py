@@ -1,72 +1,72 @@
-"""A model's edits gather on one standing branch, until a person or the `merge` setting lands them."""
+"""Edits that a person should see first gather on a standing branch: one for the rules, and one for a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from innernet_tui.engine.branches import merge
 from innernet_tui.engine.branches.three_way import branch_deltas
-from innernet_tui.engine.context import relevance
 from innernet_tui.engine.folding.apply_edits import EditApplier
-from innernet_tui.engine.folding.edits import Rewrite
-from innernet_tui.engine.folding.inputs import is_prose
+from innernet_tui.engine.folding.commit import trim_ledgers
+from innernet_tui.engine.folding.edits import Proposed
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture
 from innernet_tui.engine.folding.working_pages import WorkingPages
-from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, kind_of, slot_of
+from innernet_tui.engine.store.records import Pin
 from innernet_tui.engine.store.views import View
-from innernet_tui.text import ledger
-from innernet_tui.text.intents import read_intent
 from innernet_tui.text.plurals import count
 
-BRANCH = "model-fold"
-
-_SUMMARY = "Prose that a model rewrote from captures"
-_MOST_PAGES = 4
-_PAGE_CHARACTERS = 3000
+_SUBJECTS_LISTED = 50
 
 
-def pages_for(scope: Scope, notes: Sequence[ParsedCapture]) -> dict[str, str]:
-    """The prose that the notes bear on most, with the edits that already wait. Of a long page, only that part."""
-    with indexed(scope) as tx:
-        drafts, trunk = _drafts(tx, _standing(tx))[0], View(tx, tx.trunk)
-        found = [
-            match for capture in notes for match in relevance.ranked(tx, "present", read_intent(capture.subject).words)
-        ]
-        places = [(match.row.slot, match.row.start) for match in sorted(found, key=lambda m: -max(m.scores))]
-        pages: dict[str, str] = {}
-        for slot, start in (*places, (slot_of("overview", "dimension"), 0)):
-            state = trunk.get(slot) if kind_of(slot) == "dimension" and len(pages) < _MOST_PAGES else None
-            if state and is_prose(state.name) and state.name not in pages:
-                body = ledger.body(drafts[state.name])
-                start = max(min(start, len(body) - _PAGE_CHARACTERS), 0)
-                pages[state.name] = body[start : start + _PAGE_CHARACTERS]
-        return pages
+class StandingBranch(NamedTuple):
+    """Once one is merged or parked, the next gets a number after this name."""
+
+    name: str
+    summary: str
 
 
-def propose_on_branch(
-    scope: Scope, tx: Tx, edits: Sequence[tuple[ParsedCapture, Rewrite | str]]
-) -> tuple[list[str], str | None]:
-    """What became of each edit, and the branch if any was made."""
-    branch = _standing(tx)
-    drafts, changed = _drafts(tx, branch)
-    desk = EditApplier(tx, drafts, {})
-    outcomes = [edit if isinstance(edit, str) else " ".join(desk.apply(edit, capture)) for capture, edit in edits]
-    if not (checked := drafts.edits()):
-        return outcomes, None
-    if branch is None:
-        name = f"{BRANCH}-{tx.commits}" if chains.named(tx, BRANCH) else BRANCH
-        branch = scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": _SUMMARY})
-    branch = _caught_up(scope, tx, branch, [slot for slot in checked if slot not in changed])
-    subjects = list(dict.fromkeys(capture.subject for capture, _ in edits))
-    message = f"Rewrite from {count(len(subjects), 'capture')}\n\n" + "\n".join(f"- {line}" for line in subjects)
-    save.save(scope, tx, branch, checked, message, "fold")
-    return [
-        f"{outcome} on {branch.name}" if outcome.startswith("proposed") else outcome for outcome in outcomes
-    ], branch.name
+FOR_THE_RULES = StandingBranch("fold-review", "What a fold would not put on trunk unread")
+FOR_A_MODEL = StandingBranch("model-fold", "Prose that a model rewrote from captures")
+
+
+def pages_of(tx: Tx, standing: StandingBranch) -> WorkingPages:
+    """The branch's text of the pages that it changes, and trunk's present text of the rest."""
+    branch = _active(tx, standing)
+    changed = _changed_slots(tx, branch)
+    return WorkingPages(lambda slot: View(tx, branch if branch and slot in changed else tx.trunk))
+
+
+def propose(
+    scope: Scope,
+    tx: Tx,
+    standing: StandingBranch,
+    edits: Sequence[tuple[ParsedCapture, Proposed]],
+    mentions: Mapping[str, Sequence[str]],
+    outcomes: Mapping[int, list[str]],
+) -> str | None:
+    """Make the edits on the branch, and add what became of each to `outcomes`. Returns its name if it changed."""
+    if not edits:
+        return None
+    applier = EditApplier(tx, pages_of(tx, standing), mentions, on_trunk=False)
+    said = [(capture, line) for capture, edit in edits for line in applier.apply(edit, capture)]
+    name = None
+    if changes := applier.pages.edits():
+        branch = _active(tx, standing) or _started(scope, tx, standing)
+        changed = _changed_slots(tx, branch)
+        branch = _caught_up(scope, tx, branch, [slot for slot in changes if slot not in changed])
+        subjects = list(dict.fromkeys(capture.subject for capture, _ in said))
+        listed = "\n".join(f"- {subject}" for subject in subjects[:_SUBJECTS_LISTED])
+        save.save(scope, tx, branch, changes, f"Rewrite from {count(len(subjects), 'capture')}\n\n{listed}", "fold")
+        trim_ledgers(scope, tx, _active(tx, standing) or branch, changes)
+        name = branch.name
+    for capture, line in said:
+        is_an_edit = name and not line.startswith(("dropped ", "left "))
+        outcomes[capture.number].append(f"{line} on {name}" if is_an_edit else line)
+    return name
 
 
 def merge_if_clean(scope: Scope, tx: Tx, name: str) -> bool:
@@ -75,15 +75,18 @@ def merge_if_clean(scope: Scope, tx: Tx, name: str) -> bool:
     return is_clean and merge.merge(scope, tx, branch, "").merged
 
 
-def _standing(tx: Tx) -> Chain | None:
-    active = chains.listed(tx, "active", BRANCH, None, 0, 20)
-    return next((chain for chain in active if chain.name.rstrip("0123456789").rstrip("-") == BRANCH), None)
+def _active(tx: Tx, standing: StandingBranch) -> Chain | None:
+    active = chains.listed(tx, "active", standing.name, None, 0, 20)
+    return next((chain for chain in active if chain.name.rstrip("0123456789").rstrip("-") == standing.name), None)
 
 
-def _drafts(tx: Tx, branch: Chain | None) -> tuple[WorkingPages, set[str]]:
-    """The branch's text of the pages that it changes, and trunk's present text of the rest; and the former's slots."""
-    changed = {slot for delta in branch_deltas(tx, branch) for slot in delta.slots} if branch else set()
-    return WorkingPages(lambda slot: View(tx, branch if branch and slot in changed else tx.trunk)), changed
+def _started(scope: Scope, tx: Tx, standing: StandingBranch) -> Chain:
+    name = f"{standing.name}-{tx.commits}" if chains.named(tx, standing.name) else standing.name
+    return scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": standing.summary})
+
+
+def _changed_slots(tx: Tx, branch: Chain | None) -> set[str]:
+    return {slot for delta in branch_deltas(tx, branch) for slot in delta.slots} if branch else set()
 
 
 def _caught_up(scope: Scope, tx: Tx, branch: Chain, slots: Sequence[str]) -> Chain:

@@ -1,4 +1,4 @@
-"""The default folder. It needs no model, and proposes only what a capture plainly says."""
+"""The rules that fold without a model. They propose only what a capture plainly says."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from innernet_tui.engine.folding import dated_lists, vocabulary
 from innernet_tui.engine.folding.dated_lists import DECISIONS, IN_PROGRESS, LISTS, RECENT, DatedItem, ListSection
 from innernet_tui.engine.folding.edits import (
     AddItem,
-    DropDependency,
     Proposed,
     RemoveItems,
     RevertFact,
@@ -20,12 +19,11 @@ from innernet_tui.engine.folding.parsed_capture import (
     names_a_cause,
     plain,
     reason,
-    shortened,
     split_scope,
 )
 from innernet_tui.engine.folding.statements import same, statements
-from innernet_tui.engine.scope import iso_time
 from innernet_tui.text.names import name_key
+from innernet_tui.text.truncate import one_line
 
 _REVERT = re.compile(r"(?i)(revert|reapply)(?:ed|s)?(?:\([^()]*\))?:? (?:[\"“'‘](.+)[\"”'’]|(.+))")
 _UNDOES = re.compile(r"(?i)\b(?:revert|undo|roll(?:ed)? ?back|back out)")
@@ -51,9 +49,6 @@ _RETIRES = re.compile(
     r"(?i)deprecate[ds]? |(?:drop|remove|end)\w* (?:\S+ ){0,4}support\b|(?:drop|remove|delete)\w* (?:the )?deprecated "
     r"|stop supporting |no longer support"
 )
-_DROPS_A_DEPENDENCY = re.compile(
-    r"(?i)(?:drop|remove)\w* (?:the |unused )*(?:(\S+) (?:dependency|requirement)|dependency on (\S+))"
-)
 _ABOUT_CODE = re.compile(r"(?i)#|\b(?:loops?|iterators?|occurrences|variables?|comments|callers)\b")
 _UPKEEP_SCOPE = re.compile(
     r"(?i)\W*(?:chore|cleanup|refactor|docs?|test\w*|ci|style|build|deps|lint|clippy|nix|cargo|github|changelog)\b"
@@ -64,11 +59,14 @@ _UPKEEP = re.compile(
     r"|^update (?:\S+\.\w+|dependencies)$"
     r"|^remove (?:\S+ )?(?:unused|redundant|dead) |^(?:add|fix|update|more) (?:\S+ )?(?:tests?|docs)\b"
 )
-_UPKEEP_FILE = re.compile(r"(?i)(?:^|/)(?:tests?|\.github)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs/")
 
 
 def propose(capture: ParsedCapture) -> Iterator[Proposed]:
-    item = DatedItem(capture.subject, iso_time(capture.at)[:10], capture.ref, reason(capture.body))
+    item = DatedItem(capture.subject, capture.date, capture.ref, reason(capture.body))
+    if capture.release:
+        yield from (SetFact(statement) for statement in statements(capture))
+        yield AddItem(dated_lists.TAGS, item._replace(subject=capture.release))
+        return
     if capture.replaced:
         yield from _taking_back(capture.replaced, capture)
     if capture.unmerged:
@@ -81,10 +79,8 @@ def propose(capture: ParsedCapture) -> Iterator[Proposed]:
     # A squashed copy of a commit is the same news.
     yield RemoveItems(RECENT, lambda old: plain(old.subject) == plain(capture.subject) and old.date <= item.date)
     depth, original = reverts(capture.subject)
-    if (
-        not depth and capture.reverted and _UNDOES.search(capture.subject)
-    ):  # git's own line, under a subject of one's own
-        depth = 1
+    if not depth and capture.reverted and _UNDOES.search(capture.subject):
+        depth = 1  # git's own line, under a subject of one's own
     if depth % 2:
         yield from _reverting(capture.reverted if depth == 1 and capture.reverted else ParsedCapture(original), capture)
         yield AddItem(dated_lists.CHANGES, item)
@@ -116,12 +112,10 @@ def is_upkeep(capture: ParsedCapture) -> bool:
     moves_code = re.match("(?i)move|rename", action) and vocabulary.is_code(action)
     if moves_code or _UPKEEP_SCOPE.match(scope) or _UPKEEP.search(action):
         return True
-    return bool(capture.files) and all(_UPKEEP_FILE.search(file) for file in capture.files) and not reason(capture.body)
+    return vocabulary.is_about_tests_or_docs("", capture.files) and not reason(capture.body)
 
 
 def _filing(capture: ParsedCapture, item: DatedItem) -> Iterator[Proposed]:
-    if dropped := _DROPS_A_DEPENDENCY.fullmatch(split_scope(capture.subject)[1]):
-        yield DropDependency(dropped[1] or dropped[2])
     if section := _decision_section(capture, item.reason):
         yield RemoveItems(DECISIONS, lambda old: plain(old.subject) == plain(capture.subject))
         was, now = _choice(capture.subject)
@@ -132,9 +126,8 @@ def _filing(capture: ParsedCapture, item: DatedItem) -> Iterator[Proposed]:
 
         if was or re.search(r"(?i)\bback to ", capture.subject):
             yield RemoveItems(DECISIONS, is_overturned, plain(capture.subject))
-        if was:
+        if was and not vocabulary.is_about_tests_or_docs(split_scope(capture.subject)[0], capture.files):
             yield SwapValue(was, now)
-            yield from (DropDependency(name, now) for name in re.split(", | and ", was))
         yield AddItem(section, item)
     listed = item._replace(reason=item.reason or _steps(capture))
     yield AddItem(dated_lists.UPKEEP if is_upkeep(capture) and not section else dated_lists.CHANGES, listed)
@@ -145,7 +138,7 @@ def _steps(capture: ParsedCapture) -> str:
     steps = (ParsedCapture(line[2:200]) for line in capture.body.split("\n")[:200] if line.startswith("* "))
     said = (split_scope(step.subject)[1] for step in steps if not is_upkeep(step))
     fresh = dict.fromkeys(step for step in said if " " in step and step.lower() not in capture.subject.lower())
-    return shortened(f"Includes: {'; '.join(list(fresh)[:4])}.", 240) if fresh and not statements(capture) else ""
+    return one_line(f"Includes: {'; '.join(list(fresh)[:4])}.", 240, whole_words=True) if fresh else ""
 
 
 def _decision_section(capture: ParsedCapture, why: str) -> ListSection | None:
@@ -156,7 +149,7 @@ def _decision_section(capture: ParsedCapture, why: str) -> ListSection | None:
         return dated_lists.DECIDED
     if re.search(r"(?i)(?:^|\. )(?:we (?:have )?(?:decided|chose|agreed)|decision:)", why):
         return dated_lists.DECIDED
-    if re.match(r"(?i)\W*(?:test|cleanup|style)", scope) or _UPKEEP.search(action):
+    if vocabulary.is_about_tests_or_docs(scope, capture.files) or _UPKEEP.search(action):
         return None
     if _RETIRES.match(action):
         return dated_lists.RETIRED
@@ -165,7 +158,11 @@ def _decision_section(capture: ParsedCapture, why: str) -> ListSection | None:
         return None  # a choice between two identifiers is the code's own business
     is_switch = re.match(r"(?i)switch\w* \w+ to |(?:switch|migrate)\w* .+ from .+ to ", action)
     is_explained = re.match(r"(?i)(?:use|choose|keep|prefer|store|require) ", action) and names_a_cause(action)
-    return dated_lists.CHOICES if is_switch or is_explained or _choice(capture.subject)[1] else None
+    was, now = _choice(capture.subject)
+    # With no reason, it is worth keeping only as a switch of the project's own, or between two named things.
+    is_between_names = all(re.fullmatch(r"[A-Z][\w.+#-]*(?: [A-Z\d]\S*)?", name) for name in (was or now, now))
+    is_worth_keeping = why or is_between_names or any(statement.home for statement in statements(capture))
+    return dated_lists.CHOICES if is_explained or ((is_switch or now) and is_worth_keeping) else None
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
 class FoldSettings(NamedTuple):
-    """With no `url` there is no model, and nothing is sent anywhere."""
+    """With no `url` there is no endpoint, and nothing is sent anywhere. `command` is the setting `with`."""
 
     auto: bool = True
     url: str = ""
@@ -21,6 +21,10 @@ class FoldSettings(NamedTuple):
     key: str = ""
     merge: bool = False
     timeout: float = 120.0
+    command: str = ""
+
+
+_NAMES = ["with" if field == "command" else field for field in FoldSettings._fields]
 
 
 def settings_path() -> Path:
@@ -30,10 +34,11 @@ def settings_path() -> Path:
 def load_settings() -> FoldSettings:
     path = settings_path()
     given = {name: (value, f"{name} in {path}") for name, value in _read(path).items()}
-    for name in FoldSettings._fields:
+    for name in _NAMES:
         if value := os.environ.get(variable := f"INNERNET_FOLD_{name.upper()}"):
             given[name] = value, variable
-    return FoldSettings(**{name: _parsed(name, str(value).strip(), where) for name, (value, where) in given.items()})
+    values = {name: _parsed(name, str(value).strip(), where) for name, (value, where) in given.items()}
+    return FoldSettings(command=values.pop("with", ""), **values)
 
 
 def _read(path: Path) -> dict[str, object]:
@@ -45,10 +50,8 @@ def _read(path: Path) -> dict[str, object]:
         found = {name.lower(): value for name, value in tomllib.loads(decode(path.read_bytes(), str(path))).items()}
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise InvalidInput(f"Cannot read {path}: {error}. Fix it or remove it.") from None
-    for name in found.keys() - set(FoldSettings._fields):
-        raise NotFound.among(
-            f"setting in {path} named", name, FoldSettings._fields, f"Use {', '.join(FoldSettings._fields)}."
-        )
+    for name in found.keys() - set(_NAMES):
+        raise NotFound.among(f"setting in {path} named", name, _NAMES, f"Use {', '.join(_NAMES)}.")
     return found
 
 

@@ -1,64 +1,67 @@
-"""The keyed facts that a capture states. What is not plainly a fact is left alone."""
+"""The keyed facts that a capture states. What is not plainly a fact is left alone.
+
+A git commit is read strictly, since it describes a change to code: `frontend: dark mode` says where the work was
+done, and not what the frontend is. Text that someone captured by hand, or marked `fact:`, is taken at its word.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from innernet_tui.engine.folding import phrases, vocabulary
-from innernet_tui.engine.folding.parsed_capture import ParsedCapture, paragraphs, plain, split_scope
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain, split_scope
+from innernet_tui.text.commit_messages import paragraphs
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
 
-Home = Literal["facts", "dependencies", "releases"]
+Home = Literal["facts", "releases"]
 
 _MOST_STATEMENTS = 100
 _NUMBER = r"(?:[<>=~^!]{1,2} ?)?v?\d[\w.*+!-]*"
 _VERSION = rf"(?:{_NUMBER}(?:, ?[<>=~^!]{{1,2}} ?\d[\w.*+-]*)*|[0-9a-f]{{7,40}})"
 _BUMP = re.compile(
-    rf"(?i)(?:^(?:bump(?:s|ed)?|(?:upgrade|update|downgrade)[sd]?|pin(?:s|ned)?) (?:up )?|, (?:and )?| and )"
-    rf"(?P<topic>(?:\S+ ){{0,2}}?\S+?)(?: requirement)?(?::? (?:from |(?=\S+ ?(?:→|->)))(?P<was>{_VERSION}))?"
+    r"(?i)(?:bump(?:s|ed)?|(?:upgrade|update|downgrade)[sd]?|pin(?:s|ned)?) (?:up )?(?:the )?"
+    rf"(?P<topic>(?:\S+ ){{0,3}}?\S+?)(?: requirement)?(?::? (?:from |(?=\S+ ?(?:→|->)))(?P<was>{_VERSION}))?"
     rf"(?: to (?:version )?|==| ?(?:→|->) ?)(?P<now>(?:(?-i:[A-Z][a-z]+) )?{_VERSION})"
-    r"(?: in /(?P<folder>\S+))?(?=$|[,;]| (?:in|with|for|to|and|because|since|so|recursively|across) |\s*\()"
+    r"(?=$|[,;]| (?:for|to|and|because|since|so) |\s*\()"
 )
-_LISTED_BUMP = re.compile(
-    rf"(?m)^(?:Updates `(?P<topic>[^`\n]+)`|Bumps \[(?P<linked>[^]\n]+)\]\(\S+\))"
-    rf" from (?P<was>{_VERSION}) to (?P<now>{_VERSION})$"
-)
-_RELEASE = re.compile(
-    r"(?i)(?:(?:prepare )?(?:release[ds]?|version):? (?:version )?|(?=v\d))v?(\d+\.\d[\w.+-]*)(?: release)?"
-)
+_FINAL_TAG = re.compile(r"(?i)(?:(?:release|rel|version)[-_/]?)?v?(\d+(?:\.\d+)+)")
+_RELEASE = re.compile(r"(?i)(?:released?|version):? (?:version )?v?(\d+\.\d[\w.+-]*)")
 _DEPLOY = re.compile(
     r"(?i)deploy(?:ed)? (?:version )?(v?\d[\w.+-]*|[0-9a-f]{7,40})(?: (?:to|on) (?:the )?([\w-]{1,30}))?"
 )
 _ROLLBACK = re.compile(r"(?i)roll(?:ed)? ?back (?:([\w-]{1,30}) )?to (v?\d[\w.+-]*)(?: (?:on|in) ([\w-]{1,30}))?")
-_LEAD = re.compile(  # an emoji, a ticket or a kind of commit
-    r"(?:[^\w*`]{1,3} |\[[\w -]{1,20}\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore|fact|decision)(?:\(.*?\))?!?: )*"
-)
-_QUANTITY = re.compile(r"(?i)(?:price|fee|cost|rate|limit|quota|timeout|threshold|discount|margin|tax|ratio)s?")
-_MANIFEST = re.compile(
-    r"(?i)lock|requirements|package\.json|\.toml|setup\.(?:py|cfg)|go\.mod|gemfile|pom\.xml|workflows/"
-)
+# An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
+_LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore|fact|decision)!?: )*")
+_MARKED = re.compile(r"(?i)\b(?:fact|decision): ")
+_TRAILER = re.compile(r"[A-Z][a-z]*(?:-\w+)+:")
 
 
 class Statement(NamedTuple):
-    """`home` is the page for a topic that no page has yet. With none, it may only update a fact that is known."""
+    """`home` is the page for a topic that no page has yet. With none, it may only update a fact that is known.
+
+    With `must_match`, it does even that only where `was` is the value that stands.
+    """
 
     topic: str
     now: str
     was: str = ""
     home: Home | None = "facts"
+    must_match: bool = False
 
 
 def statements(capture: ParsedCapture) -> list[Statement]:
     """One for each topic. The subject's wins over the body's."""
-    found: dict[str, Statement] = {}
+    if capture.release:
+        final = _FINAL_TAG.fullmatch(capture.release)
+        return [Statement("version", final[1], home="releases")] if final else []
     if vocabulary.is_tentative(plain(capture.subject)):
         return []
+    found: dict[str, Statement] = {}
     for statement in (*_in_subject(capture), *_in_body(capture)):
         topic = " ".join(re.sub("[`\"']", "", statement.topic).split())
         if fact_in(f"- {topic}: x").key == topic and statement.now:
-            found.setdefault(name_key(topic), statement._replace(topic=topic))
+            found.setdefault(name_key(topic), statement._replace(topic=topic, was=_with_unit(statement)))
     return list(found.values())[:_MOST_STATEMENTS]
 
 
@@ -72,56 +75,71 @@ def same(one: str, other: str) -> bool:
 
 
 def _comparable(value: str) -> str:
-    return re.sub(
-        r"^v(?=\d)|^(?:an?|the) ", "", " ".join(re.sub(r"[`*\"']|(?<=\D)-", " ", name_key(value)).split()).rstrip(".")
-    )
+    bare = " ".join(re.sub(r"[`*\"']|(?<=\D)-", " ", name_key(value)).split()).rstrip(".")
+    return re.sub(r"^v(?=\d)|^(?:an?|the) ", "", bare)
+
+
+def _with_unit(statement: Statement) -> str:
+    """In "14 → 30 days", the old value is 14 days."""
+    unit = re.fullmatch(r"[\d.,]+( ?[^\W\d]+|%)", statement.now)
+    return statement.was + unit[1] if unit and re.fullmatch(r"[\d.,]+", statement.was) else statement.was
 
 
 def _in_subject(capture: ParsedCapture) -> Iterator[Statement]:
-    action = split_scope(capture.subject)[1]
-    line = _LEAD.sub("", plain(capture.subject), count=1)
-    action = line if line.lower().startswith(("bump ", "switch ", "change ")) else action  # "Bump version: 1 → 2"
-    if release := _RELEASE.fullmatch(action) or _RELEASE.fullmatch(plain(capture.subject)):
+    subject = plain(capture.subject)
+    line = _LEAD.sub("", subject, count=1)
+    is_commit = capture.is_commit and not _MARKED.search(subject.removesuffix(line))
+    scope, action = split_scope(line)
+    if line.lower().startswith(("bump ", "switch ", "change ")):  # "Switch pricing: per seat → flat" has no scope
+        scope, action = "", line
+    if is_commit and vocabulary.is_about_tests_or_docs(split_scope(subject)[0], capture.files):
+        return
+    if not is_commit and (release := _RELEASE.fullmatch(line)):
         yield Statement("version", release[1].rstrip("."), home="releases")
     elif deploy := _DEPLOY.fullmatch(action):
         yield _deployed(deploy[1], deploy[2])
-    elif (back := _ROLLBACK.fullmatch(action)) and not capture.is_commit:
+    elif not is_commit and (back := _ROLLBACK.fullmatch(action)):
         yield _deployed(back[2], back[1] or back[3])
-    elif (first := _BUMP.match(action)) and action[0] not in ", ":
-        yield from (_bump(found, capture) for found in (first, *_BUMP.finditer(action, first.end())))
+    elif bump := _BUMP.match(action):
+        yield from _bumped(bump, is_commit)
+    elif said := list(phrases.in_sentence(action, is_commit=is_commit)):
+        # Under a scope, "the timeout" is that part's timeout. It is the page's only if the page has the old value.
+        yield from _only_where_named(said) if scope and is_commit else _facts(said)
     else:
-        said = list(phrases.in_sentence(action, is_commit=capture.is_commit))
-        yield from _facts(said or phrases.in_line(line, is_commit=capture.is_commit))
+        yield from _in_line(line, is_commit)
 
 
 def _in_body(capture: ParsedCapture) -> Iterator[Statement]:
-    folder = re.search(r" in /(\S+)", plain(capture.subject))
-    for found in _LISTED_BUMP.finditer(capture.body):
-        topic = _in_folder(found["topic"] or found["linked"], folder[1] if folder else None)
-        yield Statement(topic, _tidy(found["now"]), _tidy(found["was"]), "dependencies")
-    parts = paragraphs(capture.body)
-    for before, paragraph in reversed(list(pairwise(["", *parts]))):
+    """Paragraphs that are all `topic: value` lines. The last word on a topic comes first."""
+    for paragraph in reversed(paragraphs(capture.body)):
         lines = paragraph.split("\n")
-        if paragraph.startswith("* ") and capture.is_commit:  # a squashed commit's steps, of which the last counts
-            yield from (found for found in _in_subject(ParsedCapture(lines[0][2:200])) if found.topic == "version")
-        elif capture.is_commit and before.endswith(":") and len(before.split()) > 2:
-            continue  # an example, or a program's output
-        elif all(fact_in(line).key and not re.search(r"^\s|:\s{2}", line) for line in lines):
+        if all(fact_in(line).key and not re.search(r"^\s|:\s{2}", line) for line in lines):
             for line in reversed(lines):
-                if not re.match(r"[A-Z][a-z]*(?:-\w+)+:", line):  # a trailer
-                    yield from _facts(phrases.in_line(line, is_commit=capture.is_commit))
+                if marked := _MARKED.match(line):
+                    yield from _in_line(line[marked.end() :], is_commit=False)
+                elif not _TRAILER.match(line):
+                    said = _in_line(line, capture.is_commit)
+                    # A commit's body is full of measurements: "user: 2.1s -> 1.4s".
+                    yield from (one._replace(home=None, must_match=True) for one in said) if capture.is_commit else said
 
 
-def _bump(found: re.Match[str], capture: ParsedCapture) -> Statement:
-    topic, was, now = re.sub("(?i)^the ", "", found["topic"]), _tidy(found["was"] or ""), _tidy(found["now"])
+def _in_line(line: str, is_commit: bool) -> Iterator[Statement]:
+    """In a commit, `topic: value` is a new fact only as a price, or as one amount in place of another."""
+    for said in phrases.in_line(line):
+        if not is_commit or said.now[0] in "$€£" or vocabulary.are_amounts(said.was, said.now):
+            yield Statement(said.topic, said.now, said.was)
+        else:
+            yield from _only_where_named([said])
+
+
+def _bumped(found: re.Match[str], is_commit: bool) -> Iterator[Statement]:
+    """A package's version gets no line of its own: the manifest has it, and changes without saying so."""
+    topic, was, now = found["topic"], (found["was"] or "").rstrip("."), found["now"].rstrip(".")
     if topic.lower() in ("version", "package version", "project version"):
-        return Statement("version", now.removeprefix("v"), was.removeprefix("v"), "releases")
-    is_package = "." in now or "/" in topic or any(_MANIFEST.search(file) for file in capture.files)
-    is_package = is_package and " " not in topic and topic.upper() != "MSRV" and not _QUANTITY.fullmatch(topic)
-    is_named = bool(was) or " " not in topic or bool(re.search(r"(?i)\b(?:minimum|version)\b", topic))
-    return Statement(
-        _in_folder(topic, found["folder"]), now, was, "dependencies" if is_package else "facts" if is_named else None
-    )
+        return  # releases come from tags
+    is_a_floor = re.fullmatch(r"(?i)msrv|minimum .*version", topic)
+    is_a_fact = is_a_floor or (not is_commit and "." not in now)
+    yield Statement(topic, now, was, "facts" if is_a_fact else None)
 
 
 def _deployed(version: str, place: str | None) -> Statement:
@@ -130,13 +148,11 @@ def _deployed(version: str, place: str | None) -> Statement:
 
 
 def _facts(found: Iterable[phrases.Said]) -> Iterator[Statement]:
-    return (Statement(said.topic, said.now, said.was, "facts" if said.sure else None) for said in found)
+    for said in found:
+        yield Statement(
+            said.topic, said.now, said.was, "facts" if said.sure else None, bool(said.was and not said.sure)
+        )
 
 
-def _in_folder(topic: str, folder: str | None) -> str:
-    return f"{topic} ({folder})" if folder else topic
-
-
-def _tidy(version: str) -> str:
-    version = version.rstrip(".")
-    return version[:7] if re.fullmatch("[0-9a-f]{40}", version) else version
+def _only_where_named(found: Iterable[phrases.Said]) -> Iterator[Statement]:
+    return (Statement(said.topic, said.now, said.was, None, must_match=True) for said in found if said.was)

@@ -1,6 +1,7 @@
 """The English that tells `pricing: per seat`, a fact, from `parser: fix a crash`, a change."""
 
 import re
+from collections.abc import Sequence
 
 _VERBS = frozenset(
     """abort accept adapt add address adjust adopt align allow annotate append apply assert assume attach attempt avoid
@@ -29,8 +30,6 @@ _CHANGE_WORDS = re.compile(
     r"(?i)\b(?:fix(?:es|ed|up)?|bugfix|typos?|tweaks?|clean-?ups?|refactor\w*|updates?|changes?|improvements?|wip|nits?"
     r"|tests?|docs?|misc|minor|more|better|faster|initial|some|various|bugs?|also|now|should)(?![\w-])"
 )
-# In a note these are part of a value: "support: email only".
-_COMMIT_WORDS = re.compile(r"(?i)\b(?:first|new|small|support|always|never|only|no longer|not)(?![\w-])")
 _TENTATIVE = re.compile(
     r"(?i)\?$|^\W*(?:propos(?:al|ed)|rfc|wip|draft|todo|idea|maybe|experiment|spike|poc|question)(?:\(.*?\))?(?:!?:|\])"
     r"|: (?:maybe|perhaps|probably|possibly|tbd|tbc|considering|should|could)\b"
@@ -48,6 +47,17 @@ _NOT_A_TOPIC = frozenset(
     resolves result revert see solution source src step style summary test tests ticket tip tl;dr to todo typo ui update
     usage util utils warning why wip""".split()  # noqa: SIM905
 )
+_SIDE_SCOPE = re.compile(
+    r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme|changelog)\b"
+)
+_SIDE_FILE = re.compile(
+    r"(?i)(?:^|/)(?:tests?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs/"
+)
+# "Change the default from A to B" means nothing away from its diff.
+_VAGUE = re.compile(
+    r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
+    r"|tests?|all|some|few|types?|values?|version$|imports?|references?)\b"
+)
 
 
 def is_verb(word: str) -> bool:
@@ -62,10 +72,10 @@ def is_verb(word: str) -> bool:
     )
 
 
-def describes_a_change(value: str, *, is_commit: bool = True) -> bool:
+def describes_a_change(value: str) -> bool:
     first, *rest = value.split()
     acts = is_verb(first) and (bool(rest) or first.islower()) and not _is_a_state(value)
-    return acts or bool(_CHANGE_WORDS.search(value) or (is_commit and _COMMIT_WORDS.search(value)))
+    return acts or bool(_CHANGE_WORDS.search(value))
 
 
 def is_tentative(line: str) -> bool:
@@ -94,3 +104,17 @@ def can_be_a_topic(key: str) -> bool:
 
 def is_code(text: str) -> bool:
     return bool(re.search(r"\(\)|::|\w_\w|\b_\w|[<>]|\.(?:py|rs|[jt]sx?|go|c|h|java|rb)\b", text))
+
+
+def is_about_tests_or_docs(scope: str, files: Sequence[str]) -> bool:
+    """Such a commit says nothing of the product: "test: set timeout to 5 seconds"."""
+    return bool(_SIDE_SCOPE.search(scope)) or (bool(files) and all(_SIDE_FILE.search(file) for file in files))
+
+
+def is_vague(topic: str) -> bool:
+    return bool(_VAGUE.search(topic))
+
+
+def are_amounts(*values: str) -> bool:
+    """A number with at most its unit, as in "30 days". A version is not one."""
+    return all(re.fullmatch(r"[$€£]?\d[\d,]*(?:\.\d+(?= ?[^\d.]))?(?: ?[^\W\d]+|%)?", value) for value in values)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Container
 from itertools import islice
 
-from innernet_tui.engine.folding.dated_lists import BLANK_PAGES
+from innernet_tui.engine.folding.dated_lists import BLANK_PAGES, has_dated_lines
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import ABSENT, Edit
+from innernet_tui.text.names import name_key
 
 _VERSIONS_LOOKED_AT = 50
 
@@ -19,6 +20,7 @@ class WorkingPages:
         self._view_of = view_of
         self._read: dict[str, tuple[State | None, str]] = {}
         self._written: dict[str, tuple[str, str]] = {}
+        self._kept_by_folds: dict[str, bool] = {}
 
     def __getitem__(self, name: str) -> str:
         slot = slot_of(name, "dimension")
@@ -36,6 +38,23 @@ class WorkingPages:
                 for name, text, state, stored in found
                 if text != stored
             ]
+        )
+
+    def is_kept_by_folds(self, name: str) -> bool:
+        """A `decisions` page that people began is theirs, until they merge a fold's lines into it."""
+        if name not in self._kept_by_folds:
+            self._kept_by_folds[name] = name_key(name) in BLANK_PAGES and self._is_new_or_folded(name)
+        return self._kept_by_folds[name]
+
+    def _is_new_or_folded(self, name: str) -> bool:
+        state, text = self._stored(name)
+        if state is None or has_dated_lines(text):
+            return True
+        view = self._view_of(state.slot)
+        revisions = list(islice(view.revisions(state.lineage, _VERSIONS_LOOKED_AT), _VERSIONS_LOOKED_AT))
+        # The oldest of these is the page's first version, or else shows who has been writing it.
+        return commits.with_serials(view.tx, [revisions[-1].serial])[0].action == "fold" or text == BLANK_PAGES.get(
+            name
         )
 
     def written_at(self, name: str, says_it: Callable[[str], bool], ignoring: Container[str] = ()) -> int:

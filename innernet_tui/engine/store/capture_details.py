@@ -21,6 +21,8 @@ class CaptureDetails(TypedDict, total=False):
     git_author: str
     paths: Sequence[str]
     release: str
+    # It was sent by an agent or a contributor, so on a protected trunk nobody has reviewed it.
+    by_agent: bool
 
     # The numbers of captures whose git commits have now reached the main branch.
     landed: Sequence[int]

@@ -111,6 +111,16 @@ def pending(tx: Tx, limit: int, after: int = 0, skip: int = 0) -> list[int]:
     return [number for (number,) in rows]
 
 
+def outcomes_after(tx: Tx, after: int, containing: str = "") -> list[tuple[int, list[str]]]:
+    """The number and the outcome's lines of each later capture that is folded, oldest first."""
+    rows = tx.sql.all(
+        """SELECT number, outcome FROM captures WHERE project_id = ? AND number > ? AND fold IS NOT NULL
+        AND outcome LIKE ? ORDER BY number""",
+        (tx.project, after, f"%{containing}%"),
+    )
+    return [(number, outcome.split("\n")) for number, outcome in rows]
+
+
 def known_as(tx: Tx, key: str, sha: str = "") -> CaptureRow | None:
     select = "SELECT {} FROM captures WHERE project_id = ? AND {} = ?".format
     for column, value in (("identity", key), ("sha", sha)):

@@ -14,6 +14,8 @@ class RemoteCaptures(RemotePart):
         Route("GET", P + "/captures/{number}", Captures.get, summary="Read a capture"),
         Route("GET", P + "/repo", Captures.repo, wrap="repo", summary="Where the linked repo stands"),
         Route("POST", P + "/fold", Captures.fold, summary="Fold now", repeatable=True, pace="slow"),
+        Route("GET", P + "/fold/model", Captures.for_model, summary="What your own model has yet to read", pace="slow"),
+        Route("POST", P + "/fold/model", Captures.propose, summary="Put your own model's edits up for review"),
         Route("POST", P + "/fold/with", Captures.fold_with, summary="Save a fold that you worked out"),
     )
 
@@ -22,4 +24,6 @@ class RemoteCaptures(RemotePart):
     list = request(Captures.list)
     repo = request(Captures.repo)
     fold = request(Captures.fold)
+    for_model = request(Captures.for_model)
+    propose = request(Captures.propose)
     fold_with = request(Captures.fold_with)

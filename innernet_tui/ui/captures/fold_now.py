@@ -33,5 +33,5 @@ def _said(folded: Folded) -> str:
     if folded.commit is None:
         return "Nothing awaits a fold."
     into = f" into {', '.join(folded.pages)}" if folded.pages else ""
-    review = f" The model's edits wait on {folded.review}." if folded.review else ""
+    review = f" Edits wait for review on {folded.review}." if folded.review else ""
     return f"Folded {count(folded.captures, 'capture')}{into}.{review}"

@@ -1,0 +1,157 @@
+"""A model's part in a fold: which captures it has yet to read, what it is shown, and the checks on its edits.
+
+It comes after the rules, in a commit of its own, so a model that fails stops nothing. One line of each capture's
+outcome says where it stands with the model.
+"""
+
+import re
+from collections.abc import Container, Sequence
+
+from innernet_tui.engine.context import relevance
+from innernet_tui.engine.folding import inputs, review_branch, rules
+from innernet_tui.engine.folding.commit import commit_fold
+from innernet_tui.engine.folding.edits import Proposed, Rewrite
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture
+from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import captures
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import kind_of, slot_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.captures import CaptureForModel, Folded, ModelEdit, ModelInput, PageForModel
+from innernet_tui.text import ledger
+from innernet_tui.text.intents import read_intent
+from innernet_tui.text.markdown.headings import headings
+from innernet_tui.text.plurals import count
+from innernet_tui.text.secrets import mask
+from innernet_tui.text.tokens import clip
+from innernet_tui.text.truncate import one_line
+
+WAITS, FAILED, READ = "waits for the model", "the model failed on it", "read by a model"
+BATCH = 12
+_LOOKED_BACK = 5000
+_MOST_PAGES = 4
+_MOST_EDITS = 32
+_LONGEST_TEXT = 600
+
+
+def is_worth_reading(capture: ParsedCapture) -> bool:
+    return not (capture.unmerged or capture.release or capture.is_bare_merge or rules.is_upkeep(capture))
+
+
+def marked(tx: Tx, mark: str, skipping: Container[int] = ()) -> list[int]:
+    """The first batch of the captures whose outcome has this line."""
+    outcomes = captures.outcomes_after(tx, captures.total(tx) - _LOOKED_BACK, containing=mark)
+    return [number for number, lines in outcomes if mark in lines and number not in skipping][:BATCH]
+
+
+def unread(tx: Tx, after: int) -> list[int]:
+    """The first batch of the later captures that the rules have folded, and that no model has read."""
+    found = []
+    for number, lines in captures.outcomes_after(tx, max(after, captures.total(tx) - _LOOKED_BACK)):
+        if READ not in lines and is_worth_reading(_parsed(tx, [number])[0]):
+            found.append(number)
+            if len(found) == BATCH:
+                break
+    return found
+
+
+def are_read(tx: Tx, numbers: Sequence[int]) -> bool:
+    return all(READ in kept.row.outcome.split("\n") for kept in captures.numbered(tx, numbers))
+
+
+def input_for(scope: Scope, numbers: Sequence[int], room: int) -> ModelInput:
+    """The captures, and the pages that they bear on most, in about `room` bytes. Edits that wait are in the pages."""
+    if not numbers:
+        return ModelInput((), ())
+    with indexed(scope) as tx:
+        batch = sorted(_parsed(tx, numbers), key=lambda capture: capture.at)
+        each = room * 2 // 5 // len(batch)
+        shown = [
+            CaptureForModel(one.number, one.date, clip(f"{one.subject}\n{one.body}".strip(), each), one.sha)
+            for one in batch
+        ]
+        places = _places(tx, batch)
+        pages = review_branch.pages_of(tx, review_branch.FOR_A_MODEL)
+        each = (room - sum(len(one.text.encode()) for one in shown)) // max(len(places), 1)
+        parts = [PageForModel(name, mask(_part(ledger.body(pages[name]), at, each))) for name, at in places.items()]
+    return ModelInput(tuple(shown), tuple(parts))
+
+
+def take_edits(
+    scope: Scope, tx: Tx, numbers: Sequence[int], pages: Container[str], edits: Sequence[ModelEdit]
+) -> Folded:
+    """Put the edits that pass the checks on the model's branch, and mark the captures as read."""
+    outcomes = _outcomes_with(tx, numbers, READ)
+    by_number = {capture.number: capture for capture in _parsed(tx, numbers)}
+    trunk = View(tx, tx.trunk)
+    usable: list[tuple[ParsedCapture, Proposed]] = []
+    for edit in edits[:_MOST_EDITS]:
+        is_shown = edit.page in pages and trunk.get(slot_of(edit.page, "dimension")) is not None
+        if edit.capture not in by_number:
+            outcomes[numbers[-1]].append("dropped an edit for a capture that the model was not shown")
+        elif fault := _fault(edit) if is_shown else "the model was not shown that page":
+            outcomes[edit.capture].append(f"dropped an edit of {one_line(ascii(edit.page)[1:-1], 60)}: {fault}")
+        elif edit.old.strip() != edit.new.strip():
+            topic = one_line(re.sub(r"[^\w -]", " ", edit.topic), 40, whole_words=True)
+            usable.append(
+                (by_number[edit.capture], Rewrite(edit.page, edit.old.strip(), mask(edit.new.strip()), topic))
+            )
+    branch = review_branch.propose(scope, tx, review_branch.FOR_A_MODEL, usable, {}, outcomes)
+    done = commit_fold(scope, tx, {}, outcomes, message=f"A model read {count(len(numbers), 'capture')}")
+    return Folded(done.commit, len(numbers), review=branch)
+
+
+def mark_failed(scope: Scope, tx: Tx, numbers: Sequence[int]) -> None:
+    """So that a batch which always fails is not sent again with every new capture."""
+    waiting = [kept.row.number for kept in captures.numbered(tx, numbers) if WAITS in kept.row.outcome.split("\n")]
+    if waiting:
+        message = f"The model failed on {count(len(waiting), 'capture')}"
+        commit_fold(scope, tx, {}, _outcomes_with(tx, waiting, FAILED), message=message)
+
+
+def _parsed(tx: Tx, numbers: Sequence[int]) -> list[ParsedCapture]:
+    return [inputs.parsed(tx, kept, with_earlier=False) for kept in captures.numbered(tx, numbers)]
+
+
+def _outcomes_with(tx: Tx, numbers: Sequence[int], mark: str) -> dict[int, list[str]]:
+    return {
+        kept.row.number: [*(line for line in kept.row.outcome.splitlines() if line not in (WAITS, FAILED, READ)), mark]
+        for kept in captures.numbered(tx, numbers)
+    }
+
+
+def _places(tx: Tx, batch: Sequence[ParsedCapture]) -> dict[str, int]:
+    """The pages of prose that the captures bear on most, each with where. If words find none, the first few."""
+    trunk = View(tx, tx.trunk)
+    intents = (read_intent(f"{capture.subject} {capture.body[:300]}") for capture in batch)
+    matches = [match for intent in intents for match in relevance.ranked(tx, "present", intent.words)]
+    matches.sort(key=lambda match: -max(match.scores))
+
+    def first_pages(places: Sequence[tuple[str, int]]) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for slot, start in places:
+            state = trunk.get(slot) if kind_of(slot) == "dimension" and len(found) < _MOST_PAGES else None
+            if state and inputs.is_prose(state.name):
+                found.setdefault(state.name, start)
+        return found
+
+    matched = [(match.row.slot, match.row.start) for match in matches]
+    others = [] if first_pages(matched) else [(state.slot, 0) for state in trunk.listed(limit=20)]
+    return first_pages([*matched, (slot_of("overview", "dimension"), 0), *others])
+
+
+def _part(body: str, start: int, room: int) -> str:
+    return clip(body[max(min(start, len(body) - room), 0) :], room)
+
+
+def _fault(edit: ModelEdit) -> str | None:
+    if not edit.new.strip():
+        return "it only deletes"
+    if max(len(edit.old), len(edit.new)) > _LONGEST_TEXT:
+        return "it is too long"
+    if not re.sub("[\n\t]", "", edit.old + edit.new).replace("\xa0", "").isprintable():
+        return "it has control characters"
+    if any(headings(text) or re.search("```|~~~", text) for text in (edit.old, edit.new)):
+        return "it changes the page's structure"
+    return None

@@ -1,0 +1,43 @@
+"""What the author of a git commit wrote, without git's and the forge's boilerplate."""
+
+import re
+
+from innernet_tui.text.markdown.blocks import blanked, fences
+
+_DIFFSTAT = re.compile(r"\n\n((?: .*\n)*) (\d+) files? changed[^\n]*\Z")
+_TRAILER = re.compile(
+    r"[A-Z][a-z]*(?:-\w+)+: |(?i:[\w-]+-by: )|\(cherry picked from |-{3,}$|updated-dependencies:"
+    r"|(?i:(?:fix(?:es)?|close[sd]?|refs?|resolves|pr|cc|bug):? +(?:[#@]|http)\S+(?:,? #\d+)*\.?$)"
+)
+_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z`\"'(])|(?<=[。！？])(?=\S)")
+_LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+]|\d+[.)]) )")
+
+
+def without_diffstat(text: str) -> tuple[str, tuple[str, ...]]:
+    """The message, and the files that its diffstat names. Captures from 0.2.0 end with one."""
+    stat = _DIFFSTAT.match(text, max(text.rfind("\n\n"), 0))
+    if stat is None:
+        return text, ()
+    return text[: stat.start()], tuple(line.partition("|")[0].strip() for line in stat[1].splitlines() if "|" in line)
+
+
+def paragraphs(body: str) -> list[str]:
+    """Outside code fences."""
+    # The first line break keeps a body that opens with `---` from being read as front matter.
+    prose = blanked(f"\n{body}", fences(f"\n{body}"))
+    return [part.strip("\n") for part in re.split(r"\n(?:[ \t]*\n)+", prose) if part.strip()]
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(" ".join(text.split()))
+
+
+def body_sentences(body: str) -> list[str]:
+    """The body's sentences and list items, each on one line, less code, comments and trailers."""
+    found = []
+    for paragraph in paragraphs(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", body)):
+        if paragraph.startswith("---\nupdated-dependencies:"):
+            continue
+        kept = "\n".join(line for line in paragraph.split("\n") if not _TRAILER.match(line))
+        found += [sentence for item in _LIST_ITEM.split(kept) for sentence in sentences(item) if sentence]
+    return found
