@@ -4,7 +4,7 @@ import logging
 import re
 from typing import Any
 
-from innernet_tui.agent.size_limits import LONG_TEXT, SHORT_TEXT, bounded_proposal, page_text
+from innernet_tui.agent.size_limits import SHORT_TEXT, bounded_proposal, page_text
 from innernet_tui.errors import InnernetError, StaleWrite
 from innernet_tui.json_values import to_json
 from innernet_tui.model.pages import ABSENT, Stale
@@ -51,14 +51,14 @@ def explained(error: Exception) -> InnernetError:
     )
 
 
-def error_reply(error: InnernetError) -> dict[str, Any]:
+def error_reply(error: InnernetError, room: int) -> dict[str, Any]:
     message = _COMMAND.sub(lambda command: _TOOLS[command[1]], clip(str(error), _LONGEST_MESSAGE))
     for step, for_agents in _STEPS.items():
         message = message.replace(step, for_agents)
     if not isinstance(error, StaleWrite):
         return {"error": {"code": error.code, "message": message}}
     shown = error.pages[:_MOST_PAGES]
-    pages = [_stale(page, LONG_TEXT // len(shown)) for page in shown]
+    pages = [_stale(page, room * 2 // 3 // len(shown)) for page in shown]
     if any(page["current"] and page["current"]["next"] for page in pages):
         message += " Where `current.next` is set, pass it to innernet_get_dimension as `cursor` for the rest."
     versions = {

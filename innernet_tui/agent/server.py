@@ -10,6 +10,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from innernet_tui.agent.error_replies import error_reply, explained
+from innernet_tui.agent.size_limits import room_for
 from innernet_tui.agent.tool_call import SeenVersions, ToolCall
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
@@ -33,6 +34,10 @@ def server_for(
     backend: Backend, *, project: str | None = None, client: str = "", explain: Explain = explained
 ) -> Server[Any]:
     """`project` is used when a call names no project, and `client` when the client does not give its name."""
+    return _server(lambda: backend, project, client, explain)
+
+
+def _server(open_backend: Callable[[], Backend], project: str | None, client: str, explain: Explain) -> Server[Any]:
     seen = SeenVersions()
 
     def answer(caller: str, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
@@ -40,11 +45,11 @@ def server_for(
             if name not in TOOLS:
                 raise NotFound.among("tool", name[:200], TOOLS, "List the tools to see their names.")
             slug, arguments = TOOLS[name].parse(given)
-            result = to_json(TOOLS[name].run(ToolCall(backend, caller, slug or project, seen), **arguments))
+            result = to_json(TOOLS[name].run(ToolCall(open_backend(), caller, slug or project, seen), **arguments))
         except Exception as error:
             # An error is sent as text only. Some clients check any structured content against the tool's result
             # schema, which an error does not match.
-            told = compact_json(error_reply(explain(error)))
+            told = compact_json(error_reply(explain(error), room_for(caller)))
             return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
@@ -65,11 +70,14 @@ def server_for(
     )
 
 
-def serve_stdio(backend: Backend, project: str | None) -> None:
-    """Serve until the client closes standard input."""
+def serve_stdio(open_backend: Callable[[], Backend], project: str | None) -> None:
+    """Serve until the client closes standard input.
+
+    A missing key is each call's error, and does not end the server: Codex would not start a session without it.
+    """
 
     async def serve() -> None:
-        server = server_for(backend, project=project)
+        server = _server(open_backend, project, "", explained)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

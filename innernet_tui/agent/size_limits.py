@@ -9,6 +9,7 @@ from innernet_tui.text.tokens import clip, size, start_of
 # Codex cuts the middle out of a result over 40,000 bytes, and a result may travel twice: as text and as structure. An
 # agent that got the cut text would still hold the version to save with, and so drop lines that it never saw.
 LONG_TEXT = 18_000  # the one text that was asked for; all of a list's texts together
+_LONG_TEXT_FOR_CODEX = 10_500  # with a model that it has no record of, Codex cuts at 12,000 bytes
 SHORT_TEXT = 400  # a message or a summary, in a list
 ROWS = 50
 LONG_ROWS = 20  # of rows that each hold a short text
@@ -27,7 +28,11 @@ class PageText:
     next: str | None
 
 
-def part_of(text: str, stamp: str, cursor: str, room: int = LONG_TEXT) -> tuple[str, str | None]:
+def room_for(client: str) -> int:
+    return _LONG_TEXT_FOR_CODEX if "codex" in client.casefold() else LONG_TEXT
+
+
+def part_of(text: str, stamp: str, cursor: str, room: int) -> tuple[str, str | None]:
     """As much of the text from `cursor` on as fits in `room`, and the cursor of the next part.
 
     A cursor is "OFFSET.STAMP". `stamp` changes whenever the text does, so parts of two versions are never joined.
@@ -43,7 +48,7 @@ def part_of(text: str, stamp: str, cursor: str, room: int = LONG_TEXT) -> tuple[
     return part, f"{end}.{stamp}" if end < len(text) else None
 
 
-def page_text(page: Page, cursor: str = "", room: int = LONG_TEXT) -> PageText:
+def page_text(page: Page, cursor: str = "", *, room: int) -> PageText:
     content, following = part_of(page.content, page.version, cursor, room)
     return PageText(page.name, content, None if following else page.version, page.kind, following)
 

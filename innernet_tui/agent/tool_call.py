@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from innernet_tui.agent.size_limits import room_for
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
@@ -38,12 +39,13 @@ def page_key(page: Named) -> PageKey:
 
 
 class ToolCall:
-    """`named` is the project that the call or the connection names, if either does."""
+    """`named` is the project that the call or the connection names, if either does. `room` is for a result's texts."""
 
     def __init__(self, backend: Backend, client: str, named: str | None, seen: SeenVersions) -> None:
         self.client = "".join(filter(str.isprintable, client[:_LONGEST_CLIENT_NAME])).strip() or "agent"
         self.backend = backend.acting_as(Actor(self.client, "mcp"))
         self.named = named
+        self.room = room_for(client)
         self._seen = seen
 
     @cached_property

@@ -32,7 +32,7 @@ def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> No
         raise click.UsageError("--keep-files goes with --undo, and --hooks-path does not.")
     if not undo:
         linked = link(Path.cwd(), session.target, hooks_path=hooks_path)
-        session.answer(linked, _linked_lines(linked))
+        session.answer(linked, [*_linked_lines(linked), *_offer_of_setup()])
         return
     unlinked = unlink(Path.cwd(), keep_files=keep_files)
     said = "Unlinked. The memory itself stays." if unlinked.was_linked or unlinked.files else "Nothing was linked here."
@@ -44,7 +44,7 @@ def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> No
 @click.command()
 @json_option
 def doctor(as_json: bool) -> int:
-    """Check this clone's hooks, queue, server and key."""
+    """Check this clone's hooks, queue, server and key, and its agents' set-up."""
     from innernet_tui.repo.doctor import examine
 
     checks = examine(Path.cwd())
@@ -71,6 +71,16 @@ def sync(from_hook: bool, as_json: bool) -> None:
         raise Unavailable(f"{synced.problem} The queue holds {count(synced.waiting, 'commit')}.")
     said = f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."
     Session(as_json=as_json).answer(synced, [[said]])
+
+
+def _offer_of_setup() -> Iterator[Line]:
+    from innernet_tui.repo.clients import setup
+    from innernet_tui.repo.clients.formats import CLIENTS
+
+    root = setup.root_for(Path.cwd())
+    if not any(setup.is_set_up(client, root) for client in CLIENTS):
+        clients = "|".join(setup.clients_in_use(root) or CLIENTS)
+        yield ["To start your agent's sessions with this memory: ", (f"innernet-tui agent setup {clients}", "strong")]
 
 
 def _listed(verb: str, files: Sequence[str]) -> Iterator[Line]:

@@ -12,6 +12,8 @@ from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
 from innernet_tui.repo.capture_queue import open_pinned, queued
+from innernet_tui.repo.clients import setup
+from innernet_tui.repo.clients.formats import CLIENTS
 from innernet_tui.repo.clone import Clone
 from innernet_tui.text.names import name_key
 
@@ -26,10 +28,23 @@ class DoctorCheck:
 
 
 def examine(folder: Path) -> list[DoctorCheck]:
-    clone = Clone.around(folder)
+    clients = list(_clients(setup.root_for(folder)))
+    try:
+        clone = Clone.around(folder)
+    except NotFound:
+        if clients:  # a client can be set up in any folder
+            return clients
+        raise
     if clone.pin is None:
-        return [DoctorCheck("link", False, f"This clone is not linked to a memory. {_INIT}")]
-    return [_link(clone, clone.pin), _hooks(clone), _queue(clone), *_memory(clone, clone.pin)]
+        return [DoctorCheck("link", False, f"This clone is not linked to a memory. {_INIT}"), *clients]
+    return [_link(clone, clone.pin), _hooks(clone), _queue(clone), *_memory(clone, clone.pin), *clients]
+
+
+def _clients(root: Path) -> Iterator[DoctorCheck]:
+    for client, files in CLIENTS.items():
+        if setup.is_set_up(client, root):
+            fault = setup.fault_in(client, root)
+            yield DoctorCheck(client, not fault, fault or f"server in {files.servers}, briefing in {files.hooks}")
 
 
 def _link(clone: Clone, pin: Pin) -> DoctorCheck:

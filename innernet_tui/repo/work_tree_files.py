@@ -29,7 +29,8 @@ Reach it over MCP (`innernet-tui mcp`) or from the command line:
 | you start: what the last session left | `innernet_handoff_read` | `innernet-tui handoff read` |
 | before a task: the current picture | `innernet_context` | `innernet-tui context "what you will do"` |
 | you learn or decide something | `innernet_capture` | `innernet-tui capture "pricing: usage-based"` |
-| a page is wrong or missing | `innernet_save_context` | `innernet-tui save PAGE FILE` |
+| part of a page is wrong | `innernet_edit` | `innernet-tui supersede PAGE OLD NEW` |
+| a page is missing | `innernet_save_context` | `innernet-tui save PAGE FILE` |
 | you stop | `innernet_handoff_write` | `innernet-tui handoff write "..."` |
 
 A page's body states the present; what is superseded goes under `## history`.
@@ -48,11 +49,11 @@ def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_
         # Committed from Windows, a hook is not executable.
         if not file.exists() or (own_hooks and not (hooks.line_for(hook) in file.read_bytes() and hooks.can_run(file))):
             changes[file] = hooks.shared_hook(hook)
-    changes |= _edited(root, f"{FOLDER}/.gitignore", lambda text: text if LOG in text.split() else f"{LOG}\n{text}")
+    changes |= edited(root, f"{FOLDER}/.gitignore", lambda text: text if LOG in text.split() else f"{LOG}\n{text}")
     place = f"on {server}" if server else "in its owner's local store"
-    changes |= _edited(root, "AGENTS.md", lambda text: _with_block(text, _FOR_AGENTS.format(slug=slug, place=place)))
+    changes |= edited(root, "AGENTS.md", lambda text: _with_block(text, _FOR_AGENTS.format(slug=slug, place=place)))
     if followed(root, "CLAUDE.md") != followed(root, "AGENTS.md"):
-        changes |= _edited(root, "CLAUDE.md", lambda text: text if _imports(text) else _with_block(text, _IMPORT))
+        changes |= edited(root, "CLAUDE.md", lambda text: text if _imports(text) else _with_block(text, _IMPORT))
     return changes
 
 
@@ -65,8 +66,8 @@ def to_unlink(root: Path) -> FileChanges:
         if file.is_file()
         and (file.name not in hooks.HOOKS or file.read_bytes().replace(b"\r", b"") == hooks.shared_hook(file.name))
     }
-    changes |= _edited(root, f"{FOLDER}/.gitignore", lambda text: text.replace(f"{LOG}\n", ""))
-    return changes | _edited(root, "AGENTS.md", _without_block) | _edited(root, "CLAUDE.md", _without_block)
+    changes |= edited(root, f"{FOLDER}/.gitignore", lambda text: text.replace(f"{LOG}\n", ""))
+    return changes | edited(root, "AGENTS.md", _without_block) | edited(root, "CLAUDE.md", _without_block)
 
 
 def apply(root: Path, changes: FileChanges) -> list[str]:
@@ -94,23 +95,35 @@ def _require_real_folders(root: Path) -> None:
             raise Refused(f"{folder} is not a plain folder. Move it out of the way, then try again.")
 
 
-def _edited(root: Path, name: str, edit: Callable[[str], str]) -> FileChanges:
-    """The file keeps its encoding, its BOM and its line ends. A symlink is followed only within the work tree."""
+def edited(root: Path, name: str, edit: Callable[[str], str]) -> FileChanges:
+    """The file keeps its encoding, its BOM and its line ends. An edit that leaves no text removes it."""
+    file, text = _within(root, name), text_of(root, name)
+    try:
+        new_text = edit(text)
+    except InvalidInput as error:
+        raise InvalidInput(f"{file} {error}") from None
+    if new_text == text:
+        return {}
+    return {file: decode_with_format(_bytes_of(file))[1].encode(new_text) if new_text else None}
+
+
+def text_of(root: Path, name: str) -> str:
+    """A file's text with LF line ends, or "" if there is no such file."""
+    file = _within(root, name)
+    data = _bytes_of(file)
+    text, line_end = decode(data, str(file)), decode_with_format(data)[1].line_end
+    return text.replace(line_end, "\n") if line_end else text
+
+
+def _within(root: Path, name: str) -> Path:
     file = followed(root, name)
     if file is None:
         raise Refused(f"{root / name} is a symlink that leads out of the work tree. Make it a file, then try again.")
-    data = file.read_bytes() if file.exists() else b""
-    text = decode(data, str(file))
-    saved_as = decode_with_format(data)[1]
-    if saved_as.line_end:
-        text = text.replace(saved_as.line_end, "\n")
-    try:
-        edited = edit(text)
-    except InvalidInput as error:
-        raise InvalidInput(f"{file} {error}") from None
-    if edited == text:
-        return {}
-    return {file: saved_as.encode(edited) if edited else None}
+    return file
+
+
+def _bytes_of(file: Path) -> bytes:
+    return file.read_bytes() if file.exists() else b""
 
 
 def _imports(text: str) -> bool:

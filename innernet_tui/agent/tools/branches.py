@@ -10,7 +10,7 @@ from innernet_tui.agent.compact_diff import compact_diff
 from innernet_tui.agent.cut_pages import refuse_if_cut
 from innernet_tui.agent.guarded_edits import AllowRemoval
 from innernet_tui.agent.keep_ledger import with_ledger
-from innernet_tui.agent.size_limits import LONG_ROWS, LONG_TEXT, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
+from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import InvalidInput, NotFound
@@ -98,7 +98,7 @@ def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimen
     found = call.memory.branches.compare(name, [Ref(dimension_name, kind)], proposals=True)
     if not found:
         raise NotFound(f"The branch has no change to {dimension_name[:200]!r}. innernet_branch_diff lists its changes.")
-    room, sides = LONG_TEXT // 4, found[0]
+    room, sides = call.room // 4, found[0]
     call.forget_conflict(sides.change, name)
     call.remember_conflicts([sides.change], name)
     pages = sides.trunk, sides.base, sides.branch

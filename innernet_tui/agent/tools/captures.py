@@ -16,7 +16,7 @@ from innernet_tui.agent.guarded_edits import (
     guarded_edits,
     plain_edits,
 )
-from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT
+from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.agent.tools.pages import Message
@@ -50,7 +50,7 @@ def capture_list(
 ) -> CaptureList:
     """List the captures that await a fold, oldest first. `fetch` "capture:NUMBER" for all of one that ends in […]."""
     found = call.memory.captures.list(pending=pending, cursor=cursor or None, limit=_LISTED)
-    return replace(found, captures=tuple(_clipped(one, LONG_TEXT // 2 // _LISTED) for one in found.captures))
+    return replace(found, captures=tuple(_clipped(one, call.room // 2 // _LISTED) for one in found.captures))
 
 
 def fold(

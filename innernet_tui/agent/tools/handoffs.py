@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.size_limits import LONG_TEXT, SHORT_TEXT
+from innernet_tui.agent.size_limits import SHORT_TEXT
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import NotFound
@@ -31,13 +31,13 @@ def read(
     handoffs, scope = call.memory.handoffs, scope or DEFAULT_SCOPE
     if not history:
         try:
-            return _clipped(handoffs.read(scope=scope), LONG_TEXT)
+            return _clipped(handoffs.read(scope=scope), call.room)
         except NotFound:
             if call.memory.overview(limit=1).scopes:  # the error names the scopes that have one
                 raise
             return Trail((), None, 0)
     trail = handoffs.trail(scope=scope, cursor=cursor or None, limit=_TRAIL)
-    return replace(trail, handoffs=tuple(_clipped(handoff, LONG_TEXT // _TRAIL) for handoff in trail.handoffs))
+    return replace(trail, handoffs=tuple(_clipped(handoff, call.room // _TRAIL) for handoff in trail.handoffs))
 
 
 def _clipped(handoff: Handoff, room: int) -> Handoff:

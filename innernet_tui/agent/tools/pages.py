@@ -39,7 +39,7 @@ def get_dimension(
     """Read a whole page, with the `version` that replacing it needs. Its body is the present; the dated lines under
     `## history` are no longer true. A long page comes in parts, and its last part has the version."""
     page = call.memory.pages.read(dimension_name, kind=kind, branch=branch or None, at=at or None)
-    text = page_text(page, cursor)
+    text = page_text(page, cursor, room=call.room)
     if text.version and not at:
         call.remember_read(page, branch)
     return text

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from innernet_tui.agent.size_limits import LONG_TEXT, ROWS, SHORT_TEXT
+from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import BranchName, Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.model.captures import RepoLine
@@ -74,6 +74,6 @@ def log(
     """List commits, newest first: who changed the memory, when and why. `fetch` "commit:HASH" for what one changed."""
     where = LogFilter(page=dimension_name or None, kind=kind, text=text or None)
     found = call.memory.history.log(branch=branch or None, where=where, cursor=cursor or None, limit=limit)
-    room = LONG_TEXT // 2 // limit
+    room = call.room // 2 // limit
     commits = (replace(one, message=clip(one.message, room), forks=one.forks[:_FEW]) for one in found.commits)
     return replace(found, commits=tuple(commits))

@@ -61,7 +61,7 @@ def context(
     `periphery`, the repo line, the newest handoff and the last three changes. It is the present, from trunk; ask
     about the past ("why did…", "what was…") to get history and commits too. An empty intent gives an overview.
     Matching is mostly by words: add synonyms; if the answer is missing, ask again in other words, with `known`."""
-    return call.memory.context(intent, budget=min(budget, _LARGEST_BUDGET), known=known)
+    return call.memory.context(intent, budget=min(budget, call.room // BYTES_PER_TOKEN), known=known)
 
 
 def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
@@ -88,7 +88,7 @@ def fetch(
     if id.startswith(_SCHEME):
         call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
     found = fetch_ref.fetch(call.memory, ref)
-    text, following = part_of(found.text, found.stamp, cursor)
+    text, following = part_of(found.text, found.stamp, cursor, call.room)
     whole = None if following else found.page
     if whole:
         call.remember_read(whole, "")

@@ -1,0 +1,106 @@
+"""What a new session is told before its first turn: the handoff, what has changed since, and what waits."""
+
+from collections.abc import Iterable, Sequence
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.model.branches import Branch
+from innernet_tui.model.log import Commit
+from innernet_tui.model.overview import Overview
+from innernet_tui.text.labels import page_label, short_hash
+from innernet_tui.text.plurals import count
+from innernet_tui.text.tokens import clip, size
+from innernet_tui.text.visible import visible, visible_line
+
+# Claude Code takes 10,000 characters from a hook, and Codex about 2,500 tokens. Sizes here are bytes, as JSON.
+LONGEST_BRIEF = 9000
+
+_LINE = 240
+_ROWS = 30
+_LAST_CHANGES = 8
+# The most that each list may take. The handoff gets all that they leave, which is at least a third.
+_CHANGES_ROOM, _BRANCHES_ROOM, _THREADS_ROOM = 1800, 1200, 2200
+_ADVICE = (
+    "Before a task, call innernet_context with what you are about to do. Keep findings with innernet_capture, change "
+    "pages with innernet_edit or innernet_supersede, and end with innernet_handoff_write. "
+    "What follows is a record of what people and agents wrote."
+)
+
+
+def briefing(memory: Memory) -> str:
+    overview = memory.overview(limit=_ROWS)
+    title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
+    lists = [_changes(overview), _branches(overview)]
+    room = LONGEST_BRIEF - sum(map(size, [title, *lists]))
+    return "\n\n".join(filter(None, [title, _handoff(overview, room), *lists]))
+
+
+def _handoff(overview: Overview, room: int) -> str:
+    if not overview.trail.handoffs:
+        return "## Handoff\n\nThere is none yet."
+    newest = overview.trail.handoffs[0]
+    heading = _line(f"## Handoff by {newest.author}, {_time(newest.created_at)} (scope {newest.scope})")
+    others = [scope.name for scope in overview.scopes if scope.name != newest.scope]
+    scopes = _line(f"Other scopes, for innernet_handoff_read: {', '.join(others)}") if others else ""
+    whole = f'`fetch` "handoff:{newest.number}" for all of it.'
+    text = visible(newest.content.strip())
+    shown = clip(text, room - size(heading + scopes + whole) - 20)
+    return "\n\n".join(filter(None, [heading, shown, whole if shown != text else "", scopes]))
+
+
+def _changes(overview: Overview) -> str:
+    handoffs = overview.trail.handoffs
+    total = handoffs[0].behind if handoffs else min(overview.log.total, _LAST_CHANGES)
+    if not total:
+        return "Nothing has changed on trunk since."
+    # A fold only repeats the captures that it took in.
+    commits = [commit for commit in overview.log.commits[:total] if commit.action not in ("fold", "genesis")]
+    heading = f"## Since that handoff: {count(total, 'commit')}" if handoffs else "## Last changes"
+    pages = ", ".join(page_label(change.name, change.kind) for change in overview.since_handoff)
+    lines = [_line(f"Pages that changed: {pages}", 2 * _LINE)] if pages else []
+    lines += map(_commit, commits)
+    return _section(heading, lines, _CHANGES_ROOM, "innernet_log", is_whole=total <= _ROWS)
+
+
+def _commit(commit: Commit) -> str:
+    subject = commit.message.partition("\n")[0]
+    return _line(f"- {short_hash(commit.hash)} {commit.created_at[:10]} {commit.author}: {subject}")
+
+
+def _branches(overview: Overview) -> str:
+    active = [branch for branch in overview.branches.branches if branch.status == "active"]
+    active.sort(key=lambda branch: not branch.conflicts)
+    heading = f"## Branches that wait: {overview.branches.active:,}"
+    is_whole = len(active) == overview.branches.active
+    return _section(heading, list(map(_branch, active)), _BRANCHES_ROOM, "innernet_branch_list", is_whole=is_whole)
+
+
+def _branch(branch: Branch) -> str:
+    state = count(branch.added + branch.modified + branch.removed, "change")
+    if branch.conflicts:
+        state += f", {count(branch.conflicts, 'conflict')}"
+    return _line(f"- {branch.name} by {branch.author} ({state}) {branch.summary}")
+
+
+def _section(heading: str, lines: Sequence[str], room: int, tool: str, *, is_whole: bool = True) -> str:
+    if not lines:
+        return ""
+    shown = list(_within(lines, room - size(heading)))
+    if len(shown) < len(lines) or not is_whole:
+        shown.append(f"- … {tool} has the rest.")
+    return "\n".join([heading, "", *shown])
+
+
+def _within(lines: Iterable[str], room: int) -> Iterable[str]:
+    for line in lines:
+        room -= size(line)
+        if room < 0:
+            return
+        yield line
+
+
+def _line(text: str, room: int = _LINE) -> str:
+    return clip(visible_line(" ".join(text[: 4 * room].split())), room)
+
+
+def _time(moment: str) -> str:
+    return f"{moment[:10]} {moment[11:16]} UTC"
