@@ -20,7 +20,7 @@ def mcp(db: str | None, remote: str | None, project: str | None) -> None:
     from innernet_tui.connect import named_project
 
     with Session(db, remote, project, as_json=False, trigger="mcp") as session:
-        serve_stdio(session.backend, named_project(session.target))
+        serve_stdio(lambda: session.backend, named_project(session.target))
 
 
 @click.command()

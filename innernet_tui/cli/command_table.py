@@ -24,6 +24,7 @@ SECTIONS = {
         "handoff": "handoffs:handoff",
     },
     "Agents": {
+        "agent": "agent_setup:agent",
         "context": "agents:context",
         "embed": "agents:embed",
         "mcp": "agents:mcp",

@@ -1,10 +1,11 @@
 """Keeping the search index up with the log. A search does it, so that a save never pays for it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages
+from innernet_tui.engine.store.database import ReadOnlyStore
 from innernet_tui.engine.store.passages import IndexProgress
 from innernet_tui.engine.store.projects import Tx
 
@@ -15,8 +16,22 @@ _PATIENCE = 3
 def indexed(scope: Scope) -> Iterator[Tx]:
     """A transaction in which the index is up to date.
 
-    Each batch is prepared with no lock and written in a short turn, so that other writers get theirs.
+    Where the store cannot be written, as in an agent's sandbox, the index catches up in a copy in memory.
     """
+    with ExitStack() as stack:
+        try:
+            tx = stack.enter_context(_caught_up(scope))
+        except ReadOnlyStore as error:
+            if error.private_copy is None:
+                raise
+            copy = stack.enter_context(closing(error.private_copy()))
+            tx = stack.enter_context(_caught_up(scope._replace(database=copy)))
+        yield tx
+
+
+@contextmanager
+def _caught_up(scope: Scope) -> Iterator[Tx]:
+    """Each batch is prepared with no lock and written in a short turn, so that other writers get theirs."""
     with scope.reading() as tx:
         if _is_current(tx):
             yield tx

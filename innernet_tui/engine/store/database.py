@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
@@ -25,6 +25,12 @@ IndexPart = Literal["present", "past", "handoffs", "commits"]
 
 class NoStore(NotFound):
     """Nothing was ever written here."""
+
+
+class ReadOnlyStore(StoreError):
+    """`private_copy` gives the store as it is now, in memory. What is written there is lost."""
+
+    private_copy: Callable[[], Database] | None = None
 
 
 class TextIndex(Protocol):

@@ -17,6 +17,7 @@ from innernet_tui.engine.store.database import (
     STORE_FORMAT,
     IndexPart,
     Mode,
+    ReadOnlyStore,
     Row,
     TextIndex,
     like_pattern,
@@ -34,7 +35,7 @@ from innernet_tui.engine.store.sqlite_errors import (
     out_of_reach,
     read_only,
 )
-from innernet_tui.errors import InvalidInput
+from innernet_tui.errors import InnernetError, InvalidInput
 
 APPLICATION_ID = 0x696E6E72  # "innr"
 _SETTINGS = """
@@ -46,7 +47,7 @@ _SETTINGS = """
 
 
 class SqliteConnection:
-    """`copied_at` is set if this is a private copy of a read-only store: it is the store's change stamp then."""
+    """`copied_at` is set if this is a read-only store, copied or read with no lock: it is its change stamp then."""
 
     def __init__(self, raw: sqlite3.Connection, copied_at: object = None) -> None:
         self.raw = raw
@@ -136,15 +137,17 @@ class SqliteDatabase:
         try:
             connection = self._current.connection = self._take(create=mode == "create")
             if writes and connection.copied_at is not None:
-                raise read_only(self._path)
+                raise self._with_a_copy(read_only(self._path))
             connection.run("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield connection
             if writes:
                 connection.run("COMMIT")
+            elif connection.copied_at is not None and connection.copied_at != sqlite_files.change_stamp(self._path):
+                raise locked(self._path)
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.ProgrammingError):
                 raise
-            raise explain(self._path, error) from error
+            raise self._with_a_copy(explain(self._path, error)) from error
         except UnicodeDecodeError:  # SQLite's own message, quoting a damaged schema
             raise explain(self._path, sqlite3.DatabaseError("it holds text that is not UTF-8")) from None
         except UnicodeEncodeError:
@@ -163,6 +166,18 @@ class SqliteDatabase:
         while self._idle:
             self._idle.pop().raw.close()
         self._file = None
+
+    def _with_a_copy(self, error: InnernetError) -> InnernetError:
+        if isinstance(error, ReadOnlyStore):
+            error.private_copy = self._private_copy
+        return error
+
+    def _private_copy(self) -> SqliteDatabase:
+        copy = SqliteDatabase(self._path)
+        copy._idle.append(SqliteConnection(self._open(":memory:")))
+        with self.transaction("read") as source:
+            source.raw.backup(copy._idle[0].raw)
+        return copy
 
     def _take(self, *, create: bool) -> SqliteConnection:
         # SQLite would go on writing to a removed file, or apply the old -wal file to one that took its place.
@@ -186,7 +201,7 @@ class SqliteDatabase:
                 raise missing(self._path)
         except OSError as error:
             raise out_of_reach(self._path, error) from None
-        connection = SqliteConnection(self._open(self._path))
+        connection = self._open_store()
         try:
             store_format = self._format(connection)
             if store_format == 0 and not create:
@@ -200,8 +215,17 @@ class SqliteDatabase:
             self._file = self._file or _identity(self._path)
         return connection
 
-    def _open(self, file: Path | str) -> sqlite3.Connection:
-        raw = sqlite3.connect(file, timeout=self._lock_wait, isolation_level=None, check_same_thread=False)
+    def _open_store(self) -> SqliteConnection:
+        try:
+            return SqliteConnection(self._open(self._path))
+        except sqlite3.OperationalError as error:
+            stamp, uri = sqlite_files.change_stamp(self._path), sqlite_files.lock_free_uri(self._path)
+            if uri is None or not is_read_only(error):
+                raise
+            return SqliteConnection(self._open(uri, uri=True), stamp)
+
+    def _open(self, file: Path | str, *, uri: bool = False) -> sqlite3.Connection:
+        raw = sqlite3.connect(file, timeout=self._lock_wait, isolation_level=None, check_same_thread=False, uri=uri)
         try:
             raw.create_function("casefold", 1, str.casefold, deterministic=True)
             raw.executescript(_SETTINGS)

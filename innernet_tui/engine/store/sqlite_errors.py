@@ -4,7 +4,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from innernet_tui.engine.store.database import NoStore
+from innernet_tui.engine.store.database import NoStore, ReadOnlyStore
 from innernet_tui.engine.store.sqlite_files import with_companions
 from innernet_tui.errors import InnernetError, StoreError, Unavailable
 
@@ -39,9 +39,10 @@ def is_read_only(error: sqlite3.DatabaseError) -> bool:
     return code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
 
 
-def read_only(path: Path) -> StoreError:
-    return StoreError(
-        f"{path} is read-only or cannot be opened. Make {_unwritable(path)} writable, or use a copy with --db."
+def read_only(path: Path) -> ReadOnlyStore:
+    return ReadOnlyStore(
+        f"{path} is read-only or cannot be opened. Make {_unwritable(path)} writable. "
+        "In an agent's sandbox, write with the MCP tools, which run outside it."
     )
 
 

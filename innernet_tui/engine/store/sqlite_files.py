@@ -59,3 +59,13 @@ def change_stamp(path: Path) -> list[tuple[int, int]]:
     """Something that differs after any write to the store."""
     found = [file.stat() for file in with_companions(path)[:2] if file.exists()]
     return [(status.st_mtime_ns, status.st_size) for status in found if status.st_size]
+
+
+def lock_free_uri(path: Path) -> str | None:
+    """How to read a store where its two companions cannot be made, as in a sandbox. None if that would miss writes.
+
+    The last program to close a store moves its `-wal` file's writes into it. So with no such file, the store's own has
+    everything. SQLite then takes no lock, so the reader must check that the file did not change meanwhile.
+    """
+    wal = with_companions(path.resolve())[1]
+    return None if wal.exists() and wal.stat().st_size else f"{path.resolve().as_uri()}?immutable=1"
