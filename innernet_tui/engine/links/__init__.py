@@ -1,1 +1,1 @@
-"""Links between pages, and what a merge would break."""
+"""Links between a memory's pages: what each leads to, which lead to a page, and keeping them whole through renames."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from innernet_tui.text.markdown.blocks import prose_only
 from innernet_tui.text.markdown.front_matter import front_matter_end
 
-LinkStyle = Literal["inline", "reference", "wiki", "html"]
+LinkStyle = Literal["inline", "reference", "wiki", "html", "name"]  # only a node refers by a bare name
 
 # A line feed inside one paragraph: the next line is not blank, and starts no item, heading or table row.
 _WRAP = r"\n(?![ \t>]*+(?:[\r\n|]|\Z|(?:[-*+]|[0-9]{1,9}[.)]|\#{1,6})[ \t]))"

@@ -1,0 +1,112 @@
+"""A memory's pages at one moment, as links see them. The moment may be one that a rename or a merge would bring."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from posixpath import basename
+
+from innernet_tui.engine.links.mentions import IndexedLink, Mentions
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.records import State, kind_of, slot_of
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.pages import Ref
+from innernet_tui.text.links.anchors import Anchors
+from innernet_tui.text.links.resolve import Destination, page_terms, resolve
+from innernet_tui.text.links.targets import links_of
+from innernet_tui.text.markdown.links import LinkStyle, WrittenLink
+
+
+def ref_of(state: State) -> Ref:
+    return Ref(state.name, kind_of(state.slot))
+
+
+class Snapshot:
+    """A view, with `changes` laid over it. It is the `PageNames` that links are resolved among."""
+
+    def __init__(self, mentions: Mentions, view: View, changes: Mapping[str, State | None] | None = None) -> None:
+        self.mentions = mentions
+        self.view = view
+        self.changes = changes or {}
+        self._states = dict(self.changes)
+        self._last_parts: dict[str, list[Ref]] = {}
+        self._folders: dict[str, bool] = {}
+        self._anchors: dict[str, Anchors] = {}
+
+    def after(self, changes: Mapping[str, State | None]) -> "Snapshot":
+        return Snapshot(self.mentions, self.view, {**self.changes, **changes})
+
+    def state(self, ref: Ref | None) -> State | None:
+        if ref is None or "\0" in ref.name:
+            return None
+        slot = slot_of(*ref)
+        if slot not in self._states:
+            self._states[slot] = self.view.get(slot)
+        return self._states[slot]
+
+    def states(self, slots: Iterable[str]) -> list[State]:
+        """Those that exist, in name order."""
+        wanted = sorted(slots)
+        unknown = [slot for slot in wanted if slot not in self._states]
+        self._states |= dict.fromkeys(unknown) | self.view.get_many(unknown)
+        return [state for slot in wanted if (state := self._states[slot])]
+
+    def every_state(self) -> list[State]:
+        self._states = {state.slot: state for state in self.view.listed()} | self._states
+        return self.states(self._states)
+
+    def find(self, lineage: int) -> State | None:
+        """The page with this identity, under whatever name it has here."""
+        for state in self.changes.values():
+            if state and state.lineage == lineage:
+                return state
+        found = self.view.find(lineage)
+        return found if found and found.slot not in self.changes else None
+
+    def text(self, state: State) -> str:
+        return contents.read(self.view.tx, state.version)
+
+    def links(self, state: State) -> list[WrittenLink]:
+        return links_of(self.text(state), kind_of(state.slot))
+
+    def anchors(self, state: State) -> Anchors:
+        if state.version not in self._anchors:
+            self._anchors[state.version] = Anchors(self.text(state))
+        return self._anchors[state.version]
+
+    def resolve(self, style: LinkStyle, target: str, source: State) -> Destination:
+        return resolve(style, target, ref_of(source), self)
+
+    def line_of(self, style: LinkStyle, destination: Destination) -> int | None:
+        """The line that a link leads to, or None if its page or its heading is not there."""
+        state = self.state(destination.page)
+        if state is None:
+            return None
+        if not destination.anchor or kind_of(state.slot) == "node":
+            return 0
+        return self.anchors(state).line_of(destination.anchor, is_wiki=style == "wiki")
+
+    def links_near(self, names: Iterable[str]) -> Iterator[tuple[State, list[IndexedLink]]]:
+        """Every link of the view's own pages that could lead to a page with one of these names, and some others."""
+        found: dict[str, list[IndexedLink]] = {}
+        for term in {term for name in names for term in page_terms(name)}:
+            for slot, links in self.mentions.links_with(self.view, term).items():
+                found.setdefault(slot, []).extend(links)
+        for state in self.states(found.keys() - self.changes.keys()):
+            yield state, sorted(found[state.slot], key=lambda link: link[2])
+
+    def exact(self, ref: Ref) -> Ref | None:
+        state = self.state(ref)
+        return state and ref_of(state)
+
+    def with_last_part(self, part: str) -> Sequence[Ref]:
+        if part not in self._last_parts and part.isprintable():
+            names = self.mentions.slots_with(self.view, "names", part)
+            kept = [Ref(name, kind_of(slot)) for slot, name in names.items() if slot not in self.changes]
+            placed = [ref_of(state) for slot, state in self.changes.items() if state and basename(slot[2:]) == part]
+            self._last_parts[part] = kept + placed
+        return self._last_parts.get(part, ())
+
+    def has_folder(self, path: str) -> bool:
+        if path not in self._folders and path.isprintable():
+            prefix = slot_of(path, "dimension") + "/"
+            following = self.view.listed("d:", after=prefix, limit=1)
+            self._folders[path] = any(state.slot.startswith(prefix) for state in following)
+        return self._folders.get(path, False)

@@ -1,0 +1,67 @@
+"""The engine's side of `backend/links.py`. Warnings are imported on first use, as following a link needs none."""
+
+import re
+
+from innernet_tui.engine import lookup
+from innernet_tui.engine.links import page_links
+from innernet_tui.engine.links.mentions import Mentions, reading_mentions
+from innernet_tui.engine.links.snapshot import Snapshot
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
+from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.model.links import PageLinks, PageWarning, Place
+from innernet_tui.model.pages import Kind, Saved
+
+
+class LocalLinks:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def of(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> PageLinks:
+        with reading_mentions(self._scope) as mentions:
+            pages = Snapshot(mentions, lookup.view_of(mentions.tx, branch, at))
+            state = lookup.state_named(pages.view, name, kind)
+            return PageLinks(page_links.links_from(pages, state), page_links.backlinks(pages, state))
+
+    def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
+        with reading_mentions(self._scope) as mentions:
+            return _warnings(mentions, branch)
+
+    def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[Place, ...]:
+        from innernet_tui.engine.warnings.of_memory import still_stated
+
+        with reading_mentions(self._scope) as mentions:
+            return still_stated(Snapshot(mentions, lookup.view_of(mentions.tx, branch)), old, new)
+
+    def fix(self, id: str, *, branch: str | None = None) -> Saved:
+        from innernet_tui.engine.warnings.fixing import fix
+
+        self.warnings(branch=branch)  # brings the index up to date, so that the write's turn is short
+        with self._scope.writing() as tx:
+            mentions = Mentions(tx)
+            warning = next((warning for warning in _warnings(mentions, branch) if warning.id == id), None)
+            if warning is None:
+                raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
+            if warning.fix is None:
+                raise Refused(f"There is no sure fix for that. Edit {warning.page!r}, or dismiss the warning.")
+            return fix(self._scope, mentions, lookup.chain_named(tx, branch), warning)
+
+    def dismiss(self, id: str, *, undo: bool = False) -> None:
+        if not re.fullmatch("[0-9a-f]{12}", id):
+            raise InvalidInput(f"{id[:40]!r} is not a warning's id. `innernet-tui check` shows each one's 12 digits.")
+        with self._scope.writing() as tx:
+            if undo:
+                DISMISSALS.remove(tx, warning=id)
+            else:
+                DISMISSALS.put(tx, DismissalRow(id, self._scope.author, self._scope.clock()))
+
+
+def _warnings(mentions: Mentions, branch: str | None) -> tuple[PageWarning, ...]:
+    from innernet_tui.engine.branches.three_way import branch_deltas
+    from innernet_tui.engine.warnings.of_memory import memory_warnings
+    from innernet_tui.engine.warnings.of_merge import merge_warnings
+
+    view = lookup.view_of(mentions.tx, branch)
+    if not view.chain.fork:
+        return memory_warnings(Snapshot(mentions, view))
+    return merge_warnings(mentions, view.chain, branch_deltas(mentions.tx, view.chain))

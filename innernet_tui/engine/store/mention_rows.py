@@ -1,0 +1,51 @@
+"""The rows of the index of what trunk's pages mention."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.projects import Tx
+
+Subject = Literal["names", "links", "values"]
+
+
+def progress(tx: Tx, subject: Subject) -> int:
+    statement = "SELECT trunk FROM mention_progress WHERE project_id = ? AND subject = ?"
+    return count(tx.sql, statement, (tx.project, subject))
+
+
+def save_progress(tx: Tx, subject: Subject, trunk: int) -> None:
+    tx.sql.run(
+        """INSERT INTO mention_progress (project_id, subject, trunk) VALUES (?, ?, ?)
+        ON CONFLICT (project_id, subject) DO UPDATE SET trunk = excluded.trunk""",
+        (tx.project, subject, trunk),
+    )
+
+
+def with_term(tx: Tx, subject: Subject, term: str) -> dict[str, str]:
+    """Each slot that has the term, with its detail."""
+    statement = "SELECT slot, detail FROM mentions WHERE project_id = ? AND subject = ? AND term = ?"
+    return dict(tx.sql.all(statement, (tx.project, subject, term)))
+
+
+def replace(tx: Tx, subject: Subject, pages: Mapping[str, Mapping[str, str]]) -> None:
+    """`pages` has each slot's terms, with their details."""
+    tx.sql.many(
+        "DELETE FROM mentions WHERE project_id = ? AND slot = ? AND subject = ?",
+        [(tx.project, slot, subject) for slot in pages],
+    )
+    tx.sql.many(
+        "INSERT INTO mentions (project_id, subject, term, slot, detail) VALUES (?, ?, ?, ?, ?)",
+        [(tx.project, subject, term, slot, detail) for slot, terms in pages.items() for term, detail in terms.items()],
+    )
+
+
+def changed_after(tx: Tx, slots: Sequence[str], serial: int) -> set[str]:
+    """Those of these slots that trunk has written since a commit."""
+    found: set[str] = set()
+    for batch in in_batches(slots):
+        statement = (
+            f"SELECT slot FROM heads WHERE chain_id = ? AND serial > ? AND slot IN ({','.join('?' * len(batch))})"
+        )
+        found.update(slot for (slot,) in tx.sql.all(statement, (tx.trunk.id, serial, *batch)))
+    return found

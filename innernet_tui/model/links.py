@@ -1,0 +1,70 @@
+"""Links between pages, and warnings of what a merge would break. Lines count from 1, and columns from 0."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from innernet_tui.model.pages import Kind
+
+# "file" is a path that is no page, such as an image's: a memory cannot tell whether it exists.
+LinkStatus = Literal["found", "missing", "missing_heading", "ambiguous", "file", "outside"]
+WarningKind = Literal["dead_link", "stale_value", "large_removal"]
+
+
+@dataclass(frozen=True, slots=True)
+class PageLink:
+    """`target` is as it is written on `line`. It leads to `page_line` of `page`, or to one of the `candidates`."""
+
+    target: str
+    page: str | None
+    kind: Kind
+    status: LinkStatus
+    line: int
+    is_wiki: bool = False
+    page_line: int = 1
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Backlink:
+    """A page that links here, with the first of its links that does."""
+
+    page: str
+    kind: Kind
+    target: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class PageLinks:
+    links: tuple[PageLink, ...]
+    backlinks: tuple[Backlink, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where `found` is written, in the page as `branch` has it now, or had it `at` a commit. `text` is around it."""
+
+    page: str
+    kind: Kind
+    line: int
+    column: int
+    found: str
+    text: str
+    branch: str
+    at: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PageWarning:
+    """`place` is what is wrong, on `page`, and `cause` is the change that makes it so.
+
+    `fix` is what would stand in place of `place.found`, if that is known. `id` stays the same through edits elsewhere.
+    """
+
+    kind: WarningKind
+    page: str
+    message: str
+    id: str
+    place: Place
+    cause: Place | None = None
+    fix: str | None = None

@@ -1,0 +1,181 @@
+"""The values that an edit replaced, and by what."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from innernet_tui.text.values.patterns import Value, values_in
+from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, StatedValue
+
+_MOST_VALUES = 400  # an edit that takes more away from one page is a new table, not a changed fact
+_LEAD = re.compile(r"\s*(?:[-*+]|\|)[\s*_`]*")
+_STAMP = re.compile(r"updated|reviewed|modified|revised|edited|as of|copyright|©|^\W*date\W*$", re.IGNORECASE)
+WORDS_AND_CODE = ("name", "code")
+
+
+class Replacement(NamedTuple):
+    """With no `new`, the thing that `old` names was taken off a list."""
+
+    old: StatedValue
+    new: StatedValue | None
+
+
+class PageEdit:
+    def __init__(self, before: PageStatements, after: PageStatements) -> None:
+        self.before = before
+        self.after = after
+
+    @cached_property
+    def removed_lines(self) -> list[int]:
+        return _lines_only_in(self.before, self.after)
+
+    @cached_property
+    def added_lines(self) -> list[int]:
+        return _lines_only_in(self.after, self.before)
+
+    @cached_property
+    def added(self) -> list[StatedValue]:
+        return self.after.on_lines(self.added_lines)
+
+    @cached_property
+    def removed_terms(self) -> set[str]:
+        """A quick look, which reads no structure: all that might have been replaced."""
+        return {term for value in _glance(self.before, self.removed_lines) for term in value.terms}
+
+    @cached_property
+    def added_terms(self) -> set[str]:
+        """As quick a look. Any line might be one of code, which is a value as a whole."""
+        lines = {self.after.lines[number].strip(" \t$") for number in self.added_lines}
+        return lines.union(*(value.terms for value in self._added_at_a_glance))
+
+    @property
+    def adds_an_amount(self) -> bool:
+        return any(value.sort not in WORDS_AND_CODE for value in self._added_at_a_glance)
+
+    @cached_property
+    def _added_at_a_glance(self) -> list[Value]:
+        return _glance(self.after, self.added_lines)
+
+    def replacements(self, wanted: set[str] | None = None) -> list[Replacement]:
+        """Those whose old value has one of the `wanted` terms."""
+        if not self.removed_terms or (wanted is not None and wanted.isdisjoint(self.removed_terms)):
+            return []
+        removed = self.before.on_lines(self.removed_lines)
+        if len(removed) > _MOST_VALUES or len(self.added) > 10 * _MOST_VALUES:
+            return []
+        found = []
+        for old in removed:
+            if (wanted is None or old.value.terms[0] in wanted) and _could_be_a_fact(old):
+                new = self._successor(old, removed)
+                if (new or self._was_struck_off(old)) and not self._still_stands(old):
+                    found.append(_without_shared_start(old, new))
+        return found
+
+    def _successor(self, old: StatedValue, removed: list[StatedValue]) -> StatedValue | None:
+        scored = [(_likeness(old, new), new) for new in self.added if _same_sort(old.value, new.value)]
+        score, new = max(scored, key=lambda pair: (pair[0], _is_equal(old, pair[1])), default=(0, None))
+        if new is None or not score or _is_equal(old, new) or not _could_be_a_fact(new):
+            return None
+        # A value that was there already, as when two change places, is nobody's successor.
+        if any(_is_equal(other, new) and _likeness(other, new) for other in removed):
+            return None
+        if old.value.sort in WORDS_AND_CODE and _is_respelled(old, new):
+            return None
+        return new
+
+    def _was_struck_off(self, old: StatedValue) -> bool:
+        """Whether it led an item, as `Hobby` leads `- Hobby: free`, and nothing took the item's place."""
+        if old.value.sort != "name" or not _LEAD.fullmatch(old.before) or not re.match(r"[*_ ]*[:|—–]", old.after):
+            return False
+        around = [
+            self.before.lines[number] for number in (old.line - 1, old.line + 1) if number < len(self.before.lines)
+        ]
+        return "\n".join(around) in self.after.text and any(_LEAD.match(line) for line in around)
+
+    def _still_stands(self, old: StatedValue) -> bool:
+        if old.value.sort in WORDS_AND_CODE:
+            whole = re.compile(rf"(?<![\w/-]){re.escape(old.written)}(?![\w/-])", re.IGNORECASE)
+            return whole.search(self.after.prose) is not None
+        return any(_is_equal(old, new) and _likeness(old, new) >= 2 for new in self.added)
+
+
+def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
+    others = set(other.lines)
+    return [number for number, line in enumerate(page.lines) if line not in others]
+
+
+def _glance(page: PageStatements, numbers: Iterable[int]) -> list[Value]:
+    return list(values_in("\n".join(page.lines[number][:LONGEST_LINE] for number in numbers)))
+
+
+def _is_equal(one: StatedValue, other: StatedValue) -> bool:
+    return one.value.key == other.value.key and (one.value.sort != "date" or one.value.unit == other.value.unit)
+
+
+def _same_sort(old: Value, new: Value) -> bool:
+    if {old.sort, new.sort} <= {"number", "version"}:
+        return old.unit == new.unit
+    return old.sort == new.sort
+
+
+def _could_be_a_fact(stated: StatedValue) -> bool:
+    sort = stated.value.sort
+    if stated.is_code or (sort == "date" and _STAMP.search(stated.before)):
+        return False
+    if sort != "name":
+        return True
+    if stated.is_in_heading or stated.before.count("[") > stated.before.count("]"):
+        return False  # titles are capitalised, and reworded freely
+    if not stated.starts_sentence or not stated.written.istitle() or " " in stated.written:
+        return True
+    # Any word is capitalised at the start of a sentence. It is a name in `Dana owns billing` and in `- Hobby: free`.
+    is_subject = re.match(r" [a-z]+s ", stated.after) and not stated.written.endswith(("s", "ing"))
+    return bool(is_subject or re.match(r"[*_ ]*[:|—–]", stated.after))
+
+
+def _likeness(old: StatedValue, new: StatedValue) -> float:
+    """2 or more if the two stand in the same spot of much the same sentence, and 0 if they are about other things.
+
+    In between, the sentence was rewritten. That is enough for an amount or date, but not for a name or code.
+    """
+    shared, either = old.words & new.words, old.words | new.words
+    if not either:
+        return 2 if old.heading_words == new.heading_words and old.before == new.before != "" else 0
+    overlap = len(shared) / len(either)
+    same_left, same_right = (_neighbours(old)[side] == _neighbours(new)[side] for side in (0, 1))
+    if same_left and same_right and overlap >= 0.6:
+        return 2 + overlap
+    if old.value.sort in WORDS_AND_CODE or not (old.value.unit or old.value.sort not in ("number", "version")):
+        return 0
+    is_table = "|" in old.before and "|" in new.before  # its rows are alike, and each is about another thing
+    near = old.near_words & new.near_words
+    return overlap if not is_table and len(near) >= min(2, len(old.near_words)) and near else 0
+
+
+def _neighbours(stated: StatedValue) -> tuple[list[str], list[str]]:
+    left, right = re.findall(r"\w+|\|", stated.before[-40:]), re.findall(r"\w+|\|", stated.after[:40])
+    return [word.lower().replace("an", "a") for word in left[-2:]], right[:1]
+
+
+def _is_respelled(old: StatedValue, new: StatedValue) -> bool:
+    """`Slack` to `Slack Connect`, or `Github` to `GitHub`, leaves what others say true."""
+    if old.value.sort == "code":
+        return old.value.key.replace("http:", "https:").rstrip("/") == new.value.key.replace("http:", "https:").rstrip(
+            "/"
+        )
+    one, other = sorted((re.sub(r"\W|s\b", "", stated.value.key) for stated in (old, new)), key=len)
+    return one in other
+
+
+def _without_shared_start(old: StatedValue, new: StatedValue | None) -> Replacement:
+    """`Ask Dana` to `Ask Lee` replaces only `Dana`: the first word is capitalised because it starts the sentence."""
+    first = old.written.partition(" ")[0] + " "
+    if new is None or old.value.sort != "name" or not old.starts_sentence or not new.written.startswith(first):
+        return Replacement(old, new)
+
+    def shortened(stated: StatedValue) -> StatedValue:
+        value = stated.value._replace(key=stated.value.key.partition(" ")[2], start=stated.value.start + len(first))
+        return StatedValue(stated.page, value, stated.line, is_code=False)
+
+    return Replacement(shortened(old), shortened(new)) if " " in old.written else Replacement(old, new)

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.model.pages import Edit
+from tests.contract.support import diverge, save, texts
+
+PRICING = "# Pricing\n\nThe trial lasts 14 days.\n\n## Plans & seats\n\nUp to 50.\n"
+
+
+def warned(memory, branch="idea"):
+    return [(warning.kind, warning.page, warning.fix) for warning in memory.links.warnings(branch=branch)]
+
+
+def test_links_and_backlinks_follow_the_branch(memory):
+    index = "[a](team/a.md#x) [[B]] [[c]] [gone](no.md) ![p](p.png) <https://x.org> [w](https://x.org) `[[B]]`"
+    filler = {f"other/{number}": "[up](../index.md)" for number in range(20)}  # enough to be kept in the index
+    save(memory, {"index": index, "team/a": "# A", "team/b": "[[a]]", "x/c": "", "y/c": "", **filler})
+    save(memory, {"owner": json.dumps({"runs": "team/a", "likes": "tea"})}, kind="node")
+    found = memory.links.of("index")
+    assert [(link.page, link.status, link.candidates) for link in found.links] == [
+        ("team/a", "missing_heading", ()),
+        ("team/b", "found", ()),
+        (None, "ambiguous", ("x/c", "y/c")),
+        (None, "missing", ()),
+        (None, "file", ()),
+        (None, "outside", ()),
+    ]
+    assert len(found.backlinks) == 20
+    assert [link.page for link in memory.links.of("owner", kind="node").links] == ["team/a"]
+    memory.branches.fork("idea")
+    save(memory, {"team/b": None, "new": "[[team/a]]"}, "idea")
+    save(memory, {"index": "none"})
+    assert [back.page for back in memory.links.of("team/a").backlinks] == ["team/b", "owner"]
+    assert [back.page for back in memory.links.of("team/a", branch="idea").backlinks] == ["index", "new", "owner"]
+
+
+def test_a_value_that_trunk_replaced_is_fixed_on_the_branch(memory):
+    faq = "# FAQ\n\nThe 14-day trial is free. Logs are kept for 14 days.\n"
+    diverge(memory, {"pricing": PRICING}, {"pricing": PRICING.replace("14", "30")}, {"faq": faq})
+    (warning,) = memory.branches.diff("idea", warnings=True).warnings
+    assert (warning.place.found, warning.place.branch, warning.fix) == ("14-day", "idea", "30-day")
+    assert (warning.cause.page, warning.cause.line, warning.cause.found) == ("pricing", 3, "30 days")
+    memory.links.fix(warning.id, branch="idea")
+    assert texts(memory, "idea")["faq"] == faq.replace("14-day", "30-day")
+    assert warned(memory) == []
+    with pytest.raises(NotFound):
+        memory.links.fix(warning.id, branch="idea")
+
+
+def test_a_page_that_only_trunk_has_is_fixed_on_the_branch_with_no_conflict(memory):
+    trunk = {"faq": "Try it: the trial is two weeks. See [plans](pricing.md#plans--seats).\n"}
+    changed = PRICING.replace("14", "30").replace("Plans & seats", "Tiers")
+    diverge(memory, {"pricing": PRICING}, trunk, {"pricing": changed})
+    assert warned(memory) == [("stale_value", "faq", "30 days"), ("dead_link", "faq", "pricing.md#tiers")]
+    for warning in memory.links.warnings(branch="idea"):
+        memory.links.fix(warning.id, branch="idea")
+    assert texts(memory)["faq"] == trunk["faq"]
+    assert memory.branches.merge("idea").merged
+    assert texts(memory)["faq"] == "Try it: the trial is 30 days. See [plans](pricing.md#tiers).\n"
+
+
+def test_the_backlog_is_no_merges_fault_but_check_lists_it(memory):
+    base = {"pricing": PRICING, "faq": "The trial is 14 days. [[never]]\n", "old": "x", "index": "[o](old.md)\n"}
+    save(memory, base)
+    memory.pages.supersede("pricing", "14 days", "30 days")
+    assert [(place.page, place.found) for place in memory.links.still_stated("14 days", "30 days")] == [
+        ("faq", "14 days")
+    ]
+    memory.branches.fork("idea")
+    save(memory, {"faq": base["faq"] + "\nMore, in [[a page to come]].\n"}, "idea")
+    assert warned(memory) == []
+    assert warned(memory, None) == [("stale_value", "faq", "30 days"), ("dead_link", "faq", None)]
+    memory.pages.save([Edit("old", None)], branch="idea")
+    assert warned(memory) == [("dead_link", "index", None)]
+
+
+def test_a_dismissal_is_for_good_and_blocks_nothing(memory):
+    diverge(memory, {"plan": "x"}, {"plan": None}, {"faq": "[[plan]]\n"})
+    (warning,) = memory.links.warnings(branch="idea")
+    with pytest.raises(Refused):
+        memory.links.fix(warning.id, branch="idea")
+    with pytest.raises(InvalidInput):
+        memory.links.dismiss("nonsense")
+    memory.links.dismiss(warning.id)
+    save(memory, {"faq": "# FAQ\n\nSee [[plan]]\n"}, "idea")
+    assert warned(memory) == []
+    assert memory.branches.merge("idea").merged
+    assert warned(memory, None) == []
+    memory.links.dismiss(warning.id, undo=True)
+    assert warned(memory, None) == [("dead_link", "faq", None)]
+
+
+def test_a_large_removal_is_text_that_went_nowhere(memory):
+    lines = [f"Step {letter} of the runbook says what to do next.\n" for letter in "abcdefghijklmnopqrst"]
+    base = {"cut": "".join(lines), "split": "".join(lines).upper()}
+    save(memory, base)
+    memory.branches.fork("idea")
+    save(memory, {"cut": lines[0], "split": "See the parts.\n", "part": base["split"]}, "idea")
+    assert warned(memory) == [("large_removal", "cut", None)]
