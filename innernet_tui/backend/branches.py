@@ -37,8 +37,8 @@ class Branches(Protocol):
     def revive(self, name: str) -> Branch: ...
 
     @needs("viewer")
-    def diff(self, name: str) -> Diff:
-        """The three-way diff against each page's fork point: names only."""
+    def diff(self, name: str, *, warnings: bool = False) -> Diff:
+        """The three-way diff against each page's fork point: names only. `warnings` adds what a merge would break."""
 
     @needs("viewer")
     def compare(

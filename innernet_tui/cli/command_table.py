@@ -16,6 +16,8 @@ SECTIONS = {
         "rename": "writing:rename",
         "supersede": "writing:supersede",
         "search": "search:search",
+        "links": "links:links",
+        "check": "links:check",
     },
     "Working together": {
         "branch": "branches:branch",

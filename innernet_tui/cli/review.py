@@ -9,6 +9,7 @@ from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.diffs import change_list, comparison_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
+from innernet_tui.cli.links import warning_lines
 from innernet_tui.cli.options import branch_argument, node_option, page_argument, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
@@ -20,6 +21,7 @@ from innernet_tui.model.branches import Resolution, Take
 from innernet_tui.model.changes import Change, Comparison
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import TRUNK, Kind, Ref
+from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
 
 _PAGES_A_CALL = 50
@@ -38,7 +40,7 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     Each side is compared with the fork point.
     `+` added, `~` modified, `-` removed, `!` conflict. With --json, the texts are in `comparisons`.
     """
-    found = session.memory.branches.diff(name)
+    found = session.memory.branches.diff(name, warnings=True)
     changes = found.conflicts + found.clean
     shape = to_json(found)
     comparisons: Iterator[Comparison] = iter(())
@@ -53,7 +55,9 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     remember_conflicts(session, name, conflicts if page or texts is not False else (), found.conflicts)
     if session.as_json and (texts or page is not None):
         shape = {**shape, "comparisons": list(comparisons)}
-    session.answer(shape, _diff_lines(name, changes if page is None else (), conflicts, comparisons))
+    warnings = [one for one in found.warnings or () if page is None or name_key(one.page) == name_key(page)]
+    lines = _diff_lines(name, changes if page is None else (), conflicts, comparisons)
+    session.answer(shape, chain(lines, [[]] if warnings else [], warning_lines(warnings)))
     if not changes:
         session.aside(f"{name} has nothing to merge.")
     return Status.NEEDS_A_PERSON if check and found.conflicts else Status.DONE

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from innernet_tui.engine.folding.local_captures import LocalCaptures
     from innernet_tui.engine.handoffs import LocalHandoffs
     from innernet_tui.engine.history.local_history import LocalHistory
-    from innernet_tui.engine.links.local_links import LocalLinks
+    from innernet_tui.engine.local_links import LocalLinks
     from innernet_tui.engine.pages.local_pages import LocalPages
     from innernet_tui.engine.review.local_comments import LocalComments
     from innernet_tui.engine.review.local_inbox import LocalInbox
@@ -77,7 +77,7 @@ class LocalMemory:
 
     @cached_property
     def links(self) -> LocalLinks:
-        from innernet_tui.engine.links.local_links import LocalLinks
+        from innernet_tui.engine.local_links import LocalLinks
 
         return LocalLinks(self.scope)
 

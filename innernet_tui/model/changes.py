@@ -1,8 +1,9 @@
 """What differs between two points, or between a branch, its fork point and trunk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import Kind, Page, Proposal
 
 ChangeStatus = Literal["added", "modified", "removed", "conflict"]
@@ -34,6 +35,7 @@ class Diff:
     removed: tuple[Change, ...]
     conflicts: tuple[Change, ...]
     head: str
+    warnings: tuple[PageWarning, ...] | None = field(default=None, kw_only=True)  # None unless they were asked for
 
     @property
     def clean(self) -> tuple[Change, ...]:

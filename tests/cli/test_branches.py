@@ -31,7 +31,7 @@ def test_the_diff_marks_words_against_the_fork_point():
 
 
 def test_the_diff_as_json_has_texts_only_on_request():
-    assert data("branch", "diff", "usage").keys() == {"added", "modified", "removed", "conflicts", "head"}
+    assert data("branch", "diff", "usage").keys() == {"added", "modified", "removed", "conflicts", "head", "warnings"}
     assert data("branch", "diff", "usage", "--texts")["comparisons"][0]["base"]["content"] == PRICING
 
 

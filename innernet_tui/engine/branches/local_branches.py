@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from innernet_tui.engine import lookup
@@ -73,10 +74,20 @@ class LocalBranches:
         with self._scope.writing() as tx:
             return _describe(self._scope, tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "revive"))
 
-    def diff(self, name: str) -> Diff:
+    def diff(self, name: str, *, warnings: bool = False) -> Diff:
         with self._scope.reading() as tx:
             branch = lookup.branch_named(tx, name)
-            return diff_of(branch_deltas(tx, branch), branch.head_hash)
+            deltas = branch_deltas(tx, branch)
+            diff = diff_of(deltas, branch.head_hash)
+            if not warnings:
+                return diff
+            from innernet_tui.engine.links.mentions import Mentions
+            from innernet_tui.engine.warnings.of_merge import merge_warnings
+
+            mentions = Mentions(tx)
+            diff = replace(diff, warnings=merge_warnings(mentions, branch, deltas))
+        mentions.keep(self._scope)
+        return diff
 
     def compare(
         self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from innernet_tui.backend.branches import Branches
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus
+from innernet_tui.model.changes import Diff
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route
@@ -22,6 +23,11 @@ def list_branches(
     return branches.list(status=wanted, contains=contains, cursor=cursor, skip=skip, limit=limit)
 
 
+def read_diff(branches: Branches, name: str, warnings: bool = True) -> Diff:
+    """The changes against each page's fork point, and what a merge would break."""
+    return branches.diff(name, warnings=warnings)
+
+
 def set_status(branches: Branches, name: str, status: Literal["parked", "active"]) -> Branch:
     """A parked branch keeps everything, but refuses writes and merges."""
     return branches.park(name) if status == "parked" else branches.revive(name)
@@ -33,7 +39,7 @@ class RemoteBranches(RemotePart):
         Route("POST", P + "/branches", Branches.fork, summary="Fork"),
         Route("GET", P + "/branches/{name}", Branches.get, summary="Describe a branch"),
         Route("PATCH", P + "/branches/{name}", Branches.park, set_status, summary="Park or revive"),
-        Route("GET", P + "/branches/{name}/diff", Branches.diff, summary="List a branch's changes"),
+        Route("GET", P + "/branches/{name}/diff", Branches.diff, read_diff, summary="List a branch's changes"),
         Route(
             "POST", P + "/branches/{name}/compare", Branches.compare, wrap="comparisons", summary="Read changes' texts"
         ),
@@ -44,7 +50,6 @@ class RemoteBranches(RemotePart):
 
     get = request(Branches.get)
     fork = request(Branches.fork)
-    diff = request(Branches.diff)
     compare = request(Branches.compare)
     resolve = request(Branches.resolve)
     drop = request(Branches.drop)
@@ -52,6 +57,9 @@ class RemoteBranches(RemotePart):
 
     def list(self, *, status: BranchStatus | None = "active", **options: Any) -> BranchList:
         return self.ask(list_branches, status=status or "all", **options)
+
+    def diff(self, name: str, *, warnings: bool = False) -> Diff:
+        return self.ask(read_diff, name, warnings)
 
     def park(self, name: str) -> Branch:
         return self.ask(set_status, name, "parked")
