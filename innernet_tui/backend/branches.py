@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
-from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Resolution, Resolved
+from innernet_tui.model.branches import (
+    Branch,
+    BranchList,
+    BranchStatus,
+    MergeResult,
+    Protection,
+    Resolution,
+    Resolved,
+    Updated,
+)
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.pages import Ref, Saved
 
@@ -61,11 +70,31 @@ class Branches(Protocol):
         """Take one change out of the branch, in a commit that puts the page back to its fork point."""
 
     @needs("editor")
+    def update(self, name: str) -> Updated:
+        """Bring in trunk's version of each page that the branch has left alone. Conflicts stay conflicts."""
+
+    @needs("editor")
     def merge(
-        self, name: str, *, head: str | None = None, accept_proposals: bool = False, message: str = ""
+        self,
+        name: str,
+        *,
+        head: str | None = None,
+        accept_proposals: bool = False,
+        message: str = "",
+        only: Sequence[Ref] | None = None,
     ) -> MergeResult:
-        """Apply the clean changes in one commit, and close the branch if no conflict is left.
+        """Apply the clean changes in one commit, and close the branch if nothing is left.
+
+        `only` lands those pages, with any that a rename ties to them, and leaves the rest on the branch.
 
         Raises `Moved` if `head` is not the branch's. `accept_proposals` first resolves each conflict that has a
         full proposal. With nothing to apply there is no commit, unless settling conflicts is what left nothing.
         """
+
+    @needs("owner")
+    def protect(self, on: bool = True) -> Protection:
+        """Hold agents' writes to trunk for review, each agent's on a branch of its own, or stop doing so."""
+
+    @needs("viewer")
+    def held(self) -> Branch | None:
+        """The branch where the caller's own writes to trunk wait for review, if there is one."""

@@ -1,5 +1,6 @@
 """The log, and what can be read back from it."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
@@ -54,8 +55,9 @@ class History(Protocol):
         """Every ledger line that the page or a branch merged into it ever held, newest first."""
 
     @needs("editor")
-    def undo(self, commit: str, *, preview: bool = False) -> Undo:
+    def undo(self, commit: str, *, pages: Sequence[Ref] | None = None, preview: bool = False) -> Undo:
         """Reverse a commit with a new one, keeping later edits. With `preview`, write nothing.
 
+        `pages` reverses only those, with any that a rename ties to them, and leaves a merge's branch closed.
         Raises `Refused` for genesis, a fork, a capture, and a commit that has nothing left to reverse.
         """

@@ -1,25 +1,26 @@
-"""The `branch` commands: a branch's life, from fork to merge."""
+"""The `branch` commands for a branch's life, from fork to merge, and `protect`."""
 
 from collections.abc import Iterator
 
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import inbox, review
+from innernet_tui.cli import inbox, review, tab_suggestions
 from innernet_tui.cli.diffs import change_list
 from innernet_tui.cli.layout import short, subject, table, when
-from innernet_tui.cli.options import branch_argument, message_option, with_session
+from innernet_tui.cli.options import branch_argument, message_option, node_option, with_session
 from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
-from innernet_tui.model.branches import Branch, BranchList, MergeResult
+from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text.labels import whose_turn
+from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.plurals import count
 
 
 @click.group(commands=[review.diff, inbox.read, review.conflict, review.resolve, review.drop])
 def branch() -> None:
-    """Fork, review, resolve, merge, park and revive branches."""
+    """Fork, review, update, resolve, merge, park and revive branches."""
 
 
 @branch.command("list")
@@ -52,14 +53,44 @@ def new(session: Session, name: str, summary: str) -> None:
 
 @branch.command()
 @branch_argument
+@with_session
+def update(session: Session, name: str) -> int:
+    """Bring trunk's changes into a branch. Conflicts stay conflicts, and the exit status is then 1."""
+    result = session.memory.branches.update(name)
+    session.answer(result, _update_lines(result, name))
+    if not result.diff.conflicts:
+        return Status.DONE
+    session.aside(f"Settle them with `innernet-tui --branch {name}` or `branch resolve`.")
+    return Status.NEEDS_A_PERSON
+
+
+@branch.command()
+@branch_argument
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="PAGE",
+    shell_complete=tab_suggestions.pages,
+    help="Land this page, and leave the rest on the branch. May be repeated.",
+)
+@node_option
 @click.option("--accept-proposals", is_flag=True, help="First accept each proposal that leaves no conflict.")
 @click.option("--head", metavar="COMMIT", help="Refuse if the branch has moved past this commit.")
 @message_option
 @with_session
-def merge(session: Session, name: str, accept_proposals: bool, head: str | None, message: str) -> int:
+def merge(
+    session: Session,
+    name: str,
+    only: tuple[str, ...],
+    kind: Kind,
+    accept_proposals: bool,
+    head: str | None,
+    message: str,
+) -> int:
     """Apply a branch's clean changes to trunk in one commit. Exits with 1 if conflicts remain."""
+    refs = [Ref(page, kind) for page in only] or None
     result = session.memory.branches.merge(
-        name, head=review.full_hash(session, head), accept_proposals=accept_proposals, message=message
+        name, head=review.full_hash(session, head), accept_proposals=accept_proposals, message=message, only=refs
     )
     session.answer(result, _merge_lines(result, name))
     if not result.diff.conflicts:
@@ -86,6 +117,39 @@ def revive(session: Session, name: str) -> None:
     session.answer(revived, [[(revived.name, "name"), " is active."]])
 
 
+@click.command()
+@click.option("--off", is_flag=True, help="Lift the protection. What already waits stays on its branches.")
+@with_session
+def protect(session: Session, off: bool) -> None:
+    """Make agents' writes to trunk wait for review, each agent's on a branch of its own.
+
+    An agent is whatever writes through MCP. It can then neither merge nor undo on trunk.
+    """
+    result = session.memory.branches.protect(not off)
+    state = "is protected: agents' writes wait for review" if result.protected else "is not protected"
+    session.answer(result, [[*_commit(result.commit), f"Trunk {state}."]])
+    if result.protected:
+        session.aside(
+            "This holds writes through MCP. An agent that can run commands as you is not held: "
+            "for that, give it a server's key with the role `contributor`."
+        )
+
+
+def _commit(commit: str | None) -> list[Span]:
+    return [short(commit), "  "] if commit else []
+
+
+def _update_lines(result: Updated, name: str) -> Iterator[Line]:
+    conflicts = result.diff.conflicts
+    yield from change_list(result.pages + conflicts)
+    line: list[Span] = [(name, "name"), " has nothing more to take" if conflicts else " is up to date"]
+    if result.pages:
+        line = [f"Brought {count(len(result.pages), 'change')} from trunk into ", (name, "name")]
+    if conflicts:
+        line += ["; it has ", (count(len(conflicts), "conflict"), "conflict")]
+    yield [*_commit(result.commit), *line, "."]
+
+
 def _row(branch: Branch) -> list[Span]:
     counts = [
         ("+", branch.added, "added"),
@@ -105,13 +169,15 @@ def _row(branch: Branch) -> list[Span]:
 
 def _merge_lines(result: MergeResult, name: str) -> Iterator[Line]:
     diff = result.diff
-    yield from change_list(diff.clean + diff.conflicts)
-    commit = [short(result.commit), "  "] if result.commit else []
+    yield from change_list(diff.clean + diff.conflicts + tuple(change for change in result.left if change.waits_for))
+    commit = _commit(result.commit)
     applied = count(len(diff.clean), "change")
     if result.merged:
         yield [*commit, "Merged ", (name, "name"), f": {applied}."]
     elif diff.conflicts:
         left = (count(len(diff.conflicts), "conflict"), "conflict")
         yield [*commit, f"Applied {applied}; " if diff.clean else "", (name, "name"), " stays active with ", left, "."]
+    elif result.left:
+        yield [*commit, f"Applied {applied}; ", (name, "name"), f" stays active with {len(result.left):,} more."]
     else:
         yield [(name, "name"), " has nothing to merge."]

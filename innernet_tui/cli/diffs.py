@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from innernet_tui.cli.layout import table
+from innernet_tui.cli.layout import subject, table, when
 from innernet_tui.cli.output import Line, Span
 from innernet_tui.model.changes import Change, Comparison, Patch
 from innernet_tui.model.pages import TRUNK, Page, Proposal
@@ -43,12 +43,14 @@ def comparison_lines(comparison: Comparison, branch: str) -> Iterator[Line]:
         yield from patch_lines(Patch(change, comparison.base, comparison.branch))
         return
     yield [_title(change), (f"  {_remark(change)} · version {change.version}", "quiet")]
-    for name, side in ((TRUNK, comparison.trunk), (branch, comparison.branch)):
+    sides = ((TRUNK, comparison.trunk, comparison.trunk_commit), (branch, comparison.branch, comparison.branch_commit))
+    for name, side, commit in sides:
+        by = f"  {commit.author} · {when(commit.created_at)} · {subject(commit.message)}" if commit else ""
         if side is None:
-            yield [(f"{name} removed it", "strong")]
+            yield [(f"{name} removed it", "strong"), (by, "quiet")]
             continue
         renamed = f", as {side.name}" if comparison.base and side.name != comparison.base.name else ""
-        yield [(f"{name}{renamed}:", "strong")]
+        yield [(f"{name}{renamed}:", "strong"), (by, "quiet")]
         yield from text_diff(comparison.base, side)
     if comparison.proposal:
         yield _verdict(comparison.proposal)
@@ -77,6 +79,7 @@ def _remark(change: Change, verdict: str | None = None) -> str:
         change.reason and _REASONS[change.reason],
         change.old_name and f"was {change.old_name}",
         "resolved" if change.resolved else verdict,
+        change.waits_for and f"waits for {change.waits_for}",
     ]
     return " · ".join(filter(None, remarks))
 

@@ -70,14 +70,23 @@ def ledger(session: Session, page: str, branch: str | None) -> None:
 
 @click.command()
 @click.argument("commit")
+@click.option(
+    "--page",
+    "pages",
+    multiple=True,
+    metavar="PAGE",
+    shell_complete=tab_suggestions.pages,
+    help="Reverse only what it did to this page. May be repeated.",
+)
+@node_option
 @click.option("--preview", is_flag=True, help="Show what it would do, and write nothing.")
 @with_session
-def undo(session: Session, commit: str, preview: bool) -> int:
+def undo(session: Session, commit: str, pages: tuple[str, ...], kind: Kind, preview: bool) -> int:
     """Reverse a commit with a new one, keeping later edits.
 
     Where later edits are in the way, the undo waits on a branch as a conflict, and the exit status is 1.
     """
-    result = session.memory.history.undo(commit, preview=preview)
+    result = session.memory.history.undo(commit, pages=[Ref(page, kind) for page in pages] or None, preview=preview)
     session.answer(result, _undo_lines(result, preview))
     return Status.NEEDS_A_PERSON if result.overlaps and not preview else Status.DONE
 

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from innernet_tui.engine.store import journal, projects
+from innernet_tui.engine.store import chains, journal, projects, protection
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Database, Mode
-from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.engine.store.details import CommitDetails, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write
-from innernet_tui.errors import NotFound, StoreError
+from innernet_tui.errors import Forbidden, NotFound, StoreError
 from innernet_tui.model.actors import Action, Actor, Trigger
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.names import clean_name
+from innernet_tui.text.names import clean_name, name_key
 
 Clock = Callable[[], int]
 
@@ -32,15 +32,40 @@ def iso_time(milliseconds: int) -> str:
     return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{rest:03}Z"
 
 
+class RollBack(Exception):
+    """Raised inside a transaction and suppressed outside it, to keep its answer and none of its writes."""
+
+
 class Scope(NamedTuple):
     database: Database
     slug: str
     actor: Actor
     clock: Clock
+    is_exempt: bool = False
 
     @property
     def author(self) -> str:
         return clean_name(self.actor.author, "author's name")
+
+    def is_protected(self, tx: Tx) -> bool:
+        return protection.is_protected(tx)
+
+    def is_held(self, tx: Tx) -> bool:
+        """Whether this writer's changes wait for review: a contributor's always, an agent's on a protected trunk."""
+        if self.is_exempt or not self.actor.is_agent:
+            return False
+        return self.actor.contributor or self.is_protected(tx)
+
+    def unheld(self) -> "Scope":
+        """For what the engine does by itself after a held writer's call, such as a fold, which has its own rules."""
+        return self._replace(is_exempt=True)
+
+    def refuse_if_held(self, tx: Tx, deed: str) -> None:
+        if not self.is_held(tx):
+            return
+        if self.actor.contributor:
+            raise Forbidden(f"A contributor cannot {deed}. Ask an editor or an owner to review the change.")
+        raise Forbidden(f"Trunk is protected, so an agent cannot {deed}. Ask a person to review the change.")
 
     def reading(self) -> AbstractContextManager[Tx]:
         return self._transaction("read")
@@ -64,13 +89,29 @@ class Scope(NamedTuple):
         """Add a commit to a chain, and return the chain as it then stands."""
         record = self._record(tx, chain.head_hash, chain.name, action, message, details or {})
         record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
+        self._require_leave(tx, chain, record)
         return journal.append(tx, chain, record)
 
     def start_trunk(self, tx: Tx, message: str, details: CommitDetails) -> Chain:
         return journal.append(tx, None, self._record(tx, None, TRUNK, "genesis", message, details))
 
     def start_branch(self, tx: Tx, name: str, fork: int, parent: str, details: CommitDetails) -> Chain:
+        if self.actor.user and not self.is_exempt:
+            details = {**details, "forked_by": name_key(self.actor.user)}
         return journal.append(tx, None, self._record(tx, parent, name, "fork", f"Fork {name}", details), fork)
+
+    def _require_leave(self, tx: Tx, chain: Chain, record: Record) -> None:
+        """Every commit passes here, so no way of writing can get round a hold, even one that knows nothing of it."""
+        if not chain.fork:
+            if record.writes or record.pins or "statuses" in record.details:
+                self.refuse_if_held(tx, "change trunk's pages")
+        elif self.actor.contributor and not self.is_exempt:
+            forked_by = details_from(chains.describe(tx, chain).details).get("forked_by")
+            if forked_by != name_key(self.actor.user):
+                raise Forbidden(
+                    f"A contributor writes only to their own branches, and {chain.name!r} is not one. "
+                    "Comment on it, or fork another."
+                )
 
     def _record(
         self, tx: Tx, parent: str | None, branch: str, action: Action, message: str, details: CommitDetails

@@ -31,3 +31,8 @@ class Actor(NamedTuple):
     trigger: Trigger
     user: str = ""
     contributor: bool = False
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether protection holds this writer back: whoever comes through MCP, and a contributor by any way."""
+        return self.trigger == "mcp" or self.contributor

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from innernet_tui.model.changes import Diff
+from innernet_tui.model.changes import Change, Diff
 from innernet_tui.model.pages import Kind
 
 BranchStatus = Literal["active", "parked", "merged"]
@@ -12,7 +12,7 @@ Take = Literal["trunk", "branch", "proposal", "content"]
 
 @dataclass(frozen=True, slots=True)
 class Branch:
-    """`fork` is the trunk commit it started from, and `behind` counts trunk's commits since."""
+    """`fork` is the trunk commit it started from, and `behind` counts trunk's commits since then or its last update."""
 
     name: str
     summary: str
@@ -71,8 +71,29 @@ class Resolved:
 
 @dataclass(frozen=True, slots=True)
 class MergeResult:
-    """`diff` lists what was applied and the conflicts left. `commit` is None if trunk did not move."""
+    """`diff` lists what was applied and the conflicts in the way. `commit` is None if trunk did not move.
+
+    `left` has the branch's other changes: those that were not chosen, and those that wait for a conflict.
+    """
 
     merged: bool
     commit: str | None
     diff: Diff
+    left: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Updated:
+    """What an update brought in from trunk, and the branch's diff after it. `commit` is None if it was up to date."""
+
+    commit: str | None
+    pages: tuple[Change, ...]
+    diff: Diff
+
+
+@dataclass(frozen=True, slots=True)
+class Protection:
+    """`commit` is None if trunk was already so."""
+
+    protected: bool
+    commit: str | None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from innernet_tui.model.links import PageWarning
+from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Page, Proposal
 
 ChangeStatus = Literal["added", "modified", "removed", "conflict"]
@@ -14,7 +15,8 @@ Reason = Literal["both_modified", "both_added", "branch_removed", "trunk_removed
 class Change:
     """`old_name` is set for a rename. A conflict has a `reason`, and a `version` that covers both sides.
 
-    `resolved` marks a change that was a conflict until someone settled it.
+    `resolved` marks a change that was a conflict until someone settled it. `waits_for` is set on a clean change that
+    shares a name with a conflict, through a rename: it names that conflict, and no merge lands it before then.
     """
 
     name: str
@@ -24,6 +26,7 @@ class Change:
     reason: Reason | None = None
     version: str | None = None
     resolved: bool = False
+    waits_for: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +47,18 @@ class Diff:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """A branch's change with its three texts. A side is None where the page does not exist."""
+    """A branch's change with its three texts. A side is None where the page does not exist.
+
+    A conflict also has the last commit to the page on each side: who changed it, when, and their message.
+    """
 
     change: Change
     trunk: Page | None
     base: Page | None
     branch: Page | None
     proposal: Proposal | None = None
+    trunk_commit: Commit | None = None
+    branch_commit: Commit | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,13 +49,17 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed)."""
+    """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed).
+
+    `branch` is set if the write was meant for trunk and was held for review. It names the branch that has it.
+    """
 
     commit: str | None
     pages: tuple[PageEntry, ...]
     added: int = 0
     modified: int = 0
     removed: int = 0
+    branch: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.cli.conftest import PRICING
@@ -22,7 +24,8 @@ def conflicts():
 def test_the_diff_marks_words_against_the_fork_point():
     shown = ok("branch", "diff", "usage")
     assert "~ We charge [-$12-]{+$15+} a seat." in shown
-    assert "trunk:\n  # Roadmap\n  \n~ Ship in [-May-]{+July+}.\nusage:\n" in shown
+    by = r"  \S+ · [-\d]+ [:\d]+ · Update roadmap\n"
+    assert re.search("trunk:" + by + re.escape("  # Roadmap\n  \n~ Ship in [-May-]{+July+}.\nusage:") + by, shown)
     assert "+ Count stops." in shown
     assert "proposal ready" in shown
     assert conflicts()["roadmap"]["version"] in shown

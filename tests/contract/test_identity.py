@@ -35,11 +35,12 @@ def test_two_pages_never_share_one_log(split, step):
     branch = None if step == "merge" else "idea"
     match step:
         case "merge":
+            resolve(split, "z", "branch")
             split.branches.merge("idea")
         case "resolve":
-            resolve(split, "a", "trunk")
+            resolve(split, "z", "trunk")
         case "drop":
-            split.branches.drop("idea", Ref("a"))
+            split.branches.drop("idea", Ref("z"))
     commits = {name: save(split, {name: f"later {name}"}, branch) for name in "az"}
     for name, other in ("az", "za"):
         logged = [commit.hash for commit in split.history.log(branch=branch, where=LogFilter(page=name)).commits]

@@ -1,20 +1,19 @@
 """Random forks, saves, resolutions, merges and undos, against a model that copies whole dictionaries."""
 
-from contextlib import closing, suppress
+from collections import Counter
+from contextlib import closing
 from random import Random
 
-import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from innernet_tui.engine import open_engine
-from innernet_tui.errors import AlreadyExists, NotFound, Refused
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import ABSENT, Edit, Ref
 from tests.conftest import TESTER
 from tests.contract.support import listing, save, texts
+from tests.engine.model import walk
 
 NAMES = ["a", "b", "c"]
 names = st.sampled_from(NAMES)
@@ -168,89 +167,13 @@ class AgainstTheModel(OnAFreshProject):
                 assert sides == [pages.get(found.change.name) for pages in (self.trunk, model.base, model.pages)]
 
 
-class WithRenames(OnAFreshProject):
-    """Every text is unique, so it can be followed wherever renames take it. A merge may lose only what was `seen`."""
-
-    def __init__(self, backend):
-        super().__init__(backend)
-        self.written = 0
-        save(self.memory, {"b": "$00"})
-        self.start()
-
-    def start(self):
-        self.branch = self.fork()
-        self.seen = set(texts(self.memory).values())
-        self.resolved_over = {}  # a text on the branch, and the texts of trunk that only resolving it has seen
-
-    @rule(seed=seeds)
-    def work(self, seed):
-        random = Random(seed)
-        for _ in range(6):
-            action = random.choice(["write"] * 4 + ["rename"] * 3 + ["resolve"] * 3 + ["remove", "drop", "merge"])
-            branch = random.choice([None, self.branch, self.branch])
-            name = random.choice(sorted(texts(self.memory, branch)) * 2 + NAMES)
-            with suppress(NotFound, AlreadyExists, Refused):
-                match action:
-                    case "write" | "remove":
-                        self.write(name, branch, action == "remove")
-                    case "rename":
-                        self.memory.pages.rename(name, random.choice([*NAMES, "d"]), branch=branch)
-                    case "resolve":
-                        self.resolve(random.choice(["trunk", "branch", "branch", "proposal"]), random.random() < 0.2)
-                    case "drop":
-                        self.memory.branches.drop(self.branch, Ref(name))
-                    case "merge":
-                        self.merge()
-            self.no_unseen_text_would_go()
-
-    def write(self, name, branch, removes):
-        self.written += 1
-        others = texts(self.memory, branch)
-        replaced = others.pop(name, None)
-        commit = save(self.memory, {name: None if removes else f"${self.written}"}, branch)
-        if branch and replaced not in others.values():
-            self.seen -= self.resolved_over.pop(replaced, set())
-        for other in others:
-            assert self.memory.history.log(branch=branch, where=LogFilter(page=other)).commits[0].hash != commit
-
-    def resolve(self, take, undo_it):
-        before = listing(self.memory, self.branch)
-        for conflict in self.memory.branches.diff(self.branch).conflicts[:1]:
-            (compared,) = self.memory.branches.compare(self.branch, [Ref(conflict.name)])
-            resolved = self.memory.branches.resolve(self.branch, [Resolution(conflict.name, take)])
-            assert conflict not in resolved.diff.conflicts
-            if undo_it:
-                self.memory.history.undo(resolved.commit)
-                assert listing(self.memory, self.branch) == before
-            elif compared.trunk and compared.trunk.content not in self.seen:
-                self.seen.add(compared.trunk.content)
-                if take == "branch" and compared.branch:
-                    self.resolved_over.setdefault(compared.branch.content, set()).add(compared.trunk.content)
-
-    def merge(self):
-        before, on_branch = set(texts(self.memory).values()), set(texts(self.memory, self.branch).values())
-        result = self.memory.branches.merge(self.branch)
-        after = set(texts(self.memory).values())
-        assert before - self.seen <= after
-        assert not self.memory.branches.diff(self.branch).clean
-        if result.merged:
-            assert on_branch - self.seen <= after
-            self.start()
-        self.seen |= after - before
-
-    def no_unseen_text_would_go(self):
-        trunk = texts(self.memory)
-        for change in self.memory.branches.diff(self.branch).clean:
-            assert {trunk[name] for name in (change.name, change.old_name) if name in trunk} <= self.seen
-
-    @invariant()
-    def every_page_can_be_traced(self):
-        for name, text in texts(self.memory).items():
-            blame = self.memory.history.blame(name)
-            assert text in texts(self.memory, at=blame.commits[0].hash).values()
-
-
-@pytest.mark.parametrize("machine", [AgainstTheModel, WithRenames])
-def test_no_trunk_edit_is_ever_overwritten(store, machine):
+def test_no_trunk_edit_is_ever_overwritten(store):
     with closing(open_engine(store, TESTER)) as backend:
-        run_state_machine_as_test(lambda: machine(backend), settings=settings(max_examples=25, stateful_step_count=15))
+        limits = settings(max_examples=25, stateful_step_count=15)
+        run_state_machine_as_test(lambda: AgainstTheModel(backend), settings=limits)
+
+
+def test_a_line_leaves_or_reaches_trunk_only_if_someone_meant_it(store):
+    with closing(open_engine(store, TESTER)) as backend:
+        done = sum((walk(backend, seed) for seed in range(60 if store.endswith(".db") else 8)), Counter())
+    assert {"merged", "merged in part", "undone", "resolved by proposal"} <= done.keys()

@@ -6,16 +6,27 @@ from dataclasses import replace
 from typing import Literal
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of
+from innernet_tui.engine.branches.comparing import comparison, with_authors
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of, named
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
-from innernet_tui.engine.store import chains, contents, threads
+from innernet_tui.engine.store import chains, commits, contents, pins, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
-from innernet_tui.errors import AlreadyExists, InvalidInput
-from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Resolution, Resolved
+from innernet_tui.engine.store.views import View
+from innernet_tui.errors import AlreadyExists, Forbidden, InvalidInput
+from innernet_tui.model.branches import (
+    Branch,
+    BranchList,
+    BranchStatus,
+    MergeResult,
+    Protection,
+    Resolution,
+    Resolved,
+    Updated,
+)
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import TRUNK, Ref, Saved
@@ -92,40 +103,71 @@ class LocalBranches:
     def compare(
         self, name: str, refs: Sequence[Ref], *, proposals: bool = False, longest: int | None = None
     ) -> tuple[Comparison, ...]:
-        from innernet_tui.engine.branches import resolve as resolving
-
         with self._scope.reading() as tx:
-            changes = changes_by_slot(tx, lookup.branch_named(tx, name))
-            wanted = [delta for ref in refs if (delta := changes.get(slot_of(*ref)))]
+            branch = lookup.branch_named(tx, name)
+            changes, view = by_slot(branch_deltas(tx, branch)), View(tx, branch)
+            wanted = [changes[slot_of(*ref)] for ref in refs if slot_of(*ref) in changes]
             if longest is not None:
                 wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
-            return tuple(resolving.comparison(tx, delta, proposal=proposals) for delta in wanted)
+            return tuple(with_authors(view, delta, comparison(tx, delta, proposal=proposals)) for delta in wanted)
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
-        from innernet_tui.engine.branches import resolve as resolving
+        from innernet_tui.engine.branches.resolve import resolve
 
         with self._scope.writing() as tx:
-            branch = resolving.resolve(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)), resolutions)
+            branch = resolve(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)), resolutions)
             return Resolved(branch.head_hash, diff_of(branch_deltas(tx, branch), branch.head_hash))
 
     def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
-        from innernet_tui.engine.branches import merge as merging
-        from innernet_tui.engine.branches import resolve as resolving
+        from innernet_tui.engine.branches.merge import reviewed
+        from innernet_tui.engine.branches.resolve import drop
 
         with self._scope.writing() as tx:
-            return resolving.drop(self._scope, tx, merging.reviewed(tx, name, head), ref)
+            return drop(self._scope, tx, reviewed(tx, name, head), ref)
+
+    def update(self, name: str) -> Updated:
+        from innernet_tui.engine.branches.update import update
+
+        with self._scope.writing() as tx:
+            return update(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)))
 
     def merge(
-        self, name: str, *, head: str | None = None, accept_proposals: bool = False, message: str = ""
+        self,
+        name: str,
+        *,
+        head: str | None = None,
+        accept_proposals: bool = False,
+        message: str = "",
+        only: Sequence[Ref] | None = None,
     ) -> MergeResult:
-        from innernet_tui.engine.branches import merge as merging
-        from innernet_tui.engine.branches import resolve as resolving
+        from innernet_tui.engine.branches import merge, resolve
 
+        if only is not None and not only:
+            raise InvalidInput("No page is chosen. Name at least one, or merge the whole branch.")
         with self._scope.writing() as tx:
-            branch = merging.reviewed(tx, name, head)
+            self._scope.refuse_if_held(tx, "merge")
+            branch = merge.reviewed(tx, name, head)
+            lineages = None if only is None else _lineages_named(tx, branch, only)
             if accept_proposals:
-                branch = resolving.accept_proposals(self._scope, tx, branch)
-            return merging.merge(self._scope, tx, branch, message)
+                branch = resolve.accept_proposals(self._scope, tx, branch, lineages)
+            return merge.merge(self._scope, tx, branch, message, lineages)
+
+    def held(self) -> Branch | None:
+        from innernet_tui.engine.branches.held import own_branch
+
+        with self._scope.reading() as tx:
+            own = own_branch(self._scope, tx)
+            return _describe(self._scope, tx, own) if own else None
+
+    def protect(self, on: bool = True) -> Protection:
+        if self._scope.actor.is_agent:
+            raise Forbidden("Only a person can protect trunk or lift its protection. Ask one to.")
+        with self._scope.writing() as tx:
+            if self._scope.is_protected(tx) == on:
+                return Protection(on, None)
+            message = "Protect trunk" if on else "Lift trunk's protection"
+            trunk = self._scope.commit(tx, tx.trunk, "protect", message, details={"protected": on})
+            return Protection(on, trunk.head_hash)
 
 
 def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "revive"]) -> Chain:
@@ -138,6 +180,12 @@ def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "rev
     return scope.commit(tx, branch, action, message, details={"statuses": {branch.name: status}})
 
 
+def _lineages_named(tx: Tx, branch: Chain, refs: Sequence[Ref]) -> set[int]:
+    """Names can change as proposals are accepted, so the choice is kept by identity."""
+    chosen = named(branch_deltas(tx, branch), refs, f"`innernet-tui branch diff {branch.name}` lists them.")
+    return {lineage for delta in chosen for lineage in delta.lineages}
+
+
 def _longest_text(tx: Tx, delta: Delta) -> int:
     return max(contents.size(tx, state.version) for state in (delta.trunk, delta.base, delta.branch) if state)
 
@@ -145,6 +193,8 @@ def _longest_text(tx: Tx, delta: Delta) -> int:
 def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
     about = chains.describe(tx, chain)
     counts = Counter(delta.status for delta in branch_deltas(tx, chain)) if chain.length > 1 else Counter()
+    updated_to = pins.last_update(tx, chain) if chain.length > 1 else chain.fork
+    level_with = about.fork_number if updated_to == chain.fork else commits.with_serials(tx, [updated_to])[0].number
     return Branch(
         name=chain.name,
         summary=details_from(about.details).get("summary", ""),
@@ -153,7 +203,7 @@ def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
         created_at=iso_time(about.created_at),
         head=chain.head_hash,
         fork=about.fork_hash.hex(),
-        behind=tx.trunk.length - about.fork_number,
+        behind=tx.trunk.length - level_with,
         added=counts["added"],
         modified=counts["modified"],
         removed=counts["removed"],

@@ -1,20 +1,20 @@
 """Landing a branch on trunk."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, diff_of
+from innernet_tui.engine.branches.three_way import Delta, deltas, diff_of, pages_of
+from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import fork_points, journal
+from innernet_tui.engine.store import fork_points, journal, pins
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.details import CommitDetails, StoredStatus
+from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, Record, State, Write
-from innernet_tui.engine.store.views import View
+from innernet_tui.engine.store.records import Pin, State, Write
 from innernet_tui.errors import Moved
 from innernet_tui.model.branches import MergeResult
-from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
 
@@ -27,92 +27,82 @@ def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
     return branch
 
 
-def merge(scope: Scope, tx: Tx, branch: Chain, message: str) -> MergeResult:
-    found = branch_deltas(tx, branch)
-    diff = diff_of(found, branch.head_hash)
-    clean = [delta for delta in found if delta.status != "conflict"]
-    if not clean and (diff.conflicts or not _had_a_conflict(tx, branch)):
-        return MergeResult(False, None, diff)
+def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[int] | None = None) -> MergeResult:
+    """Land the clean changes: all of them, or those to the lineages in `only`."""
+    touched = fork_points.touched(tx, branch)
+    found = deltas(touched)
+    asked = [delta for delta in found if only is None or not delta.lineages.isdisjoint(only)]
+    landing = [delta for delta in asked if delta.can_land]
+    answered = [delta for delta in asked if delta.waits_for is None]
+    answered_slots = {delta.shown.slot for delta in answered}
+    diff = diff_of(answered, branch.head_hash)
+    left = tuple(delta.change() for delta in found if delta.shown.slot not in answered_slots)
+    if not landing and (found or not _had_a_conflict(tx, branch, touched)):
+        return MergeResult(False, None, diff, left)
 
-    # What is applied is its own fork point from here on.
-    earlier = {slot: pin.earlier for slot, pin in fork_points.pins(tx, branch, tx.commits).items()}
-    pins = [Pin(branch.name, slot, tx.commits + 1, earlier.get(slot)) for delta in clean for slot in delta.slots]
+    pages, is_whole = pages_of(landing), len(landing) == len(found)
+    moved = _pins_after_landing(tx, branch, pages)
     details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash}
     started = journal.record(tx, branch.first).details
-    if not diff.conflicts:
+    if is_whole:
         details["statuses"] = {branch.name: "merged"}
-        if clean and "undoes" in started:
-            undone = journal.record(tx, lookup.commit_named(tx, started["undoes"]).serial)
-            details["undoes"] = started["undoes"]
+    if is_whole and landing and "undoes" in started:
+        # The branch held an undo that had to wait. Only now does the rest of that undo happen.
+        undone = journal.record(tx, lookup.commit_named(tx, started["undoes"]).serial)
+        details["undoes"] = started["undoes"]
+        moved += pins_after_undoing(tx, undone, started.get("undone_pages"))
+        if "undone_pages" not in started:
             details["statuses"] = {branch.name: "merged", **statuses_after_undoing(tx, undone)}
-            pins += pins_after_undoing(tx, undone)
-    message = message.strip() or _message(branch.name, started.get("summary", ""), len(diff.conflicts))
-    trunk = scope.commit(tx, tx.trunk, "merge", message, _writes(tx, clean), pins, details=details)
-    return MergeResult(not diff.conflicts, trunk.head_hash, diff)
+    message = message.strip() or _message(branch.name, started.get("summary", ""), found, landing)
+    trunk = scope.commit(tx, tx.trunk, "merge", message, landing_writes(pages), moved, details=details)
+    return MergeResult(is_whole, trunk.head_hash, diff, left)
 
 
-def applied(clean: Iterable[Delta]) -> tuple[dict[str, State | None], dict[str, State | None]]:
-    """The changes' slots with their branch side in them, and with their trunk side."""
-    after: dict[str, State | None] = {}
-    before: dict[str, State | None] = {}
-    for delta in clean:
-        after |= delta.placing(delta.branch)
-        before |= delta.placing(delta.trunk)
-    return after, before
+def landing_writes(pages: Iterable[PageSides]) -> list[Write]:
+    """The writes that replace each page's trunk side with its branch side. The page keeps its identity and its log."""
+    before: dict[str, State] = {}
+    after: dict[str, State] = {}
+    for page in pages:
+        if page.trunk:
+            before[page.trunk.slot] = page.trunk
+        if page.branch:
+            after[page.branch.slot] = page.branch._replace(lineage=page.lineage)
+    return save.writes_for(dict.fromkeys(before) | after, before)
 
 
-def _writes(tx: Tx, clean: Iterable[Delta]) -> list[Write]:
-    after, before = applied(clean)
-    # Where both sides made a page of one name, trunk's keeps its log, unless it lives on under another name.
-    living = {state.lineage for state in after.values() if state}
-    for slot, state in after.items():
-        if state and (there := before[slot]) and there.lineage not in living:
-            after[slot] = state._replace(lineage=there.lineage)
-    return save.placed(View(tx, tx.trunk), after, before)
+def _pins_after_landing(tx: Tx, branch: Chain, pages: Iterable[PageSides]) -> list[Pin]:
+    """The merge commit is the fork point of what it lands, so the branch can go on changing those pages."""
+    merge_serial = tx.commits + 1
+    return [
+        pins.pin(branch, page.lineage, merge_serial, page.fork_point.oldest if page.fork_point.earlier else None)
+        for page in pages
+    ]
 
 
-def statuses_after_undoing(tx: Tx, commit: Record) -> dict[str, StoredStatus]:
-    """Undoing a merge reopens its branch. Undoing that closes it again, unless it has moved since."""
-    redoes = False
-    while commit.action == "undo" and commit.branch == TRUNK:
-        commit, redoes = journal.record(tx, lookup.commit_named(tx, commit.details["undoes"]).serial), not redoes
-    if commit.action != "merge":
-        return {}
-    branch = lookup.chain_named(tx, commit.details["merged"])
-    if not redoes:
-        return {branch.name: "active"}
-    was_whole = "statuses" in commit.details
-    return {branch.name: "merged"} if was_whole and branch.head_hash == commit.details["merged_head"] else {}
+def _had_a_conflict(tx: Tx, branch: Chain, touched: Iterable[PageSides]) -> bool:
+    """Whether a page was resolved, or its two sides once differed from the fork point and from each other.
 
-
-def pins_after_undoing(tx: Tx, commit: Record) -> list[Pin]:
-    """The fork points that a commit moved, as they were. Where one has moved again, the older of the two is safe."""
-    pins = []
-    for name in {pin.branch for pin in commit.pins}:
-        branch = lookup.chain_named(tx, name)
-        before, current = (fork_points.pins(tx, branch, upto) for upto in (commit.serial - 1, tx.commits))
-        for pin in (pin for pin in commit.pins if pin.branch == name):
-            was, now = before.get(pin.slot) or Pin(name, pin.slot, branch.fork, None), current[pin.slot]
-            if was != now and (now == pin or was.point < now.point):
-                pins.append(was)
-    return pins
-
-
-def _had_a_conflict(tx: Tx, branch: Chain) -> bool:
-    """Whether the two sides ever differed from the fork point and each other, which a save on either can settle."""
-    for slot, sides in fork_points.touched(tx, branch).items():
-        if sides.earlier:
+    A branch that has nothing left because its conflicts were settled is done. One that never had a change is not.
+    """
+    for page in touched:
+        if page.fork_point.was_resolved and page.fork_point.earlier:
             return True
-        base = sides.base and sides.base.version
-        now = {False: base, True: base}
-        for on_branch, version in fork_points.versions_since_fork(tx, branch, slot):
-            now[on_branch] = version
-            if len({base, *now.values()}) == 3:
+        state = page.branch or page.base
+        if state is None:
+            continue
+        base = page.base.version if page.base else None
+        latest = {False: base, True: base}
+        for is_on_branch, version in fork_points.versions_since(tx, branch, state.slot, page.fork_point.point):
+            latest[is_on_branch] = version
+            if len({base, *latest.values()}) == 3:
                 return True
     return False
 
 
-def _message(name: str, summary: str, conflicts: int) -> str:
-    if conflicts:
-        return f"Merge part of {name}, with {count(conflicts, 'conflict')} left"
-    return f"Merge {name}: {summary}" if summary and len(summary) < 1000 else f"Merge {name}"
+def _message(name: str, summary: str, found: Sequence[Delta], landing: Sequence[Delta]) -> str:
+    if len(landing) == len(found):
+        return f"Merge {name}: {summary}" if summary and len(summary) < 1000 else f"Merge {name}"
+    if sum(delta.can_land for delta in found) > len(landing):
+        return f"Merge {save.named_briefly([delta.shown.name for delta in landing])} from {name}"
+    conflicts = sum(delta.status == "conflict" for delta in found)
+    return f"Merge part of {name}, with {count(conflicts, 'conflict')} left"

@@ -1,31 +1,22 @@
 """A reviewer's decisions on a branch: settling its conflicts, and dropping its changes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot
+from innernet_tui.engine.branches.comparing import comparison
+from innernet_tui.engine.branches.rearranging import Rearrangement
+from innernet_tui.engine.branches.three_way import Delta, by_slot, deltas, named
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, fork_points
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.changes import Comparison
 from innernet_tui.model.pages import ABSENT, PageEntry, Ref, Saved
 from innernet_tui.text.names import name_key
-
-
-def comparison(tx: Tx, delta: Delta, *, proposal: bool) -> Comparison:
-    # The fork point first, as the others are stored against it.
-    base, trunk, branch = (lookup.page_or_none(tx, state) for state in (delta.base, delta.trunk, delta.branch))
-    if not proposal or delta.status != "conflict":
-        return Comparison(delta.change(), trunk, base, branch)
-    from innernet_tui.engine.pages.proposals import propose
-
-    return Comparison(delta.change(), trunk, base, branch, propose(trunk, base, branch))
 
 
 def proposed_state(view: View, delta: Delta) -> State | None:
@@ -39,7 +30,8 @@ def proposed_state(view: View, delta: Delta) -> State | None:
 def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolution]) -> Chain:
     if not resolutions:
         raise InvalidInput("There is nothing to resolve. Name at least one conflict.")
-    conflicts = {slot: delta for slot, delta in changes_by_slot(tx, branch).items() if delta.status == "conflict"}
+    touched = fork_points.touched(tx, branch)
+    conflicts = by_slot([delta for delta in deltas(touched) if delta.status == "conflict"])
     view = View(tx, branch)
     settled: dict[Delta, State | None] = {}
     for resolution in resolutions:
@@ -47,26 +39,38 @@ def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolutio
         if delta in settled:
             raise InvalidInput(f"{resolution.name!r} is resolved twice. Give it one resolution.")
         settled[delta] = _outcome(view, delta, resolution)
-    return _record(scope, tx, branch, settled)
+    return _record(scope, view, touched, settled)
 
 
-def accept_proposals(scope: Scope, tx: Tx, branch: Chain) -> Chain:
-    view = View(tx, branch)
-    conflicts = (delta for delta in branch_deltas(tx, branch) if delta.status == "conflict")
-    settled: dict[Delta, State | None] = {delta: state for delta in conflicts if (state := proposed_state(view, delta))}
-    return _record(scope, tx, branch, settled) if settled else branch
+def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] | None = None) -> Chain:
+    """Resolve each conflict that has a full proposal: all of them, or those in the lineages `only`."""
+    view, touched = View(tx, branch), fork_points.touched(tx, branch)
+    settled: dict[Delta, State | None] = {}
+    for delta in deltas(touched):
+        is_wanted = delta.status == "conflict" and (only is None or not delta.lineages.isdisjoint(only))
+        if is_wanted and (state := proposed_state(view, delta)):
+            settled[delta] = state
+    return _record(scope, view, touched, settled) if settled else branch
 
 
 def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref) -> Saved:
-    changes = changes_by_slot(tx, branch)
-    delta = changes.get(slot_of(*ref))
-    if delta is None:
-        known = {delta.shown.name for delta in changes.values()}
-        raise NotFound.among("change to", ref.name, known, f"`innernet-tui branch diff {branch.name}` lists them.")
-    writes = save.placed(View(tx, branch), delta.placing(delta.base), delta.placing(delta.branch))
-    branch = scope.commit(tx, branch, "save", f"Drop the change to {delta.shown.name}", writes)
-    entry = PageEntry((delta.base or delta.shown).name, ref.kind, delta.base.version if delta.base else ABSENT)
-    added, removed = int(delta.branch is None), int(delta.base is None)
+    touched = fork_points.touched(tx, branch)
+    (delta,) = named(deltas(touched), [ref], f"`innernet-tui branch diff {branch.name}` lists them.")
+    moves = Rearrangement(tx, branch, touched)
+    for page in delta.pages:
+        moves.take_out(page.branch)
+    for page in delta.pages:
+        if page.other_bases or (page.base and not moves.is_free(page.base.slot)):
+            # It has no one version or name to go back to. Trunk's leaves nothing to merge just as well.
+            moves.pin(page.lineage)
+            moves.put(page.trunk)
+        else:
+            moves.put(page.base)
+    branch = moves.commit(scope, "save", f"Drop the change to {delta.shown.name}")
+    was = delta.pages[0].base if delta.is_over_a_name else delta.base
+    now = View(tx, branch).get(was.slot) if was else None
+    entry = PageEntry((was or delta.shown).name, ref.kind, now.version if now else ABSENT)
+    added, removed = int(delta.branch is None), int(was is None)
     return Saved(branch.head_hash, (entry,), added, 1 - added - removed, removed)
 
 
@@ -120,15 +124,23 @@ def _with_text(view: View, delta: Delta, name: str, text: str) -> State:
     return named[0]._replace(version=contents.add(tx, text, states[0].version), lineage=states[0].lineage)
 
 
-def _record(scope: Scope, tx: Tx, branch: Chain, settled: dict[Delta, State | None]) -> Chain:
-    after: dict[str, State | None] = {}
-    before: dict[str, State | None] = {}
-    pins = []
-    for delta, state in settled.items():
-        after |= delta.placing(state)
-        before |= delta.placing(delta.branch)
-        for slot in delta.slots:
-            pin = fork_points.pin(tx, branch, slot, tx.commits)
-            pins.append(pin._replace(point=tx.trunk.head, earlier=pin.earlier or pin.point))
-    message = f"Resolve {save.named_briefly([delta.shown.name for delta in settled])}"
-    return scope.commit(tx, branch, "resolve", message, save.placed(View(tx, branch), after, before), pins)
+def _record(scope: Scope, view: View, touched: Sequence[PageSides], settled: dict[Delta, State | None]) -> Chain:
+    """Commit each conflict's outcome. Only the page that was shown as trunk's side is pinned: it alone was seen."""
+    moves = Rearrangement(view.tx, view.chain, touched)
+    for delta in settled:
+        moves.take_out(delta.branch)
+        if delta.is_over_a_name and delta.trunk:
+            moves.take_out(view.find(delta.trunk.lineage))
+    for delta, outcome in settled.items():
+        (page,) = delta.pages
+        seen = delta.trunk.lineage if delta.trunk else page.lineage
+        moves.pin(seen)
+        if not (delta.is_over_a_name and page.trunk):
+            moves.put(outcome and outcome._replace(lineage=seen))
+        elif outcome == delta.trunk:
+            # Trunk's page keeps the name, so the branch's rename is off. Its text stays, under its old name.
+            moves.put(outcome)
+            moves.put_aside(delta.shown)
+        else:
+            moves.put(outcome and outcome._replace(lineage=page.lineage))
+    return moves.commit(scope, "resolve", f"Resolve {save.named_briefly([delta.shown.name for delta in settled])}")

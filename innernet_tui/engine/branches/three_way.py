@@ -1,30 +1,51 @@
-"""The three-way table: from each slot's three states to a list of changes.
+"""The three-way table: from each page's three versions to a list of changes.
 
-Pages are kept by name, so no merge can leave two with one name. A rename is then two slots, which are read as one
-change when no other page is in their way, and as a removal and an addition otherwise.
+    trunk   base   branch
+    any     A      A        nothing: the branch left it alone
+    B       A      B        nothing: both sides did the same
+    A       A      B        clean: added, modified or removed
+    C       A      B        a conflict
+
+A version is a name and a text, or none. So a rename is a change like any other, and a rename against an edit is a
+conflict. Invariant: **a clean change replaces only the version that the branch started from.**
+
+Names add two rules, because no two pages may end up with the same one.
+
+- A page that would land on the name of another that trunk keeps is a conflict between those two. Example: the branch
+  renames `plans` to `pricing`, and trunk adds a `pricing`. Nothing lands, so `plans` stays.
+- Changes that share a name are *tied*, and land together or not at all. Example: the branch renames `roadmap` to
+  `archive` and adds a new `roadmap`, while trunk edits the old one. The edit is a conflict in `archive`, and the new
+  `roadmap` waits for it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.fork_points import SlotSides
+from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import State, digest, kind_of, to_json
-from innernet_tui.engine.store.views import View
+from innernet_tui.engine.store.records import State, digest, kind_of, slot_of, to_json
+from innernet_tui.errors import NotFound
 from innernet_tui.model.changes import Change, ChangeStatus, Diff, Reason
+from innernet_tui.model.pages import Ref
 
 
 class Delta(NamedTuple):
-    """One change, and the slots that it covers."""
+    """One row of a diff.
+
+    `pages` is what landing or dropping it moves: one page, unless the row is one of several tied and clean ones.
+    `tied` has the lineages of all that must land with it. `waits_for` names the conflict that holds a clean row back.
+    """
 
     status: ChangeStatus
     slots: tuple[str, ...]
     trunk: State | None
     base: State | None
     branch: State | None
-    resolved: bool
+    pages: tuple[PageSides, ...]
+    tied: frozenset[int] = frozenset()
+    waits_for: str | None = None
 
     @property
     def shown(self) -> State:
@@ -34,6 +55,19 @@ class Delta(NamedTuple):
         return state
 
     @property
+    def can_land(self) -> bool:
+        return self.status != "conflict" and self.waits_for is None
+
+    @property
+    def is_over_a_name(self) -> bool:
+        """Whether it is a conflict between two different pages that want one name. `trunk` is then the other page."""
+        return self.status == "conflict" and self.trunk != self.pages[0].trunk
+
+    @property
+    def lineages(self) -> frozenset[int]:
+        return self.tied or frozenset(state.lineage for state in (self.trunk, self.base, self.branch) if state)
+
+    @property
     def reason(self) -> Reason:
         if self.base is None:
             return "both_added"
@@ -41,78 +75,62 @@ class Delta(NamedTuple):
 
     @property
     def version(self) -> str:
-        return digest(to_json([_look(self.trunk), _look(self.branch)]).encode())
+        return digest(to_json([look(self.trunk), look(self.branch)]).encode())
 
     def change(self) -> Change:
-        shown, base = self.shown, self.base
-        old_name = base.name if base and base.name != shown.name else None
+        shown, was = self.shown, self.pages[0].base if self.is_over_a_name else self.base
+        old_name = was.name if was and was.name != shown.name else None
+        kind = kind_of(shown.slot)
         if self.status == "conflict":
-            return Change(shown.name, kind_of(shown.slot), "conflict", old_name, self.reason, self.version)
-        return Change(shown.name, kind_of(shown.slot), self.status, old_name, resolved=self.resolved)
-
-    def placing(self, state: State | None) -> dict[str, State | None]:
-        """Its slots with `state` as the only page among them."""
-        return {slot: state if state and state.slot == slot else None for slot in self.slots}
-
-
-_last_review: tuple[tuple[str, ...], Mapping[str, Delta]] = ((), {})
+            return Change(shown.name, kind, "conflict", old_name, self.reason, self.version)
+        resolved = any(page.fork_point.was_resolved and page.fork_point.earlier for page in self.pages)
+        return Change(shown.name, kind, self.status, old_name, resolved=resolved, waits_for=self.waits_for)
 
 
 def status_of(trunk: State | None, base: State | None, branch: State | None) -> ChangeStatus | None:
-    was, ours, theirs = _look(base), _look(branch), _look(trunk)
-    if ours in (was, theirs):
+    """The table above."""
+    if look(branch) in (look(base), look(trunk)):
         return None
-    if theirs == was:
+    if look(trunk) == look(base):
         return "added" if base is None else "removed" if branch is None else "modified"
-    if base is None and trunk and branch and trunk.version == branch.version:
+    if base is None and trunk and branch and (trunk.slot, trunk.version) == (branch.slot, branch.version):
         return None  # added alike, but for the letter case of the name
     return "conflict"
 
 
-def deltas(touched: Mapping[str, SlotSides], moved_to: Callable[[State], State | None]) -> list[Delta]:
-    """The changes in name order. `moved_to` finds the page that trunk renamed a fork-point page to."""
-    arrivals = {sides.branch.lineage: sides.branch for sides in touched.values() if sides.branch and not sides.base}
-    found: list[Delta] = []
-    paired: set[str] = set()
-    for trunk, base, branch, earlier in touched.values():
-        if base is None or (trunk and branch):
-            continue
-        trunk, branch = trunk or moved_to(base), branch or arrivals.get(base.lineage)
-        slots = {state.slot for state in (trunk, base, branch) if state}
-        if len(slots) > 1 and paired.isdisjoint(slots) and _is_alone(touched, slots, SlotSides(trunk, base, branch)):
-            paired |= slots
-            if status := status_of(trunk, base, branch):
-                found.append(Delta(status, tuple(sorted(slots)), trunk, base, branch, bool(earlier)))
-    for slot, (trunk, base, branch, earlier) in touched.items():
-        if slot not in paired and (status := status_of(trunk, base, branch)):
-            found.append(Delta(status, (slot,), trunk, base, branch, bool(earlier)))
-    return sorted(found, key=lambda delta: delta.shown.slot)
+def is_changed(page: PageSides) -> bool:
+    return status_of(page.trunk, page.base, page.branch) is not None
 
 
 def branch_deltas(tx: Tx, branch: Chain) -> list[Delta]:
-    if branch.status == "merged":
-        return []
-    touched = fork_points.touched(tx, branch)
-    trunk = View(tx, tx.trunk)
-
-    def moved_to(base: State) -> State | None:
-        now = trunk.find(base.lineage)
-        is_new_there = now and (now.slot in touched or View(tx, tx.trunk, branch.fork).get(now.slot) is None)
-        return now if is_new_there else None
-
-    return deltas(touched, moved_to)
+    return [] if branch.status == "merged" else deltas(fork_points.touched(tx, branch))
 
 
-def changes_by_slot(tx: Tx, branch: Chain) -> Mapping[str, Delta]:
-    """A renamed page answers to each of its names.
+def deltas(pages: Sequence[PageSides]) -> list[Delta]:
+    """The changes in name order. `pages` must include each page that trunk has under a name that the branch uses."""
+    staying = {page.trunk.slot: page.trunk for page in pages if page.trunk and not _leaves_its_slot(page)}
+    found = [delta for page in pages if (delta := _delta_of(page, staying))]
+    listed = (delta for group in _tied_groups(found) for delta in _rows_of(group))
+    return sorted(listed, key=lambda delta: delta.shown.slot)
 
-    A review asks for a few pages at a time, so the last answer is kept, by the two hashes that it rests on.
-    """
-    global _last_review
-    heads = (tx.trunk.head_hash, branch.head_hash)
-    if (last := _last_review)[0] != heads:
-        last = _last_review = heads, {slot: delta for delta in branch_deltas(tx, branch) for slot in delta.slots}
-    return last[1]
+
+def by_slot(found: Sequence[Delta]) -> dict[str, Delta]:
+    """A renamed page also answers to its other names, unless another change is listed under one."""
+    return {slot: delta for delta in found for slot in delta.slots} | {delta.shown.slot: delta for delta in found}
+
+
+def named(found: Sequence[Delta], refs: Iterable[Ref], way_out: str) -> list[Delta]:
+    """The changes to these pages. Raises `NotFound` for a page that has none."""
+    changes, chosen = by_slot(found), []
+    for ref in refs:
+        if slot_of(*ref) not in changes:
+            raise NotFound.among("change to", ref.name[:200], (delta.shown.name for delta in found), way_out)
+        chosen.append(changes[slot_of(*ref)])
+    return chosen
+
+
+def pages_of(found: Iterable[Delta]) -> list[PageSides]:
+    return list({page.lineage: page for delta in found for page in delta.pages}.values())
 
 
 def diff_of(found: Iterable[Delta], head: str) -> Diff:
@@ -123,14 +141,65 @@ def diff_of(found: Iterable[Delta], head: str) -> Diff:
     return Diff(added, modified, removed, conflicts, head)
 
 
-def _look(state: State | None) -> tuple[str, str] | None:
-    return (state.name, state.version) if state else None
+def _leaves_its_slot(page: PageSides) -> bool:
+    stays = page.trunk and page.branch and page.trunk.slot == page.branch.slot
+    return not stays and is_changed(page)
 
 
-def _is_alone(touched: Mapping[str, SlotSides], slots: set[str], page: SlotSides) -> bool:
-    return all(
-        there in (None, ours)
-        for slot in slots
-        if slot in touched
-        for there, ours in zip(touched[slot][:3], page[:3], strict=True)
-    )
+def _delta_of(page: PageSides, staying: Mapping[str, State]) -> Delta | None:
+    trunk, base, branch = page.trunk, page.base, page.branch
+    status = status_of(trunk, base, branch)
+    if status is None:
+        return None
+    slots = tuple(sorted({state.slot for state in (trunk, base, branch) if state}))
+    in_the_way = staying.get(branch.slot) if branch and status != "conflict" else None
+    if in_the_way is None or in_the_way == trunk:
+        return Delta(status, slots, trunk, base, branch, (page,))
+    if status == "added" and status_of(in_the_way, None, branch) is None:
+        return None
+    return Delta("conflict", slots, in_the_way, None, branch, (page,))
+
+
+def _tied_groups(found: Sequence[Delta]) -> Iterator[list[Delta]]:
+    """The changes, grouped so that no two groups share a slot."""
+    in_slot: dict[str, list[int]] = {}
+    for index, delta in enumerate(found):
+        for slot in delta.slots:
+            in_slot.setdefault(slot, []).append(index)
+    grouped: set[int] = set()
+    for first in range(len(found)):
+        group, reached = [], [first]
+        while reached:
+            index = reached.pop()
+            if index not in grouped:
+                grouped.add(index)
+                group.append(found[index])
+                reached += [other for slot in found[index].slots for other in in_slot[slot]]
+        if group:
+            yield group
+
+
+def _rows_of(group: list[Delta]) -> Iterable[Delta]:
+    """A diff lists each name once, while tied changes may involve more pages than names."""
+    if len(group) == 1:
+        return group
+    tied = frozenset[int]().union(*(delta.lineages for delta in group))
+    group = sorted(group, key=lambda delta: (delta.status != "conflict", delta.branch is None, delta.slots))
+    if group[0].status != "conflict":
+        return _rows_by_name(tuple(pages_of(group)), tied)
+    # Where two want one row, the second is listed once the first is settled. Nothing lands before then.
+    rows: dict[str, Delta] = {}
+    for delta in group:
+        waits_for = None if delta.status == "conflict" else group[0].shown.name
+        rows.setdefault(delta.shown.slot, delta._replace(tied=tied, waits_for=waits_for))
+    return rows.values()
+
+
+def _rows_by_name(pages: tuple[PageSides, ...], tied: frozenset[int]) -> Iterator[Delta]:
+    """Clean changes, as what each name holds before and after. A swap of two names reads as two pages modified."""
+    before = {page.trunk.slot: page.trunk for page in pages if page.trunk}
+    after = {page.branch.slot: page.branch for page in pages if page.branch}
+    for slot in before.keys() | after.keys():
+        old, new = before.get(slot), after.get(slot)
+        if status := status_of(old, old, new):
+            yield Delta(status, (slot,), old, old, new, pages, tied)

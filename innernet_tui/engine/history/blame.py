@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.history.log import described
+from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.pages.past_versions import Step, branch_revisions, steps
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.projects import Tx

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.history.log import described, log
+from innernet_tui.engine.described_commits import described
+from innernet_tui.engine.history.log import log
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from innernet_tui.engine.scope import Scope
     from innernet_tui.model.changes import PatchList
     from innernet_tui.model.history import Blame, Ledger, Undo
@@ -64,7 +67,7 @@ class LocalHistory:
         with self._scope.reading() as tx:
             return full_ledger(lookup.view_of(tx, branch), name)
 
-    def undo(self, commit: str, *, preview: bool = False) -> Undo:
+    def undo(self, commit: str, *, pages: Sequence[Ref] | None = None, preview: bool = False) -> Undo:
         from innernet_tui.engine.history.undo import undo
 
-        return undo(self._scope, commit, preview=preview)
+        return undo(self._scope, commit, pages, preview=preview)

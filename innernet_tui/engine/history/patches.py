@@ -1,22 +1,27 @@
 """What differs between two points."""
 
+from collections.abc import Iterable
+
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, deltas
 from innernet_tui.engine.list_limits import position, rows_wanted
-from innernet_tui.engine.store.fork_points import SlotSides
+from innernet_tui.engine.store.fork_points import PageSides, by_lineage, joined
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import slot_of
+from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.changes import Patch, PatchList
 from innernet_tui.model.pages import Ref
 
 
 def changes_between(old: View, new: View) -> list[Delta]:
-    """A two-way diff is a three-way one in which trunk stood still: `base` is before, and `branch` after."""
     slots = old.slots_apart_from(new)
-    before, after = old.get_many(slots), new.get_many(slots)
-    sides = {slot: SlotSides(was := before.get(slot), was, after.get(slot)) for slot in slots}
-    return deltas(sides, lambda _: None)
+    return two_way(old.get_many(slots).values(), new.get_many(slots).values())
+
+
+def two_way(before: Iterable[State], after: Iterable[State]) -> list[Delta]:
+    """A two-way diff is a three-way one in which trunk stood still: `base` is before, and `branch` after."""
+    old, new = by_lineage(before), by_lineage(after)
+    return deltas(joined(PageSides(page, old.get(page), old.get(page), new.get(page)) for page in {*old, *new}))
 
 
 def patch_of(tx: Tx, delta: Delta) -> Patch:

@@ -1,128 +1,156 @@
 """Undo: a new commit that reverses an old one.
 
-It is a three-way merge. The fork point is the pages just after the commit, and the branch side is those just before.
+It is a three-way merge. The fork point is the pages just after the commit, the branch's side is those just before
+it, and trunk's side is the pages now. Invariant: **an undo takes back what its commit did, and nothing done since.**
+
+    before commit 6     Price: $12.  Trial: 14 days.     the branch's side
+    after commit 6      Price: $99.  Trial: 14 days.     the fork point
+    now                 Price: $99.  Trial: 30 days.     trunk's side
+    after undoing 6     Price: $12.  Trial: 30 days.
+
+Had a later commit changed the price too, there would be no full proposal. The undo then becomes a real branch, forked
+at commit 6, for a person to resolve. `branches/unmerging.py` has what an undo does to other branches.
 """
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches import merge
 from innernet_tui.engine.branches.local_branches import set_status
+from innernet_tui.engine.branches.merge import landing_writes
 from innernet_tui.engine.branches.resolve import proposed_state
-from innernet_tui.engine.branches.three_way import Delta, deltas, status_of
-from innernet_tui.engine.history.patches import patch_of
+from innernet_tui.engine.branches.three_way import Delta, deltas, named, pages_of, status_of
+from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
+from innernet_tui.engine.history.patches import patch_of, two_way
 from innernet_tui.engine.pages import save
-from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.scope import RollBack, Scope
 from innernet_tui.engine.store import chains, journal
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
-from innernet_tui.engine.store.fork_points import SlotSides
+from innernet_tui.engine.store.fork_points import PageSides, by_lineage
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Record, State
+from innernet_tui.engine.store.records import Record, slot_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.errors import Refused
+from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.model.history import Undo
+from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 
 
-class _RollBack(Exception):
-    """Ends a preview, which is the undo itself in a transaction that is not kept."""
-
-
-def undo(scope: Scope, commit: str, *, preview: bool) -> Undo:
-    with suppress(_RollBack), scope.writing() as tx:
-        done = _undo(scope, tx, journal.record(tx, lookup.commit_named(tx, commit).serial))
+def undo(scope: Scope, commit: str, pages: Sequence[Ref] | None, *, preview: bool) -> Undo:
+    """A preview is the undo itself, in a transaction that is not kept."""
+    if pages is not None and not pages:
+        raise InvalidInput("No page is chosen. Name at least one, or undo the whole commit.")
+    with suppress(RollBack), scope.writing() as tx:
+        record = journal.record(tx, lookup.commit_named(tx, commit).serial)
+        done = _undo(scope.unheld() if preview else scope, tx, record, pages)
         if preview:
-            raise _RollBack
+            raise RollBack
         return done
     return Undo(done.undoes, None, done.patches, done.overlaps, done.waits_on, done.reopens)
 
 
-def _undo(scope: Scope, tx: Tx, commit: Record) -> Undo:
+def _undo(scope: Scope, tx: Tx, commit: Record, refs: Sequence[Ref] | None) -> Undo:
     hash, chain = commit.hash(), lookup.chain_named(tx, commit.branch)
     nothing_left = Refused(f"Commit {short_hash(hash)} has nothing left to undo: its changes are already gone.")
+    if not chain.fork:
+        scope.refuse_if_held(tx, "undo a commit on trunk")
     match commit.action:
         case "genesis" | "capture" | "protect" | "redact":
             raise Refused(f"A {commit.action} commit changes no page, so it cannot be undone. Pick another commit.")
         case "fork":
             raise Refused(f"A fork cannot be undone. Park {chain.name!r} to put it away.")
-        case "park" | "revive":
+        case "park" | "revive" if refs is None:
             after = set_status(scope, tx, chain, "revive" if commit.action == "park" else "park")
             if after == chain:
                 raise nothing_left
             return Undo(hash, after.head_hash, ())
 
     now = View(tx, lookup.writable(chain))
-    reversal = _reversal(tx, now, commit)
-    settled = [_keeping_later_edits(now, delta) for delta in reversal]
+    meant = _reversal(now, commit)
+    details: CommitDetails = {"undoes": hash}
+    if refs is not None and len(chosen := _chosen(now, hash, meant, refs)) < len(meant):
+        meant = chosen
+        details["undone_pages"] = sorted(page.lineage for page in pages_of(meant))
+    message = _message(commit, meant if "undone_pages" in details else ())
+    settled = _keeping_later_edits(now, pages_of(meant))
     if overlaps := tuple(delta.shown.name for delta in settled if delta.status == "conflict"):
-        waiting = _wait_on_a_branch(scope, tx, chain, commit, overlaps)
-        as_meant = (_as_applied(delta._replace(trunk=delta.base), delta.branch) for delta in reversal)
-        return Undo(hash, None, tuple(patch_of(tx, delta) for delta in as_meant), overlaps, waiting.name)
+        waiting = _branch_to_wait_on(scope, tx, commit, overlaps, {"summary": message, **details})
+        scope.commit(tx, waiting, "undo", message, landing_writes(pages_of(meant)), details=details)
+        return Undo(hash, None, tuple(patch_of(tx, delta) for delta in meant), overlaps, waiting.name)
 
-    settled = [delta for delta in settled if delta.branch != delta.trunk]
-    pins = merge.pins_after_undoing(tx, commit)
-    wanted = merge.statuses_after_undoing(tx, commit)
+    pins = pins_after_undoing(tx, commit, details.get("undone_pages"))
+    wanted = {} if "undone_pages" in details else statuses_after_undoing(tx, commit)
     statuses = {name: status for name, status in wanted.items() if lookup.chain_named(tx, name).status != status}
     if not (settled or pins or statuses):
         raise nothing_left
-    details: CommitDetails = {"undoes": hash}
     if statuses:
         details["statuses"] = statuses
-    writes = save.placed(now, *merge.applied(settled))
-    chain = scope.commit(tx, chain, "undo", _message(commit), writes, pins, details=details)
+    chain = scope.commit(tx, chain, "undo", message, landing_writes(pages_of(settled)), pins, details=details)
     reopens = next((name for name, status in wanted.items() if status == "active"), None)
     return Undo(hash, chain.head_hash, tuple(patch_of(tx, delta) for delta in settled), reopens=reopens)
 
 
-def _reversal(tx: Tx, now: View, commit: Record) -> list[Delta]:
+def _reversal(now: View, commit: Record) -> list[Delta]:
+    """The changes from just after the commit to just before it."""
     slots = [write.slot for write in commit.writes]
-    after = View(tx, now.chain, commit.serial)
-    trunk, base, branch = (view.get_many(slots) for view in (now, after, View(tx, now.chain, commit.serial - 1)))
-
-    def moved_to(base: State) -> State | None:
-        found = now.find(base.lineage)
-        return found if found and after.get(found.slot) is None else None
-
-    return deltas({slot: SlotSides(trunk.get(slot), base.get(slot), branch.get(slot)) for slot in slots}, moved_to)
+    after, before = (View(now.tx, now.chain, upto).get_many(slots) for upto in (commit.serial, commit.serial - 1))
+    return two_way(after.values(), before.values())
 
 
-def _keeping_later_edits(now: View, delta: Delta) -> Delta:
-    if delta.status != "conflict":
-        return delta
-    state = proposed_state(now, delta)
-    return _as_applied(delta, state) if state else delta
+def _chosen(now: View, hash: str, meant: Sequence[Delta], refs: Sequence[Ref]) -> list[Delta]:
+    """The changes to these pages, with those tied to them. A page also answers to the name that it has now."""
+    slots = {slot for delta in meant for slot in delta.slots}
+    changed = {lineage for delta in meant for lineage in delta.lineages}
+    wanted: set[int] = set()
+    for ref in refs:
+        renamed = None if slot_of(*ref) in slots else now.get(slot_of(*ref))
+        if renamed and renamed.lineage in changed:
+            wanted.add(renamed.lineage)
+        else:
+            wanted |= named(meant, [ref], f"`innernet-tui diff {short_hash(hash)}` lists the commit's.")[0].lineages
+    return [delta for delta in meant if not delta.lineages.isdisjoint(wanted)]
 
 
-def _as_applied(delta: Delta, state: State | None) -> Delta:
-    """The change from the page as it is to `state`."""
-    status = status_of(delta.trunk, delta.trunk, state) or "modified"
-    return delta._replace(status=status, base=delta.trunk, branch=state)
+def _keeping_later_edits(now: View, meant: Sequence[PageSides]) -> list[Delta]:
+    """The changes from the pages as they are now. Those that no proposal settles are conflicts."""
+    current = now.find_many([page.lineage for page in meant])
+    pages = [_with_proposal(now, page._replace(trunk=current.get(page.lineage))) for page in meant]
+    # Other pages may since have taken the names that these go back to.
+    there = by_lineage(now.get_many({page.branch.slot for page in pages if page.branch}).values())
+    others = [PageSides(lineage, state, state, state) for lineage, state in there.items() if lineage not in current]
+    return deltas(pages + others)
 
 
-def _wait_on_a_branch(scope: Scope, tx: Tx, chain: Chain, commit: Record, overlaps: tuple[str, ...]) -> Chain:
+def _with_proposal(now: View, page: PageSides) -> PageSides:
+    if status_of(page.trunk, page.base, page.branch) != "conflict":
+        return page
+    proposed = proposed_state(now, deltas([page])[0])
+    return page._replace(base=page.trunk, branch=proposed) if proposed else page
+
+
+def _branch_to_wait_on(scope: Scope, tx: Tx, commit: Record, overlaps: Sequence[str], details: CommitDetails) -> Chain:
     hash = commit.hash()
-    if chain.fork:
+    if commit.branch != tx.trunk.name:
         raise Refused(
-            f"Later commits on {chain.name!r} overlap {short_hash(hash)} in {save.named_briefly(overlaps)}. "
+            f"Later commits on {commit.branch!r} overlap {short_hash(hash)} in {save.named_briefly(overlaps)}. "
             "Undo those first, or edit the page."
         )
-    for name in (f"undo-{hash[:7]}{f'-{attempt}' if attempt > 1 else ''}" for attempt in count(1)):
+    for attempt in count(1):
+        name = f"undo-{hash[:7]}" if attempt == 1 else f"undo-{hash[:7]}-{attempt}"
         taken = chains.named(tx, name)
         if taken is None:
             break
-        if taken.status == "active":
+        is_the_same = journal.record(tx, taken.first).details.get("undone_pages") == details.get("undone_pages")
+        if taken.status == "active" and is_the_same:
             raise Refused(
                 f"The undo of {short_hash(hash)} already waits on the branch {name!r}. Resolve and merge that."
             )
-    branch = scope.start_branch(tx, name, commit.serial, hash, {"summary": _message(commit), "undoes": hash})
-    slots = [write.slot for write in commit.writes]
-    before = View(tx, chain, commit.serial - 1).get_many(slots)
-    writes = save.writes_for({slot: before.get(slot) for slot in slots}, View(tx, branch).get_many(slots))
-    return scope.commit(tx, branch, "undo", _message(commit), writes, details={"undoes": hash})
+    return scope.start_branch(tx, name, commit.serial, hash, details)
 
 
-def _message(commit: Record) -> str:
+def _message(commit: Record, some: Iterable[Delta]) -> str:
     subject = commit.message.partition("\n")[0][:200]
-    return f"Undo “{subject}”"
+    names = save.named_briefly([delta.shown.name for delta in some])
+    return f"Undo “{subject}” in {names}" if names else f"Undo “{subject}”"

@@ -1,14 +1,19 @@
-"""Reading and writing pages and nodes."""
+"""Reading and writing pages and nodes. What writes is imported on first use, so that a read starts quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import ABSENT, Edit, Kind, Page, PageEntry, PageList, Ref, Saved
 from innernet_tui.text.names import name_key
+
+Writer = Callable[[Tx, Chain], Saved]
 
 
 class LocalPages:
@@ -29,7 +34,7 @@ class LocalPages:
         limit = rows_wanted(limit, skip)
         prefix, contains = slot_of("", kind) if kind else "", name_key(contains)
         with self._scope.reading() as tx:
-            view = lookup.view_of(tx, branch, at)
+            view = self._view(tx, branch, at)
             states = view.listed(prefix, contains, cursor or "", skip, limit + 1)
             total = view.total(prefix, contains)
         entries = tuple(PageEntry(state.name, kind_of(state.slot), state.version) for state in states[:limit])
@@ -40,7 +45,7 @@ class LocalPages:
 
     def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
         with self._scope.reading() as tx:
-            view = lookup.view_of(tx, branch, at)
+            view = self._view(tx, branch, at)
             return tuple(lookup.page_of(tx, lookup.state_named(view, *ref)) for ref in refs)
 
     def versions(
@@ -48,7 +53,7 @@ class LocalPages:
     ) -> tuple[PageEntry, ...]:
         by_slot = {slot_of(*ref): ref for ref in refs}
         with self._scope.reading() as tx:
-            view = lookup.view_of(tx, branch, at)
+            view = self._view(tx, branch, at)
             states = view.get_many(by_slot)
             return tuple(
                 PageEntry(state.name, ref.kind, state.version) if state else PageEntry(*ref, ABSENT)
@@ -57,36 +62,43 @@ class LocalPages:
             )
 
     def save(self, edits: Sequence[Edit], *, branch: str | None = None, message: str = "") -> Saved:
-        from innernet_tui.engine.pages import save as saving
+        from innernet_tui.engine.pages import save
 
-        checked = saving.checked(edits)
-        with self._scope.writing() as tx:
-            return saving.save(self._scope, tx, lookup.chain_named(tx, branch), checked, message)
+        checked = save.checked(edits)
+        return self._write(branch, checked, lambda tx, chain: save.save(self._scope, tx, chain, checked, message))
 
     def rename(
         self, name: str, new_name: str, *, kind: Kind = "dimension", branch: str | None = None, base: str | None = None
     ) -> Saved:
-        from innernet_tui.engine.pages import save as saving
+        from innernet_tui.engine.pages import save
 
-        with self._scope.writing() as tx:
-            return saving.rename(self._scope, tx, lookup.chain_named(tx, branch), Ref(name, kind), new_name, base)
+        ref = Ref(name, kind)
+        return self._write(branch, None, lambda tx, chain: save.rename(self._scope, tx, chain, ref, new_name, base))
 
     def supersede(
         self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
     ) -> Saved:
-        from innernet_tui.engine.pages import save as saving
-        from innernet_tui.engine.store import contents
+        from innernet_tui.engine.pages import save
         from innernet_tui.text import facts
 
-        with self._scope.writing() as tx:
-            chain = lookup.chain_named(tx, branch)
+        def write(tx: Tx, chain: Chain) -> Saved:
             page = lookup.page_of(tx, lookup.state_named(View(tx, chain), name, "dimension"))
             # From the text that the caller saw, so that a stale supersede comes back with a proposal.
             seen = contents.read(tx, base) if base and contents.holds(tx, base) else page.content
             today = iso_time(self._scope.clock())[:10]
             text = facts.supersede(seen, old, new, date=today, page=page.name, topic=topic)
-            edits = saving.checked([Edit(page.name, text, base=base or page.version)])
-            return saving.save(self._scope, tx, chain, edits, f"Supersede in {page.name}: {_gist(old)} → {_gist(new)}")
+            edits = save.checked([Edit(page.name, text, base=base or page.version)])
+            return save.save(self._scope, tx, chain, edits, f"Supersede in {page.name}: {_gist(old)} → {_gist(new)}")
+
+        return self._write(branch, [slot_of(name, "dimension")], write)
+
+    def _view(self, tx: Tx, branch: str | None, at: str | None) -> View:
+        return lookup.view_of(tx, branch, at)
+
+    def _write(self, branch: str | None, slots: Collection[str] | None, writer: Writer) -> Saved:
+        """Every write goes through here. `slots` are those that it depends on, or None if that may be any."""
+        with self._scope.writing() as tx:
+            return writer(tx, lookup.chain_named(tx, branch))
 
 
 def _gist(text: str) -> str:

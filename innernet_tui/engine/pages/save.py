@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.pages import old_copies
 from innernet_tui.engine.pages.past_ledgers import held_lines
-from innernet_tui.engine.store import contents, fork_points
-from innernet_tui.engine.store.records import Pin, State, Write, slot_of
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.records import State, Write, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
@@ -76,12 +77,14 @@ def save(
     if not message.strip():
         verb = "Add" if added == len(changed) else "Remove" if removed == len(changed) else "Update"
         message = f"{verb} {named_briefly([write.name for write in writes])}"
-    pins = _unpinned(view, {slot: before.get(slot) for slot in changed if edits[slot].base is None})
+    unversioned = {slot: state for slot, state in changed.items() if edits[slot].base is None}
+    pins = old_copies.doubts(view, unversioned) if chain.fork and unversioned else []
     chain = scope.commit(tx, chain, action, message, writes, pins, details=details)
     return Saved(chain.head_hash, entries, added, len(changed) - added - removed, removed)
 
 
 def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: str | None) -> Saved:
+    """One commit empties the old slot and fills the new one with the same lineage, which is what makes it a rename."""
     view = View(tx, lookup.writable(chain))
     old = lookup.state_named(view, *ref)
     if base not in (None, old.version):
@@ -94,8 +97,8 @@ def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: st
     if new.slot != old.slot and (other := view.get(new.slot)):
         raise AlreadyExists(f"There is already a {lookup.noun(ref.kind)} {other.name!r}. Choose another name.")
     writes = writes_for({old.slot: None} | {new.slot: new}, {old.slot: old})
-    # Whatever was resolved under the new name is not what this page's text has seen.
-    pins = _unpinned(view, dict.fromkeys({new.slot} - {old.slot}))
+    # Under a name that trunk has used, the page may count as a new text for trunk's, which it has never seen.
+    pins = old_copies.doubts(view, {new.slot: new}, renamed=True) if chain.fork and new.slot != old.slot else []
     chain = scope.commit(tx, chain, "save", f"Rename {old.name} to {new.name}", writes, pins)
     return Saved(chain.head_hash, entries, modified=1)
 
@@ -113,6 +116,7 @@ def placed(view: View, after: Mapping[str, State | None], before: Mapping[str, S
 
 
 def writes_for(after: Mapping[str, State | None], before: Mapping[str, State | None]) -> list[Write]:
+    """An emptied slot names the lineage of its page only if the page is gone, and not if it moved to another slot."""
     living = {state.lineage for state in after.values() if state}
     writes = []
     for slot, state in after.items():
@@ -181,19 +185,3 @@ def _refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State
             "Merge your edit with the current text, then save again with its version.",
             tuple(stale(tx, edit, state) for edit, state in moved),
         )
-
-
-def _unpinned(view: View, replaced: Mapping[str, State | None]) -> list[Pin]:
-    """A write that names no version may be an old copy, so its page loses the fork point that a resolution moved.
-
-    That fork point may be under any name that the page has had, or that the one which it was resolved against has.
-    """
-    pins = fork_points.pins(view.tx, view.chain, view.tx.commits) if view.chain.fork and replaced else {}
-    resolved = {slot: earlier for slot, pin in pins.items() if (earlier := pin.earlier)}
-    if not resolved:
-        return []
-    slots = set(replaced).union(*(view.slots_of(state.lineage) for state in replaced.values() if state))
-    for slot in slots & resolved.keys():
-        if forked := View(view.tx, view.tx.trunk, resolved[slot]).get(slot):
-            slots |= view.slots_of(forked.lineage)
-    return [Pin(view.chain.name, slot, resolved[slot], None) for slot in slots & resolved.keys()]

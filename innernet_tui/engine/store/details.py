@@ -5,7 +5,7 @@ a key that does not apply to a commit is left out, never written with an empty v
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -35,6 +35,14 @@ class BranchDetails(TypedDict, total=False):
     # The hash of the commit that this one reverses. An undo that waits on a branch also has it in that branch's fork,
     # and in the merge that lands it.
     undoes: str
+    # An undo of only some of that commit's pages: their lineages.
+    undone_pages: Sequence[int]
+    # A fork on a server: the user who made it. A contributor writes only to their own.
+    forked_by: str
+    # The fork of a held writer's own branch: the author whose writes to trunk go there.
+    held_for: str
+    # A `protect` commit: whether trunk is protected from here on.
+    protected: bool
 
 
 class CommitDetails(GenesisDetails, BranchDetails, CaptureDetails, total=False):

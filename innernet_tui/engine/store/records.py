@@ -46,7 +46,7 @@ class Write(NamedTuple):
 
 
 class Pin(NamedTuple):
-    """A slot's fork point on a branch: trunk as of commit `point`. `earlier` is the one from before a resolution."""
+    """A page's new fork point on a branch: trunk as of commit `point`. `pins.py` explains `slot` and `earlier`."""
 
     branch: str
     slot: str
@@ -55,11 +55,7 @@ class Pin(NamedTuple):
 
 
 class Record(NamedTuple):
-    """`attachment` is the version of a text that belongs to the commit itself, as a capture's does.
-
-    `details` may hold `statuses` (branch name to its new status), a fork's `summary`, a merge's `merged` and
-    `merged_head`, an undo's `undoes`, and the project's description at genesis.
-    """
+    """`attachment` is the version of a text that belongs to the commit itself, as a capture's does."""
 
     serial: int
     parent: str | None

@@ -8,6 +8,8 @@ from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 
+ALL_ROWS = 1 << 62
+
 _BATCH = 500
 
 
@@ -65,7 +67,7 @@ class View:
         return found
 
     def listed(
-        self, prefix: str = "", contains: str = "", after: str = "", skip: int = 0, limit: int = 1 << 62
+        self, prefix: str = "", contains: str = "", after: str = "", skip: int = 0, limit: int = ALL_ROWS
     ) -> list[State]:
         """Pages in slot order, whose slot starts with `prefix` and whose name's key `contains` that text."""
         query, values = self._select_all(prefix, contains, after)
@@ -82,6 +84,32 @@ class View:
         state = self.get(last.slot) if last else None
         return state if state and state.lineage == lineage else None
 
+    def find_many(self, lineages: Iterable[int]) -> dict[int, State]:
+        """The pages that exist among `lineages`."""
+        wanted, last_slots = list(lineages), dict[int, str]()
+        for chain, upto in self.layers:
+            for batch in in_batches([lineage for lineage in wanted if lineage not in last_slots]):
+                rows = self.tx.sql.all(
+                    f"""SELECT wanted.column1, (SELECT slot FROM changes WHERE chain_id = ? AND lineage = wanted.column1
+                        AND serial <= ? ORDER BY serial DESC LIMIT 1)
+                    FROM (VALUES {",".join(["(?)"] * len(batch))}) wanted""",
+                    (chain.id, upto, *batch),
+                )
+                last_slots |= {lineage: slot for lineage, slot in rows if slot}
+        # The page may have been removed from the slot that it last had, or another may have taken its place.
+        states = self.get_many(set(last_slots.values())).values()
+        return {state.lineage: state for state in states if state.lineage in last_slots}
+
+    def lineages_ever_in(self, slot: str) -> list[int]:
+        """Every page that this chain's own commits have put in a slot."""
+        statement = "SELECT DISTINCT lineage FROM changes WHERE chain_id = ? AND slot = ? AND lineage IS NOT NULL"
+        return [lineage for (lineage,) in self.tx.sql.all(statement, (self.chain.id, slot))]
+
+    def next_write(self, slot: str, after: int) -> int:
+        """The serial of this chain's first commit to a slot after another, or 0."""
+        statement = "SELECT serial FROM changes WHERE chain_id = ? AND slot = ? AND serial > ? ORDER BY serial LIMIT 1"
+        return count(self.tx.sql, statement, (self.chain.id, slot, after))
+
     def last_lineage(self, slot: str) -> int | None:
         """The identity of the page that is, or last was, in a slot."""
         for chain, upto in self.layers:
@@ -93,11 +121,6 @@ class View:
             ):
                 return found
         return None
-
-    def slots_of(self, lineage: int) -> set[str]:
-        """Every slot that a page has ever had, here or on trunk."""
-        statement = "SELECT DISTINCT slot FROM changes WHERE chain_id IN (?, ?) AND lineage = ?"
-        return {slot for (slot,) in self.tx.sql.all(statement, (self.chain.id, self.tx.trunk.id, lineage))}
 
     def revisions(self, lineage: int, batch: int = _BATCH, since: int = 0) -> Iterator[Revision]:
         """A page's changes after commit `since`, newest first."""

@@ -46,6 +46,9 @@ class RemoteBranches(RemotePart):
         Route("POST", P + "/branches/{name}/resolve", Branches.resolve, summary="Resolve conflicts"),
         Route("POST", P + "/branches/{name}/drop", Branches.drop, summary="Drop a change"),
         Route("POST", P + "/branches/{name}/merge", Branches.merge, summary="Merge"),
+        Route("POST", P + "/branches/{name}/update", Branches.update, summary="Update from trunk"),
+        Route("PUT", P + "/protection", Branches.protect, summary="Protect trunk, or lift that"),
+        Route("GET", P + "/held", Branches.held, wrap="branch", summary="Where your writes to trunk wait"),
     )
 
     get = request(Branches.get)
@@ -54,6 +57,9 @@ class RemoteBranches(RemotePart):
     resolve = request(Branches.resolve)
     drop = request(Branches.drop)
     merge = request(Branches.merge)
+    update = request(Branches.update)
+    protect = request(Branches.protect)
+    held = request(Branches.held)
 
     def list(self, *, status: BranchStatus | None = "active", **options: Any) -> BranchList:
         return self.ask(list_branches, status=status or "all", **options)

@@ -1,5 +1,6 @@
 """The log over HTTP."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from innernet_tui.backend.history import History
@@ -12,6 +13,8 @@ from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route
+
+_UNDO = P + "/commits/{commit}/undo"
 
 
 def log(
@@ -45,12 +48,18 @@ def patches(
     return history.patches(to, since=since, page=ref, cursor=cursor, skip=skip, limit=limit, texts=texts)
 
 
+def preview_undo(history: History, commit: str, preview: bool = True) -> Undo:
+    """What undoing the whole commit would do. Nothing is written."""
+    return history.undo(commit, preview=preview)
+
+
 class RemoteHistory(RemotePart):
     ROUTES = (
         Route("GET", P + "/commits", History.log, log, summary="Read the log"),
         Route("GET", P + "/commits/{commit}", History.commit, summary="Describe a commit"),
-        Route("GET", P + "/commits/{commit}/undo", History.undo, fixed={"preview": True}, summary="Preview an undo"),
-        Route("POST", P + "/commits/{commit}/undo", History.undo, fixed={"preview": False}, summary="Undo"),
+        Route("GET", _UNDO, History.undo, preview_undo, fixed={"preview": True}, summary="Preview an undo"),
+        Route("POST", _UNDO + "/preview", History.undo, fixed={"preview": True}, summary="Preview, for some pages"),
+        Route("POST", _UNDO, History.undo, fixed={"preview": False}, summary="Undo"),
         Route("GET", P + "/patches", History.patches, patches, summary="What changed between two points"),
         Route("GET", P + "/blame/{name*}", History.blame, summary="Trace a page's lines"),
         Route("GET", P + "/ledger/{name*}", History.ledger, summary="Read a page's full ledger"),
@@ -68,5 +77,5 @@ class RemoteHistory(RemotePart):
             options |= {"page": page.name, "kind": page.kind}
         return self.ask(patches, to, **options)
 
-    def undo(self, commit: str, *, preview: bool = False) -> Undo:
-        return self.ask(History.undo, commit, preview=preview)
+    def undo(self, commit: str, *, pages: Sequence[Ref] | None = None, preview: bool = False) -> Undo:
+        return self.ask(History.undo, commit, pages=pages, preview=preview)

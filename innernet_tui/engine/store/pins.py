@@ -1,0 +1,113 @@
+"""Pins: the fork points that have moved since a branch was forked.
+
+A page's *fork point* is the trunk commit whose version of it the branch started from. At first that is the fork
+itself. Invariant: **the branch's text of a page has taken account of all that trunk did to it up to its fork
+point.** So a merge may replace trunk's version at the fork point, and never a later one.
+
+A *pin* moves one page's fork point. It is part of a commit, so undo can move it back. For example:
+
+    5   fork `idea`                     the fork point of `pricing` is 5
+    6   trunk edits `pricing`
+    7   `idea` edits `pricing`          a conflict: trunk's version is no longer that of 5
+    8   resolve                         Pin(point=6, earlier=5): the text of 8 has taken account of 6
+    9   `idea` saves a copy made at 7   Pin(point=5, earlier=6): that is in doubt, so it is a conflict again
+
+`earlier` is set once copies of the page may exist that were made at different fork points, and it names the other
+end of that range. If it is *later* than `point`, as at 9, nobody can tell which of them the text came from.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import Pin
+from innernet_tui.engine.store.views import View
+
+# No page has this lineage. Its pin is the trunk commit that the branch was last updated to.
+WHOLE_BRANCH = 0
+
+_PREFIX = "#"
+
+
+class ForkPoint(NamedTuple):
+    """One page's newest pin, and what its older ones add.
+
+    `copied_at` has every fork point at which someone may have made a copy of the page that they could still save.
+    """
+
+    point: int
+    earlier: int | None = None
+    copied_at: frozenset[int] = frozenset()
+    was_resolved: bool = False
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.earlier is not None and self.earlier > self.point
+
+    @property
+    def oldest(self) -> int:
+        return min(self.point, self.earlier or self.point)
+
+
+def lineage_key(lineage: int) -> str:
+    """What a pin names its page by. It is not the page's name, so the pin holds through renames."""
+    return f"{_PREFIX}{lineage}"
+
+
+def pin(branch: Chain, lineage: int, point: int, earlier: int | None) -> Pin:
+    return Pin(branch.name, lineage_key(lineage), point, earlier)
+
+
+def moved_fork_points(tx: Tx, branch: Chain, upto: int | None = None) -> dict[int, ForkPoint]:
+    """By lineage, as of commit `upto`. Every other page's is `ForkPoint(branch.fork)`."""
+    found: dict[int, ForkPoint] = {}
+    for lineage, point, earlier, action in _in_order(tx, branch, tx.commits if upto is None else upto):
+        before = found.get(lineage)
+        copied_at = before.copied_at if before else frozenset()
+        if earlier:
+            copied_at |= {point, earlier}
+        was_resolved = action == "resolve" or (before is not None and before.was_resolved)
+        found[lineage] = ForkPoint(point, earlier, copied_at, was_resolved)
+    return found
+
+
+def last_update(tx: Tx, branch: Chain) -> int:
+    """The trunk commit that the branch was last updated to, or else its fork."""
+    statement = "SELECT point FROM pins WHERE chain_id = ? AND slot = ? ORDER BY serial DESC LIMIT 1"
+    row = tx.sql.one(statement, (branch.id, lineage_key(WHOLE_BRANCH)))
+    return int(row[0]) if row else branch.fork
+
+
+def _in_order(tx: Tx, branch: Chain, upto: int) -> Iterator[tuple[int, int, int | None, str]]:
+    """A branch's pins, oldest first: the lineage, `point`, `earlier`, and the action of the commit."""
+    commit = tx.sql.seek("commits", "c", "c.project_id = p.project_id AND c.serial = p.serial")
+    rows = tx.sql.all(
+        f"""SELECT p.serial, p.slot, p.point, p.earlier, c.action FROM pins p {commit}
+        WHERE p.chain_id = ? AND p.serial <= ?""",
+        (branch.id, upto),
+    )
+    slot_points: dict[str, int] = {}
+    for serial, together in groupby(sorted(rows, key=lambda row: row[:2]), key=lambda row: row[0]):
+        pins = list(together)
+        keys = {row[1] for row in pins}
+        for _, key, point, earlier, action in pins:
+            if key.startswith(_PREFIX) and key[1:].isdecimal():
+                yield int(key[1:]), point, earlier, action
+                continue
+            was_at = View(tx, tx.trunk, slot_points.get(key, branch.fork))
+            slot_points[key] = point
+            for lineage in _pages_in_slot(key, keys, View(tx, tx.trunk, point), was_at, View(tx, branch, serial)):
+                yield lineage, point, earlier, action
+
+
+def _pages_in_slot(slot: str, pinned_together: set[str], at_point: View, *others: View) -> Iterator[int]:
+    """Version 0.2.0 pinned slots. Such a pin covers the pages that a side had in the slot.
+
+    It leaves out one that trunk had moved to a slot which was not pinned with it, as nobody had seen that version.
+    """
+    for lineage in {state.lineage for view in (at_point, *others) if (state := view.get(slot))}:
+        on_trunk = at_point.find(lineage)
+        if on_trunk is None or on_trunk.slot in pinned_together:
+            yield lineage
