@@ -13,8 +13,8 @@ from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
 from innernet_tui.model.limits import LIST_ROWS
-from innernet_tui.text.labels import whose_turn
 from innernet_tui.model.pages import Kind, Ref
+from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 
 
