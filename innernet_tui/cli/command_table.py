@@ -23,6 +23,7 @@ SECTIONS = {
         "branch": "branches:branch",
         "comment": "comments:comment",
         "inbox": "inbox:inbox",
+        "protect": "branches:protect",
         "handoff": "handoffs:handoff",
     },
     "Agents": {

@@ -25,9 +25,12 @@ def room() -> None:
 )
 @with_session
 def add(session: Session, user: str, role: Role | None) -> None:
-    """Let USER in, or change their role. Owners manage the room, editors write, viewers read."""
+    """Let USER in, or change their role. Owners manage the room, editors write, viewers read.
+
+    A contributor's writes wait on their own branches until an editor merges them.
+    """
     member = session.memory.room.add(user, role=role)
-    article = "a" if member.role == "viewer" else "an"
+    article = "an" if member.role in ("owner", "editor") else "a"
     session.answer(member, [[(member.user, "name"), f" is {article} {member.role} of {session.memory.slug}."]])
 
 

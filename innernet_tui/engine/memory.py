@@ -35,6 +35,10 @@ class LocalMemory:
 
     @cached_property
     def pages(self) -> LocalPages:
+        if self.scope.actor.is_agent:
+            from innernet_tui.engine.branches.held_pages import HeldPages
+
+            return HeldPages(self.scope)
         from innernet_tui.engine.pages.local_pages import LocalPages
 
         return LocalPages(self.scope)

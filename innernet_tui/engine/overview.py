@@ -27,4 +27,5 @@ def overview(scope: Scope, memory: Memory, branch: str | None, limit: int) -> Ov
             since_handoff=tuple(step.change() for step in changes_between(handed_off, trunk)[:limit]),
             repo=captures.repo_line(tx),
             pending=captures.total_pending(tx),
+            protected=scope.is_protected(tx),
         )

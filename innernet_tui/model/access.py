@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["owner", "editor", "viewer"]
+Role = Literal["owner", "editor", "contributor", "viewer"]
 
 KEY_PREFIX = "innernet_"
 

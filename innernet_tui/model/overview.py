@@ -31,3 +31,4 @@ class Overview:
     repo: RepoLine | None = None
     pending: int = 0
     role: Role | None = None
+    protected: bool = False

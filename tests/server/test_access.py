@@ -37,7 +37,7 @@ VALUES = {
     "resolution": {"name": "plan", "take": "trunk"},
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
-READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since")
+READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview")
 # A viewer keeps track of what they have read, which nobody else sees.
 OWN_MARKS = ("/review/marks", "/inbox/seen")
 
@@ -112,7 +112,10 @@ def test_a_viewer_reads_everything_and_changes_nothing(server, atlas):
 
 def test_an_editor_may_do_all_but_change_the_room(server, atlas):
     for route, reply in walk(server.http("editor"), IN_A_PROJECT, atlas):
-        assert (reply.status_code == 403) == ("/room/" in route.path), (route, reply.text)
+        assert (reply.status_code == 403) == ("/room/" in route.path or "/protection" in route.path), (
+            route,
+            reply.text,
+        )
         assert reply.status_code in (200, 403, 404, 409) or route.path.endswith("/take-back"), (
             route,
             reply.text,

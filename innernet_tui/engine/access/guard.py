@@ -22,7 +22,8 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import name_key
 
-_RANKS: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
+# A contributor may make an editor's calls. The engine holds what they write: see `Scope.is_held`.
+_RANKS: dict[Role, int] = {"viewer": 0, "contributor": 1, "editor": 1, "owner": 2}
 _ASK = "ask its owner for room access"
 
 
@@ -43,7 +44,7 @@ class Admitted:
         # An agent's name is only its own word, so it follows the user's and never replaces it.
         is_agent = actor.trigger == "mcp" and actor.author not in ("", key.user)
         author = f"{key.user} via {actor.author}"[:NAME_CHARACTERS] if is_agent else key.user
-        self._engine = engine.acting_as(Actor(author, actor.trigger))
+        self._engine = engine.acting_as(Actor(author, actor.trigger, key.user))
 
     def acting_as(self, actor: Actor) -> Admitted:
         return Admitted(self._engine, self.key, actor)
@@ -65,8 +66,12 @@ class Admitted:
         return self._own(self._engine.restore, backup, slug=slug)
 
     def memory(self, slug: str) -> Memory:
-        memory = self._engine.memory(slug)
-        return cast(Memory, _Guarded(self, memory.slug, memory, ""))
+        return cast(Memory, _Guarded(self, name_key(slug), ""))
+
+    def unguarded(self, slug: str, role: Role) -> Memory:
+        """The memory as a user with this role writes to it. A role can change between two calls."""
+        actor = self._engine.actor._replace(contributor=role == "contributor")
+        return self._engine.acting_as(actor).memory(slug)
 
     def close(self) -> None:
         """The engine's connections are the server's to close."""
@@ -81,7 +86,7 @@ class Admitted:
             raise NotFound(f"{missing} If it is someone else's, {_ASK} as {self.key.user!r}.")
         if _RANKS[role] < _RANKS[needed]:
             raise Forbidden(
-                f"{self.key.user} is {'a viewer' if role == 'viewer' else 'an editor'} of {slug!r}, "
+                f"{self.key.user} is {'an' if role == 'editor' else 'a'} {role} of {slug!r}, "
                 f"and only an {needed} may do that. Ask an owner; `innernet-tui room list` names them."
             )
         return role
@@ -98,19 +103,20 @@ class Admitted:
 class _Guarded:
     """A memory, or one of its parts. It has only the protocol's calls, each behind the role that it `needs`."""
 
-    def __init__(self, admitted: Admitted, slug: str, target: object, part: str) -> None:
-        self._admitted, self.slug, self._target, self._part = admitted, slug, target, part
+    def __init__(self, admitted: Admitted, slug: str, part: str) -> None:
+        self._admitted, self.slug, self._part = admitted, slug, part
 
     def __getattr__(self, name: str) -> Any:
         if not self._part and name in PARTS:
-            return _Guarded(self._admitted, self.slug, getattr(self._target, name), name)
+            return _Guarded(self._admitted, self.slug, name)
         call = CALLS[self._part].get(name)
         if call is None:
             raise AttributeError(name)
 
         def guarded(*arguments: object, **options: object) -> object:
             role = self._admitted.require(self.slug, role_needed(call, options))
-            answer = getattr(self._target, name)(*arguments, **options)
+            memory = self._admitted.unguarded(self.slug, role)
+            answer = getattr(getattr(memory, self._part) if self._part else memory, name)(*arguments, **options)
             return replace(answer, role=role) if isinstance(answer, Overview) else answer
 
         return guarded

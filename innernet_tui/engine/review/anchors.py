@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import contents, threads
 from innernet_tui.engine.store.chains import Chain
@@ -26,7 +26,7 @@ def anchored(
 ) -> ThreadRow:
     """The row of a new thread, with its page and its quote filled in."""
     slot = slot_of(*page)
-    delta = next((delta for delta in branch_deltas(tx, branch) if slot in delta.slots), None)
+    delta = by_slot(branch_deltas(tx, branch)).get(slot)
     shown = delta.shown if delta else lookup.state_named(View(tx, branch), *page)
     row = row._replace(lineage=shown.lineage, page=shown.name, kind=page.kind)
     if quote is None:

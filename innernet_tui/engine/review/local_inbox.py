@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.history.log import described
+from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.review.unseen import Overlap, UnseenPage, credited

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.local_branches import LocalBranches
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, diff_of
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of
 from innernet_tui.engine.review import anchors
 from innernet_tui.engine.review.read_state import news_since
 from innernet_tui.engine.scope import Scope
@@ -60,7 +60,7 @@ class LocalReviews:
         with self._scope.reading() as tx:
             chain = lookup.branch_named(tx, branch)
             rows, view = self._marks(tx, chain), View(tx, chain)
-            changes = {slot: delta for delta in branch_deltas(tx, chain) for slot in delta.slots}
+            changes = by_slot(branch_deltas(tx, chain))
             wanted = (changes.get(slot_of(*ref)) for ref in refs)
             patches = (
                 news_since(view, delta, rows[delta.shown.lineage], self._scope.author)
