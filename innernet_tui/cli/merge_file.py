@@ -9,7 +9,8 @@ from typing_extensions import override
 from innernet_tui.cli import output
 from innernet_tui.errors import InnernetError, InvalidInput
 from innernet_tui.folders.atomic_write import replacing
-from innernet_tui.repo.merge_driver import git_merge, prose_merge, read_blob, store_blob
+from innernet_tui.repo.merge_driver import git_merge, leave_to_git, prose_merge, read_blob, read_file, store_blob
+from innernet_tui.repo.running_merge import favoured_side, is_run_by_git
 
 # git's exit codes. Lower ones count conflicts, so the program's usual 2 for an error would be misread.
 _MOST_CONFLICTS, _BAD_USAGE, _FAILED = 127, 129, 255
@@ -81,19 +82,24 @@ def merge_file(
 
     The changes from BASE to THEIRS go into OURS, which keeps its line ends and encoding. What git merges cleanly
     comes out byte for byte as git has it. The exit status is the number of conflicts, 127 at most; 255 is an error.
+    A file may have 10 MB at most.
 
     \b
       git config merge.innernet.driver 'innernet-tui merge-file --marker-size %L -L ours -L base -L theirs %A %O %B'
       echo '*.md merge=innernet' >> .gitattributes
     """
     names = ours, base, theirs
+    first, second, third = (*labels, *names[len(labels) :])
+    shown = first, second, third
+    as_driver = is_run_by_git(names)
     try:
-        files = [(name, read_blob(name) if object_id else Path(name).read_bytes()) for name in names]
+        files = [(name, read_blob(name) if object_id else read_file(name)) for name in names]
         options = [f"--diff-algorithm={diff_algorithm}"] if diff_algorithm else []
         merged, conflicts = git_merge([data for _, data in files], options), 0
         if merged is None:
-            first, second, third = (*labels, *names[len(labels) :])
-            merged, conflicts = prose_merge(files, (first, second, third), style, favour, marker_size)
+            merged, conflicts = prose_merge(
+                files, shown, style, favour or (favoured_side() if as_driver else None), marker_size
+            )
         if stdout or object_id:
             sys.stdout.buffer.write(merged if stdout else store_blob(merged))
             sys.stdout.buffer.flush()
@@ -104,5 +110,6 @@ def merge_file(
         if not quiet:
             cause = f"{error.filename or 'Output failed'}: {error.strerror}." if isinstance(error, OSError) else error
             output.fail(InnernetError(cause), as_json=False)
-        return _FAILED
+        # git takes a driver's status over 128 for a crash, and gives up the whole merge.
+        return leave_to_git(names, shown, marker_size, favour or favoured_side()) if as_driver else _FAILED
     return min(conflicts, _MOST_CONFLICTS)

@@ -1,10 +1,13 @@
 """Merging three files in git's place: git's own result where it has one, and else the prose merge."""
 
+import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from innernet_tui.errors import InvalidInput
+
+LARGEST_FILE = 10_000_000
 
 
 def prose_merge(
@@ -22,7 +25,7 @@ def prose_merge(
         return form.encode(merged.decode(errors="surrogateescape")), 0
     pieces = markers.pieces(merge_text(base, ours, theirs))
     if favour:
-        pieces = markers.for_git(pieces, trim=True) if favour == "union" else pieces
+        pieces = markers.for_git(pieces, trim=False) if favour == "union" else pieces
         pieces = [piece if isinstance(piece, str) else _favoured(piece.trunk, piece.branch, favour) for piece in pieces]
     if not style and any(isinstance(piece, markers.Clash) for piece in pieces):
         style = (_git("config", "merge.conflictStyle") or b"").decode(errors="replace").strip()
@@ -34,7 +37,25 @@ def prose_merge(
 
 
 def _favoured(ours: str, theirs: str, favour: str) -> str:
-    return {"ours": ours, "theirs": theirs, "union": ours + theirs}[favour]
+    from innernet_tui.text.merge.both_sides import both_by_line
+
+    return both_by_line(ours, theirs) if favour == "union" else ours if favour == "ours" else theirs
+
+
+def leave_to_git(names: tuple[str, str, str], labels: tuple[str, str, str], size: int, favour: str | None) -> int:
+    """Do with files that the driver refused what git does without one. The status is 0, or 1 for a conflict.
+
+    Text is merged by lines. A binary file stays as ours and is a conflict, unless a side is favoured.
+    """
+    options = [*(f"-L{label}" for label in labels), f"--marker-size={size}", *([f"--{favour}"] if favour else [])]
+    if _git("merge-file", "-q", *options, "--", *names) is not None:
+        return 0
+    try:
+        if favour == "theirs":
+            shutil.copyfile(names[2], names[0])
+    except OSError:
+        return 1
+    return 0 if favour in ("ours", "theirs") else 1
 
 
 def git_merge(sides: list[bytes], options: list[str]) -> bytes | None:
@@ -46,7 +67,22 @@ def git_merge(sides: list[bytes], options: list[str]) -> bytes | None:
         return _git("merge-file", "-p", *options, *map(str, paths))
 
 
+def read_file(name: str) -> bytes:
+    with Path(name).open("rb") as stream:
+        data = stream.read(LARGEST_FILE + 1)
+    _refuse_if_large(name, len(data))
+    return data
+
+
+def _refuse_if_large(name: str, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise InvalidInput(
+            f"{name} is over {LARGEST_FILE // 10**6} MB, too large to merge as prose. Use `git merge-file`."
+        )
+
+
 def read_blob(name: str) -> bytes:
+    _refuse_if_large(name, int(_object("cat-file", "-s", "--", name)))
     return _object("cat-file", "blob", "--", name)
 
 

@@ -154,6 +154,17 @@ def test_blobs():
 @needs_git
 @pytest.mark.parametrize(("theirs", "status"), [(THEIRS, 0), (RIVAL, 1)])
 def test_as_the_merge_driver_of_a_real_merge(theirs, status):
+    page = diverged(theirs)
+    assert git("merge", "--no-edit", "side", check=False).returncode == status
+    if status:
+        assert b"<<<<<<< ours\nWe charge $12 a seat. The trial lasts 30 days.\n=======\n" in page.read_bytes()
+        assert git("status", "--short").stdout == b'UU "a page.md"\n'
+    else:
+        assert git("show", "HEAD:a page.md").stdout == MERGED.encode()
+
+
+def diverged(theirs):
+    """Make a repository with the driver, in which `main` has OURS and `side` has `theirs`. Gives the page."""
     page = Path("a page.md")
     git("init", "-b", "main")
     driver = f"{shlex.join(COMMAND)} merge-file --marker-size %L -L ours -L base -L theirs %A %O %B"
@@ -165,9 +176,45 @@ def test_as_the_merge_driver_of_a_real_merge(theirs, status):
         git("add", ".")
         git("commit", "-m", "Edit")
     git("switch", "main")
-    assert git("merge", "--no-edit", "side", check=False).returncode == status
-    if status:
-        assert b"<<<<<<< ours\nWe charge $12 a seat. The trial lasts 30 days.\n=======\n" in page.read_bytes()
-        assert git("status", "--short").stdout == b'UU "a page.md"\n'
-    else:
-        assert git("show", "HEAD:a page.md").stdout == MERGED.encode()
+    return page
+
+
+@needs_git
+@pytest.mark.skipif(WINDOWS, reason="git's command line is not read on Windows")
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        (["merge", "--no-edit", "-X", "theirs"], RIVAL),
+        (["merge", "--no-edit", "--strategy-option=ours"], OURS),
+        (["rebase", "-Xours"], RIVAL),
+        (["merge", "-m", "-Xtheirs"], None),
+    ],
+)
+def test_the_driver_follows_the_side_that_git_was_told_to_favour(command, result):
+    page = diverged(RIVAL)
+    assert git(*command, "side", check=False).returncode == (0 if result else 1)
+    assert page.read_text("utf-8") == result if result else b"<<<<<<<" in page.read_bytes()
+
+
+@needs_git
+def test_a_binary_file_is_a_conflict_for_the_driver_and_does_not_end_the_merge():
+    page = diverged("\0binary")
+    assert git("merge", "side", check=False).returncode == 1
+    assert git("status", "--short").stdout == b'UU "a page.md"\n'
+    assert page.read_bytes() == OURS.encode()
+
+
+def test_a_file_past_the_limit_is_refused():
+    ran = merge(OURS, BASE, "a\n" * 5_000_001)
+    assert (ran.status, Path("ours.md").read_bytes()) == (255, OURS.encode())
+    assert "theirs.md is over 10 MB" in ran.err
+
+
+@needs_git
+def test_the_driver_leaves_a_file_past_the_limit_to_git(monkeypatch):
+    monkeypatch.setattr("innernet_tui.repo.merge_driver.LARGEST_FILE", 10)
+    names = [f".merge_file_{name}" for name in "abc"]
+    for name, text in zip(names, (OURS, BASE, BASE + "\nMore.\n"), strict=True):
+        Path(name).write_bytes(text.encode())
+    assert run("merge-file", *names).status == 0
+    assert Path(names[0]).read_bytes() == (OURS + "\nMore.\n").encode()

@@ -4,12 +4,15 @@ A Markdown page goes through these steps:
 
 - `ledger` takes the dated history lines off the end, and merges them as a set.
 - `line_pass` settles the lines that one side alone changed.
-- `passage` cuts the remaining lines into blocks and sentences, by way of `words` and `word_edits`.
-- `rules` settles each such `piece`, or leaves it as a conflict. `additions` does so where both sides added text.
+- `passage` cuts the remaining lines into blocks and sentences, by way of `tokens`, `words` and `word_edits`.
+- `rules` settles each such `piece`, or leaves it as a conflict. It cuts the edits into `parts`, asks `containment`
+  about those that overlap, and has `meaning` check the result. `additions` takes over where both sides added text.
+- `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.
 
-`nodes` merges JSON. `markers` and `file_formats` serve git and outside editors.
+`nodes` merges JSON. `markers` and `file_formats` serve git and outside editors. `both_sides` and
+`combined_words` give what a person may choose for a conflict.
 """
 
 from innernet_tui.model.pages import Kind
@@ -20,7 +23,9 @@ from innernet_tui.text.merge.ledger import merge_ledger, split_ledgers
 from innernet_tui.text.merge.line_pass import merge_lines
 from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node
+from innernet_tui.text.merge.reasons import DIFFERENT_LINES
 from innernet_tui.text.merge.regions import Side, join_regions, spans, tidied, unchanged
+from innernet_tui.text.merge.sorted_lists import keep_sorted
 
 __all__ = ["merge_node", "merge_page", "merge_text"]
 
@@ -47,6 +52,7 @@ def _merge_prose(base: str, trunk: str, branch: str) -> list[Region]:
     regions = tidied(merge_lines(base, trunk, branch))
     if base != trunk != branch != base:
         pages: dict[Side, str] = {"trunk": trunk, "branch": branch}
+        keep_sorted(regions)
         follow_moves(regions, base, pages)
         apply_guards(regions, pages)
     return regions
@@ -67,7 +73,7 @@ def _without_added_ends(regions: list[Region], given: tuple[str, ...], unended: 
         above, feed, line = tail[0].base[:-1].rpartition("\n")
         kept.append(unchanged(above + feed))
         tail[0] = unchanged(line + "\n")
-    last = join_regions(tail, "the edits touch different lines")
+    last = join_regions(tail, DIFFERENT_LINES)
     base, trunk, branch = (text[: len(text) - lacks] for text, lacks in zip(last[1:4], unended, strict=True))
     result = last.result
     base_unended, trunk_unended, branch_unended = unended

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text import ledger
 from innernet_tui.text.diff import hunks
-from innernet_tui.text.lines import may_have_fence
+from innernet_tui.text.markdown.headings import headings
+from innernet_tui.text.markdown.line_state import may_have_fence
 from innernet_tui.text.merge.regions import conflict, proposed, uncontested
 
 _LineKey = tuple[str, int]
 
-_HEADING = re.compile(r"\n#+ [*_ ]*+history[*_:# ]*+\n", re.IGNORECASE)
 _BULLET_OR_DASH = re.compile(r"^\s?[*+•]|(?<!\S)(?:[-–—]+>?|→)(?!\S)")
 
 
@@ -37,8 +37,12 @@ def split_ledgers(base: str, trunk: str, branch: str) -> tuple[LedgerPage, Ledge
     borders = {page.rest.lstrip().partition("\n")[0] for page in pages}
     if len(borders) > 1 and any(ledger.entries(f"# history\n{page.rest}") for page in pages):
         return None
-    elsewhere = any(_HEADING.search(page.body) for page in (ours, theirs) if not page.heading)
-    return None if elsewhere and not _HEADING.search(old.body) else pages
+    elsewhere = any(_has_history(page.body) for page in (ours, theirs) if not page.heading)
+    return None if elsewhere and not _has_history(old.body) else pages
+
+
+def _has_history(body: str) -> bool:
+    return "history" in body.casefold() and any(_bare(heading.title) == "history" for heading in headings(body))
 
 
 def _split_page(page: str) -> LedgerPage:
@@ -63,11 +67,11 @@ def merge_ledger(
     old: LedgerPage, ours: LedgerPage, theirs: LedgerPage, merge: Callable[[str, str, str], list[Region]]
 ) -> list[Region]:
     """The regions below the body. `merge` is for the text around the dated lines."""
-    headings = old.heading, ours.heading, theirs.heading
+    tops = old.heading, ours.heading, theirs.heading
     if not old.heading and ours.heading != theirs.heading and _bare(ours.heading) == _bare(theirs.heading) != "":
-        top = [proposed(*headings, [Span(max(headings[1:]), "both")], "both started the history")]
+        top = [proposed(*tops, [Span(max(tops[1:]), "both")], "both started the history")]
     else:
-        top = merge(*headings)
+        top = merge(*tops)
     return [*top, _merge_entries(old, ours, theirs), *merge(old.rest, ours.rest, theirs.rest)]
 
 

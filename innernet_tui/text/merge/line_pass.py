@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import across, gathered, hunks, split_lines
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.markdown.line_shapes import is_blank, wraps
+from innernet_tui.text.markdown.line_state import after_lines
 from innernet_tui.text.merge.passage import merge_passage
+from innernet_tui.text.merge.places import first_state
 from innernet_tui.text.merge.regions import conflict, merge_whole, unchanged, uncontested
 
 _CONTEXT_LINES = 2
@@ -29,9 +31,9 @@ def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
         return
     old, ours, theirs = split_lines(base), split_lines(trunk), split_lines(branch)
     # Any blank line matches any other, so one between two hunks does not show that they are separate.
-    stretches = list(gathered(*(across(hunks(old, new), old, syntax.is_blank) for new in (ours, theirs))))
+    stretches = list(gathered(*(across(hunks(old, new), old, is_blank) for new in (ours, theirs))))
     done = scanned = 0
-    inside, budget = syntax.TOP, _BUDGET
+    state, budget = first_state(base, trunk, branch), _BUDGET
     for n, (was, here, there) in enumerate(stretches):
         start, end = was.start, was.stop
         sides = old[start:end], ours[here.start : here.stop], theirs[there.start : there.stop]
@@ -47,8 +49,8 @@ def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
                 sides, old[max(done, start - _CONTEXT_LINES) : start], old[end:limit][:_CONTEXT_LINES]
             )
             start, end = start - len(above), end + len(below)
-            inside, scanned = syntax.after_all(inside, old[scanned:start]), start
-            regions = merge_passage(*([*above, *lines, *below] for lines in sides), inside=inside)
+            state, scanned = after_lines(state, old[scanned:start]), start
+            regions = merge_passage(*([*above, *lines, *below] for lines in sides), state=state)
         yield unchanged("".join(old[done:start]))
         yield from regions
         done = end
@@ -60,10 +62,10 @@ def _context(sides: tuple[list[str], ...], above: list[str], below: list[str]) -
     firsts = [line for lines in sides for line in (lines or below)[:1]]
     lasts = [line for lines in sides for line in (lines or above)[-1:]]
     up, down = len(above), 0
-    while up and any(syntax.wraps(above[up - 1], line) for line in firsts):
+    while up and any(wraps(above[up - 1], line) for line in firsts):
         up -= 1
         firsts = [above[up]]
-    while down < len(below) and any(syntax.wraps(line, below[down]) for line in lasts):
+    while down < len(below) and any(wraps(line, below[down]) for line in lasts):
         lasts = [below[down]]
         down += 1
     return above[up:], below[:down]

@@ -1,80 +1,71 @@
-"""How much an edit changes what a sentence says: not at all, as a link does, or wholly, as a "not" does."""
+"""Checks on a piece that was woven from both sides' edits, so that nobody has read it as it now stands."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from innernet_tui.text.diff import Hunk
-from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.piece import Piece, WordRange
-from innernet_tui.text.merge.subjects import NEGATION
-from innernet_tui.text.merge.words import BLOCK, SENTENCE, Words
+from innernet_tui.text.diff import split_lines
+from innernet_tui.text.lines import ended
+from innernet_tui.text.markdown.inline import links_with_words
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN
+from innernet_tui.text.merge.languages import NEGATION, same_words
+from innernet_tui.text.merge.piece import Piece
+from innernet_tui.text.merge.tokens import said_in, unpaired
+from innernet_tui.text.merge.words import SENTENCE, Words
 
-# An amount, a tick or a negation. Digits inside a name, an address or a label such as 4-8 are no amount.
-_CLAIM = re.compile(rf"(?<![0-9a-z_#/.-])[-−$€£¥]?\d[\d,.]*+(?![-/]\d)|\[x\]|{NEGATION}")
-_SAID = re.compile(r"""\w+|(?<!\S)-(?=\d)|(?<=\d)[.,](?=\d)|[^][`\w\s.,;:!?'"‘’“”()*#|\\—–-]""")
-_QUOTE_MARKS = re.compile(r"^[ >]+", re.MULTILINE)
-
-
-def only_marks_up(old: Words, hunk: Hunk, new: Words) -> bool:
-    """Whether an edit puts a link, bold or code marks around words, takes them off, or points a link elsewhere."""
-    was, now = " ".join(old.keys[hunk.a_start : hunk.a_end]), " ".join(new.keys[hunk.b_start : hunk.b_end])
-    return syntax.MARKUP.sub("", was) == syntax.MARKUP.sub("", now) and syntax.marks(was) == syntax.marks(now)
+# Punctuation that has lost its word: doubled, after a space, opening a line, or around nothing.
+_STRAY = re.compile(r"[,;:.!?] *[,;:.!?]|(?:^|\s|\()[,;:.!?)](?!\S)|\(\s*\)|\[\s*\]|\*{4}|\"\"|“”")
+# An address that is shown as its own link's words belongs with the target.
+_SHOWN_ADDRESS = re.compile(r"\[https?://[^][\s]*+(?=\]\()")
 
 
-def says_no_more(edited: str, old: str) -> bool:
-    """Whether an edit only took words away, or changed markup and punctuation. A sign or a symbol is a word."""
-    rest = iter(_SAID.findall(old))
-    return all(word in rest for word in _SAID.findall(_QUOTE_MARKS.sub("", edited)))
+def says_something_new(texts: tuple[str, str, str], result: str) -> bool:
+    """Whether a sentence or cell of the result says what neither side's does.
+
+    "Admins may wipe staging" becomes "Interns may wipe staging" on one side and "Admins may wipe production" on the
+    other. Nobody wrote "Interns may wipe production". So in each sentence, only one side may go beyond form.
+    """
+    merged, ours, theirs = map(_sentences, (result, *texts[1:]))
+    # A side that changed only form may still have split or joined sentences.
+    if any(same_words([*chain(*merged)], [*chain(*side)]) for side in (ours, theirs)):
+        return False
+    written = {*ours, *theirs}
+    return not all(sentence in written or any(same_words(sentence, other) for other in written) for sentence in merged)
+
+
+def _sentences(text: str) -> list[tuple[str, ...]]:
+    # Without the lines above it, an indented item would read as code.
+    lines = [line.lstrip(" \t") for line in split_lines(ended(_SHOWN_ADDRESS.sub("[", text)))]
+    words = Words(lines, NOTHING_OPEN)
+    cuts = [n for n, kind in words.breaks.items() if kind >= SENTENCE or n in words.markers]
+    return [said for start, end in pairwise(cuts) if (said := tuple(words.said(start, end)))]
+
+
+def garbles(texts: tuple[str, str, str], result: str) -> bool:
+    """Whether the result has stray punctuation or unpaired marks that neither side has."""
+    sides = texts[1:]
+    if result in sides:
+        return False
+    stray = len(_STRAY.findall(result)) > max(len(_STRAY.findall(side)) for side in sides)
+    return stray or unpaired(result) not in map(unpaired, sides)
+
+
+def relabels_a_new_link(texts: tuple[str, str, str], result: str) -> bool:
+    """Whether one side made a link of words that the other changed: "[Table 9](#t9)" is no link for "Table 10"."""
+    old = [tail for _, tail in links_with_words(texts[0])]
+    merged = links_with_words(result)
+    for links in map(links_with_words, texts[1:]):
+        for words, tail in links if len(links) > len(old) else ():
+            kept = (same_words(said_in(words), said_in(now)) for now, now_tail in merged if now_tail == tail)
+            if tail not in old and not any(kept):
+                return True
+    return False
 
 
 def reverses(piece: Piece) -> bool:
     """Whether a side took out a negation and nothing else."""
-    keys, edits = piece.base.words.keys, piece.trunk.edits + piece.branch.edits
+    old, edits = piece.base.words, piece.trunk.edits + piece.branch.edits
     return any(
-        re.fullmatch(NEGATION, " ".join(keys[hunk.a_start : hunk.a_end]).casefold())
+        re.fullmatch(NEGATION, " ".join(old.said(hunk.a_start, hunk.a_end)).casefold())
         for hunk in edits
         if hunk.a_end - hunk.a_start < 3
     )
-
-
-def shifts_the_claim(parts: list[Piece]) -> bool:
-    """Whether one side changed an amount, a negation or a tick, and the other reworded that sentence or cell.
-
-    "$15 a month" and "$12 a year" must not make "$15 a year".
-    """
-    groups = [parts[:1]]
-    for before, part in pairwise(parts):
-        if _parted(before.trunk, part.trunk) or _parted(before.branch, part.branch):
-            groups.append([])
-        groups[-1].append(part)
-    return any(map(_at_odds, groups))
-
-
-def _at_odds(parts: list[Piece]) -> bool:
-    ours, theirs = [part for part in parts if not part.branch.edits], [part for part in parts if not part.trunk.edits]
-    both_ways = ((ours, theirs), (theirs, ours)) if ours and theirs else ()
-    return any(any(map(_claims, one)) and any(map(_rewords, other)) for one, other in both_ways)
-
-
-def _parted(first: WordRange, second: WordRange) -> bool:
-    breaks, keys = first.words.breaks, first.words.keys
-    return "|" in keys[first.end : second.start] or any(
-        breaks.get(n, 0) >= SENTENCE for n in range(first.end, second.start + 1)
-    )
-
-
-def _claims(part: Piece) -> bool:
-    ours, theirs = _wordings(part)
-    return _CLAIM.findall(ours) != _CLAIM.findall(theirs)
-
-
-def _rewords(part: Piece) -> bool:
-    ours, theirs = (syntax.WORD.findall(syntax.MARKUP.sub("", text)) for text in _wordings(part))
-    return ours != theirs
-
-
-def _wordings(part: Piece) -> list[str]:
-    """Each side's words, less a step's number."""
-    opens = part.base.words.breaks.get(part.base.start) == BLOCK
-    texts = (" ".join(side.keys).casefold() for side in (part.trunk, part.branch))
-    return [text[len(syntax.marker(text)) :] if opens else text for text in texts]

@@ -1,44 +1,58 @@
 """One side moved text that the other edited: the edit follows the text to its new place."""
 
-from innernet_tui.model.regions import Region, Span
-from innernet_tui.text.diff import hunks, split_lines, split_words
-from innernet_tui.text.merge import syntax
-from innernet_tui.text.merge.regions import OTHER, SIDES, Side, group_regions, side_of, spans
+import re
+from itertools import pairwise
+from typing import NamedTuple
 
-# Moved text is recognised by at least this many characters, which must occur once on the page.
+from innernet_tui.model.regions import Merged, Region, Span
+from innernet_tui.text.diff import Hunk, hunks, split_lines, split_words
+from innernet_tui.text.lines import ended
+from innernet_tui.text.markdown.line_shapes import marker
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN
+from innernet_tui.text.merge.line_pass import merge_lines
+from innernet_tui.text.merge.regions import OTHER, SIDES, Side, group_regions, side_of, spans
+from innernet_tui.text.merge.tokens import WORD
+from innernet_tui.text.merge.words import SENTENCE, Words
+
+# Moved text is recognised by occurring once on the page. With fewer characters than this it must be a whole line.
 _SHORTEST_MOVE = 12
 _MOST_SEARCHES = 500
 _LONGEST = 400_000
+
+
+class _Change(NamedTuple):
+    """Whole sentences, what they became, and a pattern that finds the old ones however they are wrapped."""
+
+    old: str
+    new: str
+    pattern: re.Pattern[str]
 
 
 def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> None:
     """Settle, in place, each region from which one side moved text that the other edited.
 
     Trunk moves the Trial section to the end, and the branch changes "fourteen" to "thirty" in it. That looks like a
-    removal against an edit. If the old text stood once in the base and stands once in trunk, it was moved, and the edit
-    is made there. The old place and the new take a side together.
+    removal against an edit. If the old sentence stood once in the base and stands once in trunk, it was moved, and the
+    edit is made there. The old place and the new take a side together.
     """
     searches = _MOST_SEARCHES
     groups: list[list[int]] = []
     for source, region in enumerate(regions):
         for mover in SIDES if region.trunk != region.base != region.branch else ():
             moved, edited = side_of(region, mover), side_of(region, OTHER[mover])
-            if len(region.base) - len(moved) < _SHORTEST_MOVE or len(region.base) > _LONGEST or edited in ("", moved):
+            may_have_moved = region.state == "conflict" or len(region.base) - len(moved) >= _SHORTEST_MOVE
+            if not (may_have_moved and region.base) or len(region.base) > _LONGEST or edited in ("", moved):
                 continue
-            changes = _changes(region.base, edited)
-            searches -= len(changes)
+            pairs = _edited_sentences(region.base, edited)
+            searches -= len(pairs)
             if searches < 0:
                 break
-            if all(
-                len(old) >= _SHORTEST_MOVE
-                and old not in moved
-                and _is_small_edit(old, new)
-                and base.count(old) == 1 == pages[mover].count(old)
-                for old, new in changes
-            ) and (targets := _apply_at_destination(regions, changes, mover)):
+            changes = [_Change(old, new, _finder(old)) for old, new in pairs if _is_small_edit(old, new)]
+            if len(changes) < len(pairs) or not all(_has_left(change, moved, base, pages[mover]) for change in changes):
+                continue
+            if targets := _apply_at_destination(regions, changes, mover):
                 why = "one side moved this, and the other's edit follows it"
-                left = spans([Span(moved, mover)])
-                for n, result in {**targets, source: left}.items():
+                for n, result in {**targets, source: spans([Span(moved, mover)])}.items():
                     regions[n] = regions[n]._replace(state="proposed", result=result, why=why)
                 groups.append([source, *targets])
                 break
@@ -46,63 +60,88 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
         group_regions(regions, groups)
 
 
+def _has_left(change: _Change, old_place: str, base: str, page: str) -> bool:
+    found = change.pattern.findall
+    return not found(old_place) and len(found(page)) == 1 == len(found(base))
+
+
 def _is_small_edit(old: str, new: str) -> bool:
-    """Whether an edit keeps at least half of the words, and the bullet or number.
+    """Whether an edit keeps at least half of the words, or changes only one, and keeps the bullet or number.
 
     Text that was replaced outright, renumbered or given another form may not belong where the old text went.
     """
-    words = set(syntax.WORD.findall(old))
-    alike = 2 * len(words.intersection(syntax.WORD.findall(new))) >= len(words)
-    return not new.strip() or (alike and syntax.marker(old).strip() == syntax.marker(new).strip())
+    words = set(WORD.findall(old))
+    lost = len(words.difference(WORD.findall(new)))
+    alike = 2 * lost <= len(words) or lost == 1
+    return bool(words) and (not new.strip() or (alike and marker(old).strip() == marker(new).strip()))
 
 
-def _changes(old: str, new: str) -> list[tuple[str, str]]:
-    """Each edit as the lines it replaces and their replacement, with as many lines around as make it recognisable."""
-    a, b = split_lines(old), split_lines(new)
-    found: list[list[int]] = []
-    for i, i_end, j, j_end in hunks(a, b):
-        floor = max(found[-1][1] if found else 0, i - _SHORTEST_MOVE)
-        while i > floor and len("".join(a[i:i_end]).strip()) < _SHORTEST_MOVE:
+def _edited_sentences(old: str, new: str) -> list[tuple[str, str]]:
+    """Each edit as the sentences it replaces and their replacement. An insertion takes the sentence above along."""
+    a, b = _sentences(old), _sentences(new)
+    found: list[Hunk] = []
+    for i, i_end, j, j_end in hunks(*([" ".join(sentence.split()) for sentence in side] for side in (a, b))):
+        while i > (found[-1].a_end if found else 0) and not WORD.search("".join(a[i:i_end])):
             i, j = i - 1, j - 1
-        found.append([i, i_end, j, j_end])
-    if any(len("".join(a[i:i_end]).strip()) < _SHORTEST_MOVE for i, i_end, _, _ in found):
-        found = [[0, len(a), 0, len(b)]]
-    return [_without_shared_margins("".join(a[i:i_end]), "".join(b[j:j_end])) for i, i_end, j, j_end in found]
+        found.append(Hunk(i, i_end, j, j_end))
+    pairs = [("".join(a[i:i_end]), "".join(b[j:j_end])) for i, i_end, j, j_end in found]
+    if not all(WORD.search(was) for was, _ in pairs):
+        pairs = [(old, new)]
+    return [_without_shared_margins(*pair) for pair in pairs]
+
+
+def _sentences(text: str) -> list[str]:
+    words = Words(split_lines(ended(text)), NOTHING_OPEN)
+    cuts = [place for place, kind in words.breaks.items() if kind >= SENTENCE]
+    return [words.text(start, end) for start, end in pairwise(cuts)]
 
 
 def _without_shared_margins(old: str, new: str) -> tuple[str, str]:
-    """The blank lines around a block often stay behind when it moves."""
+    """The space around a sentence or block often stays behind when it moves. Text that is removed takes its own."""
     head = min(len(text) - len(text.lstrip("\n")) for text in (old, new))
-    old, new = old[head:], new[head:]
-    tail = max(min(len(text) - len(text.rstrip("\n")) for text in (old, new)) - 1, 0)
-    return old[: len(old) - tail], new[: len(new) - tail]
+    return (old[head:].rstrip(), new[head:].rstrip()) if new.strip() else (old[head:], new[head:])
 
 
-def _apply_at_destination(
-    regions: list[Region], changes: list[tuple[str, str]], mover: Side
-) -> dict[int, tuple[Span, ...]]:
+def _finder(old: str) -> re.Pattern[str]:
+    """The words with any space between them, and not as the end or the start of a longer sentence."""
+    words = r"(?:\s*\n[ \t>]*|[ \t]+)".join(word for word in map(re.escape, old.split()) if word != ">")
+    lead = re.escape(old[: len(old) - len(old.lstrip("> \t\n"))])
+    start = "^" if len(old) < _SHORTEST_MOVE or marker(old) else r"(?<!\S)(?<![\w,] )"
+    end = r"(?=[ \t\r]*$)" if len(old) < _SHORTEST_MOVE or old.rstrip()[-1].isalnum() else r"(?!\S)"
+    trail = rf"\s{{0,{len(old) - len(old.rstrip())}}}"
+    return re.compile(start + lead + words + end + trail, re.MULTILINE)
+
+
+def _apply_at_destination(regions: list[Region], changes: list[_Change], mover: Side) -> dict[int, tuple[Span, ...]]:
     """New results for the regions where the text arrived, or none unless every change finds its place."""
     results: dict[int, tuple[Span, ...]] = {}
-    for old, new in changes:
+    for change in changes:
         places = (
-            (n, k)
+            (n, k, found)
             for n, region in enumerate(regions)
             for k, span in enumerate(results.get(n, region.result))
-            if span.origin == mover and old in span.text
+            if span.origin == mover and (found := change.pattern.search(span.text))
         )
         if not (place := next(places, None)):
             return {}
-        n, k = place
+        n, k, found = place
+        if (edited := _edited(change, found[0], mover)) is None:
+            return {}
         result = results.get(n, regions[n].result)
-        before, _, after = result[k].text.partition(old)
-        edited = [Span(before, mover), *_spans_by_author(old, new, mover), Span(after, mover)]
-        results[n] = spans([*result[:k], *edited, *result[k + 1 :]])
+        before, after = Span(found.string[: found.start()], mover), Span(found.string[found.end() :], mover)
+        results[n] = spans([*result[:k], before, *edited, after, *result[k + 1 :]])
     return results
 
 
-def _spans_by_author(old: str, new: str, mover: Side) -> list[Span]:
-    words = split_words(new)
+def _edited(change: _Change, arrived: str, mover: Side) -> list[Span] | None:
+    """The text as it arrived, perhaps rewrapped, with the change made to it."""
+    if not change.new.strip():
+        return [Span(change.new, OTHER[mover])]
+    text = Merged(tuple(merge_lines(*(f"{version}\n" for version in (change.old, arrived, change.new))))).text
+    if text is None:
+        return None
+    words = split_words(text[:-1])
     origins = [mover] * len(words)
-    for hunk in hunks(split_words(old), words):
+    for hunk in hunks(split_words(arrived), words):
         origins[hunk.b_start : hunk.b_end] = [OTHER[mover]] * (hunk.b_end - hunk.b_start)
     return list(map(Span, words, origins))

@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import Hunk
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.markdown.line_shapes import run_together
+from innernet_tui.text.markdown.line_state import LineState
 from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.reasons import DIFFERENT_LINES, DIFFERENT_SENTENCES
 from innernet_tui.text.merge.regions import conflict, join_regions
 from innernet_tui.text.merge.rules import settle
 from innernet_tui.text.merge.word_edits import word_edits
@@ -16,13 +18,13 @@ from innernet_tui.text.merge.words import BLOCK, NOTHING, SENTENCE, Words
 Cut = tuple[int, int, int]
 
 
-def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, inside: str) -> list[Region]:
-    """Merge the lines of one stretch. `inside` says what its first line is inside, such as a code fence.
+def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, state: LineState) -> list[Region]:
+    """Merge the lines of one stretch. `state` says what is open above its first line, such as a code fence.
 
     With base "A is one. B is two.", an edit to each sentence gives two pieces. Only one side changed each, so both are
     settled, and the paragraph is offered as one proposal.
     """
-    old, ours, theirs = Words(base, inside), Words(trunk, inside), Words(branch, inside)
+    old, ours, theirs = Words(base, state), Words(trunk, state), Words(branch, state)
     our_edits, their_edits = word_edits(old, ours), word_edits(old, theirs)
     # Where both sides rewrapped, one side's wrapping is kept throughout: a mixture would be ragged.
     trunk_wraps = _amount_written(base, trunk) > _amount_written(base, branch)
@@ -38,7 +40,7 @@ def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, insid
         )
         block += settle(piece)
         if old.breaks[end[0]] == BLOCK:
-            blocks.append((_one_proposal(block), old.inside.get(opened, syntax.PROSE) == syntax.PROSE))
+            blocks.append((_one_proposal(block), old.places.get(opened, "prose") == "prose"))
             block, opened = [], end[0]
     return _propose_neighbours(_refuse_joined_paragraphs(blocks))
 
@@ -54,7 +56,7 @@ def _propose_neighbours(regions: list[Region]) -> list[Region]:
         if all(region.state == "clean" for region in pair):
             by_trunk, by_branch = ([region[side] != region.base for region in pair] for side in (2, 3))
             if by_trunk[0] != by_trunk[1] and by_branch[0] != by_branch[1]:
-                why = "the edits touch different lines"
+                why = DIFFERENT_LINES
                 regions[n : n + 2] = [region._replace(state="proposed", why=why) for region in pair]
     return regions
 
@@ -69,7 +71,7 @@ def _refuse_joined_paragraphs(blocks: list[tuple[list[Region], bool]]) -> list[R
     for block, prose in blocks:
         settled = prose and all(region.state != "conflict" for region in block)
         text = "".join([region.text for region in block]) if settled else ""
-        if above and text and syntax.run_together(above, text):
+        if above and text and run_together(above, text):
             joint = join_regions([*regions[first:], *block], "")
             regions[first:] = [
                 conflict(joint.base, joint.trunk, joint.branch, "together the edits would join two paragraphs")
@@ -120,6 +122,6 @@ def _one_proposal(sentences: list[Region]) -> list[Region]:
     first, last = changed[0], changed[-1] + 1
     return [
         *sentences[:first],
-        join_regions(sentences[first:last], "the edits touch different sentences"),
+        join_regions(sentences[first:last], DIFFERENT_SENTENCES),
         *sentences[last:],
     ]

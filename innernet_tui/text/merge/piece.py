@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from innernet_tui.model.regions import Span
 from innernet_tui.text.diff import Hunk
-from innernet_tui.text.merge.words import BLOCK, END, Words
+from innernet_tui.text.merge.places import Place
+from innernet_tui.text.merge.words import BLOCK, Words
 
 
 class WordRange(NamedTuple):
@@ -20,6 +21,14 @@ class WordRange(NamedTuple):
     @property
     def keys(self) -> list[str]:
         return self.words.keys[self.start : self.end]
+
+    @property
+    def said(self) -> list[str]:
+        return self.words.said(self.start, self.end)
+
+    @property
+    def place(self) -> Place:
+        return self.words.places.get(self.start, "prose")
 
     @property
     def text(self) -> str:
@@ -49,14 +58,25 @@ class Piece(NamedTuple):
         for part, taken, spans in choices:
             if kept := self._merge_spacing(at, here, there, part.base.start - at, rewrapped):
                 woven.append(Span(kept, "base"))
-            # Only the side that wrote the next words knows whether they need a space before them.
             if woven and taken.words.breaks.get(taken.start) != BLOCK:
-                last, before = woven[-1], taken.words.texts[taken.start - 1]
-                if last.text.strip() and last.text[-1] != END and last.text[-1].isspace() != before[-1].isspace():
-                    woven[-1] = Span(last.text.rstrip() + before[len(before.rstrip()) :], last.origin)
+                woven[-1] = self._spaced_for(taken, woven[-1], part.base.start, follows_an_edit=not kept)
             woven += (span for span in spans if span.text)
             at, here, there = part.base.end, part.trunk.end, part.branch.end
         return [*woven, Span(self._merge_spacing(at, here, there, self.base.end - at, rewrapped), "base")]
+
+    def _spaced_for(self, taken: WordRange, last: Span, at: int, *, follows_an_edit: bool) -> Span:
+        """`last`, with the space that must come before `taken`, which stands at word `at` of the base.
+
+        Only the side that wrote the next words knows whether they need one. But where two edits touch, the space
+        between them merges three ways: an opening bracket that one side put in stays against the other's new word.
+        """
+        before = taken.words.texts[taken.start - 1]
+        wanted = before[-1].isspace()
+        if not last.text.strip() or last.text[-1].isspace() == wanted:
+            return last
+        if follows_an_edit and at and self.base.words.texts[at - 1][-1].isspace() == wanted:
+            return last
+        return Span(last.text.rstrip() + before[len(before.rstrip()) :], last.origin)
 
     def _merge_spacing(self, at: int, here: int, there: int, count: int, rewrapped: bool) -> str:
         """`count` words that no side changed, starting at these indexes of the base, trunk and the branch.

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Literal
 
 from innernet_tui.model.regions import Region, Span
+from innernet_tui.text.merge.reasons import NO_RIVAL_WORDING, joined_reason
 
 Side = Literal["trunk", "branch"]
 SIDES: tuple[Side, Side] = ("trunk", "branch")
@@ -55,7 +56,7 @@ def spans(pieces: Iterable[Span]) -> tuple[Span, ...]:
 
 
 def join_regions(regions: Sequence[Region], why: str) -> Region:
-    """One region for several in a row. `why` serves if none of them has a reason of its own."""
+    """One region for several in a row. `why` serves if each was changed by one side alone."""
     if len(regions) == 1:
         return regions[0]
     base, trunk, branch = map("".join, zip(*(region[1:4] for region in regions), strict=True))
@@ -64,10 +65,12 @@ def join_regions(regions: Sequence[Region], why: str) -> Region:
         if region.state == "conflict":
             return Region("conflict", base, trunk, branch, (), region.why, group)
     result = spans(span for region in regions for span in region.result)
-    own = next((region.why for region in regions if region.why), "")
+    own = [region.why for region in regions if region.why]
     if not own and (simple := uncontested(base, trunk, branch)):
         return simple._replace(result=result)
-    return Region("proposed", base, trunk, branch, result, own or why, group)
+    if any(region.trunk != region.base != region.branch for region in regions):
+        why = NO_RIVAL_WORDING
+    return Region("proposed", base, trunk, branch, result, joined_reason(base, trunk, branch, own, why), group)
 
 
 def tidied(regions: Iterable[Region]) -> list[Region]:

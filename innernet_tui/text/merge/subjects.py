@@ -5,20 +5,20 @@ import unicodedata
 
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.merge.languages import NEGATION, STOPS
+from innernet_tui.text.merge.tokens import MARKUP, WORD
 
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
 
-NEGATION = r"\b(?:do(?:es)? not|\w{1,6}n['’]t|cannot|not|no|never|without)\b|[不没沒未勿]|ない|ません"
 _NUMBER = r"\d[\d.,:/-]*+[a-z]*+|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[〇一二三四五六七八九十百千万]+"
 _UNIT = r" (?:[kmgt]i?b|ms|secs?|mins?|(?:second|minute|hour|day|week|month|year)s?)\b"
-_ASIDE = re.compile(rf"{syntax.MARKUP.pattern}|{NEGATION}|(?P<amount>(?:{_NUMBER})(?:{_UNIT})?)")
+_ASIDE = re.compile(rf"{MARKUP.pattern}|{NEGATION}|(?P<amount>(?:{_NUMBER})(?:{_UNIT})?)")
 _ORNAMENT = re.compile(r"\s*+(?:\[[ xX]\])?[^\w*`\[<|]*+")
 _SEPARATOR = re.compile(r"^(\*\*[^*:]{1,60}\*\*)\s++(?![:=—–→-])|\s(?:[=—–→-]|--|->)\s|\s?::?(?!//|(?<=\d:)\d)\s*+")
 _CATEGORIES = {"note", "todo", "fixme", "tip", "warning", "example", "see", "see also"}
-_KEYED_OR_WHOLE = re.compile(r":\W|：|^\W*+[^a-z].*[.!?。！？]|[.!?] ")
-_SENTENCE = re.compile(r" *+((?:[^.!?。！？\n]++|(?<=\d)\.|[.!?](?! ))++[.!?。！？]?)")
+_KEYED_OR_WHOLE = re.compile(rf":\W|：|^\W*+[^a-z].*[{STOPS}]|[.!?] ")
+_SENTENCE = re.compile(rf" *+((?:[^{STOPS}\n]++|(?<=\d)\.|[.!?](?! ))++[{STOPS}]?)")
 _MOST_WORDS = 12
 
 
@@ -43,7 +43,7 @@ def subjects(line: str, *, item: bool) -> set[str]:
         return {key}
     found: set[str] = set()
     for sentence in sentences(text[len(key) :]):
-        if (item or (not sentence[0].islower() and sentence[-1] in ".!?。")) and (words := _bare(sentence)):
+        if (item or (not sentence[0].islower() and sentence[-1] in STOPS)) and (words := _bare(sentence)):
             found.add(OPEN + (whole := " ".join(words)))
             # Of two words the first is the subject: "staging down" and "search down" can both be so.
             if len(words) <= _MOST_WORDS and len(set(words) - {"0"}) > 1:
@@ -61,4 +61,4 @@ def normal_name(name: str) -> str:
 
 
 def _bare(sentence: str) -> list[str]:
-    return syntax.WORD.findall(_ASIDE.sub(lambda found: " 0 " if found["amount"] else " ", sentence.casefold()))
+    return WORD.findall(_ASIDE.sub(lambda found: " 0 " if found["amount"] else " ", sentence.casefold()))

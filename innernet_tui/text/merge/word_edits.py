@@ -7,7 +7,7 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from innernet_tui.text.diff import Hunk, across, hunks, shared_ends
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.merge.stamps import field_name
 from innernet_tui.text.merge.words import END, NOTHING, SENTENCE, Words
 
 # Fewer equal words than this, between two longer edits, are equal by chance.
@@ -31,11 +31,19 @@ def word_edits(old: Words, new: Words) -> list[Hunk]:
 
 
 def _counterparts(old: Words, new: Words) -> Iterator[Hunk]:
-    """The stretches of words to compare: each changed sentence with what it most likely became."""
+    """The stretches of words to compare: each changed sentence with what it most likely became.
+
+    Sentences are known by what they say, so that a page in another form, such as a list made a table, still lines up.
+    """
     (a, a_cuts), (b, b_cuts) = _sentences(old), _sentences(new)
-    for changed in across(hunks(a, b), a, lambda sentence: len(sentence) < 4):
-        for hunk in pair_alike(a, b, changed):
-            yield Hunk(a_cuts[hunk.a_start], a_cuts[hunk.a_end], b_cuts[hunk.b_start], b_cuts[hunk.b_end])
+    i = j = 0
+    for changed in [*across(hunks(a, b), a, lambda sentence: len(sentence) < 4), Hunk(len(a), len(a), len(b), len(b))]:
+        same = [Hunk(i + n, i + n + 1, j + n, j + n + 1) for n in range(changed.a_start - i)]
+        for hunk in same + pair_alike(a, b, changed):
+            found = Hunk(a_cuts[hunk.a_start], a_cuts[hunk.a_end], b_cuts[hunk.b_start], b_cuts[hunk.b_end])
+            if old.keys[found.a_start : found.a_end] != new.keys[found.b_start : found.b_end]:
+                yield found
+        i, j = changed.a_end, changed.b_end
 
 
 def _by_cell(a: list[str], b: list[str], stretch: Hunk) -> list[Hunk]:
@@ -57,7 +65,13 @@ def _by_cell(a: list[str], b: list[str], stretch: Hunk) -> list[Hunk]:
 
 def _sentences(words: Words) -> tuple[list[str], list[int]]:
     cuts = [place for place, kind in words.breaks.items() if kind >= SENTENCE]
-    return [words.wording(start, end) for start, end in pairwise(cuts)], cuts
+    return [_gist(words, start, end) for start, end in pairwise(cuts)], cuts
+
+
+def _gist(words: Words, start: int, end: int) -> str:
+    """What a sentence is known by. A field of front matter is known by its key."""
+    key = field_name(words.keys[start]) if words.places.get(start) == "front_matter" else ""
+    return f"{key}: …" if key else " ".join(words.said(start, end)) or words.keys[start][:3]
 
 
 def pair_alike(a: list[str], b: list[str], changed: Hunk) -> list[Hunk]:
@@ -138,5 +152,5 @@ def _slide_to_breaks(old: Words, new: Words, found: list[Hunk]) -> Iterator[Hunk
 
 
 def _break_strength(words: Words, place: int) -> int:
-    in_code = words.inside.get(place, syntax.PROSE) not in syntax.NOT_CODE
+    in_code = words.places.get(place) == "code"
     return SENTENCE if in_code else words.breaks.get(place, NOTHING)

@@ -3,66 +3,69 @@
 import re
 from itertools import pairwise
 
-from innernet_tui.text.diff import UNSPACED
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.markdown.line_shapes import is_blank, is_indented_code, marker, wraps
+from innernet_tui.text.markdown.line_state import LineKind, LineState, read_line
+from innernet_tui.text.merge.languages import STOPS, is_abbreviation
+from innernet_tui.text.merge.places import Place, place_of
+from innernet_tui.text.merge.tokens import is_link_tail, said, tokens
 
 # What lies before a word, weakest first. A field is a list marker, a table cell or a line's end.
 NOTHING, FIELD, SENTENCE, BLOCK = range(4)
 END = "\n"
 
-_APART = UNSPACED + "。，、！？：；"
-_WORD = re.compile(
-    rf"((?:[^\s`|{_APART}]++|``[^\n]{{1,200}}?``|`[^`\n]{{1,200}}+`|`++)++|[〇一二三四五六七八九十百千万億亿]++|\S)(\s*+)"
-)
-_SENTENCE_END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\bvs)(?<!\b[A-Z])[.!?。！？][\"'”’)*_」]*$")
+_STOPS = frozenset(STOPS)
+_CLOSING = frozenset([*"\"'”’»」』)）]*_", "**", "__", "***"])
 # A line this short was ended on purpose, not by wrapping.
 _SHORT_LINE = 40
-
-
-def _ends_sentence(word: str, following: list[str]) -> bool:
-    abbreviated = len(word) < 6 and word[0].isupper() and any(after[0].isdigit() for after in following)  # Jan. 12
-    return not abbreviated and bool(_SENTENCE_END.search(word[-8:]))
+_ENDED_ON_PURPOSE = re.compile(r"(?::|\\|<br ?/?>| {2})\s*$")
+# An indented line is prose, as under `!!! note`, if it has a run of plain words or ends a sentence.
+_READS_AS_PROSE = re.compile(r"(?: [^\W\d_]++,?){5}|[^\W\d_]\.\s*$|^\s*+[-*+] ")
 
 
 class Words:
-    """A passage as words. `keys[n]` is word `n` as it is compared, and `texts[n]` is that word with the space after
-    it.
+    """A passage as words. `keys[n]` is word `n` as it is compared, and `texts[n]` is that word with the space after it.
 
     Joining `texts` gives the passage back. A line break inside a paragraph is only space, so rewrapping changes no key.
-    Punctuation stays on its word, so a number, URL or code span is never split. A line of code is one word.
+    A word is one of `tokens`, a block's marker, or a whole line of code.
 
-        "- It is\\n  late. Go.\\n"  has the keys  "-", "It", "is", "late.", "Go.", END
+        "- It is\\n  late. Go.\\n"  has the keys  "-", "It", "is", "late", ".", "Go", ".", END
 
-    `breaks[n]` says what lies before word `n`. `inside[n]` says what the block that starts at word `n` is inside.
+    `says[n]` is what word `n` says, which is empty for form. `breaks[n]` is what lies before it. `places[n]` is the
+    place of the block that starts at word `n`. `markers` has the words that are a bullet, number, indent or cell wall.
     """
 
-    __slots__ = ("breaks", "inside", "keys", "texts")
+    __slots__ = ("breaks", "keys", "markers", "places", "says", "texts")
 
-    def __init__(self, lines: list[str], inside: str) -> None:
+    def __init__(self, lines: list[str], state: LineState) -> None:
         self.keys: list[str] = []
         self.texts: list[str] = []
+        self.says: list[str] = []
+        self.markers: set[int] = set()
         self.breaks = {0: BLOCK}
-        self.inside: dict[int, str] = {}
-        wrapped = False
+        self.places: dict[int, Place] = {}
+        wrapped, start = False, 0
+        short_lines: list[int] = []
         for line, following in pairwise([*lines, END]):
             if not wrapped:
-                self.inside[len(self.keys)] = inside
-            was_inside, inside = inside, syntax.after(inside, line)
-            if inside != syntax.PROSE or was_inside not in (syntax.PROSE, syntax.TOP) or syntax.is_indented_code(line):
-                self._close(line.rstrip() + END, line)
+                start = len(self.keys)
+                self.places[start] = place_of(state)
+            kind, state, _ = read_line(state, line)
+            if _is_verbatim(kind, line) or is_blank(line):
+                key = line.rstrip() if _is_verbatim(kind, line) else line.strip()
+                self._close(key + END, line, "" if is_blank(line) else key + END)
+                wrapped = False
                 continue
-            if syntax.is_blank(line):
-                self._close(line.strip() + END, line)
-                continue
-            rest = self._continue(line) if wrapped else self._open(line)
-            self._add_words(rest)
-            wrapped = syntax.wraps(line, following)
-            if not wrapped:
+            self._add_words(self._continue(line) if wrapped else self._open(line))
+            wrapped = wraps(line, following) and not _is_verbatim(read_line(state, following)[0], following)
+            if wrapped and len(line) < _SHORT_LINE:
+                short_lines.append(len(self.keys))
+            elif not wrapped:
                 self.texts[-1] = self.texts[-1][:-1]
+                self._find_sentences(start, short_lines)
                 self.breaks[len(self.keys)] = FIELD
-                self._close(END, END)
-            elif len(line) < _SHORT_LINE:
-                self.breaks[len(self.keys)] = SENTENCE
+                self._close(END, END, "")
+                short_lines = []
+        self.breaks = dict(sorted(self.breaks.items()))
 
     def text(self, start: int, end: int) -> str:
         return "".join(self.texts[start:end])
@@ -71,16 +74,25 @@ class Words:
         """Equal just when the words are. A space would not do as a separator: code spans hold spaces."""
         return END.join(self.keys[start:end])
 
-    def _add(self, key: str, text: str) -> None:
+    def said(self, start: int, end: int) -> list[str]:
+        return list(filter(None, self.says[start:end]))
+
+    def _add(self, key: str, text: str, says: str) -> None:
         self.keys.append(key)
         self.texts.append(text)
+        self.says.append(says)
+
+    def _close(self, key: str, text: str, says: str) -> None:
+        self._add(key, text, says)
+        self.breaks[len(self.keys)] = BLOCK
 
     def _open(self, line: str) -> str:
         """Take a block's indent and marker as one word, and return the rest."""
-        marker = syntax.marker(line)
-        rest = line[len(marker) :].lstrip()
+        opening = marker(line)
+        rest = line[len(opening) :].lstrip()
         if lead := line[: len(line) - len(rest)]:
-            self._add(marker.rstrip() or lead.rstrip(END), lead)
+            self.markers.add(len(self.keys))
+            self._add(opening.rstrip() or lead.rstrip(END), lead, "")
             self.breaks[len(self.keys)] = FIELD
         return rest
 
@@ -90,22 +102,49 @@ class Words:
         return rest
 
     def _add_words(self, text: str) -> None:
-        found = _WORD.findall(text)
+        found = tokens(text)
         start = len(self.keys)
         self.keys += [key for key, _ in found]
         self.texts += map("".join, found)
-        row = text.startswith("|") or " | " in text
-        for n, (key, _) in enumerate(found, start):
-            if not key[-1].isalnum():
-                if key == "|" and row:
-                    self.breaks.setdefault(n, FIELD)
-                    self.breaks[n + 1] = FIELD
-                elif row and key.strip(":").startswith("--") and not key.strip(":-"):
-                    # The length of a table's rule is only spacing.
-                    self.keys[n] = re.sub("-+", "--", key)
-                elif not row and key[-1] != "," and _ends_sentence(key, self.keys[n + 1 : n + 2]):
-                    self.breaks[n + 1] = SENTENCE
+        self.says += map(said, self.keys[start:])
+        if text.startswith("|") or " | " in text:
+            self._find_cells(start)
 
-    def _close(self, key: str, text: str) -> None:
-        self._add(key, text)
-        self.breaks[len(self.keys)] = BLOCK
+    def _find_cells(self, start: int) -> None:
+        is_rule = not "".join(self.keys[start:]).strip("|:-")
+        for n in range(start, len(self.keys)):
+            if self.keys[n] == "|":
+                self.markers.add(n)
+                self.breaks.setdefault(n, FIELD)
+                self.breaks[n + 1] = FIELD
+            elif is_rule:  # its length is only spacing
+                self.keys[n], self.says[n] = re.sub("--+", "--", self.keys[n]), ""
+            elif n - 1 in self.markers and self.keys[n + 1 : n + 2] == ["|"]:  # a dash alone in a cell is its value
+                self.says[n] = self.says[n] or self.keys[n]
+
+    def _find_sentences(self, start: int, short_lines: list[int]) -> None:
+        """Mark the sentences of the paragraph that runs from word `start` to the last. A row has only cells."""
+        keys, end = self.keys, len(self.keys)
+        if "|" in keys[start:] and any(keys[n] == "|" for n in self.markers.intersection(range(start, end))):
+            return
+        stops = [n for n in range(start + 1, end) if keys[n] in _STOPS]
+        has_capitals = bool(stops) and any(key[0].isupper() for key in keys[start:])
+        for stop in stops:
+            n = stop + 1
+            while n < end and not self.texts[n - 1][-1].isspace() and (keys[n] in _CLOSING or is_link_tail(keys[n])):
+                n += 1
+            if n == end or keys[n] in _STOPS or (keys[stop].isascii() and not self.texts[n - 1][-1].isspace()):
+                continue
+            goes_on = has_capitals and keys[n].isalpha() and keys[n].islower() and "\n" not in self.texts[n - 1]
+            if keys[stop] != "." or not (goes_on or is_abbreviation(keys[stop - 1], keys[n])):
+                self.breaks[n] = SENTENCE
+        # Short lines with no stop after them are a list without bullets. Before a stop they may be one sentence.
+        for n in short_lines:
+            if not stops or stops[-1] < n or _ENDED_ON_PURPOSE.search(self.texts[n - 1].partition(END)[0]):
+                self.breaks[n] = SENTENCE
+
+
+def _is_verbatim(kind: LineKind, line: str) -> bool:
+    if kind in ("front_matter", "fence_start", "fenced") or is_indented_code(line):
+        return True
+    return kind == "indented" and not _READS_AS_PROSE.search(line)

@@ -19,14 +19,13 @@ MERGES = {
         "We charge $0.005 per 1k ops. The trial lasts 30 days.\n",
         "sentences",
     ),
-    "words far apart": (
-        "The old plan is sold in every shop.\n",
-        "The new plan is sold in every shop.\n",
-        "The old plan is sold in every store.\n",
-        "The new plan is sold in every store.\n",
-        "words",
+    "a first sentence removed": (
+        "A is one. B is two.\n",
+        "B is two.\n",
+        "A is one. B is 2.\n",
+        "B is 2.\n",
+        "sentences",
     ),
-    "a first sentence removed": ("A is one. B is two.\n", "B is two.\n", "A is one. B is 2.\n", "B is 2.\n", "words"),
     "one addition, linked by one side": (
         "A.\n",
         "A.\n\nSee Plans.\n",
@@ -42,7 +41,7 @@ MERGES = {
         "",
     ),
     "adjacent items": ("- a\n- b\n", "- A\n- b\n", "- a\n- B\n", "- A\n- B\n", "lines"),
-    "adjacent short lines": ("one\ntwo\n", "ONE\ntwo\n", "one\nTWO\n", "ONE\nTWO\n", "sentences"),
+    "adjacent short lines": ("one\ntwo\n", "ONE\ntwo\n", "one\nTWO\n", "ONE\nTWO\n", "capitals"),
     "adjacent lines of code": (
         "```\na = 1\nb = 2\n```\n",
         "```\na = 3\nb = 2\n```\n",
@@ -50,7 +49,7 @@ MERGES = {
         "```\na = 3\nb = 4\n```\n",
         "lines",
     ),
-    "different cells": ("| a | b |\n", "| x | b |\n", "| a | y |\n", "| x | y |\n", "words"),
+    "different cells": ("| a | b |\n", "| x | b |\n", "| a | y |\n", "| x | y |\n", "cells"),
     "rewrapped": (
         "> We charge by the seat and send an invoice each month.\n",
         "> We charge by the seat and\n> send an invoice each month.\n",
@@ -63,15 +62,15 @@ MERGES = {
         "- old plan\n",
         "* new plan\n",
         "- new plan\n",
-        "words",
+        "markup",
     ),
-    "the same edit and one more": ("a teh b c\n", "a the b c\n", "a the c\n", "a the c\n", "and more"),
+    "the same edit and one more": ("a x b c\n", "a y b c\n", "a y c\n", "a y c\n", "hold the other"),
     "a removal inside a removal": (
         "One. Two here. Three.\n",
         "One. Two. Three.\n",
         "One. Three.\n",
         "One. Three.\n",
-        "and more",
+        "no words",
     ),
     "a removal of text that was only marked up": ("a\n\nsee it\n", "a\n\nsee `it`\n", "a\n\n", "a\n\n", "no words"),
     "a new last word and a new sentence": (
@@ -79,7 +78,7 @@ MERGES = {
         "It costs $15.\n",
         "It costs $12. Tax is extra.\n",
         "It costs $15. Tax is extra.\n",
-        "words",
+        "sentences",
     ),
     "a space stripped where words were added": ("* Done: \n", "* Done:\n", "* Done: yes\n", "* Done: yes\n", "spacing"),
     "an item goes before a new section": (
@@ -94,7 +93,7 @@ MERGES = {
         "| net.port | the port | integer |\n",
         "| net.host | the name | text |\n| net.peer | the port | number |\n",
         "| net.peer | the port | integer |\n",
-        "words",
+        "cells",
     ),
     "an edit follows a moved section": (
         TRIAL + PLANS + REFUNDS,
@@ -115,22 +114,22 @@ MERGES = {
         "Read about the [plans](p.md) first.\n",
         "Read about our plans first.\n",
         "Read about our [plans](p.md) first.\n",
-        "words",
+        "markup",
     ),
-    "a renumbered step": ("1. dry it\n", "2. dry it\n", "1. dry them\n", "2. dry them\n", "words"),
+    "a renumbered step": ("1. dry it\n", "2. dry it\n", "1. dry them\n", "2. dry them\n", "markup"),
     "an amount and a link": (
         "It is $12 on all of the plans.\n",
         "It is $15 on all of the plans.\n",
         "It is $12 on all of the [plans](p.md).\n",
         "It is $15 on all of the [plans](p.md).\n",
-        "words",
+        "markup",
     ),
     "cells that look alike": (
         "| a | | 1 | 1 | 2 |\n",
         "| a | | - | 1 | 1 |\n",
         "| a | | 1 | | 2 |\n",
         "| a | | - | | 1 |\n",
-        "words",
+        "cells",
     ),
     "columns widened by each side": (
         "| a | b |\n",
@@ -189,7 +188,6 @@ CONFLICTS = {
     "indented code": ("    a = f(1, 2, 3, 4)\n", "    b = f(1, 2, 3, 4)\n", "    a = f(1, 2, 3, 5)\n"),
     "one task, done and not": ("- a\n", "- a\n- [ ] ship\n", "- a\n- [x] ship\n"),
     "two short rival paragraphs": ("A.\n", "A.\n\nWe use Postgres.\n", "A.\n\nWe use MySQL.\n"),
-    "variants that differ by a space": ("A b.\n", "A list, but b.\n", "A list,but b.\n"),
     "words added to a changed last word": ("## Make dots\n", "## Make lines\n", "## Make dots quickly\n"),
     "two sentences at one place": ("A start.\n", "A start. It is red.\n", "A start. Blue suits it.\n"),
     "two drafts of one item": ("- a\n", "- a\n- we ship it in May\n", "- a\n- we ship it in June\n"),
@@ -366,14 +364,12 @@ def test_a_conflict_is_one_sentence_and_the_rest_of_its_paragraph_merges():
 
 
 def test_each_word_says_which_side_wrote_it():
-    (region,) = merge_text(*MERGES["words far apart"][:3]).regions
-    assert region.result == (
-        ("The ", "base"),
+    (region,) = merge_text("The old plan is sold.\n", "The new plan is sold.\n", "The old plan is *sold*.\n").regions
+    assert [span for span in region.result if span.origin != "base"] == [
         ("new ", "trunk"),
-        ("plan is sold in every ", "base"),
-        ("store.", "branch"),
-        ("\n", "base"),
-    )
+        ("*", "branch"),
+        ("*", "branch"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -401,4 +397,4 @@ def test_a_removed_name_is_found_among_code_spans_of_several_words():
     """The words are a set's, in an order that differs from one process to the next."""
     for number in range(20):
         base = f"Run `a{number} b` or `c d{number}` with `tool` now.\n\nOne.\n\nTwo.\n"
-        assert merge_text(base, "Run it now.\n\nOne.\n\nTwo.\n", base + "\nAlso `tool` is slow.\n").conflicts == 1
+        assert merge_text(base, base.replace("`tool`", "`kit`"), base + "\nAlso `tool` is slow.\n").conflicts == 1

@@ -4,31 +4,36 @@ A guard reads the whole merged page and changes nothing. It yields findings: the
 """
 
 from innernet_tui.model.regions import Region
+from innernet_tui.text.merge.guards.headings import heading_changed
+from innernet_tui.text.merge.guards.moved_lines import filed_two_ways, moved_two_ways
+from innernet_tui.text.merge.guards.names import removed_name_used
 from innernet_tui.text.merge.guards.repeats import moved_and_removed, repeated_text
 from innernet_tui.text.merge.guards.rivals import rival_additions
 from innernet_tui.text.merge.guards.structure import (
     blank_line_filled,
-    broken_markup,
     columns_changed,
+    fence_left_open,
     list_form_changed,
     parent_removed,
     prose_in_new_fence,
-    removed_name_used,
 )
 from innernet_tui.text.merge.guards.unchecked import UncheckedMerge
 from innernet_tui.text.merge.regions import Side, group_regions
 
 _GUARDS = (
+    moved_two_ways,
+    filed_two_ways,
     rival_additions,
     repeated_text,
     moved_and_removed,
     removed_name_used,
     parent_removed,
+    heading_changed,
     list_form_changed,
     columns_changed,
     blank_line_filled,
     prose_in_new_fence,
-    broken_markup,
+    fence_left_open,
 )
 
 

@@ -9,13 +9,16 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from innernet_tui.text.diff import split_lines
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.markdown.inline import DEFINITION
+from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, marker, rank
+from innernet_tui.text.markdown.line_state import read_line
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
+from innernet_tui.text.merge.places import first_state
 from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
 from innernet_tui.text.merge.subjects import OPEN, normal_name, sentences, subjects
 
 _NAMED = re.compile(
-    r"[ \t>]*+(?:#{1,6} +(?P<heading>.+)|(?P<link>\[[^]\n]+\]):|\|(?P<row>[^|\w]*+\w[^|\n]*+)\||(?P<step>\d+)[.)] "
+    rf"[ \t>]*+(?:(?P<link>{DEFINITION})|\|(?P<row>[^|\w]*+\w[^|\n]*+)\||(?P<step>\d+)[.)] "
     r"|(?P<key>[\w-]+)(?::\s*$| = ))"
 )
 _REFERENCE = "["
@@ -86,33 +89,37 @@ def _names_replaced(base: str, text: str) -> set[str]:
 
 def _names_of(line: str) -> set[str]:
     """What a line is about: its heading, link reference, first cell, step number or key, or else its subjects."""
+    lead = marker(line)
+    if rank(line) < PARAGRAPH:
+        title = line[len(lead) :].strip()
+        return {normal_name(title) or title} if title else set()
     if named := _NAMED.match(line):
         name = named[named.lastgroup or 0].strip().casefold()
-        return {name if named["link"] else normal_name(name) or name}
-    marker = syntax.marker(line)
-    return subjects(line[len(marker) :], item=bool(marker.strip("> \t")))
+        return {name[:-1] if named["link"] else normal_name(name) or name}
+    return subjects(line[len(lead) :], item=bool(lead.strip("> \t")))
 
 
 def _scoped_names(text: str, names: set[str]) -> Iterator[tuple[_ScopedName, int]]:
     """Each line outside code that has one of `names`, and its offset."""
     above: list[tuple[int, str]] = []
-    inside, offset, header, previous = syntax.TOP, 0, "", ""
+    state, offset, header, previous = first_state(text), 0, "", ""
     for line in split_lines(text):
         if not line.startswith("|"):
             header = ""
         elif not line.strip("|:- \r\n"):
             header = previous
-        if inside == syntax.FRONT_MATTER and line.rstrip() == "---":
+        kind, state, _ = read_line(state, line)
+        if kind == "front_matter" and not state.front_matter:
             above = []
-        elif inside in syntax.NOT_CODE and not syntax.is_blank(line):
-            rank = syntax.rank(line)
-            while above and above[-1][0] >= rank:
+        elif kind not in ("fence_start", "fenced") and not is_blank(line):
+            depth = rank(line)
+            while above and above[-1][0] >= depth:
                 above.pop()
             for name in sorted(names & _names_of(line)):
                 yield (
                     _ScopedName(() if name[0] == _REFERENCE else (*(title for _, title in above), header), name),
                     offset,
                 )
-            if rank != syntax.PARAGRAPH or line.rstrip().endswith(":"):
-                above.append((rank, line))
-        inside, offset, previous = syntax.after(inside, line), offset + len(line), line
+            if depth != PARAGRAPH or line.rstrip().endswith(":"):
+                above.append((depth, line))
+        offset, previous = offset + len(line), line

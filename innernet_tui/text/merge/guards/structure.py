@@ -2,50 +2,20 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
 from innernet_tui.text.diff import split_lines
-from innernet_tui.text.lines import may_have_fence
-from innernet_tui.text.merge import syntax
+from innernet_tui.text.markdown.blocks import fences
+from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineState, after_lines, may_have_fence
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
-from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
+from innernet_tui.text.merge.regions import SIDES, side_of
+from innernet_tui.text.merge.tokens import MARKUP, WORD
 
-_NAME = re.compile(r"`[^`\n]{1,200}`|\[(?![xX]\])\^?[\w-]{1,99}\](?!\()|[$€£¥#]?\w+(?:[-./]\w+)*%?")
-_SURELY_A_NAME = re.compile(r"[`\[$€£¥#]|.*[\d_]|.+[A-Z]")
 _BULLET = re.compile(r"[ \t]*[-*+] ")
-_HEADER = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
+TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
 _MOST_NEIGHBOURS = 30
-_MOST_SEARCHES = 500
-
-
-def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
-    """A name or number that one side took off the page altogether, and that the other side's new text uses."""
-    for remover in SIDES:
-        names, searches = _names_removed(merge, remover), _MOST_SEARCHES
-        for n, region in merge.changed_by[OTHER[remover]].items() if names else ():
-            for name in sorted(names.intersection(_NAME.findall(merge.results[n]))):
-                if searches and merge.results[n].count(name) > region.base.count(name):
-                    searches -= 1
-                    if not re.search(rf"{re.escape(name)}(?!\w|[-./]\d)", merge.pages[remover]):
-                        yield [n], f"uses {name[:40]}, which the other side removed or renamed"
-
-
-def _names_removed(merge: UncheckedMerge, side: Side) -> set[str]:
-    """Code, link references, numbers, words with inner capitals, and words whose case changed more than once."""
-    regions = merge.changed_by[side].values()
-    before = Counter("\n".join([region.base for region in regions]).split())
-    after = "\n".join([side_of(region, side) for region in regions]).split()
-    # A line each, or the back ticks of words that happen to follow one another would pair up.
-    gone = Counter(_NAME.findall("".join(f"{word}\n" * min(before[word], 2) for word in before.keys() - after)))
-    come = set(_NAME.findall("\n".join(set(after) - before.keys())))
-    recased = set(map(str.casefold, come.difference(gone)))
-    return {
-        name
-        for name in gone.keys() - come
-        if len(name) > 2 and (_SURELY_A_NAME.match(name) or (gone[name] > 1 and name.casefold() in recased))
-    }
 
 
 def parent_removed(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -54,28 +24,32 @@ def parent_removed(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk removes "- b" and the branch adds " - b1" under it, which would become a child of "- a".
     """
     for n, side, first_line in merge.additions:
-        rank, above = syntax.rank(first_line), _neighbours(merge, n, -1)
+        depth, above = rank(first_line), _neighbours(merge, n, -1)
         for count, m in enumerate(above, 1):
             versions = side_of(merge.regions[m], side), merge.results[m]
-            had, has = (min(map(syntax.rank, _lines(text)), default=rank) for text in versions)
-            if syntax.PARAGRAPH != had < min(rank, has) and has >= min(rank, syntax.PARAGRAPH):
+            had, has = (min(map(rank, _lines(text)), default=depth) for text in versions)
+            if PARAGRAPH != had < min(depth, has) and has >= min(depth, PARAGRAPH):
                 yield [n, *above[:count]], "one side added under what the other removed"
-            if syntax.PARAGRAPH != min(had, has) < rank:
+            if PARAGRAPH != min(had, has) < depth:
                 break
 
 
 def list_form_changed(merge: UncheckedMerge) -> Iterator[Finding]:
-    """A row or item added to a table or list that the other side gave another form.
+    """A line added to a table, list or block of code that the other side gave another form.
 
     Trunk adds a third column to every row, and the branch adds a row of two.
     """
     for n, side, first_line in merge.additions:
-        if form := _form(first_line):
-            near = [m for step in (-1, 1) for m in _neighbours(merge, n, step)[:1]]
-            before = {_form(line) for m in near for line in _lines(side_of(merge.regions[m], side))}
-            after = {_form(line) for m in near for line in _lines(merge.results[m])}
-            if form in before and after and form not in after:
-                yield [n], "the other side changed the form of this list or table"
+        near = [m for step in (-1, 1) for m in _neighbours(merge, n, step)[:1]]
+        if not _is_listed(first_line):  # then the lines that touch it count, if they still have their words
+            near = [
+                m for m in near if abs(m - n) == 1 and _reindents(side_of(merge.regions[m], side), merge.results[m])
+            ]
+        form = _form(first_line)
+        before = {_form(line) for m in near for line in _lines(side_of(merge.regions[m], side))}
+        after = {_form(line) for m in near for line in _lines(merge.results[m])}
+        if form in before and after and form not in after:
+            yield [n], "the other side changed the form of the lines around this"
 
 
 def columns_changed(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -92,10 +66,10 @@ def columns_changed(merge: UncheckedMerge) -> Iterator[Finding]:
 
 def _headers(texts: list[str], wanted: list[int]) -> Iterator[list[str]]:
     """The words of the last table header above each of the `wanted` texts."""
-    starts, found = [0, *accumulate(map(len, texts))], list(_HEADER.finditer("".join(texts)))
+    starts, found = [0, *accumulate(map(len, texts))], list(TABLE_HEAD.finditer("".join(texts)))
     for n in wanted:
         above = bisect_left(found, starts[n], key=re.Match.start)
-        yield syntax.WORD.findall(syntax.MARKUP.sub("", found[above - 1][1]).casefold()) if above else []
+        yield WORD.findall(MARKUP.sub("", found[above - 1][1]).casefold()) if above else []
 
 
 def blank_line_filled(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -105,9 +79,9 @@ def blank_line_filled(merge: UncheckedMerge) -> Iterator[Finding]:
     text and make it a heading.
     """
     for n, side, first_line in merge.additions:
-        if n - 1 in merge.settled and not _form(first_line) and merge.results[n].startswith(first_line):
+        if n - 1 in merge.settled and not _is_listed(first_line) and merge.results[n].startswith(first_line):
             above = "".join(split_lines(merge.results[n - 1])[-1:])
-            filled = side_of(merge.regions[n - 1], side) in ("\n", "\r\n") and not syntax.is_blank(above)
+            filled = side_of(merge.regions[n - 1], side) in ("\n", "\r\n") and not is_blank(above)
             # Lines that open alike, such as link references, make a list.
             if filled and above[:1] != first_line[:1]:
                 yield [n - 1, n], "together the edits would join two paragraphs"
@@ -118,15 +92,10 @@ def prose_in_new_fence(merge: UncheckedMerge) -> Iterator[Finding]:
     if not any(map(may_have_fence, merge.results.values())):
         return
     for side in SIDES:
-        written = merged = syntax.TOP
+        written = merged = NOTHING_OPEN
         for n, region in enumerate(merge.regions):
             text = side_of(region, side)
-            if (
-                written in syntax.NOT_CODE
-                and merged not in syntax.NOT_CODE
-                and n in merge.changed_by[side]
-                and _is_prose(text)
-            ):
+            if not written.fence and merged.fence and n in merge.changed_by[side] and _is_prose(text):
                 yield [n], "the other side made this a code block"
             result = merge.results.get(n, text)
             written, merged = _after(written, text), _after(merged, result)
@@ -136,19 +105,24 @@ def _is_prose(text: str) -> bool:
     return bool(text.strip()) and not may_have_fence(text)
 
 
-def _after(inside: str, text: str) -> str:
-    return syntax.after_all(inside, split_lines(text)) if may_have_fence(text) else inside
+def _after(state: LineState, text: str) -> LineState:
+    return after_lines(state, split_lines(text))
 
 
-def broken_markup(merge: UncheckedMerge) -> Iterator[Finding]:
-    """Brackets, emphasis or fences that pair up on each side but not in the result."""
-    why = "together the edits would break the markup"
-    for n, region in merge.woven.items():
-        if syntax.marks(merge.results[n]) not in (syntax.marks(region.trunk), syntax.marks(region.branch)):
-            yield [n], why
-    ours, theirs = (_fences("\n".join([side_of(region, side) for region in merge.settled.values()])) for side in SIDES)
-    if ours == theirs != _fences("\n".join(merge.results.values())):
-        yield [n for n, text in merge.results.items() if _fences(text) != _fences(merge.regions[n].base)], why
+def fence_left_open(merge: UncheckedMerge) -> Iterator[Finding]:
+    """Each side closed one fence at a different place, so the second closing line opens another."""
+    fenced = [n for n, text in merge.results.items() if may_have_fence(text) or may_have_fence(merge.regions[n].base)]
+    if not all(any(n in merge.changed_by[side] for n in fenced) for side in SIDES):
+        return
+    for side in SIDES:
+        merged = "".join(merge.results.get(n, side_of(region, side)) for n, region in enumerate(merge.regions))
+        if _unclosed(merged) <= max(map(_unclosed, merge.pages.values())):
+            return
+    yield fenced, "together the edits would leave a code block open"
+
+
+def _unclosed(page: str) -> int:
+    return sum(block.is_unclosed for block in fences(page))
 
 
 def _neighbours(merge: UncheckedMerge, n: int, step: int) -> list[int]:
@@ -163,15 +137,19 @@ def _neighbours(merge: UncheckedMerge, n: int, step: int) -> list[int]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in split_lines(text) if not syntax.is_blank(line)]
+    return [line for line in split_lines(text) if not is_blank(line)]
+
+
+def _is_listed(line: str) -> bool:
+    return line.startswith("|") or bool(_BULLET.match(line))
+
+
+def _reindents(was: str, now: str) -> bool:
+    return [line.lstrip("> \t") for line in split_lines(was)] == [line.lstrip("> \t") for line in split_lines(now)]
 
 
 def _form(line: str) -> str:
-    """A row's columns, or an item's indent and bullet."""
+    """A row's columns, an item's indent and bullet, or else the line's indent and quote marks."""
     if line.startswith("|"):
         return "|" * (line.count("|") - line.count("\\|"))
-    return bullet[0] if (bullet := _BULLET.match(line)) else ""
-
-
-def _fences(text: str) -> int:
-    return (text.count("```") + text.count("~~~")) % 2
+    return bullet[0] if (bullet := _BULLET.match(line)) else line[: len(line) - len(line.lstrip("> \t"))]

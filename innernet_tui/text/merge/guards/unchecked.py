@@ -6,8 +6,9 @@ from itertools import filterfalse
 
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import split_lines
+from innernet_tui.text.markdown.headings import headings
+from innernet_tui.text.markdown.line_shapes import is_blank
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
-from innernet_tui.text.merge.syntax import is_blank
 
 # Regions that are wrong together, and why.
 Finding = tuple[Iterable[int], str]
@@ -36,6 +37,10 @@ class UncheckedMerge:
             if region.base and self.results[n] not in (region.trunk, region.branch)
         }
 
+    def changes_headings(self, side: Side) -> bool:
+        """Whether the regions that this side changed hold other headings than they did, or hold them elsewhere."""
+        return any(_titles(region.base) != _titles(side_of(region, side)) for region in self.changed_by[side].values())
+
     @cached_property
     def additions(self) -> list[tuple[int, Side, str]]:
         """The regions in which one side added whole lines and removed none: index, side and first line of text."""
@@ -48,3 +53,8 @@ class UncheckedMerge:
                     if first_line:
                         found.append((n, side, first_line))
         return found
+
+
+def _titles(text: str) -> list[tuple[int, str]]:
+    """A region may hold an underline without its title, so a line of text is put above it."""
+    return [heading[:2] for heading in headings(f"text\n{text}")]

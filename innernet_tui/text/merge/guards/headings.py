@@ -1,0 +1,122 @@
+"""Guards for text whose meaning comes from the heading above it."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from innernet_tui.text.markdown.headings import Heading, headings
+from innernet_tui.text.markdown.inline import ANGLED, DEFINITION
+from innernet_tui.text.merge.guards.structure import TABLE_HEAD
+from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
+from innernet_tui.text.merge.languages import NEGATION, same_words
+from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
+from innernet_tui.text.merge.subjects import sentences
+from innernet_tui.text.merge.tokens import WORD, said_in
+
+# A section's number, as in "2.1. Plans", and an anchor or class, as in "Plans {#plans}".
+_NOT_THE_TITLE = re.compile(
+    r"^(?:\d+\.)*\d{1,2}[.)] +(?=\D)|^\d{1,2}(?:\.\d{1,2})? +(?=[A-Z])|\{[#.:][^{}]*\}$|<[^<>]*>"
+)
+_NOT_SHOWN = re.compile(rf"^[ >]*(?:{DEFINITION}|\{{[:%]).*|{ANGLED}")
+_ARTICLES = {"a", "an", "the"}
+
+
+class _Outline:
+    """One version of the page, given region by region."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = texts
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self.texts))]
+
+    @cached_property
+    def _paths(self) -> tuple[list[int], list[list[Heading]]]:
+        found = headings("".join(self.texts))
+        # A page's one title is over all of its text, so it tells nothing about the text of a section.
+        has_title = len(found) > 1 and all(heading.level > found[0].level for heading in found[1:])
+        paths: list[list[Heading]] = [[]]
+        for heading in found:
+            above = (outer for outer in paths[-1] if not (has_title and outer is found[0]))
+            paths.append([*(outer for outer in above if outer.level < heading.level), heading])
+        return [heading.start for heading in found], paths
+
+    def titles_over(self, n: int, text: str) -> list[list[str]] | None:
+        """The words of the headings over `text` in region `n`, from the top down, with its own if it is one."""
+        at = self.texts[n].find(text)
+        if at < 0:
+            return None
+        starts, paths = self._paths
+        path = paths[bisect_right(starts, self._starts[n] + at)]
+        return [said_in(_NOT_THE_TITLE.sub("", heading.title)) for heading in path]
+
+
+def heading_changed(merge: UncheckedMerge) -> Iterator[Finding]:
+    """New text that would land under other headings than its writer put it under.
+
+    The branch adds a fix under "Unreleased", and trunk makes that heading "1.1.0" or puts "1.1.0" below it.
+    """
+    for side in SIDES:
+        if not merge.changes_headings(OTHER[side]):
+            continue
+        written = _Outline([side_of(region, side) for region in merge.regions])
+        merged = _Outline([merge.results.get(n, text) for n, text in enumerate(written.texts)])
+        for n, region in merge.changed_by[side].items():
+            if region.group:
+                continue  # a move, which an edit of its heading may have followed
+            for sentence in _new_sentences(side_of(region, side), region.base, side_of(region, OTHER[side])):
+                meant, got = written.titles_over(n, sentence), merged.titles_over(n, sentence)
+                if meant is None or got is None:
+                    continue
+                # A sentence in an old paragraph goes with that paragraph when its heading is only taken away.
+                if not (_same_place(meant, got) or (region.base.strip() and got == meant[: len(got)])):
+                    yield [n], "the other side changed the heading above this"
+                    break
+
+
+def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
+    """The sentences that a side added to what the other side has. An edit of an old sentence is none.
+
+    Nor is a rewrite: it leaves no more sentences than there were, and stays where the other side put the old ones.
+    """
+    now, was = (
+        [sentence for sentence in sentences(TABLE_HEAD.sub("", side)) if _is_shown(sentence)] for side in (text, base)
+    )
+    old = Counter(WORD.findall(base.casefold()))
+    for sentence in now if len(now) > len(was) else ():
+        words = Counter(WORD.findall(sentence.casefold()))
+        new = words - old
+        old -= words
+        if 2 * new.total() > words.total() and sentence not in other:
+            yield sentence
+
+
+def _is_shown(sentence: str) -> bool:
+    return bool(WORD.search(_NOT_SHOWN.sub("", sentence)))
+
+
+def _same_place(meant: list[list[str]], got: list[list[str]]) -> bool:
+    """The nearest heading must mean the same. Those further up may have gone, but none may be new."""
+    if not (meant and got):
+        return not got and not meant
+    outer = iter(meant[:-1])
+    return _means_the_same(meant[-1], got[-1]) and all(
+        any(_means_the_same(was, now) for was in outer) for now in got[:-1]
+    )
+
+
+def _means_the_same(was: list[str], now: list[str]) -> bool:
+    """A title may be respelt, or widened: "Health insurance" still fits under "Health and life insurance".
+
+    A word more narrows it ("Old plans"), and a word less may turn it round ("Not allowed").
+    """
+    if same_words(was, now):
+        return True
+    old, new = ({word.casefold().removesuffix("s") for word in title} - _ARTICLES for title in (was, now))
+    added = new - old
+    is_plain = all(word.isalpha() and not re.fullmatch(NEGATION, word) for word in added - {"&"})
+    return old <= new and (not added or (is_plain and not added.isdisjoint(("and", "&"))))

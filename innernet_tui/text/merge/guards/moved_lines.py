@@ -1,0 +1,81 @@
+"""The guard against one line that the two sides sent different ways."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from innernet_tui.model.regions import Region
+from innernet_tui.text.diff import split_lines
+from innernet_tui.text.markdown.headings import sections
+from innernet_tui.text.markdown.line_shapes import marker
+from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
+from innernet_tui.text.merge.regions import SIDES, Side, side_of
+from innernet_tui.text.merge.tokens import WORD
+
+_TWO_PLACES = "each side moved this to a different place"
+
+
+def moved_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
+    """A line that both sides took from its place, and that comes back somewhere for only one of them.
+
+    Trunk moves "- Fix login" to Doing and the branch moves it to Done. Both removals agree and both additions are
+    clean, so the page would have the task twice. Had the branch removed it, trunk's move would bring it back.
+    """
+    left = {
+        line: n
+        for n in merge.changed_by["trunk"].keys() & merge.changed_by["branch"].keys()
+        for line in _lines(merge.regions[n].base).keys()
+        - _lines(merge.regions[n].trunk)
+        - _lines(merge.regions[n].branch).keys()
+    }
+    if not left:
+        return
+    arrived = {side: _arrivals(merge, side, left) for side in SIDES}
+    moved = arrived["trunk"].keys() | arrived["branch"].keys()
+    in_base = _lines("".join(region.base for region in merge.regions)) if moved else Counter()
+    for line in sorted(line for line in moved if in_base[line] == 1):
+        places = [arrived[side][line] for side in SIDES if line in arrived[side]]
+        if len(set(places)) == 2:
+            yield [left[line], *places], _TWO_PLACES
+        elif len(places) == 1 and not merge.regions[left[line]].group:  # in a group, an edit has followed the move
+            yield [left[line], *places], "one side removed text that the other moved"
+
+
+def _arrivals(merge: UncheckedMerge, side: Side, left: dict[str, int]) -> dict[str, int]:
+    return {
+        line: n
+        for n, region in merge.changed_by[side].items()
+        for line in _lines(side_of(region, side))
+        if line in left
+    }
+
+
+def filed_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
+    """A line that each side has under another heading than it had, where the diff saw the heading move instead."""
+    if not any(map(merge.changes_headings, SIDES)):
+        return
+    old, ours, theirs = map(_filed, ("".join(region.base for region in merge.regions), *merge.pages.values()))
+    for line, was in old.items():
+        here, there = ours.get(line, was), theirs.get(line, was)
+        if len({was, here, there}) == 3:
+            yield [n for n, region in merge.settled.items() if _holds(region, line)], _TWO_PLACES
+
+
+def _holds(region: Region, line: str) -> bool:
+    return any(line in _lines(text) for text in region[1:4])
+
+
+def _filed(page: str) -> dict[str, str]:
+    """The title over each line that the page has once."""
+    count = _lines(page)
+    return {
+        line: section.path[-1].casefold()
+        for section in sections(page)
+        for line in _lines(page[section.start : section.end].partition("\n")[2])
+        if section.path and count[line] == 1
+    }
+
+
+def _lines(text: str) -> Counter[str]:
+    """Lines by their words, since a line that moves often gets another bullet, number or tick."""
+    bare = (line[len(marker(line)) :].lstrip().removeprefix("[x]") for line in split_lines(text.casefold()))
+    return Counter(words for line in bare if (words := " ".join(WORD.findall(line))))

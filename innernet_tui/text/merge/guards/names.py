@@ -1,0 +1,88 @@
+"""The guard against new text that still uses a name, path or number which the other side replaced."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from innernet_tui.text.diff import hunks
+from innernet_tui.text.markdown.inline import CODE_SPAN, DEFINITION
+from innernet_tui.text.markdown.line_shapes import marker
+from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
+from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
+
+_NAME = re.compile(rf"{CODE_SPAN}|\[(?![xX]\])\^?[\w-]{{1,99}}\](?!\()|[$€£¥#]?\w++(?:[-./]\w++|(?<=\d),\d++)*+%?")
+_SURELY_A_NAME = re.compile(r"[`\[$€£¥#]|.*[\d_]|.*[a-z].*[A-Z]|[A-Z]{3}|.*\w\w[./]\w\w")
+# Words in capitals or code marks that name nothing.
+_ORDINARY = re.compile(
+    r"`?(?:must|shall|should|may|not|all|and|any|only|never|note|todo|yes|no|true|false|null|none|and/or)`?",
+    re.IGNORECASE,
+)
+_SMALL_CELL = re.compile(r"\| *+\d\d? *+(?=\|)")
+_DEFINED = re.compile(rf"^ *({DEFINITION})", re.MULTILINE)
+# An edit of more names than this on a side is a rewrite, in which nothing takes the place of any one name.
+_LONGEST_REPLACEMENT = 4
+
+
+def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
+    """A name that one side replaced and no longer has on the page, and that the other side's new text uses.
+
+    Trunk turns every `get_user` into `load_user`, and the branch adds a line that calls `get_user`. A name that only
+    went with the sentence around it is no alarm, unless it was a link's definition.
+    """
+    for remover in SIDES:
+        user = OTHER[remover]
+        gone = _gone(merge, remover)
+        uses = {
+            n: used
+            for n, region in (merge.changed_by[user].items() if gone else ())
+            if not gone.isdisjoint(_names(merge.results[n]))
+            and (used := gone.intersection(Counter(_names(merge.results[n])) - Counter(_names(region.base))))
+        }
+        if not uses:
+            continue
+        page = merge.pages[remover]
+        unmarked = (f"`{word}`" for word in _words(page))  # taking the code marks off a word replaces nothing
+        stale = _replaced(merge, remover).difference(_names(page), unmarked)
+        for n, used in uses.items():
+            if used & stale:
+                yield [n], f"uses {min(used & stale)[:40]}, which the other side removed or replaced"
+
+
+def _gone(merge: UncheckedMerge, side: Side) -> set[str]:
+    """The names in the lines that a side changed which are not in what it made of them. It spares the diffs."""
+    regions = merge.changed_by[side].values()
+    before = set("\n".join([region.base for region in regions]).split("\n"))
+    after = set("\n".join([side_of(region, side) for region in regions]).split("\n"))
+    return set(_names("\n".join(before - after))).difference(_names("\n".join(after - before)))
+
+
+def _replaced(merge: UncheckedMerge, side: Side) -> set[str]:
+    found: set[str] = set()
+    for region in merge.changed_by[side].values():
+        found.update(label[:-1] for label in _DEFINED.findall(region.base))
+        old, new = _words(region.base), _words(side_of(region, side))
+        for i, i_end, j, j_end in hunks(old, new):
+            if j < j_end and max(i_end - i, j_end - j) <= _LONGEST_REPLACEMENT:
+                found.update(name for word in old[i:i_end] for name in _names_in(word))
+    return found
+
+
+def _words(text: str) -> list[str]:
+    """The words of a text, less the numbers of its steps and the small numbers that fill a table's cell."""
+    text = _SMALL_CELL.sub("|", text)
+    return [word for line in text.split("\n") for word in _NAME.findall(line, len(marker(line)))]
+
+
+def _names(text: str) -> list[str]:
+    return [name for word in _words(text) for name in _names_in(word)]
+
+
+@lru_cache(maxsize=20_000)
+def _names_in(word: str) -> tuple[str, ...]:
+    """A name, with or without code marks, and the folders that it lies in if it is a path."""
+    if not _SURELY_A_NAME.match(word) or _ORDINARY.fullmatch(word):
+        return ()
+    name = word.strip("`")
+    folders = (name[: slash.end()] for slash in re.finditer(r"(?<=\w)/", name[:200]))
+    return (name if _SURELY_A_NAME.match(name) else word), *folders

@@ -1,0 +1,98 @@
+"""Cut a piece into parts: each is one side's edit, or edits of both sides that cannot be applied apart."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from innernet_tui.text.diff import Hunk
+from innernet_tui.text.merge.languages import STOPS, same_words
+from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.tokens import PAUSES
+from innernet_tui.text.merge.words import BLOCK, END, SENTENCE, Words
+
+# Where both sides put something in at one place: closing marks go first, and opening marks or a last stop go last.
+_CLOSES, _WORDS, _FOLLOWS = range(3)
+
+
+class _Edit(NamedTuple):
+    hunk: Hunk
+    side: int
+    new: Words
+    is_form: bool  # only punctuation, markup or spelling, within a line
+    has_marker: bool
+    order: int
+
+
+def parts_of(piece: Piece) -> Iterator[Piece]:
+    old, sides = piece.base.words, (piece.trunk, piece.branch)
+    edits = [_edit(old, hunk, side, version.words) for side, version in enumerate(sides) for hunk in version.edits]
+    groups: list[list[_Edit]] = []
+    for edit in sorted(edits, key=lambda edit: (*edit.hunk[:2], edit.order, edit.side)):
+        near = range(max(len(groups) - 2, 0), len(groups))
+        tangled = (n for n in near for rival in groups[n] if rival.side != edit.side and _tangled(old, rival, edit))
+        first = next(tangled, len(groups))
+        groups[first:] = [[*chain.from_iterable(groups[first:]), edit]]
+    ahead = [version.start - piece.base.start for version in sides]
+    for group in groups:
+        start, end = group[0].hunk.a_start, max(edit.hunk.a_end for edit in group)
+        versions = []
+        for side, version in enumerate(sides):
+            own, first = [edit.hunk for edit in group if edit.side == side], start + ahead[side]
+            ahead[side] = own[-1].b_end - own[-1].a_end if own else ahead[side]
+            versions.append(WordRange(version.words, first, end + ahead[side], own))
+        yield Piece(WordRange(old, start, end, []), versions[0], versions[1], piece.trunk_wraps)
+
+
+def _edit(old: Words, hunk: Hunk, side: int, new: Words) -> _Edit:
+    is_form = _is_form(old, hunk, new)
+    has_marker = not (old.markers.isdisjoint(range(*hunk[:2])) and new.markers.isdisjoint(range(*hunk[2:])))
+    order = _WORDS
+    if is_form and not has_marker and hunk.a_start == hunk.a_end:
+        first = new.keys[hunk.b_start]
+        joins_next = not new.texts[hunk.b_end - 1][-1].isspace() and new.keys[hunk.b_end] != END
+        joins_last = hunk.b_start and not new.texts[hunk.b_start - 1][-1].isspace()
+        if first in STOPS + PAUSES:
+            order = _FOLLOWS if new.keys[hunk.b_end] == END else _WORDS
+        else:
+            order = _CLOSES if joins_last else _FOLLOWS if joins_next else _WORDS
+    return _Edit(hunk, side, new, is_form, has_marker, order)
+
+
+def _is_form(old: Words, hunk: Hunk, new: Words) -> bool:
+    if any(key[-1] == END for key in old.keys[hunk.a_start : hunk.a_end] + new.keys[hunk.b_start : hunk.b_end]):
+        return False
+    was, now = old.said(*hunk[:2]), new.said(*hunk[2:])
+    if was == now:
+        return True
+    # A capital that opens a sentence, part of a name, and "a" or "an" all depend on the words beside them.
+    return same_words(was, now) and len(was[0]) > 2 and was[0].islower() and not (now[0].istitle())
+
+
+def _tangled(old: Words, first: _Edit, second: _Edit) -> bool:
+    """Whether two sides' edits overlap, or touch so that one may depend on the other. `first` starts no later."""
+    a, b = first.hunk, second.hunk
+    if b.a_start != a.a_end:
+        return b.a_start < a.a_end
+    if a.a_start == b.a_end:  # both put something in here
+        alike = first.new.keys[a.b_start : a.b_end], second.new.keys[b.b_start : b.b_end]
+        return first.order == second.order or not set(alike[0]).isdisjoint(alike[1])
+    # Form goes with whatever words now stand beside it. But words that were removed take their marks along, and the
+    # other side's edit may have that mark already.
+    for form, other in (first, second), (second, first):
+        if form.has_marker and other.hunk.a_start == other.hunk.a_end:
+            continue  # words put in beside a new cell wall could belong on either side of it
+        own = form.new.keys[form.hunk.b_start : form.hunk.b_end]
+        if form.is_form and other.hunk.b_start < other.hunk.b_end:
+            edge = other.new.keys[other.hunk.b_start if form is first else other.hunk.b_end - 1]
+            return edge in own or edge[-1] == END
+        if form.is_form and own and all(form.new.says[form.hunk.b_start : form.hunk.b_end]):
+            return False
+    kinds = old.breaks.get(a.a_end), first.new.breaks.get(a.b_end), second.new.breaks.get(b.b_start)
+    if None in kinds or a.a_start == b.a_start:
+        return True
+    if BLOCK in kinds:
+        return kinds != (BLOCK, BLOCK, BLOCK)
+    # At a sentence's or a field's edge, neither edit may take away what the other follows on from.
+    removes = a.b_start == a.b_end or b.b_start == b.b_end
+    same_stop = first.new.keys[a.b_end - 1] == old.keys[a.a_end - 1]
+    return removes or (kinds[2] == SENTENCE and not same_stop)

@@ -1,0 +1,156 @@
+"""An edit of form merges with the other side's edit of the words. Two edits of one sentence's words never do."""
+
+import pytest
+
+from innernet_tui.text.merge import merge_text
+
+
+def merged(base, one, other):
+    texts = [f"{text}\n" for text in (base, one, other)]
+    result = merge_text(*texts).text
+    assert result == merge_text(texts[0], texts[2], texts[1]).text
+    return result and result[:-1]
+
+
+@pytest.mark.parametrize(
+    ("base", "form", "words", "result"),
+    [
+        ("A job doesn’t run.", "A job doesn't run.", "A task doesn’t run.", "A task doesn't run."),
+        ("Use, fix and share.", "Use, fix, and share.", "Use, copy and share.", "Use, copy, and share."),
+        ('Say "go" now.', "Say “go” now.", 'Say "stop" now.', "Say “stop” now."),
+        ("Ship on Friday.", "Ship on **Friday**.", "Ship on Monday.", "Ship on **Monday**."),
+        ("Ship _this_ week.", "Ship *this* week.", "Ship _next_ week.", "Ship *next* week."),
+        ("Ship in May", "Ship in May.", "Ship in May or June", "Ship in May or June."),
+        ("See [the guide](a).", "See [the guide](b).", "See [our book](a).", "See [our book](b)."),
+        ("See [the guide](a).", "See the guide.", "See [our guide](a).", "See our guide."),
+        ("Run make today.", "Run `make` today.", "Run make daily.", "Run `make` daily."),
+        ("We recieve mail daily.", "We receive mail daily.", "We recieve mail weekly.", "We receive mail weekly."),
+        ("The sub-folder is old.", "The subfolder is old.", "The sub-folder is new.", "The subfolder is new."),
+        ("Ask github for it.", "Ask GitHub for it.", "Ask github for help.", "Ask GitHub for help."),
+        ("However we ship.", "However, we ship.", "we ship.", "we ship."),
+        ("We ship red and blue cars", "We ship red, and blue cars.", "Nothing is sold.", "Nothing is sold."),
+        ("We ship very old cars.", "We ship *very old* cars.", "We ship very few.", "We ship very few."),
+        ("A b.", "A list,but b.", "A list, but b.", "A list, but b."),
+        ("```\nx = 1\n```", "```\n  x = 1\n```", "```\nx = 2\n```", "```\n  x = 2\n```"),
+    ],
+)
+def test_form_merges_with_words(base, form, words, result):
+    assert merged(base, form, words) == result
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("admins", "interns"),
+        ("increase", "decrease"),
+        ("hire", "fire"),
+        ("now", "not"),
+        ("can", "can't"),
+        ("safe", "unsafe"),
+        ("seat", "seats"),
+        ("state", "stage"),
+        ("Monday", "Sunday"),
+        ("Mark", "Mary"),
+        ("10 MB", "10 Mb"),
+        ("1.5", "15"),
+        ("1,000", "1.000"),
+        ("5", "-5"),
+        ("this", "~~this~~"),
+        ("./run", "../run"),
+        ("env", ".env"),
+        ("a > b", "a < b"),
+        ("कम", "काम"),
+    ],
+)
+def test_a_small_edit_that_changes_the_meaning_is_not_form(old, new):
+    sentence = "We say {} and then go on to the {} system."
+    assert merged(sentence.format(old, "test"), sentence.format(new, "test"), sentence.format(old, "live")) is None
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        "Admins may wipe\nthe staging data.",
+        "Admins, e.g. Dana, may wipe the staging data.",
+        "Admins such as Dr. Lee may wipe the staging data.",
+        "Admins at Acme Inc. may wipe the staging data.",
+        "Admins dürfen z. B. staging löschen.",
+        "- Admins may: wipe; staging",
+        "| a | Admins may wipe the staging data |",
+        "See [[Admins and the data of staging]] today.",
+    ],
+)
+def test_one_sentence_is_not_taken_for_two(base):
+    assert merged(base, base.replace("Admins", "Interns"), base.replace("staging", "live")) is None
+
+
+@pytest.mark.parametrize("stop", [". ", "? ", ".» ", "। ", "۔ ", "؟ ", "։ ", "። ", "。", "．"])
+def test_sentences_end_in_any_script(stop):
+    text = f"Один {{}}{stop}Два {{}}{stop}".strip()
+    assert merged(*(text.format(*words) for words in (("aa", "bb"), ("xx", "bb"), ("aa", "yy")))) == text.format(
+        "xx", "yy"
+    )
+
+
+@pytest.mark.parametrize("negation", ["nicht", "pas", "nunca", "não", "не", "नहीं", "لا", "안"])
+def test_a_negation_in_any_language_makes_a_rival_and_is_no_small_removal(negation):
+    assert merged("- a\n- b\n- c", "- xx yy\n- a\n- b\n- c", f"- a\n- b\n- c\n- xx {negation} yy") is None
+    assert merged(f"- a\n- xx {negation} yy", "- a", "- a\n- xx yy") is None
+
+
+@pytest.mark.parametrize(
+    ("old", "short", "long"),
+    [
+        ("[it](a/1)", "[it](a/41)", "[it](a/431)"),
+        ("[it](old.md)", "[it](new.md)", "[it](docs/new.md)"),
+        ("old/a.md", "new/a.md", "new/v2/a.md"),
+        ("[[Old]]", "[[Plan]]", "[[Plan for the year 2027]]"),
+        ("old-name", "new-name", "new-name-two"),
+        ("Dana", "Sam", "Sam Lee"),
+        ("`old`", "`get`", "`get all`"),
+    ],
+)
+def test_a_longer_name_does_not_hold_a_shorter(old, short, long):
+    assert merged(f"See {old} now.", f"See {short} now.", f"See {long} now.") is None
+    assert merged("- a", f"- a\n- Go and see {short} now.", f"- a\n- Go and see {long} now.") is None
+
+
+def test_a_new_link_or_a_new_target_is_never_dropped():
+    assert merged("See the guide now.", "See [the guide](g.md) now.", "Ask us now.") is None
+    assert merged("See [the guide](g.md) now.", "See [the guide](h.md) now.", "Ask us now.") is None
+
+
+def test_a_reason_holds_for_all_of_its_proposal():
+    base = "We ship in May of\nthis year. See [it](a).\n"
+    trunk = "We ship in May\nof this year. See [it](b).\n"
+    (region,) = merge_text(base, trunk, base.replace("May", "June")).regions[:1]
+    assert region.why == "one side changed only punctuation, markup or a link's target"
+
+
+def page(field):
+    return f"---\ntitle: A\n{field}\n---\nText."
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "earlier", "later"),
+    [
+        ("modified: {}", "2026-01-01", "2026-08-03", "2026-09-03"),
+        ("last_reviewed_on: '{}'", "2026-01-01", "2026-08-03", "2026-09-03"),
+        ("lastmod: {}", "2026-01-01", "2026-08-03T10:00:00+02:00", "2026-08-03T09:00:00Z"),
+        ("Last updated: {}", "May 1, 2026", "September 3, 2026", "October 1, 2026"),
+    ],
+)
+def test_the_later_stamp_stands(form, old, earlier, later):
+    old, earlier, later = (page(form.format(date)) for date in (old, earlier, later))
+    assert merged(old, earlier, later) == later
+    assert merged("---\ntitle: A\n---\nText.", earlier, later) == later
+
+
+@pytest.mark.parametrize("key", ["date", "due", "deadline", "created", "next_review", "review_by", "last_day"])
+def test_any_other_date_is_a_conflict(key):
+    assert merged(*(page(f"{key}: 2026-0{month}-01") for month in "123")) is None
+
+
+def test_a_stamp_in_the_text_or_of_unclear_order_is_a_conflict():
+    assert merged(*(f"updated: 2026-0{month}-01" for month in "123")) is None
+    assert merged(*(page(f"updated: 0{month}/05/2026") for month in "123")) is None
