@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.regions import Origin, RegionState, Span
-from innernet_tui.text.diff import differing_lines, split_lines
+from innernet_tui.text.diff import split_lines
 from innernet_tui.text.merge import merge_page
-from innernet_tui.text.merge.syntax import marker
+from innernet_tui.text.merge.both_sides import both, both_by_line
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
 
 Choice = Literal["trunk", "branch", "base", "both", "both_reversed", "typed"]
@@ -43,9 +43,9 @@ class Part(NamedTuple):
         if self.choice == "typed":
             return (Span(self.typed or "", "base"),)
         if self.choice == "both":
-            return both(self.options, "trunk", "branch")
+            return both(self.options.trunk, self.options.branch)
         if self.choice == "both_reversed":
-            return both(self.options, "branch", "trunk")
+            return both(self.options.trunk, self.options.branch, first="branch")
         return (Span(getattr(self.options, self.choice), self.choice),)
 
     @property
@@ -82,22 +82,7 @@ class Block(NamedTuple):
         waiting = "".join(part.typed or "" for part in self.parts if part.undecided)
         if waiting:
             return waiting
-        head, trunk, branch, tail = differing_lines(versions.trunk, versions.branch)
-        return head + "".join(span.text for span in both(Sides("", trunk, branch), "trunk", "branch", "\n")) + tail
-
-
-def both(options: Sides, first: Origin, second: Origin, joint: str = "") -> tuple[Span, ...]:
-    """Each side's text once, with what keeps the two from running together."""
-    a, b = getattr(options, first), getattr(options, second)
-    if not a or not b or a == b:
-        return (Span(a or b, "both" if a == b else first if a else second),)
-    if joint or b.endswith("\n"):
-        joint = "" if a.endswith("\n") else "\n"
-    elif not a[-1].isspace() and not b[0].isspace():
-        joint = "\n" if "\n" in a + b else "" if a[-1] in "。！？" else " "
-    if "\n" not in a + joint and (lead := marker(b)).strip() and marker(a) == lead:  # one line has one bullet
-        b = b[len(lead) :].lstrip(" ")
-    return Span(a, first), Span(joint, "base"), Span(b, second)
+        return both_by_line(versions.trunk, versions.branch)
 
 
 def joined(sides: Iterable[Sides]) -> Sides:
