@@ -1,6 +1,9 @@
 """Keeping a memory safe: verify, backup and restore."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +57,7 @@ def reindex(session: Session) -> None:
 def backup(session: Session, file: str, force: bool) -> None:
     """Copy a project with all its history to FILE.
 
-    Others can go on writing meanwhile. FILE appears only once it is complete. `-` is standard output.
+    Others can go on writing. FILE appears once it is complete, readable by you alone. `-` is standard output.
     """
     memory = session.memory
     if file == "-":
@@ -72,12 +75,23 @@ def backup(session: Session, file: str, force: bool) -> None:
             raise InvalidInput(f"{file} is not a regular file. Name one, or `-` for standard output.")
         if not force:
             raise AlreadyExists(f"{file} exists. Name another file, or pass --force to replace it.")
-    with replacing(path.resolve(), durable=True) as stream:
+    with _private_files(), replacing(path.resolve(), durable=True) as stream:
+        Path(stream.name).chmod(0o600)  # it was given the mode of the file that it replaces
         size = sum(map(stream.write, memory.backup()))
     session.answer(
         {"project": memory.slug, "file": file, "bytes": size},
         [["Backed up ", (memory.slug, "name"), f" to {file} ({count(size, 'byte')})."]],
     )
+
+
+@contextmanager
+def _private_files() -> Iterator[None]:
+    """Files made meanwhile are readable by their owner alone from their first moment."""
+    before = os.umask(0o077)
+    try:
+        yield
+    finally:
+        os.umask(before)
 
 
 @click.command()

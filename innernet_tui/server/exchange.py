@@ -24,6 +24,7 @@ log = logging.getLogger("innernet")
 
 STATUSES = {
     "invalid": 400,
+    "secret": 400,
     "unauthorized": 401,
     "forbidden": 403,
     "not_found": 404,

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 _REFERENCES = "#/components/schemas/"
 _BYTES = {BYTES_TYPE: {"schema": {"type": "string", "format": "binary"}}}
 _ERRORS = {
-    "400": "The request is not valid.",
+    "400": "The request is not valid (`invalid`), or holds a well-known token or a private key (`secret`).",
     "401": "The key is missing, unknown or revoked.",
     "403": "Your role in the room does not allow this.",
     "404": "There is no such thing, or you are not in the project's room.",
@@ -60,6 +60,7 @@ def document() -> Json:
             "version": version("innernet-tui"),
             "description": "A project's memory. The branch `trunk` is trunk. Pass a list's `next` as `cursor`.",
         },
+        "servers": [{"url": "."}],  # wherever this document is, with any path prefix
         "security": [{"key": []}],
         "paths": paths,
         "components": {"schemas": schemas, "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},

@@ -1,7 +1,4 @@
-"""The REST routes. Each request is checked and answered in at most one trip to a thread.
-
-FastAPI's own dependencies would make several such trips, and read the body before they looked at the key.
-"""
+"""The REST routes. A request is checked and answered in one trip to a thread; a large body is read after the check."""
 
 from contextlib import nullcontext
 from functools import partial
@@ -33,12 +30,11 @@ class Rest:
         try:
             key_in(exchange.headers)
             length = exchange.length
-            is_small = length is not None and length <= _SMALL_BODY
-            if not is_small:  # a stranger gets no memory set aside
+            if length is None or length > _SMALL_BODY:  # a stranger gets no memory set aside
                 await self._lanes.off_loop(partial(_enter, exchange, route, in_path))
             body = b"" if length == 0 else await exchange.body()
             work = partial(_answer, exchange, route, in_path, body)
-            reply = await self._lanes.run(work, route, in_path.get("slug"), is_small=is_small)
+            reply = await self._lanes.run(work, route, in_path.get("slug"))
         except Exception as error:
             return await exchange.refuse(error)
         return await exchange.reply(200, reply, BYTES_TYPE if route.downloads else "application/json")

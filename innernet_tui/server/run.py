@@ -2,9 +2,12 @@
 
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
+import threading
+import time
 from collections.abc import Callable
 
 import uvicorn
@@ -14,6 +17,7 @@ from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.folding.run import wait_for_folds
 from innernet_tui.errors import InvalidInput
 from innernet_tui.server.app import create_app
+from innernet_tui.server.lanes import Lanes
 
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they are the ones to close it
 _SHUTDOWN_SECONDS = 15
@@ -28,9 +32,11 @@ def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None])
             pass
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
         logging.getLogger("innernet").setLevel(logging.INFO)
+        lanes = Lanes(engine)
         server = uvicorn.Server(
             uvicorn.Config(
-                create_app(engine),
+                create_app(lanes),
+                lifespan="off",
                 log_config=None,
                 access_log=False,
                 server_header=False,
@@ -51,8 +57,24 @@ def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None])
         server.run([listener])
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fold that is cut short loses nothing
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    lanes.close()
     if not server.force_exit:
         wait_for_folds()
+    _leave_unfinished_work()
+
+
+def _leave_unfinished_work() -> None:
+    """End the process if a thread is still at work, such as indexing, for a request that nobody waits for any more.
+
+    Python would wait for it to finish. Cutting it short loses nothing, as each transaction is whole or absent.
+    """
+    deadline = time.monotonic() + 1
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join(max(deadline - time.monotonic(), 0))
+            if thread.is_alive():
+                logging.shutdown()
+                os._exit(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

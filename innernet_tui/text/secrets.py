@@ -1,9 +1,9 @@
-"""Masking what looks like a key, a token or a password. The log cannot forget, so this comes before it."""
+"""Masking what looks like a key, a token or a password, in text that nobody is there to reword, such as a capture."""
 
 import re
 from collections.abc import Iterator
 
-MASK = "[masked]"
+from innernet_tui.text.secret_check import MASK, without_secrets
 
 # Every pattern starts at a literal or a word's edge and has bounded look-ahead, so the time is linear.
 _PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]{0,50}-----|\Z)"
@@ -52,7 +52,7 @@ _LONG_WORD = re.compile(r"(?<![\w+/=-])[A-Za-z0-9+/_-]{24,}={0,2}")
 
 
 def mask(text: str) -> str:
-    text = _WHOLE.sub(MASK, text)
+    text = without_secrets(_WHOLE.sub(MASK, text))  # so a capture is never stopped
     text = _AFTER_A_LEAD.sub(lambda found: found[found.lastindex or 0] + MASK, text)
     text = "".join(_without_assigned_secrets(text))
     return _LONG_WORD.sub(lambda found: MASK if _is_noise(found[0]) else found[0], text)

@@ -157,3 +157,25 @@ def test_a_statement_that_was_held_back_and_then_fails_undoes_the_whole_write(ba
         save(memory, {"page": "lost"})
         sql.run("INSERT INTO projects SELECT * FROM projects")
     assert texts(memory) == {}
+
+
+def test_no_setting_outlasts_its_transaction_as_a_pooler_shares_the_session(postgres):
+    with closing(open_engine(postgres.new_store(), TESTER)) as backend, backend.database.transaction("read") as sql:
+        assert sql.one("SHOW enable_seqscan") == ("off",)
+        sql.all("SELECT 1")
+        sql.commit()
+        assert sql.all("SELECT name FROM pg_settings WHERE source = 'session'") == []
+
+
+def test_letter_case_is_ignored_under_a_turkish_collation_too(postgres):
+    with psycopg.connect(postgres.url, autocommit=True) as raw:
+        try:
+            raw.execute("CREATE DATABASE turkish TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr-TR'")
+        except psycopg.Error:
+            pytest.skip("this PostgreSQL has no ICU locales")
+    with closing(open_engine(postgres.url.replace("/postgres", "/turkish"), TESTER)) as backend:
+        memory = backend.memory(backend.create_project("atlas").slug)
+        save(memory, {"page": "Text.\n"}, message="Send the INVOICE")
+        memory.handoffs.write("INVOICE sent.")
+        assert memory.history.log(where=LogFilter(text="invoice")).total == 1
+        assert memory.handoffs.trail(contains="invoice").total == 1

@@ -1,6 +1,7 @@
 """Files that are not a healthy store."""
 
 import os
+import random
 import sqlite3
 import subprocess
 import sys
@@ -188,3 +189,12 @@ def test_a_store_that_cannot_be_looked_at_is_not_said_to_be_gone(memory, path):
     path.symlink_to(path)
     with pytest.raises(StoreError, match=r"Cannot reach .*symbolic links"):
         memory.revision()
+
+
+def test_the_wal_is_moved_into_the_store_as_it_grows(tmp_path):
+    with closing(open_engine(tmp_path / "memory.db", TESTER)) as backend:
+        memory = backend.memory(backend.create_project("atlas").slug)
+        for number in range(30):
+            save(memory, {"page": random.Random(number).randbytes(400_000).hex()})
+        assert (tmp_path / "memory.db-wal").stat().st_size < 6 << 20 < (tmp_path / "memory.db").stat().st_size
+        assert memory.verify().ok

@@ -8,7 +8,8 @@ from innernet_tui.errors import AlreadyExists, Forbidden, NotFound, Refused
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote.routes import ROUTES
-from innernet_tui.server.app import create_app
+from innernet_tui.server.app import router
+from innernet_tui.server.lanes import Lanes
 from tests.contract.support import diverge, everything, head
 
 SECRET = "confidential"
@@ -75,7 +76,7 @@ def state(memory):
 
 
 def test_the_server_has_no_route_that_this_file_does_not_know(server):
-    paths = {route.path for route in create_app(server.engine).routes}
+    paths = {route.path for route in router(Lanes(server.engine)).routes}
     assert paths == {"/api/mcp", "/health", "/openapi.json", "/docs"}
 
 

@@ -1,5 +1,6 @@
 """The `serve` process: starting, logging and stopping."""
 
+import select
 import signal
 import socket
 import sys
@@ -67,3 +68,30 @@ def test_a_taken_port_is_refused_and_no_store_is_made(tmp_path):
 def test_a_file_that_is_no_store_is_refused_at_the_start(tmp_path):
     (tmp_path / "notes.txt").write_text("Not a store.\n" * 20)
     assert "not an innernet store" in refusal("serve", "--port", "0", "--db", tmp_path / "notes.txt")
+
+
+def test_the_docs_name_everything_by_relative_urls_so_a_path_prefix_works(own_server):
+    http = own_server.http(None)
+    assert 'url: "openapi.json"' in http.get(f"{own_server.url}/docs").text
+    assert http.get(f"{own_server.url}/openapi.json").json()["servers"] == [{"url": "."}]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_stopping_it_during_long_work_tells_the_client_and_leaves_no_traceback(own_server):
+    own_server.backend().create_project("atlas")
+    body = b'{"content": "Waits for the lock."}'
+    head = (
+        f"POST /api/v1/projects/atlas/handoffs HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {own_server.key('tester')}"
+    )
+    with (
+        own_server.engine.database.transaction("write"),
+        socket.create_connection(("127.0.0.1", own_server.port), timeout=60) as under_way,
+    ):
+        under_way.sendall(f"{head}\r\nExpect: 100-continue\r\nContent-Length: {len(body)}\r\n\r\n".encode())
+        assert b" 100 " in under_way.recv(1024)
+        under_way.sendall(body)
+        while own_server.process.poll() is None and not select.select([under_way], [], [], 0.3)[0]:
+            own_server.process.send_signal(signal.SIGINT)  # the second ends the wait for requests
+        assert b"is stopping" in under_way.makefile("rb").read()
+        assert own_server.process.wait(60) == 0
+    assert "Traceback" not in own_server.log

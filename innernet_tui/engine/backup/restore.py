@@ -71,6 +71,6 @@ def _load(tx: Tx, line: dict[str, Any], checked: Checked, latest: dict[str, str]
             chain = tx.trunk if tx.commits and not checked.forks[record.branch] else chains.named(tx, record.branch)
             journal.append(tx, chain, record, checked.forks[record.branch])
     elif "row" in line:
-        every_side_table()[line["table"]].put(tx, row_from(line))
+        every_side_table()[line["table"]].put_unchecked(tx, row_from(line))
     elif (note := note_from(line["handoff"])).number > tx.handoffs:
         handoffs.append(tx, note)

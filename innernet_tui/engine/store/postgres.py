@@ -1,10 +1,8 @@
 """The store on PostgreSQL, shared by any number of servers."""
 
-import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import psycopg
 from psycopg import errors
@@ -14,34 +12,33 @@ from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
     STORE_FORMAT,
     Mode,
-    Row,
-    TextIndex,
     count,
-    like_pattern,
     nested,
     require_known_format,
 )
 from innernet_tui.engine.store.migrations import Dialect, migrate
-from innernet_tui.engine.store.postgres_text import TEXT_SCHEMA, PostgresTextIndex
+from innernet_tui.engine.store.postgres_connection import Connection, PostgresConnection
+from innernet_tui.engine.store.postgres_text import TEXT_SCHEMA
 from innernet_tui.engine.store.postgres_url import Address
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unavailable
 
 POOL_SIZE = 20
 _CONNECT_WAIT_SECONDS = 3
-_MOST_WAITING = 200
-# A writer takes its project's lock first and must then see all that was committed before; a reader sees one moment.
-_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
-_BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-_SETTINGS = (
-    f"SET lock_timeout = '{LOCK_WAIT_SECONDS:.0f}s'",
+# Each is set for one transaction. Behind a pooler such as PgBouncer, a session's settings would reach other clients.
+_SETTINGS = {
+    "lock_timeout": f"'{LOCK_WAIT_SECONDS:.0f}s'",
     # A server that hangs or loses its network must not keep a project locked.
-    "SET idle_in_transaction_session_timeout = '60s'",
+    "idle_in_transaction_session_timeout": "'60s'",
     # Every statement has an index. Plans are kept, and one made while a table was small must not scan it for ever.
-    "SET enable_seqscan = off",
-    "SET enable_hashjoin = off",
-    "SET enable_mergejoin = off",
-    "SET jit = off",
-)
+    "enable_seqscan": "off",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+    "jit": "off",
+}
+_SET_LOCALLY = "".join(f"; SET LOCAL {name} = {value}" for name, value in _SETTINGS.items())
+# A writer takes its project's lock first and must then see all that was committed before; a reader sees one moment.
+_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED" + _SET_LOCALLY
+_BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" + _SET_LOCALLY
 
 DIALECT = Dialect(
     {
@@ -52,78 +49,6 @@ DIALECT = Dialect(
     },
     TEXT_SCHEMA,
 )
-
-Connection = psycopg.Connection[Row]
-
-
-@lru_cache(maxsize=1024)
-def _native(statement: str) -> bytes:
-    return statement.replace("%", "%%").replace("?", "%s").encode()
-
-
-class PostgresConnection:
-    """A statement with no result waits, and goes with the next that has one, or the commit, in one round trip."""
-
-    def __init__(self, raw: Connection) -> None:
-        self._raw, self._cursor = raw, raw.cursor()
-        self._waiting: list[tuple[str, Sequence[object]]] = []
-
-    @property
-    def text_index(self) -> TextIndex:
-        return PostgresTextIndex(self)
-
-    def all(self, statement: str, values: Sequence[object] = ()) -> list[Row]:
-        return self._send(statement, values).fetchall()
-
-    def one(self, statement: str, values: Sequence[object] = ()) -> Row | None:
-        return self._send(statement, values).fetchone()
-
-    def run(self, statement: str, values: Sequence[object] = ()) -> None:
-        if len(self._waiting) < _MOST_WAITING:
-            self._waiting.append((statement, values))
-        else:
-            self._send(statement, values)
-
-    def many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        for values in rows:
-            self.run(statement, values)
-
-    def commit(self) -> None:
-        self._send("COMMIT", ())
-
-    def insert(self, statement: str, values: Sequence[object]) -> int:
-        return count(self, f"{statement} RETURNING id", values)
-
-    def contains(self, column: str, text: str) -> tuple[str, str]:
-        if text.isascii() or len(text) > 200:
-            return f"{column} ILIKE ? ESCAPE '!'", like_pattern(text)
-        # What ILIKE knows of other letters depends on the database's locale, so each one's cases are spelled out.
-        cases = (sorted({re.escape(form) for form in (c, c.lower(), c.upper(), c.casefold())}) for c in text)
-        return f"{column} ~ ?", "".join(f"(?:{'|'.join(forms)})" for forms in cases)
-
-    def seek(self, table: str, alias: str, key: str) -> str:
-        return f"LEFT JOIN LATERAL (SELECT * FROM {table} {alias} WHERE {key} OFFSET 0) {alias} ON true"
-
-    def lock(self, name: str) -> None:
-        self.run("SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ' ' || ?, 0))", (name,))
-
-    def has_ended_by(self, error: BaseException) -> bool:
-        return isinstance(error, psycopg.Error)
-
-    def clear_text_index(self) -> None:
-        self.run("DELETE FROM postings")
-
-    def damage(self) -> list[str]:
-        """PostgreSQL's files are its operator's to check, with pg_amcheck."""
-        return []
-
-    def _send(self, statement: str, values: Sequence[object]) -> psycopg.Cursor[Row]:
-        waiting, self._waiting = self._waiting, []
-        # Ended each time: inside an open pipeline, the time-out for an idle transaction would never run.
-        with self._raw.pipeline() if waiting else nullcontext():
-            for earlier, its_values in waiting:
-                self._cursor.execute(_native(earlier), its_values)
-            return self._cursor.execute(_native(statement), values)
 
 
 class PostgresDatabase:
@@ -170,7 +95,7 @@ class PostgresDatabase:
         options = {"connect_timeout": _CONNECT_WAIT_SECONDS, **self._address.options, "client_encoding": "UTF8"}
         conninfo = psycopg.conninfo.make_conninfo(**options)  # type: ignore[arg-type]
         # Not through the pool, which would turn a wrong password into a time-out.
-        with psycopg.connect(conninfo) as raw:
+        with psycopg.connect(conninfo, prepare_threshold=None) as raw:
             sql = PostgresConnection(raw)
             self._set_up(sql)
             sql.commit()
@@ -189,7 +114,7 @@ class PostgresDatabase:
             return self._pool
 
     def _set_up(self, sql: PostgresConnection) -> None:
-        sql.run(_BEGIN_WRITE.replace("BEGIN", "SET TRANSACTION"))
+        sql.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         if sql.one("SHOW server_encoding") != ("UTF8",):
             raise StoreError(f"{self.location} is not in UTF-8. Use a database made with ENCODING 'UTF8'.")
         sql.lock("schema")
@@ -235,7 +160,12 @@ class PostgresDatabase:
 
 
 def _configure(raw: Connection) -> None:
-    raw.execute(";".join(_SETTINGS).encode(), prepare=False)
+    """Prepare no statements behind a pooler, whose next transaction may run in a session that lacks them.
+
+    A pooler gives itself away by announcing a process id of its own making.
+    """
+    if raw.execute("SELECT pg_backend_pid()", prepare=False).fetchone() != (raw.info.backend_pid,):
+        raw.prepare_threshold = None
 
 
 def _begin(pool: ConnectionPool[Connection], statement: str) -> Connection:

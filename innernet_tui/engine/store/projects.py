@@ -12,7 +12,7 @@ _SHOWN = f"projects WHERE slug NOT LIKE '{HIDDEN}%'"
 class Tx:
     """A transaction on one project. Appending to the log keeps the counters and `trunk` current."""
 
-    __slots__ = ("commits", "handoffs", "lineages", "project", "side_writes", "sql", "trunk")
+    __slots__ = ("commits", "handoffs", "lineages", "new_versions", "project", "side_writes", "sql", "trunk")
     trunk: chains.Chain  # missing only until genesis
 
     def __init__(
@@ -24,6 +24,7 @@ class Tx:
         self.lineages = lineages
         self.handoffs = handoffs
         self.side_writes = side_writes
+        self.new_versions: set[str] = set()  # the texts that this transaction was the first to store
 
     @property
     def revision(self) -> str:

@@ -6,24 +6,21 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import get_args
 
 from innernet_tui.engine.store import sqlite_files
 from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
     STORE_FORMAT,
-    IndexPart,
     Mode,
     ReadOnlyStore,
-    Row,
-    TextIndex,
-    like_pattern,
     nested,
     require_known_format,
 )
+from innernet_tui.engine.store.sqlite_connection import SqliteConnection
 from innernet_tui.engine.store.sqlite_errors import (
     explain,
     gone,
@@ -38,76 +35,14 @@ from innernet_tui.engine.store.sqlite_errors import (
 from innernet_tui.errors import InnernetError, InvalidInput
 
 APPLICATION_ID = 0x696E6E72  # "innr"
-_SETTINGS = """
+_WAL_BYTES = 4 << 20
+_SETTINGS = f"""
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;  -- on macOS a plain fsync leaves the data in the drive's cache
-    PRAGMA journal_size_limit = 8388608;
+    PRAGMA wal_autocheckpoint = 0;  -- see `_begin_write`
+    PRAGMA journal_size_limit = {_WAL_BYTES};
     PRAGMA temp_store = MEMORY;  -- or a server's save would often spill its savepoint into a temporary file
 """
-
-
-class SqliteConnection:
-    """`copied_at` is set if this is a read-only store, copied or read with no lock: it is its change stamp then."""
-
-    def __init__(self, raw: sqlite3.Connection, copied_at: object = None) -> None:
-        self.raw = raw
-        self.copied_at = copied_at
-
-    @property
-    def text_index(self) -> TextIndex:
-        from innernet_tui.engine.store.sqlite_text import SqliteTextIndex
-
-        return SqliteTextIndex(self)
-
-    def all(self, statement: str, values: Sequence[object] = ()) -> list[Row]:
-        return self.raw.execute(statement, values).fetchall()
-
-    def one(self, statement: str, values: Sequence[object] = ()) -> Row | None:
-        row: Row | None = self.raw.execute(statement, values).fetchone()
-        return row
-
-    def run(self, statement: str, values: Sequence[object] = ()) -> None:
-        self.raw.execute(statement, values)
-
-    def many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        self.raw.executemany(statement, rows)
-
-    def insert(self, statement: str, values: Sequence[object]) -> int:
-        return self.raw.execute(statement, values).lastrowid or 0
-
-    def contains(self, column: str, text: str) -> tuple[str, str]:
-        # LIKE knows the letter case of ASCII only, but is several times faster than calling Python for each row.
-        if text.isascii() and len(text) < 1000:
-            return f"{column} LIKE ? ESCAPE '!'", like_pattern(text)
-        return f"instr(casefold({column}), ?) > 0", text.casefold()
-
-    def seek(self, table: str, alias: str, key: str) -> str:
-        return f"LEFT JOIN {table} {alias} ON {key}"
-
-    def lock(self, name: str) -> None:
-        """A write transaction already holds the whole file."""
-
-    def has_ended_by(self, error: BaseException) -> bool:
-        return isinstance(error, sqlite3.Error)
-
-    def clear_text_index(self) -> None:
-        for part in get_args(IndexPart):
-            self.run(f"INSERT INTO text_{part} (text_{part}) VALUES ('delete-all')")
-
-    def damage(self) -> list[str]:
-        try:
-            found = [" ".join(line.split()) for (line,) in self.all("PRAGMA integrity_check(20)") if line != "ok"]
-        except sqlite3.DatabaseError:
-            tables = self.all("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage ORDER BY name")
-            if not (found := [f"table {table} cannot be read" for (table,) in tables if not self._is_readable(table)]):
-                raise
-        return [f"{line}. `innernet-tui reindex` builds it anew." if "FTS5" in line else line for line in found]
-
-    def _is_readable(self, table: str) -> bool:
-        try:
-            return self.all("SELECT * FROM pragma_integrity_check(?)", (table,)) == [("ok",)]
-        except sqlite3.DatabaseError:
-            return False
 
 
 class SqliteDatabase:
@@ -138,7 +73,10 @@ class SqliteDatabase:
             connection = self._current.connection = self._take(create=mode == "create")
             if writes and connection.copied_at is not None:
                 raise self._with_a_copy(read_only(self._path))
-            connection.run("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if writes:
+                self._begin_write(connection)
+            else:
+                connection.run("BEGIN")
             yield connection
             if writes:
                 connection.run("COMMIT")
@@ -174,10 +112,34 @@ class SqliteDatabase:
 
     def _private_copy(self) -> SqliteDatabase:
         copy = SqliteDatabase(self._path)
+        copy._wal = Path(os.devnull)  # the store's is not the copy's to move
         copy._idle.append(SqliteConnection(self._open(":memory:")))
         with self.transaction("read") as source:
             source.raw.backup(copy._idle[0].raw)
         return copy
+    def _begin_write(self, connection: SqliteConnection) -> None:
+        """Take the write lock, first moving the WAL into the store if it has grown past its limit.
+
+        Up to SQLite 3.51.2, a checkpoint that starts just as another connection commits can lose that commit
+        ("the WAL-reset bug" in https://sqlite.org/wal.html). So one runs only while the write lock keeps commits out.
+        It needs a second connection, and the WAL starts again only for a transaction that begins after it.
+        """
+        connection.run("BEGIN IMMEDIATE")
+        if sqlite_files.size(self._wal) > _WAL_BYTES:
+            self._checkpoint()
+            connection.run("ROLLBACK")
+            connection.run("BEGIN IMMEDIATE")
+
+    def _checkpoint(self) -> None:
+        other = self._take(create=False)
+        try:
+            other.all("PRAGMA wal_checkpoint(PASSIVE)")
+        finally:
+            self._idle.append(other)
+
+    @cached_property
+    def _wal(self) -> Path:
+        return Path(f"{self._path.resolve()}-wal")
 
     def _take(self, *, create: bool) -> SqliteConnection:
         # SQLite would go on writing to a removed file, or apply the old -wal file to one that took its place.

@@ -55,6 +55,13 @@ def remove(path: Path) -> None:
         file.unlink(missing_ok=True)
 
 
+def size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0
+
+
 def change_stamp(path: Path) -> list[tuple[int, int]]:
     """Something that differs after any write to the store."""
     found = [file.stat() for file in with_companions(path)[:2] if file.exists()]

@@ -1,0 +1,151 @@
+"""Finding well-known tokens and private keys, so that they are stopped before the log keeps them for ever.
+
+This errs towards letting text through, as a stop interrupts someone. `secrets.mask` errs the other way.
+"""
+
+import re
+import string
+from base64 import urlsafe_b64decode
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from innernet_tui.errors import SecretFound
+from innernet_tui.text.secret_forms import TOKEN_FORMS
+
+MASK = "[masked]"
+ALLOW = "not-a-secret"
+_ALLOW_MARKS = (ALLOW, "gitleaks:allow", "pragma: allowlist secret")  # other scanners' marks mean the same
+
+_PRIVATE_KEY = r"-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?-----"
+# Between a key's first line and its body: line ends, also as JSON escapes them, indentation, and `Name: value` lines.
+_KEY_BODY = (
+    r"(?:[\s>\"'+,#]|\\+[nr]|[A-Za-z-]{4,20}: [^\n\\]{0,100}+){0,200}+"
+    r"(?P<body>[A-Za-z0-9+/]{40,}+(?:(?:[\s>\"',#]|\\+[nr]){1,200}+[A-Za-z0-9+/=]{16,}+)*+)"
+    r"(?:[^-]{0,200}+-----END[ A-Z0-9]{0,60}-----)?"
+)
+_PLACEHOLDER_WORDS = r"(?i:example|placeholder|redacted|changeme|your[_-]?(?:api|key|token|secret|access)|xxxxxx)"
+_FEWEST_RANDOM_CHARACTERS = 12
+
+# Every token has 16 of these characters in a row, and few lines of prose do. Turning each into "a" lets one
+# `bytes.find` pass over the rest of a page, some fifty times as fast as a regular expression would.
+_TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
+_AS_LETTER_A = bytes.maketrans(_TOKEN_CHARACTERS, b"a" * len(_TOKEN_CHARACTERS))
+_LONG_RUN = b"a" * 16
+
+
+class Secret(NamedTuple):
+    """`text[start:end]` is all of it. `is_allowed` if its writer marked it as no secret."""
+
+    what: str
+    start: int
+    end: int
+    is_allowed: bool
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """In the order of the text, less obvious placeholders."""
+    found: list[Secret] = []
+    for secret in sorted([*_private_keys(text), *_tokens(text)], key=lambda secret: secret.start):
+        if not found or secret.start >= found[-1].end:
+            found.append(secret)
+    return found
+
+
+def refuse_secrets(text: str, where: str, known: Callable[[], Iterable[str]] = tuple) -> None:
+    """Raise `SecretFound` for the first secret in `text`, which the message calls `where`: "the page 'plans'".
+
+    One that stands in any of the `known` texts passes: it is already stored, and stopping an edit would not take
+    it out. `known` is called only if there is a secret.
+    """
+    secrets = [secret for secret in find_secrets(text) if not secret.is_allowed]
+    stored = list(known()) if secrets else []
+    for secret in secrets:
+        if not any(text[secret.start : secret.end] in other for other in stored):
+            line = text.count("\n", 0, secret.start) + 1
+            raise SecretFound(
+                f"Line {line} of {where} holds what looks like {secret.what}, so it was not stored. "
+                f"Take it out or, if it is no secret, write {ALLOW} on that line."
+            )
+
+
+def without_secrets(text: str, *, keep_allowed: bool = False) -> str:
+    """The text with a mask in place of each secret. For text that is copied, where nobody is there to ask."""
+    parts, done = [], 0
+    for secret in find_secrets(text):
+        if not (keep_allowed and secret.is_allowed):
+            parts += [text[done : secret.start], MASK]
+            done = secret.end
+    return "".join([*parts, text[done:]])
+
+
+def _private_keys(text: str) -> Iterator[Secret]:
+    """A first line with no body after it is how documentation shows a key."""
+    if "PRIVATE KEY" not in text:
+        return
+    for key in re.finditer(_PRIVATE_KEY + _KEY_BODY, text):
+        body = key["body"]
+        is_cut_short = len(body) < 200 and text[key.end("body") :][:40].lstrip().startswith(("...", "…"))
+        if not is_cut_short and not _is_placeholder(body[:200]):
+            # The mark may stand on the line above, because on a key's own line it would spoil the key.
+            before = text[max(key.start() - 500, 0) : key.start()].split("\n")[-2:]
+            after = text[key.start() : key.start() + 10_000].partition("\n")[0]
+            yield Secret("a private key", key.start(), key.end(), _is_marked("".join(before) + after))
+
+
+def _tokens(text: str) -> Iterator[Secret]:
+    for offset, line in _lines_with_long_words(text):
+        is_allowed = _is_marked(line)
+        for what, prefix, rest in _by_prefix():
+            if prefix in line:
+                # A token may follow `_` (Markdown's emphasis), `%3D` in a URL, or `\n` in JSON, but not a letter.
+                edge = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+                for token in re.finditer(f"{edge}{re.escape(prefix)}({rest})", line, re.ASCII):
+                    if not _is_placeholder(token[1][:500]) and not (prefix == "eyJ" and _is_sample_jwt(token[0])):
+                        yield Secret(what, offset + token.start(), offset + token.end(), is_allowed)
+
+
+@cache
+def _by_prefix() -> list[tuple[str, str, str]]:
+    return [(form.what, prefix, form.rest) for form in TOKEN_FORMS for prefix in form.prefixes]
+
+
+def _lines_with_long_words(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its offset."""
+    shape = text.encode("ascii", "replace").translate(_AS_LETTER_A)  # one byte for each character
+    end = 0
+    while (at := shape.find(_LONG_RUN, end)) >= 0:
+        start, end = shape.rfind(b"\n", 0, at) + 1, shape.find(b"\n", at)
+        end = len(text) if end < 0 else end
+        yield start, text[start:end]
+
+
+def _is_marked(line: str) -> bool:
+    return any(mark in line for mark in _ALLOW_MARKS)
+
+
+def _is_placeholder(value: str) -> bool:
+    """Whether it says so, is made of words, or has too little left once runs such as `0000` and `abcd` are gone.
+
+    Of `123456789012-abcdefghijkl` only "012-" is left. Of a random token nearly everything is.
+    """
+    if re.search(_PLACEHOLDER_WORDS, value) or re.fullmatch(
+        r"(?:[a-z]+[_-]){2,}[a-z]+|(?:[A-Z]+[_-]){2,}[A-Z]+", value
+    ):
+        return True
+    runs = [1]
+    for before, character in zip(value.lower(), value.lower()[1:], strict=False):
+        if ord(character) - ord(before) in (0, 1):
+            runs[-1] += 1
+        else:
+            runs.append(1)
+    return sum(length for length in runs if length < 5) < _FEWEST_RANDOM_CHARACTERS
+
+
+def _is_sample_jwt(token: str) -> bool:
+    """Tutorials copy the token of jwt.io, or one with its made-up claims."""
+    claims = token.split(".")[1]
+    try:
+        return bool(re.search(rb'John Doe|"1234567890"|example\.(?:com|org)', urlsafe_b64decode(claims + "==")))
+    except ValueError:
+        return True
