@@ -3,7 +3,7 @@
     python -m benchmarks.score_secrets [--gitleaks gitleaks.toml] REPO...
 
 Each REPO is a git repository, bare or not; its Markdown pages at HEAD are read. Look at each line that is printed:
-a stop is false if it is no real secret. `--gitleaks` lists the rules in that file whose keywords no form here has.
+a stop is false if it is no real secret. `--gitleaks` lists the rules in that file whose keywords match no prefix here.
 """
 
 import argparse
