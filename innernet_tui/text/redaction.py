@@ -3,7 +3,9 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from innernet_tui.errors import InvalidInput, TooLarge
 
@@ -15,6 +17,8 @@ LONGEST = 20_000
 _SPACE = r"(?:\s|\\[nrt])+"  # also as JSON escapes it
 _JSON_SCALAR = re.compile(r'"(?:[^"\\]|\\.)*+"|-?\d[\d.eE+-]*')
 _SHORTEST_CUT = 8
+_FEWEST_NEIGHBOURS = 6
+_PRIVATE_KEY = r"-----BEGIN (?s:.*?)-----END .*?-----"  # the usual secret of several lines
 
 
 class Redactor:
@@ -96,6 +100,9 @@ def follow_redaction(copy: str, base: str) -> str:
         base    "pin: [redacted]\\n"
         copy    "pin: 4711\\nI changed 4711 today.\\n"
         result  "pin: [redacted]\\nI changed [redacted] today.\\n"
+
+    Where edits leave the text in doubt, nothing is replaced. So if the result has fewer marks than the base, the
+    copy may still hold it.
     """
     if REDACTED not in base:
         return copy
@@ -122,20 +129,16 @@ def _fits(copy: str, parts: list[str]) -> bool:
     return is_sure and size > 0 and not spare and text.join(parts) == copy
 
 
-def _in_place_of_marks(line: str, edited: str) -> list[str]:
-    """For each mark in `line`, what `edited` has between the mark's neighbours, or as much of them as is left."""
-    parts, found = line.split(REDACTED), []
-    for number in range(len(parts) - 1):
-        left, right = ("\n" if number == 0 else "") + parts[number], parts[number + 1]
-        text = "\n" + edited
-        lead = next((left[-size:] for size in range(min(len(left), 60), 0, -1) if left[-size:] in text), None)
-        if lead is None:
-            continue
-        rest = text[text.index(lead) + len(lead) :]
-        if key := re.match(r"(?s)-----BEGIN .*?-----END [^\n]*?-----", rest):  # the usual secret of several lines
-            found.append(key[0])
-            continue
-        rest = rest.partition("\n")[0] + "\n"
-        tail = next((right[:size] for size in range(min(len(right), 60), 0, -1) if right[:size] in rest[1:]), "\n")
-        found.append(rest[: rest.find(tail, 1)])
-    return found
+def _in_place_of_marks(line: str, edited: str) -> Iterator[str]:
+    """For each mark in `line`, what `edited` has between the same neighbours, if there is just one such text."""
+    parts = line.split(REDACTED)
+    for number, (left, right) in enumerate(pairwise(parts)):
+        for size in (60, 20, _FEWEST_NEIGHBOURS):
+            lead = ("^" if number == 0 and len(left) < size else "") + re.escape(left[-size:])
+            tail = (
+                re.escape(right[:size].rstrip("\n")) if size > _FEWEST_NEIGHBOURS else re.escape(right[:2].strip("\n"))
+            )
+            found = set(re.findall(f"{lead}({_PRIVATE_KEY}|.+?){tail or '$'}", edited, re.MULTILINE))
+            if len(found) == 1:
+                yield found.pop()
+                break

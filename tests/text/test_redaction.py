@@ -40,7 +40,7 @@ def test_a_text_that_cannot_be_removed_is_refused(text):
     [
         ("# A\n\npin: {0}\n", "# A\n\npin: {0}\n"),
         ("pin: {0}\n", "pin: {0}\nI changed {0} today.\n"),
-        ("{0}\nEnd\n", "{0}\nEnd, edited\n"),
+        ("{0}\nEnd\n", "{0}\nEnd\nMore\n"),
         ("The pin is {0}, and {0} again.\n", "New line.\nNow the pin is {0}, or so.\n"),
         ("Use `{0}`", "Use `{0}` daily\n"),
         ("pin: {0}\nEnd\n", "End\n"),
