@@ -1,11 +1,13 @@
-"""Listing and making projects."""
+"""Listing, making and deleting projects."""
 
 import click
 
 from innernet_tui.backend.paging import batches
+from innernet_tui.cli.confirm import confirm, yes_option
 from innernet_tui.cli.layout import table
 from innernet_tui.cli.options import with_session
 from innernet_tui.cli.session import Session
+from innernet_tui.text.plurals import count
 
 
 @click.command()
@@ -32,3 +34,22 @@ def create(session: Session, slug: str, name: str, type_: str, tagline: str) -> 
     """Make an empty project."""
     project = session.backend.create_project(slug, name=name, type=type_, tagline=tagline)
     session.answer(project, [["Created project ", (project.slug, "name"), "."]])
+
+
+@click.command()
+@click.argument("slug")
+@yes_option
+@with_session
+def delete(session: Session, slug: str, yes: bool) -> None:
+    """Remove a project with all its history, for good.
+
+    It asks first. On a server only an owner may. `backup` keeps a copy.
+    """
+    memory = session.backend.memory(slug)
+    if not yes:
+        overview = memory.overview(limit=1)
+        if overview.role in (None, "owner"):  # anyone else is refused below, without being asked
+            held = f"{count(overview.pages.total, 'page')} and {count(overview.log.total, 'commit')} on trunk"
+            confirm(f"Delete {memory.slug} from {session.backend.location}, with its {held}? This cannot be undone.")
+    project = memory.delete()
+    session.answer(project, [["Deleted project ", (project.slug, "name"), "."]])

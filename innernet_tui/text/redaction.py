@@ -16,7 +16,9 @@ LONGEST = 20_000
 
 _SPACE = r"(?:\s|\\[nrt])+"  # also as JSON escapes it
 _JSON_SCALAR = re.compile(r'"(?:[^"\\]|\\.)*+"|-?\d[\d.eE+-]*')
-_SHORTEST_CUT = 8
+_ID = re.compile(r"(?:\w+:)?[0-9a-f]{32,64}")
+_LONGEST_BY_CHANCE = 8
+_QUOTED_BY_AN_UNDO = 200
 _FEWEST_NEIGHBOURS = 6
 _PRIVATE_KEY = r"-----BEGIN (?s:.*?)-----END .*?-----"  # the usual secret of several lines
 
@@ -43,20 +45,26 @@ class Redactor:
     def is_in(self, text: str) -> bool:
         return self._exact.search(text) is not None
 
+    def is_only_in_an_id(self, value: str) -> bool:
+        """Whether the value is a hash, or an id made from one, in which a short text such as a PIN stands by chance."""
+        return len(self._one_line) <= _LONGEST_BY_CHANCE and _ID.fullmatch(value) is not None
+
     def in_text(self, text: str) -> str:
         return self._checked(self._exact.sub(REDACTED, text))
 
     def in_message(self, message: str) -> str:
         """A message that quotes the text may have cut it short: `Supersede in plans: key: ghp_4f2…`."""
         message = self.in_text(message)
-        start = self._one_line[:_SHORTEST_CUT]
+        start = self._one_line[:SHORTEST]
         if start not in message:
             return message
 
         def replace_if_cut(found: re.Match[str]) -> str:
             return REDACTED if self._one_line.startswith(found[0]) else found[0]
 
-        return re.sub(re.escape(start) + r"[^\n…]*?(?=…|”$)", replace_if_cut, message)
+        cut = "…|”$" if len(message) > _QUOTED_BY_AN_UNDO else "…"  # an undo cuts its quote with no sign
+        first = re.escape(start)
+        return re.sub(rf"{first}(?:(?!{first})[^\n…])*?(?={cut})", replace_if_cut, message)
 
     def in_name(self, name: str) -> str:
         """In any letter case, as names are also stored in lower case."""

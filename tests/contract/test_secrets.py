@@ -24,6 +24,7 @@ def test_every_way_in_is_stopped_and_nothing_is_written(backend, memory):
         "a page's name": lambda: memory.pages.rename("plan", TOKEN),
         "the handoff": lambda: memory.handoffs.write(f"Use {TOKEN}."),
         "the scope": lambda: memory.handoffs.write("Fine.", scope=TOKEN),
+        "Line 1 of the text": lambda: memory.comments.start("idea", TOKEN),
         "summary": lambda: memory.branches.fork("other", summary=TOKEN),
         "Line 1 of the page 'plan'": lambda: resolve(memory, "plan", "content", f"key: {TOKEN}\n"),
         "the page 'plan'": lambda: memory.pages.supersede("plan", "b", TOKEN),

@@ -7,6 +7,7 @@ import pytest
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound, Refused
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
+from innernet_tui.remote.route import PROJECT
 from innernet_tui.remote.routes import ROUTES
 from innernet_tui.server.app import router
 from innernet_tui.server.lanes import Lanes
@@ -71,6 +72,10 @@ def reads(route):
     return route.method == "GET" or route.path.endswith(READ_BY_POST + OWN_MARKS)
 
 
+def is_for_owners(route):
+    return "/protection" in route.path or "/room/" in route.path or route.path.endswith("/redact") or (route.method, route.path) == ("DELETE", PROJECT)
+
+
 def state(memory):
     return memory.revision(), memory.room.list()
 
@@ -111,12 +116,9 @@ def test_a_viewer_reads_everything_and_changes_nothing(server, atlas):
     assert state(atlas) == before
 
 
-def test_an_editor_may_do_all_but_change_the_room(server, atlas):
+def test_an_editor_may_do_all_but_what_is_for_owners(server, atlas):
     for route, reply in walk(server.http("editor"), IN_A_PROJECT, atlas):
-        assert (reply.status_code == 403) == ("/room/" in route.path or "/protection" in route.path), (
-            route,
-            reply.text,
-        )
+        assert (reply.status_code == 403) == is_for_owners(route), (route, reply.text)
         assert reply.status_code in (200, 403, 404, 409) or route.path.endswith("/take-back"), (
             route,
             reply.text,

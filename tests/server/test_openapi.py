@@ -25,6 +25,7 @@ def test_schemathesis_finds_no_fault(sqlite_server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(SETTINGS.format(commit=commit))
     command = [sys.executable, "-Xutf8", "-m", "schemathesis.cli", "run", f"{sqlite_server.url}/openapi.json"]
     options = ["--checks", CHECKS, "--phases", "fuzzing", "--max-examples", "5", "--seed", "1"]
+    options += ["--exclude-operation-id", "delete_the_project"]  # or the rest would only meet a 404
     key = ["--header", f"Authorization: Bearer {sqlite_server.key('tester')}"]
     ran = subprocess.run([*command, *options, *key], cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert ran.returncode == 0, ran.stdout + ran.stderr

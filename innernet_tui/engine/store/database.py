@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 from innernet_tui.errors import NotFound, StoreError
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from innernet_tui.text.terms import Word
 
 STORE_FORMAT = 2  # see `migrations.py`
@@ -82,6 +84,9 @@ class Sql(Protocol):
 
     def clear_text_index(self) -> None: ...
 
+    def drop_from_text_index(self, ids: range) -> None:
+        """Remove one project's documents, so that not even a record of their removal holds their terms."""
+
     def damage(self) -> list[str]:
         """What the database's own check finds wrong with its files."""
 
@@ -92,6 +97,12 @@ class Database(Protocol):
 
     def transaction(self, mode: Mode) -> AbstractContextManager[Sql]:
         """A read sees one moment. One opened inside another, on the same thread, is part of it."""
+
+    def old_copies(self) -> list[Path]:
+        """The copies of the store that were kept before its migrations."""
+
+    def erase_freed_space(self) -> str | None:
+        """Erase what deleted rows left in the files. Returns a sentence if some of it remains. Not in a transaction."""
 
     def close(self) -> None: ...
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psycopg
 from psycopg import errors
@@ -84,6 +85,13 @@ class PostgresDatabase:
             raise self._explain(error) from None  # the cause may quote the URL
         except UnicodeEncodeError:
             raise InvalidInput("A name or filter is not valid Unicode. Give it as UTF-8.") from None
+
+    def old_copies(self) -> list[Path]:
+        return []
+
+    def erase_freed_space(self) -> str | None:
+        """Left to the operator: VACUUM FULL stops every project, and no command reaches archives or replicas."""
+        return "PostgreSQL keeps dead rows until its operator runs VACUUM FULL, and its WAL and dumps for longer."
 
     def close(self) -> None:
         with self._opening:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
+from typing import get_args
 
 import psycopg
 
-from innernet_tui.engine.store.database import Row, TextIndex, count, like_pattern
+from innernet_tui.engine.store.database import IndexPart, Row, TextIndex, count, like_pattern
 from innernet_tui.engine.store.postgres_text import PostgresTextIndex
 
 _MOST_WAITING = 200
@@ -73,6 +74,10 @@ class PostgresConnection:
 
     def clear_text_index(self) -> None:
         self.run("DELETE FROM postings")
+
+    def drop_from_text_index(self, ids: range) -> None:
+        for part in get_args(IndexPart):
+            self.run("DELETE FROM postings WHERE shelf = ? AND id >= ? AND id < ?", (part, ids.start, ids.stop))
 
     def damage(self) -> list[str]:
         """PostgreSQL's files are its operator's to check, with pg_amcheck."""

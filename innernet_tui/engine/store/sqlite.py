@@ -100,6 +100,24 @@ class SqliteDatabase:
                 if writes:
                     self._writer.release()
 
+    def old_copies(self) -> list[Path]:
+        return sqlite_files.kept_copies(self._path)
+
+    def erase_freed_space(self) -> str | None:
+        """VACUUM writes the store anew into the WAL, and the checkpoint puts that in place and empties the WAL."""
+        with self._writer:
+            connection = self._take(create=False)
+            try:
+                connection.run("PRAGMA temp_store = FILE")  # VACUUM makes a copy of the whole store there
+                connection.run("VACUUM")
+                ((is_busy, _, _),) = connection.all("PRAGMA wal_checkpoint(TRUNCATE)")
+                cause = "another program is reading it" if is_busy else None
+            except sqlite3.OperationalError as error:
+                cause = str(error)
+            finally:
+                connection.raw.close()
+        return cause and f"The store's free space could not be erased ({cause}). Run the same `redact` again."
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().raw.close()

@@ -55,6 +55,27 @@ class SqliteConnection:
         for part in get_args(IndexPart):
             self.run(f"INSERT INTO text_{part} (text_{part}) VALUES ('delete-all')")
 
+    def drop_from_text_index(self, ids: range) -> None:
+        for part in get_args(IndexPart):
+            table, span = f"text_{part}", (ids.start, ids.stop)
+            documents: dict[int, str] = dict(
+                self.all(f"SELECT rowid, '' FROM {table} WHERE rowid >= ? AND rowid < ?", span)
+            )
+            if self.one(f"SELECT COUNT(*) FROM {table}") == (len(documents),):
+                self.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+            elif documents:
+                # FTS5 keeps no document, but must be told each one's terms. It then notes them as removed, and
+                # forgets them only once it merges its files.
+                self.run(
+                    f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.held_{part} USING fts5vocab (main, {table}, instance)"
+                )
+                terms = (
+                    f"SELECT doc, group_concat(term, ' ') FROM temp.held_{part} WHERE doc >= ? AND doc < ? GROUP BY doc"
+                )
+                documents.update(self.all(terms, span))
+                self.text_index.remove(part, documents.items())
+            self.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+
     def damage(self) -> list[str]:
         try:
             found = [" ".join(line.split()) for (line,) in self.all("PRAGMA integrity_check(20)") if line != "ok"]

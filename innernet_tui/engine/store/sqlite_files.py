@@ -1,6 +1,7 @@
 """The files around a SQLite store: who may read them, and the copy that is kept before a migration."""
 
 import os
+import re
 import sqlite3
 import stat
 from contextlib import closing, suppress
@@ -32,6 +33,12 @@ def make_private(path: Path) -> None:
 def copy_path(path: Path, store_format: int) -> Path:
     """Where a store is kept as it was before its migration from `store_format`."""
     return path.with_name(f"{path.name}.format-{store_format}")
+
+
+def kept_copies(path: Path) -> list[Path]:
+    """With any that a killed migration left unfinished."""
+    name = re.compile(re.escape(path.name) + r"\.format-\d+(\.partial)?")
+    return sorted(file for file in path.parent.iterdir() if name.fullmatch(file.name))
 
 
 def keep_copy(path: Path, store_format: int) -> None:

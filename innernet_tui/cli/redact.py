@@ -1,0 +1,95 @@
+"""Taking a text out of a project's history."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from innernet_tui.cli import output
+from innernet_tui.cli.confirm import confirm, yes_option
+from innernet_tui.cli.inputs import read_input
+from innernet_tui.cli.layout import table
+from innernet_tui.cli.options import with_session
+from innernet_tui.cli.session import Session
+from innernet_tui.model.limits import MESSAGE_BYTES
+from innernet_tui.model.redaction import Occurrence, Redaction
+from innernet_tui.text.plurals import count
+
+_MOST_SHOWN = 30
+_OUT_OF_REACH = (
+    "Backups and exports made before now, and other projects, still hold it.",
+    "So do git repositories, other machines' drafts and queues, and whoever has read it.",
+)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Show where the text is, and change nothing.")
+@yes_option
+@with_session
+def redact(session: Session, dry_run: bool, yes: bool) -> None:
+    """Remove a text, such as a token, from all of a project's history.
+
+    The text comes on standard input. It shows where the text is, and asks. Hashes change from the first commit that
+    held it, and this cannot be undone. On a server only an owner may.
+    """
+    from innernet_tui.cli import local_traces
+    from innernet_tui.text.redaction import Redactor
+
+    text = _given_text(session)
+    redactor, memory = Redactor(text), session.memory
+    files = local_traces.files_holding(redactor)
+    if dry_run or not yes:
+        result = memory.redact(text, dry_run=True)
+        if dry_run:
+            return _answer(session, result, files, _findings(memory.slug, result, files))
+        if result.found or files:
+            output.print_lines(_findings(memory.slug, result, files), err=True)
+            confirm("Replace it with [redacted], for good?")
+
+    result = memory.redact(text)
+    for file in files:
+        local_traces.redact_file(file, redactor)
+    shown = [] if not yes and (result.found or files) else list(_findings(memory.slug, result, files))
+    if result.found or files:
+        shown.append([("Redacted.", "added"), " Revoke the secret as well."])
+    return _answer(session, result, files, shown)
+
+
+def _given_text(session: Session) -> str:
+    """Never an argument, which the shell's history and other users would see."""
+    if sys.stdin and sys.stdin.isatty():
+        return str(click.prompt("The text to remove (pipe in one of several lines)", hide_input=True, err=True))
+    return read_input(session, None, MESSAGE_BYTES)
+
+
+def _findings(slug: str, result: Redaction, files: list[Path]) -> Iterator[output.Line]:
+    if not result.found:
+        yield ["The text is nowhere in ", (slug, "name"), ". Letter case counts."]
+    else:
+        yield ["The text is in ", (slug, "name"), f", where {count(result.commits, 'commit')} get a new hash:"]
+        yield from table(
+            ["", (found.kind, "quiet"), (found.name, "name"), _how_many(found)] for found in result.found[:_MOST_SHOWN]
+        )
+    if len(result.found) > _MOST_SHOWN:
+        yield [(f"  and in {len(result.found) - _MOST_SHOWN:,} more places, which --dry-run --json lists", "quiet")]
+    for file in files:
+        yield ["It is in ", (str(file), "name")]
+    yield from ([f"The store's copy from before its upgrade, {name}, is removed with it."] for name in result.removes)
+
+
+def _how_many(found: Occurrence) -> str:
+    if found.kind in ("page", "node"):
+        return count(found.count, "version")
+    return "" if found.name else count(found.count, "row")
+
+
+def _answer(session: Session, result: Redaction, files: list[Path], lines: Iterable[output.Line]) -> None:
+    unreached = [*result.unreached, *_linked_folders(session), *_OUT_OF_REACH]
+    shown = [*lines, ["Out of reach:"], *([(f"  {sentence}", "quiet")] for sentence in unreached)]
+    session.answer(asdict(result) | {"files": list(map(str, files)), "unreached": unreached}, shown)
+
+
+def _linked_folders(session: Session) -> list[str]:
+    return ["A linked folder holds it until its next `sync`."]

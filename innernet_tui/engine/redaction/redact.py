@@ -1,0 +1,168 @@
+"""Finding a text in a project, and building the project anew without it.
+
+The new project is made from the old one's log, as a restore would make it, so all that is derived from the log comes
+out right. It takes the old one's place in the same transaction: a kill leaves one or the other.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from innernet_tui.engine.redaction.names import Renames
+from innernet_tui.engine.redaction.rewriter import HASH, Rewriter
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import (
+    captures,
+    chains,
+    contents,
+    handoffs,
+    journal,
+    projects,
+    sqlite_files,
+    whole_projects,
+)
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import HandoffRecord, Record, kind_of
+from innernet_tui.engine.store.side_tables import every_side_table, row_hash
+from innernet_tui.errors import Refused, StoreError
+from innernet_tui.model.redaction import Occurrence, Redaction
+from innernet_tui.text.labels import short_hash
+from innernet_tui.text.redaction import Redactor
+
+
+def redact(scope: Scope, text: str, *, dry_run: bool) -> Redaction:
+    redactor = Redactor(text)
+    with scope.reading() if dry_run else scope.writing() as tx:
+        plan = _Plan(tx, redactor)
+        copies = scope.database.old_copies() if plan.found else []
+        result = Redaction(plan.found, plan.commits, removes=tuple(copy.name for copy in copies))
+        if plan.found and not dry_run:
+            if captures.turn(tx).expires_at > scope.clock():
+                raise Refused("A fold is under way, and could write the text back. Try again when it is done.")
+            result = replace(result, commit=_rebuild(scope, tx, plan))
+            for copy in copies:  # before the commit: after it, nothing would show that a copy still holds the text
+                sqlite_files.remove(copy)
+    unreached = []
+    if redactor.is_in(scope.slug):
+        unreached.append("The project's slug holds it. Restore a backup under another slug, and delete this project.")
+    # Also when nothing was found, as an earlier redaction may have been killed just before this.
+    if not dry_run and (left := scope.database.erase_freed_space()):
+        unreached.append(left)
+    return replace(result, unreached=tuple(unreached))
+
+
+class _Plan:
+    """Where the text is, and the new hash of everything that changes. Making one writes nothing."""
+
+    def __init__(self, tx: Tx, redactor: Redactor) -> None:
+        self._tx = tx
+        self._counts = Counter[tuple[str, str]]()
+        renames = Renames(redactor, whole_projects.page_names(tx), [chain.name for chain in chains.every(tx)])
+        self.rewriter = Rewriter(redactor, renames)
+        self._node_versions = whole_projects.node_versions(tx)
+        self.texts = whole_projects.stored_texts(tx)
+        for version, _base in self.texts:
+            self.new_text(version)
+        self._changed_texts = set(self.rewriter.hashes)
+        self._uncounted_texts = set(self._changed_texts)
+        self.commits = sum(self._follow_commit(hash, record) for hash, record in _commits(tx))
+        self._follow_the_rest()
+        self.found = tuple(Occurrence(kind, name, count) for (kind, name), count in self._counts.items())
+
+    def new_text(self, version: str) -> str:
+        return self.rewriter.text(version, contents.read(self._tx, version), is_node=version in self._node_versions)
+
+    def _follow_commit(self, hash: str, old: Record) -> bool:
+        """Whether its hash changes."""
+        _require_intact(old.hash() == hash)
+        new, renames = self.rewriter.commit(hash, old), self.rewriter.renames
+        for write in old.writes:
+            if write.version in self._changed_texts or write.slot in renames.slots:
+                kind = "node" if kind_of(write.slot) == "node" else "page"
+                self._counts[kind, renames.pages.get(write.name, write.name)] += 1
+        self._uncounted_texts -= old.versions().keys()
+        if old.attachment in self._changed_texts:
+            self._counts["capture", str(old.details.get("number", ""))] += 1
+        elif old.action == "fork" and old.branch != new.branch:
+            self._counts["branch", new.branch] += 1
+        elif self.rewriter.finds_in([old.message, old.author, old.details]):
+            self._counts["message", short_hash(hash)] += 1
+        return new != old
+
+    def _follow_the_rest(self) -> None:
+        for handoff in _handoffs(self._tx):
+            if self.rewriter.finds_in([handoff.scope, handoff.author, handoff.content]):
+                self._counts["handoff", str(handoff.number)] += 1
+        for table in every_side_table().values():
+            for row, hash in table.rows_with_hashes(self._tx):
+                _require_intact(row_hash(row) == hash)
+                versions = table.versions_in(row)
+                if self.rewriter.finds_in(list(row)) or self._uncounted_texts.intersection(versions):
+                    self._counts[table.name, ""] += 1
+                self._uncounted_texts.difference_update(versions)
+        if self._uncounted_texts:
+            self._counts["unused text", ""] += len(self._uncounted_texts)
+
+
+def _rebuild(scope: Scope, old: Tx, plan: _Plan) -> str:
+    """Returns the hash of the commit that records it."""
+    rewriter = plan.rewriter
+    about = rewriter.commit(*journal.records(old, 1, 1)[0]).details
+    hidden = f"{projects.HIDDEN}{scope.slug}"
+    new = projects.add(old.sql, (hidden, about["name"], about["type"], about["tagline"], about["created_at"]))
+    new.lineages = old.lineages
+    _copy_texts(old, new, plan)
+    _copy_log(old, new, rewriter)
+    for handoff in _handoffs(old):
+        handoffs.append(new, rewriter.handoff(handoff))
+    for table in every_side_table().values():
+        table.put_unchecked(new, *map(rewriter.row, table.rows(old)))
+    whole_projects.hand_over_settings(old, new)
+
+    def tells_of_it(reply: str) -> bool:
+        return rewriter.redactor.is_in(reply) or any(hash in rewriter.hashes for hash in HASH.findall(reply))
+
+    whole_projects.drop_receipts(old.sql, tells_of_it)
+    whole_projects.drop_unfinished_restores(old.sql, scope.slug)
+    whole_projects.drop(old)
+    projects.rename(new, scope.slug)
+    author = scope.actor._replace(author=rewriter.redactor.in_text(scope.actor.author))
+    return scope._replace(actor=author).commit(new, new.trunk, "redact", "Redact a text from all history").head_hash
+
+
+def _copy_texts(old: Tx, new: Tx, plan: _Plan) -> None:
+    """A text is stored anew if it changes, or if it is compressed against one that is stored anew."""
+    hashes = plan.rewriter.hashes
+    anew: dict[str, str | None] = {}
+    for version, base in plan.texts:
+        if version in hashes or base in anew:
+            anew[version] = base
+    whole_projects.hand_over_texts(old, new, but=list(anew))
+    for version, base in anew.items():
+        contents.add(new, plan.new_text(version), base and hashes.get(base, base))
+
+
+def _copy_log(old: Tx, new: Tx, rewriter: Rewriter) -> None:
+    forks = {chain.name: chain.fork for chain in chains.every(old)}
+    for hash, record in _commits(old):
+        rewritten, fork = rewriter.commit(hash, record), forks[record.branch]
+        chain = new.trunk if new.commits and not fork else chains.named(new, rewritten.branch)
+        journal.append(new, chain, rewritten, fork)
+
+
+def _commits(tx: Tx) -> Iterator[tuple[str, Record]]:
+    for first, last in journal.batches(tx.commits):
+        yield from journal.records(tx, first, last)
+
+
+def _handoffs(tx: Tx) -> Iterator[HandoffRecord]:
+    for first, last in journal.batches(tx.handoffs, 50):
+        for stored in handoffs.between(tx, first, last):
+            _require_intact(stored.record.hash() == stored.hash)
+            yield stored.record
+
+
+def _require_intact(is_intact: bool) -> None:
+    """New hashes would make damage look sound."""
+    if not is_intact:
+        raise StoreError("The project is damaged, so nothing was redacted. Run `innernet-tui verify`.")
