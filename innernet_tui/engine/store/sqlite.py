@@ -135,6 +135,7 @@ class SqliteDatabase:
         with self.transaction("read") as source:
             source.raw.backup(copy._idle[0].raw)
         return copy
+
     def _begin_write(self, connection: SqliteConnection) -> None:
         """Take the write lock, first moving the WAL into the store if it has grown past its limit.
 
