@@ -20,6 +20,12 @@ class TooLarge(InvalidInput):
     code = "too_large"
 
 
+class SecretFound(InvalidInput):
+    """The text holds a well-known token or a private key. The message never quotes it."""
+
+    code = "secret"
+
+
 class NotFound(InnernetError):
     code = "not_found"
 

@@ -24,6 +24,7 @@ from innernet_tui.model.search import Hits
 
 if TYPE_CHECKING:
     from innernet_tui.model.context import Context
+    from innernet_tui.model.redaction import Redaction
 
 
 class Memory(Protocol):
@@ -80,6 +81,14 @@ class Memory(Protocol):
     @needs("viewer")
     def backup(self) -> Iterator[bytes]:
         """Stream the whole memory as of one moment, in the format that `docs/storage.md` describes."""
+
+    @needs("owner")
+    def redact(self, text: str, *, dry_run: bool = False) -> "Redaction":
+        """Replace `text` in all of the history, which changes hashes. A dry run only says where it is."""
+
+    @needs("owner")
+    def delete(self) -> Project:
+        """Remove the project with its history and its room, for good."""
 
 
 class Backend(Protocol):

@@ -63,6 +63,8 @@ SECTIONS = {
         "reindex": "upkeep:reindex",
         "backup": "upkeep:backup",
         "restore": "upkeep:restore",
+        "redact": "redact:redact",
+        "delete": "projects:delete",
         "completion": "completion:completion",
     },
 }

@@ -11,6 +11,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
+from innernet_tui.text.secret_check import refuse_secrets
 
 
 class LocalHandoffs:
@@ -21,6 +22,8 @@ class LocalHandoffs:
         scope, content = clean_name(scope, "scope"), normalise(content, "The handoff", MESSAGE_BYTES)
         if not content.strip():
             raise InvalidInput("The handoff is empty. Say where you left off.")
+        refuse_secrets(scope, "the scope")
+        refuse_secrets(content, "the handoff")
         with self._scope.writing() as tx:
             record = HandoffRecord(
                 tx.handoffs + 1, scope, self._scope.author, self._scope.clock(), tx.trunk.head, content

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from innernet_tui.model.context import Context
     from innernet_tui.model.history import Verdict
     from innernet_tui.model.overview import Overview
+    from innernet_tui.model.projects import Project
+    from innernet_tui.model.redaction import Redaction
     from innernet_tui.model.search import Hits
 
 
@@ -141,3 +143,13 @@ class LocalMemory:
         from innernet_tui.engine.backup.writer import backup
 
         return backup(self.scope)
+
+    def redact(self, text: str, *, dry_run: bool = False) -> Redaction:
+        from innernet_tui.engine.redaction.redact import redact
+
+        return redact(self.scope, text, dry_run=dry_run)
+
+    def delete(self) -> Project:
+        from innernet_tui.engine.projects import delete
+
+        return delete(self.scope)

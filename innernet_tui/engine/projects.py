@@ -1,6 +1,6 @@
-"""What creating and restoring a project share."""
+"""Claiming a slug for a project, and deleting one."""
 
-from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import Sql
 from innernet_tui.errors import AlreadyExists
@@ -16,3 +16,14 @@ def claim(sql: Sql, slug: str) -> None:
 
 def project_from(row: projects.ProjectRow) -> Project:
     return Project(*row[:4], iso_time(row[4]))
+
+
+def delete(scope: Scope) -> Project:
+    from innernet_tui.engine.store import whole_projects
+
+    with scope.writing() as tx:
+        project = project_from(projects.describe(tx))
+        whole_projects.drop_unfinished_restores(tx.sql, scope.slug)
+        whole_projects.drop(tx)
+    scope.database.erase_freed_space()
+    return project

@@ -36,6 +36,12 @@ class RollBack(Exception):
     """Raised inside a transaction and suppressed outside it, to keep its answer and none of its writes."""
 
 
+def _append(tx: Tx, chain: Chain | None, record: Record, fork: int = 0) -> Chain:
+    from innernet_tui.engine.store.secret_gate import screened  # a command that only reads starts without it
+
+    return journal.append(tx, chain, screened(tx, chain, record), fork)
+
+
 class Scope(NamedTuple):
     database: Database
     slug: str
@@ -90,15 +96,15 @@ class Scope(NamedTuple):
         record = self._record(tx, chain.head_hash, chain.name, action, message, details or {})
         record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
         self._require_leave(tx, chain, record)
-        return journal.append(tx, chain, record)
+        return _append(tx, chain, record)
 
     def start_trunk(self, tx: Tx, message: str, details: CommitDetails) -> Chain:
-        return journal.append(tx, None, self._record(tx, None, TRUNK, "genesis", message, details))
+        return _append(tx, None, self._record(tx, None, TRUNK, "genesis", message, details))
 
     def start_branch(self, tx: Tx, name: str, fork: int, parent: str, details: CommitDetails) -> Chain:
         if self.actor.user and not self.is_exempt:
             details = {**details, "forked_by": name_key(self.actor.user)}
-        return journal.append(tx, None, self._record(tx, parent, name, "fork", f"Fork {name}", details), fork)
+        return _append(tx, None, self._record(tx, parent, name, "fork", f"Fork {name}", details), fork)
 
     def _require_leave(self, tx: Tx, chain: Chain, record: Record) -> None:
         """Every commit passes here, so no way of writing can get round a hold, even one that knows nothing of it."""

@@ -9,6 +9,7 @@ from innernet_tui.model.limits import LEDGER_LINES
 from innernet_tui.text.lines import ended
 from innernet_tui.text.markdown.blocks import blanked, fences
 from innernet_tui.text.markdown.headings import Heading, headings
+from innernet_tui.text.secret_check import without_secrets
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # Kept as strings: most saves meet no ledger, and `re` caches what it compiles.
@@ -78,7 +79,7 @@ def body(text: str) -> str:
 
 
 def ledger_line(date: str, topic: str, was: str, now: str) -> str:
-    return " ".join(f"- {date} — {topic}: was {was} → now {now}".split())
+    return " ".join(without_secrets(f"- {date} — {topic}: was {was} → now {now}").split())
 
 
 def add_line(text: str, line: str) -> str:

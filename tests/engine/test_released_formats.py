@@ -13,7 +13,8 @@ import zstandard
 
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.store.migrations import migrate
-from innernet_tui.engine.store.postgres import DIALECT, PostgresConnection
+from innernet_tui.engine.store.postgres import DIALECT
+from innernet_tui.engine.store.postgres_connection import PostgresConnection
 from innernet_tui.errors import StoreError
 from tests.conftest import TESTER
 from tests.contract.support import head, listing, save, texts
@@ -154,3 +155,17 @@ def test_a_read_only_postgres_says_how_to_upgrade_it(format_1_on_postgres):
     replica = f"{format_1_on_postgres}%20-cdefault_transaction_read_only%3Don"
     with closing(open_engine(replica, TESTER)) as backend, pytest.raises(StoreError, match="once on the primary"):
         backend.projects()
+
+
+def test_a_process_that_dies_part_way_leaves_postgres_at_format_1(format_1_on_postgres):
+    script = """if True:
+        import os, sys
+        from innernet_tui.engine import open_engine
+        from innernet_tui.engine.store.postgres_connection import PostgresConnection
+        PostgresConnection.commit = lambda sql: os._exit(9)  # every statement of the migration has run
+        open_engine(sys.argv[1], None).projects()"""
+    assert subprocess.run([sys.executable, "-c", script, format_1_on_postgres]).returncode == 9
+    with psycopg.connect(format_1_on_postgres) as raw:
+        assert raw.execute("SELECT version FROM innernet_format").fetchall() == [(1,)]
+    with closing(open_engine(format_1_on_postgres, TESTER)) as backend:
+        check_format_1(backend.memory("atlas"))

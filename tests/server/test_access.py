@@ -73,7 +73,12 @@ def reads(route):
 
 
 def is_for_owners(route):
-    return "/protection" in route.path or "/room/" in route.path or route.path.endswith("/redact") or (route.method, route.path) == ("DELETE", PROJECT)
+    return (
+        "/protection" in route.path
+        or "/room/" in route.path
+        or route.path.endswith("/redact")
+        or (route.method, route.path) == ("DELETE", PROJECT)
+    )
 
 
 def state(memory):

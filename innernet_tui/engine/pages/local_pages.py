@@ -12,6 +12,7 @@ from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import ABSENT, Edit, Kind, Page, PageEntry, PageList, Ref, Saved
 from innernet_tui.text.names import name_key
+from innernet_tui.text.secret_check import without_secrets
 
 Writer = Callable[[Tx, Chain], Saved]
 
@@ -102,5 +103,5 @@ class LocalPages:
 
 
 def _gist(text: str) -> str:
-    line = " ".join(text.split())
+    line = " ".join(without_secrets(text).split())
     return line if len(line) <= 40 else line[:39] + "…"

@@ -96,6 +96,7 @@ def add(tx: Tx, text: str, like: str | None = None) -> str:
         (tx.project, bytes.fromhex(version), base_id, depth, _compress(data, base)),
     )
     _cache.put(bytes.fromhex(version), data)
+    tx.new_versions.add(version)
     return version
 
 

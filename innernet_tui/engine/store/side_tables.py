@@ -23,7 +23,7 @@ A row names a commit by its serial and a branch by its name, as hashes and chain
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -31,6 +31,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import digest, to_json
+from innernet_tui.text.secret_check import refuse_secrets
 
 RowType = TypeVar("RowType", bound=NamedTuple)
 
@@ -59,7 +60,15 @@ class SideTable(Generic[RowType]):
         return ", ".join(self.row._fields)
 
     def put(self, tx: Tx, *rows: RowType) -> None:
-        """Add each row, or replace the one that has its key."""
+        """Add each row, or replace the one that has its key. Raises `SecretFound` for a secret that is new to it."""
+        for row in rows:
+            for column, value in zip(row._fields, row, strict=True):
+                if isinstance(value, str):
+                    refuse_secrets(value, f"the {column}", partial(self._stored_texts, tx, row))
+        self.put_unchecked(tx, *rows)
+
+    def put_unchecked(self, tx: Tx, *rows: RowType) -> None:
+        """For rows that were stored before, as in a backup."""
         replaced = [column for column in (*self.row._fields, "hash") if column not in self.key]
         tx.sql.many(
             f"""INSERT INTO {self.name} (project_id, {self.columns}, hash) VALUES (?, {"?, " * len(self.row._fields)}?)
@@ -86,6 +95,10 @@ class SideTable(Generic[RowType]):
             (tx.project, *where.values()),
         )
         return [(self.row._make(values), hash.hex()) for *values, hash in found]
+
+    def _stored_texts(self, tx: Tx, row: RowType) -> list[str]:
+        stored = self.rows(tx, **{column: getattr(row, column) for column in self.key})
+        return [value for old in stored for value in old if isinstance(value, str)]
 
     def versions_in(self, row: RowType) -> list[str]:
         return [getattr(row, column) for column in self.versions if getattr(row, column)]

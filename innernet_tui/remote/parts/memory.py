@@ -40,6 +40,9 @@ class RemoteMemory(RemotePart):
         Route("POST", P + "/context", Memory.context, summary="The current picture for an intent"),
         Route("GET", P + "/verify", Memory.verify, summary="Verify", pace="slow"),
         Route("GET", P + "/backup", Memory.backup, backup, summary="Back up", pace="slow"),
+        # A receipt would keep a hash of the request, and so of the text.
+        Route("POST", P + "/redact", Memory.redact, summary="Redact a text", repeatable=True, pace="slow"),
+        Route("DELETE", P, Memory.delete, summary="Delete the project", pace="slow"),
     )
 
     def __init__(self, wire: Wire, actor: Actor, slug: str) -> None:
@@ -61,6 +64,8 @@ class RemoteMemory(RemotePart):
     overview = request(Memory.overview)
     context = request(Memory.context)
     verify = request(Memory.verify)
+    redact = request(Memory.redact)
+    delete = request(Memory.delete)
 
     def search(self, query: str, **paging: Any) -> Hits:
         return self.ask(Memory.search, query.encode(errors="replace").decode(), **paging)  # any query is valid

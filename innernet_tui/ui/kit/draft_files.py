@@ -44,7 +44,7 @@ def throwaway_drafts() -> Iterator[None]:
             _THROWAWAY.remove(Path(folder))
 
 
-def _folder() -> Path:
+def drafts_folder() -> Path:
     if _THROWAWAY:
         return _THROWAWAY[-1]
     return platformdirs.user_state_path("innernet-tui", appauthor=False) / "drafts"
@@ -87,7 +87,7 @@ class DraftFile:
         self._errors: BadBytes = "surrogateescape" if has_raw_bytes(like) else "strict"
         self._line_end = "\r\n" if "\r\n" in like else "\n"
         self.digest = digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
-        self._root = _folder()
+        self._root = drafts_folder()
         self._path = self._root / f"{digest}.{_THIS_APP}.json"
         self._desk = self._root / digest
         self._lent = self._desk / ("edit-" + re.sub(r"[^\w.-]+", "-", filename)[-50:])
@@ -173,7 +173,7 @@ class Stored(NamedTuple):
 def stored_drafts() -> list[Stored]:
     """Every app's, newest first, and the files that were set aside. Of several with one key, the newest."""
     found: dict[str, Stored] = {}
-    folder, dated = _folder(), []
+    folder, dated = drafts_folder(), []
     for path in folder.glob("*"):
         with suppress(OSError):  # another app has just discarded it
             dated.append((path.stat().st_mtime_ns, path))
