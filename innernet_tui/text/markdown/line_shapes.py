@@ -1,0 +1,66 @@
+"""What a line looks like when the lines above it are not known: its marker, its depth, and whether it wraps.
+
+The merge compares lines from different versions, which have no one page around them. Where the page is at hand,
+`line_state` and `blocks` give exact answers.
+"""
+
+import re
+
+from innernet_tui.text.markdown.inline import DEFINITION
+
+PARAGRAPH = 7
+
+_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})(?=\s|$))?")
+_STANDS_ALONE = (
+    rf"#{{1,6}}(?:\s|$)|\||```|~~~|{DEFINITION}|\{{[:%{{]|:::|!!!|(?:[-=*_] ?){{3,}}\s*$|</?\w[^>\n]*>\s*$|$"
+)
+_OPENS = re.compile(rf"[ \t>]*+(?:(?:[-*+]|\d{{1,9}}[.)])(?:\s|$)|<!--|{_STANDS_ALONE}|\r$)")
+_CLOSES = re.compile(rf"[ \t>]*+(?:{_STANDS_ALONE}|\r$)")
+_LABELLED = re.compile(r"[ \t>]*[*_]*\w[\w-]*(?: [\w-]+){0,2}[*_]*(?::[*_]*\s|：)")
+_CODE_LIKE = re.compile(r"\s++(?![-*+>\d\[])(?:\$ |[^`\n]*?(?: = |\w\(|[;{]\s*$))")
+_RANKED = re.compile(r"(?:[ \t]*+>)*+([ \t]*+)(?:(#{1,6})\s|(?:[-*+]|\d++[.)])\s|\|)")
+
+
+def marker(line: str) -> str:
+    """A line's indent and quote marks, with its bullet, number or hashes."""
+    found = _MARKER.match(line)
+    return found[0] if found else ""
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip("> \t\r\n")
+
+
+def is_indented_code(line: str) -> bool:
+    """Indenting alone does not tell, because it also continues a list item."""
+    return line.startswith(("    ", "\t")) and bool(_CODE_LIKE.match(line))
+
+
+def wraps(line: str, following: str) -> bool:
+    """Whether the break between two lines is only wrapping inside one paragraph or list item."""
+    if _OPENS.match(following) or _CLOSES.match(line) or _quotes(following) > _quotes(line):
+        return False
+    if is_indented_code(line) or is_indented_code(following):
+        return False
+    return not (_LABELLED.match(following) and _LABELLED.match(line))
+
+
+def run_together(text: str, following: str) -> bool:
+    """Whether the last paragraph of one text would swallow the first of the other."""
+    return wraps(text[text.rfind("\n", 0, -1) + 1 :], following[: following.find("\n") + 1])
+
+
+def _quotes(line: str) -> int:
+    return line.count(">", 0, len(line) - len(line.lstrip("> \t")))
+
+
+def rank(line: str) -> int:
+    """How deep a line is in the page's outline. A line belongs to the nearest line above it of lower rank.
+
+    Headings are 1 to 6 and a paragraph is 7. Items and rows are 8, plus their indent.
+    """
+    found = _RANKED.match(line)
+    if not found:
+        indent = len(line) - len(line.lstrip(" \t"))
+        return PARAGRAPH + (indent + 1 if indent else 0)
+    return len(found[2]) if found[2] else PARAGRAPH + 1 + len(found[1])
