@@ -33,7 +33,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
     from innernet_tui.folders.atomic_write import replacing
     from innernet_tui.text.merge.file_formats import read_sides
     from innernet_tui.ui.kit.draft_files import DraftFile, has_raw_bytes
-    from innernet_tui.ui.resolve.files import FileResolver
+    from innernet_tui.ui.resolve.file_app import FileResolver
 
     (ours, old, theirs), form = read_sides([(str(path), path.read_bytes()) for path in (local, base, remote)])
     if not (sys.stdin.isatty() and sys.stdout.isatty()):

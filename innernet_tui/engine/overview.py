@@ -16,6 +16,7 @@ def overview(scope: Scope, memory: Memory, branch: str | None, limit: int) -> Ov
         trail = memory.handoffs.trail(limit=limit)
         trunk = View(tx, tx.trunk)
         handed_off = point_named(tx, trail.handoffs[0].head) if trail.handoffs else trunk
+        changed = changes_between(handed_off, trunk)
         return Overview(
             project=project_from(projects.describe(tx)),
             revision=memory.revision(),
@@ -24,7 +25,8 @@ def overview(scope: Scope, memory: Memory, branch: str | None, limit: int) -> Ov
             log=memory.history.log(branch=branch, limit=limit),
             trail=trail,
             scopes=tuple(HandoffScope(*row) for row in handoffs.scopes(tx)),
-            since_handoff=tuple(step.change() for step in changes_between(handed_off, trunk)[:limit]),
+            since_handoff=tuple(step.change() for step in changed[:limit]),
+            changed_since_handoff=len(changed),
             repo=captures.repo_line(tx),
             pending=captures.total_pending(tx),
             protected=scope.is_protected(tx),

@@ -28,6 +28,7 @@ class Overview:
     trail: Trail
     scopes: tuple[HandoffScope, ...]
     since_handoff: tuple[Change, ...]
+    changed_since_handoff: int
     repo: RepoLine | None = None
     pending: int = 0
     role: Role | None = None

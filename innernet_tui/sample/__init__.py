@@ -7,10 +7,9 @@ from tempfile import TemporaryDirectory
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
-from innernet_tui.model.actors import Actor
 from innernet_tui.sample.open_work import tell_open_work
 from innernet_tui.sample.past import tell_past
-from innernet_tui.sample.story import PROJECT, PastClock, Story
+from innernet_tui.sample.story import PROJECT, YOU, PastClock, Story
 from innernet_tui.sample.weekly_writes import weekly_writes
 
 __all__ = ["PROJECT", "open_sample"]
@@ -22,7 +21,7 @@ def open_sample() -> Iterator[Backend]:
     clock = PastClock()
     with (
         TemporaryDirectory(prefix="innernet-sample-") as folder,
-        closing(open_engine(Path(folder) / "sample.db", Actor("you", "tui"), clock=clock)) as backend,
+        closing(open_engine(Path(folder) / "sample.db", YOU, clock=clock)) as backend,
     ):
         story = Story(backend, clock, weekly_writes())
         tell_past(story)

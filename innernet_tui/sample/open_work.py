@@ -1,7 +1,7 @@
 """The sample's three active branches, and what trunk did meanwhile: every kind of change and conflict."""
 
 from innernet_tui.model.pages import Edit
-from innernet_tui.sample.story import CODER, PLATFORM, PRODUCT, RESEARCHER, SUPPORT, Story, node
+from innernet_tui.sample.story import CODER, PLATFORM, PRODUCT, RESEARCHER, SUPPORT, YOU, Story, node
 
 _SYNC_ON_BRANCH = """\
 # A phone will not sync
@@ -50,12 +50,23 @@ def tell_open_work(story: Story) -> None:
     _trunk_meets_offline_first(story)
     _captures(story)
     _usage_pricing(story)
+    _review_of_usage_pricing(story)
     story.at(1.1, RESEARCHER).memory.handoffs.write(_HANDOFF)
+    story.at(1, YOU).memory.inbox.catch_up()
     story.at(0.9, PRODUCT).supersede("pricing", "14 days", "30 days", "trial")
     story.at(0.2, SUPPORT).edit(
         "discounts", "Extend the charity discount to schools", {"charities and food": "charities, schools and food"}
     )
     story.at(0.1, PLATFORM).capture("Raise solver timeout from 20s to 30s\n\nRoutes of over 200 stops ran out of time.")
+
+
+def _review_of_usage_pricing(story: Story) -> None:
+    """One thread, in which it is now the reader's turn."""
+    question = "Is $29 enough to cover the smallest fleets?"
+    thread = story.at(1.9, YOU).memory.comments.start(
+        "usage-pricing", question, page="metering", quote="monthly minimum: $29"
+    )
+    story.at(1.2, RESEARCHER).memory.comments.reply(thread.id, "Yes. The smallest cost us $21 a month last quarter.")
 
 
 def _first_route(story: Story) -> None:

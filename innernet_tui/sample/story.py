@@ -13,6 +13,7 @@ from innernet_tui.model.pages import Edit, Kind
 
 PROJECT = "atlas"
 
+YOU = Actor("you", "tui")
 PRODUCT = Actor("product-lead", "tui")
 PLATFORM = Actor("platform-team", "cli")
 SUPPORT = Actor("support-lead", "tui")

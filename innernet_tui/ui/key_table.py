@@ -40,7 +40,9 @@ _WRITES = {
     *("review.proposals", "review.drop", "review.drop_page", "review.edit", "review.editor", "review.handoff"),
     *("conflict.accept", "conflict.stay", "conflict.trunk", "conflict.branch", "conflict.both", "conflict.base"),
     *("conflict.typed", "conflict.edit", "conflict.editor", "conflict.all_trunk", "conflict.all_branch"),
-    *("merge.confirm", "merge.message", "undo.confirm", "captures.fold"),
+    *("conflict.combine", "comment.change", "comment.branch", "comment.drop", "comment.reply", "comment.resolve"),
+    *("inbox.change", "inbox.page", "inbox.author", "branch.update", "branch.protect", "home.restore"),
+    *("merge.confirm", "merge.only", "merge.message", "undo.confirm", "captures.fold"),
 }
 _VIEWERS_WORDS = {
     "branch.browse": "browse",
@@ -51,6 +53,8 @@ _VIEWERS_WORDS = {
 _MARKS = {
     "+ ~ - !": "A page that is added, edited, removed, in conflict",
     "●": "The open project, and the branch that edits go to",
+    "✓ ●": "In a review, a page that you have read, and one that changed since",
+    "┃ ▲": "Open threads, warnings",
     "◇ ⚑": "A node, a handoff",
     "• ◆ ↶": "A commit, a merge, an undo",
     "· ≡": "A capture, a fold of captures",

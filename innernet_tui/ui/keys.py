@@ -15,6 +15,7 @@ HOME = [
     key("home.handoff", "H", "write_handoff", "Write a handoff", "handoff"),
     key("home.search", "S,ctrl+f", "search", "Search pages, nodes, commits and handoffs", "search"),
     key("home.context", "A", "context", "See what an agent gets for an intent", "context"),
+    key("home.restore", "r", "restore", "Restore the old version of a page that is shown", "restore"),
     DRAFTS,
 ]
 QUIT = key("home.quit", "q", "quit", "Quit", "quit")
@@ -30,9 +31,12 @@ PROJECTS = [
 ]
 BRANCHES = [
     key("branch.review", "enter", "review", "Review the branch", "review"),
+    key("branch.inbox", "enter", "inbox", "On trunk, read what others changed since you caught up", "read inbox"),
     key("branch.open", "enter", "open", "List the branches put away, or what a merge changed", "open"),
     key("branch.merge", "m", "merge", "Preview the merge, then land it", "merge"),
     key("branch.browse", "space", "browse", "Show its pages and log in the panes, and edit there", "work on"),
+    key("branch.update", "u", "update", "Bring trunk's changes into the branch", "update"),
+    key("branch.protect", "P", "protect", "On trunk, make agents' writes wait for review, or stop that"),
     key("branch.park", "p", "park", "Park the branch", "park"),
     key("branch.revive", "r", "revive", "Revive a parked branch, or list them", "revive"),
     key("branch.compare", "D", "compare", "Compare other branches and commits with this one"),

@@ -1,6 +1,6 @@
 """One changed stretch of two or three texts, each side compared with the base alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing_extensions import override
 
 from innernet_tui.text.diff import gathered, hunks
 from innernet_tui.ui.diff.side_edits import Edits
-from innernet_tui.ui.diff.words import Range
+from innernet_tui.ui.diff.words import Range, with_spaces_shown
 from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.documents.document import Document, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, Syntax
@@ -29,6 +29,7 @@ class Side(NamedTuple):
 
 
 Stretch = tuple[range, ...]  # the lines that it covers on each side
+Below = Mapping[tuple[int, int], Sequence[Document]]  # rows to show under a line, by its side and its number there
 
 
 def stretches(sides: Sequence[Side], base: int) -> list[Stretch]:
@@ -42,14 +43,21 @@ def _label_role(side: Side) -> str:
 
 
 class StretchDocument(Document):
-    def __init__(self, sides: Sequence[Side], base: int, stretch: Stretch, *, stacked: bool) -> None:
+    def __init__(self, sides: Sequence[Side], base: int, stretch: Stretch, *, stacked: bool, below: Below) -> None:
         self._sides, self._base, self._stretch, self._stacked = sides, base, stretch, stacked
         self._edits = {
             index: Edits(sides[base].source.lines, side.source.lines, stretch[base], stretch[index])
             for index, side in enumerate(sides)
             if index != base
         }
-        self._rows = list(self._one_under_another() if stacked else self._aligned())
+        self._rows: list[tuple[int | None, ...]] = []
+        self._inserted: dict[int, Document] = {}  # by row; such a row has no line of any side
+        for row in self._line_numbers():
+            self._rows.append(row)
+            for side, line in enumerate(row) if below else ():
+                for document in below.get((side, line), ()) if line is not None else ():
+                    self._inserted[len(self._rows)] = document
+                    self._rows.append((None,) * len(sides))
         self._built: dict[int, Row] = {}
 
     @override
@@ -57,10 +65,21 @@ class StretchDocument(Document):
         return len(self._rows)
 
     @override
-    def child(self, index: int) -> Row:
+    def child(self, index: int) -> Document | Row:
+        if index in self._inserted:
+            return self._inserted[index]
         if index not in self._built:
             self._built[index] = self._build(self._rows[index])
         return self._built[index]
+
+    def _line_numbers(self) -> Iterator[tuple[int | None, ...]]:
+        """For each row, the line that it shows of each side."""
+        return self._one_under_another() if self._stacked else self._aligned()
+
+    def _word_starts(self, index: int) -> list[tuple[int, int]]:
+        """Where each of a row's marked words starts, and in which cell."""
+        words = [(start, side) for side, line in enumerate(self._rows[index]) for start, _ in self._words(side, line)]
+        return [(start, 0 if self._stacked else side) for start, side in sorted(words)]
 
     def _build(self, row: tuple[int | None, ...]) -> Row:
         if self._stacked:
@@ -69,8 +88,8 @@ class StretchDocument(Document):
 
     @override
     def label(self, index: int) -> Piece | None:
-        side = next(side for side, line in zip(self._sides, self._rows[index], strict=True) if line is not None)
-        return (side.label, _label_role(side)) if side.label else None
+        side = next((side for side, line in zip(self._sides, self._rows[index], strict=True) if line is not None), None)
+        return (side.label, _label_role(side)) if side and side.label else None
 
     def spot_of(self, side: int, line: int, offset: int) -> Spot:
         return Spot((self._row_of.get((side, line), 0),), 0 if self._stacked else side, offset)
@@ -78,11 +97,10 @@ class StretchDocument(Document):
     def spots(self) -> Iterator[Spot]:
         """The changed words, from the top; a stretch of whole lines has its first."""
         none = True
-        for index, row in enumerate(self._rows[:_STEPPED_ROWS]):
-            words = [(start, side) for side, line in enumerate(row) for start, _ in self._words(side, line)]
-            for start, side in sorted(words):
+        for index in range(min(len(self._rows), _STEPPED_ROWS)):
+            for start, cell in self._word_starts(index):
                 none = False
-                yield Spot((index,), 0 if self._stacked else side, start)
+                yield Spot((index,), cell, start)
             if none and not index and not self._stacked:
                 none = False
                 yield Spot((0,))
@@ -147,9 +165,10 @@ class StretchDocument(Document):
             edited = changed and origin[line] is not None and side.role != "added"
             sign = "~" if edited else "+" if changed else " "
         label = side.label if line == self._stretch[index].start else " " * cells(side.label)
+        words = self._words(index, line)
         return Line(
-            side.source.lines[line],
-            [(start, end, f"{side.role}-word") for start, end in self._words(index, line)],
+            with_spaces_shown(side.source.lines[line], words),
+            [(start, end, f"{side.role}-word") for start, end in words],
             f"{side.role}-line" if changed else "",
             [(label, _label_role(side)), (f"{sign} ", f"{side.role} strong")],
             self._syntax(side, line),

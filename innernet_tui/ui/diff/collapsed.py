@@ -1,4 +1,4 @@
-"""Unchanged stretches, which fold away between a little context."""
+"""Unchanged stretches, which collapse between a little context."""
 
 import re
 from collections.abc import Callable
@@ -12,27 +12,34 @@ from innernet_tui.ui.kit.documents.source import Source
 
 _CONTEXT_LINES = 2
 _CONTEXT_CHARACTERS = 160  # a paragraph this long is context enough
-_FEWEST_FOLDED = 3
+_FEWEST_COLLAPSED = 3
 
 
-class Folding:
-    """Whether stretches fold. Documents that share one fold together."""
+class Collapsing:
+    """Whether stretches are collapsed. Documents that share one collapse together."""
 
-    def __init__(self, folded: bool = True) -> None:
-        self.folded = folded
+    def __init__(self, collapsed: bool = True) -> None:
+        self.collapsed = collapsed
 
 
 class Unchanged(Document):
     """Some lines of a source, each drawn by `row`. Next to the page's start or end they need no context."""
 
     def __init__(
-        self, source: Source, lines: range, row: Callable[[int], Row], folding: Folding, *, first: bool, last: bool
+        self,
+        source: Source,
+        lines: range,
+        row: Callable[[int], Row],
+        collapsing: Collapsing,
+        *,
+        first: bool,
+        last: bool,
     ) -> None:
         self._lines, self._row = lines, row
         self._head = 0 if first else _context(source, lines)
         hidden = lines[self._head : len(lines) - (0 if last else _context(source, lines[::-1]))]
-        self._hidden = len(hidden) if len(hidden) >= _FEWEST_FOLDED else 0
-        self._fold = _Fold(source, hidden, row, folding, None if last else lines.stop)
+        self._hidden = len(hidden) if len(hidden) >= _FEWEST_COLLAPSED else 0
+        self._collapsed = _Collapsed(source, hidden, row, collapsing, None if last else lines.stop)
 
     @override
     def __len__(self) -> int:
@@ -42,13 +49,13 @@ class Unchanged(Document):
     def child(self, index: int) -> Document | Row:
         if not self._hidden or index < self._head:
             return self._row(self._lines[index])
-        return self._fold if index == self._head else self._row(self._lines[index + self._hidden - 1])
+        return self._collapsed if index == self._head else self._row(self._lines[index + self._hidden - 1])
 
     @override
     def share(self, index: int) -> tuple[float, float]:
         if not self._hidden:
             return super().share(index)
-        grown = len(self._fold) - 1
+        grown = len(self._collapsed) - 1
         start, end = index + grown * (index > self._head), index + 1 + grown * (index >= self._head)
         return start / (len(self) + grown), end / (len(self) + grown)
 
@@ -59,7 +66,7 @@ class Unchanged(Document):
             return (index,)
         if index >= self._head + self._hidden:
             return (index - self._hidden + 1,)
-        self._fold.activate()
+        self._collapsed.activate()
         return (self._head, index - self._head)
 
 
@@ -73,17 +80,17 @@ def _context(source: Source, outwards: range) -> int:
     return len(near)
 
 
-class _Fold(Document):
+class _Collapsed(Document):
     def __init__(
-        self, source: Source, lines: range, row: Callable[[int], Row], folding: Folding, leads_to: int | None
+        self, source: Source, lines: range, row: Callable[[int], Row], collapsing: Collapsing, leads_to: int | None
     ) -> None:
-        self._source, self._lines, self._row, self._folding = source, lines, row, folding
+        self._source, self._lines, self._row, self._collapsing = source, lines, row, collapsing
         self._leads_to = leads_to
         self._opened = False
 
     @property
     def _closed(self) -> bool:
-        return self._folding.folded and not self._opened
+        return self._collapsing.collapsed and not self._opened
 
     @override
     def __len__(self) -> int:

@@ -1,24 +1,29 @@
-"""Two or three versions of a page, side by side or stacked, with the unchanged stretches folded."""
+"""Two or three versions of a page, side by side or stacked, with the unchanged stretches collapsed."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from typing_extensions import override
 
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
-from innernet_tui.ui.diff.collapsed import Folding, Unchanged
+from innernet_tui.ui.diff.collapsed import Collapsing, Unchanged
+from innernet_tui.ui.diff.redline import RedlineStretch
+from innernet_tui.ui.diff.unread_spots import spots_to_read
 from innernet_tui.ui.kit.cells import cells, fit, safe
-from innernet_tui.ui.kit.documents.document import Document, Path, Spot
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, styled
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.page_language import language_of
 
 _LABEL_CELLS = 14
-_NO_FINAL_NEWLINE = " (no final newline)"
+NO_FINAL_NEWLINE = " (no final newline)"
+
+DiffLayout = Literal["columns", "stacked", "redline"]
 
 
 class Versions:
@@ -31,29 +36,51 @@ class Versions:
         self.base = base
         texts = [text or "" for _, text, _ in versions]
         if any(text.endswith("\n") for text in texts):
-            texts = [text if text[-1:] in "\n" else text + _NO_FINAL_NEWLINE for text in texts]
+            texts = [text if text[-1:] in "\n" else text + NO_FINAL_NEWLINE for text in texts]
         self.sides = [
             Side(name, Source(text, language_of(kind)), role)
             for (name, _, role), text in zip(versions, texts, strict=True)
         ]
         self.stretches = stretches(self.sides, base) if known is None else known
+        self.latest_text = next((text for _, text, _ in reversed(versions) if text is not None), "")
+        # What a review adds: rows above the diff, rows under a side's line, and who wrote the side with a role.
+        self.above: list[Document] = []
+        self.below: dict[tuple[int, int], list[Document]] = {}
+        self.credits: dict[str, str] = {}
+
+    @property
+    def is_edit(self) -> bool:
+        """Whether it is one old and one new text, and not the sides of a conflict."""
+        return self.sides[-1].role == "added"
 
 
 class DiffDocument(Document):
     """Its children are an unchanged stretch, then each change followed by another unchanged stretch."""
 
     def __init__(
-        self, versions: Versions, *, stacked: bool = True, folding: Folding | None = None, labels: bool = False
+        self,
+        versions: Versions,
+        *,
+        layout: DiffLayout = "stacked",
+        collapsing: Collapsing | None = None,
+        labels: bool = False,
     ) -> None:
         """With `labels`, stacked lines carry their side's name."""
-        self._versions, self._stacked, self._folding = versions, stacked, folding or Folding()
-        self._sides = _labelled(versions.sides) if stacked and labels else versions.sides
+        self._versions, self._layout, self._collapsing = versions, layout, collapsing or Collapsing()
+        self._sides = _labelled(versions.sides) if layout == "stacked" and labels else versions.sides
         self._base = self._sides[versions.base]
         self._margin = [(" " * (cells(self._base.label) + 2), "")]
         self._changes: dict[int, StretchDocument] = {}
-        self._between: dict[int, Unchanged] = {}
-        if not stacked:
-            self.titles = Columns(tuple(map(self._title, self._sides)))
+        self._between: dict[int, Document] = {}
+        # The rows to put in each unchanged stretch, by the base's line that they go under.
+        self._under_unchanged: dict[int, dict[int, list[Document]]] = {}
+        for (side, line), documents in versions.below.items():
+            found = self._unchanged_line(side, line)
+            if found:
+                self._under_unchanged.setdefault(found[0], {}).setdefault(found[1], []).extend(documents)
+        credited = [side for side in self._sides if versions.credits.get(side.role)]
+        if layout == "columns" or credited:
+            self.titles = Columns(tuple(map(self._title, self._sides if layout == "columns" else credited)))
 
     @override
     def __len__(self) -> int:
@@ -65,7 +92,18 @@ class DiffDocument(Document):
 
     @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.search(side.source.text) for side in self._sides)
+        has_more = self._versions.above or self._versions.below
+        return bool(has_more) or any(pattern.search(side.source.text) for side in self._sides)
+
+    def spots_to_read(self) -> Iterator[Spot]:
+        """All the changed text and what a review has put with it, from the top."""
+        for index in range(len(self)):
+            if index % 2:
+                yield from spots_to_read(self, (index,))
+            elif index // 2 in self._under_unchanged or (index == 0 and self._versions.above):
+                stack = self._unchanged(index // 2)
+                added = (part for part in range(len(stack)) if not isinstance(stack.child(part), Unchanged))
+                yield from (spot for part in added for spot in spots_to_read(self, (index, part)))
 
     @staticmethod
     def path_of_change(change: int) -> Path:
@@ -92,27 +130,53 @@ class DiffDocument(Document):
 
     def _change(self, index: int) -> StretchDocument:
         if index not in self._changes:
-            stretch = self._versions.stretches[index]
-            self._changes[index] = StretchDocument(self._sides, self._versions.base, stretch, stacked=self._stacked)
+            versions, stretch = self._versions, self._versions.stretches[index]
+            self._changes[index] = (
+                RedlineStretch(self._sides, stretch, versions.below)
+                if self._layout == "redline"
+                else StretchDocument(
+                    self._sides, versions.base, stretch, stacked=self._layout == "stacked", below=versions.below
+                )
+            )
         return self._changes[index]
 
-    def _unchanged(self, index: int) -> Unchanged:
+    def _unchanged_line(self, side: int, line: int) -> tuple[int, int] | None:
+        """The unchanged stretch that has a side's line, and that line's number in the base. None if it is changed."""
+        found = self._versions.stretches
+        index = bisect_right(found, line, key=lambda stretch: stretch[side].stop)
+        if index < len(found) and line in found[index][side]:
+            return None
+        return index, line + (found[index - 1][self._versions.base].stop - found[index - 1][side].stop if index else 0)
+
+    def _unchanged(self, index: int) -> Document:
+        """Rows that go under a line cut the stretch in two, so that the line stays in view as their context."""
         if index not in self._between:
             found, base, source = self._versions.stretches, self._versions.base, self._base.source
             first, last = index == 0, index == len(found)
             start = 0 if first else found[index - 1][base].stop
-            lines = range(start, len(source.lines) if last else found[index][base].start)
-            self._between[index] = Unchanged(source, lines, self._context, self._folding, first=first, last=last)
+            stop = len(source.lines) if last else found[index][base].start
+            parts = list(self._versions.above) if first else []
+            for line, documents in sorted(self._under_unchanged.get(index, {}).items()):
+                lines = range(start, line + 1)
+                parts += [
+                    Unchanged(source, lines, self._context, self._collapsing, first=first, last=False),
+                    *documents,
+                ]
+                start, first = line + 1, False
+            rest = Unchanged(source, range(start, stop), self._context, self._collapsing, first=first, last=last)
+            self._between[index] = Stack([*parts, rest]) if parts else rest
         return self._between[index]
 
     def _context(self, number: int) -> Row:
         source = self._base.source
         line = Line(source.lines[number], (), "muted", self._margin, source.syntax_at(number), number)
-        return line if self._stacked else Columns((line,) * len(self._sides))
+        return line if self._layout != "columns" else Columns((line,) * len(self._sides))
 
     def _title(self, side: Side) -> Line:
         role = "strong" if side.role == "removed" else f"{side.role} strong"
-        return styled("  ", (side.name, role), role="block", fill=" ")
+        return styled(
+            "  ", (side.name, role), (f"  {self._versions.credits.get(side.role, '')}", "muted"), role="block", fill=" "
+        )
 
 
 def _labelled(sides: Sequence[Side]) -> list[Side]:
@@ -124,9 +188,10 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
     ]
 
 
-def patch_document(patch: Patch, folding: Folding | None = None) -> DiffDocument:
+def patch_document(patch: Patch, collapsing: Collapsing | None = None) -> DiffDocument:
     """What a patch removed and added, one above the other."""
     before, after = (page.content if page else None for page in (patch.before, patch.after))
     return DiffDocument(
-        Versions(patch.change.kind, 0, ("before", before, "removed"), ("after", after, "added")), folding=folding
+        Versions(patch.change.kind, 0, ("before", before, "removed"), ("after", after, "added")),
+        collapsing=collapsing,
     )

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import count
 
 from innernet_tui.text.diff import Hunk, hunks
-from innernet_tui.ui.diff.words import Range, by_line, changed_words, pair_lines
+from innernet_tui.ui.diff.words import INVISIBLE, Range, by_line, changed_words, is_rewritten, pair_lines
 
 _WHOLE_HUNK_LINES = 200  # a longer hunk has its words compared a row at a time
-_REWRITTEN, _SHORT = 0.75, 24  # with this share of its characters new, marks on a text that is not short are only noise
 
 
 class Edits:
@@ -50,10 +49,17 @@ class Edits:
         i, j = hunk.a_start, hunk.b_start
         texts = "\n".join(old), "\n".join(new)
         removed, added = words = changed_words(*texts)
-        if all(map(_is_rewritten, texts, words)):
+        if all(map(is_rewritten, texts, words)):
             removed = added = []
         self._old.update(enumerate(by_line(old, removed), i))
         self._new.update(enumerate(by_line(new, added), j))
+        # Beside changed words, spacing does not count. But it is marked in a line where nothing else changed.
+        for line in range(hunk.a_start, hunk.a_end):
+            partner = self.partner[line]
+            if partner is None or self._old[line] or self._new.get(partner):
+                continue
+            if INVISIBLE.sub("", self._base[line]) == INVISIBLE.sub("", self._side[partner]):
+                self._old[line], self._new[partner] = changed_words(self._base[line], self._side[partner])
 
     def removed(self, line: int) -> list[Range]:
         if line in self.touched and line not in self._old:
@@ -68,7 +74,3 @@ class Edits:
         if origin is not None:
             self.removed(origin)
         return self._new.get(line, [])
-
-
-def _is_rewritten(text: str, changed: list[Range]) -> bool:
-    return len(text) > _SHORT and sum(end - start for start, end in changed) > _REWRITTEN * len(text)

@@ -1,15 +1,18 @@
 """Which words differ between two texts, and which lines belong side by side."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, zip_longest
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from innernet_tui.text.diff import Hunk, hunks, split_words
+from innernet_tui.text.diff import Hunk, across, hunks, split_words
 
 Range = tuple[int, int]
 
 _MOST_CHARACTERS = 60_000  # past this, what lies between the common start and end is marked as one
+INVISIBLE = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
+_REWRITTEN, _SHORT = 0.75, 24  # the share of a text's characters, and the length up to which marks always help
 _LONGEST_TOKEN = 200
 _COINCIDENCE = 4  # so few characters in common between two changes are chance, and read better as changed
 _MOST_PAIRS = 2_500
@@ -18,11 +21,7 @@ _ALIKE = 0.55
 
 def changed_words(old: str, new: str) -> tuple[list[Range], list[Range]]:
     """The character ranges that differ in each. Spacing counts only where nothing else differs."""
-    start = Prefix.similarity(old, new)
-    start = max(old.rfind(" ", 0, start) + 1, start - _LONGEST_TOKEN)
-    tail = Postfix.similarity(old[start:], new[start:])
-    space = old.find(" ", len(old) - tail)
-    tail = max(len(old) - space if space >= 0 else 0, tail - _LONGEST_TOKEN)
+    start, tail = _same_ends(old, new)
     middles = old[start : len(old) - tail], new[start : len(new) - tail]
     if max(map(len, middles)) > _MOST_CHARACTERS:
         return [(start, len(old) - tail)], [(start, len(new) - tail)]
@@ -32,6 +31,45 @@ def changed_words(old: str, new: str) -> tuple[list[Range], list[Range]]:
         if found := _readable(hunks([token[0] for token in left], [token[0] for token in right]), left):
             return _ranges(left, [hunk[:2] for hunk in found]), _ranges(right, [hunk[2:] for hunk in found])
     return [], []
+
+
+def replacements(old: str, new: str) -> list[tuple[Range, Range]]:
+    """Each range of `old` that changed, with the range of `new` that took its place. Either may be empty."""
+    start, tail = _same_ends(old, new)
+    middles = old[start : len(old) - tail], new[start : len(new) - tail]
+    if max(map(len, middles)) > _MOST_CHARACTERS:
+        return [((start, len(old) - tail), (start, len(new) - tail))]
+    a, b = (split_words(middle) for middle in middles)
+    found = _readable(across(hunks(a, b), a, str.isspace), _tokens(middles[0], 0))
+    at_a, at_b = (list(accumulate(map(len, words), initial=start)) for words in (a, b))
+    return [((at_a[one.a_start], at_a[one.a_end]), (at_b[one.b_start], at_b[one.b_end])) for one in found]
+
+
+def with_spaces_shown(text: str, changed: Sequence[Range]) -> str:
+    """Where a change is nothing but spaces or invisible characters, each of them becomes a symbol."""
+    for start, end in changed:
+        if INVISIBLE.fullmatch(text, start, end):
+            text = (
+                text[:start]
+                + "".join("·" if c == " " else "→" if c == "\t" else "␣" for c in text[start:end])
+                + text[end:]
+            )
+    return text
+
+
+def is_rewritten(text: str, changed: Sequence[Range]) -> bool:
+    """Whether so much of a text is new that marks on its words would only be noise."""
+    return len(text) > _SHORT and sum(end - start for start, end in changed) > _REWRITTEN * len(text)
+
+
+def _same_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters, in whole words, are the same at the start and at the end."""
+    start = Prefix.similarity(old, new)
+    start = max(old.rfind(" ", 0, start) + 1, start - _LONGEST_TOKEN)
+    tail = Postfix.similarity(old[start:], new[start:])
+    space = old.find(" ", len(old) - tail)
+    tail = max(len(old) - space if space >= 0 else 0, tail - _LONGEST_TOKEN)
+    return start, tail
 
 
 def _tokens(text: str, start: int) -> list[tuple[str, int]]:

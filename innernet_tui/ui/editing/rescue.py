@@ -73,7 +73,7 @@ class RescueScreen(DocumentScreen[None]):
         self.view.show(PageDocument(draft.text))
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self._draft.text.encode(errors="replace").decode())
+        self.base.copy(self._draft.text.encode(errors="replace").decode(), "the draft")
         self.notify("Copied. ctrl+v pastes it in the editor here.")
 
     def action_export(self) -> None:

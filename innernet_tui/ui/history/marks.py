@@ -32,3 +32,20 @@ def change_title(change: Change, role: str = "") -> list[Piece]:
 
 def more_line(number: int | None) -> Line:
     return styled((f"  and {number:,} more" if number else "  and more", "note"))
+
+
+_REASONS = {
+    "both_modified": "both edited",
+    "both_added": "both added it",
+    "branch_removed": "removed on the branch, edited on trunk",
+    "trunk_removed": "removed on trunk, edited on the branch",
+}
+
+
+def describe(change: Change) -> str:
+    """What happened to a page, in a few words."""
+    words = _REASONS[change.reason] if change.reason else "edited" if change.status == "modified" else change.status
+    if change.old_name:
+        words = "both changed it" if change.reason == "both_modified" else words  # one may have only renamed it
+        words = f"renamed from {change.old_name}" + ("" if change.status == "modified" else f", {words}")
+    return f"resolved, {words}" if change.resolved else words

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.branches import Branch, BranchList
 from innernet_tui.model.changes import Change, Comparison, Patch, PatchList
+from innernet_tui.model.comments import Thread
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.labels import whose_turn
+from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
-from innernet_tui.ui.history.marks import change_mark, change_name, more_line
+from innernet_tui.ui.history.marks import change_mark, change_name, describe, more_line
 from innernet_tui.ui.home.summaries import LISTED, section
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
@@ -18,13 +21,14 @@ from innernet_tui.ui.kit.documents.name_columns import Row, Table
 from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.preview import Preview
-from innernet_tui.ui.review.changes import describe
+from innernet_tui.ui.review.threads import thread_document
 
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
 
 _QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review
 _DIFFED = 250_000  # and past this, so does its diff, and its texts are not fetched
+_THREADS_SHOWN = 5
 _MERGED_AT_ONCE = 2  # conflicts whose proposals a key can wait for
 
 
@@ -35,9 +39,12 @@ class _Found(NamedTuple):
     total: int
     quick: Mapping[Change, Comparison]
     longer: Mapping[Change, Comparison]
+    threads: Sequence[Thread]
 
 
-def _fetch(memory: Memory, name: str) -> _Found:
+def _fetch(memory: Memory, branch: Branch) -> _Found:
+    name = branch.name
+
     def compare(wanted: Sequence[Change], longest: int) -> dict[Change, Comparison]:
         refs = [Ref(change.name, change.kind) for change in wanted]
         found = memory.branches.compare(name, refs, proposals=longest == _QUICK, longest=longest) if refs else ()
@@ -46,7 +53,9 @@ def _fetch(memory: Memory, name: str) -> _Found:
     diff = memory.branches.diff(name)
     changes = [*diff.conflicts, *sorted(diff.clean, key=lambda change: (change.kind, change.name.casefold()))]
     quick = compare(first := changes[:SHOWN], _QUICK)
-    return _Found(first, len(changes), quick, compare([one for one in first if one not in quick], _DIFFED))
+    longer = compare([one for one in first if one not in quick], _DIFFED)
+    threads = memory.comments.list(name, limit=_THREADS_SHOWN).threads if branch.open_threads else ()
+    return _Found(changes[:LISTED], len(changes), quick, longer, threads)
 
 
 def _words(sides: Comparison) -> list[Piece]:
@@ -75,12 +84,15 @@ def _intro(branch: Branch) -> list[Part]:
 
 
 def _document(home: "HomeScreen", branch: Branch, found: _Found) -> Document:
-    changes, total, quick, longer = found
+    changes, total, quick, longer, threads = found
     parts = [*_intro(branch), Table([_row(change, quick.get(change)) for change in changes], home.detail)]
     if total > len(changes):
         parts.append(more_line(total - len(changes)))
     elif not total:
         parts.append(styled(("Nothing differs from trunk yet.", "note")))
+    if threads:
+        parts += section(count(branch.open_threads, "open thread"), whose_turn(branch))
+        parts += [thread_document(thread, with_quote=True) for thread in threads]
     fetched = (quick.get(change) or longer.get(change) for change in changes)
     patches = [Patch(one.change, one.base, one.branch) for one in fetched if one]
     return Stack([*parts, *patch_parts(patches, total)])
@@ -103,7 +115,7 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
         subject,
         " · ".join(filter(None, (branch.name, state))),
         partial(_document, home, branch),
-        partial(_fetch, memory, branch.name),
+        partial(_fetch, memory, branch),
         branch,
         signature,
         meanwhile=None if is_instant else lambda: Stack([*_intro(branch), styled(("loading…", "note"))]),

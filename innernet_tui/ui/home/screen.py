@@ -15,11 +15,13 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.captures.line import repo_line
 from innernet_tui.ui.home.heights import ROOMY, pane_heights
+from innernet_tui.ui.home.inbox_summary import InboxSummary
 from innernet_tui.ui.home.panes.branches import BranchesPane
 from innernet_tui.ui.home.panes.handoffs import HandoffsPane
 from innernet_tui.ui.home.panes.log import LogPane
 from innernet_tui.ui.home.panes.pages import PagesPane
 from innernet_tui.ui.home.panes.projects import ProjectsPane
+from innernet_tui.ui.home.restore_page import old_version_shown, restore
 from innernet_tui.ui.kit.frame.styled_text import width_of
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen
 from innernet_tui.ui.viewpoint import Place
@@ -45,6 +47,7 @@ class HomeScreen(ListPreviewScreen[None]):
         self.backend, self.is_sample = backend, is_sample
         self.place = Place(backend.memory(project or ""))
         self.overview: Overview | None = None
+        self.inbox = InboxSummary(self)
         self.drafts = 0
         self._review = review
         self._afterwards: list[Callable[[], None]] = []
@@ -130,6 +133,7 @@ class HomeScreen(ListPreviewScreen[None]):
         self.base.connection.watch(self.place.memory.revision, overview.revision)
         for pane in self.panes:
             pane.take(overview)
+        self.inbox.follow(overview)
         self._show_place()
         afterwards, self._afterwards = self._afterwards, []
         for then in afterwards:
@@ -183,6 +187,8 @@ class HomeScreen(ListPreviewScreen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return self.reading or self.place != self.place.outer()
+        if action == "restore":
+            return old_version_shown(self) is not None
         if action == "quit":
             return not self.reading
         if action in _NEED_A_PROJECT:
@@ -205,6 +211,11 @@ class HomeScreen(ListPreviewScreen[None]):
 
     def action_quit(self) -> None:
         self.app.exit()
+
+    def action_restore(self) -> None:
+        shown = old_version_shown(self)
+        if shown:
+            restore(self, *shown)
 
     def action_fork(self) -> None:
         self.branches.fork()

@@ -12,7 +12,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.log import Commit
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import short_hash, whose_turn
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
@@ -26,7 +26,7 @@ from innernet_tui.ui.kit.preview.preview import Preview
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
 
-LISTED = 12
+LISTED = 100  # rows of a list, which is more than any screen shows at once
 _BLANK = Line()
 
 
@@ -48,6 +48,8 @@ def _commit_row(commit: Commit) -> Row:
 def _waiting_row(branch: Branch) -> Row:
     mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
     state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
+    if branch.open_threads:
+        state, role = whose_turn(branch), "modified" if branch.your_turn else "muted"
     notes = [(f"{state:<12}  ", role), (first_line(branch.summary), "muted")]
     return Row(mark, Name(branch.name), notes, [(state, role)])
 
@@ -60,7 +62,7 @@ def _waiting(home: HomeScreen, overview: Overview) -> Iterator[Part]:
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
         yield from section("Waiting for review")
-        yield Table(list(map(_waiting_row, branches[:LISTED])), home.detail)
+        yield Table(list(map(_waiting_row, branches)), home.detail)
 
 
 def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
@@ -92,18 +94,15 @@ def project_document(home: HomeScreen, overview: Overview) -> Document:
     )
 
 
-def _handoff_parts(
-    home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int | None = None
-) -> Iterator[Part]:
-    """`total` is None where it is not known how many pages changed."""
+def _handoff_parts(home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int) -> Iterator[Part]:
     yield ProseDocument(handoff.content)
     yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
         return
-    yield Table([Row(change_mark(one), Name(change_name(one))) for one in changes[:LISTED]], home.detail)
-    if (total or len(changes)) > LISTED:
-        yield more_line(total and total - LISTED)
+    yield Table([Row(change_mark(one), Name(change_name(one))) for one in changes], home.detail)
+    if total > len(changes):
+        yield more_line(total - len(changes))
 
 
 def _handoff_title(handoff: Handoff) -> str:
@@ -116,11 +115,16 @@ def _signature(handoff: Handoff) -> str:
 
 
 def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
-    from innernet_tui.ui.history.documents import patch_parts
+    from innernet_tui.ui.history.documents import SHOWN, patch_parts
 
-    def build(found: PatchList | None) -> Document:
-        patches, total = (found.patches, found.total) if found else ((), 0)
-        changes = [patch.change for patch in patches]
+    def fetch() -> tuple[PatchList, PatchList]:
+        since = partial(memory.history.patches, TRUNK, since=handoff.head)
+        first = since(limit=SHOWN)
+        return first, since(limit=LISTED, texts=False) if first.next else first
+
+    def build(found: tuple[PatchList, PatchList] | None) -> Document:
+        patches, total = (found[0].patches, found[0].total) if found else ((), 0)
+        changes = [patch.change for patch in found[1].patches] if found else []
         return Stack([*_handoff_parts(home, handoff, changes, total), *patch_parts(patches, total)])
 
     memory = home.place.memory
@@ -128,25 +132,38 @@ def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
         (memory.slug, handoff.number),
         _handoff_title(handoff),
         build,
-        partial(memory.history.patches, TRUNK, since=handoff.head, limit=LISTED) if handoff.behind else None,
+        fetch if handoff.behind else None,
         handoff.behind,
         _signature(handoff),
-        meanwhile=lambda: Stack(_handoff_parts(home, handoff, None)),
+        meanwhile=lambda: Stack(_handoff_parts(home, handoff, None, 0)),
     )
 
 
 def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
     """Where the work was left, what has happened since, and what waits. The overview holds all of it."""
-    subject, version = (overview.project.slug, TRUNK), overview.revision
+    subject, version = (overview.project.slug, TRUNK), (overview.revision, home.inbox.listed)
     if not overview.trail.handoffs:
-        return Preview(subject, TRUNK, lambda _: project_document(home, overview), version=version)
+        return Preview(
+            subject, TRUNK, lambda _: Stack([*home.inbox.parts(), project_document(home, overview)]), version=version
+        )
     handoff = overview.trail.handoffs[0]
 
     def build(_: None) -> Document:
+        if home.inbox.total:  # it says more than what has changed since the handoff
+            left_off = rule(("Handoff", "heading"), (f"  {handoff.author}, {ago(handoff.created_at)}", "muted"))
+            return Stack([*home.inbox.parts(), left_off, ProseDocument(handoff.content), *_waiting(home, overview)])
         since = [commit for commit in overview.log.commits[: min(handoff.behind, 5)] if commit.branch == TRUNK]
         commits: list[Part] = [_BLANK, _commits(home, since)] if since else []
-        return Stack([*_handoff_parts(home, handoff, overview.since_handoff), *commits, *_waiting(home, overview)])
+        return Stack(
+            [
+                *_handoff_parts(home, handoff, overview.since_handoff, overview.changed_since_handoff),
+                *commits,
+                *_waiting(home, overview),
+            ]
+        )
 
+    if home.inbox.total:
+        return Preview(subject, "inbox", build, version=version)
     return Preview(subject, _handoff_title(handoff), build, version=version, subtitle=_signature(handoff))
 
 

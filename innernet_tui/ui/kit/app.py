@@ -1,8 +1,10 @@
 """What every app shares: themes, messages, the help and the palette."""
 
+import os
+import subprocess
 import sys
 from collections.abc import Hashable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import ClassVar
 
 from textual.app import App
@@ -66,6 +68,21 @@ class BaseApp(KeyDispatchApp, inherit_bindings=False, inherit_css=False):
         if severity == "information":
             self._message_timer = self.set_timer(timeout or _MESSAGE_SECONDS, self._clear_message)
         self.refresh_bindings()
+
+    def copy(self, text: str, what: str) -> None:
+        """Textual asks the terminal to copy. By default tmux ignores that, so it is also handed the text itself."""
+        self.copy_to_clipboard(text)
+        if os.environ.get("TMUX") and not self.is_headless:
+            with suppress(OSError, subprocess.SubprocessError):
+                subprocess.run(["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, timeout=2)
+        self.notify(f"Copied {what}.")
+
+    def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, self._draw_again, immediate=True)
+
+    def _draw_again(self, _: object) -> None:
+        """After ctrl+z or an outside editor the terminal is blank, but Textual sends only what has changed."""
+        self.screen.refresh(layout=True)
 
     def _clear_message(self) -> None:
         self.message = None

@@ -104,6 +104,15 @@ class Calls:
         self._connection.count_writes(1)
         self._send(self._connection.writes, lambda: partial(finish, _outcome(work, answer, fail)))
 
+    def write_quietly(self, work: Callable[[], object]) -> None:
+        """A write that nothing on screen waits for. It keeps its place in the order, and no failure is shown."""
+
+        def attempt() -> None:
+            with suppress(InnernetError):
+                work()
+
+        self._connection.writes.submit(attempt)
+
     def report(self, error: InnernetError) -> None:
         self._app.notify(str(error), severity="error")
 

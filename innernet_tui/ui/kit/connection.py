@@ -98,6 +98,11 @@ class Connection:
         return self._endpoint is None or self._endpoint.is_local
 
     @property
+    def revision(self) -> str | None:
+        """The newest that has been heard of."""
+        return self._revision
+
+    @property
     def label(self) -> str:
         """`local`, or the server's host."""
         return urlsplit(self._endpoint.location).netloc if self._endpoint and not self._is_local else "local"

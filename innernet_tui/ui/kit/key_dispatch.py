@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from textual import events
+from textual.actions import SkipAction
 from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -94,9 +95,13 @@ class KeyDispatchApp(QuietApp, inherit_bindings=False, inherit_css=False):
 
     async def perform(self, action: KeyAction) -> bool:
         """Carry out a binding's action, for a key, a click or the palette. False if the action passed the key on."""
-        done = await self.run_action(action.binding.action, action.node)
-        self.refresh_bindings()
-        return done
+        try:
+            await action.run()
+        except SkipAction:
+            return False
+        finally:
+            self.refresh_bindings()
+        return True
 
     def guarded(self, callback: Callable[[], None]) -> None:
         """Run a callback from outside the message loop. A bug in it ends the app, as it would inside the loop."""

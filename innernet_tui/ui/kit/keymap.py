@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from inspect import isawaitable
 from typing import Any, NamedTuple
 
 from textual.actions import parse
@@ -11,6 +12,7 @@ from textual.keys import format_key, key_to_character
 from textual.screen import Screen
 
 from innernet_tui.ui.kit.keys import KeyTable
+from innernet_tui.ui.kit.layouts import LATIN_KEYS
 from innernet_tui.ui.kit.textual.key_events import inherits_bindings, key_name
 
 LABELS = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
@@ -19,7 +21,11 @@ _TYPED = ("enter", "tab")  # a text editor takes these as text, although its `ch
 
 
 class KeyAction(NamedTuple):
-    """A binding, and the widget, screen or app that carries out its action."""
+    """A binding, and the widget, screen or app that has it.
+
+    An action such as `panes.zoom` is carried out by that node's attribute `panes`, which may be a plain object with
+    `action_zoom` and `check_action`. The node is asked about "panes" first, so it can turn off a whole part.
+    """
 
     node: DOMNode
     binding: Binding
@@ -27,8 +33,17 @@ class KeyAction(NamedTuple):
     @property
     def applies(self) -> bool:
         namespace, name, parameters = parse(self.binding.action)
-        target = getattr(self.node, namespace) if namespace in ("app", "screen") else self.node
-        return bool(target.check_action(name, parameters))
+        if not namespace:
+            return bool(self.node.check_action(name, parameters))
+        is_allowed = namespace in ("app", "screen") or self.node.check_action(namespace, ())
+        return bool(is_allowed and getattr(self.node, namespace).check_action(name, parameters))
+
+    async def run(self) -> None:
+        namespace, name, parameters = parse(self.binding.action)
+        target = getattr(self.node, namespace) if namespace else self.node
+        result = getattr(target, f"action_{name}")(*parameters)
+        if isawaitable(result):
+            await result
 
 
 @cache
@@ -70,6 +85,8 @@ class Keymap:
 
     def matches(self, screen: Screen[Any], key: str) -> Iterator[KeyAction]:
         """What the key could do, best first. While text is being typed, only a priority binding takes a letter."""
+        if not _is_typing(screen) and not any(key in own.split(",") for own in self._rebound.values()):
+            key = key_name(LATIN_KEYS.get(key, key))
         actions = [
             KeyAction(node, binding)
             for node in _focus_chain(screen)
@@ -116,10 +133,14 @@ def _focus_chain(screen: Screen[Any]) -> list[DOMNode]:
     return nodes[:-1] if screen.is_modal else nodes
 
 
+def _is_typing(screen: Screen[Any]) -> bool:
+    return screen.focused is not None and screen.focused.check_consume_key("a", "a")
+
+
 def _reaches(screen: Screen[Any], action: KeyAction) -> bool:
     """Whether a key gets to its binding, or is taken as text by a widget that is being typed in."""
     focused, key = screen.focused, action.binding.key
-    if focused is None or action.binding.priority or not focused.check_consume_key("a", "a"):
+    if focused is None or action.binding.priority or not _is_typing(screen):
         return True
     if action.node is focused and not action.binding.id:
         return True

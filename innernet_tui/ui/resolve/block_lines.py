@@ -10,7 +10,7 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Syntax, styled
-from innernet_tui.ui.resolve.blocks import Block, Part
+from innernet_tui.ui.resolve.blocks import Block, RegionChoice
 from innernet_tui.ui.resolve.conflict import Sides
 
 Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the block does
@@ -19,7 +19,7 @@ _INLINE = 100  # the most characters of a side that are shown within their line
 _REMOVED_CELLS = 60
 
 
-def verdict(part: Part, labels: Sides) -> Piece:
+def verdict(part: RegionChoice, labels: Sides) -> Piece:
     """What became of a part, in a few words, and their role."""
     _, trunk, branch = labels
     if part.undecided:
@@ -86,7 +86,7 @@ class BlockLines(Document):
     def child(self, index: int) -> Document | Line:
         return self._rows[index]
 
-    def _write(self, part: Part, bracketed: bool) -> None:
+    def _write(self, part: RegionChoice, bracketed: bool) -> None:
         base, trunk, branch = part.options
         if part.undecided:
             frame = "conflict selected" if bracketed else "conflict"
@@ -149,7 +149,7 @@ class BlockLines(Document):
             self._rows.append(Line(self._text, self._marks, "", gutter))
         self._text, self._marks, self._sign = "", [], ""
 
-    def _alternatives(self, part: Part, is_current: bool) -> Iterator[Line]:
+    def _alternatives(self, part: RegionChoice, is_current: bool) -> Iterator[Line]:
         base, trunk, branch = part.options
         versions = [(self._labels.trunk, trunk, "trunk", branch), (self._labels.branch, branch, "branch", trunk)]
         if part.typed is not None:
@@ -177,7 +177,7 @@ def _own_words(text: str, base: str, other: str) -> list[Range]:
     return overlap(*found) if len(found) == 2 else found[0] if found else []
 
 
-def _narrowed(part: Part) -> tuple[str, Part, str]:
+def _narrowed(part: RegionChoice) -> tuple[str, RegionChoice, str]:
     """Lines that both sides start or end with stand outside the choice."""
     if part.typed is not None:
         return "", part, ""
@@ -185,6 +185,6 @@ def _narrowed(part: Part) -> tuple[str, Part, str]:
     return head, part._replace(options=Sides(part.options.base, trunk, branch)), tail
 
 
-def _fits_inline(part: Part, block: Block) -> bool:
+def _fits_inline(part: RegionChoice, block: Block) -> bool:
     short = all(len(text) <= _INLINE and "\n" not in text for text in part.options[1:])
     return short and len(block.parts) > 1 and part.typed is None

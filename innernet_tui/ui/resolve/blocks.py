@@ -14,7 +14,7 @@ Choice = Literal["trunk", "branch", "base", "both", "both_reversed", "typed"]
 _LINE_ENDS = {"", "\n"}
 
 
-class Part(NamedTuple):
+class RegionChoice(NamedTuple):
     """A region of the merge, with what someone chose for it. `options` is the text that each side's key gives.
 
     `typed` is text that the user wrote here. With no choice made, it waits: the page has moved since.
@@ -60,7 +60,7 @@ class Block(NamedTuple):
     """
 
     raw: Sides
-    parts: tuple[Part, ...]
+    parts: tuple[RegionChoice, ...]
     role: Literal["text", "name", "page"] = "text"
     touched: bool = False
 
@@ -89,37 +89,37 @@ def joined(sides: Iterable[Sides]) -> Sides:
     return Sides(*map("".join, zip(Sides("", "", ""), *sides, strict=True)))
 
 
-def unchanged(text: str) -> Part:
-    return Part("unchanged", Sides(text, text, text), (Span(text, "base"),))
+def unchanged(text: str) -> RegionChoice:
+    return RegionChoice("unchanged", Sides(text, text, text), (Span(text, "base"),))
 
 
-def block_of(parts: Sequence[Part]) -> Block:
+def block_of(parts: Sequence[RegionChoice]) -> Block:
     return Block(parts[0].options if len(parts) == 1 else joined(part.options for part in parts), tuple(parts))
 
 
 def blocks_of(conflict: Conflict) -> tuple[Block, ...]:
     texts = conflict.texts
     if conflict.is_removal:
-        body = [Block(texts, (Part("conflict", texts, why=conflict.summary),), "page")]
+        body = [Block(texts, (RegionChoice("conflict", texts, why=conflict.summary),), "page")]
     else:
         regions = merge_page(conflict.kind, *texts).regions
         body = list(
-            _grouped(Part(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.group) for r in regions)
+            _grouped(RegionChoice(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.group) for r in regions)
         )
     names = conflict.names
     return (Block(names, (_name_part(names),), "name"), *body) if names and len(set(names)) > 1 else tuple(body)
 
 
-def _name_part(names: Sides) -> Part:
+def _name_part(names: Sides) -> RegionChoice:
     if len(set(names)) == 3:
-        return Part("conflict", names, why="both renamed it")
+        return RegionChoice("conflict", names, why="both renamed it")
     origin: Origin = "both" if names.trunk == names.branch else "trunk" if names.branch == names.base else "branch"
-    return Part("clean", names, (Span(names.trunk if origin == "trunk" else names.branch, origin),))
+    return RegionChoice("clean", names, (Span(names.trunk if origin == "trunk" else names.branch, origin),))
 
 
-def _grouped(parts: Iterable[Part]) -> Iterator[Block]:
+def _grouped(parts: Iterable[RegionChoice]) -> Iterator[Block]:
     """A block ends where a line does, whichever side is taken."""
-    held: list[Part] = []
+    held: list[RegionChoice] = []
     for part in parts:
         base, trunk, branch = part.options
         if not held and {base[-1:], trunk[-1:], branch[-1:]} <= _LINE_ENDS:  # whole lines, as most are
@@ -154,7 +154,9 @@ def merged(blocks: Sequence[Block]) -> Block:
     options = joined(part.options if part.contested or not contested else Sides(*[part.text] * 3) for part in parts)
     role = blocks[0].role if blocks else "text"
     link = next((part.link for part in parts if part.link), 0)
-    return Block(joined(block.raw for block in blocks), (Part("conflict", options, link=link),), role, touched=True)
+    return Block(
+        joined(block.raw for block in blocks), (RegionChoice("conflict", options, link=link),), role, touched=True
+    )
 
 
 def by_line(blocks: Iterable[Block]) -> list[Block]:

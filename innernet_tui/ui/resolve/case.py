@@ -9,11 +9,11 @@ from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.page_language import language_of
-from innernet_tui.ui.resolve.blocks import Block, Part
+from innernet_tui.ui.resolve.blocks import Block, RegionChoice
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
+from innernet_tui.ui.resolve.conflict_versions import versions_of
 from innernet_tui.ui.resolve.resolver import Resolver
-from innernet_tui.ui.resolve.saved_choices import Kept, from_json, has_typing
-from innernet_tui.ui.resolve.sides import versions_of
+from innernet_tui.ui.resolve.saved_choices import SavedBlock, from_json, has_typing
 
 
 class Case:
@@ -34,8 +34,8 @@ class Case:
             work, self.unread, digest = _load(draft)
         if self.unread is not None and digest != self._digest:
             # Taking it now would put back what a side has changed since, so it waits for a look.
-            typed = Part("conflict", Sides("", "", ""), choice="typed", typed=self.unread)
-            work.append(Kept((0, 0, 0), Block(Sides(conflict.base or "", "", ""), (typed,), touched=True)))
+            typed = RegionChoice("conflict", Sides("", "", ""), choice="typed", typed=self.unread)
+            work.append(SavedBlock((0, 0, 0), Block(Sides(conflict.base or "", "", ""), (typed,), touched=True)))
             self.unread = None
         self.resolver = Resolver(conflict, work)
 
@@ -80,7 +80,7 @@ def release(draft: DraftFile) -> bool:
     return True
 
 
-def _load(draft: DraftFile) -> tuple[list[Kept], str | None, str]:
+def _load(draft: DraftFile) -> tuple[list[SavedBlock], str | None, str]:
     data = draft.load() or {}
     return _work_in(data), _rescued(draft) or data.get("unread"), data.get("digest", "")
 
@@ -93,7 +93,7 @@ def _rescued(draft: DraftFile) -> str | None:
         return None
 
 
-def _work_in(data: dict[str, Any]) -> list[Kept]:
+def _work_in(data: dict[str, Any]) -> list[SavedBlock]:
     try:
         return from_json(data.get("work", ()))
     except (TypeError, ValueError):  # not a resolver's draft

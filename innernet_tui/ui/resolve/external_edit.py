@@ -7,7 +7,7 @@ from itertools import accumulate
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.diff import hunks, split_lines
 from innernet_tui.text.merge import markers
-from innernet_tui.ui.resolve.blocks import Block, Part, by_line, compacted, merged
+from innernet_tui.ui.resolve.blocks import Block, RegionChoice, by_line, compacted, merged
 from innernet_tui.ui.resolve.conflict import Sides
 
 EDITED_CLASH = "you left its markers in"
@@ -78,9 +78,9 @@ def _typed(blocks: Sequence[Block], pieces: Sequence[str | markers.Clash]) -> Bl
     if all(isinstance(piece, str) for piece in pieces):
         return with_text(blocks, "".join(map(str, pieces)))
     parts = tuple(
-        Part("conflict", Sides("", "", ""), choice="typed", typed=piece)
+        RegionChoice("conflict", Sides("", "", ""), choice="typed", typed=piece)
         if isinstance(piece, str)
-        else Part("conflict", Sides(piece.base, piece.trunk, piece.branch), why=EDITED_CLASH)
+        else RegionChoice("conflict", Sides(piece.base, piece.trunk, piece.branch), why=EDITED_CLASH)
         for piece in pieces
     )
     return merged(blocks)._replace(parts=parts)

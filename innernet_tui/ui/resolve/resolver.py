@@ -7,21 +7,22 @@ from typing import NamedTuple
 
 from innernet_tui.errors import Refused
 from innernet_tui.text.lines import ended
-from innernet_tui.ui.resolve.blocks import Block, Choice, Part, blocks_of
-from innernet_tui.ui.resolve.commas import mended_node
+from innernet_tui.text.merge.combined_words import combined
+from innernet_tui.ui.resolve.blocks import Block, Choice, RegionChoice, blocks_of
 from innernet_tui.ui.resolve.conflict import Conflict
 from innernet_tui.ui.resolve.external_edit import Marked, with_text
-from innernet_tui.ui.resolve.saved_choices import Kept, kept, restored
+from innernet_tui.ui.resolve.node_commas import mended_node
+from innernet_tui.ui.resolve.saved_choices import SavedBlock, kept, restored
 
 
-class Place(NamedTuple):
+class RegionIndex(NamedTuple):
     block: int
     part: int
 
 
 class _State(NamedTuple):
     blocks: tuple[Block, ...]
-    at: Place
+    at: RegionIndex
 
 
 class _Index:
@@ -30,25 +31,25 @@ class _Index:
     def __init__(self, blocks: tuple[Block, ...]) -> None:
         self.blocks = blocks
         self.parts = {
-            Place(index, number): part
+            RegionIndex(index, number): part
             for index, block in enumerate(blocks)
             for number, part in enumerate(block.parts)
             if part.state != "unchanged"
         }
 
     @cached_property
-    def contested(self) -> list[Place]:
+    def contested(self) -> list[RegionIndex]:
         return [place for place, part in self.parts.items() if part.contested]
 
     @cached_property
-    def undecided(self) -> list[Place]:
+    def undecided(self) -> list[RegionIndex]:
         return [place for place in self.contested if self.parts[place].undecided]
 
 
 class Resolver:
     """`work` is what `kept` gave earlier; `moved` counts the pieces of it that no longer fit as they were."""
 
-    def __init__(self, conflict: Conflict, work: Sequence[Kept] = ()) -> None:
+    def __init__(self, conflict: Conflict, work: Sequence[SavedBlock] = ()) -> None:
         self.conflict = conflict
         self.fresh = self.blocks = blocks_of(conflict)
         self._indexed = _Index(self.blocks)
@@ -62,20 +63,20 @@ class Resolver:
             self.at = self._start()
 
     @property
-    def part(self) -> Part | None:
+    def part(self) -> RegionChoice | None:
         return self.blocks[self.at.block].parts[self.at.part] if self.blocks else None
 
-    def places(self, wanted: Callable[[Part], bool] | None = None) -> list[Place]:
+    def places(self, wanted: Callable[[RegionChoice], bool] | None = None) -> list[RegionIndex]:
         """By default, every part that one can stop at."""
         parts = self._index.parts
         return [place for place, part in parts.items() if wanted(part)] if wanted else list(parts)
 
     @property
-    def contested(self) -> list[Place]:
+    def contested(self) -> list[RegionIndex]:
         return self._index.contested
 
     @property
-    def undecided(self) -> list[Place]:
+    def undecided(self) -> list[RegionIndex]:
         return self._index.undecided
 
     @property
@@ -99,7 +100,7 @@ class Resolver:
         text = "".join(block.text for block in self._body)
         return mended_node(text) if self.conflict.kind == "node" else text
 
-    def kept(self, typing: str | None = None) -> list[Kept]:
+    def kept(self, typing: str | None = None) -> list[SavedBlock]:
         """The work done so far, with what is being typed into the current block."""
         return kept(self.blocks if typing is None else self._with_typed(typing))
 
@@ -142,6 +143,21 @@ class Resolver:
         linked = part.link and choice in ("trunk", "branch", "base")
         self._choose(self.places(lambda other: other.link == part.link) if linked else [self.at], choice)
 
+    @property
+    def can_combine(self) -> bool:
+        return self.can_take("both") and self.part is not None and self.part.state == "conflict"
+
+    def combine(self) -> None:
+        """Put both sides' words in the region as if they had been typed. Only a person can tell whether that reads."""
+        if self.part is not None and self.can_combine:
+            blocks, (index, number) = list(self.blocks), self.at
+            parts = list(blocks[index].parts)
+            parts[number] = self.part._replace(
+                choice="typed", typed="".join(span.text for span in combined(*self.part.options))
+            )
+            blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
+            self._change(tuple(blocks))
+
     def take_everywhere(self, choice: Choice) -> None:
         """Choose for every conflicting region or, if there is none, every proposed one. Typed text stays."""
         state = "conflict" if self.places(lambda part: part.state == "conflict") else "proposed"
@@ -155,7 +171,7 @@ class Resolver:
 
     def edit(self, text: str) -> None:
         self._change(self._with_typed(text))
-        self.at = Place(self.at.block, 0)
+        self.at = RegionIndex(self.at.block, 0)
 
     def marked(self) -> Marked:
         """The whole page, with conflict markers, for an outside editor."""
@@ -194,17 +210,17 @@ class Resolver:
             self._indexed = _Index(self.blocks)
         return self._indexed
 
-    def _start(self) -> Place:
+    def _start(self) -> RegionIndex:
         """Where a person is most needed. A change of spacing alone is the last thing to open on."""
         worded = (place for place, part in self._index.parts.items() if part.text.split() != part.options.base.split())
-        return next(chain(self.undecided, self.contested, worded, self._index.parts), Place(0, 0))
+        return next(chain(self.undecided, self.contested, worded, self._index.parts), RegionIndex(0, 0))
 
     def _with_typed(self, text: str) -> tuple[Block, ...]:
         index = self.at.block
         text = ended(text) if index < len(self.blocks) - 1 else text
         return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
 
-    def _choose(self, places: Sequence[Place], choice: Choice) -> None:
+    def _choose(self, places: Sequence[RegionIndex], choice: Choice) -> None:
         blocks = list(self.blocks)
         for index, number in places:
             parts = list(blocks[index].parts)

@@ -6,13 +6,13 @@ from itertools import accumulate
 
 from typing_extensions import override
 
-from innernet_tui.ui.diff.collapsed import Folding, Unchanged
+from innernet_tui.ui.diff.collapsed import Collapsing, Unchanged
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
-from innernet_tui.ui.resolve.blocks import Part
+from innernet_tui.ui.resolve.blocks import RegionChoice
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.resolver import Resolver
 
@@ -23,16 +23,16 @@ _PLAIN: list[Piece] = [("  ", "")]
 class ResultDocument(Document):
     """A child for each of the resolver's blocks. `source` is the fork point's text."""
 
-    def __init__(self, resolver: Resolver, source: Source, folding: Folding) -> None:
-        self._blocks, self._at, self._removes = resolver.blocks, resolver.at, resolver.removes
-        self._conflict, self._source, self._folding = resolver.conflict, source, folding
+    def __init__(self, resolver: Resolver, source: Source, collapsing: Collapsing) -> None:
+        self.blocks, self._at, self._removes = resolver.blocks, resolver.at, resolver.removes
+        self._conflict, self._source, self._collapsing = resolver.conflict, source, collapsing
         self._labels = Sides(*(crop(label, _NAME_CELLS) for label in resolver.conflict.labels))
-        self._starts = [0, *accumulate(b.raw.base.count("\n") * (b.role != "name") for b in self._blocks)]
+        self._starts = [0, *accumulate(b.raw.base.count("\n") * (b.role != "name") for b in self.blocks)]
         self._built: dict[int, Document] = {}
 
     @override
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self.blocks)
 
     @override
     def child(self, index: int) -> Document:
@@ -42,22 +42,22 @@ class ResultDocument(Document):
 
     def focus(self) -> Spot:
         """Where the current region starts."""
-        child = self.child(self._at.block) if self._blocks else None
+        child = self.child(self._at.block) if self.blocks else None
         row, offset = child.focus if isinstance(child, BlockLines) else (0, 0)
         return Spot((self._at.block, row), 0, offset)
 
     def choice(self) -> Document | None:
         """The sides to choose from in the current region, where they stand one above the other."""
-        child = self.child(self._at.block) if self._blocks else None
+        child = self.child(self._at.block) if self.blocks else None
         return child.choice if isinstance(child, BlockLines) else None
 
     def _build(self, index: int) -> Document:
-        block, start = self._blocks[index], self._starts[index]
+        block, start = self.blocks[index], self._starts[index]
         current = self._at.part if index == self._at.block else None
         if block.unchanged:
             first, last = index == 0, index == len(self) - 1
             lines = range(start, len(self._source.lines) if last else self._starts[index + 1])
-            return Unchanged(self._source, lines, self._context, self._folding, first=first, last=last)
+            return Unchanged(self._source, lines, self._context, self._collapsing, first=first, last=last)
         if block.role == "page" and (block.parts[0].undecided or self._removes) and block.parts[0].typed is None:
             return Lines(self._removal(block.parts[0]))
         rows = BlockLines(block, current, self._labels, partial(self._source.syntaxes, start))
@@ -66,7 +66,7 @@ class ResultDocument(Document):
     def _context(self, number: int) -> Line:
         return Line(self._source.lines[number], (), "muted", _PLAIN, self._source.syntax_at(number), number)
 
-    def _removal(self, part: Part) -> Iterator[Line]:
+    def _removal(self, part: RegionChoice) -> Iterator[Line]:
         kept, gone = ("branch", "trunk") if self._conflict.trunk is None else ("trunk", "branch")
         keeper, remover = getattr(self._labels, kept), getattr(self._labels, gone)
         if self._removes:

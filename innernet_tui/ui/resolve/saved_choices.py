@@ -10,37 +10,37 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from innernet_tui.model.regions import Span
-from innernet_tui.ui.resolve.blocks import Block, Part, by_line, compacted, joined, merged
+from innernet_tui.ui.resolve.blocks import Block, RegionChoice, by_line, compacted, joined, merged
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.external_edit import EDITED_CLASH
 
 Offsets = tuple[int, int, int]
 
 
-class Kept(NamedTuple):
+class SavedBlock(NamedTuple):
     """A block that holds someone's work, and where it starts in each of the three texts."""
 
     start: Offsets
     block: Block
 
 
-def kept(blocks: Sequence[Block]) -> list[Kept]:
-    return [Kept(start, block) for start, block in zip(_edges(blocks), blocks, strict=False) if block.touched]
+def kept(blocks: Sequence[Block]) -> list[SavedBlock]:
+    return [SavedBlock(start, block) for start, block in zip(_edges(blocks), blocks, strict=False) if block.touched]
 
 
-def from_json(data: Any) -> list[Kept]:
-    """`Kept` is tuples all the way down, so `json` writes it as it is."""
+def from_json(data: Any) -> list[SavedBlock]:
+    """`SavedBlock` is tuples all the way down, so `json` writes it as it is."""
     return [
-        Kept((base, trunk, branch), Block(Sides(*raw), tuple(_part(*part) for part in parts), role, touched))
+        SavedBlock((base, trunk, branch), Block(Sides(*raw), tuple(_part(*part) for part in parts), role, touched))
         for (base, trunk, branch), (raw, parts, role, touched) in data
     ]
 
 
-def _part(state: Any, options: Any, proposal: Any, *rest: Any) -> Part:
-    return Part(state, Sides(*options), tuple(Span(*span) for span in proposal), *rest)
+def _part(state: Any, options: Any, proposal: Any, *rest: Any) -> RegionChoice:
+    return RegionChoice(state, Sides(*options), tuple(Span(*span) for span in proposal), *rest)
 
 
-def restored(fresh: Sequence[Block], work: Sequence[Kept]) -> tuple[tuple[Block, ...], int]:
+def restored(fresh: Sequence[Block], work: Sequence[SavedBlock]) -> tuple[tuple[Block, ...], int]:
     """The blocks with the work in place, and how many pieces of it need another look."""
     # An edit may have cut an unchanged stretch anywhere; a choice alone never does.
     edited = any(part.typed is not None or part.why == EDITED_CLASH for _, block in work for part in block.parts)

@@ -13,14 +13,17 @@ from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.kit.keys import BACK
+from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
-from innernet_tui.ui.resolve.editing import EditingBench
+from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.resolve.result_editor import ResultEditor
 
 _SIDE_CELLS = 14  # for a side's name in the footer
 
 
-class ResolveScreen(EditingBench[str | None]):
+class ResolveScreen(BaseScreen[str | None]):
     """Answers the accepted text, or None if the user leaves. `names` are the two sides', in the texts' order.
 
     Until they are accepted, choices are kept in `draft`, which must be this screen's alone.
@@ -32,6 +35,8 @@ class ResolveScreen(EditingBench[str | None]):
         *review_keys.SIDES,
         *BACK,
     ]
+    CSS_PATH = STYLES / "review.tcss"
+    BLANK = True  # its widgets cover it
 
     def __init__(
         self,
@@ -47,6 +52,8 @@ class ResolveScreen(EditingBench[str | None]):
         super().__init__()
         self._conflict = Conflict(name, kind, base or None, trunk, branch, Sides(FORK_POINT, *names))
         self._draft = draft
+        self.panes = ConflictPanes(self, self.accepted)
+        self.editor = ResultEditor(self, self.panes)
 
     @override
     def compose(self) -> ComposeResult:
@@ -54,8 +61,8 @@ class ResolveScreen(EditingBench[str | None]):
         t, b = map(self.base.keymap.label, review_keys.TAKE_A_SIDE)
         sides = [(f"{t} ", "muted"), (trunk, "primary bold"), (f"   {b} ", "muted"), (branch, "accent bold")]
         yield Header([("resolve ", "secondary bold"), (self._conflict.name, "")], sides)
-        yield self.sides
-        yield self.result
+        yield self.panes.sides
+        yield self.panes.result
         yield Footer()
 
     @override
@@ -67,11 +74,25 @@ class ResolveScreen(EditingBench[str | None]):
 
     def on_mount(self) -> None:
         conflict = self._conflict
-        self.sides.set_titles([("! ", "error bold"), (conflict.name, "bold"), (f" · {conflict.summary}", "muted")])
-        self.set_focus(self.sides)
-        self.work_on(Case(conflict, self._draft))
+        self.panes.sides.set_titles(
+            [("! ", "error bold"), (conflict.name, "bold"), (f" · {conflict.summary}", "muted")]
+        )
+        self.set_focus(self.panes.sides)
+        self.panes.work_on(Case(conflict, self._draft))
+
+    def on_resize(self) -> None:
+        self.panes.resized()
+
+    def on_text_area_changed(self) -> None:
+        self.editor.keep_typed()
+
+    def on_unmount(self) -> None:
+        self.editor.keep_typed()
 
     @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.editor.area is None or action == "editor"
+
     def accepted(self, case: Case, text: str | None) -> None:
         self._draft.discard()
         self.dismiss(text)

@@ -2,7 +2,8 @@
 
 from textual.widget import Widget
 
-from innernet_tui.ui.resolve.panes import ResultPane, SidesPane
+from innernet_tui.ui.resolve.result_pane import ResultPane
+from innernet_tui.ui.resolve.sides_pane import SidesPane
 
 _BARS = 2  # the screen's first and last line
 _FRAME = 2

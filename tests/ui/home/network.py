@@ -3,10 +3,9 @@
 from collections import defaultdict
 from threading import Event
 
+from innernet_tui.backend.parts import PARTS
 from innernet_tui.errors import Unavailable
 from tests.ui.driver import PATIENCE
-
-_PARTS = ("pages", "branches", "history", "handoffs")
 
 
 class Network:
@@ -44,7 +43,7 @@ class _Far:
 
     def __getattr__(self, name):
         value = getattr(self._near, name)
-        if name in _PARTS:
+        if name in PARTS:
             return _Far(value, self._network)
         if name == "memory":
             return lambda slug: _Far(value(slug), self._network)

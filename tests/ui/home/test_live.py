@@ -35,7 +35,7 @@ async def test_a_write_under_a_dialog_shows_when_it_closes(app, atlas):
     async with app() as user:
         await user.do("f", *"half")
         atlas.handoffs.write("Fresh news.")
-        await user.until(lambda: user.app.screen_stack[0]._missed_change)
+        await user.until(lambda: user.app.screen_stack[0].missed_change)
         await user.see("half")
         await user.do("escape")
         await user.see("Fresh news.")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.style import Style
 
-from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.diff.collapsed import Collapsing
 from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.kit.cells import fit, safe, wrap
 from innernet_tui.ui.kit.documents import lazy_lines
@@ -138,7 +138,7 @@ def test_a_stack_builds_a_part_when_it_is_scrolled_to():
 
 def test_each_side_is_marked_against_the_fork_point_alone():
     base = "We charge $12 a seat. The trial lasts 14 days.\n"
-    document = DiffDocument(three(base.replace("14", "30"), base, base.replace("$12", "$9")), stacked=False)
+    document = DiffDocument(three(base.replace("14", "30"), base, base.replace("$12", "$9")), layout="columns")
     assert (marked(document, "trunk-word"), marked(document, "branch-word")) == (["30"], ["$9"])
     assert sorted(marked(document, "removed-word")) == ["$12", "14"]
 
@@ -155,7 +155,7 @@ def test_rewrapping_marks_only_the_word_that_changed():
 
 def test_an_edited_line_stands_beside_its_original_after_an_insertion():
     base = "The quick brown fox jumps.\n"
-    document = DiffDocument(three(base, base, "Something new.\nThe quick red fox jumps.\n"), stacked=False)
+    document = DiffDocument(three(base, base, "Something new.\nThe quick red fox jumps.\n"), layout="columns")
     assert [[cell.text[:9] for cell in row.cells] for _, row in walk(document)] == [
         ["", "", "Something"],
         ["The quick"] * 3,
@@ -172,7 +172,7 @@ PAGES = st.lists(st.sampled_from(["a b c", "a b d", "", "x", "y z", "# h"]), max
 @given(PAGES, PAGES, PAGES)
 def test_each_column_is_its_sides_whole_text_in_order(trunk, base, branch):
     versions = three(*("".join(f"{line}\n" for line in side) for side in (trunk, base, branch)))
-    rows = [row.cells for _, row in walk(DiffDocument(versions, stacked=False, folding=Folding(False)))]
+    rows = [row.cells for _, row in walk(DiffDocument(versions, layout="columns", collapsing=Collapsing(False)))]
     for column, side in enumerate((trunk, base, branch)):
         assert [row[column].text for row in rows if row[column].number is not None] == side
 

@@ -8,17 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput, Refused
-from innernet_tui.ui.diff.collapsed import Folding
+from innernet_tui.ui.diff.collapsed import Collapsing
 from innernet_tui.ui.diff.document import DiffDocument
 from innernet_tui.ui.kit.documents.document import walk
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
-from innernet_tui.ui.resolve.blocks import Part, block_of
+from innernet_tui.ui.resolve.blocks import RegionChoice, block_of
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
+from innernet_tui.ui.resolve.conflict_versions import current_spot, versions_of
 from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.result import ResultDocument
 from innernet_tui.ui.resolve.saved_choices import from_json
-from innernet_tui.ui.resolve.sides import current_spot, versions_of
 
 LABELS = Sides("fork point", "trunk", "idea")
 
@@ -256,18 +256,18 @@ def test_no_move_of_any_side_loses_typed_text(base, trunk, branch, steps, new_tr
 def test_the_sides_shown_beside_the_result_are_the_three_whole_texts(base, trunk, branch):
     state = resolver(base, trunk, branch)
     versions = versions_of(state)
-    document = DiffDocument(versions, stacked=False, folding=Folding(False))
+    document = DiffDocument(versions, layout="columns", collapsing=Collapsing(False))
     rows = [row.cells for _, row in walk(document)]
     for column, side in enumerate(versions.sides):
         assert [row[column].text for row in rows if row[column].number is not None] == side.source.lines
     for place in state.places():
         state.at = place
         assert next(walk(document, current_spot(state, versions, document).path))
-        assert list(walk(ResultDocument(state, Source(base), Folding())))
+        assert list(walk(ResultDocument(state, Source(base), Collapsing())))
 
 
 def test_a_choice_marks_only_the_words_that_one_side_alone_wrote():
-    part = Part("conflict", Sides("Pay by card.\n", "Pay monthly by cheque.\n", "Pay monthly by transfer.\n"))
+    part = RegionChoice("conflict", Sides("Pay by card.\n", "Pay monthly by cheque.\n", "Pay monthly by transfer.\n"))
     rows = walk(BlockLines(block_of([part]), 0, Sides("fork point", "trunk", "idea"), partial(Source("").syntaxes, 0)))
     marked = [row.text[start:end] for _, row in rows for start, end, role in row.marks if role.endswith("-word")]
     assert marked == ["cheque", "transfer"]

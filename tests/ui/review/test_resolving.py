@@ -54,7 +54,7 @@ async def test_enter_walks_the_undecided_regions_and_nothing_reaches_trunk_befor
         await user.do("b", "enter", "enter")
         await user.see("needs a choice")
         await user.do("t", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
         assert text(memory, "plan") == plan("$15", "finance")
         await user.do("m", "enter")
         await user.see("Merged idea")
@@ -91,7 +91,7 @@ async def test_a_node(review, memory):
     diverge(memory, base, trunk, branch, kind="node")
     async with review() as user:
         await user.do("b", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert json.loads(text(memory, "n", "idea", "node")) == {"type": "concept", "a": 3, "b": 5}
 
 
@@ -101,7 +101,7 @@ async def test_a_rename_against_an_edit(review, memory):
     async with review() as user:
         await user.see("edited on trunk, renamed on idea")
         await user.do("enter")
-        await user.see("no conflicts")
+        await user.see("all read")
         await user.do("m", "enter")
         await user.see("Merged idea")
     assert (names(memory), text(memory, "scheme")) == (["scheme"], plan("$15"))
@@ -122,7 +122,7 @@ async def test_an_accept_can_be_undone_with_its_choices(review, memory):
     contested(memory)
     async with review() as user:
         await user.do("B", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
         await user.do("u")
         await user.see("ready to accept", "took idea")
     assert conflicts(memory) == ["plan"]
@@ -136,7 +136,7 @@ async def test_editing_in_place(review, memory):
         await user.do("b", "e", "end")
         await user.type(" [b]a t[/]")
         await user.do("escape", "T", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == plan("$9 [b]a t[/]", "finance")
 
 
@@ -148,7 +148,7 @@ async def test_choices_and_unfinished_typing_survive_the_app(review, memory):
     async with review() as user:
         await user.see("ready to accept")
         await user.do("enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == plan("$99", "product")
 
 
@@ -160,7 +160,7 @@ async def test_a_side_that_moves_keeps_what_was_typed(review, memory):
         await user.do("escape")
         await user.see("what you typed", "$99", "$20")
         await user.do("p", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == plan("$99", "product")
 
 
@@ -181,7 +181,7 @@ async def test_an_editor_that_saves_by_rename(review, memory, editor):
     )
     async with review() as user:
         await user.do("E", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == "Mine.\n"
 
 
@@ -201,7 +201,7 @@ async def test_an_edit_that_is_not_taken_opens_again_even_after_quitting(review,
     editor("path.write_text(text.splitlines()[-1])")
     async with review() as user:
         await user.do("E", "enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == "Precious."
 
 
@@ -222,7 +222,7 @@ async def test_keys_typed_while_a_long_page_opens_reach_it(backend, memory):
         await user.press("enter", "b")
         await user.see("took idea")
         await user.do("enter")
-        await user.see("no conflicts")
+        await user.see("all read")
     assert text(memory, "plan", "idea") == plan("$9") + filler
 
 

@@ -7,16 +7,16 @@ from tests.ui.review.story import conflicts, contested, diverge, plan, save, tex
 
 
 async def test_neighbours_are_fetched_ahead_and_a_late_reply_never_replaces_a_newer_page(review, backend, memory):
-    diverge(memory, {"x": "x\n"}, {}, {f"p{number}": f"Text {number}.\n" for number in range(9)})
+    diverge(memory, {"x": "x\n"}, {}, {f"p{number:02}": f"Text {number}.\n" for number in range(19)})
     network = Network(backend)
     async with review(on=network.backend) as user:
         await user.see("Text 0.")
         network.hold("compare")
         await user.press("l")
         await user.see("Text 1.")
-        await user.press(*"lllllll")
-        await user.see("Loading…", "page 9 of 9")
-        await user.press(*"hhhhhh")
+        await user.press(*"l" * 17)
+        await user.see("Loading…", "page 19 of 19")
+        await user.press(*"h" * 16)
         network.release("compare")
         await user.idle()
         await user.see("Text 2.")
@@ -28,11 +28,11 @@ async def test_accepting_moves_on_at_once_and_the_preview_waits_for_it(review, b
     network = Network(backend)
     async with review(on=network.backend) as user:
         await user.see("2 regions to decide")
-        network.hold("resolve")
+        network.hold("accept")
         await user.press("B", "enter")
         await user.see("Stripes.")
         await user.press("m", "enter")
-        network.release("resolve")
+        network.release("accept")
         await user.see("2 changes to trunk")
     assert memory.branches.get("idea").status == "active"
 
@@ -59,10 +59,10 @@ async def test_an_accept_that_arrives_after_trunk_moved_writes_nothing(review, b
     network = Network(backend)
     async with review(on=network.backend) as user:
         await user.see("2 regions to decide")
-        network.hold("resolve")
+        network.hold("accept")
         await user.press("B", "enter")
         save(memory, {"plan": plan("$20", "finance")})
-        network.release("resolve")
+        network.release("accept")
         await user.see("$20", "1 region to decide")
     assert conflicts(memory) == ["plan"]
 
@@ -72,9 +72,9 @@ async def test_undo_typed_before_the_accept_lands_undoes_that_accept(review, bac
     network = Network(backend)
     async with review(on=network.backend) as user:
         await user.see("2 regions to decide")
-        network.hold("resolve")
+        network.hold("accept")
         await user.press("B", "enter", "t", "u")
-        network.release("resolve")
+        network.release("accept")
         await user.see("ready to accept", "took idea")
     assert conflicts(memory) == ["plan"]
 
@@ -89,3 +89,14 @@ async def test_a_side_typed_ahead_of_its_page_is_shown_but_not_accepted(backend,
         network.release("compare")
         await user.see("ready to accept", "took idea")
     assert conflicts(memory) == ["plan"]
+
+
+async def test_accepting_a_page_takes_two_round_trips(review, backend, memory):
+    diverge(memory, *(dict.fromkeys("abc", f"{a}.\n\n{b}.\n") for a, b in ("12", "32", "14")))
+    network = Network(backend)
+    async with review(on=network.backend) as user:
+        network.trips.clear()
+        await user.do("enter")
+        await user.until(lambda: user.app.connection.revision == memory.revision())
+        await user.idle()
+        assert [trip[0] for trip in network.trips] == ["accept", "warnings"]

@@ -22,7 +22,7 @@ async def test_both_sides_of_a_tall_choice_are_in_view_and_tab_brings_back_the_f
 async def test_the_sides_name_stays_in_view_while_its_text_scrolls(review, memory):
     diverge(memory, {"p": "Old.\n"}, {}, {"p": numbered(80)})
     async with review(SMALL) as user:
-        await user.do("pagedown")
+        await user.do("v", "pagedown")
         await user.gone("Line number 0.")
         assert user.lines[2].lstrip("│▎ ").startswith("idea  + Line number")
 

@@ -1,14 +1,16 @@
 """Trunk and the branches: fork, review, merge, park and revive."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple, cast
 
 from textual.binding import BindingType
 from typing_extensions import override
 
-from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult
+from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Updated
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK, Ref
+from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import trunk_preview
@@ -17,6 +19,8 @@ from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
 from innernet_tui.ui.viewpoint import Point
+
+_ROOM_FOR_BOTH = 44  # the pane's width from which a row has its counts beside whose turn it is
 
 
 class Trunk(NamedTuple):
@@ -93,11 +97,20 @@ class BranchesPane(HomePane[Row]):
         here = item.name == self.home.place.chain
         name = [("● " if here else "  ", "secondary"), (item.name, "bold" if here else "")]
         if isinstance(item, Trunk):
-            return name, ()
+            is_protected = bool(self.home.overview and self.home.overview.protected)
+            new = f" {self.home.inbox.total:,} new" if self.home.inbox.total else ""
+            return name, [("protected" if is_protected else "", "muted"), (new, "warning")]
         marks = ("+", item.added, "success"), ("~", item.modified, "warning"), ("-", item.removed, "error")
         counts: list[Piece] = [
             (f" {mark}{n}", tone) for mark, n, tone in (*marks, ("!", item.conflicts, "error bold")) if n
         ]
+        if item.status == "active" and item.open_threads:
+            turn = (
+                ("your turn", "warning bold")
+                if item.your_turn
+                else (f"→{self.tag(item.waits_for[0] if item.waits_for else 'reviewer')}", "muted")
+            )
+            return name, [turn, *(counts if self.outer_size.width >= _ROOM_FOR_BOTH else ())]
         if item.status == "active":
             return name, counts
         return name, [(age(item.created_at) if self.tab else item.status, "muted")]
@@ -124,6 +137,12 @@ class BranchesPane(HomePane[Row]):
         status = item.status if isinstance(item, Branch) else None
         if action in ("merge", "park"):
             return status == "active"
+        if action == "update":
+            return isinstance(item, Branch) and status == "active" and item.behind > 0
+        if action == "inbox":
+            return isinstance(item, Trunk) and self.home.inbox.total > 0 and self.home.place.mark is None
+        if action == "protect":
+            return isinstance(item, Trunk)
         if action == "revive":
             return status == "parked" or (isinstance(item, Shelf) and item.parked > 0)
         if action == "browse":
@@ -133,6 +152,31 @@ class BranchesPane(HomePane[Row]):
         if action == "open":
             return item is not None and (not isinstance(item, Trunk) or self.home.place.mark is not None)
         return isinstance(item, Branch | Trunk)
+
+    def action_inbox(self) -> None:
+        self.home.inbox.open()
+
+    def action_update(self) -> None:
+        def updated(answer: Updated) -> None:
+            self.home.reload()
+            left = f", with {count(len(answer.diff.conflicts), 'conflict')} left" if answer.diff.conflicts else ""
+            self.app.notify(f"{name} has trunk's changes{left}.")
+
+        assert self.selected is not None
+        name = self.selected.name
+        self.home.calls.write(partial(self.memory.branches.update, name), updated)
+
+    def action_protect(self) -> None:
+        from innernet_tui.ui.kit.dialogs.confirm import Confirm
+
+        on = not (self.home.overview and self.home.overview.protected)
+        question = "Make agents' writes wait on a branch, for review?" if on else "Let agents write to trunk again?"
+
+        def answered(yes: bool | None) -> None:
+            if yes:
+                self.home.calls.write(partial(self.memory.branches.protect, on), lambda _: self.home.reload())
+
+        self.app.push_screen(Confirm("Protect trunk" if on else "Lift the protection", question), answered)
 
     def action_review(self) -> None:
         self.action_open()
@@ -165,10 +209,17 @@ class BranchesPane(HomePane[Row]):
         )
 
     def action_merge(self) -> None:
-        from innernet_tui.ui.review.preview import MergePreview
+        from innernet_tui.ui.review.merge_preview import MergePreview
 
-        if self.selected:
-            self.app.push_screen(MergePreview(self.memory, self.selected.name), self._back_from_review)
+        def answered(answer: MergeResult | Ref | None) -> None:
+            if isinstance(answer, Ref):
+                self.review(name, answer)
+            else:
+                self._back_from_review(answer)
+
+        assert self.selected is not None
+        name = self.selected.name
+        self.app.push_screen(MergePreview(self.memory, name), answered)
 
     def _back_from_review(self, result: object) -> None:
         """After a merge, the new commit is what one wants to see."""

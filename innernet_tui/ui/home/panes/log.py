@@ -17,6 +17,7 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.home.log_query import page_query, parse_filter
 from innernet_tui.ui.home.panes.pages import page_document
 from innernet_tui.ui.home.panes.pane import HomePane
+from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
@@ -35,7 +36,8 @@ _NODES: dict[str, Piece] = {
     "capture": ("·", "muted"),
     "fold": ("≡", "success"),
 }
-_HASH_FITS = 48
+_AUTHOR_FITS, _HASH_FITS = 38, 64  # the pane's width from which each is shown
+_AUTHOR_CELLS = 11
 _FILTERS = "Filter by words of the message, and by page:NAME, node:ID, by:AUTHOR or trigger:TRIGGER."
 
 
@@ -79,10 +81,11 @@ class LogPane(HomePane[Commit]):
         if item.forks:
             more = f"+{len(item.forks) - 1}" if len(item.forks) > 1 else ""
             line.append((f"↳{self.tag(item.forks[0])}{more} ", "accent"))
-        return [*line, (first_line(item.message), "")], [(age(item.created_at), "muted")]
+        author = [(f"{crop(item.author, _AUTHOR_CELLS)} ", "accent")] if self.outer_size.width >= _AUTHOR_FITS else []
+        return [*line, (first_line(item.message), "")], [*author, (age(item.created_at), "muted")]
 
     @property
-    def _page(self) -> Ref | None:
+    def page(self) -> Ref | None:
         """The page whose log this is."""
         with suppress(InvalidInput):
             if self.filter and (where := parse_filter(self.filter)) and where.page:
@@ -93,7 +96,7 @@ class LogPane(HomePane[Commit]):
     def preview(self, item: Commit) -> Preview:
         from innernet_tui.ui.history.documents import commit_preview, comparison_preview, page_at
 
-        memory, page = self.memory, self._page
+        memory, page = self.memory, self.page
         if page and self._whole:
             fetch, when = partial(page_at, memory, page, item.hash), f"as of {short_hash(item.hash)}"
             return Preview((item.hash, page, "whole"), Name(page.name), page_document, fetch, subtitle=when)
@@ -114,7 +117,7 @@ class LogPane(HomePane[Commit]):
     def applies(self, action: str, item: Commit | None) -> bool:
         if action == "undo":
             return item is not None and item.action not in ("genesis", "fork", "capture")
-        return item is not None and (action != "whole" or self._page is not None)
+        return item is not None and (action != "whole" or self.page is not None)
 
     def show_page(self, ref: Ref) -> None:
         self.clear()

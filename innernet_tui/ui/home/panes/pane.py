@@ -119,8 +119,7 @@ class HomePane(PreviewList[T]):
             self.copy(self.copyable(item))
 
     def copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(text)
-        self.app.notify(f"Copied {text}" if len(text) < 41 and "\n" not in text else f"Copied {len(text):,} characters")
+        self.home.base.copy(text, text if len(text) < 41 and "\n" not in text else f"{len(text):,} characters")
 
 
 _OF_EVERY_LIST = {binding.action.partition("(")[0] for binding in LIST + FILTER}

@@ -42,9 +42,9 @@ class Choices(ListView[T]):
 class Pick(Dialog[T]):
     """`choices` maps each answer to the left and the right of its row."""
 
-    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]]) -> None:
+    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]], *, at: int = 0) -> None:
         super().__init__(title)
-        self._list = Choices(title, choices)
+        self._list, self._at = Choices(title, choices), at
 
     @override
     def compose(self) -> ComposeResult:
@@ -52,6 +52,7 @@ class Pick(Dialog[T]):
 
     def on_mount(self) -> None:
         self._list.load()
+        self._list.move_to(self._at)
         self.set_focus(self._list)
 
     def action_accept(self) -> None:

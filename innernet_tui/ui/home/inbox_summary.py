@@ -1,0 +1,77 @@
+"""The inbox on the home screen: fetching it, and its rows beside the newest handoff."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from innernet_tui.model.inbox import InboxList
+from innernet_tui.model.overview import Overview
+from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.plurals import count
+from innernet_tui.ui.history.marks import change_mark, label, more_line
+from innernet_tui.ui.kit.documents.document import Part
+from innernet_tui.ui.kit.documents.lines import Line, rule, styled
+from innernet_tui.ui.kit.frame.labels import age
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.home.screen import HomeScreen
+
+_AUTHORS_SHOWN = 5
+
+
+class InboxSummary:
+    """It is fetched after the overview, so that a year of unread commits does not hold up the first screen."""
+
+    def __init__(self, home: "HomeScreen") -> None:
+        self._home = home
+        self.listed: InboxList | None = None
+        self._of: tuple[str, str] | None = None
+
+    @property
+    def total(self) -> int:
+        return self.listed.total if self.listed else 0
+
+    def follow(self, overview: Overview) -> None:
+        """Only trunk's commits can change it."""
+        newest = overview.log.commits[0]
+        slug = overview.project.slug
+        of = (slug, newest.hash if newest.branch == TRUNK else overview.revision)
+        if of != self._of:
+            self.listed = self.listed if self._of and self._of[0] == slug else None
+            self._of = of
+            self.fetch()
+
+    def fetch(self) -> None:
+        home = self._home
+
+        def arrived(listed: InboxList) -> None:
+            self.listed = listed
+            home.branches.refresh()
+            home.show_selection()
+
+        home.calls.read(
+            partial(home.place.memory.inbox.list, limit=100), arrived, slot=self, failed=lambda _: None, slow=True
+        )
+
+    def open(self) -> None:
+        from innernet_tui.ui.review.inbox_screen import InboxScreen
+
+        home = self._home
+        home.app.push_screen(InboxScreen(home.place.memory, location=home.backend.location), lambda _: self.fetch())
+
+    def parts(self) -> Iterator[Part]:
+        """A row for each author, with their newest message and their first pages under it."""
+        listed = self.listed
+        if listed is None or not listed.total:
+            return
+        size = f"  {count(listed.total, 'page')} in {count(listed.commits, 'commit')}"
+        yield rule(("Since you caught up", "heading"), (size, "muted"))
+        for author in listed.authors[:_AUTHORS_SHOWN]:
+            when = (f" {age(author.last_at).strip()}  ", "muted")
+            yield styled((author.author, "accent strong"), when, author.message, fill=" ")
+            changes = [one.change for one in listed.changes if author.author in one.authors]
+            names = [piece for change in changes[:12] for piece in (change_mark(change), f"{label(change)}  ")]
+            yield styled(*names or [(count(author.pages, "page"), "muted")], gutter=[("  ", "")], fill=" ")
+        if len(listed.authors) > _AUTHORS_SHOWN:
+            yield more_line(len(listed.authors) - _AUTHORS_SHOWN)
+        yield Line()

@@ -1,0 +1,37 @@
+"""Bringing back an old version of a page, from its log or from the pages as of a commit."""
+
+from typing import TYPE_CHECKING
+
+from innernet_tui.model.pages import Edit, PageEntry, Ref, Saved
+from innernet_tui.text.labels import short_hash
+
+if TYPE_CHECKING:
+    from innernet_tui.ui.home.screen import HomeScreen
+
+
+def old_version_shown(home: "HomeScreen") -> tuple[Ref, str] | None:
+    """The page, and the commit as of which it is shown."""
+    commit, page = home.commits.selected, home.commits.page
+    if home.leader is home.commits and commit and page:
+        return page, commit.hash
+    if home.leader is home.pages and home.place.at and isinstance(entry := home.pages.selected, PageEntry):
+        return Ref(entry.name, entry.kind), home.place.at
+    return None
+
+
+def restore(home: "HomeScreen", page: Ref, commit: str) -> None:
+    """It is a new save, so the versions in between stay in the log."""
+    from innernet_tui.ui.history.documents import page_at
+
+    memory, branch = home.place.memory, home.place.branch
+
+    def save() -> Saved:
+        edit = Edit(page.name, page_at(memory, page, commit).content, page.kind)
+        return memory.pages.save([edit], branch=branch, message=f"Restore {page.name} as of {short_hash(commit)}")
+
+    def saved(answer: Saved) -> None:
+        home.reload()
+        done = f"Restored {page.name} as of {short_hash(commit)}. An undo in the log takes that back."
+        home.notify(done if answer.commit else f"{page.name} already reads like that.")
+
+    home.calls.write(save, saved)

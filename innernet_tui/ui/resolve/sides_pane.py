@@ -1,0 +1,153 @@
+"""The pane that shows the sides of a change."""
+
+from collections.abc import Callable, Iterator
+from itertools import dropwhile
+
+from textual.geometry import Region
+from textual.strip import Strip
+from typing_extensions import override
+
+from innernet_tui.ui.diff.collapsed import Collapsing
+from innernet_tui.ui.diff.document import DiffDocument, DiffLayout, Versions
+from innernet_tui.ui.diff.unread_spots import UnreadSpots
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot
+from innernet_tui.ui.kit.frame.painted import edge
+from innernet_tui.ui.kit.frame.styled_text import ToneStyles
+from innernet_tui.ui.resolve.case import Case
+from innernet_tui.ui.resolve.conflict_versions import current_spot
+from innernet_tui.ui.resolve.pane import Pane
+
+COLUMNS_FROM = 100  # cells; a narrower terminal shows one column
+
+
+class SidesPane(Pane):
+    """Shows `Versions`, and steps through their changes. `change` is the current one."""
+
+    def __init__(self, collapsing: Collapsing, picked: Callable[[int], None]) -> None:
+        """`picked` hears of a change that was clicked, or scrolled to when the current one left the view."""
+        super().__init__(classes="sides")
+        self._picked = picked
+        self.versions: Versions | None = None
+        self.change = 0
+        self._collapsing = collapsing
+        self._chosen: DiffLayout | None = None  # None follows the width
+        self._laid_out: DiffLayout = "stacked"
+        self._whole = False
+        self._diff: DiffDocument | None = None
+        self._word = 0
+        self._unread = UnreadSpots()
+
+    @property
+    def diff_layout(self) -> DiffLayout:
+        """A redline has room for one old and one new text, so a conflict's sides are stacked in its place."""
+        wanted = self._chosen or ("redline" if self.app.size.width < COLUMNS_FROM else "columns")
+        return "stacked" if wanted == "redline" and not (self.versions and self.versions.is_edit) else wanted
+
+    @property
+    def stacked(self) -> bool:
+        return self.diff_layout != "columns"
+
+    @property
+    def changes(self) -> int:
+        return len(self.versions.stretches) if self.versions else 0
+
+    @property
+    def marked_line(self) -> int:
+        """Where the current change starts in the newest text."""
+        return self.versions.stretches[self.change][-1].start if self.versions and self.changes else 0
+
+    @override
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
+        if y == 1 and self.outer_size.height == 2 and width >= 6:
+            return edge(
+                tones, "frame", "╰╯", width, [("tab", "primary bold"), (" shows the sides", "muted")], self.subtitle
+            )
+        return super().paint(y, width, tones)
+
+    @override
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips = super().render_lines(crop)
+        if self.versions and self.versions.is_edit:
+            self.first_unread()
+        return strips
+
+    def show_message(self, document: Document) -> None:
+        self.versions = self._diff = None
+        self._unread = UnreadSpots()
+        self.show(document)
+
+    def show_versions(self, versions: Versions, *, whole: bool = False, change: int = 0, keep: bool = False) -> None:
+        """A `whole` page, added or removed, has nothing to stand beside and takes the full width."""
+        self.versions, self._whole = versions, whole
+        self._laid_out = self.diff_layout
+        collapsing = self._collapsing if versions.stretches else Collapsing(collapsed=False)  # only its name changed
+        layout = "stacked" if whole else self._laid_out
+        self._diff = DiffDocument(versions, layout=layout, collapsing=collapsing, labels=not whole)
+        self._unread = UnreadSpots(self._diff.spots_to_read())
+        self.show(self._diff, keep_place=keep)
+        self.go_to_change(min(change, self.changes - 1) if change >= 0 else self.changes - 1, reveal=not keep)
+
+    def first_unread(self) -> Spot | None:
+        """The first changed text, or thread, that has not been on screen."""
+        return self._unread.next_after(self) if self.size.height else None
+
+    def read_on(self) -> bool:
+        """Scroll to that, so that as much new text as fits follows it. False if all has been shown."""
+        spot = self.first_unread()
+        if spot is None or self._diff is None:
+            return False
+        self.go_to_change(min(spot.path[0] // 2, self.changes - 1), reveal=False)
+        self.put_near_top(spot)
+        return True
+
+    def switch_layout(self) -> None:
+        after: dict[DiffLayout, DiffLayout] = {"redline": "stacked", "stacked": "columns", "columns": "redline"}
+        self._chosen = after[self.diff_layout]
+
+    def lay_out_again(self) -> bool:
+        """True if the layout that is due is not the one shown."""
+        if self.versions is None or self._laid_out == self.diff_layout:
+            return False
+        self.show_versions(self.versions, whole=self._whole, change=self.change)
+        return True
+
+    def go_to_change(self, change: int, *, reveal: bool = True) -> None:
+        self.change, self._word = max(change, 0), 0
+        if self._diff and self.changes:
+            self.mark(None if self._whole else self._diff.path_of_change(self.change))
+            if reveal:
+                self.reveal(next(self._diff.spots(self.change)))
+
+    def step(self, by: int) -> bool:
+        """Go to the next changed word that is out of view, or else the next change; False past the page's last."""
+        if not self._diff or not self.changes:
+            return False
+        for self._word, spot in dropwhile(lambda word: self.shows(word[1]), self._words_beyond(self._diff, by)):  # noqa: B020
+            self.reveal(spot)
+            return True
+        if not 0 <= self.change + by < self.changes:
+            return False
+        self.go_to_change(self.change + by)
+        return True
+
+    @override
+    def clicked(self, path: Path) -> None:
+        if self._diff and (change := self._diff.change_of(path)) is not None:
+            self._picked(change)
+
+    @override
+    def scrolled(self, paths: list[Path]) -> None:
+        if self._diff:
+            shown = [change for change in map(self._diff.change_of, paths) if change is not None]
+            if shown and self.change not in shown:
+                self._picked(shown[0] if shown[0] > self.change else shown[-1])
+
+    def follow(self, case: Case) -> None:
+        """Show the resolver's current region."""
+        if self._diff and (spot := current_spot(case.resolver, case.versions, self._diff)):
+            self.go_to_change(self._diff.change_of(spot.path) or 0, reveal=False)
+            self.reveal(spot)
+
+    def _words_beyond(self, diff: DiffDocument, by: int) -> Iterator[tuple[int, Spot]]:
+        words = list(enumerate(diff.spots(self.change)))
+        return iter(words[self._word + 1 :]) if by > 0 else reversed(words[: self._word])

@@ -1,0 +1,168 @@
+"""What a reviewer decides on a branch: accepting conflicts, and dropping changes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.model.branches import Resolution
+from innernet_tui.model.changes import Change
+from innernet_tui.model.pages import Ref, Saved
+from innernet_tui.model.reviews import AcceptedPage, Review
+from innernet_tui.text.plurals import count
+from innernet_tui.ui.kit.draft_files import DraftFile, stored_drafts
+from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.resolve.case import Case
+from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.review.pages import ReviewedPage
+from innernet_tui.ui.review.reader import Reader
+from innernet_tui.ui.review.sources import listing_of
+from innernet_tui.ui.review.write_queue import DoneWrite, WriteQueue
+
+_BATCH = 100
+
+
+class _AcceptedProposals(NamedTuple):
+    pages: int
+    need_a_person: set[Change]
+    commit: str | None
+
+
+class Decisions:
+    """A part of the review screen."""
+
+    def __init__(
+        self,
+        screen: BaseScreen[Any],
+        memory: Memory,
+        branch: str,
+        reader: Reader,
+        panes: ConflictPanes,
+        queue: WriteQueue,
+        draft_of: Callable[[Ref], DraftFile],
+    ) -> None:
+        self._screen, self._memory, self._branch, self._draft_of = screen, memory, branch, draft_of
+        self._reader, self._panes, self._queue = reader, panes, queue
+        self._need_a_person: set[Change] = set()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        page = self._reader.pages.current
+        if action == "accept_proposals":
+            return any(page.change not in self._need_a_person for page in self._reader.pages.conflicts)
+        if action == "drop":
+            return self._reader.view.patch is not None
+        return page is not None and page.texts is not None and not page.gone and not page.busy
+
+    def accept(self, case: Case, text: str | None) -> None:
+        """Accepting also marks the page as read. So enter first goes to any of the branch's text not yet shown."""
+        page = self._reader.pages.current
+        assert page is not None and page.texts is not None
+        if self._panes.result.read_on(case):
+            self._panes.sides.follow(case)
+            self._screen.notify("More of the branch's changes are here. Enter reads on, and then accepts.")
+            return
+        change = page.texts.comparison.change
+        new_name = case.resolver.name if text is not None and len(set(case.conflict.names or ())) > 1 else None
+        resolution = Resolution(change.name, "content", change.kind, text, change.version, new_name)
+
+        def landed(accepted: AcceptedPage) -> None:
+            case.draft.discard()
+            page.case, page.gone = None, "Resolved. The merge leaves this page as trunk has it."
+            self._queue.done.append(DoneWrite(accepted.commit, f"accepting {change.name}", page, case))
+            self._reader.take(listing_of(accepted.review))
+
+        self._queue.write([page], partial(self._memory.reviews.accept, self._branch, resolution), landed)
+        self._reader.go_onward()
+
+    def action_accept_proposals(self) -> None:
+        reader, connection = self._reader, self._screen.base.connection
+        conflicts, send = reader.pages.conflicts, connection.to_app_thread()
+
+        def tell(doing: str) -> None:
+            send(partial(reader.bar.show_progress, doing))
+
+        def work() -> tuple[_AcceptedProposals, Review]:
+            begun = {stored.digest for stored in stored_drafts()}  # those pages are in someone's hands
+            free = [page.ref for page in conflicts if not begun or self._draft_of(page.ref).digest not in begun]
+            try:
+                accepted = self._accept_proposals(free, tell, send_texts=not connection.limits_requests)
+                return accepted, self._memory.reviews.get(self._branch)
+            finally:
+                tell("")
+
+        def landed(answer: tuple[_AcceptedProposals, Review]) -> None:
+            (accepted, self._need_a_person, commit), review = answer
+            if commit:
+                self._queue.done.append(DoneWrite(commit, f"accepting {count(accepted, 'proposal')}", conflicts[0]))
+            reader.take(listing_of(review))
+            reader.go_to(reader.pages.first_to_do())
+            left = reader.pages.conflicts
+            rest = f"{count(len(left), 'conflict')} to decide." if left else "m previews the merge."
+            done = f"Accepted {count(accepted, 'proposal')}" if accepted else "No untouched page has a full proposal"
+            self._screen.notify(f"{done}. {rest}", severity="information" if accepted else "warning")
+
+        self._queue.write(conflicts, work, landed)
+
+    def action_drop(self) -> None:
+        self.dropping()()
+
+    def action_drop_page(self) -> None:
+        assert self._reader.pages.current is not None
+        self._drop_page(self._reader.pages.current, self._head)
+
+    def dropping(self) -> Callable[[], None]:
+        """What drops the change that is marked now, even if it is called after the page has moved."""
+        page, patch, sides = self._reader.pages.current, self._reader.view.patch, self._panes.sides
+        assert page is not None and page.texts is not None
+        if patch is None or sides.versions is None or patch.before is None or patch.after is None or not sides.changes:
+            return partial(self._drop_page, page, self._head)
+        if patch is not page.texts.as_read and sides.changes == 1 and not patch.change.old_name:
+            return partial(self._drop_page, page, self._head)
+        message = f"Drop a change to {page.change.name}"
+        work = partial(self._queue.put_back, patch, sides.versions.stretches[sides.change], self._branch, message)
+        return partial(self._queue.write, [page], work, partial(self._dropped, page, "the change", None))
+
+    @property
+    def _head(self) -> str | None:
+        """While a write of our own is on its way, the head that is shown is about to move."""
+        return None if self._queue.on_the_way else self._reader.pages.head
+
+    def _drop_page(self, page: ReviewedPage, head: str | None) -> None:
+        work = partial(self._memory.branches.drop, self._branch, page.ref, head=head)
+        gone = "Dropped from the branch. The merge leaves this page as trunk has it."
+        self._queue.write([page], work, partial(self._dropped, page, page.change.name, gone))
+
+    def _dropped(self, page: ReviewedPage, what: str, gone: str | None, saved: Saved) -> None:
+        if saved.commit:
+            self._queue.done.append(DoneWrite(saved.commit, f"dropping {what}", page, page.case))
+            self._reader.pages.head = saved.commit
+        if gone:
+            self._draft_of(page.ref).discard()
+            page.case, page.gone = None, gone
+        self._screen.notify(f"Dropped {what} from the branch. u brings it back.")
+        self._reader.loader.reload()
+
+    def _accept_proposals(
+        self, refs: list[Ref], tell: Callable[[str], None], *, send_texts: bool
+    ) -> _AcceptedProposals:
+        """Resolve, in one commit, the conflicts that have a full proposal. This runs on a worker thread.
+
+        A local memory is handed the merged texts back. A server merges them again, as they might not fit one request.
+        """
+        branches, ready, left = self._memory.branches, [], set()
+        for start in range(0, len(refs), _BATCH):
+            if start:
+                tell(f"checked {start:,} of {len(refs):,}…")
+            for found in branches.compare(self._branch, refs[start : start + _BATCH], proposals=True):
+                change, proposal = found.change, found.proposal
+                if proposal is None or proposal.conflicts:
+                    left.add(change)
+                elif send_texts:
+                    ready.append(
+                        Resolution(change.name, "content", change.kind, proposal.content, change.version, proposal.name)
+                    )
+                else:
+                    ready.append(Resolution(change.name, "proposal", change.kind, version=change.version))
+        if len(ready) > _BATCH:
+            tell(f"accepting {len(ready):,}…")
+        return _AcceptedProposals(len(ready), left, branches.resolve(self._branch, ready).commit if ready else None)

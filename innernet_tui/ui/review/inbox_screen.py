@@ -1,0 +1,132 @@
+"""The inbox, read as a branch is: what others changed on trunk, with keys to take it back or to catch up."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from typing_extensions import override
+
+from innernet_tui.backend.memory import Memory
+from innernet_tui.model.pages import TRUNK, Saved
+from innernet_tui.text.plurals import count
+from innernet_tui.ui import review_keys
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts
+from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.keys import BACK
+from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.themes import STYLES
+from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.review.pages import ReviewedPage
+from innernet_tui.ui.review.reader import Reader
+from innernet_tui.ui.review.sources import InboxSource
+from innernet_tui.ui.review.write_queue import DoneWrite, WriteQueue
+
+
+class InboxScreen(BaseScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*review_keys.IN_THE_INBOX, *BACK]
+    CSS_PATH = STYLES / "review.tcss"
+    BLANK = True  # its widgets cover it
+
+    def __init__(self, memory: Memory, *, location: str = "") -> None:
+        super().__init__()
+        self._memory, self._drafts = memory, ProjectDrafts(location, memory.slug)
+        self.panes = ConflictPanes(self, lambda *_: None)
+        self.reader = Reader(
+            self,
+            InboxSource(memory),
+            self.panes,
+            partial(self._drafts.conflict_draft, TRUNK),
+            title=[("inbox", "primary bold")],
+            at_the_end="m marks it all as seen.",
+        )
+        self.queue = WriteQueue(self, memory, self.reader)
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield from (self.reader.bar, self.panes.sides, self.panes.result, Footer())
+
+    def on_mount(self) -> None:
+        self.set_focus(self.panes.sides)
+        self.reader.show()
+        self.memory_changed()
+
+    def on_resize(self) -> None:
+        self.panes.resized()
+
+    @override
+    def memory_changed(self) -> None:
+        self.reader.loader.reload()
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        patch = self.reader.view.patch
+        if action == "edit_page":
+            return bool(patch and patch.after)
+        if action == "catch_up":
+            return bool(self.reader.pages.all) and not self.queue.on_the_way
+        return patch is not None or not action.startswith("take_back")
+
+    def action_take_back(self) -> None:
+        patch, sides = self.reader.view.patch, self.panes.sides
+        if (
+            patch is None
+            or sides.versions is None
+            or sides.changes + bool(patch.change.old_name) < 2
+            or not sides.changes
+        ):
+            self.action_take_back_page()
+            return
+        message = f"Take back a change to {patch.change.name}"
+        self._write(
+            "the change", partial(self.queue.put_back, patch, sides.versions.stretches[sides.change], None, message)
+        )
+
+    def action_take_back_page(self) -> None:
+        take_back = partial(self._memory.inbox.take_back, pages=[self._page.ref], head=self.reader.pages.head)
+        self._write(self._page.change.name, take_back)
+
+    def action_take_back_author(self) -> None:
+        author, pages = self._page.authors[0], self.reader.pages
+        touched = count(sum(author in page.authors and not page.gone for page in pages.all), "page")
+        take_back = partial(self._memory.inbox.take_back, author=author, head=pages.head)
+        question = Confirm("Take back", f"Take back all that {author} changed, in {touched}? Others' edits stay.")
+        self.app.push_screen(question, lambda yes: self._write(f"{author}'s changes", take_back) if yes else None)
+
+    def action_catch_up(self) -> None:
+        """Up to the commit that was listed, so that what comes in meanwhile is still there next time."""
+
+        def caught_up(_: str) -> None:
+            self.notify("You are caught up.")
+            self.dismiss(None)
+
+        self.calls.write(partial(self._memory.inbox.catch_up, self.reader.pages.head), caught_up)
+
+    def action_edit_page(self, outside: bool) -> None:
+        from innernet_tui.ui.editing.page_actions import PageActions
+
+        patch = self.reader.view.patch
+        assert patch is not None and patch.after is not None
+        actions = PageActions(self, self._drafts, self._memory, None, lambda _: self.memory_changed())
+        actions.edit(patch.after, outside=outside, line=self.panes.sides.marked_line)
+
+    def action_back(self) -> None:
+        self.dismiss(None)
+
+    @property
+    def _page(self) -> ReviewedPage:
+        assert self.reader.pages.current is not None
+        return self.reader.pages.current
+
+    def _write(self, what: str, work: Callable[[], Saved]) -> None:
+        page = self._page
+
+        def landed(saved: Saved) -> None:
+            if saved.commit:
+                self.queue.done.append(DoneWrite(saved.commit, f"taking back {what}", page))
+            self.notify(f"Took back {what}. u undoes that.")
+            self.memory_changed()
+
+        self.queue.write([page], work, landed)

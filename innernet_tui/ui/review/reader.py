@@ -1,0 +1,171 @@
+"""Reading through the pages of a review. It is what the branch's screen and the inbox's share."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from innernet_tui.errors import InnernetError
+from innernet_tui.model.pages import Ref
+from innernet_tui.text.plurals import count
+from innernet_tui.ui.kit.draft_files import DraftFile
+from innernet_tui.ui.kit.frame.styled_text import StyledText
+from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.review.bar import PageBar
+from innernet_tui.ui.review.page_loader import PageLoader
+from innernet_tui.ui.review.page_picker import PagePicker
+from innernet_tui.ui.review.page_view import PageView
+from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
+from innernet_tui.ui.review.sources import Listing, ReviewSource
+
+
+class Reader:
+    """A part of a screen. It says which page is shown, and marks a page as read once all its changes have been."""
+
+    def __init__(
+        self,
+        screen: BaseScreen[Any],
+        source: ReviewSource,
+        panes: ConflictPanes,
+        draft_of: Callable[[Ref], DraftFile],
+        *,
+        title: StyledText,
+        at_the_end: str,
+        first: Ref | None = None,
+    ) -> None:
+        """`at_the_end` says what to do after the last page."""
+        self._screen, self._source, self._panes, self._at_the_end, self._first = (
+            screen,
+            source,
+            panes,
+            at_the_end,
+            first,
+        )
+        self.pages = ReviewedPages()
+        self.bar = PageBar(title, self.pages, self._clicked)
+        self.view = PageView(screen, source, self.pages, panes, draft_of)
+        self.loader = PageLoader(screen, source, self.pages, listed=self.take, arrived=self.show, failed=self._failed)
+        self.revision = ""  # of the list that is shown, if the source knows it
+        self.is_typing: Callable[[], bool] = lambda: False
+        self.moved: Callable[[], None] = lambda: None  # after each new list
+        panes.moved, panes.stepped_past, panes.deciding = self.view.caption, self._stepped_past, self.view.warn_if_slow
+        panes.result.display = False
+
+    def take(self, listing: Listing) -> None:
+        self.loader.forget_reload()
+        pages, self.revision = self.pages, listing.revision
+        changed = pages.update(listing.pages, listing.head, self._source.why_gone)
+        self.view.threads = listing.threads
+        self.bar.open_threads = sum(not thread.resolved for thread in listing.threads)
+        for page in pages.all:
+            if page.case and not page.conflicted:
+                self.view.release(page)
+        self.go_to(pages.current or (self._first and pages.get(self._first)) or pages.first_to_do())
+        self.moved()
+        if changed:
+            others = f" and {count(len(changed) - 1, 'other page')}" if len(changed) > 1 else ""
+            self._screen.notify(f"{changed[0].change.name}{others} changed after you read it.", severity="warning")
+
+    def go_to(self, page: ReviewedPage | None, *, opens_at: int = 0) -> None:
+        if self.is_typing():  # a reply must not turn the page under someone's hands
+            return
+        if page is not self.pages.current:
+            early = self._panes.early_decision if self.pages.current is None else None
+            self.view.turned(opens_at)
+            self._panes.early_decision = early
+        self.loader.turn_to(page)
+        self.show()
+
+    def show(self) -> None:
+        self.bar.refresh()
+        if not self.is_typing():
+            self.view.show()
+
+    def mark_if_all_shown(self) -> None:
+        page = self.pages.current
+        if page and page.needs_reading and self.view.patch and self._panes.sides.first_unread() is None:
+            self._mark(page, is_read=True)
+
+    def go_onward(self) -> None:
+        following, conflicts = self.pages.next_to_do(), self.pages.conflicts
+        if following:
+            self.go_to(following)
+        elif conflicts:
+            left = f"{count(len(conflicts), 'conflict')} left: {self._screen.base.keymap.key_for('review.conflict')}"
+            self._screen.notify(f"That was the last page. {left} goes there.", severity="warning")
+        else:
+            self._screen.notify(f"That was the last page. {self._at_the_end}")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        page = self.pages.current
+        if action == "read_on":
+            return page is not None and not page.conflicted
+        if action == "next_conflict":
+            return any(other is not page for other in self.pages.conflicts)
+        if action == "toggle_read":
+            return self.view.patch is not None
+        if action == "whole_change":
+            return bool(self.view.patch and page and page.texts and page.texts.as_read)
+        return page is not None
+
+    def action_read_on(self) -> None:
+        page = self.pages.current
+        assert page is not None
+        if page.texts is None and not page.gone and not page.busy:  # nothing of it has been on screen yet
+            return
+        if not (self.view.patch and page.needs_reading and self._panes.sides.read_on()):
+            self.mark_if_all_shown()
+            self.go_onward()
+        self.bar.refresh()
+        self.view.caption()
+
+    def action_toggle_read(self) -> None:
+        assert self.pages.current is not None
+        self._mark(self.pages.current, is_read=self.pages.current.state != "read")
+        self.view.caption()
+
+    def action_whole_change(self) -> None:
+        self.view.shows_whole_change = not self.view.shows_whole_change
+        self.show()
+
+    def action_next_conflict(self) -> None:
+        conflicts, here = self.pages.conflicts, self.pages.all[self.pages.index].rank
+        self.go_to(next((page for page in conflicts if page.rank > here), conflicts[0]))
+
+    def action_turn(self, by: int) -> None:
+        if 0 <= self.pages.index + by < len(self.pages.all):
+            self.go_to(self.pages.all[self.pages.index + by])
+
+    def action_list(self) -> None:
+        self._screen.app.push_screen(PagePicker(self.pages), lambda page: self.go_to(page or self.pages.current))
+
+    def _mark(self, page: ReviewedPage, *, is_read: bool) -> None:
+        """The mark shows at once. If it cannot be kept, as on a read-only store, it lasts while the screen does."""
+        assert page.texts is not None
+        page.state = "read" if is_read else "unread"
+        self.bar.refresh()
+        mark = partial(self._source.mark, page.ref, page.texts.comparison if is_read else None)
+        self._screen.calls.write_quietly(mark)
+
+    def _stepped_past(self, by: int) -> None:
+        pages, index = self.pages.all, self.pages.index
+        beyond = pages[index + 1 :] if by > 0 else reversed(pages[:index])
+        following = next((page for page in beyond if not page.gone), None)
+        if by > 0:
+            self.mark_if_all_shown()
+        if following:
+            self.go_to(following, opens_at=0 if by > 0 else -1)
+        else:
+            self._screen.notify(f"That was the {'last' if by > 0 else 'first'} change.")
+
+    def _clicked(self, page: ReviewedPage | None) -> None:
+        if page:
+            self.go_to(page)
+        elif self.pages.all and not self.is_typing():
+            self.action_list()
+
+    def _failed(self, error: InnernetError) -> None:
+        if self._panes.sides.versions:
+            self._screen.calls.report(error)
+        else:
+            self.view.say(str(error))

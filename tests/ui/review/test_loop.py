@@ -1,0 +1,190 @@
+"""Review as a loop: reading on, comments, the merge preview's checks, and the inbox."""
+
+import pytest
+
+from innernet_tui.model.actors import Actor
+from innernet_tui.model.pages import Edit
+from innernet_tui.ui.home.app import InnernetApp
+from tests.ui.driver import drive
+from tests.ui.review.story import diverge, numbered, save, text
+
+SMALL = (80, 24)
+
+
+@pytest.fixture
+def agent(backend, memory):
+    return backend.acting_as(Actor("claude", "mcp")).memory(memory.slug)
+
+
+def states(memory):
+    return {mark.name: mark.state for mark in memory.reviews.get("idea").marks}
+
+
+async def test_enter_shows_every_new_line_before_it_marks_a_page_as_read(review, memory):
+    diverge(memory, {"z": "Old.\n"}, {}, {"long": numbered(70), "z": "New.\n"})
+    async with review(SMALL) as user:
+        shown = user.text
+        while "~ z · edited" not in user.text:
+            assert states(memory)["long"] == "unread"
+            await user.do("enter")
+            shown += user.text
+        assert all(f"number {number}." in shown for number in range(70))
+        await user.do("enter")
+        await user.see("all read", "That was the last page")
+        await user.until(lambda: set(states(memory).values()) == {"read"})
+
+
+async def test_jumping_to_the_end_does_not_count_as_reading(review, memory):
+    diverge(memory, {"z": "Old.\n"}, {}, {"long": numbered(90)})
+    async with review(SMALL) as user:
+        await user.do("G", "enter")
+        await user.see("number 25.")
+
+
+async def test_enter_never_turns_back_to_a_conflict(review, memory):
+    diverge(
+        memory, {"a": "One.\n\nTwo.\n", "b": "B.\n"}, {"a": "First.\n\nTwo.\n"}, {"a": "One.\n\nSecond.\n", "b": "C.\n"}
+    )
+    async with review(SMALL) as user:
+        await user.do("l", "enter", "enter", "enter")
+        await user.see("1 conflict left: ! goes there")
+        assert len(memory.branches.diff("idea").conflicts) == 1
+
+
+async def test_enter_shows_the_rest_of_a_conflict_s_page_before_it_accepts(review, memory):
+    edits = {f"n{number}": f"Changed {number}." for number in range(10, 90, 10)}
+    diverge(memory, {"a": numbered(90)}, {"a": numbered(90, n1="Trunk's.")}, {"a": numbered(90, **edits)})
+    async with review(SMALL) as user:
+        shown = ""
+        while memory.branches.diff("idea").conflicts:
+            shown += user.text
+            await user.do("enter")
+        assert all(line in shown for line in edits.values())
+
+
+async def test_a_page_that_changes_after_it_was_read_says_so_and_opens_on_what_is_new(review, memory, agent):
+    diverge(memory, {"a": numbered(40), "b": "B.\n"}, {}, {"a": numbered(40, n3="Harmless."), "b": "C.\n"})
+    async with review(SMALL) as user:
+        await user.do("enter")
+        await user.until(lambda: states(memory)["a"] == "read")
+        agent.pages.save([Edit("a", numbered(40, n3="Harmless.", n30="Agents may deploy."))], branch="idea")
+        await user.see("a changed after you read it", "● a")
+    async with review(SMALL) as user:
+        await user.see("new since you read it", "Agents may deploy.")
+        assert "Harmless" not in user.text
+        await user.do("s")
+        await user.see("Harmless")
+
+
+async def test_a_comment_stands_under_its_sentence_and_is_answered_and_resolved(review, memory, agent):
+    diverge(
+        memory,
+        {"a": "Intro.\n\nWe ship. The trial is 7 days.\n"},
+        {},
+        {"a": "Intro.\n\nWe ship. The trial is 14 days.\n"},
+    )
+    async with review(SMALL) as user:
+        await user.do("C")
+        await user.type("Why [b]14[/b]?\n")
+        await user.see("┃ tester now  Why [b]14[/b]?")
+        (thread,) = memory.comments.list("idea").threads
+        assert thread.quote == "The trial is 14 days."
+        assert user.text.index("days.") < user.text.index("Why")
+        agent.comments.reply(thread.id, "Sales asked.")
+        await user.see("Sales asked.", "waits for tester")
+        await user.do("r")
+        await user.type("Fine.\n")
+        await user.see("Fine.")
+        await user.do("x")
+        await user.see("resolved · Why")
+
+
+async def test_a_thread_on_unchanged_text_is_not_collapsed_away(review, memory, agent):
+    diverge(memory, {"a": numbered(60)}, {}, {"a": "New.\n" + numbered(60)})
+    agent.comments.start("idea", "Still true?", page="a", quote="number 30.")
+    async with review(SMALL) as user:
+        await user.see("number 30.", "Still true?")
+        assert "number 40." not in user.text
+
+
+async def test_a_dropped_change_leaves_its_reason(review, memory):
+    diverge(memory, {"a": numbered(40)}, {}, {"a": numbered(40, n5="Drop me.", n30="Keep.")})
+    async with review() as user:
+        await user.do("X")
+        await user.type("Not agreed.\n")
+        await user.see("its text is gone: “Drop me.”", "Not agreed.")
+        assert text(memory, "a", "idea") == numbered(40, n30="Keep.")
+
+
+async def test_the_preview_counts_what_needs_a_look_jumps_there_and_lands_only_the_ticked(review, memory, agent):
+    diverge(memory, dict.fromkeys("abc", "Old.\n"), {}, dict.fromkeys("abc", "New.\n"))
+    agent.comments.start("idea", "Ready?")
+    async with review(SMALL) as user:
+        await user.do("m")
+        await user.see("2 pages unread  b, c", "1 open thread")
+        await user.do("u")
+        await user.see("~ b · edited")
+        await user.do("m", "#")
+        await user.see("Ready?", "on all of idea")
+        await user.do("escape", "o", "G", "space", "enter")
+        await user.see("Left on idea for later: 1 change")
+        await user.do("enter")
+        await user.see("idea stays open")
+        assert [text(memory, name) for name in "abc"] == ["New.\n", "New.\n", "Old.\n"]
+
+
+async def test_a_conflict_names_who_wrote_each_side_and_offers_their_words_combined(review, memory):
+    sides = ("Admins may wipe staging.\n", "Interns may wipe staging.\n", "Admins may wipe production.\n")
+    diverge(memory, *({"a": side} for side in sides))
+    async with review() as user:
+        await user.see("trunk  tester, now: ", "idea  tester, now: ")
+        await user.do("w", "enter")
+        assert text(memory, "a", "idea") == "Interns may wipe production.\n"
+
+
+async def test_a_narrow_terminal_shows_a_redline_with_the_change_in_view(review, memory):
+    words = " ".join(f"w{number}x" for number in range(600))
+    diverge(memory, {"a": f"{words} OLD\n", "b": "Fee 10 EUR\n"}, {}, {"a": f"{words} NEW\n", "b": "Fee 10\xa0EUR\n"})
+    async with review(SMALL) as user:
+        await user.see("OLD", "NEW")
+        await user.do("l")
+        await user.see("10·→␣EUR")
+
+
+async def test_tabs_tell_pages_of_one_name_apart_and_another_alphabet_s_keys_work(review, memory):
+    diverge(memory, {"a": "A.\n"}, {}, {"docs/api/README": "Api.\n", "docs/web/README": "Web.\n"})
+    async with review() as user:
+        await user.see("+ api/README", "+ web/README")
+        await user.do("д")
+        await user.see("Web.")
+
+
+async def test_the_app_opens_on_the_inbox_where_changes_are_taken_back(backend, memory, agent):
+    save(memory, {"a": numbered(40), "b": "B.\n"})
+    memory.handoffs.write("Left off here.")
+    agent.pages.save([Edit("a", numbered(40, n5="Wrong.", n30="Right."))], message="Tidy a")
+    agent.pages.save([Edit("b", "Also wrong.\n")], message="Tidy b")
+    async with drive(InnernetApp(backend, "atlas"), SMALL) as user:
+        await user.see("Since you caught up", "Tidy b", "Left off here.", "2 new")
+        await user.do("enter")
+        await user.see("Tidy a", "Wrong.")
+        await user.do("d")
+        assert text(memory, "a") == numbered(40, n30="Right.")
+        await user.do("A", "y")
+        await user.see("Took back")
+        assert (text(memory, "a"), text(memory, "b")) == (numbered(40), "B.\n")
+        await user.do("u")
+        await user.see("Right.")
+        await user.do("m")
+        await user.see("You are caught up")
+        await user.gone("Since you caught up")
+
+
+async def test_an_old_version_is_restored_with_a_key(backend, memory):
+    save(memory, {"a": "First.\n"})
+    save(memory, {"a": "Second.\n"})
+    async with drive(InnernetApp(backend, "atlas")) as user:
+        await user.idle()
+        await user.do("3", "L", "j", "r")
+        await user.see("Restored a")
+        assert text(memory, "a") == "First.\n"
