@@ -174,9 +174,10 @@ class DiffDocument(Document):
 
     def _title(self, side: Side) -> Line:
         role = "strong" if side.role == "removed" else f"{side.role} strong"
-        return styled(
-            "  ", (side.name, role), (f"  {self._versions.credits.get(side.role, '')}", "muted"), role="block", fill=" "
-        )
+        credit = self._versions.credits.get(side.role, "")
+        if self._layout != "columns":  # the sides' lines carry their names, so here their colours are enough
+            return styled((credit, side.role), role="block", fill=" ")
+        return styled("  ", (side.name, role), (f"  {credit}", "muted"), role="block", fill=" ")
 
 
 def _labelled(sides: Sequence[Side]) -> list[Side]:

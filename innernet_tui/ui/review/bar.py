@@ -14,6 +14,7 @@ from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles,
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
 
 _TAB_CELLS = 22
+_WORDS_FIT = 110  # the width from which threads and warnings are counted in words
 
 
 class PageBar(Painted):
@@ -38,9 +39,14 @@ class PageBar(Painted):
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
         (name, tone), *rest = self._title
         line: list[Piece] = [(f" {crop(name, max(width // 5, 8))}", tone), *rest, (" ", "")]
-        threads = [(f"┃{self.open_threads} ", "secondary")] if self.open_threads else []
-        warnings = [(f"▲{self.warnings} ", "warning")] if self.warnings else []
-        right = [*threads, *warnings, self._status(), (" ", "")]
+        right: list[Piece] = []
+        for number, mark, noun, tone in (
+            (self.open_threads, "┃", "thread", "secondary"),
+            (self.warnings, "▲", "warning", "warning"),
+        ):
+            if number:
+                right += [(count(number, noun) if width >= _WORDS_FIT else f"{mark}{number}", tone), (" · ", "muted")]
+        right += [self._status(), (" ", "")]
         pages = self._pages.all
         start, stop = self._window(width - width_of(line) - width_of(right) - 2)
         line.append((f" ‹{start} " if start else " ", "muted"))

@@ -168,7 +168,7 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
     def action_merge(self) -> None:
         plan, self._merging = self._plan, True
         assert plan is not None
-        only = [Ref(change.name, change.kind) for change in plan.landing] if plan.left_out else ()
+        only = [Ref(change.name, change.kind) for change in plan.landing] if plan.left_out else None
         merge = partial(
             self._memory.branches.merge, self._branch, head=plan.review.diff.head, only=only, message=self._message
         )
@@ -199,5 +199,8 @@ def _outcome(branch: str, result: MergeResult) -> str:
     if result.merged:
         return f"Merged {branch} into trunk{commit}."
     applied = f"Applied {count(len(result.diff.clean), 'change')}{commit}" if result.commit else "Nothing to apply"
-    left = f" with {count(len(result.diff.conflicts), 'conflict')}" if result.diff.conflicts else ""
+    rest = [
+        count(len(part), noun) for part, noun in ((result.diff.conflicts, "conflict"), (result.left, "change")) if part
+    ]
+    left = f" with {' and '.join(rest)}" if rest else ""
     return f"{applied}. {branch} stays open{left}."
