@@ -38,7 +38,7 @@ def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> No
     said = "Unlinked. The memory itself stays." if unlinked.was_linked or unlinked.files else "Nothing was linked here."
     session.answer(unlinked, [[said], *_listed("undid", unlinked.files)])
     if unlinked.unsent:
-        session.aside(f"{count(unlinked.unsent, 'commit')} had not been sent. `innernet-tui init` sends the last 40.")
+        session.aside(f"{count(unlinked.unsent, 'commit')} had not been sent. `innernet-tui init` sends them.")
 
 
 @click.command()

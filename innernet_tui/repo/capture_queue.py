@@ -21,12 +21,13 @@ from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.remote.address import same_server
+from innernet_tui.repo import follow_readme
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
 from innernet_tui.repo.new_commits import PULLED_AT_ONCE, HookEvent, NewCommits, SeenCommits
 from innernet_tui.text.labels import short_hash
 
-_CAPTURES_IN_A_FILE = 100
+_CAPTURES_IN_A_FILE = 250
 _SECONDS_TO_WRITE_AN_EVENT = 60
 
 
@@ -88,13 +89,16 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     problem = None
     try:
         _queue_events(clone, pin, trees, extra, limit)
-        if files := _files(clone.outbox):
+        files, readme = _files(clone.outbox), follow_readme.changed(clone)
+        if files or readme:
             _require_same_place(pin, trees)
             with closing(open_pinned(clone)) as backend:
                 for file in files:
                     captures, new = _send(clone, backend.memory(pin.slug), file, fold=fold and file == files[-1])
                     lines.append(_log_line(captures, new, f"{pin.slug} ({backend.location})"))
                     sent, added = sent + len(captures), added + new
+                if readme:
+                    lines += follow_readme.follow(clone, backend.memory(pin.slug), readme)
                 connect.finish_folds(backend)
     except (InnernetError, OSError) as error:
         problem = str(error)
@@ -112,7 +116,7 @@ def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[HookEven
     if events:
         seen = SeenCommits(clone.read("seen.json"))
         finder, before = NewCommits(clone.git, seen, pin.first_branch), seen.as_json()
-        captures = [capture for event in events for capture in finder.after(event, limit)]
+        captures = [capture for event in events for capture in finder.after(event, limit)] + finder.releases()
         number = max((int(file.stem) for file in _files(clone.outbox)), default=0)
         for start in range(0, len(captures), _CAPTURES_IN_A_FILE):
             number += 1

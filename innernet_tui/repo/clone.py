@@ -60,7 +60,8 @@ class Clone:
         for folder in (self.events, self.outbox):
             folder.mkdir(exist_ok=True)
         if self.pin and self.pin.slug != pin.slug:
-            (self.folder / "seen.json").unlink(missing_ok=True)
+            for name in ("seen.json", "readme.json"):
+                (self.folder / name).unlink(missing_ok=True)
         if pin != self.pin:
             self.write(PIN_FILE, pin._asdict())
             self.pin = pin

@@ -3,20 +3,24 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from contextlib import suppress
 from typing import NamedTuple
 
+from innernet_tui.errors import InnernetError
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.repo.git import Git
+from innernet_tui.repo.git import Git, iso_time, valid_text
 from innernet_tui.text.secrets import mask
+from innernet_tui.text.tokens import clip
 
 _MESSAGE_CHARACTERS = 100_000
-_LATEST_TIME = 253_402_300_799  # the end of the year 9999
+_PATHS = 200
+_PATCHES_SINGLY = 40
 _LOG = (
     *("log", "--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative"),
-    *("--encoding=UTF-8", "--format=%x00%H %P%x00%at %ae%x00%B%x00"),
+    *("--encoding=UTF-8", "--format=%x00%H %P%x00%at %ae%x00%aN%x00%B%x00"),
 )
-_DIFFSTAT = ("--root", "-m", "--first-parent", "--stat=200,160,50", "--stat-graph-width=20")
+# Names alone, and no search for renames, need no file's content. A partial clone may not have it.
+_NAMES = ("--root", "-m", "--first-parent", "--name-only", "--no-renames")
 
 
 class GitCommit(NamedTuple):
@@ -25,8 +29,9 @@ class GitCommit(NamedTuple):
     sha: str
     parents: tuple[str, ...]
     signature: str
+    author: str
     message: str
-    diffstat: str
+    paths: tuple[str, ...]
     repeats: int = 0
 
     @property
@@ -39,15 +44,28 @@ class GitCommit(NamedTuple):
         return "git:" + hashlib.sha256(f"{self.signature}\n{self.repeats}\n{self.wording}".encode()).hexdigest()[:32]
 
     def capture(self, branch: str, tags: tuple[str, ...] = (), *, unmerged: bool = False) -> NewCapture:
-        seconds = self.signature.partition(" ")[0]
-        time = datetime.fromtimestamp(min(int(seconds), _LATEST_TIME), UTC).isoformat() if seconds.isdigit() else ""
-        message = mask(self.message[:_MESSAGE_CHARACTERS]) or "(no message)"
-        content = f"{message}\n\n{self.diffstat}".rstrip()
-        return NewCapture(content, "git", tags, self.key, time, self.sha, _valid(branch)[:200], unmerged)
+        return NewCapture(
+            mask(self.message[:_MESSAGE_CHARACTERS]) or "(no message)",
+            source="git",
+            tags=tags,
+            key=self.key,
+            happened_at=iso_time(self.signature.partition(" ")[0]),
+            sha=self.sha,
+            branch=valid_text(branch)[:200],
+            unmerged=unmerged,
+            git_author=self.author[:200],
+            paths=self.paths,
+        )
 
 
 def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
-    commits = _listed(git, shas, *_DIFFSTAT)
+    try:
+        commits = _listed(git, shas, *_NAMES)
+    except InnernetError:  # a clone made with --filter=tree:0 lacks even the names
+        commits = _listed(git, shas)
+    if any(not commit.parents for commit in commits):
+        cut_off = _shallow_ends(git)
+        commits = [commit._replace(paths=()) if commit.sha in cut_off else commit for commit in commits]
     known = {commit.sha: commit for commit in commits}
     first_parents = {parent for commit in commits for parent in commit.parents[:1]}
     known |= {commit.sha: commit for commit in _listed(git, sorted(first_parents - known.keys()))}
@@ -59,14 +77,32 @@ def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
     ]
 
 
+def patch_of(git: Git, sha: str, limit: int) -> str:
+    """The start of what a commit changed, in `limit` bytes, with secrets masked. "" if this clone cannot tell."""
+    if not re.fullmatch("[0-9a-f]{40,64}", sha) or sha in _shallow_ends(git):
+        return ""
+    patch = git.ask(*_LOG, "--format=", "--root", "-m", "--first-parent", "--patch", "--no-walk", sha, "--")
+    return clip(mask(valid_text(patch[: 4 * limit])), limit)
+
+
 def patch_ids(git: Git, shas: Sequence[str]) -> set[str]:
     """What each commit changed, in a form that does not depend on where it was applied."""
-    return _patch_ids(git, git.run("diff-tree", "-p", "--stdin", text="".join(f"{sha}\n" for sha in shas)))
+    try:
+        return _patch_ids(git, git.run("diff-tree", "-p", "--stdin", text="".join(f"{sha}\n" for sha in shas)))
+    except InnernetError:  # a partial clone has the files of only some of them
+        return _patch_ids(git, "".join(git.ask("diff-tree", "-p", sha) + "\n" for sha in shas[-_PATCHES_SINGLY:]))
 
 
 def branch_patch_id(git: Git, base: str, tip: str) -> str:
     """The same for a whole branch, as it would be once squashed."""
-    return "".join(_patch_ids(git, git.run("diff-tree", "-p", base, tip)))
+    return "".join(_patch_ids(git, git.ask("diff-tree", "-p", base, tip) + "\n"))
+
+
+def _shallow_ends(git: Git) -> set[str]:
+    """The commits where a shallow clone's history is cut off. Each seems to add every file."""
+    with suppress(OSError):
+        return set((git.folder / git.ask("rev-parse", "--git-path", "shallow")).read_text("ascii").split())
+    return set()
 
 
 def _patch_ids(git: Git, patches: str) -> set[str]:
@@ -87,12 +123,10 @@ def _listed(git: Git, shas: Sequence[str], *options: str) -> list[GitCommit]:
 
 
 def _parsed(log: str) -> list[GitCommit]:
-    fields = _valid(log).split("\0")[1:]
-    return [
-        GitCommit(shas.split()[0], tuple(shas.split()[1:]), signature, message.strip(), diffstat.strip("\n"))
-        for shas, signature, message, diffstat in zip(*(fields[start::4] for start in range(4)), strict=True)
-    ]
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="surrogateescape").decode(errors="replace")
+    fields = valid_text(log).split("\0")[1:]
+    commits = []
+    for shas, signature, author, message, names in zip(*(fields[start::5] for start in range(5)), strict=True):
+        sha, *parents = shas.split()
+        paths = tuple(filter(None, names.split("\n")))[:_PATHS]
+        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths))
+    return commits

@@ -15,7 +15,10 @@ from innernet_tui.repo.capture_queue import open_pinned, queued
 from innernet_tui.repo.clients import setup
 from innernet_tui.repo.clients.formats import CLIENTS
 from innernet_tui.repo.clone import Clone
+from innernet_tui.repo.git import Git
+from innernet_tui.repo.new_commits import SeenCommits
 from innernet_tui.text.names import name_key
+from innernet_tui.text.plurals import count
 
 _INIT = "Run `innernet-tui init`."
 
@@ -77,7 +80,13 @@ def _hooks(clone: Clone) -> DoctorCheck:
         )
     if not hooks.script_can_run(clone):
         return DoctorCheck("hooks", False, f"The hook script is missing, or starts a Python that is gone. {_INIT}")
-    return DoctorCheck("hooks", True, f"{', '.join(hooks.HOOKS)} in {found.folder}")
+    if not (clone.root / ".jj").is_dir():
+        return DoctorCheck("hooks", True, found.through)
+    missed = SeenCommits(clone.read("seen.json")).missed(clone.git, Git(clone.root).head()[0])
+    behind = f"{count(missed, 'commit')} not captured. " if missed else ""
+    return DoctorCheck(
+        "hooks", not missed, f"{behind}jj runs no git hooks: `innernet-tui sync` captures the commits that it makes."
+    )
 
 
 def _queue(clone: Clone) -> DoctorCheck:
@@ -119,6 +128,5 @@ def _access(memory: Memory, *, is_served: bool) -> Iterator[DoctorCheck]:
     except Forbidden as error:
         yield DoctorCheck("memory", False, str(error))
     failure = f"; the last fold failed: {listed.failure}" if listed.failure else ""
-    yield DoctorCheck(
-        "fold", not failure, f"{listed.pending:,} waiting{failure}" if listed.pending else "nothing waits"
-    )
+    waiting = f"{listed.pending:,} waiting" if listed.pending else "nothing waits"
+    yield DoctorCheck("fold", not failure, waiting + failure)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,20 @@ from innernet_tui.errors import InnernetError, NotFound
 _INHERITED = frozenset(
     f"GIT_{name}" for name in ("DIR", "WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "OBJECT_DIRECTORY")
 )
+# Git's errors are read back, so their language is fixed. And a partial clone would fetch each object that it lacks,
+# one at a time, or hang while origin is away; with no protocol allowed, that fails at once.
+_SETTINGS = {"LC_ALL": "C", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_LATEST_TIME = 253_402_300_799  # the end of the year 9999
+
+
+def valid_text(text: str) -> str:
+    """Git's output, with what is not UTF-8 replaced."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def iso_time(seconds: str) -> str:
+    """One of git's times, or "" if it is none."""
+    return datetime.fromtimestamp(min(int(seconds), _LATEST_TIME), UTC).isoformat() if seconds.isdigit() else ""
 
 
 class Git(NamedTuple):
@@ -52,7 +67,7 @@ class Git(NamedTuple):
                 ("git", *place, "-c", "core.quotePath=false", *arguments),
                 input=text.encode(errors="surrogateescape"),
                 capture_output=True,
-                env=environment | {"LC_ALL": "C"},  # a diffstat's last line is read back
+                env=environment | _SETTINGS,
                 check=False,
             )
         except FileNotFoundError:

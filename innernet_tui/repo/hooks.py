@@ -1,49 +1,58 @@
-"""Getting git to run our hook script, without turning off or changing the result of any other hook."""
+"""Getting git to run our hook script, in a way that hook managers leave alone.
+
+Git LFS, lefthook and pre-commit each want `post-commit` and its like for themselves. So there are three ways:
+
+- "config": `hook.NAME.command` in the clone's config, which newer gits run beside the hook files.
+- "refs": the one file `reference-transaction`, which no manager wants. It is for an older git with a manager, as git
+  runs it for every ref that a fetch moves.
+- "files": a line in each of `HOOKS`.
+"""
 
 import os
 import re
 import shlex
 import shutil
 import sys
-from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import Refused
-from innernet_tui.folders.atomic_write import replacing
+from innernet_tui.repo import hook_files
 from innernet_tui.repo.clone import FOLDER, Clone
 from innernet_tui.repo.git import Git
+from innernet_tui.repo.hook_files import REF_HOOK
 
 HOOKS = ("post-commit", "post-merge", "post-rewrite", "post-applypatch")
 SHARED = f"{FOLDER}/hooks"
 
-_MARK = b" # innernet\n"
-_FROM_A_HOOK = "${0%/*}/.."  # the git directory
-# All three streams are closed. Otherwise a client that reads git's output would wait for the background job.
-_QUIETLY = "</dev/null >/dev/null 2>&1 || :"
-_SHEBANG = b"#!/bin/sh\n"
-_SHELL = re.compile(rb"#! ?\S*/(?:env +)?(?:ba|da|k|z)?sh(?: [^\r\n]*)?\n")
-# Where a hook that cannot take our line is moved. It is beside `hooks`, so a relative symlink still works.
-_ASIDE = "hooks-before-innernet"
-_ON_TO_THE_OLD = f'old="${{0%/*}}/../{_ASIDE}/${{0##*/}}"; [ ! -x "$old" ] || exec "$old" "$@"'.encode() + _MARK
+_WAYS = ("config", "refs", "files")
+_MANAGERS = ("git-lfs", "lefthook", "pre-commit")
+_MANAGERS_FILES = ("*lefthook*.y*ml", "*lefthook*.toml", ".pre-commit-config.yaml", ".lfsconfig")
+_FIRST_GIT_WITH_REF_HOOK = (2, 28)
+# Git adds the hook's arguments to the end of the command, so it ends in a call. Only a worktree needs to ask git.
+_CONFIG_COMMAND = (
+    "tell() {{ (hook={hook} innernet=.git/innernet; "
+    '[ -d "$innernet" ] || innernet="$(git rev-parse --git-common-dir)/innernet"; '
+    '. "$innernet/hook.sh") {quietly}; }}; tell'
+)
 
 
 class HookStatus(NamedTuple):
-    """`folder` is where git looks for them. If it is not `ours` to change, the user adds our lines."""
+    """`folder` is where git looks for hook files. If it is not `ours` to change, the user adds the `missing` lines.
+
+    `through` says how git calls us, once none is missing.
+    """
 
     folder: Path
     ours: bool
     missing: tuple[str, ...]
-
-
-def line_for(hook: str, folder: str = "$(git rev-parse --git-common-dir)") -> bytes:
-    return f'(hook={hook} innernet="{folder}/innernet"; . "$innernet/hook.sh") {_QUIETLY}'.encode() + _MARK
+    through: str
 
 
 def shared_hook(hook: str) -> bytes:
     about = b"# Tells the memory of new commits, in a clone where `innernet-tui init` has run. It never fails.\n"
-    return _SHEBANG + about + line_for(hook)
+    return hook_files.SHEBANG + about + hook_files.line_for(hook)
 
 
 def script() -> bytes:
@@ -69,17 +78,28 @@ def inspect(clone: Clone) -> HookStatus:
     default = clone.git.folder / "hooks"
     folder = clone.root / Git(clone.root).run("rev-parse", "--git-path", "hooks").rstrip("\n")
     ours = not default.is_symlink() and folder.resolve() == default
-    return HookStatus(folder, ours, tuple(hook for hook in HOOKS if not _calls_us(folder, hook)))
+    if _in_config(clone) == HOOKS and _runs_config_hooks(clone):
+        return HookStatus(folder, ours, (), f"{', '.join(HOOKS)} in git's config")
+    if hook_files.calls_us(folder, REF_HOOK):
+        return HookStatus(folder, ours, (), f"{REF_HOOK} in {folder}")
+    missing = tuple(hook for hook in HOOKS if not hook_files.calls_us(folder, hook))
+    return HookStatus(folder, ours, missing, f"{', '.join(HOOKS)} in {folder}")
 
 
 def install(clone: Clone) -> bool:
-    """Whether anything changed."""
-    changed = _write(clone.folder / "hook.sh", script())
+    """Use the best way, and take out any other. Returns whether anything changed."""
+    changed = hook_files.write(clone.folder / "hook.sh", script())
     found = inspect(clone)
-    for hook in found.missing if found.ours else ():
-        found.folder.mkdir(exist_ok=True)
-        _add_line(found.folder / hook)
-        changed = True
+    way = _best_way(clone, found)
+    wanted = {"config": (), "refs": (REF_HOOK,), "files": HOOKS}[way]
+    unwanted = tuple(hook for hook in (*HOOKS, REF_HOOK) if hook not in wanted)
+    changed |= hook_files.remove_lines(clone.git.folder / "hooks", unwanted)
+    changed |= _set_config_hooks(clone, HOOKS if way == "config" else ())
+    for hook in wanted if found.ours else ():
+        if not hook_files.calls_us(found.folder, hook):
+            found.folder.mkdir(exist_ok=True)
+            hook_files.add_line(found.folder / hook)
+            changed = True
     return changed
 
 
@@ -91,11 +111,8 @@ def require_no_other_hooks(clone: Clone) -> None:
     way_out = "Run `innernet-tui init` without --hooks-path."
     if not found.ours:
         raise Refused(f"This repo already has its hooks in {found.folder}, and they would stop running. {way_out}")
-    others = [
-        file.name
-        for file in sorted(found.folder.glob("*"))
-        if file.is_file() and file.suffix != ".sample" and (_without_ours(file) != _SHEBANG or _aside(file).exists())
-    ]
+    hooks = (file for file in sorted(found.folder.glob("*")) if file.is_file() and file.suffix != ".sample")
+    others = [file.name for file in hooks if hook_files.is_anothers(file)]
     if others:
         raise Refused(f"--hooks-path would turn off {', '.join(others)} in {found.folder}. {way_out}")
 
@@ -103,7 +120,7 @@ def require_no_other_hooks(clone: Clone) -> None:
 def use_shared(clone: Clone) -> bool:
     if clone.git.ask("config", "core.hooksPath") == SHARED:
         return False
-    _remove_lines(clone)
+    uninstall(clone)
     clone.git.run("config", "--local", "core.hooksPath", SHARED)
     return True
 
@@ -111,66 +128,45 @@ def use_shared(clone: Clone) -> bool:
 def uninstall(clone: Clone) -> None:
     if clone.git.ask("config", "--local", "core.hooksPath") == SHARED:
         clone.git.run("config", "--local", "--unset", "core.hooksPath")
-    _remove_lines(clone)
+    hook_files.remove_lines(clone.git.folder / "hooks", (*HOOKS, REF_HOOK))
+    _set_config_hooks(clone, ())
 
 
-def _calls_us(folder: Path, hook: str) -> bool:
-    """husky points git at `.husky/_`, whose hooks run those of the same name one folder up."""
-    file = (folder.parent if folder.name == "_" else folder) / hook
-    return file.is_file() and b"$innernet/hook.sh" in file.read_bytes() and (folder.name == "_" or can_run(file))
+def _best_way(clone: Clone, found: HookStatus) -> str:
+    if not found.ours and all(hook_files.calls_us(found.folder, hook) for hook in HOOKS):
+        return "files"  # the committed hooks, or lines that the user has added to their own
+    chosen = clone.git.ask("config", "innernet.hooks")  # for a graphical client whose own git is older
+    if chosen in _WAYS:
+        return chosen
+    if _runs_config_hooks(clone):
+        return "config"
+    version = tuple(map(int, re.findall(r"\d+", clone.git.ask("version"))[:2]))
+    is_free = found.ours and version >= _FIRST_GIT_WITH_REF_HOOK and not hook_files.is_anothers(found.folder / REF_HOOK)
+    return "refs" if is_free and _has_a_manager(clone.root) else "files"
 
 
-def can_run(file: Path) -> bool:
-    return sys.platform == "win32" or bool(file.stat().st_mode & 0o100)
+def _has_a_manager(root: Path) -> bool:
+    return any(map(shutil.which, _MANAGERS)) or any(any(root.glob(pattern)) for pattern in _MANAGERS_FILES)
 
 
-def _add_line(file: Path) -> None:
-    """Make a hook call us.
-
-    A shell script gets our line under its `#!`, and so keeps its name, input and exit status. Any other hook is moved
-    aside, and a new script runs it after our line.
-    """
-    exists = file.is_symlink() or file.exists()
-    text = _without_ours(file) if exists and not file.is_symlink() else b""
-    if exists and text != _SHEBANG and (shebang := _SHELL.match(text)) and can_run(file):
-        _write(file, text[: shebang.end()] + line_for(file.name, _FROM_A_HOOK) + text[shebang.end() :])
-        return
-    if exists and text != _SHEBANG:
-        _aside(file).parent.mkdir(exist_ok=True)
-        file.replace(_aside(file))
-    is_chained = _aside(file).is_symlink() or _aside(file).exists()
-    # With no other script to protect, it needs no subshell, which is a third of what the hook costs.
-    run = '[ ! -f "$innernet/hook.sh" ] || . "$innernet/hook.sh"'
-    line = f'hook={file.name} innernet="{_FROM_A_HOOK}/innernet"; {run} {_QUIETLY}'.encode() + _MARK
-    _write(file, _SHEBANG + line + _ON_TO_THE_OLD * is_chained)
-    file.chmod(0o755)
+def _runs_config_hooks(clone: Clone) -> bool:
+    probe = ("-c", "hook.innernet-probe.event=post-commit", "-c", "hook.innernet-probe.command=:")
+    return "innernet-probe" in clone.git.ask(*probe, "hook", "list", "post-commit")
 
 
-def _remove_lines(clone: Clone) -> None:
-    folder = clone.git.folder / "hooks"
-    for file in (folder / hook for hook in HOOKS if not folder.is_symlink()):
-        if file.is_file() and not file.is_symlink() and _MARK in file.read_bytes():
-            if _without_ours(file) != _SHEBANG:
-                _write(file, _without_ours(file))
-            elif _aside(file).is_symlink() or _aside(file).exists():
-                _aside(file).replace(file)
-            else:
-                file.unlink()
-    with suppress(OSError):
-        (clone.git.folder / _ASIDE).rmdir()
+def _in_config(clone: Clone) -> tuple[str, ...]:
+    names = clone.git.ask("config", "--local", "--name-only", "--get-regexp", r"^hook\.innernet-").split()
+    return tuple(hook for hook in HOOKS if f"hook.innernet-{hook}.event" in names)
 
 
-def _without_ours(file: Path) -> bytes:
-    return b"".join(line for line in file.read_bytes().splitlines(keepends=True) if not line.endswith(_MARK))
-
-
-def _aside(file: Path) -> Path:
-    return file.parent.parent / _ASIDE / file.name
-
-
-def _write(file: Path, data: bytes) -> bool:
-    if file.is_file() and file.read_bytes() == data:
-        return False
-    with replacing(file) as stream:
-        stream.write(data)
-    return True
+def _set_config_hooks(clone: Clone, wanted: tuple[str, ...]) -> bool:
+    present = _in_config(clone)
+    for hook in HOOKS:
+        section = f"hook.innernet-{hook}"
+        if hook in wanted and hook not in present:
+            command = _CONFIG_COMMAND.format(hook=hook, quietly=hook_files.QUIETLY)
+            clone.git.run("config", "--local", f"{section}.command", command)
+            clone.git.run("config", "--local", f"{section}.event", hook)
+        elif hook in present and hook not in wanted:
+            clone.git.run("config", "--local", "--remove-section", section)
+    return present != wanted

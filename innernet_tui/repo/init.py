@@ -12,15 +12,16 @@ from innernet_tui.connect import Link, Server, Target
 from innernet_tui.connect.pin import Pin
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.remote.address import server_url
-from innernet_tui.repo import hooks, work_tree_files
+from innernet_tui.repo import follow_readme, hook_files, hooks, work_tree_files
 from innernet_tui.repo.capture_queue import queued, sync
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.git import Git
-from innernet_tui.repo.new_commits import PULLED_AT_ONCE
 from innernet_tui.repo.readme import readme_page
 from innernet_tui.text.names import clean_slug, name_key, slugify
 
-FIRST_COMMITS = 200
+FIRST_COMMITS = 2000
+
+_JJ = "jj runs no git hooks, so its commits are captured only when you run `innernet-tui sync`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,12 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
         named = bool(server and (server.hinted_by is None))
         clone.set_pin(Pin(slug, server and server.url, named, None if server else _store(target), first_branch))
         changed = (hooks_path and hooks.use_shared(clone)) | hooks.install(clone)
-        synced = sync(clone, hook="init", limit=FIRST_COMMITS if created else PULLED_AT_ONCE, fold=not created)
+        if created:
+            follow_readme.pass_over_committed(clone)
+        if clone.read("depth.json") != [slug, FIRST_COMMITS]:  # a clone that 0.2.0 linked has sent only 200
+            clone.write("seen.json", clone.read("seen.json") | {"main": []})
+            clone.write("depth.json", [slug, FIRST_COMMITS])
+        synced = sync(clone, hook="init", limit=FIRST_COMMITS, fold=not created)
         if created:  # a model would only be told what the README already knows
             backend.memory(slug).captures.fold(model=False)
         connect.finish_folds(backend)
@@ -82,8 +88,8 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
             files=tuple(written),
             hooks_changed=changed,
             add_to=str(found.folder.parent if found.folder.name == "_" else found.folder) if found.missing else None,
-            lines={hook: hooks.line_for(hook).decode().strip() for hook in found.missing},
-            problems=tuple(filter(None, (problem, synced.problem))),
+            lines={hook: hook_files.line_for(hook).decode().strip() for hook in found.missing},
+            problems=tuple(filter(None, (problem, synced.problem, _JJ * (clone.root / ".jj").is_dir()))),
         )
 
 
@@ -111,11 +117,19 @@ def _slug(clone: Clone, known: Link | None, given: str | None) -> str:
         raise Refused(
             f"This repo's memory is {known.slug!r}, not {given!r}. For another, run `innernet-tui init --undo` first."
         )
-    main_tree = clone.git.folder.parent if clone.git.folder.name == ".git" else clone.root
-    slug = known.slug if known else given or (clone.pin and clone.pin.slug) or slugify(main_tree.name)
+    name = _name_of(clone)
+    slug = known.slug if known else given or (clone.pin and clone.pin.slug) or slugify(name)
     if not slug:
-        raise InvalidInput(f"The folder's name {main_tree.name!r} gives no slug. Choose one with --project.")
+        raise InvalidInput(f"The folder's name {name!r} gives no slug. Choose one with --project.")
     return clean_slug(slug, "project's slug")
+
+
+def _name_of(clone: Clone) -> str:
+    """A worktree is usually named for its branch, so the name comes from `atlas/.git`, `atlas/.bare` or `atlas.git`."""
+    folder = clone.git.folder
+    if folder.name == ".git" or clone.git.ask("config", "--type=bool", "core.bare") == "true":
+        return folder.parent.name if folder.name.startswith(".") else folder.name.removesuffix(".git")
+    return clone.root.name
 
 
 def _server(target: Target, known: Link | None) -> Server | None:
@@ -157,9 +171,8 @@ def _create_or_join(
         return False, None
     first = readme_page(clone.root)
     try:
-        backend.create_project(
-            slug, type="repo", tagline=first.tagline, edits=first.edits, message="Start from the README"
-        )
+        message = follow_readme.message(follow_readme.STARTED, first.blob)
+        backend.create_project(slug, type="repo", tagline=first.tagline, edits=first.edits, message=message)
     except AlreadyExists:
         raise AlreadyExists(
             f"Someone else has a project {slug!r} on {backend.location}. "

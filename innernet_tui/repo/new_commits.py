@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits
 from innernet_tui.repo.git import Git
+from innernet_tui.repo.releases import new_releases
 
 PULLED_AT_ONCE = 40
 
@@ -43,12 +44,19 @@ class SeenCommits:
         self.own_tip: str = stored.get("own_tip", "")
         # Branches that were merged or deleted. They stay here until a capture has told the memory so.
         self.finished: list[str] = stored.get("over", [])
+        self.tags: list[str] = list(stored.get("tags", []))
         self.branches = {name: UnmergedBranch(*branch) for name, branch in stored.get("branches", {}).items()}
+
+    def missed(self, git: Git, head: str) -> int:
+        """How many of the commits that lead to `head` were not captured, up to what one sync takes."""
+        captured = [*self.main, *(branch.tip for branch in self.branches.values())]
+        return len(git.shas([head], captured, PULLED_AT_ONCE)) if head else 0
 
     def as_json(self) -> dict[str, Any]:
         return {
             "main": self.main[-_MAIN_TIPS:],
             "own_tip": self.own_tip,
+            "tags": list(self.tags),
             "branches": dict(list(self.branches.items())[-_BRANCHES:]),
             "over": self.finished[-_BRANCHES:],
         }
@@ -60,14 +68,14 @@ class NewCommits:
         listed = git.run("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", *_REMOTES)
         self._refs = dict(line.rsplit(" ", 1) for line in listed.split("\n") if line)
         self._main = main_branch(git, self._refs, first_branch)
-        self._main_tips = [self._refs[ref] for ref in _refs_of(self._main) if ref in self._refs]
+        self.main_tips = [self._refs[ref] for ref in _refs_of(self._main) if ref in self._refs]
 
     def after(self, event: HookEvent, limit: int = PULLED_AT_ONCE) -> list[NewCapture]:
         """Captures for the main branch's new commits, then for those only on HEAD's branch. Marks them all as seen."""
         git, seen, on_main = self._git, self._seen, event.branch == self._main
         bases = [event.sha] if on_main else self._bases(event.sha)
         merged = self._newly_on_main(event.sha, bases, limit)
-        told = [*self._main_tips, *seen.main, *(branch.tip for branch in seen.branches.values())]
+        told = [*self.main_tips, *seen.main, *(branch.tip for branch in seen.branches.values())]
         unmerged = [] if on_main else git.shas([event.sha], told, limit)
         commits = read_commits(git, [*merged, *unmerged])
         last = seen.branches.get(event.branch)
@@ -96,6 +104,9 @@ class NewCommits:
             )
         return [*(commit.capture(self._main) for commit in read_commits(git, landed)), *captures]
 
+    def releases(self) -> list[NewCapture]:
+        return new_releases(self._git, self._seen.tags, self.main_tips, self._refs)
+
     def _newly_on_main(self, head: str, bases: list[str], limit: int) -> list[str]:
         """At most `limit` new commits, oldest first. If there are more, those on the first-parent line are kept.
 
@@ -106,7 +117,7 @@ class NewCommits:
         newest = git.shas(bases, known, limit)
         if len(newest) < limit:
             return newest
-        pulled = [sha for tip in self._main_tips for sha in git.ask("merge-base", head, tip).split()]
+        pulled = [sha for tip in self.main_tips for sha in git.ask("merge-base", head, tip).split()]
         line = git.shas([*bases, *pulled], known, limit, first_parents=True)
         on_line, is_new = set(line), set(newest)
         others = [sha for sha in newest if sha not in on_line]
@@ -115,7 +126,7 @@ class NewCommits:
 
     def _bases(self, sha: str) -> list[str]:
         """The newest commits of the main branch that `sha` has."""
-        return self._git.ask("merge-base", "--all", sha, *self._main_tips).split() if self._main_tips else []
+        return self._git.ask("merge-base", "--all", sha, *self.main_tips).split() if self.main_tips else []
 
     def _reworded(self, old_tip: str, new_tip: str, commits: list[GitCommit]) -> dict[str, str]:
         """Map the key of each reworded commit to the key of its earlier wording."""

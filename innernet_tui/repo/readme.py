@@ -1,21 +1,24 @@
-"""A new memory's first page, from the repo's README."""
+"""The page that a repo's README gives, from the work tree or from a commit."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from innernet_tui.errors import InvalidInput
+from innernet_tui.errors import InnernetError, InvalidInput
 from innernet_tui.folders.limited_read import read_file
 from innernet_tui.model.limits import MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import Edit
+from innernet_tui.repo.git import Git
 from innernet_tui.repo.symlinks import followed
+from innernet_tui.text.decoding import decode, normalise
+from innernet_tui.text.markdown.blocks import fences, prose_only
 from innernet_tui.text.secrets import mask
 
 PAGE = "overview"
 
 _NAMES = ("readme.md", "readme.markdown", "readme.rst", "readme.txt", "readme")
 _IMAGE = r"!\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\])"
-_FENCE = re.compile(r"(?ms)^(?:```|~~~).*?(?:^(?:```|~~~)|\Z)")
+
 # Badges, logos and the HTML that centres them say nothing in a terminal or to an agent.
 _DECORATION = re.compile(
     rf"\[{_IMAGE}\](?:\([^)\n]*\)|\[[^\]\n]*\])|{_IMAGE}|<!--(?s:.*?)(?:-->|\Z)"
@@ -24,11 +27,18 @@ _DECORATION = re.compile(
 
 
 class ReadmePage(NamedTuple):
-    """`problem` says why there is no page, if there is a README."""
+    """`problem` says why there is no page, if there is a README. `blob` is git's id for that file's content."""
 
     edits: tuple[Edit, ...] = ()
     tagline: str = ""
     problem: str | None = None
+    blob: str = ""
+
+
+class CommittedReadme(NamedTuple):
+    commit: str
+    path: str
+    blob: str
 
 
 def readme_page(root: Path) -> ReadmePage:
@@ -37,10 +47,36 @@ def readme_page(root: Path) -> ReadmePage:
     if (readme := found and followed(root, found.name)) is None:
         return ReadmePage()
     try:
-        text = mask(_undecorated(read_file(readme, MESSAGE_BYTES)))
+        text = _page_text(read_file(readme, MESSAGE_BYTES))
     except InvalidInput as error:
         return ReadmePage(problem=f"The memory starts without the README. {error}")
-    return ReadmePage((Edit(PAGE, text + "\n"),), _tagline(text)) if text else ReadmePage()
+    blob = Git(root).ask("hash-object", "--", str(readme))
+    return ReadmePage((Edit(PAGE, text),), _tagline(text), blob=blob) if text else ReadmePage()
+
+
+def readme_at(git: Git, commit: str) -> CommittedReadme | None:
+    paths = {
+        path.lower(): path for path in reversed(git.ask("ls-tree", "--full-tree", "--name-only", commit).split("\n"))
+    }
+    for path in (paths[name] for name in _NAMES if name in paths):
+        found = git.ask("cat-file", "--batch-check", "--follow-symlinks", text=f"{commit}:{path}\n").split()
+        if found[1:2] == ["blob"] and int(found[2]) <= MESSAGE_BYTES:
+            return CommittedReadme(commit, path, found[0])
+    return None
+
+
+def page_of_blob(git: Git, blob: str) -> str | None:
+    """None if this clone lacks the blob, or it is not text."""
+    try:
+        text = decode(git.run("cat-file", "blob", blob).encode(errors="surrogateescape"), "The README")
+        return _page_text(normalise(text, "The README", MESSAGE_BYTES)) or None
+    except InnernetError:
+        return None
+
+
+def _page_text(readme: str) -> str:
+    text = mask(_undecorated(readme))
+    return text and f"{text}\n"
 
 
 def _undecorated(text: str) -> str:
@@ -49,14 +85,14 @@ def _undecorated(text: str) -> str:
         return re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", _DECORATION.sub("", prose))
 
     parts, at = [], 0
-    for fence in _FENCE.finditer(text):
-        parts += [plain(text[at : fence.start()]), fence[0]]
-        at = fence.end()
+    for fence in fences(text):
+        parts += [plain(text[at : fence.start]), text[fence.start : fence.end]]
+        at = fence.end
     return "".join([*parts, plain(text[at:])]).strip()
 
 
 def _tagline(text: str) -> str:
-    for paragraph in _FENCE.sub("", text[:5000]).split("\n\n"):
+    for paragraph in prose_only(text[:5000]).split("\n\n"):
         prose = re.sub(r"(?m)^#.*|^.*\n[=-]{3,}$", "", paragraph)
         line = " ".join(re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`>]", r"\1", prose).split())
         sentence = re.split(r"(?<=[.!?]) ", line)[0]

@@ -9,7 +9,7 @@ from pathlib import Path
 from innernet_tui.connect.link import LINK_FILE
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.atomic_write import replacing
-from innernet_tui.repo import hooks
+from innernet_tui.repo import hook_files, hooks
 from innernet_tui.repo.clone import FOLDER, LOG
 from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.decoding import decode, decode_with_format
@@ -47,7 +47,9 @@ def to_link(root: Path, slug: str, server: str | None, *, write_link: bool, own_
     for hook in hooks.HOOKS:
         file = root / hooks.SHARED / hook
         # Committed from Windows, a hook is not executable.
-        if not file.exists() or (own_hooks and not (hooks.line_for(hook) in file.read_bytes() and hooks.can_run(file))):
+        if not file.exists() or (
+            own_hooks and not (hook_files.line_for(hook) in file.read_bytes() and hook_files.can_run(file))
+        ):
             changes[file] = hooks.shared_hook(hook)
     changes |= edited(root, f"{FOLDER}/.gitignore", lambda text: text if LOG in text.split() else f"{LOG}\n{text}")
     place = f"on {server}" if server else "in its owner's local store"

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -9,7 +10,10 @@ from tests.repo.world import Repo
 def environment(private_home, tmp_path, monkeypatch):
     if not shutil.which("git"):
         pytest.skip("git is not installed")
-    (private_home / ".gitconfig").write_text("[user]\nname = Developer\nemail = developer@example.com\n")
+    # Which way the hooks go in would otherwise depend on this machine's git and hook managers.
+    way = os.environ.get("TEST_HOOKS_WAY", "files")
+    settings = f"[user]\nname = Developer\nemail = developer@example.com\n[innernet]\nhooks = {way}\n"
+    (private_home / ".gitconfig").write_text(settings)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(private_home / ".gitconfig"))  # also where a test moves home
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))

@@ -149,3 +149,30 @@ def test_a_missing_program_fails_no_commit_and_loses_none(repo):
     assert "Python that is gone" in said and "1 waiting" in said
     repo.json("init")
     assert subjects(repo)[-1] == "Unsent"
+
+
+@posix
+def test_with_a_hook_manager_its_files_are_left_to_it(plain, private_home):
+    plain.json("init")
+    plain.git("config", "--global", "--unset", "innernet.hooks")
+    (plain.path / ".git/hooks/post-commit").rename(plain.path / ".git/hooks/post-commit.legacy")
+    managed = plain.hook("post-commit", '#!/bin/sh\n# from pre-commit\n"$0.legacy"\n')
+    assert plain.json("doctor")["ok"]
+
+    (plain.path / "lefthook.yml").touch()
+    plain.json("init")  # by git's config if it is new enough, and else by reference-transaction
+    assert [file for file in managed.parent.glob("post-*") if file.suffix != ".sample"] == [managed]
+    plain.hook("post-commit", "#!/bin/sh\n")
+    plain.commit("Past the manager")
+    assert subjects(plain)[-1] == "Past the manager"
+    assert plain.json("doctor")["ok"]
+    plain.json("init", "--undo")
+    assert not any(b"innernet/" in data for data in plain.files().values())
+
+
+def test_doctor_tells_of_commits_that_jj_made(repo):
+    (repo.path / ".jj").mkdir()
+    repo.commit("Made by jj", None, None, GIT_CONFIG_PARAMETERS="'core.hooksPath=/dev/null'")
+    assert "1 commit not captured. jj runs no git hooks" in repo.run("doctor").out
+    repo.json("sync")
+    assert repo.json("doctor")["ok"]

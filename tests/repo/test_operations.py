@@ -5,11 +5,11 @@ import pytest
 from tests.repo.world import Repo, captures, page, subjects
 
 
-def test_a_commit_is_captured_with_its_diffstat_and_folded(repo):
+def test_a_commit_is_captured_and_folded(repo):
     sha = repo.commit("Cache tiles\n\nField teams lose the network, so a map must open without it.", "tiles.py")
     last = captures(repo)[-1]
     assert (last["sha"], last["branch"], last["source"], last["tags"]) == (sha, "main", "git", [])
-    assert last["content"].endswith("without it.\n\n tiles.py | 3 +++\n 1 file changed, 3 insertions(+)")
+    assert last["content"].endswith("open without it.") and last["paths"] == ["tiles.py"]
     assert "Field teams lose the network" in page(repo, "recent-changes")
     assert f"1 new, up to {sha[:8]} Cache tiles" in (repo.path / ".innernet/last-sync.log").read_text()
     assert repo.git("status", "--porcelain") == ""
@@ -22,23 +22,23 @@ def test_quick_commits_arrive_in_order_even_with_one_message_and_time(repo):
 
 
 def test_a_revert_puts_the_fact_back(repo):
-    repo.commit("pricing: per seat")
-    repo.commit("pricing: usage-based")
+    repo.commit("fact: pricing: per seat")
+    repo.commit("fact: pricing: usage-based")
     repo.git("revert", "--no-edit", "HEAD")
-    assert subjects(repo)[-1] == 'Revert "pricing: usage-based"'
-    assert "- pricing: per seat\n" in page(repo, "facts")
+    assert subjects(repo)[-1] == 'Revert "fact: pricing: usage-based"'
+    assert "- pricing: per seat (as of" in page(repo, "facts")
 
 
 def test_a_cherry_pick_is_news_only_if_the_commit_was_not(repo, upstream):
     theirs = upstream.commit("Theirs")
     repo.git("fetch", "-q")
     repo.git("switch", "-qc", "feature")
-    mine = repo.commit("region: Europe")
+    mine = repo.commit("fact: region: Europe")
     repo.settle()
     repo.git("switch", "-q", "main")
     repo.git("cherry-pick", theirs)
     repo.git("cherry-pick", "-x", mine)
-    assert subjects(repo)[2:] == ["region: Europe", "Theirs"]
+    assert subjects(repo)[2:] == ["fact: region: Europe", "Theirs"]
     assert "- region: Europe" in page(repo, "facts")
 
 
@@ -50,9 +50,9 @@ def test_an_amend_is_not_news_twice(repo):
 
 def test_a_reworded_commit_takes_the_place_of_its_first_wording(repo):
     repo.commit("prcing: flat")
-    repo.git("commit", "-q", "--amend", "-m", "pricing: flat")
+    repo.git("commit", "-q", "--amend", "-m", "fact: pricing: flat")
     assert "prcing" not in page(repo, "recent-changes")
-    assert page(repo, "facts").startswith("# Facts\n\n- pricing: flat\n\n")
+    assert page(repo, "facts").startswith("# Facts\n\n- pricing: flat (as of")
 
 
 def test_a_fast_forward_pull_brings_its_newest_forty_oldest_first(repo, upstream):
@@ -111,21 +111,21 @@ def test_a_mailed_patch_is_captured(repo, upstream):
 
 
 def on_a_feature(repo):
-    repo.commit("pricing: per seat")
+    repo.commit("fact: pricing: per seat")
     repo.git("switch", "-qc", "feature")
-    repo.commit("pricing: usage-based")
+    repo.commit("fact: pricing: usage-based")
     repo.commit("Meter each call")
     assert "On branch `feature`" in page(repo, "in-progress")
-    assert page(repo, "facts") == "# Facts\n\n- pricing: per seat\n"
+    assert "per seat" in page(repo, "facts") and "usage" not in page(repo, "facts")
     repo.git("switch", "-q", "main")
 
 
 def test_work_on_a_branch_supersedes_nothing_until_it_is_merged(repo):
     on_a_feature(repo)
     repo.git("merge", "-q", "feature")
-    assert "- pricing: usage-based\n" in page(repo, "facts")
+    assert "- pricing: usage-based (as of" in page(repo, "facts")
     assert "feature" not in page(repo, "in-progress")
-    assert subjects(repo)[2:] == ["pricing: per seat", "pricing: usage-based", "Meter each call"]
+    assert subjects(repo)[2:] == ["fact: pricing: per seat", "fact: pricing: usage-based", "Meter each call"]
     assert repo.json("context", "pricing")["repo"]["branch"] == "main"
 
 
@@ -135,7 +135,7 @@ def test_a_squash_merge_lands_the_branch_and_adds_one_capture(repo):
     assert len(subjects(repo)) == 5
     repo.git("commit", "-qm", "Charge by use")
     assert subjects(repo)[5:] == ["Charge by use"]
-    assert "- pricing: usage-based\n" in page(repo, "facts")
+    assert "- pricing: usage-based (as of" in page(repo, "facts")
     assert "feature" not in page(repo, "in-progress")
 
 
@@ -167,7 +167,7 @@ def test_a_worktree_is_captured_even_without_the_link_files(repo):
 
 def test_a_detached_commit_is_work_in_progress(repo):
     repo.git("switch", "-q", "--detach")
-    repo.commit("region: Asia")
+    repo.commit("fact: region: Asia")
     assert (captures(repo)[-1]["branch"], captures(repo)[-1]["unmerged"]) == ("", True)
 
 
@@ -178,7 +178,7 @@ def test_odd_messages_and_settings_change_nothing(repo):
     repo.commit(message, "naïve name.txt")
     repo.git("commit", "-q", "--allow-empty", "--allow-empty-message", "-m", "")
     odd, empty = captures(repo)[2:]
-    assert odd["content"].startswith("$(touch pwned) `x` \x1b[31m %s 定价\n\ntoken [masked]\n\n naïve name.txt |")
+    assert odd["content"].startswith("$(touch pwned) `x` \x1b[31m %s 定价\n\ntoken [masked]")
     assert empty["content"] == "(no message)"
 
 

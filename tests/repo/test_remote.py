@@ -27,7 +27,7 @@ def served(plain, server):
 def test_offline_commits_wait_and_go_later_in_order(served, server, tmp_path):
     server.stop()
     try:
-        for message in ("pricing: per seat", "pricing: usage-based"):
+        for message in ("fact: pricing: per seat", "fact: pricing: usage-based"):
             served.commit(message)
         served.settle()
         assert "not sent, 2 waiting" in (served.path / ".innernet/last-sync.log").read_text()
@@ -39,7 +39,7 @@ def test_offline_commits_wait_and_go_later_in_order(served, server, tmp_path):
     finally:
         server.start()
     served.commit("Back online")
-    assert subjects(served)[2:] == ["pricing: per seat", "pricing: usage-based", "Back online"]
+    assert subjects(served)[2:] == ["fact: pricing: per seat", "fact: pricing: usage-based", "Back online"]
     assert "pricing: was per seat → now usage-based" in page(served, "facts")
     assert served.json("doctor")["ok"]
     assert not (tmp_path / "memory.db").exists()

@@ -11,9 +11,9 @@ from tests.ui.driver import drive
 
 @pytest.fixture
 def captured(memory):
-    memory.captures.add([NewCapture("pricing: per seat", "cli")])
+    memory.captures.add([NewCapture("fact: pricing: per seat", "cli")])
     commit = NewCapture(
-        "pricing: usage-based\n\nTeams [/] asked\x1b[2J.", "git", sha="9f3c2e1" + "0" * 33, branch="main"
+        "fact: pricing: usage-based\n\nTeams [/] asked\x1b[2J.", "git", sha="9f3c2e1" + "0" * 33, branch="main"
     )
     memory.captures.add([commit], fold=False)
     return memory
@@ -30,7 +30,7 @@ async def on_captures(backend, size=(120, 30)):
 
 async def test_it_shows_what_waits_and_one_key_folds_it(backend, captured):
     async with on_captures(backend) as user:
-        await user.see("main 9f3c2e10 pricing: usage-based", "1 to fold", "awaits a fold", "Teams [/] asked␛[2J.")
+        await user.see("main 9f3c2e10 fact: pricing: usage-based", "1 to fold", "awaits a fold", "Teams [/] asked␛[2J.")
         await user.do("]")
         assert "per seat" not in user.text
         await user.do("]", "F")
@@ -42,7 +42,7 @@ async def test_it_shows_what_waits_and_one_key_folds_it(backend, captured):
 
 async def test_home_shows_the_repo_line_and_folds(backend, captured):
     async with drive(InnernetApp(backend, "atlas", None), (120, 30)) as user:
-        await user.see("main 9f3c2e10 pricing: usage-based", "1 to fold")
+        await user.see("main 9f3c2e10 fact: pricing: usage-based", "1 to fold")
         await user.do("F")
         await user.until(lambda: "to fold" not in user.text)
     assert captured.captures.list().pending == 0
