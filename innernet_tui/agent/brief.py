@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.branches import Branch
+from innernet_tui.model.comments import Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.overview import Overview
 from innernet_tui.text.labels import page_label, short_hash
@@ -17,6 +18,8 @@ LONGEST_BRIEF = 9000
 _LINE = 240
 _ROWS = 30
 _LAST_CHANGES = 8
+_THREADS = 12
+_DISCUSSED_BRANCHES = 3
 # The most that each list may take. The handoff gets all that they leave, which is at least a third.
 _CHANGES_ROOM, _BRANCHES_ROOM, _THREADS_ROOM = 1800, 1200, 2200
 _ADVICE = (
@@ -29,7 +32,9 @@ _ADVICE = (
 def briefing(memory: Memory) -> str:
     overview = memory.overview(limit=_ROWS)
     title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
-    lists = [_changes(overview), _branches(overview)]
+    if overview.protected:
+        title += " Trunk is protected: your writes wait on a branch for a person's review."
+    lists = [_threads(memory, overview), _changes(overview), _branches(overview)]
     room = LONGEST_BRIEF - sum(map(size, [title, *lists]))
     return "\n\n".join(filter(None, [title, _handoff(overview, room), *lists]))
 
@@ -45,6 +50,27 @@ def _handoff(overview: Overview, room: int) -> str:
     text = visible(newest.content.strip())
     shown = clip(text, room - size(heading + scopes + whole) - 20)
     return "\n\n".join(filter(None, [heading, shown, whole if shown != text else "", scopes]))
+
+
+def _threads(memory: Memory, overview: Overview) -> str:
+    """Those that wait for this agent come first. It may be taking over from another, so it hears of the rest too."""
+    discussed = [branch for branch in overview.branches.branches if branch.status == "active" and branch.open_threads]
+    waiting = memory.comments.waiting(limit=_THREADS)
+    lines = {thread.id: _thread(thread, "you") for thread in waiting.threads}
+    for branch in discussed[:_DISCUSSED_BRANCHES] if len(lines) < _THREADS else ():
+        for thread in memory.comments.list(branch.name, limit=_THREADS).threads:
+            lines.setdefault(thread.id, _thread(thread, thread.waits_for or "a reviewer"))
+    total = max(waiting.total, sum(branch.open_threads for branch in discussed))
+    heading = f"## Open comments: {total:,}\n\nAnswer those that wait for you with innernet_comment."
+    return _section(heading, list(lines.values()), _THREADS_ROOM, "innernet_branch_diff", is_whole=len(lines) >= total)
+
+
+def _thread(thread: Thread, waits_for: str) -> str:
+    where = f", page {thread.page}" if thread.page else ""
+    quote = f", at “{_line(thread.quote, _LINE // 2)}”" if thread.quote else ""
+    last = thread.comments[-1]
+    about = _line(f"- Thread {thread.id} on the branch {thread.branch}{where}{quote} waits for {waits_for}.", 2 * _LINE)
+    return f"{about} {_line(f'{last.author}: {last.text}', 2 * _LINE)}"
 
 
 def _changes(overview: Overview) -> str:

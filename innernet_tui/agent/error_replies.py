@@ -23,6 +23,8 @@ _TOOLS = {
     "fold": "innernet_fold",
     "branch list": "innernet_branch_list",
     "branch diff": "innernet_branch_diff",
+    "branch update": "innernet_branch_update",
+    "comment list": "innernet_branch_diff",
     "handoff read": "innernet_handoff_read",
     "handoff write": "innernet_handoff_write",
 }

@@ -16,9 +16,11 @@ from innernet_tui.cli.options import (
     page_argument,
     with_session,
 )
+from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.shown import ShownPage, ShownRecords
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Ref, Saved
 
@@ -106,13 +108,22 @@ def supersede(
 ) -> None:
     """Replace the fact OLD with NEW, and note it in the page's ledger."""
     saved = session.memory.pages.supersede(page, old, new, topic=topic, branch=branch, base=base)
-    answer_saved(session, saved, "Superseded a fact in", page, branch)
+    places = session.memory.links.still_stated(old, new, branch=saved.branch or branch) if saved.commit else ()
+    lines = _saved_lines(saved, "Superseded a fact in", page, branch)
+    if places:
+        from innernet_tui.cli.links import place_line
+
+        lines += [["The old value still stands in:"], *map(place_line, places)]
+    session.answer({**to_json(saved), "still_stated": places}, lines)
 
 
 def answer_saved(session: Session, saved: Saved, did: str, page: str, branch: str | None) -> None:
+    session.answer(saved, _saved_lines(saved, did, page, branch))
+
+
+def _saved_lines(saved: Saved, did: str, page: str, branch: str | None) -> list[Line]:
     if saved.commit is None:
-        session.answer(saved, [[(page, "name"), " is unchanged."]])
-        return
+        return [[(page, "name"), " is unchanged."]]
     versions = "".join(f"  version {entry.version}" for entry in saved.pages if entry.version != ABSENT)
-    line = [short(saved.commit), f"  {did} ", (page, "name"), f" on {branch or TRUNK}.", (versions, "quiet")]
-    session.answer(saved, [line])
+    where = f" on {saved.branch}, where it waits for review." if saved.branch else f" on {branch or TRUNK}."
+    return [[short(saved.commit), f"  {did} ", (page, "name"), where, (versions, "quiet")]]

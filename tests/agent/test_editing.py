@@ -2,12 +2,8 @@
 
 import json
 
-import pytest
-
 from tests.agent.client import in_process
 from tests.contract.support import save
-
-pytestmark = pytest.mark.anyio
 
 RULES = "# Rules\n\n" + "".join(f"- Rule number {n} is important.\n" for n in range(30))
 HEAD, TAIL = RULES[: RULES.index("- Rule number 2 ")], RULES[RULES.index("- Rule number 8 ") :]

@@ -22,7 +22,7 @@ async def test_tools_that_are_marked_read_only_write_nothing(backend, atlas):
                 arguments = {name: given[name] for name in tool.input_schema.get("required", ())}
                 assert not (await agent.client.call_tool(tool.name, arguments)).is_error, tool.name
     assert atlas.revision() == before
-    assert sum(tool.annotations.read_only_hint for tool in tools) == 12
+    assert sum(tool.annotations.read_only_hint for tool in tools) == 13
     assert "`## history`" in next(tool.description for tool in tools if tool.name == "innernet_save_context")
 
 

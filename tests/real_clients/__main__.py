@@ -22,6 +22,7 @@ CALLS = [
     ("innernet_get_dimension", {"dimension_name": "rules"}),
     ("innernet_edit", {"dimension_name": "pricing", "old": "14 days", "new": "30 days"}),
     ("innernet_save_context", {"dimensions": {"team": "Four people.\n"}}),
+    ("innernet_comment", {"name": "annual-plan", "thread": 1, "text": "Two months free.", "resolve": True}),
     ("innernet_handoff_write", {"content": "The trial is 30 days now."}),
 ]
 CODEX_CONFIG = """\
@@ -51,6 +52,7 @@ class Workplace:
         self.memory("handoff", "write", "Next, lengthen the trial. " + "Ünd so on. " * 2000)
         self.memory("save", "rules", "-m", "Write the rules down", text=LONG_PAGE)
         self.memory("branch", "new", "annual-plan")
+        self.memory("comment", "add", "annual-plan", "What is the discount?")
 
     def run(self, *command, text="", **environment):
         done = subprocess.run(
@@ -100,7 +102,7 @@ def findings(client, place):
     with ScriptedModel(calls) as model:
         (run_claude if client == "claude" else run_codex)(place, model)
     results = dict(zip((tool for tool, _ in calls), model.results, strict=False))
-    told = ("Next, lengthen the trial", "Write the rules down", "annual-plan")
+    told = ("Next, lengthen the trial", "Write the rules down", "annual-plan", "What is the discount?")
     is_cut = "tokens truncated" in model.opening or "Output too large" in model.opening
     yield "the first turn has the whole briefing", all(text in model.opening for text in told) and not is_cut
     yield "the first turn has the tools", "innernet_branch_park" in model.opening
@@ -108,6 +110,7 @@ def findings(client, place):
     yield "a long page's part arrives whole", is_whole(results.get("innernet_get_dimension", ""))
     yield "the edit is saved", "30 days" in place.memory("show", "pricing")
     yield "the new page is saved", "team" in place.memory("pages")
+    yield "the comment is answered", "Two months free" in place.memory("comment", "list", "annual-plan", "--all")
     yield "the handoff is kept", "30 days now" in place.memory("handoff", "read")
     if SHELL in dict(calls):
         read = results.get(SHELL, "")

@@ -1,5 +1,6 @@
 """Forking, reviewing and merging."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -8,30 +9,24 @@ from pydantic import Field
 from innernet_tui.agent import assumed_versions
 from innernet_tui.agent.compact_diff import compact_diff
 from innernet_tui.agent.cut_pages import refuse_if_cut
+from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, diff_part, review_part
 from innernet_tui.agent.guarded_edits import AllowRemoval
 from innernet_tui.agent.keep_ledger import with_ledger
-from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
+from innernet_tui.agent.size_limits import LONG_ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.branches import Branch, BranchList, Resolution
-from innernet_tui.model.changes import Change, Diff
+from innernet_tui.model.changes import Change
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import Kind, Proposal, Ref
 from innernet_tui.text.decoding import normalise
+from innernet_tui.text.fitting import fitting
 from innernet_tui.text.tokens import clip, size
 
 Name = Annotated[str, Field(description="The branch's name.")]
 
 _SETTLE = "Settle each conflict: read it with innernet_branch_compare, call innernet_branch_resolve, then merge again."
-
-
-@dataclass(frozen=True, slots=True)
-class DiffPart(Diff):
-    """Some of a diff's `total` changes, conflicts first."""
-
-    total: int
-    next: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +48,15 @@ class ComparedSides:
 @dataclass(frozen=True, slots=True)
 class ResolveReply:
     commit: str
+    diff: DiffPart
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateReply:
+    """`pages` are the first of those that came in. `commit` is None if the branch was up to date."""
+
+    commit: str | None
+    pages: tuple[Change, ...]
     diff: DiffPart
 
 
@@ -84,12 +88,18 @@ def new(
     return _brief(call.memory.branches.fork(name, summary=summary))
 
 
-def diff(call: ToolCall, name: Name, cursor: Cursor = "") -> DiffPart:
+def diff(call: ToolCall, name: Name, cursor: Cursor = "") -> ReviewPart:
     """Name the pages that a branch added, modified and removed, and its conflicts: pages that trunk changed too.
-    innernet_branch_compare gives the texts."""
-    if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
-        raise InvalidInput("That is not a cursor of this list. Pass its `next` unchanged.")
-    return _part(call, name, call.memory.branches.diff(name), int(cursor or 0))
+    innernet_branch_compare gives the texts. `threads` are reviewers' open comments, to answer with innernet_comment,
+    and `warnings` say what a merge would break, such as a link."""
+    return review_part(call, name, cursor)
+
+
+def update(call: ToolCall, name: Name) -> UpdateReply:
+    """Bring trunk's changes into a branch, so that you work on today's pages. A page that both changed stays a
+    conflict, for innernet_branch_resolve."""
+    done = call.memory.branches.update(name)
+    return UpdateReply(done.commit, fitting(done.pages, call.room // 3), diff_part(call, name, done.diff))
 
 
 def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimension") -> ComparedSides:
@@ -136,7 +146,7 @@ def resolve(
         version = assumed_versions.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
     call.forget_conflict(Ref(dimension_name, kind), name)
-    return ResolveReply(resolved.commit, _part(call, name, resolved.diff))
+    return ResolveReply(resolved.commit, diff_part(call, name, resolved.diff))
 
 
 def merge(
@@ -145,12 +155,21 @@ def merge(
     head: Annotated[str, Field(description="The `head` of the diff you reviewed; refused if it has moved.")] = "",
     accept_proposals: Annotated[bool, Field(description="First accept each proposal with no clash left.")] = False,
     message: str = "",
+    only: Annotated[Sequence[str], Field(description="Land just these pages; the rest stay on the branch.")] = (),
 ) -> MergeReply:
     """Apply a branch's clean changes to trunk. A conflict never overwrites trunk: `merged` stays false until each is
     resolved and you merge again."""
-    done = call.memory.branches.merge(name, head=head or None, accept_proposals=accept_proposals, message=message)
-    step = None if done.merged else _SETTLE if done.diff.conflicts else "The branch has no changes to merge."
-    return MergeReply(done.merged, done.commit, _part(call, name, done.diff), step)
+    refs = [Ref(page.removeprefix("node:"), "node" if page.startswith("node:") else "dimension") for page in only]
+    done = call.memory.branches.merge(
+        name, head=head or None, accept_proposals=accept_proposals, message=message, only=refs or None
+    )
+    if done.merged:
+        step = None
+    elif done.diff.conflicts:
+        step = _SETTLE
+    else:
+        step = "The other pages stay on the branch." if done.commit else "The branch has no changes to merge."
+    return MergeReply(done.merged, done.commit, diff_part(call, name, done.diff), step)
 
 
 def park(call: ToolCall, name: Name, park: bool = True) -> Branch:
@@ -168,15 +187,3 @@ def _text(call: ToolCall, page: str, branch: str | None) -> str:
         return call.memory.pages.read(page, branch=branch).content
     except NotFound:
         return ""
-
-
-def _part(call: ToolCall, branch: str, whole: Diff, start: int = 0) -> DiffPart:
-    changes = whole.conflicts + whole.clean
-    shown, end = changes[start : start + ROWS], start + ROWS
-    added, modified, removed, conflicts = (
-        tuple(change for change in shown if change.status == status)
-        for status in ("added", "modified", "removed", "conflict")
-    )
-    call.remember_conflicts(conflicts, branch)
-    following = str(end) if end < len(changes) else None
-    return DiffPart(added, modified, removed, conflicts, whole.head, len(changes), following)

@@ -1,10 +1,11 @@
 """Reading and writing pages and nodes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from typing import Annotated
 
 from pydantic import Field
 
+from innernet_tui.agent.diff_parts import bounded_place
 from innernet_tui.agent.guarded_edits import (
     NOTHING,
     AllowRemoval,
@@ -20,12 +21,23 @@ from innernet_tui.agent.tool import BranchName, Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.pages import Edit, Kind, Page, Saved
+from innernet_tui.model.links import Place
+from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, Saved
 from innernet_tui.text.decoding import normalise
+from innernet_tui.text.fitting import fitting
+from innernet_tui.text.names import name_key
 
 _EDIT_ATTEMPTS = 8
 
 Message = Annotated[str, Field(description="Why you made this change. Later readers get it as the reason.")]
+
+
+@dataclass(frozen=True, slots=True)
+class SaveReply(Saved):
+    """`still_stated` are other places that have the value that was superseded."""
+
+    still_stated: tuple[Place, ...] = ()
+    next_step: str | None = None
 
 
 def get_dimension(
@@ -55,14 +67,14 @@ def save_context(
     name: Annotated[str, Field(description="Only to start a new project: its display name.")] = "",
     type: Annotated[str, Field(description="Only to start a new project: what kind it is.")] = "",
     allow_removal: AllowRemoval = False,
-) -> Saved:
+) -> SaveReply:
     """Create or replace whole pages and nodes, in one commit. The one rule: a page's body states only the present.
     When a fact changes, replace it in the body and add `- YYYY-MM-DD — topic: was OLD → now NEW` at the top of the
     page's last section, `## history` (innernet_supersede does both). If you leave `## history` out, it is kept. To
     replace a page, on a branch too, read it with innernet_get_dimension and pass its version in `versions`; if it has
     moved, nothing is written and you get the current text and a merged proposal. Send every line: to change a part, use
     innernet_edit. Put undecided ideas on a `branch`."""
-    edits = plain_edits(dimensions, nodes)
+    edits, branch = plain_edits(dimensions, nodes), _written_to(branch)
     if name and not branch and (started := _start_project(call, name, type, edits, message)):
         return started
     try:
@@ -84,11 +96,11 @@ def edit(
     new: Annotated[str, Field(description="What replaces it. To add text, repeat `old` with it; empty removes it.")],
     branch: BranchName = "",
     message: Message = "",
-) -> Saved:
+) -> SaveReply:
     """Change, add or remove part of a page without resending it. It touches nothing else, so it needs no version. When
     a fact changes, use innernet_supersede, which also records the old one."""
     old, new = (normalise(text, "The text", PAGE_BYTES) for text in (old, new))
-    attempts_left = _EDIT_ATTEMPTS
+    attempts_left, branch = _EDIT_ATTEMPTS, _written_to(branch)
     while True:
         page = call.memory.pages.read(dimension_name, branch=branch or None)
         change = Edit(page.name, _replaced_once(page, old, new), base=page.version)
@@ -99,7 +111,8 @@ def edit(
             if not attempts_left:
                 raise
         else:
-            return _without_versions(saved)
+            # The caller may never have seen the rest of the page, so it gets no version to replace it with.
+            return _reply(replace(saved, pages=()))
 
 
 def supersede(
@@ -109,16 +122,27 @@ def supersede(
     new: Annotated[str, Field(description="What replaces it.")],
     topic: Annotated[str, Field(description="A word or two for the history line, such as 'pricing'.")] = "",
     branch: BranchName = "",
-) -> Saved:
+) -> SaveReply:
     """Change one fact: replace it in the page's body, which states the present, and record the old one as a dated
     line under `## history`. It touches nothing else, so it needs no read of the page and no version."""
     saved = call.memory.pages.supersede(dimension_name, old, new, topic=topic, branch=branch or None)
-    return _without_versions(saved)
+    places = call.memory.links.still_stated(old, new, branch=saved.branch or branch or None) if saved.commit else ()
+    return _reply(replace(saved, pages=()), fitting([bounded_place(place) for place in places[:ROWS]], call.room // 2))
 
 
-def _without_versions(saved: Saved) -> Saved:
-    """The caller may never have seen the rest of the page, so it gets no version to replace it with."""
-    return replace(saved, pages=())
+def _written_to(branch: str) -> str:
+    """On a protected trunk, a write builds on the agent's own pending text, which a read that names "trunk" lacks."""
+    return "" if name_key(branch) == TRUNK else branch
+
+
+def _reply(saved: Saved, still_stated: tuple[Place, ...] = ()) -> SaveReply:
+    steps = []
+    if saved.branch:
+        steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")
+    if still_stated:
+        steps.append("The old value still stands in `still_stated`. Change each place where it is the same fact.")
+    given = {field.name: getattr(saved, field.name) for field in fields(Saved)}
+    return SaveReply(**given, still_stated=still_stated, next_step=" ".join(steps) or None)
 
 
 def _replaced_once(page: Page, old: str, new: str) -> str:
@@ -136,7 +160,7 @@ def _replaced_once(page: Page, old: str, new: str) -> str:
     return page.content[:at] + new + page.content[at + len(old) :]
 
 
-def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], message: str) -> Saved | None:
+def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], message: str) -> SaveReply | None:
     """Create the project with these pages. Returns None if it exists already."""
     if not call.named:
         raise InvalidInput(
@@ -159,7 +183,7 @@ def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], mess
     return _remembered(call, Saved(commit, listed.pages, added=listed.total), "")
 
 
-def _remembered(call: ToolCall, saved: Saved, branch: str) -> Saved:
+def _remembered(call: ToolCall, saved: Saved, branch: str) -> SaveReply:
     for page in saved.pages:
         call.remember_saved(page, branch)
-    return replace(saved, pages=saved.pages[:ROWS])
+    return _reply(replace(saved, pages=saved.pages[:ROWS]))

@@ -35,8 +35,11 @@ class SearchResult:
 
 @dataclass(frozen=True, slots=True)
 class SearchResults:
+    """`loose` says that nothing has every word, so these are the best matches for some of them."""
+
     results: tuple[SearchResult, ...]
     next: str | None
+    loose: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,23 +61,26 @@ def context(
     budget: Annotated[int, Field(description=f"In tokens, {SMALLEST_BUDGET} to {_LARGEST_BUDGET}.")] = DEFAULT_BUDGET,
 ) -> Context:
     """Start here. The current picture for an intent: the sections that matter in `focus`, refs to `fetch` in
-    `periphery`, the repo line, the newest handoff and the last three changes. It is the present, from trunk; ask
-    about the past ("why did…", "what was…") to get history and commits too. An empty intent gives an overview.
-    Matching is mostly by words: add synonyms; if the answer is missing, ask again in other words, with `known`."""
+    `periphery`, the repo line, the newest handoff and the last three changes. It has trunk's pages and the commits
+    that say why; a file's path finds the commits that touched it, and an ask about the past ("what was…") gets pages'
+    history too. An empty intent gives an overview. Matching is mostly by words: add synonyms; if the answer is missing,
+    ask again in other words, with `known`. `threads` are comments that wait for your answer, by innernet_comment."""
     return call.memory.context(intent, budget=min(budget, call.room // BYTES_PER_TOKEN), known=known)
 
 
 def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
-    """Find trunk's sections, nodes, handoffs and commits that have every word of `query`, best first. `fetch` a
+    """Find trunk's sections, nodes, handoffs and commits that have the words of `query`, best first. `fetch` a
     result's `id` for its text. With no project named, it searches them all."""
     slugs = [call.named] if call.named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
     each = _RESULTS // max(len(slugs), 1)
     found = {slug: call.backend.memory(slug).search(query, cursor=cursor or None, limit=each) for slug in slugs}
+    is_loose = all(hits.loose for hits in found.values() if hits.hits) and any(hits.hits for hits in found.values())
+    found = {slug: hits for slug, hits in found.items() if hits.loose == is_loose}
     in_turn = zip_longest(
         *([_result(slug, hit) for hit in hits.hits if not hit.branch] for slug, hits in found.items())
     )
     following = next((hits.next for hits in found.values() if hits.next), None)
-    return SearchResults(tuple(filter(None, chain.from_iterable(in_turn))), following)
+    return SearchResults(tuple(filter(None, chain.from_iterable(in_turn))), following, is_loose)
 
 
 def fetch(
