@@ -66,6 +66,12 @@ def embed(session: Session, off: bool) -> None:
 def _lines(found: Context) -> Iterator[Line]:
     if found.notice:
         yield [(found.notice, "strong")]
+    if found.threads_waiting:
+        from innernet_tui.cli.comments import thread_lines
+
+        yield [(f"Waiting for your answer: {count(found.threads_waiting, 'thread')}", "strong")]
+        yield from thread_lines(found.threads)
+        yield []
     for excerpt in found.focus:
         yield [(excerpt.ref, "name"), (f"@{excerpt.version}", "quiet")]
         yield from markdown(excerpt.content)

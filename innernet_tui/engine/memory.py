@@ -121,8 +121,9 @@ class LocalMemory:
 
     def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> Context:
         from innernet_tui.engine.context import context
+        from innernet_tui.engine.context.waiting_threads import with_threads
 
-        return context(self.scope, intent, budget, known)
+        return with_threads(self.comments, budget, lambda left: context(self.scope, intent, left, known))
 
     def verify(self) -> Verdict:
         from innernet_tui.engine.backup.verify import verify

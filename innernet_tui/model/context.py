@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from innernet_tui.model.captures import RepoLine
+from innernet_tui.model.comments import Thread
 
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 300
@@ -52,6 +53,7 @@ class Context:
 
     `known` has the refs that matter but were left out because the caller holds them. Without `matched`, the focus
     is an overview of the project. `notice` says why matching by meaning, where it is turned on, fell short.
+    `threads` are the first of the `threads_waiting` for the caller's answer.
     """
 
     focus: tuple[Excerpt, ...]
@@ -64,3 +66,5 @@ class Context:
     about_past: bool
     tokens: int
     notice: str | None = None
+    threads: tuple[Thread, ...] = ()
+    threads_waiting: int = 0
