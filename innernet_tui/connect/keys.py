@@ -19,8 +19,8 @@ def key_for(url: str, hinted_by: Link | None) -> str:
         if key := saved_key(url) or os.environ.get("INNERNET_API_KEY", "").strip():
             return key
         raise Unauthorized(
-            f"You have no key for {url}. Ask whoever runs it for one, "
-            f"then run `innernet-tui login {url}` or set INNERNET_API_KEY."
+            f"You have no key for {url}. Run `innernet-tui login {url}` to sign in, or to give a key "
+            "from whoever runs it. A script sets INNERNET_API_KEY."
         )
     try:
         url = server_url(url)

@@ -78,16 +78,22 @@ def _error(route: Route, reply: httpx.Response, url: str) -> InnernetError:
     if reply.is_redirect:
         place = reply.headers.get("location", "").partition("?")[0][:200]
         return BadReply(f"{url} redirects to {place!r}, and a key never follows a redirect. Give the server's own URL.")
+    return told_error(reply, url) or _unexplained(route, reply, url)
+
+
+def told_error(reply: httpx.Response, url: str) -> InnernetError | None:
+    """The error that the server itself sent, unless it says less than its status does."""
+    status = reply.status_code
     try:
         told = TypeAdapter(ErrorReply).validate_json(reply.content).error
     except ValidationError:
-        return _unexplained(route, reply, url)
+        return None
     if told.code == StaleWrite.code:
         return StaleWrite(told.message, told.pages)
     if told.code in _KINDS:
         return _KINDS[told.code](f"{url}: {told.message}" if status in (401, 503) else told.message)
     if told.code == NoRoute.code or status in (401, 403) or status >= 500:
-        return _unexplained(route, reply, url)
+        return None
     return InnernetError(f"{url} refused the request ({status}): {told.message}")
 
 

@@ -95,39 +95,40 @@ class Wire:
             except httpx.RequestError as error:
                 sent = sent or not isinstance(error, _NEVER_SENT)
                 if pause is None or isinstance(error, (*_NEVER_SENT, httpx.TimeoutException)):
-                    raise self._out_of_reach(error, in_doubt=sent and route.writes) from None
+                    raise out_of_reach(self.url, error, in_doubt=sent and route.writes) from None
             sent = True
             time.sleep(pause)
 
     def _connected(self) -> httpx.HTTPTransport:
         with self._lock:
-            self._transport = self._transport or _open_transport(self.url)
+            self._transport = self._transport or open_transport(self.url)
             return self._transport
 
-    def _out_of_reach(self, error: httpx.RequestError, *, in_doubt: bool) -> Unavailable:
-        way_out = "Check the URL and your network, and that the server is running."
-        if "CERTIFICATE_VERIFY_FAILED" in str(error):
-            cause = f"The certificate of {self.url} is not trusted, so no key was sent"
-            way_out = "If your team signs its own, name its authority's file in SSL_CERT_FILE."
-        elif "[SSL" in str(error) and isinstance(error, httpx.ConnectError):
-            cause = f"{self.url} does not speak HTTPS"
-            way_out = "Give its TLS proxy's URL or, on the server's own machine, http://."
-        elif isinstance(error, httpx.TimeoutException):
-            cause = f"{self.url} did not answer in time"
-        elif isinstance(error, _NEVER_SENT):
-            cause = f"Cannot reach {self.url} ({str(error).rpartition('] ')[2][:80].lower()})"
-        else:
-            cause = f"The connection to {self.url} broke"
-        if in_doubt:
-            way_out = "The write may have been applied: look at the log when the server is back."
-        return Unavailable(f"{cause}. {way_out}")
+
+def out_of_reach(url: str, error: httpx.RequestError, *, in_doubt: bool) -> Unavailable:
+    way_out = "Check the URL and your network, and that the server is running."
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        cause = f"The certificate of {url} is not trusted, so no key was sent"
+        way_out = "If your team signs its own, name its authority's file in SSL_CERT_FILE."
+    elif "[SSL" in str(error) and isinstance(error, httpx.ConnectError):
+        cause = f"{url} does not speak HTTPS"
+        way_out = "Give its TLS proxy's URL or, on the server's own machine, http://."
+    elif isinstance(error, httpx.TimeoutException):
+        cause = f"{url} did not answer in time"
+    elif isinstance(error, _NEVER_SENT):
+        cause = f"Cannot reach {url} ({str(error).rpartition('] ')[2][:80].lower()})"
+    else:
+        cause = f"The connection to {url} broke"
+    if in_doubt:
+        way_out = "The write may have been applied: look at the log when the server is back."
+    return Unavailable(f"{cause}. {way_out}")
 
 
 def _digest(request: Prepared) -> bytes:
     return hashlib.sha256(f"{request.route.method} {request.target}\n".encode() + request.body).digest()
 
 
-def _open_transport(url: str) -> httpx.HTTPTransport:
+def open_transport(url: str) -> httpx.HTTPTransport:
     """A bare transport, not a client: it has no redirects to follow, and takes a quarter less time a request."""
     place = urlsplit(url)
     limits = httpx.Limits(max_connections=64, max_keepalive_connections=32, keepalive_expiry=60)

@@ -16,6 +16,7 @@ class Agents:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)
         try:
+            await exchange.identify(self._lanes)
             backend = await self._lanes.off_loop(partial(exchange.admit, trigger="mcp"))
             unread: list[Message] = [{"type": "http.request", "body": await exchange.body()}]
             answer = await self._lanes.off_loop(lambda _: _load())

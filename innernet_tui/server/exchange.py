@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Mapping
 from time import perf_counter
+from typing import Protocol
 from urllib.parse import unquote
 
 from starlette.requests import ClientDisconnect
@@ -14,11 +15,12 @@ from innernet_tui.engine.access.guard import Admitted, admit
 from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
 from innernet_tui.json_values import error_json
-from innernet_tui.model.access import KEY_PREFIX
-from innernet_tui.model.actors import Trigger
+from innernet_tui.model.access import KEY_PREFIX, SIGN_IN_PREFIX, Key
+from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
 from innernet_tui.remote.requests import too_large
 from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS
+from innernet_tui.server.lanes import Lanes
 
 log = logging.getLogger("innernet")
 
@@ -46,6 +48,14 @@ class Internal(InnernetError):
     code = "internal"
 
 
+class SignInCheck(Protocol):
+    """What a server that has a provider puts in each request's scope, under "sign_ins"."""
+
+    metadata_url: str
+
+    def identify(self, engine: Engine, credential: str) -> Key: ...
+
+
 class Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope, self._receive, self._send = scope, receive, send
@@ -53,6 +63,8 @@ class Exchange:
         self.path: str = scope["raw_path"].decode("latin-1")  # still escaped, so that `%2F` in a name is no separator
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         self.user = "-"
+        self._sign_ins: SignInCheck | None = scope.get("sign_ins")
+        self._signed_in: Key | None = None
         self._start = perf_counter()
 
     @property
@@ -60,9 +72,18 @@ class Exchange:
         """The body's, if it is known beforehand."""
         return None if "transfer-encoding" in self.headers else int(self.headers.get("content-length", 0))
 
+    async def identify(self, lanes: Lanes) -> None:
+        """Call this before `admit`. What is not a key may need the provider, for which no transaction should wait."""
+        credential, sign_ins = key_in(self.headers), self._sign_ins
+        if sign_ins and (credential.startswith(SIGN_IN_PREFIX) or not credential.startswith(KEY_PREFIX)):
+            self._signed_in = await lanes.off_loop(lambda engine: sign_ins.identify(engine, credential), "provider")
+
     def admit(self, engine: Engine, trigger: Trigger | None = None) -> Admitted:
-        client = unquote(self.headers.get(CLIENT_HEADER, ""))
-        backend = admit(engine, key_in(self.headers), trigger or self._trigger(), client)
+        client, trigger = unquote(self.headers.get(CLIENT_HEADER, "")), trigger or self._trigger()
+        if self._signed_in:
+            backend = Admitted(engine, self._signed_in, Actor(client, trigger))
+        else:
+            backend = admit(engine, key_in(self.headers), trigger, client)
         self.user = backend.key.user
         return backend
 
@@ -99,6 +120,9 @@ class Exchange:
         told = public(error)
         status = status or STATUSES.get(told.code, 400)
         body = json.dumps(error_json(told)).encode()
+        if status == 401 and self._sign_ins:
+            fault = 'error="invalid_token", ' if "authorization" in self.headers else ""
+            headers = {"www-authenticate": f'Bearer {fault}resource_metadata="{self._sign_ins.metadata_url}"'}
         await self.reply(status, body, headers=headers or _STATUS_HEADERS.get(status))
 
     def log(self, status: int) -> None:

@@ -1,4 +1,4 @@
-"""Where a request's work runs: on one of three sets of threads, so that no kind of work holds up another."""
+"""Where a request's work runs: on one of four sets of threads, so that no kind of work holds up another."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,14 +11,14 @@ from innernet_tui.remote.route import Route
 
 T = TypeVar("T")
 Work = Callable[[Engine], T]
-Lane = Literal["read", "write", "slow"]
+Lane = Literal["read", "write", "slow", "provider"]
 
-_THREADS: dict[Lane, int] = {"read": 8, "write": 8, "slow": 4}
+_THREADS: dict[Lane, int] = {"read": 8, "write": 8, "slow": 4, "provider": 8}
 _WRITERS_A_PROJECT = 2
 
 
 class Lanes:
-    """A read never queues behind writers that wait for a lock, or behind a backup or a fold."""
+    """A read never queues behind writers that wait for a lock, a backup, a fold, or a sign-in provider."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

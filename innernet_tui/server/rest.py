@@ -9,7 +9,7 @@ from innernet_tui.engine.access.receipts import once
 from innernet_tui.engine.engine import Engine
 from innernet_tui.remote.replies import BYTES_TYPE, NoRoute
 from innernet_tui.remote.route import RETRY_HEADER, Route
-from innernet_tui.server.exchange import Exchange, key_in
+from innernet_tui.server.exchange import Exchange
 from innernet_tui.server.inputs import arguments, find_route, methods_at, unescaped
 from innernet_tui.server.lanes import Lanes
 from innernet_tui.text.names import name_key
@@ -28,7 +28,7 @@ class Rest:
             return await no_route(exchange, methods_at(exchange.path))
         route, in_path = found
         try:
-            key_in(exchange.headers)
+            await exchange.identify(self._lanes)
             length = exchange.length
             if length is None or length > _SMALL_BODY:  # a stranger gets no memory set aside
                 await self._lanes.off_loop(partial(_enter, exchange, route, in_path))

@@ -18,6 +18,7 @@ from innernet_tui.engine.folding.run import wait_for_folds
 from innernet_tui.errors import InvalidInput
 from innernet_tui.server.app import create_app
 from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.sign_in.settings import ProviderSettings
 
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they are the ones to close it
 _SHUTDOWN_SECONDS = 15
@@ -25,7 +26,14 @@ _SHUTDOWN_SECONDS = 15
 _LOOP, _MOST_CONNECTIONS = ("asyncio:SelectorEventLoop", 500) if sys.platform == "win32" else ("auto", None)
 
 
-def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None]) -> None:
+def serve(
+    engine: Engine,
+    host: str,
+    port: int,
+    announce: Callable[[str], None],
+    public_url: str | None = None,
+    provider: ProviderSettings | None = None,
+) -> None:
     """`announce` gets the URL once requests are being taken. On SIGINT or SIGTERM, those under way are finished."""
     with _listen(host, port) as listener:
         with engine.database.transaction("create"):  # a store that cannot be used is refused now, not at each request
@@ -33,9 +41,10 @@ def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None])
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
         logging.getLogger("innernet").setLevel(logging.INFO)
         lanes = Lanes(engine)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         server = uvicorn.Server(
             uvicorn.Config(
-                create_app(lanes),
+                create_app(lanes, public_url or url, provider),
                 lifespan="off",
                 log_config=None,
                 access_log=False,
@@ -53,7 +62,7 @@ def serve(engine: Engine, host: str, port: int, announce: Callable[[str], None])
         for number in HANDLED_SIGNALS:
             signal.signal(number, server.handle_exit)
         gc.freeze()
-        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        announce(url)
         server.run([listener])
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fold that is cut short loses nothing
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -8,4 +8,4 @@ def test_it_tells_how_to_name_the_server_unless_that_is_done(sqlite_server, monk
     assert "set INNERNET_URL" in run("login", url, stdin=key).err
     monkeypatch.setenv("INNERNET_URL", url)
     ran = run("login", url, stdin=key)
-    assert (ran.status, ran.err) == (0, "")
+    assert (ran.status, ran.err) == (0, "To join a project, ask its owner to run `innernet-tui room add lead`.\n")

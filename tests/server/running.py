@@ -19,7 +19,8 @@ from tests.systems import home_at
 class RunningServer:
     """`db` is a path or a `postgresql://` URL. `folder` takes the server's log and stands in for its home."""
 
-    def __init__(self, db, folder, port=0):
+    def __init__(self, db, folder, port=0, options=(), environment=None):
+        self._options, self._environment = options, environment or {}
         self.db, self.folder, self.port = db, folder, port
         self.log_file = folder / f"serve-{os.urandom(4).hex()}.log"
         self.engine = open_engine(db, Actor("operator", "cli"))  # the same store, for setting up and looking behind
@@ -43,8 +44,9 @@ class RunningServer:
     def start(self):
         """After `stop`, it comes back on the same port."""
         environment = {name: value for name, value in os.environ.items() if not name.startswith("INNERNET_")}
-        environment |= home_at(self.folder)
+        environment |= home_at(self.folder) | self._environment
         command = [sys.executable, "-m", "innernet_tui", "serve", "--db", self.db, "--port", str(self.port), "--json"]
+        command += self._options
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment)
         with self.process.stdout:
@@ -92,7 +94,7 @@ class RunningServer:
         with self.engine.database.transaction("write") as sql:
             for (table,) in sql.all(
                 """SELECT DISTINCT table_name::text FROM information_schema.columns
-                WHERE table_schema = current_schema() AND column_name IN ('id', 'project_id', 'chain_id')"""
+                WHERE table_schema = current_schema() AND column_name IN ('id', 'project_id', 'chain_id', 'email')"""
             ):
                 sql.run(f"DELETE FROM {table}")
 

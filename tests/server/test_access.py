@@ -86,7 +86,7 @@ def state(memory):
 
 
 def test_the_server_has_no_route_that_this_file_does_not_know(server):
-    paths = {route.path for route in router(Lanes(server.engine)).routes}
+    paths = {route.path for route in router(Lanes(server.engine), None).routes}
     assert paths == {"/api/mcp", "/health", "/openapi.json", "/docs"}
 
 

@@ -1,0 +1,155 @@
+"""Who a sign-in or a provider's access token stands for.
+
+`login` ends with a secret that the client keeps and sends exactly as it would a key. Unlike a key it expires, and the
+next request then renews it here with the provider's refresh token. So a person whom the provider no longer knows is
+out within the hour, and no client needs to know about renewal.
+"""
+
+import base64
+import hashlib
+import secrets
+import time
+
+from cryptography.fernet import Fernet
+
+from innernet_tui.engine.access import identities
+from innernet_tui.engine.access.keys import key_hash, key_id
+from innernet_tui.engine.engine import Engine
+from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.store import sign_ins
+from innernet_tui.engine.store.sign_ins import IdentityRow, SignInRow
+from innernet_tui.errors import Forbidden, Unauthorized
+from innernet_tui.model.access import SIGN_IN_PREFIX, Key
+from innernet_tui.remote.sign_in import challenge_of
+from innernet_tui.server.sign_in.provider import WAIT_SECONDS, Json, Provider
+from innernet_tui.server.sign_in.settings import ProviderSettings
+
+_HOUR = 3_600_000
+_LONGEST_RENEWABLE = _HOUR
+_LONGEST_WITHOUT_RENEWAL = 24 * _HOUR
+_UNUSED_FOR_AT_MOST = 90 * 24 * _HOUR
+_TIME_TO_RENEW = 4 * WAIT_SECONDS * 1000  # the metadata, the tokens and the keys may each be slow
+
+
+class SignIns:
+    """`url` is the server's, as its users reach it."""
+
+    def __init__(self, settings: ProviderSettings, url: str) -> None:
+        self._settings = settings
+        self.provider = Provider(settings)
+        self.url = url
+        self.callback_url = f"{url}/sign-in/callback"
+        self.resource = f"{url}/api/mcp"
+        self.metadata_url = f"{url}/.well-known/oauth-protected-resource/api/mcp"
+
+    def finish(self, engine: Engine, code: str, verifier: str) -> tuple[str, str]:
+        """Turn the provider's code into a sign-in. Returns its secret and its user."""
+        grant = {"code": code, "code_verifier": verifier, "redirect_uri": self.callback_url}
+        tokens = self.provider.tokens(grant_type="authorization_code", **grant)
+        if tokens is None:
+            raise Unauthorized("The provider did not accept the code: it is mistyped, used or too old. Log in again.")
+        claims = self._id_claims(tokens)
+        # The nonce ties the code to the `login` that asked for it, even at a provider that ignores PKCE.
+        if claims.get("nonce") != challenge_of(verifier):
+            raise Unauthorized("That code is from another `login`. Log in again, and use the link that it prints.")
+        identity = self._identity(engine, claims, str(tokens.get("access_token")))
+        secret, now = SIGN_IN_PREFIX + secrets.token_hex(24), engine.clock()
+        row = _renewed(SignInRow(key_id(secret), identity.email, now, 0, 0, None), tokens, secret, now)
+        with engine.database.transaction("write") as sql:
+            sign_ins.drop_expired(sql, now - _UNUSED_FOR_AT_MOST)
+            sign_ins.add(sql, key_hash(secret), row)
+        return secret, identity.user
+
+    def identify(self, engine: Engine, credential: str) -> Key:
+        """May wait for the provider, so it is never called inside a transaction."""
+        if credential.startswith(SIGN_IN_PREFIX):
+            row, identity = self._live(engine, credential)
+            return Key(row.id, identity.user, iso_time(row.created_at), None)
+        audiences = (self.resource, self.url, self.url + "/", *self._settings.audiences)
+        read = self.provider.verified_claims if credential.count(".") == 2 else self.provider.introspected_claims
+        identity = self._identity(engine, read(credential, audiences), credential)
+        return Key(key_id(credential), identity.user, iso_time(engine.clock()), None)
+
+    def _identity(self, engine: Engine, claims: Json, access_token: str) -> IdentityRow:
+        issuer, subject = self.provider.issuer, str(claims["sub"])
+        if known := identities.known_identity(engine, issuer, subject):
+            self._require_allowed(known.email)
+            return known
+        if "email_verified" not in claims and (info := self.provider.user_info(access_token)).get("sub") == subject:
+            claims = info
+        email = identities.plain_email(str(claims.get("email")))
+        if email is None or claims.get("email_verified") not in (True, "true"):
+            raise Forbidden(
+                "The provider gave no verified e-mail address for you. Verify yours there, "
+                f"then sign in once with `innernet-tui login {self.url}`."
+            )
+        self._require_allowed(email)
+        return identities.bind(engine, issuer, subject, email)
+
+    def _require_allowed(self, email: str) -> None:
+        """On every request, so that narrowing the setting counts at once."""
+        if not self._settings.allows(email):
+            raise Forbidden(f"{email} may not sign in to this server. Ask whoever runs it to add you to --oidc-allow.")
+
+    def _id_claims(self, tokens: Json) -> Json:
+        return self.provider.verified_claims(str(tokens.get("id_token")), [self._settings.client_id])
+
+    def _live(self, engine: Engine, secret: str) -> tuple[SignInRow, IdentityRow]:
+        hash = key_hash(secret)
+        while True:
+            with engine.database.transaction("read") as sql:
+                row = sign_ins.with_hash(sql, hash)
+                identity = sign_ins.identity_with_email(sql, row.email) if row else None
+            now = engine.clock()
+            if not (row and identity) or str(identity.issuer).rstrip("/") != self.provider.issuer.rstrip("/"):
+                raise self._ended()
+            self._require_allowed(identity.email)
+            if now < row.expires_at:
+                return row, identity
+            if row.renewal is None or row.expires_at < now - _UNUSED_FOR_AT_MOST:
+                raise self._ended()
+            if row.renewing_until < now and _claim_renewal(engine, hash, row):
+                self._renew(engine, secret, row, identity)
+                return row, identity
+            time.sleep(0.05)  # another request is renewing it
+
+    def _renew(self, engine: Engine, secret: str, row: SignInRow, identity: IdentityRow) -> None:
+        """If the provider is down, the sign-in stays as it was, to be renewed by a later request."""
+        row = row._replace(renewing_until=0)
+        try:
+            refresh_token = _cipher(secret).decrypt(row.renewal or b"").decode()
+            tokens = self.provider.tokens(grant_type="refresh_token", refresh_token=refresh_token)
+            if tokens is None or ("id_token" in tokens and self._id_claims(tokens)["sub"] != identity.subject):
+                row = row._replace(renewal=None)
+                raise self._ended()
+            row = _renewed(row, tokens, secret, engine.clock())
+        finally:
+            with engine.database.transaction("write") as sql:
+                sign_ins.update(sql, key_hash(secret), row)
+
+    def _ended(self) -> Unauthorized:
+        return Unauthorized(f"Your sign-in has ended. Run `innernet-tui login {self.url}`.")
+
+
+def _claim_renewal(engine: Engine, hash: bytes, row: SignInRow) -> bool:
+    """Only one request may renew: a provider that sees a refresh token twice takes it for stolen."""
+    with engine.database.transaction("write") as sql:
+        sql.lock(f"sign-in {row.id}")
+        if sign_ins.with_hash(sql, hash) != row:
+            return False
+        sign_ins.update(sql, hash, row._replace(renewing_until=engine.clock() + _TIME_TO_RENEW))
+        return True
+
+
+def _renewed(row: SignInRow, tokens: Json, secret: str, now: int) -> SignInRow:
+    """It lasts as long as the provider's access token, within our own limits."""
+    if refresh_token := tokens.get("refresh_token"):
+        row = row._replace(renewal=_cipher(secret).encrypt(str(refresh_token).encode()))
+    seconds = str(tokens.get("expires_in"))
+    lifetime = int(seconds) * 1000 if seconds.isdecimal() else _HOUR
+    return row._replace(expires_at=now + min(lifetime, _LONGEST_RENEWABLE if row.renewal else _LONGEST_WITHOUT_RENEWAL))
+
+
+def _cipher(secret: str) -> Fernet:
+    """The store has only another hash of the secret, so a copy of the store gives nobody a refresh token."""
+    return Fernet(base64.urlsafe_b64encode(hashlib.sha256(f"renewal {secret}".encode()).digest()))
