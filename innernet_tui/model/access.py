@@ -6,6 +6,7 @@ from typing import Literal
 Role = Literal["owner", "editor", "contributor", "viewer"]
 
 KEY_PREFIX = "innernet_"
+SIGN_IN_PREFIX = KEY_PREFIX + "signin"  # a key goes on with hex digits
 
 
 @dataclass(frozen=True, slots=True)
