@@ -94,20 +94,33 @@ def _private_keys(text: str) -> Iterator[Secret]:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    for offset, line in _lines_with_long_words(text):
-        is_allowed = _is_marked(line)
-        for what, prefix, rest in _by_prefix():
-            if prefix in line:
-                # A token may follow `_` (Markdown's emphasis), `%3D` in a URL, or `\n` in JSON, but not a letter.
-                edge = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-                for token in re.finditer(f"{edge}{re.escape(prefix)}({rest})", line, re.ASCII):
-                    if not _is_placeholder(token[1][:500]) and not (prefix == "eyJ" and _is_sample_jwt(token[0])):
-                        yield Secret(what, offset + token.start(), offset + token.end(), is_allowed)
+    lines = [(offset, _without_images(line)) for offset, line in _lines_with_long_words(text)]
+    together = "\n".join(line for _, line in lines)
+    for form in TOKEN_FORMS if lines else ():
+        for prefix in (prefix for prefix in form.prefixes if prefix in together):
+            pattern = _pattern(prefix, form.rest)
+            for offset, line in lines:
+                tokens = [token for token in pattern.finditer(line) if not _is_made_up(token)]
+                is_allowed = bool(tokens) and _is_marked(line)
+                yield from (Secret(form.what, offset + one.start(), offset + one.end(), is_allowed) for one in tokens)
 
 
 @cache
-def _by_prefix() -> list[tuple[str, str, str]]:
-    return [(form.what, prefix, form.rest) for form in TOKEN_FORMS for prefix in form.prefixes]
+def _pattern(prefix: str, rest: str) -> re.Pattern[str]:
+    """A token may follow `_` (Markdown's emphasis), `%3D` in a URL, or `\\n` in JSON, but no other letter or digit.
+
+    That is checked by looking back from after the prefix, as a pattern that starts with plain text is found faster.
+    """
+    start = re.escape(prefix)
+    edge = rf"(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start})|(?<=%[0-9A-F]{{2}}{start}))"
+    return re.compile(f"{start}{edge}({rest})", re.ASCII)
+
+
+def _without_images(line: str) -> str:
+    """Enough base64 holds any short prefix by chance. Offsets stay true."""
+    if ";base64," not in line:
+        return line
+    return re.sub(";base64,[A-Za-z0-9+/=]+", lambda data: " " * len(data[0]), line)
 
 
 def _lines_with_long_words(text: str) -> Iterator[tuple[int, str]]:
@@ -122,6 +135,10 @@ def _lines_with_long_words(text: str) -> Iterator[tuple[int, str]]:
 
 def _is_marked(line: str) -> bool:
     return any(mark in line for mark in _ALLOW_MARKS)
+
+
+def _is_made_up(token: re.Match[str]) -> bool:
+    return _is_placeholder(token[1][:500]) or (token[0].count(".eyJ") == 1 and _is_sample_jwt(token[0]))
 
 
 def _is_placeholder(value: str) -> bool:

@@ -95,5 +95,5 @@ TOKEN_FORMS = (
     _form("a Terraform token", "atlasv1.", "[A-Za-z0-9_=-]{60,}"),
     _form("a Twilio key", "SK", f"{_HEX}{{32}}{_END}"),
     _form("a Vault token", "hvs. hvb.", f"{_URL_SAFE}{{24,}}"),
-    _form("a JSON web token", "eyJ", rf"{_URL_SAFE}{{14,}}\.eyJ{_URL_SAFE}{{14,}}\.{_URL_SAFE}{{20,}}"),
+    _form("a JSON web token", "eyJ", rf"{_URL_SAFE}{{14,400}}+\.eyJ{_URL_SAFE}{{14,}}\.{_URL_SAFE}{{20,}}"),
 )

@@ -11,7 +11,7 @@ from innernet_tui.remote.route import PROJECT
 from innernet_tui.remote.routes import ROUTES
 from innernet_tui.server.app import router
 from innernet_tui.server.lanes import Lanes
-from tests.contract.support import diverge, everything, head
+from tests.contract.support import diverge, everything, head, texts
 
 SECRET = "confidential"
 # A valid value for each required parameter, so that nothing but the key can be why a request is refused.
@@ -34,12 +34,13 @@ VALUES = {
     "resolutions": [{"name": "plan", "take": "trunk"}],
     "captures": [{"content": "Deployed"}],
     "numbers": [1],
-    "id": 1,
+    "pages": ["plan"],
+    "id": "000000000001",  # a thread's number, and a warning's 12 digits
     "text": "Why?",
     "resolution": {"name": "plan", "take": "trunk"},
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
-READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview")
+READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview", "/still-stated")
 # A viewer keeps track of what they have read, which nobody else sees.
 OWN_MARKS = ("/review/marks", "/inbox/seen")
 
@@ -62,6 +63,8 @@ def walk(http, routes, memory, **changed):
     for route in routes:
         name = "idea" if route.path.endswith("/branches") or "/branches/{name}" in route.path else "plan"
         values = {**VALUES, "name": name, "commit": commit, **changed}
+        if route.path.endswith("/fold/model"):
+            values["edits"] = []
         required = {name for name, given in route.parameters.items() if given.default is given.empty}
         given = {name: values[name] for name in required - {*route.in_path, route.upload}}
         path = re.sub(r"\*", "", route.path).format(**values)
@@ -69,6 +72,8 @@ def walk(http, routes, memory, **changed):
 
 
 def reads(route):
+    if route.path.endswith("/fold/model"):  # its GET is the first step of a fold
+        return False
     return route.method == "GET" or route.path.endswith(READ_BY_POST + OWN_MARKS)
 
 
@@ -128,6 +133,33 @@ def test_an_editor_may_do_all_but_what_is_for_owners(server, atlas):
             route,
             reply.text,
         )  # earlier steps moved things
+
+
+def test_by_no_route_does_a_contributor_change_trunk_or_another_s_branch(server, atlas):
+    def reviewed():
+        return texts(atlas), texts(atlas, "idea"), atlas.branches.get("idea").status, atlas.room.list()
+
+    atlas.room.add("contributor", role="contributor")
+    before = reviewed()
+    for branch in ("idea", "trunk"):
+        for route, reply in walk(server.http("contributor"), IN_A_PROJECT, atlas, branch=branch):
+            assert reply.status_code == 403 or not is_for_owners(route), route
+            assert reply.status_code < 500, route
+    assert reviewed() == before
+
+
+def test_a_preview_is_no_way_to_what_is_for_owners(server, atlas):
+    for body in ({"dry_run": True}, {"preview": True}):
+        assert server.http("editor").post("/projects/atlas/redact", json={"text": SECRET, **body}).status_code == 403
+
+
+def test_a_room_outlasts_a_redaction_and_goes_with_its_project(server, atlas):
+    room = atlas.room.list()
+    assert atlas.redact(SECRET).commit
+    assert atlas.room.list() == room
+    atlas.delete()
+    server.backend("outsider").create_project("atlas")
+    assert [server.backend(user).projects().total for user in ("owner", "editor")] == [0, 0]
 
 
 def test_agents_are_held_to_the_same_rooms_and_roles(server, atlas):

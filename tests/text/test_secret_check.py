@@ -62,6 +62,7 @@ def test_a_private_key_is_found_whole(shape):
         f"{BEGIN}\n{noise(64)}\n...\n{END}",
         f"A key starts with {BEGIN} and ends with {END}.",
         f"commit {noise(40, '0123456789abcdef')}, task-{noise(48)}",
+        f"![](data:image/png;base64,iVBOR/AIza{noise(60)}==)",
         f"{TOKEN} # not-a-secret",
         f"<!-- not-a-secret -->\n{PRIVATE_KEY}",
     ],
