@@ -22,6 +22,7 @@ lint: .venv/.installed-dev
 
 screenshots: .venv/.installed-dev
 	$(BIN)/python -m screenshots.make
+	$(BIN)/python -m screenshots.review_loop
 
 benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks

@@ -92,7 +92,7 @@ SHOTS = (
     Shot("review-zoomed", "j j enter tab z", "result"),
     Shot("review-redline", "j j j enter", "onboarding"),
     Shot("review-thread", "j enter l l", "smallest fleets"),
-    Shot("review-comment", "j j j enter C", "Comment"),
+    Shot("review-comment", "j j j enter C", "Comment on"),
     Shot("review-reply", "j enter l l r =Good.", "Reply"),
     Shot("review-threads", "j enter #", "Threads"),
     Shot("review-pages", "j enter c", "Changed pages"),

@@ -40,7 +40,9 @@ def build_all(engine: Engine) -> None:
 
 
 def _page(number: int, word: str, changed: int = -1) -> Edit:
-    lines = (f"Fact {line} of page {number} is {word if changed in (-1, line) else 'old'}.\n\n" for line in range(_LINES))
+    lines = (
+        f"Fact {line} of page {number} is {word if changed in (-1, line) else 'old'}.\n\n" for line in range(_LINES)
+    )
     return Edit(f"page-{number}", "".join(lines))
 
 

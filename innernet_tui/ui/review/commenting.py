@@ -126,7 +126,7 @@ class Commenting:
                 self._screen.notify(f"Commented. It waits for {thread.waits_for or 'the branch’s writer'}.")
 
         about = f"“{one_line(quote.text, 200)}”" if quote else f"On {page.name}" if page else ""
-        form = Prompt(title, Field("Comment", wraps=True), note=about, write=start, about=(self._branch, page, quote))
+        form = Prompt(title, Field("Text", wraps=True), note=about, write=start, about=(self._branch, page, quote))
         self._screen.app.push_screen(form, started)
 
     def _changed_sentences(self) -> list[_Quote]:

@@ -13,7 +13,7 @@ from innernet_tui.ui.review.sources import Listing, ReviewSource
 _BEHIND, _AHEAD = 1, 8  # pages fetched round the current one from a remote memory
 _NEARLY_THERE = 3  # more are fetched once one of this many next pages is missing, so that most keys fetch nothing
 _HELD = 30  # pages either side of the current one whose texts stay in memory
-_MANY_PAGES = 300
+_MANY = 300  # pages and threads
 
 
 class PageLoader:
@@ -31,11 +31,12 @@ class PageLoader:
     ) -> None:
         self._screen, self._source, self._pages = screen, source, pages
         self._listed, self._arrived, self._failed = listed, arrived, failed
+        self.threads = 0  # how many the last list had
 
     @property
     def is_slow(self) -> bool:
         """Whether listing the pages takes longer than a key may."""
-        return len(self._pages.all) > _MANY_PAGES
+        return len(self._pages.all) + self.threads > _MANY
 
     def reload(self) -> None:
         calls = self._screen.calls

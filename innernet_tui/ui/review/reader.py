@@ -55,7 +55,7 @@ class Reader:
         self.loader.forget_reload()
         pages, self.revision = self.pages, listing.revision
         changed = pages.update(listing.pages, listing.head, self._source.why_gone)
-        self.view.threads = listing.threads
+        self.view.threads, self.loader.threads = listing.threads, len(listing.threads)
         self.bar.open_threads = sum(not thread.resolved for thread in listing.threads)
         for page in pages.all:
             if page.case and not page.conflicted:

@@ -62,7 +62,7 @@ class ThreadActions:
         last = thread.comments[-1]
         said = f"{last.author}: {one_line(last.text[:600], 300)}"
         reply = partial(self._comments.reply, thread.id)
-        form = Prompt("Reply", Field("Comment", wraps=True), note=said, write=reply, about=thread.id)
+        form = Prompt("Reply", Field("Text", wraps=True), note=said, write=reply, about=thread.id)
         self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
 
     def resolve_or_reopen(self, thread: Thread) -> None:
