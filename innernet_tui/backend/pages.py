@@ -8,6 +8,12 @@ from innernet_tui.model.pages import Edit, Kind, Page, PageEntry, PageList, Ref,
 
 
 class Pages(Protocol):
+    """`branch` None is trunk.
+
+    A held writer (an agent on a protected trunk, or a contributor) writes to a branch of their own in its place, which
+    `Saved.branch` names. Their reads of trunk show their own waiting changes on top, unless `at` names a commit.
+    """
+
     @needs("viewer")
     def list(
         self,

@@ -110,3 +110,24 @@ def test_the_list_says_which_conflicts_have_a_whole_proposal():
     listed = ok("branch", "diff", "usage", "--no-texts").splitlines()
     assert any(line.startswith("! pricing") and line.endswith("proposal ready") for line in listed)
     assert any(line.startswith("! roadmap") and line.endswith("needs a person") for line in listed)
+
+
+def test_update_and_merge_only_say_what_is_left():
+    ok("save", "support", stdin="Email.\n")
+    updated = run("branch", "update", "usage")
+    assert updated.status == 1
+    assert "Brought 1 change from trunk into usage; it has 2 conflicts." in updated.out
+    assert "Applied 1 change; usage stays active with 2 more." in ok("branch", "merge", "usage", "--only", "metering")
+    assert "metering" in refusal("branch", "merge", "usage", "--only", "metering")
+
+
+def test_undo_takes_back_one_page():
+    commit = data("branch", "merge", "usage", "--accept-proposals", status=1)["commit"]
+    assert "- metering" in ok("undo", commit, "--page", "metering")
+    assert "$15" in ok("show", "pricing")
+
+
+def test_protect_says_what_it_cannot_hold():
+    assert "contributor" in run("protect").err
+    assert data("protect") == {"protected": True, "commit": None}
+    assert "not protected" in ok("protect", "--off")

@@ -4,7 +4,7 @@ import pytest
 
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Ref
-from tests.contract.support import diverge, listing, resolve, save, texts
+from tests.contract.support import diverge, head, listing, resolve, save, texts
 
 
 @pytest.mark.parametrize("renamed_first", [True, False])
@@ -85,3 +85,73 @@ def test_an_old_copy_cannot_remove_the_page_that_trunk_renamed(memory):
     save(memory, {"a": "another, from an old copy"}, "idea")
     memory.branches.merge("idea")
     assert texts(memory) == {"z": "trunk's"}
+
+
+PLAN = "- Launch in May\n- Close the north office\n- Hire two designers\n"
+SHORTER = PLAN.replace("- Close the north office\n", "")
+LONGER = PLAN + "\nBudget follows.\n"
+
+
+@pytest.mark.parametrize(
+    ("take", "landed"), [("trunk", {"plans": PLAN, "pricing": "A stub."}), ("branch", {"pricing": PLAN})]
+)
+def test_a_rename_onto_a_name_that_trunk_took_is_one_conflict(memory, take, landed):
+    diverge(memory, {"plans": PLAN}, {"pricing": "A stub."}, {})
+    memory.pages.rename("plans", "pricing", branch="idea")
+    assert listing(memory) == {"pricing": "both_added"}
+    assert memory.branches.merge("idea", accept_proposals=True).commit is None
+    resolve(memory, "pricing", take)
+    assert memory.branches.merge("idea").merged
+    assert texts(memory) == landed
+
+
+@pytest.mark.parametrize("renaming_side", [None, "idea"])
+def test_an_edit_follows_a_page_whose_old_name_is_used_again(memory, renaming_side):
+    diverge(memory, {"roadmap": PLAN}, {}, {})
+    memory.pages.rename("roadmap", "archive", branch=renaming_side)
+    save(memory, {"roadmap": "# Next year\n"}, renaming_side)
+    save(memory, {"roadmap": SHORTER}, None if renaming_side else "idea")
+    assert memory.branches.merge("idea").commit is None
+    assert memory.branches.merge("idea", accept_proposals=True).merged
+    assert texts(memory) == {"archive": SHORTER, "roadmap": "# Next year\n"}
+
+
+@pytest.mark.parametrize("swapping_side", [None, "idea"])
+def test_edits_follow_two_pages_that_swap_names(memory, swapping_side):
+    diverge(memory, {"a": PLAN, "b": "Other.\n"}, {}, {})
+    for old, new in ("at", "ba", "tb"):
+        memory.pages.rename(old, new, branch=swapping_side)
+    save(memory, {"a": LONGER, "b": "Other, edited.\n"}, None if swapping_side else "idea")
+    for _ in range(2):
+        resolve(memory, memory.branches.diff("idea").conflicts[0].name, "proposal")
+    assert memory.branches.merge("idea").merged
+    assert texts(memory) == {"b": LONGER, "a": "Other, edited.\n"}
+
+
+def test_choosing_one_half_of_a_rename_lands_both(memory):
+    diverge(memory, {"a": PLAN}, {}, {"other": "Later."})
+    memory.pages.rename("a", "z", branch="idea")
+    save(memory, {"a": "New."}, "idea")
+    memory.branches.merge("idea", only=[Ref("a")])
+    assert (texts(memory), listing(memory)) == ({"a": "New.", "z": PLAN}, {"other": "added"})
+
+
+def test_taking_trunks_name_back_keeps_the_page_that_had_moved_in(split):
+    assert [change.waits_for for change in split.branches.diff("idea").added] == ["z"]
+    resolve(split, "z", "trunk")
+    assert texts(split, "idea") == {"a": "trunk's", "a-2": "another"}
+
+
+@pytest.mark.parametrize("mistake", [SHORTER, PLAN.replace("May", "June")])
+@pytest.mark.parametrize("copy_has_it", ["whole", "in part"])
+def test_what_trunk_undid_stays_undone_when_a_resolved_page_is_saved_again(memory, mistake, copy_has_it):
+    intro, extra = "Intro.\n\nDates:\n\n", "Aside.\n\n"
+    diverge(memory, {"a": intro + PLAN}, {"a": extra + intro + mistake}, {"a": intro + LONGER})
+    wrong = head(memory).hash
+    resolve(memory, "a", "proposal")
+    memory.history.undo(wrong)
+    copy = texts(memory, "idea")["a"]
+    save(memory, {"a": (copy if copy_has_it == "whole" else copy.replace(extra, "")) + "\nMore.\n"}, "idea")
+    assert listing(memory) == {"a": "both_modified"}
+    memory.branches.merge("idea", accept_proposals=True)
+    assert PLAN in texts(memory)["a"]

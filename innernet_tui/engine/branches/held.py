@@ -78,9 +78,10 @@ def own_branch(scope: Scope, tx: Tx) -> Chain | None:
 
 
 def view_for(scope: Scope, tx: Tx, branch: str | None, at: str | None = None) -> View:
-    """What this writer reads. To name trunk or a commit is to ask for it as it really is."""
-    own = own_branch(scope, tx) if branch is None and at is None else None
-    return PendingView(tx, own) if own else lookup.view_of(tx, branch, at)
+    """What this writer reads. A read as of a commit shows that commit as it really is."""
+    view = lookup.view_of(tx, branch, at)
+    own = own_branch(scope, tx) if at is None and not view.chain.fork else None
+    return PendingView(tx, own) if own else view
 
 
 def chain_for(scope: Scope, tx: Tx, branch: str | None, slots: Collection[str] | None) -> Chain:

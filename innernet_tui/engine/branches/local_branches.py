@@ -7,7 +7,7 @@ from typing import Literal
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.comparing import comparison, with_authors
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of, named
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of, named
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import chains, commits, contents, pins, threads
@@ -105,7 +105,7 @@ class LocalBranches:
     ) -> tuple[Comparison, ...]:
         with self._scope.reading() as tx:
             branch = lookup.branch_named(tx, name)
-            changes, view = by_slot(branch_deltas(tx, branch)), View(tx, branch)
+            changes, view = changes_by_slot(tx, branch), View(tx, branch)
             wanted = [changes[slot_of(*ref)] for ref in refs if slot_of(*ref) in changes]
             if longest is not None:
                 wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
