@@ -58,7 +58,7 @@ class Walk:
 
     def run(self, steps):
         for _ in range(steps):
-            active = sorted(branch.name for branch in self.memory.branches.list().branches)
+            active = [branch.name for branch in self.memory.branches.list().branches]
             if not active or (len(active) == 1 and self.random.random() < 0.03):
                 active.append(self.memory.branches.fork(f"b{len(self.meant)}").name)
                 self.meant[active[-1]] = Meant()

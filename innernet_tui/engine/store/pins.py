@@ -66,6 +66,8 @@ def moved_fork_points(tx: Tx, branch: Chain, upto: int | None = None) -> dict[in
     for lineage, point, earlier, action in _in_order(tx, branch, tx.commits if upto is None else upto):
         before = found.get(lineage)
         copied_at = before.copied_at if before else frozenset()
+        if action == "save" and copied_at and not earlier:
+            earlier = max(copied_at)  # version 0.2.0 moved the point back for an old copy, and recorded no doubt
         if earlier:
             copied_at |= {point, earlier}
         was_resolved = action == "resolve" or (before is not None and before.was_resolved)
@@ -98,16 +100,16 @@ def _in_order(tx: Tx, branch: Chain, upto: int) -> Iterator[tuple[int, int, int 
                 continue
             was_at = View(tx, tx.trunk, slot_points.get(key, branch.fork))
             slot_points[key] = point
-            for lineage in _pages_in_slot(key, keys, View(tx, tx.trunk, point), was_at, View(tx, branch, serial)):
+            for lineage in _pages_in_slot(key, keys, was_at, View(tx, tx.trunk, point), View(tx, branch, serial)):
                 yield lineage, point, earlier, action
 
 
-def _pages_in_slot(slot: str, pinned_together: set[str], at_point: View, *others: View) -> Iterator[int]:
+def _pages_in_slot(slot: str, pinned_together: set[str], was_at: View, *sides: View) -> Iterator[int]:
     """Version 0.2.0 pinned slots. Such a pin covers the pages that a side had in the slot.
 
-    It leaves out one that trunk had moved to a slot which was not pinned with it, as nobody had seen that version.
+    It leaves out one that a side had moved to a slot which was not pinned with it, as nobody compared that version.
     """
-    for lineage in {state.lineage for view in (at_point, *others) if (state := view.get(slot))}:
-        on_trunk = at_point.find(lineage)
-        if on_trunk is None or on_trunk.slot in pinned_together:
+    for lineage in {state.lineage for view in (was_at, *sides) if (state := view.get(slot))}:
+        found = (side.find(lineage) for side in sides)
+        if all(state is None or state.slot in pinned_together for state in found):
             yield lineage

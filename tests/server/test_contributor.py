@@ -1,0 +1,56 @@
+"""A contributor is held through any client, whether or not trunk is protected."""
+
+import pytest
+
+from innernet_tui.errors import Forbidden
+from innernet_tui.model.branches import Resolution
+from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.pages import Edit, Ref
+from innernet_tui.remote.routes import ROUTES
+from tests.contract.support import diverge, head, save, texts
+from tests.server.test_access import walk
+
+
+@pytest.fixture
+def atlas(server):
+    backend = server.backend("owner")
+    memory = backend.memory(backend.create_project("atlas").slug)
+    diverge(memory, {"plan": "Price: $1"}, {"plan": "Price: trunk"}, {"plan": "Price: $3"})
+    memory.room.add("guest", role="contributor")
+    return memory
+
+
+@pytest.mark.parametrize("trigger", ["cli", "tui", "api", "mcp"])
+def test_their_writes_wait_until_they_are_an_editor(server, atlas, trigger):
+    guest = server.backend("guest", trigger).memory("atlas")
+    branch = guest.pages.save([Edit("plan", "Price: $9")]).branch
+    assert texts(guest) == texts(atlas, branch) == {"plan": "Price: $9"} != texts(atlas)
+    with pytest.raises(Forbidden, match="contributor cannot merge"):
+        guest.branches.merge(branch)
+    atlas.room.add("guest", role="editor")
+    assert guest.branches.merge(branch).merged
+
+
+def test_they_write_only_to_branches_that_they_forked(server, atlas):
+    guest = server.backend("guest").memory("atlas")
+    assert save(guest, {"plan": "Mine"}, guest.branches.fork("mine").name)
+    assert save(server.backend("guest", "mcp").memory("atlas"), {"plan": "My agent's"}, "mine")
+    for deed in (
+        lambda: save(guest, {"plan": "Mine"}, "idea"),
+        lambda: guest.branches.resolve("idea", [Resolution("plan", "branch")]),
+        lambda: guest.branches.drop("idea", Ref("plan")),
+        lambda: guest.branches.update("idea"),
+        lambda: guest.branches.park("idea"),
+        lambda: guest.history.undo(head(atlas, "idea").hash),
+    ):
+        with pytest.raises(Forbidden, match="own branches"):
+            deed()
+
+
+def test_no_route_lets_them_change_trunk_or_anothers_branch(server, atlas):
+    atlas.captures.add([NewCapture("Deployed")], fold=False)
+    atlas.captures.fold()
+    before = texts(atlas), head(atlas, "idea")
+    routes = [route for route in ROUTES if "{slug}" in route.path]
+    assert all(reply.status_code < 500 for _, reply in walk(server.http("guest"), routes, atlas))
+    assert (texts(atlas), head(atlas, "idea")) == before
