@@ -1,1 +1,1 @@
-"""A memory as a folder of files: importing and exporting."""
+"""A memory as a folder of files: import, export and sync. Start at `working_folder.py`."""

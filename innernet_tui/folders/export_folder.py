@@ -1,39 +1,44 @@
-"""A memory becomes files. Every file is checked before any is written, and none is written outside the folder."""
+"""A memory becomes files. A file that has text of its own is left, unless that text is first kept on a branch."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from innernet_tui.backend.memory import Memory
-from innernet_tui.backend.paging import batches
-from innernet_tui.errors import InnernetError, InvalidInput, Refused
-from innernet_tui.folders.atomic_write import replacing
-from innernet_tui.folders.filenames import path_of, unescape
-from innernet_tui.folders.import_folder import Progress
-from innernet_tui.folders.limited_read import read_file
-from innernet_tui.folders.scan import Found, identity, scan
-from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
-from innernet_tui.model.pages import Page, Ref
-from innernet_tui.text.names import name_key
-from innernet_tui.text.nodes import canonical_node
-
-_PAGES_A_CALL = 50
+from innernet_tui.backend.memory import Backend
+from innernet_tui.errors import InnernetError, Refused
+from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.incoming import Incoming, incoming
+from innernet_tui.folders.receive import receive
+from innernet_tui.folders.record import FileRecord
+from innernet_tui.folders.scan import Skipped
+from innernet_tui.folders.working_folder import Progress, WorkingFolder
+from innernet_tui.model.folders import Base, FolderView, ListedPage
+from innernet_tui.model.pages import Ref
 
 
 @dataclass(frozen=True, slots=True)
 class Exported:
-    """`commit` is the point that the files show."""
+    """`commit` is the point that the files show.
+
+    `left` are the files whose own text kept their page's out. `kept` are those that were overwritten by force, whose
+    text is on the branch `kept_on`. `edited` have changes of their own, and nothing to receive.
+    """
 
     folder: str
     commit: str
     written: int
     unchanged: int
+    removed: int
+    edited: tuple[str, ...]
+    left: tuple[str, ...]
+    refused: tuple[Skipped, ...]
+    kept: tuple[str, ...]
+    kept_on: str | None
 
 
 def export_folder(
-    memory: Memory,
+    backend: Backend,
+    project: str,
     folder: Path,
     *,
     branch: str | None = None,
@@ -41,80 +46,89 @@ def export_folder(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
-    """A file that differs is overwritten only with `force`. Other files are left alone."""
-    # Reading as of one commit keeps the files consistent while others write.
-    commit = (memory.history.commit(at) if at else memory.history.log(branch=branch, limit=1).commits[0]).hash
-    listed = batches(lambda cursor: memory.pages.list(at=commit, cursor=cursor, limit=LIST_ROWS))
-    paths = _place([Ref(page.name, page.kind) for batch in listed for page in batch.pages], folder)
+    """Files of pages that were renamed or removed follow them. Other files are left alone."""
+    work = WorkingFolder(backend, project, folder, "keep", branch)
+    with work.held():
+        work.scan()
+        view = work.look(at=at)
+        if not view.continues:
+            work.forget()
+            view = work.look(at=at)
+        pages = {identity(Ref(page.name, page.kind)): page for page in view.pages or ()}
+        # Files that are neither on record nor named like a page are none of an export's business, and are not read.
+        for path in [path for path in work.listing.files if path not in work.record.files]:
+            if identity(page_at(path)) not in pages:
+                del work.listing.files[path]
+        work.read()
+        for path in work.missing():
+            work.note(path, None)
+            work.record.waiting.discard(path)
+        _recognise(work, view, pages)
 
-    present = [ref for ref, path in paths.items() if path.exists()]
-    same = {ref for ref, page in _read(memory, present, commit) if _holds(paths[ref], page)}
-    if not force and (differing := [paths[ref] for ref in present if ref not in same]):
-        others = f" and {len(differing) - 1:,} more differ" if len(differing) > 1 else " differs"
-        raise Refused(f"{differing[0]}{others} from the memory. Export elsewhere, or pass --force to overwrite.")
-
-    wanted = [ref for ref in paths if ref not in same]
-    parents = {paths[ref].parent for ref in wanted}
-    for parent in parents:
-        _check_writable(parent)
-    for parent in {folder, *parents}:
-        try:
-            parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InnernetError(f"Cannot make the folder {parent}: {error.strerror}.") from None
-    for done, (ref, page) in enumerate(_read(memory, wanted, commit), 1):
-        with replacing(paths[ref]) as stream:
-            stream.write(page.content.encode())
-        if progress:
-            progress(done, len(wanted))
-    return Exported(str(folder), commit, len(wanted), len(same))
-
-
-def _place(refs: list[Ref], folder: Path) -> dict[Ref, Path]:
-    """A page goes to the file that it would be imported from, such as `Notes.markdown`, if there is one."""
-    if folder.exists() and not folder.is_dir():
-        raise InvalidInput(f"{folder} is not a folder. Name another.")
-    used = {name_key(ref.name[:end]) for ref in refs for end, character in enumerate(ref.name) if character == "/"}
-    found = scan(folder, enter=lambda path: name_key(unescape(path)) in used) if folder.exists() else ()
-    existing = {identity(entry.ref): entry.path for entry in found if isinstance(entry, Found)}
-    paths = {ref: existing.get(identity(ref)) or path_of(ref) for ref in refs}
-    inside = folder.resolve()
-    for parent in {parent for path in paths.values() for parent in Path(path).parents[:-1]}:
-        if (folder / parent).is_symlink() or (folder / parent).resolve() != inside / parent:
-            raise _in_the_way(folder / parent, "is a link, and export follows none")
-        if (folder / parent).exists() and not (folder / parent).is_dir():
-            raise _in_the_way(folder / parent, "is a file where a folder must go")
-    return {ref: _plain_file(folder / path, inside) for ref, path in paths.items()}
+        plan = incoming(work, view.pages or ())
+        _check_before_writing(work, plan)
+        kept = _keep_on_the_branch(work, view, pages) if force and work.texts else []
+        done = receive(work, view, incoming(work, view.pages or ()) if kept else plan, progress)
+    edited = sorted(work.texts.keys() & done.matching.keys())
+    return Exported(
+        folder=str(folder),
+        commit=view.commit,
+        written=len(done.deliveries),
+        unchanged=len(done.matching) - len(edited),
+        removed=len(done.removals),
+        edited=tuple(edited),
+        left=tuple(done.left),
+        refused=(*work.refused, *done.blocked),
+        kept=tuple(kept),
+        kept_on=work.record.waits_on if kept else None,
+    )
 
 
-def _plain_file(path: Path, inside: Path) -> Path:
-    if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
-        raise _in_the_way(path, "is a link that leaves the folder")
-    if os.path.lexists(path) and not path.is_file():
-        raise _in_the_way(path, "is not a regular file")
-    return path
+def _recognise(work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPage]) -> None:
+    """A file that reads as its page does, or once did, or as it was last imported, holds nothing of its own."""
+    for path, text in list(work.texts.items()):
+        page = pages.get(identity(page_at(path)))
+        if page and page.version == text.version:
+            _count_as_untouched(
+                work, path, Base(page.name, page.version, page.page, view.point, view.point, view.branch)
+            )
+    if work.texts:
+        planned = work.memory.folders.plan(work.sender, work.changes(), branch=work.branch).files
+        work.take(outcome for outcome in planned if outcome.result in ("unchanged", "stale"))
 
 
-def _in_the_way(path: Path, why: str) -> Refused:
-    return Refused(f"{path} {why}. Move it, or export elsewhere.")
+def _keep_on_the_branch(work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPage]) -> list[str]:
+    """Return the files whose text is now safe. They count as untouched from here on."""
+    sent = work.memory.folders.send(work.sender, work.changes(), branch=work.branch)
+    work.record.waits_on = sent.waits_on
+    work.take(outcome for outcome in sent.files if outcome.result != "waits")
+    kept = [outcome.path for outcome in sent.files if outcome.result == "waits"]
+    for path in kept:
+        entry, page = work.record.files.get(path), pages.get(identity(page_at(path)))
+        base = (
+            entry.base if entry else Base(page.name if page else path, "", page.page if page else 0, 0, 0, view.branch)
+        )
+        _count_as_untouched(work, path, base._replace(version=work.texts[path].version))
+    return kept
 
 
-def _check_writable(folder: Path) -> None:
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise Refused(f"Cannot write in {nearest}: permission denied. Export elsewhere.")
+def _count_as_untouched(work: WorkingFolder, path: str, base: Base) -> None:
+    work.note(path, FileRecord(base, work.texts.pop(path).version))
+    work.record.waiting.discard(path)
 
 
-def _read(memory: Memory, refs: list[Ref], commit: str) -> Iterator[tuple[Ref, Page]]:
-    rest = iter(refs)
-    while some := list(islice(rest, _PAGES_A_CALL)):
-        yield from zip(some, memory.pages.read_many(some, at=commit), strict=True)
+def _check_before_writing(work: WorkingFolder, plan: Incoming) -> None:
+    if plan.blocked:
+        raise Refused(f"In {work.folder}, {plan.blocked[0].why} Or export elsewhere.")
+    for parent in {(work.folder / delivery.path).parent for delivery in plan.deliveries}:
+        nearest = next(path for path in (parent, *parent.parents) if path.exists())
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise Refused(f"Cannot write in {nearest}: permission denied. Export elsewhere.")
+    make_folder(work.folder)
 
 
-def _holds(path: Path, page: Page) -> bool:
-    """Whether importing the file would give this page: line ends, a BOM and a node's key order are no difference."""
+def make_folder(folder: Path) -> None:
     try:
-        text = read_file(path, PAGE_BYTES)
-        return page.content == (canonical_node(text) if page.kind == "node" else text)
-    except InvalidInput:
-        return False
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InnernetError(f"Cannot make the folder {folder}: {error.strerror}.") from None

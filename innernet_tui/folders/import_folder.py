@@ -1,33 +1,27 @@
-"""A folder becomes one commit. Every file is read and checked before anything is written."""
+"""What a folder's files changed becomes one commit. The files themselves are never written."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
-from innernet_tui.backend.memory import Backend, Memory
-from innernet_tui.backend.paging import batches
+from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
-from innernet_tui.folders.filenames import ref_of, unescape
-from innernet_tui.folders.limited_read import read_file
-from innernet_tui.folders.scan import Found, Skipped, identity, scan
-from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
-from innernet_tui.model.pages import TRUNK, Edit, Ref, Saved
-from innernet_tui.text.names import clean_page_name, name_key, slugify
-from innernet_tui.text.nodes import canonical_node
-
-Progress = Callable[[int, int], None]  # files done, files in all
-
-
-class Contents(NamedTuple):
-    folder: Path
-    edits: tuple[Edit, ...]
-    skipped: tuple[Skipped, ...]
+from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.reports import Ask, FileChange, changes_of, doubt_if_unrelated
+from innernet_tui.folders.scan import ATTACHMENT, Skipped
+from innernet_tui.folders.working_folder import Progress, WorkingFolder, default_slug
+from innernet_tui.model.folders import FolderView, SentFile
+from innernet_tui.model.pages import TRUNK, Ref
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    """`commit` is None if the memory already matched the folder. `created` says that the project is new."""
+    """`commit` is None if the files had nothing new. `created` says that the project is new.
+
+    `merged` and `stale` name pages that had changed in the memory: the first took the file's edit too, and the second
+    stay as they are. `conflicts` wait on the branch `waits_on`. `history` counts the commits that came from git.
+    """
 
     project: str
     created: bool
@@ -37,6 +31,13 @@ class Imported:
     removed: int
     unchanged: int
     skipped: tuple[Skipped, ...]
+    refused: tuple[Skipped, ...]
+    merged: tuple[str, ...]
+    stale: tuple[str, ...]
+    conflicts: tuple[FileChange, ...]
+    waits_on: str | None
+    history: int
+    branch: str
 
 
 def import_folder(
@@ -46,117 +47,146 @@ def import_folder(
     project: str | None = None,
     branch: str | None = None,
     prune: bool = False,
-    progress: Progress | None = None,
-) -> Imported:
-    """Import into `project` (by default, the folder's name as a slug), which is made if need be."""
-    contents = read_folder(folder, progress=progress)
-    return import_contents(backend, contents, project=project, branch=branch, prune=prune)
-
-
-def read_folder(folder: Path, *, hidden: bool = False, progress: Progress | None = None) -> Contents:
-    if folder.is_file():
-        raise InvalidInput(f"{folder} is a file. Name its folder, or use `save` for one page.")
-    entries = list(scan(folder, hidden=hidden))
-    files = [entry for entry in entries if isinstance(entry, Found)]
-    skipped = tuple(entry for entry in entries if isinstance(entry, Skipped))
-    if not files:
-        passed = f" Skipped {skipped[0].path}: {skipped[0].why}." if skipped else ""
-        raise InvalidInput(f"{folder} holds no .md, .markdown or .node.json file. Check the path.{passed}")
-    _refuse_twins(files)
-    edits = []
-    for done, (path, ref) in enumerate(files, 1):
-        edits.append(_read(folder / path, ref))
-        if progress:
-            progress(done, len(files))
-    return Contents(folder, tuple(edits), skipped)
-
-
-def import_contents(
-    backend: Backend,
-    contents: Contents,
-    *,
-    project: str | None = None,
-    branch: str | None = None,
-    prune: bool = False,
     force: bool = False,
+    hidden: bool = False,
+    personal: bool = False,
+    git: bool = False,
     message: str = "",
+    progress: Progress | None = None,
+    ask: Ask = lambda doubt: None,
 ) -> Imported:
-    """With `force`, `prune` goes ahead even if the folder looks like the wrong one."""
-    title = contents.folder.resolve().name
-    message = message or f"Import {title.encode(errors='replace').decode()}"
-    slug = project or slugify(title) or "memory"
-    memory = backend.memory(slug)
-    created = None
-    if branch in (None, TRUNK) and not _exists(memory):
-        created = _create(backend, slug, contents, message)
-    saved = created or memory.pages.save(
-        [*contents.edits, *(_removals(memory, contents, branch, force) if prune else ())],
-        branch=branch,
-        message=message,
-    )
-    unchanged = len(contents.edits) - saved.added - saved.modified
+    """Import into `project` (by default, the folder's name as a slug), which is made if need be.
+
+    With `force`, `prune` goes ahead even if the folder looks like the wrong one.
+    """
+    work = WorkingFolder(backend, project or default_slug(folder), folder, "import", branch)
+    with work.held():
+        work.scan(hidden=hidden)
+        require_files(work)
+        history = None
+        if git:
+            from innernet_tui.folders.git_import import GitImport
+
+            history = GitImport(work, hidden=hidden, personal=personal)
+        view = _look(work)
+        created = view is None
+        work.read(personal=personal, progress=None if history else progress)
+        if view is None:
+            create_project(backend, work)
+            view = work.look()
+        doubt_if_unrelated(work, view.pages or (), ask)
+        replayed = 0
+        if history:
+            replayed = history.bring_in(progress)
+            view = work.look()
+            work.read(personal=personal)
+
+        files = work.changes()
+        if prune or history:
+            files += _pruned(work, view, files, force, only_own=not prune)
+        sent = work.send(files, message) if files else None
+        work.record.mark = sent.mark if sent else view.mark
+        work.save()
+
+    outcomes = sent.files if sent else ()
+    results = Counter(outcome.result for outcome in outcomes)
+    modified, conflicts = results["modified"] + results["merged"], changes_of(outcomes, "waits")
+    touched = {one.path for one in outcomes if one.result != "unchanged"}
+    stale = {one.name for one in outcomes if one.result == "stale"} | _behind(work, view, touched)
     return Imported(
-        slug, bool(created), saved.commit, saved.added, saved.modified, saved.removed, unchanged, contents.skipped
+        project=work.memory.slug,
+        created=created,
+        commit=sent.commit if sent else None,
+        added=results["added"],
+        modified=modified,
+        removed=results["removed"],
+        unchanged=len(
+            work.listing.files.keys() - {one.path for one in outcomes if one.result not in ("unchanged", "stale")}
+        ),
+        skipped=tuple(work.listing.skipped),
+        refused=tuple(work.refused),
+        merged=tuple(one.name for one in outcomes if one.result == "merged"),
+        stale=tuple(sorted(stale)),
+        conflicts=conflicts,
+        waits_on=sent.waits_on if sent and conflicts else None,
+        history=replayed,
+        branch=sent.branch if sent else view.branch,
     )
 
 
-def _read(path: Path, ref: Ref) -> Edit:
-    """The engine checks the same, but only here can a message name the file."""
-    try:
-        name = clean_page_name(ref.name, "name")
-    except InvalidInput as error:
-        raise type(error)(f"{path}: {error}") from None
-    text = read_file(path, PAGE_BYTES)
-    return Edit(name, canonical_node(text, str(path)) if ref.kind == "node" else text, ref.kind)
+def require_files(work: WorkingFolder) -> None:
+    if not work.listing.files:
+        passed = [skipped for skipped in (*work.listing.unreadable, *work.listing.skipped) if skipped.why != ATTACHMENT]
+        example = f" Skipped {passed[0].path}: {passed[0].why.rstrip('.')}." if passed else ""
+        raise InvalidInput(f"{work.folder} holds no .md, .mdx, .markdown or .node.json file. Check the path.{example}")
 
 
-def _exists(memory: Memory) -> bool:
+def create_project(backend: Backend, work: WorkingFolder) -> None:
+    """No project is made for a folder that has nothing to put in it."""
+    if work.refused and not work.texts:
+        raise InvalidInput(" ".join(refused.why for refused in work.refused[:20]))
+    with suppress(AlreadyExists):  # another process made it just now, or it is someone else's, as the next call says
+        backend.create_project(work.memory.slug)
+
+
+def _look(work: WorkingFolder) -> FolderView | None:
+    """None if there is no such project. The record of an earlier project of that name is dropped."""
     try:
-        memory.revision()
+        view = work.look()
     except NotFound:
-        return False
-    return True
-
-
-def _create(backend: Backend, slug: str, contents: Contents, message: str) -> Saved | None:
-    try:
-        backend.create_project(slug, edits=contents.edits, message=message)
-    except AlreadyExists:  # another process made it just now
+        if work.branch not in (None, TRUNK):
+            raise
+        work.forget()
         return None
-    return Saved(backend.memory(slug).history.log(limit=1).commits[0].hash, (), added=len(contents.edits))
+    if view.continues:
+        return view
+    work.forget()
+    return work.look()
 
 
-def _refuse_twins(files: list[Found]) -> None:
-    first: dict[Ref, str] = {}
-    for path, ref in files:
-        if (twin := first.setdefault(identity(ref), path)) != path:
-            raise InvalidInput(
-                f"{twin} and {path} would be one page: letter case, Unicode form and the file's extension "
-                "do not tell names apart. Rename one."
-            )
+def _behind(work: WorkingFolder, view: FolderView, touched: set[str]) -> set[str]:
+    """The pages that have moved on from files that nobody touched."""
+    pages = {page.page: page for page in view.pages or ()}
+    bases = (
+        entry.base for path, entry in work.record.files.items() if path in work.listing.files and path not in touched
+    )
+    return {base.name for base in bases if base.page not in pages or pages[base.page].version != base.version}
 
 
-def _removals(memory: Memory, contents: Contents, branch: str | None, force: bool) -> list[Edit]:
-    """A folder speaks only for the kinds that it holds, and not for what was skipped."""
-    held = {identity(Ref(edit.name, edit.kind)) for edit in contents.edits}
-    kinds = {ref.kind for ref in held}
-    listed = batches(lambda cursor: memory.pages.list(branch=branch, cursor=cursor, limit=LIST_ROWS))
-    stored = {identity(Ref(page.name, page.kind)): page for batch in listed for page in batch.pages}
-    skipped_files = {identity(ref) for skipped in contents.skipped if (ref := ref_of(skipped.path))}
-    skipped_folders = tuple(name_key(unescape(skipped.path)) + "/" for skipped in contents.skipped)
-    gone = [
-        Edit(page.name, None, page.kind)
-        for key, page in stored.items()
-        if key.kind in kinds
-        and key not in held
-        and key not in skipped_files
-        and not key.name.startswith(skipped_folders)
-    ]
-    shared = len(held & stored.keys())
-    # One README in common does not make it the right folder.
+def _pruned(
+    work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool, only_own: bool
+) -> list[SentFile]:
+    """The removals of pages that an import brought, and whose files are gone.
+
+    A folder speaks only for the kinds that it holds, not for what was skipped, and not for a page that someone else
+    has imported since it first met the project: its own files are just older than that.
+    """
+    pages = {page.page: page for page in view.pages or ()}
+    held = {identity(page_at(path)) for path in (*work.listing.files, *work.listing.unseen)}
+    kinds = {page_at(path).kind for path in work.listing.files}
+    present = {entry.base.page for path, entry in work.record.files.items() if path in work.listing.files}
+    moved = {file.old_path for file in files}
+    own = {work.record.files[path].base.page: path for path in work.missing() if path in work.record.files}
+    gone, shared = [], 0
+    for file in work.memory.folders.imported(branch=work.branch):
+        page = pages.get(file.base.page) if file.base else None
+        if page is None or page.kind not in kinds or work.listing.covers(file.path):
+            continue
+        if page.page in present or held & {identity(page_at(file.path)), identity(Ref(page.name, page.kind))}:
+            shared += 1
+        elif page.page in own and own[page.page] not in moved:
+            gone.append(work.as_sent(own[page.page]))
+        elif page.page not in own and not only_own and file.number <= work.record.met:
+            gone.append(replace(work.as_sent(file.path), base=file.base))
+
+    # One README in common does not make it the right folder. Files that were only moved are no loss.
     if not force and gone and (shared == 0 or len(gone) > 9 * shared):
-        raise Refused(
-            f"{contents.folder} has {shared:,} of the {shared + len(gone):,} pages of {memory.slug}, so --prune would "
-            f"remove {len(gone):,}. Check the path, or add --force."
-        )
+        planned = work.memory.folders.plan(work.sender, files + gone, branch=work.branch).files
+        shared += sum(outcome.old_path is not None for outcome in planned)
+        lost = sum(outcome.result == "removed" for outcome in planned)
+        if lost and (shared == 0 or lost > 9 * shared):
+            raise Refused(
+                f"{work.folder} has {shared:,} of the {shared + lost:,} imported pages of {work.memory.slug}, "
+                f"so --prune would remove {lost:,}. Check the path, or add --force."
+            )
     return gone

@@ -1,66 +1,139 @@
-"""Finding the files of a folder that are pages or nodes."""
+"""Finding the files of a folder that are pages or nodes, without reading them."""
 
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Container
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput
-from innernet_tui.folders.filenames import is_hidden, ref_of
-from innernet_tui.model.pages import Ref
-from innernet_tui.text.names import name_key
+from innernet_tui.folders import ignored
+from innernet_tui.folders.filenames import is_hidden, is_page_file
 
-
-class Found(NamedTuple):
-    path: str
-    ref: Ref
+ATTACHMENT, IGNORED = "not Markdown", "ignored by git"
+# Two writes within one tick of a file system's clock leave the same stamp. Some systems count in whole seconds.
+_TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A page's file, or a folder that may hold some, which was not read."""
+    """A file, or a folder that may hold some, which was not read."""
 
     path: str
     why: str
 
 
-def identity(ref: Ref) -> Ref:
-    """Equal for names that are one page."""
-    return Ref(name_key(ref.name), ref.kind)
+@dataclass(slots=True)
+class Listing:
+    """Paths are relative, with `/`. What is `skipped` is passed over by rule, and what is `unreadable` by mishap."""
+
+    files: dict[str, os.stat_result] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    unreadable: list[Skipped] = field(default_factory=list)
+    leftovers: list[str] = field(default_factory=list)
+    unseen: set[str] = field(default_factory=set)
+
+    def leave_out(self, path: str) -> None:
+        del self.files[path]
+        self.unseen.add(path)
+
+    def covers(self, path: str) -> bool:
+        """Whether this path, or a folder above it, was passed over. Then a file that seems gone may not be."""
+        while path and path not in self.unseen:
+            path = path.rpartition("/")[0]
+        return bool(path)
 
 
-def scan(folder: Path, *, hidden: bool = False, enter: Callable[[str], bool] = bool) -> Iterator[Found | Skipped]:
-    """Paths are relative, and `enter` picks the subfolders to look in.
+class _Rule(NamedTuple):
+    parent: str
+    is_ignored: ignored.IsIgnored
+    is_from_git: bool
+
+
+def stamp_of(status: os.stat_result) -> str:
+    """Equal for as long as a file is not written."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def lasting_stamp(status: os.stat_result) -> str:
+    """The stamp to record for a file that is about to be read, or only its size if a write now might not change it."""
+    tick = _TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    return stamp_of(status) if abs(time.time_ns() - status.st_mtime_ns) > tick else str(status.st_size)
+
+
+def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> Listing:
+    """`known` files are pages whatever their names look like.
 
     No link is followed out of the folder: in someone else's repo it could name a secret.
     """
-    inside = folder.resolve()
-    waiting = [""]
+    inside, listing = folder.resolve(), Listing()
+    waiting: list[tuple[str, tuple[_Rule, ...]]] = [("", ())]
     while waiting:
-        parent = waiting.pop()
-        for entry in _entries(folder / parent):
-            path = parent + entry.name
-            is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
-            ref = None if is_folder else ref_of(path)
-            if entry.name == ".git" or not (is_folder or ref):
-                continue
-            if is_hidden(entry.name) and not hidden:
-                yield Skipped(path, "hidden (--hidden reads it)")
-            elif why := _why_unsafe(entry, is_folder, inside):
-                yield Skipped(path, why)
-            elif ref:
-                yield Found(path, ref)
-            elif enter(path):
-                waiting.append(path + "/")
+        parent, rules = waiting.pop()
+        try:
+            with os.scandir(inside / parent) as found:
+                entries = {entry.name: entry for entry in found}
+        except OSError as error:
+            if not parent:
+                raise InvalidInput(f"Cannot read the folder {folder}: {error.strerror}.") from None
+            listing.unreadable.append(Skipped(parent[:-1], f"Cannot read {parent[:-1]}: {error.strerror}."))
+            continue
+        rules = _rules_in(inside, parent, entries, rules)
+        for name, entry in sorted(entries.items()):
+            path = parent + name
+            try:
+                is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
+                if name[0] == "." and _is_tools_own(listing, parent, name):
+                    continue
+                if why := _why_skipped(entry, path, is_folder, hidden, rules, known) or _why_unsafe(
+                    entry, is_folder, inside
+                ):
+                    listing.skipped.append(Skipped(path, why))
+                elif is_folder:
+                    waiting.append((path + "/", rules))
+                else:
+                    listing.files[path] = entry.stat()
+            except OSError as error:
+                listing.unreadable.append(Skipped(path, f"Cannot read {path}: {error.strerror}."))
+    listing.unseen.update(entry.path for entry in (*listing.skipped, *listing.unreadable))
+    return listing
 
 
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(entries, key=lambda entry: entry.name)
-    except OSError as error:
-        raise InvalidInput(f"Cannot read the folder {folder}: {error.strerror}.") from None
+def _is_tools_own(listing: Listing, parent: str, name: str) -> bool:
+    if name.startswith(".innernet-") and name.endswith(".part"):
+        listing.leftovers.append(parent + name)
+    elif name.endswith(".icloud"):  # what stands in for a file that was moved to the cloud to save space
+        listing.skipped.append(Skipped(parent + name[1 : -len(".icloud")], "not downloaded from iCloud"))
+    else:
+        return name in (".git", ".gitignore")
+    return True
+
+
+def _rules_in(inside: Path, parent: str, names: Container[str], rules: tuple[_Rule, ...]) -> tuple[_Rule, ...]:
+    """Git answers for a whole repository, but not for another one inside it."""
+    if ".git" in names or (not parent and ignored.is_in_git(inside)):
+        from_git = ignored.asked_of_git(inside / parent)
+        rules = (_Rule(parent, from_git, is_from_git=True),) if from_git else ()
+    if ".gitignore" in names and not (rules and rules[0].is_from_git):
+        return (*rules, _Rule(parent, ignored.read_from(inside / parent / ".gitignore"), is_from_git=False))
+    return rules
+
+
+def _why_skipped(
+    entry: os.DirEntry[str], path: str, is_folder: bool, hidden: bool, rules: tuple[_Rule, ...], known: Container[str]
+) -> str | None:
+    is_known = path in known
+    if not (is_folder or is_known or is_page_file(entry.name)):
+        return ATTACHMENT
+    if not hidden and is_hidden(entry.name):
+        return "hidden"
+    for rule in rules:
+        if rule.is_ignored(path[len(rule.parent) :] + "/" * is_folder):
+            return IGNORED
+    if ignored.is_backup_folder(path) if is_folder else not is_known and ignored.is_copy(entry.name):
+        return "a conflict copy or backup"
+    return None
 
 
 def _why_unsafe(entry: os.DirEntry[str], is_folder: bool, inside: Path) -> str | None:

@@ -16,7 +16,9 @@ def test_the_first_import_names_the_project_and_later_ones_use_it(notes, tmp_pat
     assert "Created project my-notes" in ok("import", notes)
     (tmp_path / "more").mkdir()
     (tmp_path / "more" / "c.md").write_text("C\n")
-    assert "1 added" in ok("import", "more")
+    mixed = run("import", "more")
+    assert "1 added" in mixed.out
+    assert "looks like a different folder" in mixed.err
     assert "already matches" in ok("import", "more")
     assert [project["slug"] for project in data("projects")["projects"]] == ["my-notes"]
     assert "Wrote 2 files" in ok("export", "out")
@@ -30,8 +32,8 @@ def test_among_several_projects_one_must_be_named(notes):
 
 
 def test_a_failed_import_makes_no_store(notes, db):
-    (notes / "z.md").write_bytes(b"\xff")
-    assert "z.md" in refusal("import", notes)
+    (notes / "a" / "b.md").write_bytes(b"\xff")
+    assert "b.md" in refusal("import", notes)
     assert not db.exists()
 
 
@@ -56,3 +58,36 @@ def test_a_folder_goes_in_and_comes_out(atlas_anywhere, notes, tmp_path):
     assert data("import", notes, "--project", "second", "--prune")["removed"] == 1
     ok("export", "out", "--project", "second")
     assert files_in(tmp_path / "out") == files_in(notes)
+
+
+def test_sync_links_a_folder_and_then_needs_no_arguments(atlas_anywhere, tmp_path, monkeypatch):
+    assert "Linked" in ok("sync", "work")
+    (tmp_path / "work" / "sub").mkdir()
+    (tmp_path / "work" / "sub" / "new.md").write_text("New.\n")
+    monkeypatch.chdir(tmp_path / "work" / "sub")
+    waiting = data("status")
+    assert [(change["name"], change["status"]) for change in waiting["outgoing"]] == [("sub/new", "added")]
+    assert waiting["incoming"] == waiting["conflicts"] == []
+    assert data("sync")["outgoing"] == waiting["outgoing"]
+    assert "agrees" in ok("status")
+    ok("sync", "--unlink")
+    assert "sync DIR" in refusal("status")
+
+
+def test_an_import_links_nothing(notes, monkeypatch):
+    ok("import", notes)
+    monkeypatch.chdir(notes)
+    assert "sync DIR" in refusal("sync")
+
+
+def test_a_clash_or_a_refused_file_exits_1(notes):
+    ok("sync", notes)
+    ok("supersede", "a/b", "B", "Theirs")
+    (notes / "a" / "b.md").write_text("Mine\n")
+    for command in ("status", "sync", "import", "export"):
+        assert run(command, notes).status == 1
+    ok("export", notes, "--force")
+    (notes / "z.md").write_bytes(b"\xff")
+    for command in ("status", "sync", "import"):
+        done = run(command, notes)
+        assert (done.status, "z.md" in done.err) == (1, True)

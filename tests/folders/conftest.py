@@ -1,5 +1,12 @@
 import pytest
 
+from innernet_tui.folders.links import FolderLink
+from innernet_tui.model.branches import Resolution
+from innernet_tui.model.pages import Edit
+
+# Three facts that are far enough apart to merge.
+PRICING = "It costs $12.\n\nWe open at nine.\n\nAsk Ana.\n"
+
 
 @pytest.fixture
 def make_folder(tmp_path):
@@ -21,3 +28,20 @@ def texts(memory, branch=None):
 
 def files_in(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def link_to(backend, folder, project="notes", **options):
+    return FolderLink(str(folder.resolve()), backend.location, not backend.is_local, True, project, **options)
+
+
+def settle(memory, branch, take):
+    """Resolve every conflict of a branch one way, and merge it."""
+    if conflicts := memory.branches.diff(branch).conflicts:
+        memory.branches.resolve(branch, [Resolution(change.name, take, change.kind) for change in conflicts])
+    memory.branches.merge(branch)
+
+
+def rewrite(memory, name, old, new, branch=None):
+    page = memory.pages.read(name, branch=branch)
+    assert old in page.content
+    memory.pages.save([Edit(name, page.content.replace(old, new), base=page.version)], branch=branch)

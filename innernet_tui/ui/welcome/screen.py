@@ -18,7 +18,7 @@ from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.lists.view import ListView
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
-from innernet_tui.ui.welcome.forms import import_form, project_form
+from innernet_tui.ui.welcome.forms import import_form, is_in_git, project_form
 
 _LOGO = """\
 ╷ ╭─╮ ╭─╮ ╭─╮ ╭─╴ ╭─╮ ╭─╮ ┼─
@@ -33,6 +33,7 @@ class Way(NamedTuple):
     detail: str
 
 
+_HISTORY = Way("history", "Import this folder with its git history", "Each commit keeps its author, date and message.")
 _WAYS = (
     Way("sample", "Look around the sample", "Branches to review and merge. Gone when you quit."),
     Way("import", "Import a folder of Markdown", "Each file becomes a page."),
@@ -45,7 +46,7 @@ class Ways(ListView[Way]):
 
     @override
     def fetcher(self) -> Fetch[Way]:
-        return fixed(_WAYS)
+        return fixed((*_WAYS[:2], _HISTORY, *_WAYS[2:]) if self.has_class("in-git") else _WAYS)
 
     @override
     def heading(self, tone: str) -> StyledText:
@@ -76,6 +77,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         super().__init__()
         self._backend = backend
         self._ways = Ways()
+        self._ways.set_class(is_in_git("."), "in-git")
         self._sampling = False
 
     @override
@@ -90,7 +92,7 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._sampling
+        return not self._sampling and (action != "history" or self._ways.has_class("in-git"))
 
     def action_open(self) -> None:
         self._ways.action_open()
@@ -100,6 +102,9 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
 
     def action_import(self) -> None:
         self.app.push_screen(import_form(self.base, self._backend), self._made)
+
+    def action_history(self) -> None:
+        self.app.push_screen(import_form(self.base, self._backend, with_history=True), self._made)
 
     def _made(self, slug: str | None) -> None:
         if slug:

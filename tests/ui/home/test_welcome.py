@@ -4,6 +4,7 @@ from innernet_tui.sample import open_sample
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit.draft_files import stored_drafts
+from tests.folders.test_git_history import Repo
 from tests.ui.driver import drive
 
 WELCOME = "There is no project here yet"
@@ -52,3 +53,13 @@ async def test_the_demo_leaves_no_draft():
             await user.do("H", *"Just trying", "escape")
             await user.see("● 1 draft")
     assert not stored_drafts()
+
+
+async def test_a_folder_in_git_is_offered_its_history(app, backend, tmp_path, monkeypatch):
+    repo = Repo(tmp_path / "handbook")
+    repo.commit("Ana", "Plan the trip", {"plan.md": "Go north.\n"})
+    monkeypatch.chdir(repo.root)
+    async with app(ready=WELCOME) as user:
+        await user.see("with its git history")
+        await user.do("I", "enter")
+        await user.see("handbook ▸ trunk", "Plan the trip")

@@ -1,0 +1,66 @@
+"""What import, export, sync and status print, and how they ask."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from innernet_tui.cli import output
+from innernet_tui.cli.output import Line
+from innernet_tui.cli.session import Session
+from innernet_tui.errors import Refused
+from innernet_tui.folders.reports import Doubt, FileChange
+from innernet_tui.folders.scan import ATTACHMENT, Skipped
+from innernet_tui.text.plurals import count
+
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Name every file, also those that are skipped.")
+personal_option = click.option("--personal", is_flag=True, help="Also send a server the files marked `type: user`.")
+_MOST_NAMED = 5
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and output.is_terminal(err=True)
+
+
+def confirm(doubt: Doubt) -> None:
+    """Say it, and on a terminal stop unless the answer is yes."""
+    output.print_lines([[doubt.text]], err=True)
+    if can_ask() and not click.confirm("Go on?", err=True):
+        raise Refused("Stopped, as asked.")
+
+
+def some_of(names: Sequence[str], verbose: bool) -> str:
+    rest = 0 if verbose else max(len(names) - _MOST_NAMED, 0)
+    return ", ".join(names[: len(names) - rest]) + (f" and {rest:,} more" if rest else "")
+
+
+def conflict_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Iterator[Line]:
+    for conflict in conflicts:
+        yield [("  conflict  ", "conflict"), conflict.path, (f": {conflict.why}", "quiet")]
+    if conflicts and waits_on:
+        wait = "waits" if len(conflicts) == 1 else "wait"
+        review = (f"innernet-tui --branch {waits_on}", "strong")
+        yield [
+            f"{count(len(conflicts), 'file')} {wait} on the branch ",
+            (waits_on, "name"),
+            ". Settle it with ",
+            review,
+        ]
+
+
+def tell_passed_over(session: Session, refused: Sequence[Skipped], skipped: Sequence[Skipped], verbose: bool) -> None:
+    """Every refused file is named. Of those skipped by rule, a few are, and attachments only on request."""
+    if not session.as_json:
+        output.print_lines(([("Refused ", "error"), _with_cause(file)] for file in refused), err=True)
+    telling = [file for file in skipped if file.why != ATTACHMENT]
+    named = skipped if verbose else telling if len(telling) <= _MOST_NAMED else []
+    for file in named:
+        session.aside(f"Skipped {file.path}: {file.why}.")
+    if rest := Counter(file.why for file in skipped) - Counter(file.why for file in named):
+        counts = ", ".join(f"{number:,} {why}" for why, number in rest.most_common())
+        session.aside(f"Skipped {counts}; --verbose names them.")
+
+
+def _with_cause(file: Skipped) -> str:
+    return f"{file.path}: {file.why.removeprefix(f'{file.path} ')}".replace(": is ", ": it is ", 1)

@@ -1,0 +1,184 @@
+"""`sync` and `status` for a working folder."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from innernet_tui.cli import output
+from innernet_tui.cli.folder_lines import can_ask, confirm, conflict_lines, tell_passed_over, verbose_option
+from innernet_tui.cli.layout import short
+from innernet_tui.cli.options import branch_option, not_empty, with_session
+from innernet_tui.cli.output import Line, Status
+from innernet_tui.cli.session import Session
+from innernet_tui.connect import Target, choose_project, named_project, open_store
+from innernet_tui.errors import InnernetError, NotFound
+from innernet_tui.folders import links
+from innernet_tui.folders.links import FolderLink
+from innernet_tui.folders.reports import Doubt, FileChange
+from innernet_tui.folders.sync_folder import FolderStatus, default_branch, folder_status, refuse_removals, sync_folder
+from innernet_tui.folders.working_folder import default_slug
+from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.names import name_key
+
+_MOST_LISTED = 20
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(readable=False), callback=not_empty)
+@branch_option("Compare with this branch.")
+@verbose_option
+@with_session
+def status(session: Session, folder: str | None, branch: str | None, verbose: bool) -> int:
+    """Show what `sync` would do. Writes nothing.
+
+    With no DIR, it is the linked folder that you are in. Exits 1 if a file clashes or cannot be read.
+    """
+    link = link_for(session, folder, branch)
+    found = folder_status(session.backend, link)
+    session.answer(found, _status_lines(found, verbose, is_done=False))
+    tell_passed_over(session, found.refused, found.skipped, verbose)
+    return _exit_status(found)
+
+
+def link_for(session: Session, folder: str | None, branch: str | None, personal: bool = False) -> FolderLink:
+    """The link that the folder has or would get. It points the session at that link's memory.
+
+    Options come first, and then the folder's link. Only if DIR is given, and the link came from the environment in
+    the first place, can the environment move it.
+    """
+    kept = links.link_around(Path.cwd()) if folder is None else links.link_of(Path(folder))
+    if kept is None and folder is None:
+        raise NotFound("You are in no linked folder. Link one with `innernet-tui sync DIR`.")
+    path = Path(kept.folder if kept else folder or ".").resolve()
+    target = session.target
+    was_named = bool(target.db or target.remote)
+    if kept and not was_named:
+        in_environment = os.environ.get("INNERNET_URL") or (not kept.is_server and os.environ.get("INNERNET_DB"))
+        if folder is None or kept.was_named or not in_environment:
+            session.target = target._replace(remote=kept.location) if kept.is_server else _with_store(session, kept)
+    backend = session.backend
+    if kept and kept.location == backend.location and name_key(target.project or kept.project) == kept.project:
+        branch = branch or kept.branch
+        return kept._replace(branch=None if branch == TRUNK else branch, personal=personal or kept.personal)
+
+    project = named_project(target)
+    if project is None:
+        has_projects = backend.projects(limit=1).total
+        project = choose_project(backend, target) if has_projects else default_slug(path)
+    branch = branch or default_branch(path)
+    slug = backend.memory(project).slug
+    return FolderLink(
+        str(path),
+        backend.location,
+        not backend.is_local,
+        was_named,
+        slug,
+        None if branch == TRUNK else branch,
+        personal,
+    )
+
+
+def _with_store(session: Session, link: FolderLink) -> Target:
+    """A link keeps no password, so a database's URL is taken from the environment where that names the same one."""
+    in_environment = os.environ.get("INNERNET_DB")
+    is_same = "://" in link.location and in_environment and open_store(in_environment, "cli").location == link.location
+    return session.target._replace(db=in_environment if is_same else link.location)
+
+
+def sync_once(session: Session, link: FolderLink, message: str, yes: bool) -> FolderStatus:
+    def ask(doubt: Doubt) -> None:
+        if doubt.removes and not yes and not can_ask():
+            refuse_removals(doubt)
+        if not yes:
+            confirm(doubt)
+
+    was_linked = links.link_of(Path(link.folder)) == link
+    with output.progress("Syncing") as report:
+        synced = sync_folder(session.backend, link, message=message, ask=ask, progress=report)
+    if not was_linked and not session.as_json:
+        where = f" on {link.branch or TRUNK} ({link.location})."
+        made: list[Line] = [["Created project ", (link.project, "name"), "."]] if synced.created else []
+        output.print_lines([*made, [f"Linked {link.folder} to ", (link.project, "name"), where]])
+    return synced
+
+
+def tell_synced(session: Session, synced: FolderStatus, verbose: bool, more: dict[str, object] | None = None) -> int:
+    """`more` are further fields for `--json`."""
+    fields = {name: getattr(synced, name) for name in FolderStatus.__slots__} | (more or {})
+    session.answer(fields, _status_lines(synced, verbose, is_done=True))
+    tell_passed_over(session, synced.refused, synced.skipped, verbose)
+    return _exit_status(synced)
+
+
+def keep_in_step(session: Session, link: FolderLink, first: FolderStatus | InnernetError, verbose: bool) -> None:
+    """Say what each sync did. What goes on waiting, or failing, is said once."""
+    import threading
+
+    from innernet_tui.folders.watch import watch
+
+    session.aside(f"Watching {link.folder}. Ctrl+C stops.")
+    last = first
+    for now in watch(session.backend, link, threading.Event()):
+        if isinstance(now, InnernetError):
+            if not isinstance(last, InnernetError):
+                output.print_lines([[f"{now} Your files are safe, and will sync when it is back."]], err=True)
+        elif now.incoming or now.outgoing or _troubles(now) != _troubles(last):
+            session.aside(time.strftime("%H:%M:%S"))
+            tell_synced(session, replace(now, skipped=()), verbose)
+        last = now
+    session.aside(f"{link.folder} was unlinked, or linked anew.")
+
+
+def unlink(session: Session, folder: str | None) -> None:
+    link = links.link_around(Path.cwd()) if folder is None else links.link_of(Path(folder))
+    if link is None:
+        raise NotFound(f"{folder or 'This folder'} is not linked, so there is nothing to unlink.")
+    links.remove_link(link)
+    said: Line = [
+        f"Unlinked {link.folder} from ",
+        (link.project, "name"),
+        ". Its files and the memory stay as they are.",
+    ]
+    session.answer({"folder": link.folder, "project": link.project}, [said])
+
+
+def _troubles(status: FolderStatus | InnernetError) -> object:
+    return None if isinstance(status, InnernetError) else (status.conflicts, status.refused)
+
+
+def _exit_status(status: FolderStatus) -> int:
+    return Status.NEEDS_A_PERSON if status.conflicts or status.refused else Status.DONE
+
+
+def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterator[Line]:
+    memory: Line = [(status.project, "name"), f" on {status.branch}"]
+    if status.outgoing:
+        commit: Line = ["  ", short(status.commit)] if status.commit else []
+        yield ["Sent to " if is_done else "To send to ", *memory, ":", *commit]
+        yield from _change_lines(status.outgoing, verbose)
+    if status.incoming:
+        yield ["Received from " if is_done else "To receive from ", *memory, ":"]
+        yield from _change_lines(status.incoming, verbose)
+    if status.conflicts:
+        yield ["Left as they are:" if is_done else "To settle:"]
+        yield from conflict_lines(status.conflicts, status.waits_on)
+    if not (status.outgoing or status.incoming or status.conflicts):
+        yield ["The other files agree" if status.refused else f"{status.folder} agrees", " with ", *memory, "."]
+
+
+def _change_lines(changes: Sequence[FileChange], verbose: bool) -> Iterator[Line]:
+    """Pages that were merged are always named."""
+    shown = [change for place, change in enumerate(changes) if verbose or change.merged or place < _MOST_LISTED]
+    for change in shown:
+        word = "merged" if change.merged else "moved" if change.old_name else change.status
+        yield [
+            (f"  {word:<10}", change.status),
+            change.path,
+            (f" (was {change.old_name})" if change.old_name else "", "quiet"),
+        ]
+    if len(changes) > len(shown):
+        yield [(f"  and {len(changes) - len(shown):,} more; --verbose names them", "quiet")]

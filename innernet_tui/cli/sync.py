@@ -1,0 +1,106 @@
+"""`sync`: a working folder, a clone's queue of commits, or both."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from innernet_tui.cli.options import branch_option, message_option, not_empty, with_session
+from innernet_tui.cli.session import Session
+from innernet_tui.errors import NotFound, Unavailable
+from innernet_tui.text.plurals import count
+
+if TYPE_CHECKING:
+    from innernet_tui.repo.capture_queue import QueueReport
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(readable=False), callback=not_empty)
+@branch_option("Link DIR to this branch, which is made if need be.")
+@click.option("--watch", is_flag=True, help="Go on syncing as the folder or the memory changes.")
+@click.option("--yes", is_flag=True, help="Do not ask before removing many pages or files.")
+@click.option("--personal", is_flag=True, help="From now on, also send a server the files marked `type: user`.")
+@click.option("--unlink", is_flag=True, help="Forget the folder's link. Its files and the memory stay.")
+@message_option
+@click.option("-v", "--verbose", is_flag=True, help="Name every file, also those that are skipped.")
+@click.option("--from-hook", is_flag=True, hidden=True)
+@with_session
+def sync(
+    session: Session,
+    folder: str | None,
+    branch: str | None,
+    watch: bool,
+    yes: bool,
+    personal: bool,
+    unlink: bool,
+    message: str,
+    verbose: bool,
+    from_hook: bool,
+) -> int | None:
+    """Make a folder and the memory agree, both ways.
+
+    `sync DIR` links the folder, and fills it if it is new. A file that clashes with its page is left as it is, waits
+    on a branch, and makes this exit 1. With no DIR, it syncs the linked folder that you are in, and sends the commits
+    that wait in this clone's queue.
+    """
+    if from_hook:  # which starts it in the clone's own folder, inside the git directory
+        from innernet_tui.repo import capture_queue
+        from innernet_tui.repo.clone import Clone
+
+        capture_queue.sync_for_a_hook(Clone(Path.cwd().parent))
+        return None
+
+    from innernet_tui.cli import folder_sync
+    from innernet_tui.folders import links
+
+    if unlink:
+        folder_sync.unlink(session, folder)
+        return None
+    if folder is None and not (watch or branch or links.link_around(Path.cwd())):
+        queue = _send_queue()
+        session.answer(queue, [[_queue_line(queue)]])
+        return None
+
+    link = folder_sync.link_for(session, folder, branch, personal)
+    try:
+        synced = folder_sync.sync_once(session, link, message, yes)
+    except Unavailable as error:
+        if not watch or links.link_of(Path(link.folder)) != link:
+            raise
+        session.aside(f"{error} Your files are safe, and will sync when it is back.")
+        folder_sync.keep_in_step(session, link, error, verbose)
+        return None
+    queues = [_send_queue()] if folder is None and _is_in_a_clone() else []
+    fields = {name: getattr(queue, name) for queue in queues for name in queue.__dataclass_fields__}
+    status = folder_sync.tell_synced(session, synced, verbose, fields)
+    for queue in queues:
+        if queue.sent:
+            session.aside(_queue_line(queue))
+    if watch:
+        folder_sync.keep_in_step(session, link, synced, verbose)
+    return status
+
+
+def _is_in_a_clone() -> bool:
+    from innernet_tui.connect.link import find_root
+    from innernet_tui.connect.pin import pin_of
+
+    root = find_root()
+    return root is not None and pin_of(root) is not None
+
+
+def _send_queue() -> "QueueReport":
+    from innernet_tui.repo import capture_queue
+    from innernet_tui.repo.clone import Clone
+
+    try:
+        synced = capture_queue.sync(Clone.around(Path.cwd()))
+    except NotFound as error:
+        raise NotFound(f"{error} To sync a folder of Markdown, name it: `innernet-tui sync DIR`.") from None
+    if synced.problem:
+        raise Unavailable(f"{synced.problem} The queue holds {count(synced.waiting, 'commit')}.")
+    return synced
+
+
+def _queue_line(synced: "QueueReport") -> str:
+    return f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."

@@ -1,0 +1,152 @@
+"""Finding the text that a file came from, and the page that it belongs to."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from innernet_tui.engine.branches.held import PendingView
+from innernet_tui.engine.folders.waiting import Waiting
+from innernet_tui.engine.store import chains, commits, contents, sent_files
+from innernet_tui.engine.store.records import State, kind_of, slot_of
+from innernet_tui.engine.store.sent_files import SentRow
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.folders import Base, RememberedFile, Sender, SentFile
+from innernet_tui.model.pages import TRUNK
+
+
+class Origin(NamedTuple):
+    """`page` is None if there is none now, and `lineage` is then that of the last one, or 0.
+
+    `row` is the memory's record of the file, if the base is from there. `is_own` if the folder's record gave it.
+    """
+
+    base: Base | None
+    page: State | None
+    lineage: int
+    row: SentRow | None = None
+    is_own: bool = False
+    is_guess: bool = False
+
+
+class EarlierVersion(NamedTuple):
+    """A text that a page had, from commit `written` until commit `replaced`."""
+
+    written: int
+    replaced: int
+    replaced_at: int
+
+
+class Bases:
+    """In order of trust: the folder's own record, the last import's, and for a page from before either was kept, the
+    last commit that reads as an import.
+    """
+
+    def __init__(self, view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFile]) -> None:
+        self._view, self._tx, self._waiting = view, view.tx, waiting
+        names = {
+            (name, file.kind) for file in files for name in (file.name, file.base.name if file.base else file.name)
+        }
+        self.pages = view.get_many({slot_of(*name) for name in names})
+        waited = sent_files.of_paths(
+            self._tx, sender.folder, {file.old_path or file.path for file in files if file.waits}
+        )
+        self._own_rows = {row.path: row for row in waited}
+
+        # To a folder that already syncs, a file with no record is new, whatever was once imported under its name.
+        self._asks_imports = sender.purpose != "sync" or sender.is_new
+        unknown = [slot_of(file.name, file.kind) for file in files if file.base is None and self._asks_imports]
+        lineages = [self.pages[slot].lineage for slot in unknown if slot in self.pages]
+        self._by_slot = {row.slot: row for row in last_imports(view, sent_files.of_slots(self._tx, unknown))}
+        self._by_page = {row.page: row for row in last_imports(view, sent_files.of_pages(self._tx, lineages))}
+
+    def origin(self, file: SentFile) -> Origin:
+        slot = slot_of(file.name, file.kind)
+        there = self.pages.get(slot)
+        row = self._own_rows.get(file.old_path or file.path) if file.waits else None
+        is_own, is_guess = bool(row or file.base), False
+        if not is_own:
+            row = self._by_slot.get(slot)
+            if there and not (row and row.version):
+                row = self._by_page.get(there.lineage, row)
+        base = self._waiting.base_of(row) if row else file.base
+        if base is None and row is None and self._asks_imports:
+            lineage = there.lineage if there else self._view.last_lineage(slot)
+            base = self._old_imports.get(lineage) if lineage else None
+            is_guess = base is not None
+        base = base and self._on_this_branch(base, file)
+        if base is None:
+            lineage = there.lineage if there else self._view.last_lineage(slot) or 0
+            return Origin(None, there, lineage, row)
+        page = self._page_of(base, file)
+        return Origin(base, page, page.lineage if page else base.page, row, is_own, is_guess)
+
+    def earlier(self, lineage: int, version: str) -> EarlierVersion | None:
+        """The last time that the page had this text."""
+        if not lineage or not contents.holds(self._tx, version):
+            return None
+        replaced = self._view.upto
+        for revision in self._view.revisions(lineage):
+            if revision.version == version:
+                return EarlierVersion(
+                    revision.serial, replaced, commits.with_serials(self._tx, [replaced])[0].created_at
+                )
+            replaced = revision.serial
+        return None
+
+    def _page_of(self, base: Base, file: SentFile) -> State | None:
+        """The page follows its renames. If it was removed, another may have taken its name."""
+        slot = slot_of(base.name, file.kind)
+        there = self.pages.get(slot) or self._view.get(slot)
+        if there and there.lineage == base.page:
+            return there
+        found = self._view.find(base.page) if base.page else None
+        return found if found and kind_of(found.slot) == file.kind else there
+
+    def _on_this_branch(self, base: Base, file: SentFile) -> Base | None:
+        """What a file has from another branch that is not merged is new here, so its base is trunk's from before."""
+        if base.branch in (TRUNK, self._view.chain.name):
+            return base
+        other = chains.named(self._tx, base.branch)
+        if other and other.status == "active" and isinstance(self._view, PendingView):
+            return base  # this writer's own branch, which they read as part of trunk
+        point = min(base.point, other.fork) if other else 0
+        if other and other.status == "merged":
+            return base._replace(point=point, branch=TRUNK)
+        shared = View(self._tx, self._tx.trunk, point).find(base.page)
+        return shared and Base(shared.name, shared.version, shared.lineage, point, min(base.received, point), TRUNK)
+
+    @cached_property
+    def _old_imports(self) -> dict[int, Base]:
+        return {base.page: base for _, base in old_imports(self._view)}
+
+
+def last_imports(view: View, rows: Iterable[SentRow]) -> list[SentRow]:
+    """The rows of imports that count on this branch. Where several are about one file, the last one counts."""
+    counted = [row for row in rows if row.purpose == "import" and row.branch in (TRUNK, view.chain.name)]
+    return sorted(counted, key=lambda row: (row.branch != TRUNK, row.number, row.version is not None))
+
+
+def old_imports(view: View) -> list[tuple[str, Base]]:
+    """What commits with an import's own message wrote, oldest first, each after its slot."""
+    found = []
+    for chain, upto in reversed(view.layers):
+        rows = view.tx.sql.all(
+            """SELECT w.slot, w.name, w.version, w.lineage, w.serial FROM changes w
+            WHERE w.project_id = ? AND w.version IS NOT NULL AND w.serial IN (
+                SELECT serial FROM commits WHERE project_id = ? AND chain_id + 0 = ? AND serial <= ?
+                AND action = 'save' AND substr(message, 1, 7) = 'Import '
+            ) ORDER BY w.serial""",
+            (view.tx.project, view.tx.project, chain.id, upto),
+        )
+        found += [(row[0], Base(row[1], row[2].hex(), row[3], row[4], row[4], chain.name)) for row in rows]
+    return found
+
+
+def imported_files(view: View, waiting: Waiting) -> tuple[RememberedFile, ...]:
+    by_page = {
+        base.page: RememberedFile(base.name + (".node.json" if kind_of(slot) == "node" else ".md"), base)
+        for slot, base in old_imports(view)
+    }
+    for row in last_imports(view, sent_files.of_imports(view.tx)):
+        by_page[row.page] = RememberedFile(row.path, waiting.base_of(row), None, row.number)
+    return tuple(file for file in by_page.values() if file.base)

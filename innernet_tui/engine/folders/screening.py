@@ -1,0 +1,72 @@
+"""What a file must pass before it is compared. A file that fails is refused by itself, and the rest go on."""
+
+from dataclasses import replace
+
+from innernet_tui.engine.folders.bases import Origin
+from innernet_tui.engine.folders.marks import last_redaction
+from innernet_tui.engine.pages.save import stored_form
+from innernet_tui.engine.store import contents, sent_files
+from innernet_tui.engine.store.records import digest
+from innernet_tui.engine.store.views import View
+from innernet_tui.errors import InvalidInput
+from innernet_tui.model.folders import Base, Sender, SentFile
+from innernet_tui.text.names import clean_page_name
+from innernet_tui.text.secret_check import refuse_secrets
+
+
+class Screening:
+    def __init__(self, view: View, sender: Sender) -> None:
+        self._view, self._tx, self._sender = view, view.tx, sender
+        self._redacted_at = last_redaction(view.tx)
+
+    def passed(self, file: SentFile, origin: Origin) -> tuple[SentFile, Origin]:
+        """The file with its text as it may be stored. Raises `InvalidInput`."""
+        if clean_page_name(file.name, "file's name") != file.name:
+            raise InvalidInput(f"The name of {file.path} has spaces at an end, or is not in composed form. Rename it.")
+        if self._redacted_at and origin.base and not contents.holds(self._tx, origin.base.version):
+            origin = origin._replace(base=self._as_redacted(origin.base, file))
+        if file.content is None:
+            return file, origin
+        text = stored_form(file.content, file.name, file.kind)
+        if self._redacted_at:
+            text = self._without_redacted(text, file, origin)
+        page = origin.page
+        refuse_secrets(file.path, "the file's name", lambda: [page.name] if page else [])
+        refuse_secrets(text, file.path, lambda: [contents.read(self._tx, page.version)] if page else [])
+        return replace(file, content=text), origin
+
+    def _as_redacted(self, base: Base, file: SentFile) -> Base | None:
+        """A redaction gave this text another version. Its commit's number and the memory's own rows still find it."""
+        for row in reversed(sent_files.of_paths(self._tx, self._sender.folder, [file.old_path or file.path])):
+            if row.version and (row.point, row.received) == (base.point, base.received):
+                return base._replace(version=row.version)
+        then = View(self._tx, self._view.chain, base.point).find(base.page)
+        return then and base._replace(version=then.version)
+
+    def _without_redacted(self, text: str, file: SentFile, origin: Origin) -> str:
+        """Nothing is kept of a redacted text, so it is known only by standing where a page has the mark."""
+        from innernet_tui.text.redaction import REDACTED, follow_redaction
+
+        base, page, row = origin.base, origin.page, origin.row
+        if page and digest(text.encode()) == page.version:
+            return text
+        if not (origin.is_own and base and base.received >= self._redacted_at):
+            # The file is from before, and may hold the text wherever its base, or what waits of it, has the mark.
+            came_from = [base.version if base else page and page.version, row and row.waiting]
+            sources = [contents.read(self._tx, version) for version in came_from if version]
+            for source in (*sources, *([contents.read(self._tx, page.version)] if page else [])):
+                text = follow_redaction(text, source)
+            if any(text.count(REDACTED) < source.count(REDACTED) for source in sources):
+                raise InvalidInput(
+                    f"{file.path} may still hold text that was redacted from its page. "
+                    f"Write {REDACTED} in the file wherever the page has it, and run this again."
+                )
+        # An old version can come back at any time, as by `git checkout`.
+        for version in {revision.version for revision in self._view.revisions(origin.lineage)}:
+            past = contents.read(self._tx, version) if version else ""
+            if REDACTED in past and text != past and follow_redaction(text, past) == past:
+                raise InvalidInput(
+                    f"{file.path} is a version of its page with other text in place of {REDACTED}, so it may be what "
+                    "was redacted. Take that out or, if it is something else, make this change in the app."
+                )
+        return text

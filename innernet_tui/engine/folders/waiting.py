@@ -1,0 +1,168 @@
+"""The one branch where a folder's clashes wait for the resolver.
+
+A file waits for as long as its page is in that branch's diff. Once it is merged, dropped or resolved to trunk's side,
+someone has seen the file's text, and it becomes the file's base: so whatever they chose stays chosen.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+from innernet_tui.engine.branches.local_branches import set_status
+from innernet_tui.engine.branches.rearranging import Rearrangement
+from innernet_tui.engine.branches.three_way import branch_deltas, pages_of
+from innernet_tui.engine.pages import save
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import chains, contents, fork_points, sent_files
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.fork_points import PageSides
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State, kind_of, slot_of
+from innernet_tui.engine.store.sent_files import SENT_FILES, SentRow
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.folders import Base, Sender
+from innernet_tui.text.names import slugify
+
+_GENESIS = 1  # as a fork point: the page did not exist
+
+
+class Clash(NamedTuple):
+    """A file's text for a page, or None if it was removed. If not `is_conflict`, it may merge cleanly."""
+
+    slot: str
+    name: str
+    lineage: int
+    text: str | None
+    base: Base | None
+    is_conflict: bool
+
+
+class Waiting:
+    """It answers as of the start of a send, whatever that send then does."""
+
+    def __init__(self, tx: Tx, sender: Sender) -> None:
+        self._tx, self._sender = tx, sender
+        self._changed: dict[str, list[PageSides]] = {}
+        self.branch = sender.waits_on
+
+    def is_ours(self, row: SentRow) -> bool:
+        return row.folder == self._sender.folder
+
+    def holds(self, row: SentRow) -> bool:
+        return self._page(row) is not None
+
+    def is_being_resolved(self, row: SentRow) -> bool:
+        """Whether someone has written to the page on the branch. The file's next text must not replace their work."""
+        page = self._page(row)
+        return page is not None and (page.branch and page.branch.version) != row.waiting
+
+    def base_of(self, row: SentRow) -> Base | None:
+        return row.base(row.waiting if row.waits_on and not self.holds(row) else row.version)
+
+    def join(self, rows: Sequence[SentRow], author: str) -> None:
+        """Each fresh checkout of a script is a new folder, and uses the branch where the last one's files wait."""
+        for row in rows:
+            if self.holds(row) and (self.is_ours(row) or (self._sender.is_new and row.sender == author)):
+                self.branch = row.waits_on
+
+    def withdraw(self, scope: Scope, rows: Sequence[SentRow]) -> None:
+        """A branch that is left with nothing to review is parked until the next clash."""
+        branch = self._open(scope, self.branch) if rows else None
+        if branch is None:
+            return
+        touched = fork_points.touched(self._tx, branch)
+        moves = Rearrangement(self._tx, branch, touched)
+        pages = [page for page in touched if any(_is_about(page, row) for row in rows)]
+        for page in pages:
+            moves.take_out(page.branch)
+        for page in pages:
+            moves.pin_at(page.lineage, self._tx.trunk.head)
+            moves.put(page.trunk)
+        names = save.named_briefly([row.name for row in rows])
+        branch = moves.commit(scope, "save", f"Withdraw {names}, which {self._sender.title} has put right")
+        if not branch_deltas(self._tx, branch):
+            set_status(scope, self._tx, branch, "park")
+
+    def place(self, scope: Scope, target: View, clashes: Sequence[Clash]) -> None:
+        if not clashes:
+            return
+        tx = self._tx
+        branch = self._open(scope, self.branch) or self._fork(scope)
+        self.branch = branch.name
+        clashes = [clash._replace(lineage=clash.lineage or tx.new_lineage()) for clash in clashes]
+        slots = [clash.slot for clash in clashes]
+        moves = Rearrangement(tx, branch, fork_points.touched(tx, branch, slots))
+        for page in View(tx, branch).find_many(clash.lineage for clash in clashes).values():
+            moves.take_out(page)
+        for clash in clashes:
+            moves.put(self._state(clash))
+        for clash in clashes:
+            moves.pin_at(clash.lineage, self._fork_point(target, clash))
+        names = save.named_briefly([clash.name for clash in clashes])
+        moves.commit(scope, "save", f"Keep the text of {names} from {self._sender.title}")
+
+        # Another folder's text that this has replaced was never reviewed, so that folder must send it again.
+        others = [
+            row for row in sent_files.of_slots(tx, slots) if row.waits_on == branch.name and not self.is_ours(row)
+        ]
+        SENT_FILES.put(tx, *(row._replace(waits_on=None, waiting=None) for row in others))
+
+    def _page(self, row: SentRow) -> PageSides | None:
+        """The row's page, if its branch still has a change to it."""
+        if row.waits_on is None:
+            return None
+        if row.waits_on not in self._changed:
+            branch = chains.named(self._tx, row.waits_on)
+            self._changed[row.waits_on] = pages_of(branch_deltas(self._tx, branch)) if branch else []
+        return next((page for page in self._changed[row.waits_on] if _is_about(page, row)), None)
+
+    def _open(self, scope: Scope, name: str | None) -> Chain | None:
+        branch = chains.named(self._tx, name) if name else None
+        if branch is None or branch.status not in ("active", "parked"):
+            return None
+        return set_status(scope, self._tx, branch, "revive")
+
+    def _fork(self, scope: Scope) -> Chain:
+        tx, stem = self._tx, slugify(f"folder {self._sender.title[:60]}")
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        name = next(name for name in names if chains.named(tx, name) is None)
+        summary = f"Files of {self._sender.title} that need a look"
+        return scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": summary})
+
+    def _state(self, clash: Clash) -> State | None:
+        if clash.text is None:
+            return None
+        version = contents.add(self._tx, clash.text, clash.base and clash.base.version)
+        return State(clash.slot, clash.name, version, clash.lineage)
+
+    def _fork_point(self, target: View, clash: Clash) -> int:
+        """The commit at which trunk had the file's base, so that the resolver shows what each side changed.
+
+        A base that was merged on its way in was never on trunk, and the last text that both had stands in. If the
+        clash would not show from there, the page has no fork point, and the resolver compares the two whole texts.
+        """
+        trunk, base = View(self._tx, self._tx.trunk), clash.base
+
+        if base is None:
+            return _GENESIS
+        had_it = (revision.serial for revision in trunk.revisions(clash.lineage) if revision.version == base.version)
+        point = next(had_it, None) or max(min(base.point, target.chain.fork or trunk.upto), _GENESIS)
+        then, now = View(self._tx, trunk.chain, point).find(clash.lineage), trunk.find(clash.lineage)
+        sent = self._state(clash)
+        shown = {state.version for state in (now, sent) if state}
+        if not (now and sent):
+            if then and (target.chain.fork or then.version not in shown):
+                return point
+            # A removal shows only against some version, so any other will do.
+            others = (one for one in trunk.revisions(clash.lineage) if one.version and one.version not in shown)
+            return next((one.serial for one in others), point)
+        is_meant_clean = target.chain.fork or not clash.is_conflict
+        is_hidden = then and (then.version == sent.version or (then.version == now.version and not is_meant_clean))
+        return _GENESIS if is_hidden else point
+
+
+def _is_about(page: PageSides, row: SentRow) -> bool:
+    """A file that has never had a page is known only by its name."""
+    if row.page:
+        return row.page in (page.lineage, page.branch and page.branch.lineage)
+    return page.branch is not None and page.branch.slot == slot_of(row.name, kind_of(row.slot))

@@ -1,0 +1,59 @@
+"""Reading a page's file, and giving new text the form in which that file was saved."""
+
+import re
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from innernet_tui.folders.limited_read import read_bytes
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.pages import Kind
+from innernet_tui.text.decoding import decode, decode_with_format, normalise
+
+_VERSION_DIGITS = 40
+_PERSONAL = r"""(?m)^[ \t]*type: *["']?user["']? *$"""
+
+
+class FileText(NamedTuple):
+    """`text` is as a memory would store it, and `version` is what it would call it."""
+
+    data: bytes
+    text: str
+    version: str
+
+
+def read_text(folder: Path, path: str, kind: Kind) -> FileText:
+    """Raises `InvalidInput`, which names the file."""
+    return text_of(read_bytes(folder / path, path, PAGE_BYTES), path, kind)
+
+
+def text_of(data: bytes, path: str, kind: Kind) -> FileText:
+    text = normalise(decode(data, path), path, PAGE_BYTES)
+    if kind == "node":
+        from innernet_tui.text.nodes import canonical_node
+
+        text = canonical_node(text, path)
+    return FileText(data, text, sha256(text.encode()).hexdigest()[:_VERSION_DIGITS])
+
+
+def is_personal(text: str) -> bool:
+    """Claude Code marks what it remembers about its user, not about the project, with `type: user`."""
+    from innernet_tui.text.markdown.front_matter import front_matter_end
+
+    return "user" in text and re.search(_PERSONAL, text[: front_matter_end(text)]) is not None
+
+
+def saved_like(old: bytes, text: str) -> bytes:
+    """`text` in the encoding and line ends of `old`. Where those were mixed, each line that stays keeps its own."""
+    before, form = decode_with_format(old)
+    if form.line_end:
+        return form.encode(text)
+    from innernet_tui.text.diff import hunks
+
+    ended = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", before)
+    plain = [line.replace("\r\n", "\n").replace("\r", "\n") for line in ended]
+    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    for old_start, old_end, new_start, new_end in reversed(hunks(plain, lines)):
+        end = "\r\n" if ended[min(old_start, len(ended) - 1)].endswith("\r\n") else "\n"
+        ended[old_start:old_end] = [line.replace("\n", end) for line in lines[new_start:new_end]]
+    return form.encode("".join(ended))

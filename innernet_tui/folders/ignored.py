@@ -1,0 +1,66 @@
+"""What git ignores in a folder, and the copies that sync tools and editors leave beside a file."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+_COPY = (
+    r"\.sync-conflict-\d"  # Syncthing
+    r"|(?i:\([^/]*\b(?:conflicted copy|case conflict|selective sync conflict)\b[^/]*\))"  # Dropbox, Nextcloud, Obsidian
+    r"|(?i:[_ .(-]conflict(?:ed)?[ _-]+\(?\d{4})|\(SFConflict |\[(?i:conflict(?:ed)?)[ \d]*\]|\(conflicted[ \d]*\)"
+    r"|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+\."  # git mergetool
+    r"|(?i:\.(?:bak|backup|orig)\.(?:md|mdx|markdown|node\.json)$)|^~\$"
+)
+_BACKUP_FOLDERS = ("logseq/bak", "logseq/version-files", "__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN")
+# Inside a git hook these name the hook's repository, which may not be the folder's.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY")
+
+# Takes a path below the folder, which ends in "/" for a folder.
+IsIgnored = Callable[[str], bool]
+
+
+def is_copy(filename: str) -> bool:
+    return re.search(_COPY, filename) is not None
+
+
+def is_backup_folder(path: str) -> bool:
+    return f"/{path}".endswith(tuple(f"/{name}" for name in _BACKUP_FOLDERS))
+
+
+def is_in_git(folder: Path) -> bool:
+    return any(os.path.lexists(place / ".git") for place in (folder, *folder.parents))
+
+
+def git_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
+def asked_of_git(folder: Path) -> IsIgnored | None:
+    """None if git is missing or will not read this repository."""
+    import subprocess
+
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    try:
+        # A repository's own settings must not start a program.
+        command = ("git", "-c", "core.fsmonitor=false", "-C", str(folder), *listing)
+        done = subprocess.run(command, capture_output=True, env=git_environment(), check=False)
+    except OSError:
+        return None
+    ignored = set(os.fsdecode(done.stdout).split("\0"))
+    # Whoever names a folder that git ignores as a whole, such as `build/docs`, means its files.
+    return None if done.returncode or "./" in ignored else ignored.__contains__
+
+
+def read_from(gitignore: Path) -> IsIgnored:
+    """One `.gitignore`, for where git cannot be asked."""
+    from pathspec import GitIgnoreSpec
+
+    from innernet_tui.errors import InvalidInput
+    from innernet_tui.text.decoding import decode_with_format
+
+    try:
+        lines = decode_with_format(gitignore.read_bytes(), "surrogateescape")[0].splitlines()
+        return GitIgnoreSpec.from_lines(lines).match_file
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"Cannot use {gitignore}: {error}. Mend it, so that what it lists stays out.") from None

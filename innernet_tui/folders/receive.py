@@ -1,0 +1,174 @@
+"""Writing the memory's text into files, so that a kill at any moment leaves each file and its record in step.
+
+Each text is first written to a hidden part beside its file. The record then lists the parts, and only then do they
+take their files' places. So after a kill, a part that is still there says that its file is the old one.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from innernet_tui.errors import InnernetError, InvalidInput
+from innernet_tui.folders.file_text import read_text, saved_like
+from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.incoming import Delivery, Incoming
+from innernet_tui.folders.record import Arrival, FileRecord
+from innernet_tui.folders.scan import Skipped, lasting_stamp
+from innernet_tui.folders.working_folder import Progress, WorkingFolder
+from innernet_tui.model.folders import Base, FolderView
+from innernet_tui.model.pages import Ref
+
+_PAGES_A_CALL = 50
+
+
+class _Prepared(NamedTuple):
+    delivery: Delivery
+    arrival: Arrival
+    written: os.stat_result
+
+
+def receive(work: WorkingFolder, view: FolderView, plan: Incoming, progress: Progress | None = None) -> Incoming:
+    """Carry out the plan, and return what was done. A file that has changed since it was read is left."""
+    kept, done = work.record, Incoming(left=list(plan.left), blocked=list(plan.blocked), matching=plan.matching)
+    _clear_leftovers(work)
+    for path, page in plan.matching.items():
+        base = kept.files[path].base
+        if base.page != page.page or base.branch not in (view.branch, "trunk"):
+            kept.files[path] = kept.files[path]._replace(base=_base_of(page.name, page.version, page.page, view))
+
+    prepared = list(_prepare(work, view, plan.deliveries, done, progress))
+    if prepared:
+        kept.mark, kept.agreed_at = view.mark, ""
+        kept.arriving = {one.delivery.path: one.arrival for one in prepared}
+        work.save()
+    unused = [one for one in prepared if not _put_in_place(work, one, done)]
+    targets = {delivery.path for delivery in plan.deliveries}
+    moved = [one.old_path for one in done.deliveries if one.old_path and one.old_path not in targets]
+    for path in moved:
+        _remove(work, path, done)
+    done.removals = [path for path in plan.removals if _remove(work, path, done)]
+
+    kept.arriving, kept.mark = {}, view.mark
+    kept.agreed_at = "" if done.left or done.blocked or view.is_held else view.commit
+    work.save()
+    for one in unused:
+        (work.folder / one.arrival.part).unlink(missing_ok=True)
+    return done
+
+
+def _base_of(name: str, version: str, lineage: int, view: FolderView) -> Base:
+    return Base(name, version, lineage, view.point, view.point, view.branch)
+
+
+def _clear_leftovers(work: WorkingFolder) -> None:
+    if parts := [part for part in work.listing.leftovers if f".innernet-{work.record.id}-" in part]:
+        work.save()  # first, as the record on disk may still tell by them which files are old
+        for part in parts:
+            with suppress(OSError):
+                (work.folder / part).unlink()
+
+
+def _prepare(
+    work: WorkingFolder, view: FolderView, deliveries: Sequence[Delivery], done: Incoming, progress: Progress | None
+) -> Iterator[_Prepared]:
+    if deliveries:
+        work.save()  # the parts are named after the folder's id, which must outlast a kill for them to be cleared
+    at = None if view.is_held else view.commit  # one commit keeps the files consistent while others write
+    for start in range(0, len(deliveries), _PAGES_A_CALL):
+        some = deliveries[start : start + _PAGES_A_CALL]
+        pages = work.memory.pages.read_many([Ref(one.page.name, one.page.kind) for one in some], at=at)
+        for delivery, page in zip(some, pages, strict=True):
+            parent = delivery.path[: delivery.path.rfind("/") + 1]
+            part = f"{parent}.innernet-{work.record.id}-{os.urandom(4).hex()}.part"
+            # A rename is news until the file has followed it, and one that is passed over stays where it is.
+            stays = delivery.old_path == delivery.path and work.listing.covers(delivery.path)
+            name = work.record.files[delivery.path].base.name if stays else page.name
+            try:
+                written = _write_part(work.folder, part, delivery.old_path, page.content)
+            except OSError as error:
+                done.blocked.append(Skipped(delivery.path, f"Cannot write {delivery.path}: {error.strerror}."))
+            else:
+                yield _Prepared(
+                    delivery, Arrival(part, _base_of(name, page.version, delivery.page.page, view)), written
+                )
+        if progress:
+            progress(start + len(some), len(deliveries))
+
+
+def _write_part(folder: Path, part: str, old_path: str | None, text: str) -> os.stat_result:
+    data, file = text.encode(), folder / part
+    with suppress(OSError, ValueError, InnernetError):  # then the old file is gone or changed, and is found to be so
+        data = saved_like((folder / old_path).read_bytes(), text) if old_path else data
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with file.open("xb") as stream:
+            if old_path:
+                with suppress(OSError):
+                    shutil.copymode(folder / old_path, file)
+            stream.write(data)
+        return file.stat()
+    except OSError:
+        with suppress(OSError):
+            file.unlink()
+        raise
+
+
+def _put_in_place(work: WorkingFolder, prepared: _Prepared, done: Incoming) -> bool:
+    (path, _, old_path), (part, base), written = prepared
+    file = work.folder / path
+    try:
+        if old_path and old_path != path and identity(page_at(old_path)) == identity(page_at(path)):
+            _change_case(work, old_path, path)
+        was = work.record.files.get(path)
+        is_free = _is_as_recorded(work, path) if os.path.lexists(file) else was is None
+        if not is_free:
+            done.left.append(path)
+            return False
+        (work.folder / part).replace(file)
+        status = file.stat()
+    except OSError as error:
+        done.blocked.append(Skipped(path, f"Cannot write {path}: {error.strerror}."))
+        return False
+    is_ours = (status.st_size, status.st_mtime_ns) == (written.st_size, written.st_mtime_ns)
+    work.record.files[path] = FileRecord(base, base.version, lasting_stamp(status) if is_ours else "")
+    done.deliveries.append(prepared.delivery)
+    return True
+
+
+def _change_case(work: WorkingFolder, old_path: str, path: str) -> None:
+    """Where letter case does not count, the two paths are one file: it cannot be written and then removed."""
+    old, new = work.folder / old_path, work.folder / path
+    if old_path in work.record.files and (not os.path.lexists(new) or old.samefile(new)):
+        old.rename(new)
+        work.record.files[path] = work.record.files.pop(old_path)
+
+
+def _is_as_recorded(work: WorkingFolder, path: str) -> bool:
+    """Asked at the last moment, and of the file's own bytes."""
+    entry, file = work.record.files.get(path), work.folder / path
+    try:
+        text = read_text(work.folder, path, page_at(path).kind)
+        return entry is not None and text.version == entry.version and file.read_bytes() == text.data
+    except (InvalidInput, OSError):
+        return False
+
+
+def _remove(work: WorkingFolder, path: str, done: Incoming) -> bool:
+    if path not in work.record.files:
+        return False
+    if not _is_as_recorded(work, path):
+        done.left.append(path)
+        return False
+    try:
+        (work.folder / path).unlink()
+    except OSError as error:
+        done.blocked.append(Skipped(path, f"Cannot remove {path}: {error.strerror}."))
+        return False
+    del work.record.files[path]
+    with suppress(OSError):  # as git does, take away the folders that this has emptied
+        for parent in Path(path).parents[:-1]:
+            (work.folder / parent).rmdir()
+    return True

@@ -1,0 +1,132 @@
+"""A folder's record: what each file came from. It is kept outside the folder, for each store and project."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.model.folders import Base
+
+_LOCK_SECONDS = 30
+
+
+class FileRecord(NamedTuple):
+    """A file is untouched while its text has `version`. With `stamp` unchanged, it need not be read to know that."""
+
+    base: Base
+    version: str
+    stamp: str = ""
+
+
+class Arrival(NamedTuple):
+    """A file that is being written. For as long as its `part` is still beside it, it has not been replaced."""
+
+    part: str
+    base: Base
+
+
+@dataclass(slots=True)
+class FolderRecord:
+    """`mark` and `number` are from the memory's last answer, and `met` is the `number` of its first.
+
+    `agreed_at` is a commit that the files were wholly brought up to.
+    """
+
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    mark: str = ""
+    number: int = 0
+    met: int = 0
+    agreed_at: str = ""
+    has_synced: bool = False
+    waits_on: str | None = None
+    waiting: set[str] = field(default_factory=set)
+    files: dict[str, FileRecord] = field(default_factory=dict)
+    arriving: dict[str, Arrival] = field(default_factory=dict)
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("innernet-tui", appauthor=False) / "folders"
+
+
+def state_of(folder: Path) -> Path:
+    """Where everything about one folder is kept."""
+    return state_folder() / _short_hash(os.path.normcase(folder.resolve()))
+
+
+def record_path(folder: Path, location: str, slug: str) -> Path:
+    return state_of(folder) / f"{_short_hash(f'{location} {slug}')}.json"
+
+
+def load(path: Path) -> tuple[FolderRecord, str]:
+    """The record and its text. One that is missing or damaged is new, so no file counts as removed or untouched."""
+    try:
+        text = path.read_text("ascii")
+        kept: dict[str, Any] = json.loads(text)
+        kept["waiting"] = set(kept["waiting"])
+        kept["files"] = {name: FileRecord(Base(*base), *rest) for name, (base, *rest) in kept["files"].items()}
+        kept["arriving"] = {name: Arrival(part, Base(*base)) for name, (part, base) in kept["arriving"].items()}
+        return FolderRecord(**kept), text
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        return FolderRecord(), ""
+
+
+def store(path: Path, record: FolderRecord, stored: str) -> str:
+    """Write the record unless its text is what is `stored`, and return that text."""
+    kept = {name: getattr(record, name) for name in FolderRecord.__slots__} | {"waiting": sorted(record.waiting)}
+    text = json.dumps(kept, separators=(",", ":"))
+    if text != stored:
+        write_state(path, text)
+    return text
+
+
+def write_state(path: Path, text: str) -> None:
+    from innernet_tui.folders.atomic_write import replacing
+
+    _make_parent(path)
+    with replacing(path, durable=True) as stream:
+        stream.write(text.encode())
+
+
+@contextmanager
+def locked(path: Path, folder: Path) -> Iterator[None]:
+    """One run at a time works on a folder. The system frees the lock if its holder is killed."""
+    from filelock import FileLock, Timeout
+
+    _make_parent(path)
+    lock = FileLock(path.with_name("lock"))
+    try:
+        lock.acquire(timeout=_LOCK_SECONDS)
+    except Timeout:
+        raise Unavailable(
+            f"Another import, export or sync is at work in {folder}. Try again when it is done."
+        ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _make_parent(path: Path) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> InnernetError:
+    return InnernetError(
+        f"Cannot keep the folder's record in {path.parent}: {error.strerror}. Set XDG_STATE_HOME to a writable folder."
+    )
+
+
+def _short_hash(text: str) -> str:
+    return sha256(os.fsencode(text)).hexdigest()[:20]

@@ -1,0 +1,77 @@
+"""What import, export and sync have to say about single files, and the questions that they ask first."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.working_folder import WorkingFolder
+from innernet_tui.model.changes import Change, ChangeStatus
+from innernet_tui.model.folders import FileOutcome, FileResult, ListedPage
+from innernet_tui.model.pages import Ref
+from innernet_tui.text.plurals import count
+
+_STATUSES: dict[FileResult, ChangeStatus] = {
+    "added": "added",
+    "modified": "modified",
+    "merged": "modified",
+    "removed": "removed",
+    "waits": "conflict",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange(Change):
+    """A change to a page, and its file. `merged` if both had changed, and `why` says what makes it wait."""
+
+    path: str = ""
+    merged: bool = False
+    why: str = ""
+
+
+class Doubt(NamedTuple):
+    """Something to ask before going on. With nobody to ask, a removal is refused, and anything else is only said."""
+
+    text: str
+    removes: bool
+
+
+# Returns to go on, and raises to stop.
+Ask = Callable[[Doubt], None]
+
+
+def changes_of(outcomes: Iterable[FileOutcome], *results: FileResult) -> tuple[FileChange, ...]:
+    return tuple(
+        FileChange(
+            one.name,
+            one.kind,
+            _STATUSES[one.result],
+            one.old_name,
+            path=one.path,
+            merged=one.result == "merged",
+            why=one.why,
+        )
+        for one in outcomes
+        if one.result in results
+    )
+
+
+def is_most(removed: int, total: int) -> bool:
+    return removed > 10 and 3 * removed > total
+
+
+def doubt_if_unrelated(work: WorkingFolder, pages: Sequence[ListedPage], ask: Ask) -> None:
+    """A folder that the project has never met, and that has hardly any of its pages, may be meant for another."""
+    if work.record.mark or not pages or not work.listing.files:
+        return
+    held = {identity(page_at(path)) for path in work.listing.files}
+    shared = [page.name for page in pages if identity(Ref(page.name, page.kind)) in held]
+    # A README in common does not make it the same folder.
+    telling = [name for name in shared if name.lower() not in ("readme", "index")]
+    if 10 * len(telling) < min(len(held), len(pages)) and len(shared) < min(len(held), len(pages)):
+        slug = work.memory.slug
+        text = (
+            f"{work.folder} looks like a different folder: the project {slug} already exists, and has {len(shared):,} "
+            f"of its {count(len(held), 'file')}. This mixes them into {slug}; --project NAME would keep them apart."
+        )
+        ask(Doubt(text, removes=False))

@@ -1,0 +1,105 @@
+"""Syncing a folder each time that it or the memory changes."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import watchfiles
+
+from innernet_tui.backend.memory import Backend
+from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.folders.filenames import is_hidden
+from innernet_tui.folders.links import FolderLink, link_of
+from innernet_tui.folders.sync_folder import FolderStatus, sync_folder
+from innernet_tui.folders.working_folder import WorkingFolder
+
+_QUIET_MS = 25  # a burst of writes is over after this
+_LONGEST_BURST_MS = 1000
+_POLL_MS, _REMOTE_POLL_MS = 50, 250
+_HALF_SAVED_SECONDS = 2.0
+_RETRY_SECONDS = 1.0
+_RESCAN_SECONDS = 30.0  # a network disk may send no events
+
+
+class _HalfSavedError(Exception):
+    """An editor may have moved a file away or emptied it, and be about to write it anew."""
+
+
+def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator[FolderStatus | InnernetError]:
+    """Yield what each sync did, until `stop` is set or the folder is unlinked.
+
+    While the memory is out of reach it yields the error, and tries again. Any other error ends it.
+    Its own writes wake it too, but then it finds each file as recorded and writes nothing.
+    """
+    memory = backend.memory(link.project)
+    revision, due, wary_until = "", 0.0, None
+    for has_changed in _events(Path(link.folder), _POLL_MS if backend.is_local else _REMOTE_POLL_MS, stop):
+        now = time.monotonic()
+        if revision == "away" and now < due:
+            continue
+        try:
+            latest = memory.revision() if not has_changed and now < due else None
+            if latest == revision:
+                continue
+            if link_of(Path(link.folder)) != link:
+                return
+            revision = latest or _revision_or_none(memory.revision)
+            is_wary = wary_until is None or now < wary_until
+            status = sync_folder(backend, link, inspect=_refuse_half_saved if is_wary else lambda work: None)
+        except _HalfSavedError:
+            wary_until = due = wary_until or now + _HALF_SAVED_SECONDS
+        except Unavailable as error:
+            revision, due = "away", time.monotonic() + _RETRY_SECONDS
+            yield error
+        else:
+            wary_until, due = None, time.monotonic() + _RESCAN_SECONDS
+            yield status
+
+
+def _revision_or_none(revision: Callable[[], str]) -> str:
+    """The sync that follows has the better message for whatever is wrong."""
+    with suppress(InnernetError):
+        return revision()
+    return ""
+
+
+def _refuse_half_saved(work: WorkingFolder) -> None:
+    has_moved = {text.version for text in work.texts.values()}
+    for path in work.missing():
+        if path not in work.record.waiting and work.record.files[path].version not in has_moved:
+            raise _HalfSavedError
+    for path, text in work.texts.items():
+        entry = work.record.files.get(path)
+        size = int(entry.stamp.partition(" ")[0] or 0) if entry else 0
+        if len(text.data) < 0.75 * size or (len(text.data) < size and not text.text.endswith("\n")):
+            raise _HalfSavedError
+
+
+def _events(folder: Path, poll_ms: int, stop: threading.Event) -> Iterator[bool]:
+    """True after files have changed, and False each time that none has for `poll_ms`."""
+    polls = None
+    while not stop.is_set():
+        try:
+            for changes in watchfiles.watch(
+                folder,
+                watch_filter=None,
+                debounce=_LONGEST_BURST_MS,
+                step=_QUIET_MS,
+                rust_timeout=poll_ms,
+                yield_on_timeout=True,
+                stop_event=stop,
+                ignore_permission_denied=True,
+                force_polling=polls,
+            ):
+                yield any(_matters(Path(path), folder) for _, path in changes)
+        except (OSError, RuntimeError) as error:
+            if polls:
+                raise InnernetError(f"Cannot watch {folder}: {error}") from None
+            polls = True  # the system has run out of watches
+
+
+def _matters(path: Path, folder: Path) -> bool:
+    parts = path.relative_to(folder).parts if path.is_relative_to(folder) else ()
+    return path.name == ".gitignore" or not any(map(is_hidden, parts))

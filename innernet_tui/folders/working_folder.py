@@ -1,0 +1,220 @@
+"""A folder beside its record: which files have changed, and what the memory said about them.
+
+Import, export and sync are built on this. Import sends the changes, export receives the memory's, and sync does both.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from innernet_tui.backend.memory import Backend
+from innernet_tui.errors import InvalidInput
+from innernet_tui.folders import record
+from innernet_tui.folders.file_text import FileText, is_personal, read_text
+from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.record import FileRecord, FolderRecord
+from innernet_tui.folders.scan import Listing, Skipped, lasting_stamp, scan, stamp_of
+from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
+from innernet_tui.model.pages import TRUNK, Ref
+from innernet_tui.text.names import clean_page_name, slugify
+
+Progress = Callable[[int, int], None]  # done, and in all
+PERSONAL = "personal (type: user)"
+
+
+class WorkingFolder:
+    def __init__(self, backend: Backend, project: str, folder: Path, purpose: Purpose, branch: str | None) -> None:
+        self.folder, self.branch, self.purpose = folder, branch, purpose
+        self.memory = backend.memory(project)
+        self.title = title_of(folder)
+        self.record = FolderRecord()
+        self.listing = Listing()
+        self.texts: dict[str, FileText] = {}  # of the files that differ from their record, or have none
+        self.refused: list[Skipped] = []
+        self._stamps: dict[str, str] = {}
+        self._record_path = record.record_path(folder, backend.location, self.memory.slug)
+        self.is_shared = "://" in backend.location
+        self._stored = ""
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Lock the folder and load its record, to change either."""
+        with record.locked(self._record_path, self.folder):
+            self.load()
+            yield
+
+    def load(self) -> None:
+        """If a run was killed while it wrote files, find out which of them it had replaced."""
+        self.record, self._stored = record.load(self._record_path)
+        for path, arrival in self.record.arriving.items():
+            was = self.record.files.get(path)
+            if not (self.folder / arrival.part).exists() and self.version_now(path) not in (None, was and was.version):
+                self.record.files[path] = FileRecord(arrival.base, arrival.base.version)
+        self.record.arriving = {}
+
+    def save(self) -> None:
+        self._stored = record.store(self._record_path, self.record, self._stored)
+
+    def forget(self) -> None:
+        """Start afresh, for a project that is not the one on record."""
+        self.record = FolderRecord()
+
+    @property
+    def sender(self) -> Sender:
+        return Sender(self.record.id, self.title, self.purpose, self.record.mark, self.record.waits_on)
+
+    def scan(self, *, hidden: bool = False) -> None:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InvalidInput(f"{self.folder} is a file. Name a folder, or use `save` for one page.")
+        if self.folder.exists() or self.purpose == "import":
+            self.listing = scan(self.folder, hidden=hidden, known=self.record.files)
+            self.refused = list(self.listing.unreadable)
+
+    def look(self, *, at: str | None = None, known: str = "", corrects: bool = True) -> FolderView:
+        """Ask the memory for its pages and, if it `corrects`, take in what the record has missed."""
+        kept = self.record
+        view = self.memory.folders.look(
+            self.sender,
+            branch=self.branch,
+            at=at,
+            number=kept.number,
+            waiting=sorted(kept.waiting),
+            known=known,
+        )
+        if view.continues and corrects:
+            kept.waiting = {file.path for file in view.files if file.waits_on}
+            for file in view.files:
+                kept.waits_on = file.waits_on or kept.waits_on
+                self.note(file.path, file.base and FileRecord(file.base, file.base.version))
+            kept.number, kept.met = view.number, kept.met if kept.mark else view.number
+        return view
+
+    def read(self, *, personal: bool = True, progress: Progress | None = None) -> None:
+        """Read the files whose stamps have changed. Without `personal`, such files stay off a shared memory."""
+        files, kept = self.listing.files, self.record
+        self.texts = {}
+        self._drop_moved_away()
+        # To an import, a file that was last sent to another branch may be news although nobody has touched it.
+        elsewhere = (path for path, entry in kept.files.items() if entry.base.branch not in (TRUNK, self.branch))
+        resent = kept.waiting.union(elsewhere if self.purpose == "import" else ())
+        wanted = [
+            path
+            for path, status in files.items()
+            if path in resent or (entry := kept.files.get(path)) is None or entry.stamp != stamp_of(status)
+        ]
+        twins = self._twins([path for path in wanted if path not in kept.files])
+        for done, path in enumerate(wanted, 1):
+            self._stamps[path] = lasting_stamp(files[path])
+            try:
+                text = self._read(path, twins)
+            except InvalidInput as error:
+                self.refused.append(Skipped(path, str(error)))
+                self.listing.leave_out(path)
+                continue
+            entry = kept.files.get(path)
+            if entry and entry.version == text.version and path not in resent:
+                kept.files[path] = entry._replace(stamp=self._stamps[path])
+            elif not personal and self.is_shared and is_personal(text.text):
+                self.listing.skipped.append(Skipped(path, PERSONAL))
+                self.listing.leave_out(path)
+            else:
+                self.texts[path] = text
+            if progress:
+                progress(done, len(wanted))
+
+    def missing(self) -> list[str]:
+        """The files on record that are gone for certain."""
+        absent = (self.record.files.keys() | self.record.waiting) - self.listing.files.keys()
+        return sorted(path for path in absent if not self.listing.covers(path))
+
+    def changes(self, removed: Iterable[str] = ()) -> list[SentFile]:
+        """The files to send. One whose path changed only in letter case or extension is the same file."""
+        gone = {identity(page_at(path)): path for path in self.missing()}
+        files = []
+        for path, text in self.texts.items():
+            old_path = gone.get(identity(page_at(path))) if gone and path not in self.record.files else None
+            modified_at = self.listing.files[path].st_mtime_ns // 1_000_000
+            files.append(replace(self.as_sent(path, old_path), content=text.text, modified_at=modified_at))
+        moved = {file.old_path for file in files}
+        return files + [self.as_sent(path) for path in removed if path not in moved]
+
+    def send(self, files: list[SentFile], message: str = "") -> Sent:
+        sender = self.sender
+        if sender.is_new:
+            self.save()  # after a kill, the folder's id is how it finds what had landed
+        sent = self.memory.folders.send(sender, files, branch=self.branch, message=message)
+        self.record.mark, self.record.number, self.record.waits_on = sent.mark, sent.number, sent.waits_on
+        self.take(sent.files)
+        self.save()
+        return sent
+
+    def take(self, outcomes: Iterable[FileOutcome]) -> None:
+        for outcome in outcomes:
+            path, base, text = outcome.path, outcome.base, self.texts.get(outcome.path)
+            if outcome.result == "refused":
+                self.refused.append(Skipped(path, outcome.why))
+                continue
+            if outcome.old_path:
+                self.note(outcome.old_path, None)
+                self.record.waiting.discard(outcome.old_path)
+            if outcome.result == "waits":
+                self.record.waiting.add(path)
+                self.note(path, base and FileRecord(base, base.version))
+            else:
+                self.record.waiting.discard(path)
+                self.note(path, FileRecord(base, text.version, self._stamps[path]) if base and text else None)
+                self.texts.pop(path, None)
+
+    def note(self, path: str, entry: FileRecord | None) -> None:
+        if self.record.files.get(path) != entry:
+            self.record.agreed_at = ""
+        if entry:
+            self.record.files[path] = entry
+        else:
+            self.record.files.pop(path, None)
+
+    def version_now(self, path: str) -> str | None:
+        with suppress(InvalidInput):
+            if (self.folder / path).is_file():
+                return read_text(self.folder, path, page_at(path).kind).version
+        return None
+
+    def as_sent(self, path: str, old_path: str | None = None) -> SentFile:
+        entry = self.record.files.get(old_path or path)
+        waits = (old_path or path) in self.record.waiting
+        return SentFile(path, *page_at(path), None, entry and entry.base, old_path, waits)
+
+    def _drop_moved_away(self) -> None:
+        """A run that was killed while a file followed its page has left both paths on record. That is no removal."""
+        files = self.record.files
+        if missing := [path for path in self.missing() if path in files and path not in self.record.waiting]:
+            present = {entry.base.page for path, entry in files.items() if path in self.listing.files} - {0}
+            for path in missing:
+                if files[path].base.page in present:
+                    self.note(path, None)
+
+    def _read(self, path: str, twins: dict[str, str]) -> FileText:
+        if path in twins:
+            raise InvalidInput(
+                f"{twins[path]} and {path} would be one page: letter case, Unicode form and the file's extension "
+                "do not tell names apart. Rename one."
+            )
+        name, kind = page_at(path)
+        clean_page_name(name, "file's name")
+        return read_text(self.folder, path, kind)
+
+    def _twins(self, new: list[str]) -> dict[str, str]:
+        """For each new file whose page another file has, that other file."""
+        recorded = (path for path in self.listing.files if path in self.record.files)
+        first: dict[Ref, str] = {identity(page_at(path)): path for path in recorded} if new else {}
+        return {path: other for path in new if (other := first.setdefault(identity(page_at(path)), path)) != path}
+
+
+def default_slug(folder: Path) -> str:
+    return slugify(title_of(folder)) or "memory"
+
+
+def title_of(folder: Path) -> str:
+    name = "".join(character for character in folder.resolve().name if character.isprintable())
+    return name.strip()[:100] or "folder"

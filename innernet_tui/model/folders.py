@@ -1,0 +1,162 @@
+"""What a folder and a memory tell each other. Import, export and sync all speak in these."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from innernet_tui.model.pages import Kind
+
+# "keep" lands nothing: it puts on the folder's branch the text that `export --force` is about to overwrite.
+Purpose = Literal["import", "sync", "keep"]
+
+# "stale" is a file that has nothing new, while its page has.
+FileResult = Literal["added", "modified", "merged", "removed", "unchanged", "stale", "waits", "refused"]
+
+
+class Base(NamedTuple):
+    """The text that a file came from: the `version` that was last written to it, or last sent from it.
+
+    `page` is the page's identity through renames, and `name` what it was called. The two numbers count the project's
+    commits, as hashes do not survive `redact`: at `point` the file and its page on `branch` were last the same, and at
+    `received` the file last took text from the memory.
+    """
+
+    name: str
+    version: str
+    page: int
+    point: int
+    received: int
+    branch: str
+
+
+@dataclass(frozen=True, slots=True)
+class SentFile:
+    """A file that may have changed. `content` is None if it is gone.
+
+    `old_path` is set if it was moved, and `waits` if an earlier text of it waits on the folder's branch.
+    `modified_at` is in milliseconds.
+    """
+
+    path: str
+    name: str
+    kind: Kind = "dimension"
+    content: str | None = None
+    base: Base | None = None
+    old_path: str | None = None
+    waits: bool = False
+    modified_at: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sender:
+    """`folder` is the id in the folder's record, and `title` its name.
+    `mark` is from the memory's last answer to it, and `waits_on` is the branch where its clashes last waited.
+    """
+
+    folder: str
+    title: str
+    purpose: Purpose
+    mark: str = ""
+    waits_on: str | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return not self.mark
+
+
+@dataclass(frozen=True, slots=True)
+class FileOutcome:
+    """What became of a file. `name` is its page's, and `base` is what the folder should now record for it."""
+
+    path: str
+    name: str
+    kind: Kind
+    result: FileResult
+    base: Base | None = None
+    old_path: str | None = None
+    old_name: str | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """`commit` is None if no page changed on `branch`. `number` and `mark` are as in `FolderView`."""
+
+    files: tuple[FileOutcome, ...]
+    commit: str | None
+    branch: str
+    waits_on: str | None
+    number: int
+    mark: str
+
+
+class ListedPage(NamedTuple):
+    """`path` is the file that it last came from, if that was not its name and `.md`."""
+
+    name: str
+    kind: Kind
+    version: str
+    page: int
+    path: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RememberedFile:
+    """A file as the memory has it on record. `base` is None if it was removed, or waits with no base."""
+
+    path: str
+    base: Base | None
+    waits_on: str | None = None
+    number: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class FolderView:
+    """The memory as a folder needs to see it: `branch` at `commit`, which is the project's commit number `point`.
+
+    `mark` names the project's latest commit, and `continues` says whether the sender's mark is in its past.
+    `number` counts what all folders have sent. `files` corrects the folder's record: it has what this folder sent
+    without hearing back, and the files that waited. `pages` is None if `commit` is the one that was known.
+    If the reader `is_held`, their own writes that wait for review show on top of `commit`.
+    """
+
+    branch: str
+    commit: str
+    point: int
+    mark: str
+    continues: bool
+    number: int
+    files: tuple[RememberedFile, ...]
+    pages: tuple[ListedPage, ...] | None
+    is_held: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PastFile:
+    """A file after a git commit. `content` is None if the commit removed it. `was` is its version before."""
+
+    path: str
+    name: str
+    kind: Kind = "dimension"
+    content: str | None = None
+    was: str | None = None
+    old_path: str | None = None
+    old_name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PastCommit:
+    """A git commit to bring in. `created_at` is in milliseconds."""
+
+    author: str
+    created_at: int
+    message: str
+    files: tuple[PastFile, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class GitTip:
+    """How far a folder's history has been brought in. `prefix` is its path in the repository."""
+
+    prefix: str
+    sha: str
+    committed_at: int
