@@ -7,6 +7,8 @@ SECTIONS = {
         "create": "projects:create",
         "import": "folders:import_",
         "export": "folders:export",
+        "sync": "sync:sync",
+        "status": "folder_sync:status",
     },
     "Pages": {
         "pages": "pages:pages",
@@ -44,7 +46,6 @@ SECTIONS = {
         "capture": "captures:capture",
         "captures": "captures:captures",
         "fold": "captures:fold",
-        "sync": "repo:sync",
         "doctor": "repo:doctor",
     },
     "Git": {

@@ -12,7 +12,6 @@ from innernet_tui.cli.layout import table
 from innernet_tui.cli.options import json_option, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import Unavailable
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
@@ -53,24 +52,6 @@ def doctor(as_json: bool) -> int:
     rows = table([marks[check.ok], (check.name, "name"), check.detail] for check in checks)
     Session(as_json=as_json).answer({"ok": is_well, "checks": checks}, rows)
     return Status.DONE if is_well else Status.ERROR
-
-
-@click.command()
-@click.option("--from-hook", is_flag=True, hidden=True)
-@json_option
-def sync(from_hook: bool, as_json: bool) -> None:
-    """Send the commits that wait in this clone's queue."""
-    from innernet_tui.repo import capture_queue
-    from innernet_tui.repo.clone import Clone
-
-    if from_hook:  # which starts it in the clone's own folder, inside the git directory
-        capture_queue.sync_for_a_hook(Clone(Path.cwd().parent))
-        return
-    synced = capture_queue.sync(Clone.around(Path.cwd()))
-    if synced.problem:
-        raise Unavailable(f"{synced.problem} The queue holds {count(synced.waiting, 'commit')}.")
-    said = f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."
-    Session(as_json=as_json).answer(synced, [[said]])
 
 
 def _offer_of_setup() -> Iterator[Line]:

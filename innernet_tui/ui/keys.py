@@ -3,6 +3,7 @@
 from innernet_tui.ui.kit.keys import key
 
 DRAFTS = key("home.drafts", "ctrl+r", "drafts", "Take up a draft that was not saved")
+SYNC = key("home.sync", "ctrl+s", "sync", "Sync the linked folder")
 HOME = [
     *(
         key(f"home.pane_{number}", str(number), f"pane({number - 1})", f"Go to {name}")
@@ -17,6 +18,7 @@ HOME = [
     key("home.context", "A", "context", "See what an agent gets for an intent", "context"),
     key("home.restore", "r", "restore", "Restore the old version of a page that is shown", "restore"),
     DRAFTS,
+    SYNC,
 ]
 QUIT = key("home.quit", "q", "quit", "Quit", "quit")
 PANE = [
@@ -82,6 +84,7 @@ WELCOME = [
     key("welcome.open", "enter", "open", "Take the selected way in", "choose"),
     key("welcome.create", "c", "create", "Create a project"),
     key("welcome.import", "i", "import", "Import a folder of Markdown"),
+    key("welcome.history", "I", "history", "Import this folder with its git history"),
     key("welcome.sample", "s", "sample", "Look around the sample"),
     key("welcome.quit", "q", "app.quit", "Quit", "quit"),
 ]

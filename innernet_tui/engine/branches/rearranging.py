@@ -77,6 +77,10 @@ class Rearrangement:
         earlier = None if is_first_sight and not fork_point.earlier else fork_point.oldest
         self._pins[lineage] = pins.pin(self._branch, lineage, self._tx.trunk.head, earlier)
 
+    def pin_at(self, lineage: int, point: int) -> None:
+        """For a text that is known to come from trunk as of commit `point`, as a folder's file does."""
+        self._pins[lineage] = pins.pin(self._branch, lineage, point, None)
+
     def is_free(self, slot: str) -> bool:
         return self._occupant(slot) is None
 

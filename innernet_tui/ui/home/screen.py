@@ -16,6 +16,7 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.captures.line import repo_line
 from innernet_tui.ui.home.heights import ROOMY, pane_heights
 from innernet_tui.ui.home.inbox_summary import InboxSummary
+from innernet_tui.ui.home.linked_folder import LOOK_SECONDS, LinkedFolder
 from innernet_tui.ui.home.panes.branches import BranchesPane
 from innernet_tui.ui.home.panes.handoffs import HandoffsPane
 from innernet_tui.ui.home.panes.log import LogPane
@@ -48,6 +49,7 @@ class HomeScreen(ListPreviewScreen[None]):
         self.place = Place(backend.memory(project or ""))
         self.overview: Overview | None = None
         self.inbox = InboxSummary(self)
+        self.folder = LinkedFolder(self, self._show_place)
         self.drafts = 0
         self._review = review
         self._afterwards: list[Callable[[], None]] = []
@@ -58,6 +60,7 @@ class HomeScreen(ListPreviewScreen[None]):
             self.use_sample(self.backend)
         self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.set_interval(_AGES_SECONDS, self._show_ages)
+        self.set_interval(LOOK_SECONDS, self.folder.look)
         if self.place.memory.slug:
             self.open_project(self.place.memory.slug)
         self.projects.load(find=self.place.memory.slug or None)
@@ -74,6 +77,7 @@ class HomeScreen(ListPreviewScreen[None]):
         for pane in self.panes[1:]:
             pane.start_afresh()
         self.place = Place(self.backend.memory(slug))
+        self.folder.follow(self.backend, self.place.memory.slug)
         self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.projects.refresh()
         self._show_place()
@@ -98,6 +102,7 @@ class HomeScreen(ListPreviewScreen[None]):
         where = "read-only, " * self.base.keymap.read_only + where
         left = self.place.crumbs()
         right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
+        right[:0] = self.folder.header(self.base.keymap.label(keys.SYNC))
         room = self.app.size.width - width_of([*left, *right]) - 8
         repo = repo_line(self.overview.repo, self.overview.pending, room) if self.overview else []
         self.header.show(left, [*repo, ("   " * bool(repo), ""), *right])
@@ -135,6 +140,7 @@ class HomeScreen(ListPreviewScreen[None]):
             pane.take(overview)
         self.inbox.follow(overview)
         self._show_place()
+        self.call_after_refresh(self.folder.look)
         afterwards, self._afterwards = self._afterwards, []
         for then in afterwards:
             then()
@@ -189,6 +195,8 @@ class HomeScreen(ListPreviewScreen[None]):
             return self.reading or self.place != self.place.outer()
         if action == "restore":
             return old_version_shown(self) is not None
+        if action == "sync":
+            return self.folder.link is not None
         if action == "quit":
             return not self.reading
         if action in _NEED_A_PROJECT:
@@ -216,6 +224,9 @@ class HomeScreen(ListPreviewScreen[None]):
         shown = old_version_shown(self)
         if shown:
             restore(self, *shown)
+
+    def action_sync(self) -> None:
+        self.folder.sync()
 
     def action_fork(self) -> None:
         self.branches.fork()
