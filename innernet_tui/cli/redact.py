@@ -19,8 +19,8 @@ from innernet_tui.text.plurals import count
 
 _MOST_SHOWN = 30
 _OUT_OF_REACH = (
-    "Backups and exports made before now, and other projects, still hold it.",
-    "So do git repositories, other machines' drafts and queues, and whoever has read it.",
+    "Earlier backups and exports, other projects, git repositories.",
+    "Other machines' drafts, queues and linked folders.",
 )
 
 
@@ -70,10 +70,10 @@ def _findings(slug: str, result: Redaction, files: list[Path]) -> Iterator[outpu
     else:
         yield ["The text is in ", (slug, "name"), f", where {count(result.commits, 'commit')} get a new hash:"]
         yield from table(
-            ["", (found.kind, "quiet"), (found.name, "name"), _how_many(found)] for found in result.found[:_MOST_SHOWN]
+            [(found.kind, "quiet"), (found.name, "name"), _how_many(found)] for found in result.found[:_MOST_SHOWN]
         )
     if len(result.found) > _MOST_SHOWN:
-        yield [(f"  and in {len(result.found) - _MOST_SHOWN:,} more places, which --dry-run --json lists", "quiet")]
+        yield [(f"and in {len(result.found) - _MOST_SHOWN:,} more places, which --dry-run --json lists", "quiet")]
     for file in files:
         yield ["It is in ", (str(file), "name")]
     yield from ([f"The store's copy from before its upgrade, {name}, is removed with it."] for name in result.removes)
@@ -87,7 +87,9 @@ def _how_many(found: Occurrence) -> str:
 
 def _answer(session: Session, result: Redaction, files: list[Path], lines: Iterable[output.Line]) -> None:
     unreached = [*result.unreached, *_linked_folders(session), *_OUT_OF_REACH]
-    shown = [*lines, ["Out of reach:"], *([(f"  {sentence}", "quiet")] for sentence in unreached)]
+    # With nothing found there is nothing to warn of, unless the store's own erasing failed.
+    told = unreached if result.found or files else result.unreached
+    shown = [*lines, *([(f"Out of reach: {sentence}", "quiet")] for sentence in told)]
     session.answer(asdict(result) | {"files": list(map(str, files)), "unreached": unreached}, shown)
 
 

@@ -44,7 +44,7 @@ def test_redact_shows_what_it_found_and_asks_on_the_terminal():
     status, shown = answering("n", "redact", stdin=SECRET)
     assert (status, "plan" in shown, SECRET in shown, ok("show", "plan")) == (2, True, False, f"pin: {SECRET}\n")
     status, shown = answering("y", "redact", stdin=f"{SECRET}\r\n")
-    assert (status, "Backups" in shown, ok("show", "plan")) == (0, True, "pin: [redacted]\n")
+    assert (status, "backups" in shown, ok("show", "plan")) == (0, True, "pin: [redacted]\n")
 
 
 def test_redact_cleans_drafts_and_the_clone_s_queue(tmp_path):
