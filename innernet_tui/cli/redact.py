@@ -94,4 +94,7 @@ def _answer(session: Session, result: Redaction, files: list[Path], lines: Itera
 
 
 def _linked_folders(session: Session) -> list[str]:
-    return ["A linked folder holds it until its next `sync`."]
+    from innernet_tui.folders.links import links_to
+
+    linked = links_to(session.backend.location, session.memory.slug)
+    return [f"The linked folder {link.folder}, until its next `sync`." for link in linked]

@@ -8,6 +8,7 @@ import pytest
 
 from innernet_tui.ui.kit.draft_files import DraftFile
 from tests.cli.harness import COMMAND, data, ok, run
+from tests.text.test_secret_check import TOKEN
 
 SECRET = "hunter-two"
 
@@ -61,6 +62,26 @@ def test_redact_cleans_drafts_and_the_clone_s_queue(tmp_path):
     assert (kept["text"], kept["base"]) == ("pin: [redacted]\nMore.\n", data("show", "plan")["version"])
     assert draft.rescued() == "Typed [redacted]"
     assert json.loads(queued.read_text()) == [{"content": "Set [redacted]"}]
+
+
+def test_a_linked_folder_is_named_and_does_not_sync_the_text_back(tmp_path):
+    ok("save", "other", stdin=f"Also {SECRET}.\n")
+    ok("sync", "notes")
+    (tmp_path / "notes/plan.md").write_text(f"pin: {SECRET}\n\nAn edit.\n")
+    assert "notes" in data("redact", "--yes", stdin=SECRET)["unreached"][0]
+    ok("sync", "notes")
+    assert ok("show", "plan") == (tmp_path / "notes/plan.md").read_text() == "pin: [redacted]\n\nAn edit.\n"
+    assert (tmp_path / "notes/other.md").read_text() == "Also [redacted].\n"
+    assert data("redact", "--dry-run", stdin=SECRET)["found"] == []
+
+
+def test_an_import_names_the_file_with_a_token_and_takes_the_rest(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/fine.md").write_text("Fine.\n")
+    (tmp_path / "in/leak.md").write_text(f"# Leak\n{TOKEN}\n")
+    ran = run("import", "in", "--project", "atlas")
+    assert (ran.status, "leak.md" in ran.out + ran.err, "ine 2" in ran.out + ran.err) == (1, True, True)
+    assert [page["name"] for page in data("pages")["pages"]] == ["fine", "plan"]
 
 
 def test_delete_asks_first():
