@@ -35,12 +35,17 @@ VALUES = {
     "captures": [{"content": "Deployed"}],
     "numbers": [1],
     "pages": ["plan"],
+    "sender": {"folder": "0123456789abcdef", "title": "notes", "purpose": "import"},
+    "files": [{"path": "sent.md", "name": "sent", "content": "Sent."}],
+    "commits": [],
+    "tip": {"prefix": "", "sha": "0" * 40, "committed_at": 1},
     "id": "000000000001",  # a thread's number, and a warning's 12 digits
     "text": "Why?",
     "resolution": {"name": "plan", "take": "trunk"},
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
 READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview", "/still-stated")
+READ_BY_POST += ("/folders/look", "/folders/plan")
 # A viewer keeps track of what they have read, which nobody else sees.
 OWN_MARKS = ("/review/marks", "/inbox/seen")
 
@@ -82,6 +87,7 @@ def is_for_owners(route):
         "/protection" in route.path
         or "/room/" in route.path
         or route.path.endswith("/redact")
+        or (route.method == "POST" and route.path.endswith("/folders/git"))  # it names commits' authors
         or (route.method, route.path) == ("DELETE", PROJECT)
     )
 
