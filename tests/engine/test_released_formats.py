@@ -111,7 +111,7 @@ def test_a_process_that_dies_part_way_leaves_format_1_whole(format_1, step):
 def test_a_read_only_store_is_read_and_backed_up_as_it_is(format_1, tmp_path, monkeypatch):
     # Root may write any file, so this opens it as SQLite opens one that it may not write.
     def connect(file, connect=sqlite3.connect, **options):
-        return connect(f"{file.as_uri()}?mode=ro" if file == format_1 else file, uri=True, **options)
+        return connect(f"{file.as_uri()}?mode=ro" if file == format_1 else file, **options | {"uri": True})
 
     monkeypatch.setattr(sqlite3, "connect", connect)
     before = format_1.read_bytes()
