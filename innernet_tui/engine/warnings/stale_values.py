@@ -74,7 +74,7 @@ class StaleValues:
                 for ours in self._ours:
                     for stated in ours.edit.added if term in ours.edit.added_terms else ():
                         sighting = Sighting(ours.side, ours.after, stated)
-                        if not is_same_value(change.old, stated) or not self._is_new(sighting):
+                        if term not in stated.value.terms or not self._is_new(sighting):
                             continue
                         if is_stale(change, stated, is_rare=self._was_only_on(theirs.before, change), is_new=True):
                             yield self._stale(theirs, change, sighting)

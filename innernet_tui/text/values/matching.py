@@ -13,28 +13,28 @@ from innernet_tui.text.values.patterns import values_in
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, Replacement
 from innernet_tui.text.values.statements import StatedValue
 
+_SHORT = 4  # topic words
 _PAST = re.compile(
-    r"""\b(?:was|were|had|used\ to|formerly|former|previously|originally|no\ longer|until|instead\ of|rather\ than
+    r"""\b(?:was|were|had|used\ to|formerly|former|previously|originally|began|no\ longer|until|instead\ of|rather\ than
     |old|legacy|deprecated|retired|dropped|removed|replaced|replaces|renamed|superseded|discontinued|grandfathered
     |(?:moved|migrated|migrating|switched|changed|raised|lowered|up|down|away)\ (?:\w+\ ){0,3}(?:from|off))\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DATED_ITEM = re.compile(r"\W*\d{4}-\d\d-\d\d\W")
-_PAST_HEADING = re.compile(r"history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE)
+_PAST_HEADING = re.compile(r"\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE)
 _POINTS_ELSEWHERE = re.compile(r"\b(?:this|these|it|its|they|here|example|if)\b|[:|=]\s", re.IGNORECASE)
 
 
 def is_same_value(old: StatedValue, other: StatedValue) -> bool:
     one, two = old.value, other.value
     if "name" in (one.sort, two.sort):
-        is_first_word = one.key.startswith(two.key + " ") and not other.starts_sentence
-        return one.sort == two.sort and (f" {one.key} " in f" {two.key} " or is_first_word)
+        return one.sort == two.sort and f" {one.key} " in f" {two.key} "
     if one.key != two.key:
         return False
     if one.sort == "date":
         return one.unit == two.unit or not (one.unit and two.unit)
     # `50 seats` is also `50 paid seats` and `seats: 50`.
-    return one.unit == two.unit or one.unit in other.near_words or two.unit in old.near_words or "." in one.key
+    return one.unit == two.unit or one.unit in other.next_words or two.unit in old.next_words or "." in one.key
 
 
 def is_told_as_past(other: StatedValue, new: StatedValue | None) -> bool:
@@ -49,32 +49,47 @@ def is_told_as_past(other: StatedValue, new: StatedValue | None) -> bool:
     )
 
 
-def shared_topic(change: Replacement, other: StatedValue) -> set[str]:
-    """The words that show both places to be about one thing. A word of two headings alone shows nothing."""
-    old = change.old
-    shared = (old.near_words | old.heading_words) & other.near_words | old.near_words & other.heading_words
-    return set(shared - {old.value.unit})
-
-
-def is_unmistakable(old: StatedValue) -> bool:
-    """Whether the value alone says what it is about, as `DATABASE_URL` does and `true` does not."""
-    return old.value.sort == "code" and len(old.written) > 5 and not old.written.isalpha()
-
-
 def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: bool) -> bool:
     """`is_rare` says that the memory had this value nowhere but where it was replaced.
 
-    `is_new` says that the other place was written without knowing of the replacement.
+    `is_new` says that the other place was written since the fork. An old place needs more evidence: whoever made the
+    change could have seen it, and every page of the memory is a chance to be wrong.
     """
-    old = change.old
-    if not is_same_value(old, other) or is_told_as_past(other, change.new):
+    old, new = change
+    if not (is_same_value(old, other) or (is_new and _is_short_name(change, other))) or is_told_as_past(other, new):
         return False
-    if is_unmistakable(old):
-        return True
-    shared = shared_topic(change, other)
-    if old.value.sort in WORDS_AND_CODE and is_rare and other.value.key == old.value.key and _is_product(old):
-        return True
-    return bool(shared) and not _is_about_another(old, other)
+    match old.value.sort:
+        case "code" if len(old.written) > 5 and not old.written.isalpha():
+            # `DATABASE_URL` says what it is about, and `DB_URL` after it is the same thing under a new name.
+            if is_new or (new and not set(_parts(old)).isdisjoint(_parts(new))):
+                return True
+        case "name" if is_rare and _is_product(old):
+            return True
+        case "number" | "version" if not old.value.unit and not other.value.unit:
+            return bool(old.sides[0]) and old.sides[0][-1] in other.sides[0][-2:] and not _is_about_another(old, other)
+        case "date" if new and new.value.key == old.value.key and not other.value.unit:
+            return False  # only the year changed, and the other place names none
+    return _shares_topic(old, other) and not _is_about_another(old, other)
+
+
+def _shares_topic(old: StatedValue, other: StatedValue) -> bool:
+    """One shared word is enough in a short sentence, or right beside both values. Long ones share a word by chance."""
+    unit = {old.value.unit}
+    shared = (old.near_words & other.near_words) - unit
+    if len(old.words - unit) <= _SHORT:
+        return bool(shared or (old.heading_words & other.near_words | old.words & other.heading_words) - unit)
+    return len(shared) > 1 or bool(shared and (len(other.words) <= 2 or shared & old.next_words & other.next_words))
+
+
+def _is_short_name(change: Replacement, other: StatedValue) -> bool:
+    """`Discovery` for `Discovery Squad`."""
+    first = other.value.key + " "
+    is_kept = change.new is not None and change.new.value.key.startswith(first)
+    return other.value.sort == "name" and change.old.value.key.startswith(first) and not is_kept
+
+
+def _parts(code: StatedValue) -> list[str]:
+    return re.findall(r"[a-z]{2,}", code.written.lower())
 
 
 def rival_key(stated: StatedValue) -> tuple[object, ...] | None:

@@ -80,7 +80,7 @@ class PageEdit:
         # A value that was there already, as when two change places, is nobody's successor.
         if any(_is_equal(other, new) and _likeness(other, new) for other in removed):
             return None
-        if old.value.sort in WORDS_AND_CODE and _is_respelled(old, new):
+        if old.value.sort in WORDS_AND_CODE and not _retires(old, new):
             return None
         return new
 
@@ -123,9 +123,13 @@ def _could_be_a_fact(stated: StatedValue) -> bool:
     sort = stated.value.sort
     if stated.is_code or (sort == "date" and _STAMP.search(stated.before)):
         return False
+    if sort == "code":
+        return True
+    if stated.before.count("[") > stated.before.count("]"):
+        return False  # a link's text or a footnote's number
     if sort != "name":
         return True
-    if stated.is_in_heading or stated.before.count("[") > stated.before.count("]"):
+    if stated.is_in_heading:
         return False  # titles are capitalised, and reworded freely
     if not stated.starts_sentence or not stated.written.istitle() or " " in stated.written:
         return True
@@ -140,8 +144,8 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
     In between, the sentence was rewritten. That is enough for an amount or date, but not for a name or code.
     """
     shared, either = old.words & new.words, old.words | new.words
-    if not either:
-        return 2 if old.heading_words == new.heading_words and old.before == new.before != "" else 0
+    if not either or old.before.count("|") != new.before.count("|"):
+        return 0
     overlap = len(shared) / len(either)
     same_left, same_right = (_neighbours(old)[side] == _neighbours(new)[side] for side in (0, 1))
     if same_left and same_right and overlap >= 0.6:
@@ -150,7 +154,8 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
         return 0
     is_table = "|" in old.before and "|" in new.before  # its rows are alike, and each is about another thing
     near = old.near_words & new.near_words
-    return overlap if not is_table and len(near) >= min(2, len(old.near_words)) and near else 0
+    is_alike = near and len(near) >= min(2, len(old.near_words)) and 2 * len(shared) >= len(old.words)
+    return overlap if is_alike and not is_table else 0
 
 
 def _neighbours(stated: StatedValue) -> tuple[list[str], list[str]]:
@@ -158,14 +163,23 @@ def _neighbours(stated: StatedValue) -> tuple[list[str], list[str]]:
     return [word.lower().replace("an", "a") for word in left[-2:]], right[:1]
 
 
-def _is_respelled(old: StatedValue, new: StatedValue) -> bool:
-    """`Slack` to `Slack Connect`, or `Github` to `GitHub`, leaves what others say true."""
+def _retires(old: StatedValue, new: StatedValue) -> bool:
+    """Whether the old name or code is wrong from now on. Often a sentence just names something else, or more of it."""
+    if old.written.startswith("http"):
+        return _has_moved(old.written, new.written)
     if old.value.sort == "code":
-        return old.value.key.replace("http:", "https:").rstrip("/") == new.value.key.replace("http:", "https:").rstrip(
-            "/"
-        )
-    one, other = sorted((re.sub(r"\W|s\b", "", stated.value.key) for stated in (old, new)), key=len)
-    return one in other
+        is_one_of_a_list = sum(value.sort == "code" for value in values_in(old.before + " " + old.after)) > 2
+        return not is_one_of_a_list and new.written not in old.page.prose
+    # `Slack` to `Slack Connect`, `Github` to `GitHub` and `PM` to `Project Manager` leave what others say true.
+    short, long = sorted((old.value.key, new.value.key), key=len)
+    initials = "".join(word[0] for word in long.split())
+    return re.sub(r"\W|s\b", "", short) not in re.sub(r"\W|s\b", "", long) and short.removesuffix("s") != initials
+
+
+def _has_moved(old: str, new: str) -> bool:
+    """The same page at another address, which keeps its last part. Any other address may just be a better one."""
+    before, after = (re.split("[?#]", url)[0].rstrip("/").split("/")[2:] for url in (old, new))
+    return "?" not in old and before != after and len(before) > 1 and before[-1:] == after[-1:]
 
 
 def _without_shared_start(old: StatedValue, new: StatedValue | None) -> Replacement:

@@ -78,6 +78,10 @@ class StatedValue:
         return frozenset(self.sides[0][-_NEAR:] + self.sides[1][:_NEAR])
 
     @cached_property
+    def next_words(self) -> frozenset[str]:
+        return frozenset(self.sides[0][-2:] + self.sides[1][:1])
+
+    @cached_property
     def heading_words(self) -> frozenset[str]:
         heading = self.page.heading_above(self.line)
         return frozenset(topic_words(heading.title if heading else basename(self.page.ref.name)))
