@@ -8,7 +8,7 @@ from innernet_tui.cli.options import branch_option, node_option, page_argument, 
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import NotFound
-from innernet_tui.model.links import PageLink, PageWarning, Place
+from innernet_tui.model.links import PageLink, PageWarning, TextPlace
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.labels import page_label
 from innernet_tui.text.plurals import count
@@ -70,7 +70,7 @@ def warning_lines(warnings: Sequence[PageWarning]) -> Iterator[Line]:
             yield [("  fix: ", "quiet"), (warning.fix, "added")]
 
 
-def place_line(place: Place) -> Line:
+def place_line(place: TextPlace) -> Line:
     before, found, after = place.text.partition(place.found) if place.found else (place.text, "", "")
     where = f"  {page_label(place.page, place.kind)}:{place.line}"
     return [(where, "name"), "  ", before, (found, "strong"), after]

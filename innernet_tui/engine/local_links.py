@@ -1,7 +1,14 @@
 """The engine's side of `backend/links.py`. Warnings are imported on first use, as following a link needs none."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
+from innernet_tui.engine.links.in_text import links_in_text
+from innernet_tui.engine.links.tree import tree
+from innernet_tui.engine.list_limits import rows_wanted
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.text.decoding import normalise
 from innernet_tui.engine import lookup
 from innernet_tui.engine.links import page_links
 from innernet_tui.engine.links.mentions import Mentions, reading_mentions
@@ -9,8 +16,8 @@ from innernet_tui.engine.links.snapshot import Snapshot
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
 from innernet_tui.errors import InvalidInput, NotFound, Refused
-from innernet_tui.model.links import PageLinks, PageWarning, Place
-from innernet_tui.model.pages import Kind, Saved
+from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
+from innernet_tui.model.pages import Kind, PageList, Saved
 
 
 class LocalLinks:
@@ -23,17 +30,29 @@ class LocalLinks:
             state = lookup.state_named(pages.view, name, kind)
             return PageLinks(page_links.links_from(pages, state), page_links.backlinks(pages, state))
 
+    def in_text(self, text: str, *, branch: str | None = None, at: str | None = None) -> LinksInText:
+        text = normalise(text, "The text", PAGE_BYTES)
+        with reading_mentions(self._scope) as mentions:
+            return links_in_text(Snapshot(mentions, lookup.view_of(mentions.tx, branch, at)), text)
+
+    def tree(
+        self, opened: Sequence[str], *, branch: str | None = None, at: str | None = None, skip: int = 0, limit: int = 200
+    ) -> PageList:
+        limit = rows_wanted(limit, skip)
+        with self._scope.reading() as tx:
+            return tree(lookup.view_of(tx, branch, at), opened, skip, limit)
+
     def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
         with reading_mentions(self._scope) as mentions:
             return _warnings(mentions, branch)
 
-    def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[Place, ...]:
+    def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         from innernet_tui.engine.warnings.of_memory import still_stated
 
         with reading_mentions(self._scope) as mentions:
             return still_stated(Snapshot(mentions, lookup.view_of(mentions.tx, branch)), old, new)
 
-    def fix(self, id: str, *, branch: str | None = None) -> Saved:
+    def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
         from innernet_tui.engine.warnings.fixing import fix
 
         self.warnings(branch=branch)  # brings the index up to date, so that the write's turn is short
@@ -42,6 +61,8 @@ class LocalLinks:
             warning = next((warning for warning in _warnings(mentions, branch) if warning.id == id), None)
             if warning is None:
                 raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
+            if to is not None and warning.kind != "large_removal":
+                warning = replace(warning, fix=to)
             if warning.fix is None:
                 raise Refused(f"There is no sure fix for that. Edit {warning.page!r}, or dismiss the warning.")
             return fix(self._scope, mentions, lookup.chain_named(tx, branch), warning)

@@ -41,7 +41,16 @@ class PageLinks:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class LinksInText:
+    """`names` and `branches` are written bare in the text. Each of the `names` is also among the `links`, on line 0."""
+
+    links: tuple[PageLink, ...]
+    names: tuple[str, ...]
+    branches: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TextPlace:
     """Where `found` is written, in the page as `branch` has it now, or had it `at` a commit. `text` is around it."""
 
     page: str
@@ -65,6 +74,6 @@ class PageWarning:
     page: str
     message: str
     id: str
-    place: Place
-    cause: Place | None = None
+    place: TextPlace
+    cause: TextPlace | None = None
     fix: str | None = None

@@ -49,3 +49,13 @@ def changed_after(tx: Tx, slots: Sequence[str], serial: int) -> set[str]:
         )
         found.update(slot for (slot,) in tx.sql.all(statement, (tx.trunk.id, serial, *batch)))
     return found
+
+
+def branch_statuses(tx: Tx, names: Sequence[str]) -> dict[str, str]:
+    """Those of these names that are a branch's, each with its status."""
+    found: dict[str, str] = {}
+    for batch in in_batches(names):
+        marks = ",".join("?" * len(batch))
+        statement = f"SELECT name, status FROM chains WHERE project_id = ? AND fork > 0 AND name IN ({marks})"
+        found.update(tx.sql.all(statement, (tx.project, *batch)))
+    return found

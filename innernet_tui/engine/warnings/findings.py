@@ -6,14 +6,14 @@ from innernet_tui.engine.links.snapshot import Snapshot
 from innernet_tui.engine.store import dismissals, journal
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of, to_json
-from innernet_tui.model.links import PageWarning, Place
+from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.text.truncate import one_line
 
 ID_DIGITS = 12
 _AROUND = 120  # characters on each side of what was found
 
 
-def place_of(pages: Snapshot, state: State, start: int, end: int) -> Place:
+def place_of(pages: Snapshot, state: State, start: int, end: int) -> TextPlace:
     text, view = pages.text(state), pages.view
     line_start = text.rfind("\n", 0, start) + 1
     before, after = text[max(line_start, start - _AROUND) : start], text[end : end + _AROUND].partition("\n")[0]
@@ -21,10 +21,10 @@ def place_of(pages: Snapshot, state: State, start: int, end: int) -> Place:
     at = None if view.upto >= view.chain.head else journal.record(view.tx, view.upto).hash()
     line = text.count("\n", 0, start) + 1
     around = (before + found + after).strip()
-    return Place(state.name, kind_of(state.slot), line, start - line_start, found, around, view.chain.name, at)
+    return TextPlace(state.name, kind_of(state.slot), line, start - line_start, found, around, view.chain.name, at)
 
 
-def line_place(pages: Snapshot, state: State, line: int) -> Place:
+def line_place(pages: Snapshot, state: State, line: int) -> TextPlace:
     """The start of a line, which is counted from 0."""
     *above, rest = pages.text(state).split("\n", line)
     start = sum(map(len, above)) + len(above)

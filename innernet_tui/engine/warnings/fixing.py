@@ -5,10 +5,11 @@ from innernet_tui.engine.links.mentions import Mentions
 from innernet_tui.engine.links.snapshot import Snapshot
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import contents
+from innernet_tui.engine.store import contents, fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.records import Pin, State, kind_of
 from innernet_tui.engine.store.views import View
+from innernet_tui.errors import Refused
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import Edit, PageEntry, Saved
 from innernet_tui.text.links.rewrite import with_targets
@@ -37,6 +38,9 @@ def _bring_from_trunk(scope: Scope, branch: View, state: State, text: str, messa
     tx, kind = branch.tx, kind_of(state.slot)
     fixed = state._replace(version=contents.add(tx, save.stored_form(text, state.name, kind), state.version))
     old = branch.find(state.lineage)
+    touched = fork_points.touched(tx, branch.chain)
+    if any(sides.branch != sides.base for slot, sides in touched.items() if slot in (state.slot, old and old.slot)):
+        raise Refused(f"The branch has its own change to {state.name!r}. Resolve that conflict first.")
     after: dict[str, State | None] = {old.slot: None} if old else {}
     after[state.slot] = fixed
     pins = [Pin(branch.chain.name, slot, tx.trunk.head, None) for slot in after]

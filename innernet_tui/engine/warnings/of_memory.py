@@ -8,7 +8,7 @@ from innernet_tui.engine.links.snapshot import Snapshot, ref_of
 from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.warnings.findings import line_place, not_dismissed, place_of, quoted, warning_id
 from innernet_tui.engine.warnings.stale_values import Sighting, narrowed, stale_value
-from innernet_tui.model.links import PageWarning, Place
+from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.values.matching import is_same_value, is_stale, is_told_as_past
 from innernet_tui.text.values.statements import PageStatements
@@ -21,7 +21,7 @@ def memory_warnings(pages: Snapshot) -> tuple[PageWarning, ...]:
     return not_dismissed(pages.view.tx, [*found, *_superseded(pages, states)])
 
 
-def still_stated(pages: Snapshot, old: str, new: str) -> tuple[Place, ...]:
+def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
     """Each place with a value of `old` that `new` lacks, in any spelling. If it has none, each with `old` itself."""
     changes = values_replaced(old, new)
     if not changes:

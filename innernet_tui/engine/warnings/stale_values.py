@@ -11,7 +11,7 @@ from innernet_tui.engine.links.snapshot import Snapshot, ref_of
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.warnings.findings import place_of, quoted, warning_id
 from innernet_tui.engine.warnings.sides import MergeSides
-from innernet_tui.model.links import PageWarning, Place
+from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.values.matching import is_same_value, is_stale, rival_key
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, PageEdit, Replacement
@@ -36,7 +36,7 @@ class Sighting(NamedTuple):
     state: State
     stated: StatedValue
 
-    def place(self) -> Place:
+    def place(self) -> TextPlace:
         return place_of(self.side, self.state, self.stated.value.start, self.stated.value.end)
 
 
@@ -176,7 +176,7 @@ def narrowed(sighting: Sighting, old: StatedValue) -> Sighting:
     return sighting._replace(stated=StatedValue(stated.page, value, stated.line, is_code=stated.is_code))
 
 
-def stale_value(sighting: Sighting, but: str, cause: Place, new: StatedValue | None) -> PageWarning:
+def stale_value(sighting: Sighting, but: str, cause: TextPlace, new: StatedValue | None) -> PageWarning:
     state, stated = sighting.state, sighting.stated
     return PageWarning(
         "stale_value",

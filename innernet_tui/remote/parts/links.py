@@ -9,6 +9,8 @@ from innernet_tui.remote.route import Route
 class RemoteLinks(RemotePart):
     ROUTES = (
         Route("GET", P + "/links/{name*}", Links.of, summary="List a page's links and backlinks"),
+        Route("POST", P + "/links-in-text", Links.in_text, summary="Resolve the links and names in a text"),
+        Route("POST", P + "/tree", Links.tree, summary="List the pages by folder"),
         Route("GET", P + "/warnings", Links.warnings, wrap="warnings", summary="List warnings", pace="slow"),
         Route("POST", P + "/warnings/{id}/fix", Links.fix, summary="Fix a warning"),
         Route("POST", P + "/warnings/{id}/dismiss", Links.dismiss, summary="Dismiss a warning", repeatable=True),
@@ -16,6 +18,8 @@ class RemoteLinks(RemotePart):
     )
 
     of = request(Links.of)
+    in_text = request(Links.in_text)
+    tree = request(Links.tree)
     warnings = request(Links.warnings)
     still_stated = request(Links.still_stated)
     fix = request(Links.fix)

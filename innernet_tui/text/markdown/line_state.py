@@ -103,6 +103,14 @@ def read_line(state: LineState, line: str) -> tuple[LineKind, LineState, str]:
     return _read_new_blocks(state, continued, rest)
 
 
+def marks_opened(before: LineState, after: LineState, line: str) -> tuple[int, tuple[str, ...]]:
+    """How many containers a line stays inside, and the marks of those that it opens, such as (">", "-", "1.")."""
+    kept, rest = _continue_containers(before, line.rstrip(" \t\r\n").expandtabs(4))
+    opened = len(after.containers) - kept
+    marks = re.findall(r"[>*+-]|[0-9]+[.)]", rest)[:opened] if opened else []
+    return kept, tuple(marks)
+
+
 def _continue_containers(state: LineState, line: str) -> tuple[int, str]:
     """How many of the open containers the line stays inside, and the line without their marks."""
     for depth, container in enumerate(state.containers):

@@ -12,7 +12,12 @@ from innernet_tui.errors import Moved, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Page, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
+from innernet_tui.model.links import TextPlace
+from innernet_tui.text.plurals import count
+from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import keys
+from innernet_tui.ui.kit.dialogs.jump import JumpDialog, JumpRow
+from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
@@ -30,14 +35,22 @@ def _changed_sentences(was: str, now: str, body: str) -> tuple[str, str]:
     return less if all(less) and body.count(less[0]) == 1 else (was, now)
 
 
+def _around(place: TextPlace) -> list[tuple[str, str]]:
+    before, found, after = place.text.partition(place.found)
+    return [(before if len(before) < 24 else "…" + before[-22:], "muted"), (found, "warning"), (after, "muted")]
+
+
 class FactScreen(DocumentScreen[Saved]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.FACT]
 
-    def __init__(self, memory: Memory, branch: str | None, name: str, line: int) -> None:
+    def __init__(self, memory: Memory, branch: str | None, name: str, line: int, *, is_echo: bool = False) -> None:
+        """`is_echo` marks a place that repeats a fact which was just superseded, and so needs no list of its own."""
         super().__init__(memory.slug, branch or TRUNK, name, "supersede")
         self._read = partial(memory.pages.read, name, branch=branch)
         self._supersede = partial(memory.pages.supersede, name, branch=branch)
         self._page, self._line = (memory.slug, branch, name), line
+        self._memory, self._branch, self._is_echo = memory, branch, is_echo
+        self._superseded = ("", "")
         self._body, self._version = "", ""
         self._lines: list[str] = []
 
@@ -77,11 +90,35 @@ class FactScreen(DocumentScreen[Saved]):
         )
         note = "The page will say what is true now, and its ledger what was."
         form = Prompt("Supersede", *fields, note=note, write=self._write, focus=1, about=(self._page, self._chosen))
-        self.app.push_screen(form, lambda saved: self.finish(saved) if saved else None)
+        self.app.push_screen(form, lambda saved: self._look_elsewhere(saved) if saved else None)
+
+    def _look_elsewhere(self, saved: Saved) -> None:
+        if self._is_echo:
+            return self.finish(saved)
+        read = partial(self._memory.links.still_stated, *self._superseded, branch=self._branch)
+        self.view.caption("Looking for the old value on other pages…")
+        self.calls.read(read, partial(self._list_elsewhere, saved), slow=True, failed=lambda _: self.finish(saved))
+
+    def _list_elsewhere(self, saved: Saved, places: tuple[TextPlace, ...]) -> None:
+        """Choosing a place supersedes it there too, and then the list comes back without it."""
+
+        def chosen(index: int | None) -> None:
+            if index is None:
+                return self.finish(saved)
+            there = FactScreen(self._memory, self._branch, places[index].page, places[index].line - 1, is_echo=True)
+            self.app.push_screen(there, lambda _: self._look_elsewhere(saved))
+
+        places = tuple(place for place in places if place.kind == "dimension")
+        if not places:
+            return self.finish(saved)
+        rows = [JumpRow([(Name(place.page), "bold"), ("  ", ""), *_around(place)]) for place in places]
+        title = f"Saved. {one_line(places[0].found, 24)} still stands in {count(len(places), 'place')}"
+        self.app.push_screen(JumpDialog(title, rows), chosen)
 
     def _write(self, was: str, now: str, topic: str) -> Saved:
+        self._superseded = _changed_sentences(was, now, self._body)
         try:
-            return self._supersede(*_changed_sentences(was, now, self._body), topic=topic, base=self._version)
+            return self._supersede(*self._superseded, topic=topic, base=self._version)
         except StaleWrite as stale:
             current = stale.pages[0].current
             self._version = current.version if current else ABSENT

@@ -11,12 +11,15 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Kind, Page, PageEntry, Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
-from innernet_tui.ui import keys
+from innernet_tui.text.tree import folders_of
+from innernet_tui.ui import keys, link_keys
+from innernet_tui.ui.home.navigation import HomeNavigator
+from innernet_tui.ui.home.panes.page_tree import PageTree, folder_preview, is_folder
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.kit.documents.document import Document
-from innernet_tui.ui.kit.documents.prose import ProseDocument
-from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.documents.rendered import RenderedPage
+from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
@@ -24,6 +27,7 @@ from innernet_tui.ui.kit.preview.preview import Preview, remark
 
 if TYPE_CHECKING:
     from innernet_tui.ui.editing.page_actions import PageActions
+    from innernet_tui.ui.home.screen import HomeScreen
 
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
@@ -32,15 +36,34 @@ _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
 def page_document(page: Page) -> Document:
     if not page.content:
         return remark("This page is empty.")
-    return PageDocument(page.content, "json") if page.kind == "node" else ProseDocument(page.content)
+    return RenderedPage(page.content, language_of(page.kind))
 
 
 class PagesPane(HomePane[PageEntry]):
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES]
+    """The first tab is a tree. A filter, or another tab, lists whole names."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES, *link_keys.TREE]
     NAME = "Dimensions"
     EMPTY = "None yet."
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))
     _opened_at: tuple[Ref, int] | None = None
+
+    def __init__(self, home: "HomeScreen") -> None:
+        super().__init__(home)
+        self.page_tree = PageTree()
+        self.navigator = HomeNavigator(home)
+
+    def on_mount(self) -> None:
+        self.home.detail.navigator = self.navigator
+
+    @property
+    def selected_page(self) -> Ref | None:
+        item = self.selected
+        return Ref(item.name, item.kind) if item and not is_folder(item) else None
+
+    @property
+    def _is_tree(self) -> bool:
+        return not self.filter and not self.tab
 
     @override
     def tabs(self) -> Sequence[str]:
@@ -50,18 +73,46 @@ class PagesPane(HomePane[PageEntry]):
     def fetcher(self) -> Fetch[PageEntry]:
         memory, branch, at, _ = self.home.place
         listed = partial(memory.pages.list, branch=branch, at=at, kind=_KINDS[self.tab], contains=self.filter)
+        if self._is_tree:
+            listed = partial(memory.links.tree, self.page_tree.opened, branch=branch, at=at)
         return lambda skip, limit: ((found := listed(skip=skip, limit=limit)).pages, found.total)
 
     @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[PageEntry], int]:
-        return overview.pages.pages, overview.pages.total
+        if overview.pages.next:
+            return overview.pages.pages, overview.pages.total
+        rows = self.page_tree.rows_of(overview.pages.pages)
+        return rows, len(rows)
 
     @override
     def take(self, overview: Overview) -> None:
-        if self.home.place.at:
+        if self.home.place.at or overview.pages.next:  # the overview's first pages do not tell which folders follow
+            self.length = self.length if self.rows.loaded else overview.pages.total
             self.load(keep=True)
         else:
             super().take(overview)
+
+    @override
+    def loaded(self) -> None:
+        if self._is_tree and not self.home.place.at:
+            self.length = self.rows.total
+
+    @override
+    def start_afresh(self) -> None:
+        self.page_tree = PageTree()
+        super().start_afresh()
+
+    @override
+    def select(self, key: Hashable, *, tab: str = "", near: int = 0) -> None:
+        if isinstance(key, Ref):
+            self.page_tree.open_down_to(key.name)
+        super().select(key, tab=tab, near=near)
+
+    @override
+    def action_clear_filter(self) -> None:
+        if self.filter and self.selected:
+            self.page_tree.open_down_to(self.selected.name)
+        super().action_clear_filter()
 
     @override
     def key_of(self, item: PageEntry) -> Hashable:
@@ -71,6 +122,8 @@ class PagesPane(HomePane[PageEntry]):
     def draw(self, item: PageEntry) -> tuple[StyledText, StyledText]:
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
+        if self._is_tree or is_folder(item):
+            return self.page_tree.draw(item), ()
         return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
 
     def _reader(self, item: PageEntry) -> "partial[Page]":
@@ -80,6 +133,8 @@ class PagesPane(HomePane[PageEntry]):
     @override
     def preview(self, item: PageEntry) -> Preview:
         place = self.home.place
+        if is_folder(item):
+            return folder_preview(place, item.name, self.home.overview.revision if self.home.overview else "")
         line = self._opened_at[1] if self._opened_at and self._opened_at[0] == self.key_of(item) else None
         subject, version = (place.memory.slug, item.name, item.kind), (item.version, place.branch, place.at)
         where = f"as of {short_hash(place.at)}" if place.at else f"on {place.chain}"
@@ -88,6 +143,16 @@ class PagesPane(HomePane[PageEntry]):
     def select_line(self, ref: Ref, line: int) -> None:
         self._opened_at = (ref, line)
         self.select(ref)
+
+    def read_at(self, ref: Ref, line: int) -> None:
+        """Go into a page with a line at the top, whether or not it is the one that shows."""
+        self._opened_at = None
+        if self.selected_page == ref and self.home.leader is self:
+            self.home.detail.scroll_to_line(line)
+        else:
+            self.home.detail.start_next_page_at(line)
+            self.select(ref)
+        self.home.action_read()
 
     @override
     def action_move(self, rows: int) -> None:
@@ -106,13 +171,42 @@ class PagesPane(HomePane[PageEntry]):
     def applies(self, action: str, item: PageEntry | None) -> bool:
         if action in _WRITES and (self.home.place.at or self.home.overview is None):
             return False
-        if action in ("supersede", "ledger"):
+        if action == "leave_folder":
+            return self._is_tree and item is not None and item.kind == "dimension" and bool(folders_of(item.name))
+        if item and is_folder(item):
+            return action in ("toggle_folder", "create", "create_node")
+        if action == "toggle_folder":
+            return False
+        if action in ("supersede", "ledger", "outline", "source"):
             return item is not None and item.kind == "dimension"
         return item is not None or action in ("create", "create_node")
 
     @override
     def action_open(self) -> None:
-        self.home.action_read()
+        if self.selected_page:
+            self.home.action_read()
+        else:
+            self.action_toggle_folder()
+
+    def action_toggle_folder(self) -> None:
+        if item := self.selected:
+            self.page_tree.toggle(item.name)
+            self.load(keep=True)
+
+    def action_leave_folder(self) -> None:
+        if item := self.selected:
+            folder = folders_of(item.name)[-1]
+            self.page_tree.toggle(folder)
+            self.load(keep=True, find=Ref(folder))
+
+    def action_outline(self) -> None:
+        self.navigator.show_outline()
+
+    def action_backlinks(self) -> None:
+        self.navigator.show_backlinks()
+
+    def action_source(self) -> None:
+        self.home.detail.action_source()
 
     @override
     def action_copy(self) -> None:

@@ -81,6 +81,10 @@ class Stack(Document):
         self._parts = list(parts)
         self._edges: list[int] = []
 
+    @property
+    def first(self) -> Part | None:
+        return self._parts[0] if self._parts else None
+
     def extend(self, parts: Iterable[Part]) -> None:
         """Add parts at the end; then call the view's `reload`."""
         self._parts.extend(parts)
@@ -131,7 +135,7 @@ class Chunks(Document):
     @override
     def child(self, index: int) -> Row:
         cells = tuple(self._chunk(cell, index) for cell in self._cells)
-        return Columns(cells) if isinstance(self._row, Columns) else cells[0]
+        return self._row._replace(cells=cells) if isinstance(self._row, Columns) else cells[0]
 
     def locate(self, cell: int, offset: int) -> tuple[int, int]:
         """The chunk that holds a character, and its offset there."""
@@ -148,7 +152,9 @@ class Chunks(Document):
         start, end = self._start(line.text, index), self._start(line.text, index + 1)
         marks = [(max(a - start, 0), b - start, role) for a, b, role in line.marks if a < end and b > start]
         gutter = line.gutter if not index else line.rail or [(" " * len(text), "") for text, _ in line.gutter]
-        return line._replace(text=line.text[start:end], marks=marks, gutter=gutter)
+        starting = (link for link in line.links if start <= link.start < end)
+        links = [link._replace(start=link.start - start, end=link.end - start) for link in starting]
+        return line._replace(text=line.text[start:end], marks=marks, gutter=gutter, links=links)
 
 
 def node(document: Document, index: int) -> Document | Row:

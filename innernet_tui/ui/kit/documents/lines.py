@@ -1,7 +1,10 @@
 """The rows that documents are made of. Their text is raw: it is made safe when it is painted."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from innernet_tui.text.markdown.inline import InlineLink
+from innernet_tui.ui.kit.documents.tables import TableShape
 
 Mark = tuple[int, int, str]  # start, end and a role of the palette
 Piece = tuple[str, str]  # text and a role
@@ -24,12 +27,15 @@ class Line(NamedTuple):
     number: int | None = None
     rail: Sequence[Piece] = ()
     fill: str = ""
+    links: Sequence[InlineLink] = ()
 
 
 class Columns(NamedTuple):
-    """Lines side by side, in equal widths. They start on the same row, however each wraps."""
+    """Lines side by side, in equal widths or those of a `table`. They start on the same row, however each wraps."""
 
     cells: tuple[Line, ...]
+    table: TableShape | None = None
+    place: Literal["header", "rule", "odd", "even"] = "even"
 
 
 Row = Line | Columns

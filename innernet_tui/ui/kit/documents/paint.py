@@ -1,6 +1,7 @@
 """From a row to wrapped, styled segments."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
@@ -8,9 +9,10 @@ from rich.segment import Segment
 from rich.style import Style
 
 from innernet_tui.ui.kit.cells import TAB, cells, crop, safe, symbols, wrap
-from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Row, cells_of
+from innernet_tui.ui.kit.documents.lines import Columns, Line, Mark, Piece, Row, cells_of
 from innernet_tui.ui.kit.documents.palette import Palette
 from innernet_tui.ui.kit.documents.source_tables import SourceTable
+from innernet_tui.ui.kit.documents.table_paint import fitted_cells, stacked_cells
 
 Segments = list[Segment]
 
@@ -29,35 +31,80 @@ def paint_row(
     row: Row, width: int, palette: Palette, extra: Sequence[Sequence[Mark]] = (), wash: str = ""
 ) -> list[Segments]:
     """Screen rows of `width` cells. `extra` has more marks for each cell, and `wash` is a role for the background."""
-    lines = cells_of(row)
-    if width < len(_DIVIDER) * len(lines):
-        lines = lines[:1]
-    widths = column_widths(width, len(lines))
+    if stacked := _stacked(row, width):
+        each = (paint_line(line, width, palette, extra[cell] if extra else (), wash) for cell, line in stacked.items())
+        return [segments for painted in each for segments in painted]
+    lines, widths = _side_by_side(row, width)
     painted = [
         paint_line(line, widths[index], palette, extra[index] if extra else (), wash)
         for index, line in enumerate(lines)
     ]
-    if len(lines) == 1:
+    if widths == [width]:
         return painted[0]
     height = max(map(len, painted))
-    divider = Segment(_DIVIDER, palette["faint"])
+    table_place = row.place if isinstance(row, Columns) and row.table else ""
+    ground = lines[0].role if table_place in ("odd", "even") else ""
+    divider = Segment("─┼─" if table_place == "rule" else _DIVIDER, palette[f"{ground} faint"])
     rows: list[Segments] = [[] for _ in range(height)]
     for line, size, column in zip(lines, widths, painted, strict=True):
         blank = [Segment(" " * size, palette[line.role])]
         for index, segments in enumerate(rows):
             segments += column[index] if index < len(column) else blank
             segments.append(divider)
+    spare = width - sum(widths) - len(_DIVIDER) * (len(lines) - 1)
     for segments in rows:
-        segments.pop()
+        segments[-1:] = [Segment(" " * spare, palette[""])] if spare > 0 else []
     return rows
+
+
+def _side_by_side(row: Row, width: int) -> tuple[Sequence[Line], list[int]]:
+    lines = cells_of(row)
+    if isinstance(row, Columns) and row.table and (widths := row.table.widths(width)):
+        return fitted_cells(row, width, widths), widths
+    if width < len(_DIVIDER) * len(lines):
+        lines = lines[:1]
+    return lines, column_widths(width, len(lines))
+
+
+def _stacked(row: Row, width: int) -> dict[int, Line]:
+    """The cells that show one under another, if the row is of a table that is too wide."""
+    return stacked_cells(row, width) if isinstance(row, Columns) and row.table and not row.table.widths(width) else {}
+
+
+def cell_at(row: Row, width: int, y: int, x: int) -> tuple[int, int]:
+    """The cell and the character that are painted at a point of a row."""
+    lines, widths = _side_by_side(row, width)
+    cell = 0
+    if stacked := _stacked(row, width):
+        for cell, line in stacked.items():  # noqa: B007
+            if y < (height := height_of(line, width)):
+                break
+            y -= height
+        return cell, _offset_at(line, width, y, x)
+    while cell < len(lines) - 1 and x >= widths[cell] + len(_DIVIDER):
+        cell, x = cell + 1, x - widths[cell] - len(_DIVIDER)
+    return cell, _offset_at(lines[cell], widths[cell], y, x)
+
+
+def _offset_at(line: Line, width: int, y: int, x: int) -> int:
+    room, text = _room(line, width)[0], symbols(line.text)
+    starts, hang = _starts(text, room) if room > 0 else ([0], 0)
+    x -= width - room + (hang if y else 0)
+    if y >= len(starts) or x < 0:
+        return -1
+    offsets = range(starts[y], [*starts, len(text)][y + 1])
+    return next((offset for offset in offsets if cells(text[starts[y] : offset + 1]) > x), -1)
 
 
 def row_of(row: Row, width: int, cell: int, offset: int) -> int:
     """Which of a row's screen rows holds a character."""
-    lines = cells_of(row)
+    if stacked := _stacked(row, width):
+        above = sum(height_of(line, width) for index, line in stacked.items() if index < cell)
+        return above + row_of(stacked[cell], width, 0, offset) if cell in stacked else max(above - 1, 0)
+    lines, widths = _side_by_side(row, width)
     cell = min(cell, len(lines) - 1)
     line = lines[cell]
-    room = _room(line, column_widths(width, len(lines))[cell])[0]
+    room = _room(line, widths[cell])[0]
     starts = _starts(safe(line.text), room)[0] if room > 0 and not line.fill else [0]
     return bisect_right(starts, len(safe(line.text[:offset]))) - 1
 
@@ -149,9 +196,13 @@ def _padded(text: str, marks: list[Mark], pads: list[tuple[int, str]]) -> tuple[
 
 def _glyph_edge(text: str, offset: int) -> int:
     """A change of style inside a glyph would break it in two, and with it the columns."""
-    while 0 < offset < len(text) and (text[offset - 1] == "\u200d" or not cells(text[offset])):
+    while 0 < offset < len(text) and (text[offset - 1] == "\u200d" or _joins(text[offset])):
         offset += 1
     return offset
+
+
+def _joins(character: str) -> bool:
+    return not cells(character) or unicodedata.category(character) == "Mc"
 
 
 def _runs(size: int, starts: list[int], marks: list[Mark], role: str) -> tuple[list[int], list[str]]:

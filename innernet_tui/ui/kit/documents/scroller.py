@@ -83,6 +83,12 @@ class Scroller(Widget, can_focus=True):
             self.reveal(Spot(path))
             self._follow(path)
 
+    def scroll_to_line(self, line: int) -> None:
+        """Put a source line at the top."""
+        self._port.top = (self.document.path_of(line) or (), 0)
+        self._wanted = self._revealed = None
+        self._repaint()
+
     def reveal(self, spot: Spot) -> None:
         self._wanted = self._revealed = spot
         self._repaint()
@@ -97,6 +103,9 @@ class Scroller(Widget, can_focus=True):
 
     def clicked(self, path: Path) -> None:
         """For a subclass: a row was clicked."""
+
+    def clicked_at(self, spot: Spot) -> None:
+        """The same, with the character that was clicked."""
 
     def scrolled(self, paths: list[Path]) -> None:
         """For a subclass: the user scrolled, and these rows show."""
@@ -147,9 +156,11 @@ class Scroller(Widget, can_focus=True):
             port.top = (path_at(self.document, min(max(y, 0) / max(port.height - 1, 1), 0.999999)), 0)
             self._scroll_rows(0)
         elif 0 <= y < len(self._rows):
-            path = self._rows[y].path
+            path, spot = self._rows[y].path, port.spot_at(self._rows[y], point.x - 1)
             if any(parent.activate() for parent, _ in descend(self.document, path)):
                 self.reload()
+            else:
+                self.clicked_at(spot)
             self._follow(path)
             self.clicked(path)
 

@@ -9,12 +9,12 @@ from typing_extensions import override
 from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.kit.documents.find import next_match, pattern_for
 from innernet_tui.ui.kit.documents.lines import Row, styled
-from innernet_tui.ui.kit.documents.scroller import Scroller
+from innernet_tui.ui.kit.documents.reader import ReaderView
 from innernet_tui.ui.kit.keys import READING
 
 
-class DocumentView(Scroller):
-    """A `Scroller` that finds text as one types it."""
+class DocumentView(ReaderView):
+    """A `ReaderView` that finds text as one types it."""
 
     BINDINGS: ClassVar[list[BindingType]] = list(READING)
 
@@ -43,7 +43,7 @@ class DocumentView(Scroller):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         typing = self._typing is not None
         applies = {"find_keep": typing, "find_clear": typing or self._query, "find_next": self._query}
-        return bool(applies.get(action, True))
+        return bool(applies[action]) if action in applies else super().check_action(action, parameters)
 
     @override
     def check_consume_key(self, key: str, character: str | None) -> bool:
@@ -65,6 +65,7 @@ class DocumentView(Scroller):
         if self._typing is not None:
             self._type(self._typing + event.text.partition("\n")[0])
 
+    @override
     def on_blur(self) -> None:
         if self._typing is not None:
             self.action_find_keep()
@@ -83,7 +84,7 @@ class DocumentView(Scroller):
     @override
     def _prompt(self) -> Row | None:
         if self._typing is None:
-            return None
+            return super()._prompt()
         missing = "  no match" if self._typing and not self._port.found else ""
         return styled(
             ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed"), role="block", fill=" "

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path, Spot, descend, pinpoint, progress, walk
 from innernet_tui.ui.kit.documents.lines import Mark, Row, cells_of
-from innernet_tui.ui.kit.documents.paint import Segments, paint_row, relabelled, row_of
+from innernet_tui.ui.kit.documents.paint import Segments, cell_at, paint_row, relabelled, row_of
 from innernet_tui.ui.kit.documents.palette import Palette
 
 _CACHED_ROWS = 600
@@ -32,6 +32,7 @@ class Viewport:
         self.cursor: Path | None = None
         self.pattern: re.Pattern[str] | None = None
         self.found: Spot | None = None
+        self.picked: tuple[Spot, int] | None = None  # where the picked link starts, and the offset of its end
         self._width = 0
         self._palette: Palette | None = None
         self._shown: tuple[object, list[ScreenRow]] = (None, [])
@@ -84,6 +85,11 @@ class Viewport:
         for path, row in walk(self.document, path):  # noqa: B020
             return path, row_of(row, self._width, cell, offset)
         return path, 0
+
+    def spot_at(self, shown: ScreenRow, x: int) -> Spot:
+        """The character in one column of a screen row. Its offset is -1 if there is none."""
+        _, row = next(walk(self.document, shown.path))
+        return Spot(shown.path, *cell_at(row, self._width, shown.offset, x))
 
     def shows(self, spot: Spot) -> bool:
         rows = self.rows()
@@ -161,12 +167,16 @@ class Viewport:
         return self._painted[key]
 
     def _matches(self, path: Path, row: Row) -> list[list[Mark]]:
-        if not self.pattern:
+        if not self.pattern and not self.picked:
             return []
-        return [
+        marks: list[list[Mark]] = [
             [
                 (*match.span(), "found" if self.found == (path, index, match.start()) else "match")
-                for match in self.pattern.finditer(cell.text)
+                for match in (self.pattern.finditer(cell.text) if self.pattern else ())
             ]
             for index, cell in enumerate(cells_of(row))
         ]
+        if self.picked and self.picked[0].path == path:
+            spot, end = self.picked
+            marks[spot.cell].append((spot.offset, end, "selected strong"))
+        return marks

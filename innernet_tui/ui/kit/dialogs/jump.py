@@ -1,0 +1,65 @@
+"""A choice among many rows, which narrows as one types: a page's headings, or its backlinks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from typing_extensions import override
+
+from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.frame.styled_text import StyledText
+from innernet_tui.ui.kit.lists.filtered import FilteredList
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+
+
+class JumpRow(NamedTuple):
+    left: StyledText
+    right: StyledText = ()
+
+
+class JumpList(FilteredList[int]):
+    DEFAULT_CSS = "JumpList { width: 76; max-width: 100%; max-height: 90%; }"
+
+    def __init__(self, title: str, rows: Sequence[JumpRow]) -> None:
+        super().__init__(is_query=True)
+        self._title, self._choices = title, rows
+        self.styles.height = len(rows) + 2
+
+    @override
+    def label(self, tone: str) -> StyledText:
+        return [(self._title, tone)]
+
+    @override
+    def fetcher(self) -> Fetch[int]:
+        words = self.filter.casefold().split()
+        texts = ("".join(text for text, _ in row.left).casefold() for row in self._choices)
+        return fixed([index for index, text in enumerate(texts) if all(word in text for word in words)])
+
+    @override
+    def draw(self, item: int) -> tuple[StyledText, StyledText]:
+        return self._choices[item]
+
+    @override
+    def action_open(self) -> None:
+        if self.selected is not None:
+            self.screen.dismiss(self.selected)
+
+
+class JumpDialog(Dialog[int]):
+    """It answers with the index of a row, and starts on the one at `first`."""
+
+    def __init__(self, title: str, rows: Sequence[JumpRow], first: int = 0) -> None:
+        super().__init__(title)
+        self._list, self._first = JumpList(title, rows), first
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield from (self._list, Footer())
+
+    def on_mount(self) -> None:
+        self._list.load(find=self._first, near=self._first)
+        self.set_focus(self._list)
+
+    def action_accept(self) -> None:
+        self._list.action_open()

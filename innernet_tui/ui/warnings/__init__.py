@@ -1,0 +1,1 @@
+"""What a merge would break, one warning at a time."""
