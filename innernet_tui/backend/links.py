@@ -19,7 +19,13 @@ class Links(Protocol):
 
     @needs("viewer")
     def tree(
-        self, opened: Sequence[str], *, branch: str | None = None, at: str | None = None, skip: int = 0, limit: int = 200
+        self,
+        opened: Sequence[str],
+        *,
+        branch: str | None = None,
+        at: str | None = None,
+        skip: int = 0,
+        limit: int = 200,
     ) -> PageList:
         """The pages that show while these folders, such as `team/`, are open. A folder's row has such a name too."""
 

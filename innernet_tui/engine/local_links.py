@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from innernet_tui.engine.links.in_text import links_in_text
-from innernet_tui.engine.links.tree import tree
-from innernet_tui.engine.list_limits import rows_wanted
-from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.text.decoding import normalise
 from innernet_tui.engine import lookup
 from innernet_tui.engine.links import page_links
+from innernet_tui.engine.links.in_text import links_in_text
 from innernet_tui.engine.links.mentions import Mentions, reading_mentions
 from innernet_tui.engine.links.snapshot import Snapshot
+from innernet_tui.engine.links.tree import tree
+from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
 from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
 from innernet_tui.model.pages import Kind, PageList, Saved
+from innernet_tui.text.decoding import normalise
 
 
 class LocalLinks:
@@ -36,7 +36,13 @@ class LocalLinks:
             return links_in_text(Snapshot(mentions, lookup.view_of(mentions.tx, branch, at)), text)
 
     def tree(
-        self, opened: Sequence[str], *, branch: str | None = None, at: str | None = None, skip: int = 0, limit: int = 200
+        self,
+        opened: Sequence[str],
+        *,
+        branch: str | None = None,
+        at: str | None = None,
+        skip: int = 0,
+        limit: int = 200,
     ) -> PageList:
         limit = rows_wanted(limit, skip)
         with self._scope.reading() as tx:

@@ -15,7 +15,9 @@ def tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:
         return PageList(tuple(entries), None, view.total("", ""))
 
     def after(slot: str) -> list[PageEntry]:
-        return [PageEntry(state.name, kind_of(state.slot), state.version) for state in view.listed(after=slot, limit=32)]
+        return [
+            PageEntry(state.name, kind_of(state.slot), state.version) for state in view.listed(after=slot, limit=32)
+        ]
 
     rows = tree_rows(after, opened)
     return PageList(tuple(rows[skip : skip + limit]), None, len(rows))

@@ -21,7 +21,9 @@ _PAST = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DATED_ITEM = re.compile(r"\W*\d{4}-\d\d-\d\d\W")
-_PAST_HEADING = re.compile(r"\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE)
+_PAST_HEADING = re.compile(
+    r"\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE
+)
 _POINTS_ELSEWHERE = re.compile(r"\b(?:this|these|it|its|they|here|example|if)\b|[:|=]\s", re.IGNORECASE)
 
 
@@ -58,6 +60,8 @@ def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: 
     old, new = change
     if not (is_same_value(old, other) or (is_new and _is_short_name(change, other))) or is_told_as_past(other, new):
         return False
+    if _is_local(old) and (other.page.ref != old.page.ref or other.heading_words != old.heading_words):
+        return False
     match old.value.sort:
         case "code" if len(old.written) > 5 and not old.written.isalpha():
             # `DATABASE_URL` says what it is about, and `DB_URL` after it is the same thing under a new name.
@@ -69,16 +73,29 @@ def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: 
             return bool(old.sides[0]) and old.sides[0][-1] in other.sides[0][-2:] and not _is_about_another(old, other)
         case "date" if new and new.value.key == old.value.key and not other.value.unit:
             return False  # only the year changed, and the other place names none
-    return _shares_topic(old, other) and not _is_about_another(old, other)
+        case "date" | "weekday" if not is_new and _is_in_a_range(other):
+            return False
+    return _shares_topic(old, other, is_new=is_new) and not _is_about_another(old, other)
 
 
-def _shares_topic(old: StatedValue, other: StatedValue) -> bool:
+def _is_local(old: StatedValue) -> bool:
+    """`This exercise takes 5 minutes` is about its own section, and no other."""
+    return bool(re.match(r"\W*(?:This|These) ", old.before))
+
+
+def _is_in_a_range(stated: StatedValue) -> bool:
+    return any(value.sort == stated.value.sort for value in values_in(f"{stated.before} {stated.after}"))
+
+
+def _shares_topic(old: StatedValue, other: StatedValue, *, is_new: bool) -> bool:
     """One shared word is enough in a short sentence, or right beside both values. Long ones share a word by chance."""
     unit = {old.value.unit}
     shared = (old.near_words & other.near_words) - unit
     if len(old.words - unit) <= _SHORT:
         return bool(shared or (old.heading_words & other.near_words | old.words & other.heading_words) - unit)
-    return len(shared) > 1 or bool(shared and (len(other.words) <= 2 or shared & old.next_words & other.next_words))
+    if len(shared) == 1 and (is_new or (old.value.sort not in WORDS_AND_CODE and len(other.words) <= 2 * _SHORT)):
+        return len(other.words) <= _SHORT or bool(shared & old.next_words & other.next_words)
+    return len(shared) > 1
 
 
 def _is_short_name(change: Replacement, other: StatedValue) -> bool:

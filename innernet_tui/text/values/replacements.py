@@ -129,8 +129,8 @@ def _could_be_a_fact(stated: StatedValue) -> bool:
         return False  # a link's text or a footnote's number
     if sort != "name":
         return True
-    if stated.is_in_heading:
-        return False  # titles are capitalised, and reworded freely
+    if stated.is_in_heading or re.fullmatch("[A-Z]{2}", stated.written):
+        return False  # titles are capitalised and reworded freely, and two letters stand for too many things
     if not stated.starts_sentence or not stated.written.istitle() or " " in stated.written:
         return True
     # Any word is capitalised at the start of a sentence. It is a name in `Dana owns billing` and in `- Hobby: free`.

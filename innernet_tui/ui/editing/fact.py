@@ -9,17 +9,17 @@ from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import Moved, StaleWrite
+from innernet_tui.model.links import TextPlace
 from innernet_tui.model.pages import ABSENT, TRUNK, Page, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
-from innernet_tui.model.links import TextPlace
 from innernet_tui.text.plurals import count
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.jump import JumpDialog, JumpRow
-from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
 _SENTENCE_START = r"(?<=[.!?] )|(?<=[。！？])"
@@ -94,7 +94,8 @@ class FactScreen(DocumentScreen[Saved]):
 
     def _look_elsewhere(self, saved: Saved) -> None:
         if self._is_echo:
-            return self.finish(saved)
+            self.finish(saved)
+            return
         read = partial(self._memory.links.still_stated, *self._superseded, branch=self._branch)
         self.view.caption("Looking for the old value on other pages…")
         self.calls.read(read, partial(self._list_elsewhere, saved), slow=True, failed=lambda _: self.finish(saved))
@@ -104,13 +105,15 @@ class FactScreen(DocumentScreen[Saved]):
 
         def chosen(index: int | None) -> None:
             if index is None:
-                return self.finish(saved)
+                self.finish(saved)
+                return
             there = FactScreen(self._memory, self._branch, places[index].page, places[index].line - 1, is_echo=True)
             self.app.push_screen(there, lambda _: self._look_elsewhere(saved))
 
         places = tuple(place for place in places if place.kind == "dimension")
         if not places:
-            return self.finish(saved)
+            self.finish(saved)
+            return
         rows = [JumpRow([(Name(place.page), "bold"), ("  ", ""), *_around(place)]) for place in places]
         title = f"Saved. {one_line(places[0].found, 24)} still stands in {count(len(places), 'place')}"
         self.app.push_screen(JumpDialog(title, rows), chosen)

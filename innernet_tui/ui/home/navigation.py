@@ -121,7 +121,8 @@ class HomeNavigator:
         if shown is None:
             return
         if shown is self._known_for:
-            return then()
+            then()
+            return
 
         def know(found: PageLinks | LinksInText) -> None:
             if shown is not home.detail.page:
@@ -139,8 +140,8 @@ class HomeNavigator:
             then()
 
         memory, branch, at, _ = home.place
-        fetch = self._links_of(page) if page else partial(memory.links.in_text, shown.text, branch=branch, at=at)
-        home.calls.read(fetch, know, slot=self, slow=True)
+        fetch: Callable[[], PageLinks | LinksInText] = partial(memory.links.in_text, shown.text, branch=branch, at=at)
+        home.calls.read(self._links_of(page) if page else fetch, know, slot=self, slow=True)
 
     def _is_branch(self, link: InlineLink) -> bool:
         return isinstance(self._found, LinksInText) and link.target in self._found.branches and not link.is_wiki
@@ -188,7 +189,8 @@ class HomeNavigator:
 
     def _remember(self, step: int) -> None:
         home = self._home
-        for pane in home.panes:
+        panes: tuple[HomePane[Any], ...] = home.panes
+        for pane in panes:
             if pane is home.leader and pane.selected is not None:
                 stop = Stop(home.place, pane, pane.key_of(pane.selected), pane.tab, home.detail.top_line or 0)
                 self._trails[step] = [*self._trails[step], stop][-_LONGEST_TRAIL:]

@@ -1,5 +1,6 @@
 """One warning's two places side by side, with keys to go there, fix it or dismiss it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -180,7 +181,7 @@ class WarningsScreen(BaseScreen[None]):
         self._first = self._dismissed.pop()
         self._write(partial(self._memory.links.dismiss, self._first, undo=True), "The warning is back.")
 
-    def _write(self, work: "partial[object]", said: str) -> None:
+    def _write(self, work: Callable[[], object], said: str) -> None:
         """Until the list is read again, a second key would act on a warning that is no longer there."""
 
         def done(_: object) -> None:

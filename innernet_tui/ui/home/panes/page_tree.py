@@ -17,7 +17,8 @@ from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.viewpoint import Place
 
 _LISTED = 200
-_DEEPEST_INDENT = 4
+_DEEPEST_INDENT = 5
+_ROOMY = 40  # cells
 
 
 def is_folder(entry: PageEntry) -> bool:
@@ -41,8 +42,8 @@ class PageTree:
     def rows_of(self, every_page: Sequence[PageEntry]) -> list[PageEntry]:
         return tree_rows(lambda place: every_page[bisect_right(every_page, place, key=order_of) :], self._open)
 
-    def draw(self, entry: PageEntry) -> StyledText:
-        indent = "  " * min(len(folders_of(entry.name)), _DEEPEST_INDENT)
+    def draw(self, entry: PageEntry, width: int) -> StyledText:
+        indent = " " * (1 if width < _ROOMY else 2) * min(len(folders_of(entry.name)), _DEEPEST_INDENT)
         if not is_folder(entry):
             return [(indent + "  ", ""), (Name(basename(entry.name)), "")]
         arrow = "▾ " if name_key(entry.name) in self._open else "▸ "
@@ -58,14 +59,12 @@ def folder_preview(place: Place, folder: str, revision: str) -> Preview:
         size = f"The first {len(inside)} pages" if found.next else count(len(inside), "page")
         return RenderedPage("\n".join([f"*{size}*\n", *items]))
 
-    # Listing from the folder's own place leaves out most names that only contain it.
     fetch = partial(
         place.memory.pages.list,
         branch=place.branch,
         at=place.at,
         kind="dimension",
         contains=folder,
-        cursor=order_of(PageEntry(folder, "dimension", "")),
         limit=_LISTED,
     )
     return Preview((place.memory.slug, folder), Name(folder), build, fetch, (revision, place.branch, place.at))

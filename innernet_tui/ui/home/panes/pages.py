@@ -19,11 +19,11 @@ from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
-from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark
+from innernet_tui.ui.page_language import language_of
 
 if TYPE_CHECKING:
     from innernet_tui.ui.editing.page_actions import PageActions
@@ -123,7 +123,7 @@ class PagesPane(HomePane[PageEntry]):
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
         if self._is_tree or is_folder(item):
-            return self.page_tree.draw(item), ()
+            return self.page_tree.draw(item, self.outer_size.width), ()
         return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
 
     def _reader(self, item: PageEntry) -> "partial[Page]":

@@ -21,7 +21,7 @@ class ReaderView(Scroller):
     navigator: Navigator | None = None
     _shows_source = False
     _next_start: int | None = None
-    _picked: PickedLink | None = None
+    _picked_link: PickedLink | None = None
 
     @property
     def page(self) -> RenderedPage | None:
@@ -34,7 +34,7 @@ class ReaderView(Scroller):
 
     @override
     def show(self, document: Document, *, cursor: bool = False, keep_place: bool = False) -> None:
-        self._pick(None)
+        self._pick_link(None)
         self._port.document = document
         if self.page:
             self.page.shows_source = self._shows_source
@@ -54,8 +54,8 @@ class ReaderView(Scroller):
             self.navigator.prepare()
 
     def on_blur(self) -> None:
-        if self._picked and self.screen.focused is not self:
-            self._pick(None)
+        if self._picked_link and self.screen.focused is not self:
+            self._pick_link(None)
             self.reload()
 
     @override
@@ -66,7 +66,7 @@ class ReaderView(Scroller):
         if action == "pick_link":
             return page is not None and self.navigator is not None and page.may_have_links
         if action == "follow":
-            return self._picked is not None
+            return self._picked_link is not None
         if action in ("travel", "outline", "backlinks"):
             return self.navigator is not None and self.navigator.offers(action, parameters)
         return True
@@ -81,18 +81,18 @@ class ReaderView(Scroller):
 
     def action_pick_link(self, back: bool) -> None:
         port = self._ready()
-        if self._picked and port.shows(self._picked.spot):
-            start = self._picked.spot
+        if self._picked_link and port.shows(self._picked_link.spot):
+            start = self._picked_link.spot
         else:
             start = Spot(port.rows()[-1].path, 1 << 30) if back and port.rows() else Spot(port.top[0], -1)
-        self._pick(next_link(self.document, self._page_path, start, back=back))
-        if self._picked:
-            self.reveal(self._picked.spot)
+        self._pick_link(next_link(self.document, self._page_path, start, back=back))
+        if self._picked_link:
+            self.reveal(self._picked_link.spot)
         self._paint_again()
 
     def action_follow(self) -> None:
-        if self.navigator and self._picked:
-            self.navigator.follow(self._picked.link, by_key=True)
+        if self.navigator and self._picked_link:
+            self.navigator.follow(self._picked_link.link, by_key=True)
 
     def action_travel(self, step: int) -> None:
         if self.navigator:
@@ -109,18 +109,18 @@ class ReaderView(Scroller):
     @override
     def clicked_at(self, spot: Spot) -> None:
         if self.navigator and (picked := link_at(self.document, spot)):
-            self._pick(picked)
+            self._pick_link(picked)
             self._paint_again()
             self.navigator.follow(picked.link, by_key=False)
 
-    def _pick(self, picked: PickedLink | None) -> None:
-        if picked != self._picked:
-            self._picked = picked
+    def _pick_link(self, picked: PickedLink | None) -> None:
+        if picked != self._picked_link:
+            self._picked_link = picked
             self._port.picked = picked and (picked.spot, picked.link.end)
             self.refresh_bindings()
 
     @override
     def _prompt(self) -> Row | None:
-        if self._picked is None or self.navigator is None:
+        if self._picked_link is None or self.navigator is None:
             return None
-        return styled(("→ ", "accent strong"), self.navigator.describe(self._picked.link), role="block", fill=" ")
+        return styled(("→ ", "accent strong"), self.navigator.describe(self._picked_link.link), role="block", fill=" ")

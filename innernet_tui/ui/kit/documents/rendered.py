@@ -188,7 +188,7 @@ class _FrontMatter(Document):
 
     @cached_property
     def _summary(self) -> str:
-        fields = dict(found.groups() for line in self._fields if (found := re.match(r"([\w-]+) *[:=] *(.*)", line)))
+        fields: dict[str, str] = dict(re.findall(r"(?m)^([\w-]+) *[:=] *(.*)", "\n".join(self._fields)))
         return fields.get("title", "").strip("\"'") or ", ".join(fields)
 
     @override

@@ -149,5 +149,9 @@ class _TableRows(Document):
     @cached_property
     def _shape(self) -> TableShape:
         step = max(len(self) // _MEASURED_ROWS, 1)
-        rows = [[cell.text for cell in self._cells_of(index)] for index in (0, *range(2, len(self), step), len(self) - 1) if index != 1]
+        rows = [
+            [cell.text for cell in self._cells_of(index)]
+            for index in (0, *range(2, len(self), step), len(self) - 1)
+            if index != 1
+        ]
         return TableShape(rows, [rule.endswith(":") and not rule.startswith(":") for rule in self._rule])

@@ -35,7 +35,9 @@ class TableShape:
         """Each column first gets its longest word. The rest goes to those that have the most text for their width."""
         if sum(self._natural) <= room:
             return self._natural
-        longest = (max((cells(word) for text in column for word in text.split()), default=0) for column in self._columns)
+        longest = (
+            max((cells(word) for text in column for word in text.split()), default=0) for column in self._columns
+        )
         wanted = [min(natural, max(word, _NARROWEST), 24) for natural, word in zip(self._natural, longest, strict=True)]
         widths = wanted if sum(wanted) <= room else [min(size, _NARROWEST) for size in wanted]
         if sum(widths) > room:
