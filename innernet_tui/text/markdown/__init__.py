@@ -7,7 +7,7 @@
 | `blocks` | Where are a whole page's code, comments and headings? |
 | `headings` | What are its headings and sections? |
 | `links` | What does it link to, and where is each target written? |
-| `layout`, `inline` | What does its reader see? |
+| `layout`, `shown_text` | What does its reader see? |
 
 It follows CommonMark, but is not built on markdown-it-py: every save looks for the ledger's heading, and that library
 takes longer to import than a save takes to run. The tests check this reader against it. It differs on purpose in two

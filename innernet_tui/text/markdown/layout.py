@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.blocks import fences
 from innernet_tui.text.markdown.front_matter import front_matter_end
-from innernet_tui.text.markdown.inline import HTML_TAG, read_inline
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN, QUOTE, LineState, marks_opened, read_line
+from innernet_tui.text.markdown.shown_text import HTML_TAG, read_inline
 
 ElementKind = Literal["paragraph", "heading", "table", "code", "rule", "gap"]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from innernet_tui.model.links import LinksInText, PageLink, PageLinks
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.markdown.inline import InlineLink
+from innernet_tui.text.markdown.shown_text import InlineLink
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.documents.rendered import KnownLink, RenderedPage
 from innernet_tui.ui.viewpoint import Place

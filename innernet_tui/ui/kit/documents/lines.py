@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from innernet_tui.text.markdown.inline import InlineLink
+from innernet_tui.text.markdown.shown_text import InlineLink
 from innernet_tui.ui.kit.documents.tables import TableShape
 
 Mark = tuple[int, int, str]  # start, end and a role of the palette

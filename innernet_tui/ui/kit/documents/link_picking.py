@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, takewhile
 from typing import NamedTuple, Protocol
 
-from innernet_tui.text.markdown.inline import InlineLink
+from innernet_tui.text.markdown.shown_text import InlineLink
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot, walk
 from innernet_tui.ui.kit.documents.lines import cells_of
 

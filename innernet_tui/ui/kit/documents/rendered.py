@@ -11,7 +11,7 @@ from typing_extensions import override
 
 from innernet_tui.text.markdown import layout
 from innernet_tui.text.markdown.headings import headings
-from innernet_tui.text.markdown.inline import Inline, InlineLink, read_inline
+from innernet_tui.text.markdown.shown_text import Inline, InlineLink, read_inline
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line, Row, styled

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from typing_extensions import override
 
-from innernet_tui.text.markdown.inline import Inline, InlineLink
 from innernet_tui.text.markdown.layout import Element, flowed, table_cells
+from innernet_tui.text.markdown.shown_text import Inline, InlineLink
 from innernet_tui.ui.kit.documents.code import Code
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Mark, Piece, Row
