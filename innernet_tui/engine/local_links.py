@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.links import page_links
@@ -13,11 +12,14 @@ from innernet_tui.engine.links.tree import tree
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
+from innernet_tui.engine.store.records import slot_of
+from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
-from innernet_tui.model.pages import Kind, PageList, Saved
+from innernet_tui.model.pages import Edit, Kind, PageList, Saved
 from innernet_tui.text.decoding import normalise
+from innernet_tui.text.truncate import one_line
 
 
 class LocalLinks:
@@ -59,19 +61,29 @@ class LocalLinks:
             return still_stated(Snapshot(mentions, lookup.view_of(mentions.tx, branch)), old, new)
 
     def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
-        from innernet_tui.engine.warnings.fixing import fix
+        from innernet_tui.engine.branches.update import catch_up
+        from innernet_tui.engine.pages.local_pages import LocalPages
+        from innernet_tui.engine.warnings.fixing import fixed_text
 
+        pages = LocalPages(self._scope)
         self.warnings(branch=branch)  # brings the index up to date, so that the write's turn is short
         with self._scope.writing() as tx:
-            mentions = Mentions(tx)
-            warning = next((warning for warning in _warnings(mentions, branch) if warning.id == id), None)
+            warning = next((warning for warning in _warnings(Mentions(tx), branch) if warning.id == id), None)
             if warning is None:
                 raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
-            if to is not None and warning.kind != "large_removal":
-                warning = replace(warning, fix=to)
-            if warning.fix is None:
+            fix, place, chain = warning.fix if to is None else to, warning.place, lookup.chain_named(tx, branch)
+            if fix is None or warning.kind == "large_removal":
                 raise Refused(f"There is no sure fix for that. Edit {warning.page!r}, or dismiss the warning.")
-            return fix(self._scope, mentions, lookup.chain_named(tx, branch), warning)
+            page = pages.read(place.page, kind=place.kind, branch=place.branch)
+            if place.branch != chain.name:  # the text is trunk's, and the branch may not have it yet
+                chain = catch_up(self._scope, tx, lookup.writable(chain), [slot_of(page.name, page.kind)])
+                if (
+                    state := View(tx, chain).get(slot_of(page.name, page.kind))
+                ) is None or state.version != page.version:
+                    raise Refused(f"The branch has its own change to {page.name!r}. Resolve that conflict first.")
+            edit = Edit(page.name, fixed_text(page.content, warning, fix), page.kind, page.version)
+            message = f"Fix {page.name}: {one_line(place.found, 40)} → {one_line(fix, 40)}"
+            return pages.save([edit], branch=branch, message=message)
 
     def dismiss(self, id: str, *, undo: bool = False) -> None:
         if not re.fullmatch("[0-9a-f]{12}", id):

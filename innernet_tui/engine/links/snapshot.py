@@ -26,6 +26,7 @@ class Snapshot:
         self.view = view
         self.changes = changes or {}
         self._states = dict(self.changes)
+        self._by_lineage: dict[int, State | None] = {state.lineage: state for state in self.changes.values() if state}
         self._last_parts: dict[str, list[Ref]] = {}
         self._folders: dict[str, bool] = {}
         self._anchors: dict[str, Anchors] = {}
@@ -54,11 +55,10 @@ class Snapshot:
 
     def find(self, lineage: int) -> State | None:
         """The page with this identity, under whatever name it has here."""
-        for state in self.changes.values():
-            if state and state.lineage == lineage:
-                return state
-        found = self.view.find(lineage)
-        return found if found and found.slot not in self.changes else None
+        if lineage not in self._by_lineage:
+            found = self.view.find(lineage)
+            self._by_lineage[lineage] = found if found and found.slot not in self.changes else None
+        return self._by_lineage[lineage]
 
     def text(self, state: State) -> str:
         return contents.read(self.view.tx, state.version)
@@ -107,6 +107,8 @@ class Snapshot:
     def has_folder(self, path: str) -> bool:
         if path not in self._folders and path.isprintable():
             prefix = slot_of(path, "dimension") + "/"
-            following = self.view.listed("d:", after=prefix, limit=1)
-            self._folders[path] = any(state.slot.startswith(prefix) for state in following)
+            following = self.view.listed("d:", after=prefix, limit=1 + len(self.changes))
+            slots = [state.slot for state in following if state.slot not in self.changes]
+            slots += [slot for slot, state in self.changes.items() if state]
+            self._folders[path] = any(slot.startswith(prefix) for slot in slots)
         return self._folders.get(path, False)

@@ -1,10 +1,11 @@
-"""The rows of the index of what trunk's pages mention."""
+"""The rows of the index of what trunk's pages mention, and the other queries that links need."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.views import View
 
 Subject = Literal["names", "links", "values"]
 
@@ -59,3 +60,15 @@ def branch_statuses(tx: Tx, names: Sequence[str]) -> dict[str, str]:
         statement = f"SELECT name, status FROM chains WHERE project_id = ? AND fork > 0 AND name IN ({marks})"
         found.update(tx.sql.all(statement, (tx.project, *batch)))
     return found
+
+
+def trunk_renamed_since(tx: Tx, serial: int) -> bool:
+    """A rename leaves a change with no lineage in the old slot."""
+    statement = "SELECT 1 FROM changes WHERE chain_id = ? AND lineage IS NULL AND serial > ? LIMIT 1"
+    return tx.sql.one(statement, (tx.trunk.id, serial)) is not None
+
+
+def slots_held(view: View, lineage: int) -> set[str]:
+    """Every slot that a page has ever had, on the view's chain or on trunk."""
+    statement = "SELECT DISTINCT slot FROM changes WHERE chain_id IN (?, ?) AND lineage = ?"
+    return {slot for (slot,) in view.tx.sql.all(statement, (view.chain.id, view.tx.trunk.id, lineage))}

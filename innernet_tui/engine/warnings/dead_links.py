@@ -7,6 +7,7 @@ its page or heading did exist. A link to a page that never existed is how a page
 from collections.abc import Iterator
 
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
+from innernet_tui.engine.links.through_merges import links_to
 from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.engine.warnings.findings import line_place, place_of, quoted, warning_id
@@ -75,8 +76,9 @@ def _if_broken(
         return
     landed = sides.merged.find(source.lineage) or source
     now = sides.merged.resolve(link.style, link.target, landed)
-    is_whole = now.status == "outside" or _leads_somewhere(sides, link, now)
-    if is_whole and (link.style == "wiki" or now.way == "relative"):
+    is_folder = now.status == "file" and link.target.partition("#")[0].endswith("/")  # GitHub lists its pages
+    is_whole = now.status == "outside" or is_folder or _leads_somewhere(sides, link, now)
+    if is_whole and (link.style == "wiki" or now.way != "anywhere"):
         return
     if is_new and not now.page and (last := _when_it_last_existed(sides, link, source)):
         earlier = [*earlier, (last, source)]
@@ -85,10 +87,24 @@ def _if_broken(
         line = pages.line_of(link.style, was)
         if line is None:
             continue
+        if _will_be_rewritten(sides, holder, source, landed, pages.state(was.page)):
+            return
         # Obsidian would still find a page that has moved to another folder, but GitHub would not.
         if not is_whole or (was.way == "relative" and now.way == "anywhere"):
             yield _warning(sides, holder, source, link, pages, was, line, Move(ref_of(written_on), ref_of(landed)))
         return
+
+
+def _will_be_rewritten(sides: MergeSides, holder: Snapshot, source: State, landed: State, page: State | None) -> bool:
+    """The merge does a rename's rewrites again, on each page where the other side has made them."""
+    new = page and sides.merged.find(page.lineage)
+    if page is None or new is None:
+        return False
+    if new.name == page.name:
+        return landed.name != source.name and source.slot in sides.conflicts
+    other = sides.branch if holder is sides.trunk else sides.trunk
+    renamed = other.find(page.lineage)
+    return bool(renamed and renamed.name == new.name) and links_to(other, other.find(source.lineage), page.lineage)
 
 
 def _leads_somewhere(sides: MergeSides, link: WrittenLink, now: Destination) -> bool:

@@ -6,9 +6,9 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 from urllib.parse import quote
 
-from innernet_tui.model.pages import Ref
+from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.links.resolve import Destination, PageNames, resolve
-from innernet_tui.text.links.targets import INDEX_PAGES, LinkAddress, address_of, joined, split_suffix
+from innernet_tui.text.links.targets import INDEX_PAGES, LinkAddress, address_of, joined, links_of, split_suffix
 from innernet_tui.text.markdown.links import WrittenLink
 from innernet_tui.text.names import name_key
 
@@ -53,6 +53,20 @@ def with_targets(text: str, targets: Iterable[tuple[WrittenLink, str]]) -> str:
         parts += [text[done : link.start], target]
         done = link.end
     return "".join(parts) + text[done:]
+
+
+def changed_targets(old: str, new: str, kind: Kind) -> list[tuple[WrittenLink, WrittenLink]] | None:
+    """Each link whose target differs, before and after. None if the texts differ in anything else."""
+    if old.count("\n") != new.count("\n"):
+        return None
+    for before, after in zip(old.split("\n"), new.split("\n"), strict=True):
+        if before != after and not re.search(r"[\]=/]|\.md", after):  # most edits are told here, with no parsing
+            return None
+    links_before, links_after = ([link for link in links_of(text, kind) if link.style != "name"] for text in (old, new))
+    if len(links_before) != len(links_after):
+        return None
+    pairs = [pair for pair in zip(links_before, links_after, strict=True) if pair[0].target != pair[1].target]
+    return pairs if with_targets(old, ((before, after.target) for before, after in pairs)) == new else None
 
 
 def _spellings(link: WrittenLink, address: LinkAddress, was: Destination, source: Ref, page: Ref) -> Iterator[str]:

@@ -12,8 +12,10 @@ import re
 from innernet_tui.text.values.patterns import values_in
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, Replacement
 from innernet_tui.text.values.statements import StatedValue
+from innernet_tui.text.values.words import topic_words
 
 _SHORT = 4  # topic words
+_WAYS_TO_ASK = frozenset(topic_words("ask contact email mail mailto message ping reach touch slack channel help team"))
 _PAST = re.compile(
     r"""\b(?:was|were|had|used\ to|formerly|former|previously|originally|began|no\ longer|until|instead\ of|rather\ than
     |old|legacy|deprecated|retired|dropped|removed|replaced|replaces|renamed|superseded|discontinued|grandfathered
@@ -36,7 +38,8 @@ def is_same_value(old: StatedValue, other: StatedValue) -> bool:
     if one.sort == "date":
         return one.unit == two.unit or not (one.unit and two.unit)
     # `50 seats` is also `50 paid seats` and `seats: 50`.
-    return one.unit == two.unit or one.unit in other.next_words or two.unit in old.next_words or "." in one.key
+    is_named_before = not one.unit and two.unit in old.next_words
+    return one.unit == two.unit or one.unit in other.next_words or is_named_before or "." in one.key
 
 
 def is_told_as_past(other: StatedValue, new: StatedValue | None) -> bool:
@@ -63,12 +66,19 @@ def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: 
     if _is_local(old) and (other.page.ref != old.page.ref or other.heading_words != old.heading_words):
         return False
     match old.value.sort:
+        case "code" if "@" in old.written or old.written.startswith("#"):
+            # Whom to ask about one thing changes far more often than an address goes out of use.
+            if new and new.written.partition("@")[0] == old.written.partition("@")[0] != "":
+                return True
+            return len((old.near_words & other.near_words) - _WAYS_TO_ASK) > 0 and not _is_about_another(old, other)
         case "code" if len(old.written) > 5 and not old.written.isalpha():
             # `DATABASE_URL` says what it is about, and `DB_URL` after it is the same thing under a new name.
             if is_new or (new and not set(_parts(old)).isdisjoint(_parts(new))):
                 return True
         case "name" if is_rare and _is_product(old):
             return True
+        case "name" if not is_new and old.value.key in other.page.prose.split():
+            return False  # it is an ordinary word too
         case "number" | "version" if not old.value.unit and not other.value.unit:
             return bool(old.sides[0]) and old.sides[0][-1] in other.sides[0][-2:] and not _is_about_another(old, other)
         case "date" if new and new.value.key == old.value.key and not other.value.unit:
@@ -129,7 +139,8 @@ def _is_product(old: StatedValue) -> bool:
 
 def _is_about_another(old: StatedValue, other: StatedValue) -> bool:
     """Sentences of one pattern with another word in it, as `Search owner: Dana` and `Billing owner: Dana`."""
-    mine, theirs = old.sides[0], other.sides[0]
-    if len(mine) != len(theirs) or len(mine) + len(old.sides[1]) < 2 or old.sides[1] != other.sides[1]:
+    mine, theirs = (re.findall(r"\w+", stated.before.lower()) for stated in (old, other))
+    if len(mine) != len(theirs) or len(old.words) < 2 or old.sides[1] != other.sides[1]:
         return False
-    return bool(mine) and mine[0] not in other.words and mine[1:] == theirs[1:]
+    differs_once = sum(one != two for one, two in zip(mine, theirs, strict=True)) == 1
+    return differs_once and old.sides[0][:1] != other.sides[0][:1] and len(old.sides[0]) == len(other.sides[0])

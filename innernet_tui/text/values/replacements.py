@@ -172,13 +172,13 @@ def _retires(old: StatedValue, new: StatedValue) -> bool:
         return not is_one_of_a_list and new.written not in old.page.prose
     # `Slack` to `Slack Connect`, `Github` to `GitHub` and `PM` to `Project Manager` leave what others say true.
     short, long = sorted((old.value.key, new.value.key), key=len)
-    initials = "".join(word[0] for word in long.split())
-    return re.sub(r"\W|s\b", "", short) not in re.sub(r"\W|s\b", "", long) and short.removesuffix("s") != initials
+    is_shortened = len(short) < 6 and re.match(".*".join(map(re.escape, short.removesuffix("s"))), long) is not None
+    return re.sub(r"\W|s\b", "", short) not in re.sub(r"\W|s\b", "", long) and not is_shortened
 
 
 def _has_moved(old: str, new: str) -> bool:
     """The same page at another address, which keeps its last part. Any other address may just be a better one."""
-    before, after = (re.split("[?#]", url)[0].rstrip("/").split("/")[2:] for url in (old, new))
+    before, after = (re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").split("/")[2:] for url in (old, new))
     return "?" not in old and before != after and len(before) > 1 and before[-1:] == after[-1:]
 
 

@@ -16,6 +16,8 @@ def respelled(new: StatedValue, like: str) -> str:
             return f"{value.unit or like[:4]}-{value.key}"
         if len(re.findall(r"\b\d\d?(?!\d)", like)) == 1:
             return _DATE_PART.sub(lambda part: _date_part(part, value.key, value.unit), like)
+    if value.sort == "weekday":
+        return value.key.title() + "s" * like.endswith("s")
     if value.sort in ("duration", "number"):
         amount, unit = re.split(r"[ \xa0-]|$", new.written, maxsplit=1)
         if value.sort == "number" and (old := re.match(r"[\d.,]+(?![\d.,kKM])", like)):

@@ -125,7 +125,7 @@ def relabelled(segments: Segments, label: Piece, palette: Palette) -> Segments:
 def paint_line(line: Line, width: int, palette: Palette, extra: Sequence[Mark] = (), wash: str = "") -> list[Segments]:
     role = f"{line.role} {wash}" if wash else line.role
     room, has_gutter = _room(line, width)
-    if room < 2:
+    if room < 2 and not (room == len(line.text) == cells(safe(line.text)) == 1):
         return [[Segment(" " * max(width, 0), palette[role])]]
     text, marks = _shown(line, room, extra)
     starts, hang = _starts(text, room)
@@ -152,7 +152,7 @@ def paint_line(line: Line, width: int, palette: Palette, extra: Sequence[Mark] =
 
 def _room(line: Line, width: int) -> tuple[int, bool]:
     room = width - sum(cells(safe(text)) for text, _ in line.gutter)
-    return (room, True) if room >= _NARROWEST else (width, False)
+    return (room, True) if room >= _NARROWEST or 0 < cells(safe(line.text[:_NARROWEST])) <= room else (width, False)
 
 
 def _gutter(pieces: Sequence[Piece], under: str, palette: Palette) -> Segments:
