@@ -8,7 +8,7 @@ from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.comments import Thread
-from innernet_tui.model.links import PageWarning, Place
+from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.text.fitting import fitting, fitting_threads
 from innernet_tui.text.tokens import clip
 
@@ -60,7 +60,7 @@ def review_part(call: ToolCall, branch: str, cursor: str) -> ReviewPart:
     return ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings)
 
 
-def bounded_place(place: Place) -> Place:
+def bounded_place(place: TextPlace) -> TextPlace:
     return replace(place, found=clip(place.found, SHORT_TEXT // 2), text=clip(place.text, SHORT_TEXT // 2))
 
 

@@ -1,6 +1,7 @@
 """All the app's keys in one table, with what differs for a viewer and the marks that the help explains."""
 
-from innernet_tui.ui import keys, review_keys
+from innernet_tui.ui import keys, link_keys, review_keys
+from innernet_tui.ui.kit.documents.keys import RENDERED
 from innernet_tui.ui.kit.keys import (
     APP,
     BACK,
@@ -22,10 +23,11 @@ _SECTIONS = {
     "Home": [*keys.HOME, keys.QUIT, *keys.PANE],
     "Projects": keys.PROJECTS,
     "Branches": keys.BRANCHES,
-    "Dimensions": keys.PAGES,
+    "Dimensions": keys.PAGES + link_keys.TREE,
     "Log": keys.LOG,
     "Handoffs": keys.HANDOFFS,
-    "Reading": READING,
+    "Reading": READING + RENDERED,
+    "Warnings": link_keys.WARNINGS,
     **review_keys.SECTIONS,
     "Looking back": keys.CHANGES + keys.LINES + keys.UNDO,
     "Captures": [keys.SHOW_CAPTURES, keys.FOLD, *keys.CAPTURES],
@@ -43,6 +45,7 @@ _WRITES = {
     *("conflict.combine", "comment.change", "comment.branch", "comment.drop", "comment.reply", "comment.resolve"),
     *("inbox.change", "inbox.page", "inbox.author", "branch.update", "branch.protect", "home.restore"),
     *("merge.confirm", "merge.only", "merge.message", "undo.confirm", "captures.fold"),
+    *("warning.fix", "warning.edit", "warning.dismiss", "warning.restore"),
 }
 _VIEWERS_WORDS = {
     "branch.browse": "browse",

@@ -21,7 +21,7 @@ from innernet_tui.agent.tool import BranchName, Cursor
 from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.links import Place
+from innernet_tui.model.links import TextPlace
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting
@@ -36,7 +36,7 @@ Message = Annotated[str, Field(description="Why you made this change. Later read
 class SaveReply(Saved):
     """`still_stated` are other places that have the value that was superseded."""
 
-    still_stated: tuple[Place, ...] = ()
+    still_stated: tuple[TextPlace, ...] = ()
     next_step: str | None = None
 
 
@@ -135,7 +135,7 @@ def _written_to(branch: str) -> str:
     return "" if name_key(branch) == TRUNK else branch
 
 
-def _reply(saved: Saved, still_stated: tuple[Place, ...] = ()) -> SaveReply:
+def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     steps = []
     if saved.branch:
         steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")

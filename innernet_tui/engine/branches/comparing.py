@@ -5,7 +5,9 @@ from dataclasses import replace
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.described_commits import described
-from innernet_tui.engine.store import commits
+from innernet_tui.engine.links.renames import merge_links
+from innernet_tui.engine.store import commits, fork_points
+from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
@@ -14,11 +16,24 @@ from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Proposal
 
 
-def comparison(tx: Tx, delta: Delta, *, proposal: bool) -> Comparison:
+def comparison(tx: Tx, delta: Delta, *, proposal: bool, chain: Chain | None = None) -> Comparison:
     # The fork point is read first, as the others are stored against it.
     base, trunk, branch = (lookup.page_or_none(tx, state) for state in (delta.base, delta.trunk, delta.branch))
+    if chain and delta.status == "conflict" and trunk and base and branch:
+        base, trunk, branch = _with_links_aligned(tx, chain, delta, base, trunk, branch)
     proposed = _proposal(tx, delta, trunk, base, branch) if proposal and delta.status == "conflict" else None
     return Comparison(delta.change(), trunk, base, branch, proposed)
+
+
+def _with_links_aligned(tx: Tx, chain: Chain, delta: Delta, *pages: Page) -> list[Page]:
+    """With each side's renames followed in all three texts, a rewritten link is no difference between them."""
+    from innernet_tui.engine.pages.proposals import proposed_name
+
+    base, trunk, branch = pages
+    has_links = any("[" in page.content or "<" in page.content for page in pages)
+    links = merge_links(tx, chain, fork_points.touched(tx, chain)) if has_links else None
+    texts = links and links.aligned(delta.pages[0], proposed_name(trunk.name, base.name, branch.name))
+    return [replace(page, content=text) for page, text in zip(pages, texts, strict=True)] if texts else list(pages)
 
 
 def with_authors(branch: View, delta: Delta, compared: Comparison) -> Comparison:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from innernet_tui.engine import lookup
@@ -109,7 +110,8 @@ class LocalBranches:
             wanted = [changes[slot_of(*ref)] for ref in refs if slot_of(*ref) in changes]
             if longest is not None:
                 wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
-            return tuple(with_authors(view, delta, comparison(tx, delta, proposal=proposals)) for delta in wanted)
+            compared = partial(comparison, tx, proposal=proposals, chain=branch)
+            return tuple(with_authors(view, delta, compared(delta)) for delta in wanted)
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
         from innernet_tui.engine.branches.resolve import resolve

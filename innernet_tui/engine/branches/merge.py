@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, deltas, diff_of, pages_of
 from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
+from innernet_tui.engine.links.renames import merge_links, without_rewrites
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points, journal, pins
@@ -30,17 +31,19 @@ def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
 def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[int] | None = None) -> MergeResult:
     """Land the clean changes: all of them, or those to the lineages in `only`."""
     touched = fork_points.touched(tx, branch)
-    found = deltas(touched)
+    found, links = deltas(without_rewrites(tx, branch, touched)), merge_links(tx, branch, touched)
+    only = links.with_followers(only) if links and only else only
     asked = [delta for delta in found if only is None or not delta.lineages.isdisjoint(only)]
     landing = [delta for delta in asked if delta.can_land]
     answered = [delta for delta in asked if delta.waits_for is None]
     answered_slots = {delta.shown.slot for delta in answered}
     diff = diff_of(answered, branch.head_hash)
     left = tuple(delta.change() for delta in found if delta.shown.slot not in answered_slots)
-    if not landing and (found or not _had_a_conflict(tx, branch, touched)):
+    pages, is_whole = pages_of(landing), len(landing) == len(found)
+    relinked = links.landing_pages(pages) if links else pages
+    if (not relinked and not is_whole) or (not found and not _had_a_conflict(tx, branch, touched)):
         return MergeResult(False, None, diff, left)
 
-    pages, is_whole = pages_of(landing), len(landing) == len(found)
     moved = _pins_after_landing(tx, branch, pages)
     details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash}
     started = journal.record(tx, branch.first).details
@@ -54,7 +57,7 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
         if "undone_pages" not in started:
             details["statuses"] = {branch.name: "merged", **statuses_after_undoing(tx, undone)}
     message = message.strip() or _message(branch.name, started.get("summary", ""), found, landing)
-    trunk = scope.commit(tx, tx.trunk, "merge", message, landing_writes(pages), moved, details=details)
+    trunk = scope.commit(tx, tx.trunk, "merge", message, landing_writes(relinked), moved, details=details)
     return MergeResult(is_whole, trunk.head_hash, diff, left)
 
 

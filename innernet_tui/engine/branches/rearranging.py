@@ -91,6 +91,11 @@ class Rearrangement:
         self._slots |= {slot: found.get(slot) for slot in unknown}
 
     def commit(self, scope: Scope, action: Action, message: str) -> Chain:
+        if action != "update":  # a name that is dropped or resolved away takes its link rewrites with it
+            from innernet_tui.engine.links.mentions import Mentions
+            from innernet_tui.engine.links.rewrites import rewrites_for
+
+            self._slots |= rewrites_for(Mentions(self._tx), self._view, self._slots, own_links=False)
         before = self._view.get_many(self._slots)
         after = {slot: state for slot, state in self._slots.items() if state != before.get(slot)}
         return scope.commit(

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from innernet_tui.engine.branches.comparing import comparison
 from innernet_tui.engine.branches.rearranging import Rearrangement
-from innernet_tui.engine.branches.three_way import Delta, by_slot, deltas, named
+from innernet_tui.engine.branches.three_way import Delta, by_slot, compared_pages, deltas, named
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import contents, fork_points
+from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
@@ -21,7 +21,7 @@ from innernet_tui.text.names import name_key
 
 def proposed_state(view: View, delta: Delta) -> State | None:
     """The page as its full proposal would leave it, or None if that needs a person."""
-    proposal = comparison(view.tx, delta, proposal=True).proposal
+    proposal = comparison(view.tx, delta, proposal=True, chain=view.chain if view.chain.fork else None).proposal
     if proposal is None or proposal.content is None:
         return None
     return _with_text(view, delta, proposal.name, proposal.content)
@@ -30,7 +30,7 @@ def proposed_state(view: View, delta: Delta) -> State | None:
 def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolution]) -> Chain:
     if not resolutions:
         raise InvalidInput("There is nothing to resolve. Name at least one conflict.")
-    touched = fork_points.touched(tx, branch)
+    touched = compared_pages(tx, branch)
     conflicts = by_slot([delta for delta in deltas(touched) if delta.status == "conflict"])
     view = View(tx, branch)
     settled: dict[Delta, State | None] = {}
@@ -44,7 +44,7 @@ def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolutio
 
 def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] | None = None) -> Chain:
     """Resolve each conflict that has a full proposal: all of them, or those in the lineages `only`."""
-    view, touched = View(tx, branch), fork_points.touched(tx, branch)
+    view, touched = View(tx, branch), compared_pages(tx, branch)
     settled: dict[Delta, State | None] = {}
     for delta in deltas(touched):
         is_wanted = delta.status == "conflict" and (only is None or not delta.lineages.isdisjoint(only))
@@ -54,7 +54,7 @@ def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] 
 
 
 def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref) -> Saved:
-    touched = fork_points.touched(tx, branch)
+    touched = compared_pages(tx, branch)
     (delta,) = named(deltas(touched), [ref], f"`innernet-tui branch diff {branch.name}` lists them.")
     moves = Rearrangement(tx, branch, touched)
     for page in delta.pages:

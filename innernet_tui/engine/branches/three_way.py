@@ -21,6 +21,7 @@ Names add two rules, because no two pages may end up with the same one.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from innernet_tui.engine.links.renames import without_rewrites
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides, look
@@ -105,8 +106,13 @@ def is_changed(page: PageSides) -> bool:
     return status_of(page.trunk, page.base, page.branch) is not None
 
 
+def compared_pages(tx: Tx, branch: Chain) -> list[PageSides]:
+    """The branch's pages. Links that only followed a rename make no conflict: see `links/through_merges.py`."""
+    return without_rewrites(tx, branch, fork_points.touched(tx, branch))
+
+
 def branch_deltas(tx: Tx, branch: Chain) -> list[Delta]:
-    return [] if branch.status == "merged" else deltas(fork_points.touched(tx, branch))
+    return [] if branch.status == "merged" else deltas(compared_pages(tx, branch))
 
 
 def deltas(pages: Sequence[PageSides]) -> list[Delta]:

@@ -22,7 +22,7 @@ def update(scope: Scope, tx: Tx, branch: Chain) -> Updated:
     touched = fork_points.touched(tx, branch, changed_on_trunk(tx, branch))
     behind = _behind(touched)
     if not behind and pins.last_update(tx, branch) == tx.trunk.head:
-        return Updated(None, (), diff_of(deltas(touched), branch.head_hash))
+        return Updated(None, (), diff_of(branch_deltas(tx, branch), branch.head_hash))
     brought = deltas([PageSides(page.lineage, page.branch, page.branch, page.trunk) for page in behind])
     moves = _moves(tx, branch, touched, behind, is_first_sight=False)
     moves.pin(pins.WHOLE_BRANCH, is_first_sight=True)

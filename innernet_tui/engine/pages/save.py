@@ -96,11 +96,19 @@ def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: st
         return Saved(None, entries)
     if new.slot != old.slot and (other := view.get(new.slot)):
         raise AlreadyExists(f"There is already a {lookup.noun(ref.kind)} {other.name!r}. Choose another name.")
-    writes = writes_for({old.slot: None} | {new.slot: new}, {old.slot: old})
+    from innernet_tui.engine.links.mentions import Mentions
+    from innernet_tui.engine.links.rewrites import rewrites_for
+
+    mentions, after = Mentions(tx), {old.slot: None} | {new.slot: new}
+    relinked = rewrites_for(mentions, view, after, own_links=True)
+    new = relinked.get(new.slot, new)
+    writes = writes_for({**after, **relinked}, {old.slot: old})
     # Under a name that trunk has used, the page may count as a new text for trunk's, which it has never seen.
     pins = old_copies.doubts(view, {new.slot: new}, renamed=True) if chain.fork and new.slot != old.slot else []
     chain = scope.commit(tx, chain, "save", f"Rename {old.name} to {new.name}", writes, pins)
-    return Saved(chain.head_hash, entries, modified=1)
+    mentions.keep(scope)
+    entries = (PageEntry(new.name, ref.kind, new.version),)
+    return Saved(chain.head_hash, entries, modified=len({new.slot, *relinked}))
 
 
 def placed(view: View, after: Mapping[str, State | None], before: Mapping[str, State | None]) -> list[Write]:

@@ -6,7 +6,7 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.local_branches import LocalBranches
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of
 from innernet_tui.engine.review import anchors
-from innernet_tui.engine.review.read_state import news_since
+from innernet_tui.engine.review.read_state import news_since, only_follows_renames
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, threads
 from innernet_tui.engine.store.chains import Chain
@@ -32,12 +32,14 @@ class LocalReviews:
         with self._scope.reading() as tx:
             chain, reader = lookup.branch_named(tx, branch), self._scope.author
             deltas, rows, view = branch_deltas(tx, chain), self._marks(tx, chain), View(tx, chain)
-            marks = []
+            marks, has_renames = [], any(delta.change().old_name for delta in deltas)
             for delta in deltas:
                 row = rows.get(delta.shown.lineage)
                 state: ReadState = (
                     "unread" if row is None else "changed" if news_since(view, delta, row, reader) else "read"
                 )
+                if state == "unread" and has_renames and only_follows_renames(view, delta):
+                    state = "read"
                 marks.append(ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta)))
             found = anchors.described(tx, chain, threads.on_branch(tx, chain.name, resolved=True), deltas)
             return Review(diff_of(deltas, chain.head_hash), tuple(marks), tuple(found), reader, tx.revision)

@@ -10,6 +10,7 @@ adds "C.", she is shown "A1. B2." against "A1. B2. C.", and so only what is new.
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta
+from innernet_tui.engine.links.rewrites import only_links_rewritten
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.read_marks import ReadMarkRow
 from innernet_tui.engine.store.records import digest, kind_of
@@ -27,7 +28,17 @@ def news_since(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Pa
     page = lookup.page_or_none(tx, now)
     if (known and (known.name, known.content)) == (page and (page.name, page.content)):
         return None
+    if known and now and known.name == now.name and only_links_rewritten(branch, now, known.content):
+        return None
     return Patch(delta.change(), known, page)
+
+
+def only_follows_renames(branch: View, delta: Delta) -> bool:
+    """Such a change needs no reading: it goes with the rename."""
+    base, now = delta.base, delta.branch
+    if base is None or now is None or base.name != now.name:
+        return False
+    return only_links_rewritten(branch, now, contents.read(branch.tx, base.version))
 
 
 def _as_known(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Page | None:

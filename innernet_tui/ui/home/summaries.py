@@ -18,7 +18,7 @@ from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.documents.name_columns import Row, Table
-from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.preview import Preview
@@ -95,7 +95,7 @@ def project_document(home: HomeScreen, overview: Overview) -> Document:
 
 
 def _handoff_parts(home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int) -> Iterator[Part]:
-    yield ProseDocument(handoff.content)
+    yield RenderedPage(handoff.content)
     yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
@@ -151,7 +151,7 @@ def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
     def build(_: None) -> Document:
         if home.inbox.total:  # it says more than what has changed since the handoff
             left_off = rule(("Handoff", "heading"), (f"  {handoff.author}, {ago(handoff.created_at)}", "muted"))
-            return Stack([*home.inbox.parts(), left_off, ProseDocument(handoff.content), *_waiting(home, overview)])
+            return Stack([*home.inbox.parts(), left_off, RenderedPage(handoff.content), *_waiting(home, overview)])
         since = [commit for commit in overview.log.commits[: min(handoff.behind, 5)] if commit.branch == TRUNK]
         commits: list[Part] = [_BLANK, _commits(home, since)] if since else []
         return Stack(

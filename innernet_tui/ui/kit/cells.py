@@ -6,6 +6,9 @@ from functools import lru_cache
 from rich.cells import cell_len, set_cell_size, split_graphemes
 
 from innernet_tui.text.visible import visible
+from innernet_tui.ui.kit.textual.spacing_marks import count_spacing_marks
+
+count_spacing_marks()
 
 TAB = "    "
 _OPENING, _CLOSING = (

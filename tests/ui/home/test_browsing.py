@@ -20,7 +20,7 @@ async def test_each_pane_shows_its_selection_on_the_right(app, atlas):
         await user.do("j")
         await user.see("Charge by use.", "~ roadmap  +1 −1 words", "- Ship the app.", "+ Ship the meter.")
         await user.do("3")
-        await user.see("- price: $12 a seat")
+        await user.see("• price: $12 a seat")
         await user.do("G")
         await user.see('"content": "Signs the contract"')
         await user.do("tab")
@@ -124,7 +124,7 @@ async def test_a_double_click_outside_a_dialog_closes_only_the_dialog(app, atlas
             user.app.screen_stack[-1].post_message(Click(user.app.screen_stack[-1], 0, 0, 0, 0, 1, False, False, False))
         await user.gone("Fork a branch")
         await user.do("3")
-        await user.see("- price: $12 a seat")
+        await user.see("• price: $12 a seat")
 
 
 async def test_the_right_side_scrolls_finds_and_zooms(app, memory):

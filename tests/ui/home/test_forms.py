@@ -36,7 +36,7 @@ async def test_a_fact_comes_back_to_its_own_page_only(app, atlas):
 async def test_a_line_with_no_words_is_no_fact(app, atlas):
     save(atlas, a="```\nlimit: 3\n```\n")
     async with app() as user:
-        await user.do("3", "s")
+        await user.do("3", "s", "k")
         await user.see("no longer true", "limit: 3")
         assert "supersede this line" not in user.footer
         await user.do("j")

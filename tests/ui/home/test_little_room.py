@@ -50,7 +50,7 @@ async def test_a_branchs_changes_take_a_line_each_at_any_width(app, handbook):
 
 async def test_every_screen_keeps_the_end_of_a_name(app, handbook):
     async with app((70, 24)) as user:
-        await user.do("3", "j")
+        await user.do("3", "]", "j")
         await user.see("▎  …/engineering", "/engineering ─")
         await user.do("w")
         await user.see("/engineering ▸ who wrote each line")
@@ -118,4 +118,4 @@ async def test_the_way_out_keeps_its_place_in_the_footer(app, atlas):
         await user.do("3")
         assert user.footer.rstrip().endswith("q quit  ? help")
         await user.do("l")
-        assert user.footer.count("back") == 1
+        assert user.footer.count(" back ") == 1

@@ -68,7 +68,7 @@ async def test_it_says_that_the_server_is_gone_and_reconnects_by_itself(app, net
         await user.press("3")
         await user.see("offline", "out of reach")
         network.down = False
-        await user.see("- price: $12 a seat")
+        await user.see("• price: $12 a seat")
         await user.gone("offline")
 
 

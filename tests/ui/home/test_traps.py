@@ -57,6 +57,6 @@ async def test_no_size_crashes_it(app, nasty, size):
 async def test_a_narrow_screen_shows_the_lists_and_the_right_side_in_turn(app, atlas):
     async with app((50, 24)) as user:
         await user.do("3", "enter")
-        await user.see("- price: $12 a seat")
+        await user.see("• price: $12 a seat")
         await user.do("escape")
         await user.see("5 Handoffs")

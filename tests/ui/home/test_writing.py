@@ -27,7 +27,7 @@ async def test_a_page_is_created_renamed_and_removed(app, atlas):
         await user.see("There is a page 'team'")
         await user.do(*"/faq", "enter", *"Ask.", "ctrl+s")
         assert text_of(atlas, "Team/faq") == "# faq\n\nAsk."
-        assert user.selection == "Team/faq"
+        assert user.selection == "faq"
         await user.do("R", "ctrl+u", *"answers", "enter")
         assert user.selection == "answers"
         await user.do("d", "n")
@@ -135,7 +135,7 @@ async def test_what_a_failing_editor_saved_is_a_draft(app, atlas, editor):
 async def test_superseding_replaces_the_fact_and_writes_the_ledger(app, atlas):
     async with app() as user:
         await user.do("3", "s", "j", "enter", "ctrl+u", *"30 days", "enter")
-        await user.see("- trial: 30 days", "trial: was 14 days → now 30 days")
+        await user.see("• trial: 30 days", "trial: was 14 days → now 30 days")
 
 
 async def test_superseding_in_a_paragraph_records_only_its_sentence(app, memory):
