@@ -1,9 +1,11 @@
 """What agents use: the MCP server, and the context that it gives."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import click
 
+from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.cli.layout import markdown, short, text_lines
 from innernet_tui.cli.options import target_options, with_session
 from innernet_tui.cli.output import Line, progress
@@ -31,9 +33,11 @@ def mcp(db: str | None, remote: str | None, project: str | None) -> None:
 def context(session: Session, intent: tuple[str, ...], budget: int, known: tuple[str, ...]) -> None:
     """Print the current picture for an intent, as an agent gets it.
 
-    History comes in only if INTENT is about the past. With no INTENT, it is an overview.
+    It has the pages and the commits that bear on INTENT, which may be a file's path. With none, it is an overview.
     """
-    found = session.memory.context(" ".join(intent), budget=budget, known=known)
+    ask = partial(session.memory.context, " ".join(intent), budget=budget, known=known)
+    with progress("Indexing") as report:
+        found = when_indexed(ask, report, session.aside)
     session.answer(found, _lines(found))
     session.aside(
         f"{found.tokens:,} of {budget:,} tokens." + ("" if found.matched else " No match: this is an overview.")
@@ -88,11 +92,13 @@ def _lines(found: Context) -> Iterator[Line]:
         yield [
             "  ",
             (change.ref, "hash"),
-            f" {change.date} {first}",
+            f" {change.date} {change.author}{' (unreviewed)' * change.unreviewed}: {first}",
             *((f"  {page}", "quiet") for page in change.pages),
         ]
         yield from ([f"    {line}"] for line in rest if line)
-    if note := found.handoff:
-        since = f"{note.ref}, {note.scope}, {note.author}, {note.date}, {count(note.behind, 'commit')} ago"
+    if handoff := found.handoff:
+        since = (
+            f"{handoff.ref}, {handoff.scope}, {handoff.author}, {handoff.date}, {count(handoff.behind, 'commit')} ago"
+        )
         yield [("Handoff: ", "strong"), (since, "quiet")]
-        yield from markdown(note.content)
+        yield from markdown(handoff.content)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import click
 
+from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.cli.layout import short
 from innernet_tui.cli.list_rows import first_rows, for_more
 from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
-from innernet_tui.cli.output import Line, Span
+from innernet_tui.cli.output import Line, Span, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.model.search import Hit, Hits
 from innernet_tui.text.labels import page_label
@@ -21,15 +22,20 @@ from innernet_tui.text.labels import page_label
 def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | None) -> None:
     """Find words in pages, nodes, commits and handoffs.
 
-    The best match comes first. Any text is a valid query. Put `--` before one that looks like an option.
+    The best match comes first. If nothing has every word, the nearest matches are listed.
+    Any text is a valid query. Put `--` before one that looks like an option.
     """
-    hits, last = first_rows(
-        lambda cursor, limit: session.memory.search(" ".join(query), cursor=cursor, limit=limit),
-        lambda batch: batch.hits,
-        cursor,
-        limit,
-    )
-    session.answer(Hits(hits, last.next), (line for hit in hits for line in _lines(hit)))
+
+    def fetch(cursor: str | None, limit: int) -> Hits:
+        return session.memory.search(" ".join(query), cursor=cursor, limit=limit)
+
+    with progress("Indexing") as report:
+        hits, last = when_indexed(
+            lambda: first_rows(fetch, lambda batch: batch.hits, cursor, limit), report, session.aside
+        )
+    if last.loose:
+        session.aside("Nothing has every word as typed. These are the best matches.")
+    session.answer(Hits(hits, last.next, last.loose), (line for hit in hits for line in _lines(hit)))
     if last.next:
         session.aside(for_more(last))
     elif not hits:

@@ -1,7 +1,10 @@
 """Search: the present first, then ledger lines, then handoffs and commits, newest first."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
+from innernet_tui.engine.context import commit_ranking, relevance, slips
+from innernet_tui.engine.context.candidates import candidates
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope
@@ -13,9 +16,16 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.model.search import Hit, Hits
 from innernet_tui.text import ranking
-from innernet_tui.text.terms import Word, query_words, snippet
+from innernet_tui.text.intents import read_intent
+from innernet_tui.text.snippets import snippet
+from innernet_tui.text.terms import Word, path_words, query_words
 
 _MOST_SCORED = 200
+_MOST_LOOSE = 60
+_PAGES_FIRST = 7
+_LOOSE_OTHERS = 2
+
+_Found = list[tuple[IndexPart, int]]
 
 
 def search(scope: Scope, query: str, cursor: str | None, limit: int, *, loosely: bool = True) -> Hits:
@@ -23,16 +33,49 @@ def search(scope: Scope, query: str, cursor: str | None, limit: int, *, loosely:
     end = start + rows_wanted(limit)
     words = query_words(query)
     with indexed(scope) if words else scope.reading() as tx:
+        found = _with_every_word(tx, words, path_words(query), end + 1) if words else []
+        is_loose = loosely and bool(words) and not found
+        if is_loose:
+            words, found = _best_matches(tx, query, words)
         hits: list[Hit] = []
-        seen = 0
-        for part, describe in _PARTS if words else ():
-            ids = (_best_first if describe is _pages else _newest_first)(tx, part, words, end + 1 - seen)
-            if shown := ids[max(start - seen, 0) : end - seen]:
-                hits += describe(tx, shown, words, part)
-            seen += len(ids)
-            if seen > end:
-                return Hits(tuple(hits), str(end))
-        return Hits(tuple(hits), None)
+        for part, run in groupby(found[start:end], key=lambda one: one[0]):
+            hits += _DESCRIBE[part](tx, [id for _, id in run], words, part)
+        return Hits(tuple(hits), str(end) if len(found) > end else None, is_loose and bool(found))
+
+
+def _with_every_word(tx: Tx, words: Sequence[Word], files: Sequence[Word], limit: int) -> _Found:
+    found: _Found = []
+    for part, describe in _DESCRIBE.items():
+        if len(found) < limit:
+            ids = (_best_first if describe is _pages else _newest_first)(tx, part, words, limit - len(found))
+            if part == "commits" and len(files) == 1:
+                ids = sorted({*ids, *_newest_first(tx, part, files, limit)}, reverse=True)
+            found += [(part, id) for id in ids]
+    return found
+
+
+def _best_matches(tx: Tx, query: str, words: list[Word]) -> tuple[list[Word], _Found]:
+    """For a query that nothing matches whole: put its slips right, or else rank by some of its words, as context does.
+
+    Each page's best passage comes before any page's second, and the best few commits come after the first pages.
+    """
+    meant = slips.corrected(tx, query, words)
+    if meant != words and (found := _with_every_word(tx, meant, (), _MOST_SCORED)):
+        return meant, found
+    intent = read_intent(query)
+    telling = intent.words if meant == words else slips.corrected(tx, query, intent.words)
+    best_of_pages: dict[str, int] = {}
+    matches = relevance.ranked(tx, "present", telling, _MOST_LOOSE)
+    for match in matches:
+        best_of_pages.setdefault(match.row.slot, match.row.id)
+    in_pages = dict.fromkeys([*best_of_pages.values(), *(match.row.id for match in matches if any(match.scores))])
+    pages: _Found = [("present", id) for id in in_pages]
+    ids = passages.id_range(tx)
+    told: _Found = [("commits", ids[match.reason.serial]) for match in commit_ranking.ranked(tx, telling, intent.files)]
+    left: _Found = [("handoffs", id) for id in candidates(tx, "handoffs", telling, _LOOSE_OTHERS).ids]
+    past: _Found = [("past", match.row.id) for match in relevance.ranked(tx, "past", telling, _LOOSE_OTHERS)]
+    first = [*pages[:_PAGES_FIRST], *told[:_LOOSE_OTHERS], *left[:1]]
+    return telling, list(dict.fromkeys([*first, *pages, *past, *left, *told]))
 
 
 def _newest_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
@@ -84,22 +127,22 @@ def _pages(tx: Tx, ids: list[int], words: list[Word], part: IndexPart) -> Iterat
 
 def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for id in ids:
-        note = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].record
-        text, marks, line = snippet(note.content, words)
-        yield Hit("handoff", str(note.number), note.scope, line, text, marks)
+        handoff = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].record
+        text, marks, line = snippet(handoff.content, words)
+        yield Hit("handoff", str(handoff.number), handoff.scope, line, text, marks)
 
 
 def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for commit in commits.with_serials(tx, [id - passages.id_range(tx).start for id in ids]):
-        ((_serial, message, attached),) = passages.messages(tx, commit.serial, commit.serial)
+        ((_serial, message, attached, _details),) = passages.messages(tx, commit.serial, commit.serial)
         text, marks, line = snippet(contents.read(tx, attached) if attached else message, words)
         subject, branch = message.partition("\n")[0][:200], None if commit.branch == TRUNK else commit.branch
         yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch)
 
 
-_PARTS: tuple[tuple[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iterator[Hit]]], ...] = (
-    ("present", _pages),
-    ("past", _pages),
-    ("handoffs", _handoffs),
-    ("commits", _commits),
-)
+_DESCRIBE: dict[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iterator[Hit]]] = {
+    "present": _pages,
+    "past": _pages,
+    "handoffs": _handoffs,
+    "commits": _commits,
+}

@@ -12,7 +12,7 @@ LARGEST_BUDGET = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """Part of a trunk page or node or, for an ask about the past, a ledger or a commit.
+    """Part of a trunk page or node, a commit, or, for an ask about the past, a ledger.
 
     `version` covers this text alone, so it is not one that a save accepts. `[…]` stands for text left out.
     """
@@ -41,10 +41,14 @@ class LeftOff:
 
 @dataclass(frozen=True, slots=True)
 class RecentChange:
+    """`unreviewed` marks an agent's capture on a protected trunk."""
+
     ref: str
     date: str
     reason: str
     pages: tuple[str, ...]
+    author: str = ""
+    unreviewed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,10 @@ _TRAILER = re.compile(
     r"|(?i:(?:fix(?:es)?|close[sd]?|refs?|resolves|pr|cc|bug):? +(?:[#@]|http)\S+(?:,? #\d+)*\.?$)"
 )
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z`\"'(])|(?<=[。！？])(?=\S)")
+_CAUSE = re.compile(
+    r"(?i)\b(?:because|since|so that|so we|otherwise|in order to|to avoid|due to|the reason|reason:|why:"
+    r"|(?:this|it|which) (?:will |should |would )?(?:makes?|allows?|lets?|avoids?|helps?|prevents?|ensures?))"
+)
 _LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+]|\d+[.)]) )")
 
 
@@ -41,3 +45,7 @@ def body_sentences(body: str) -> list[str]:
         kept = "\n".join(line for line in paragraph.split("\n") if not _TRAILER.match(line))
         found += [sentence for item in _LIST_ITEM.split(kept) for sentence in sentences(item) if sentence]
     return found
+
+
+def names_a_cause(text: str) -> bool:
+    return bool(_CAUSE.search(text))

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from innernet_tui.text.terms import Word, query_words
+from innernet_tui.text.terms import Word, camel_parts, is_unspaced, path_words, query_words
 
 _LONGEST = 2000
 _MOST_WORDS = 24
+_MOST_PAIRS = 96  # a sentence of Thai has many more pairs of letters than words
 
 _FILLER_WORDS = """a about all also am an and any anyone anything are as at be been being both but by can could d did
 didn do does doesn doing don each either else ever for from get got had has have he her here him his how i if in
@@ -36,8 +37,11 @@ _PRESENT = re.compile(r"\b(?:is|are|am|do|does|should|must|can|will|needs?|how t
 
 
 class Intent(NamedTuple):
+    """`files` has a word for each path that it names."""
+
     words: list[Word]
     about_past: bool
+    files: list[Word]
 
 
 def _exact(text: str) -> frozenset[Word]:
@@ -54,4 +58,8 @@ def read_intent(text: str) -> Intent:
     about_past = bool(_PAST.search(lower) or (_LOOSELY_PAST.search(lower) and not _PRESENT.search(lower)))
     filler = _PAST_FILLER if about_past else _FILLER
     words = [word for word in query_words(f"{text} ", most=_LONGEST) if word not in filler]
-    return Intent(words[:_MOST_WORDS], about_past)
+    pairs = [word for word in words if is_unspaced(word.exact)]
+    spaced = [word for word in words if not is_unspaced(word.exact)]
+    parts = [word for word in query_words(" ".join([*camel_parts(text), ""])) if word not in filler]
+    chosen = list(dict.fromkeys(spaced + parts))[:_MOST_WORDS] + pairs[:_MOST_PAIRS]
+    return Intent(chosen, about_past, path_words(text))

@@ -9,12 +9,13 @@ from collections.abc import Iterable
 from math import log
 from typing import NamedTuple
 
-from innernet_tui.text.terms import Word, index_terms
+from innernet_tui.text.terms import Word, spaced_terms
 
 # The index also holds a term under these marks, to find the best passages among thousands that have a word.
 IN_TITLE = "_"  # and in the passage itself, as its own heading is
 REPEATED = "="
 
+_IN_TITLE, _REPEATED = IN_TITLE.encode(), REPEATED.encode()
 _REPEATS = 3
 _SATURATION = 1.2
 _LENGTH_MATTERS = 0.6
@@ -36,7 +37,7 @@ Counts = dict[Weighted, int]
 
 
 def passage_terms(title: str, pieces: Iterable[str]) -> bytes:
-    return "\n".join(f" {index_terms(text)} " for text in (title, *pieces)).encode()
+    return b"\n".join(map(spaced_terms, (title, *pieces)))
 
 
 def title_and_body(terms: bytes) -> tuple[bytes, bytes]:
@@ -46,10 +47,11 @@ def title_and_body(terms: bytes) -> tuple[bytes, bytes]:
 
 def findable(terms: bytes) -> str:
     """What the text index is given for a passage."""
-    title, _, body = terms.decode().partition("\n")
+    title, _, body = terms.partition(b"\n")
     in_title, counts = set(title.split()), Counter(body.split())
-    repeated = (REPEATED + term for term, count in counts.items() if count >= _REPEATS)
-    return " ".join((*in_title.union(counts), *(IN_TITLE + term for term in in_title if term in counts), *repeated))
+    repeated = [_REPEATED + term for term, count in counts.items() if count >= _REPEATS]
+    in_both = [_IN_TITLE + term for term in in_title if term in counts]
+    return b" ".join((*counts, *in_title.difference(counts), *in_both, *repeated)).decode()
 
 
 def marked(word: Word, mark: str) -> Word:

@@ -1,25 +1,35 @@
-"""Words as the search index holds them. The same rules read texts and queries, on every database."""
+"""Words as the search index holds them. The same rules read texts and queries, on every database.
+
+A word gives its stem and its spelling, in their plain form (see `same_word`). A `camelCase` name gives its parts as
+well. A script that is written without spaces gives each pair of characters: `按用量` is `按用`, `用量` and `量`.
+"""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import Stemmer
 
-_UNSPACED = "\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
-_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_MARKS}]+)+(?:(?:\+\+|#)(?!\w))?")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
-_STRETCH = re.compile(r".{1,1000}[^ \n]{0,100}")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
-_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+from innernet_tui.text.same_word import plain_form
+
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u1049\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0003134f"
+)
+_VOWEL_SIGNS = "\u0900-\u0963\u0981-\u0dff\u0f71-\u0fbc"  # part of a word, though Python does not take them for letters
+WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_VOWEL_SIGNS}]+)+(?:(?:\+\+|#)(?!\w))?")
+is_unspaced = re.compile(f"[{_UNSPACED}]").match
+_CAMEL_CASE = re.compile(r"[A-Za-z0-9]*?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z0-9]*")
+_CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z]+[0-9]*")
+_PATH = re.compile(r"[\w.@+-]*(?:[/\\][\w.@+-]+)+|[\w.-]*\w\.[A-Za-z]\w{0,9}\b|\.\w{3,}|\b[A-Z][a-z]+file\b")
+_ASCII_GAPS = bytes(code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256))
+
 _LONGEST_TERM = 64
 _MOST_WORDS = 32
 _LONGEST_QUERY = 2000
-_SNIPPET = 160
+_MOST_REMEMBERED = 200_000
 
 
 class Word(NamedTuple):
@@ -29,90 +39,86 @@ class Word(NamedTuple):
     prefix: str = ""
 
 
-class Snippet(NamedTuple):
-    text: str
-    marks: tuple[tuple[int, int], ...]
-    line: int
+class _TermsOfChunks(dict[bytes, bytes]):
+    """The terms of each stretch between spaces or punctuation, each followed by a space.
+
+    Indexing spends its time here. Nearly every stretch was seen before, and then no Python code runs for it.
+    """
+
+    def __missing__(self, chunk: bytes) -> bytes:
+        text = chunk.decode(errors="replace")
+        words = WORD.findall(plain_form(text))
+        if not text.islower():
+            words += [part.lower() for part in camel_parts(text)]
+        terms = "".join([f"{term} " for word in words for term in terms_of(word)]).encode()
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        if len(chunk) <= _LONGEST_TERM:
+            self[chunk] = terms
+        return terms
+
+
+_TERMS_OF_CHUNKS = _TermsOfChunks()
+
+
+def spaced_terms(text: str) -> bytes:
+    """The text's terms, with a space before and after each."""
+    chunks = text.encode(errors="replace").translate(_ASCII_GAPS).split()
+    return b" " + b"".join(map(_TERMS_OF_CHUNKS.__getitem__, chunks))
 
 
 def index_terms(text: str) -> str:
     """The text's terms, with spaces between."""
-    return " ".join(term for word in _WORD.findall(text) for term in _terms(word))
+    return spaced_terms(text).decode().strip()
 
 
 def query_words(query: str, most: int = _MOST_WORDS) -> list[Word]:
     """Nothing in a query is syntax. Its last word may be unfinished, so it also matches as a prefix."""
+    plain = plain_form(query[:_LONGEST_QUERY])
+    found = WORD.findall(plain)[:most]
     words: list[Word] = []
-    found = [word[0] for word in islice(_WORD.finditer(query, 0, _LONGEST_QUERY), most)]
     for position, word in enumerate(found, 1):
-        terms = _terms(word)
-        if not terms:
-            continue
-        if _IS_UNSPACED(word):
-            words += [Word(pair) for pair in terms[:-1][:_MOST_WORDS]] or [Word(word, word)]
+        terms = terms_of(word)
+        if is_unspaced(word):
+            words += [Word(pair) for pair in terms[:-1][:most]] or [Word(word, word)]
         else:
-            unfinished = position == len(found) and query.endswith(word) and len(word) > 1
-            words.append(Word(terms[0], terms[-1] if unfinished else ""))
+            is_unfinished = position == len(found) and plain.endswith(word) and len(word) > 1
+            words.append(Word(terms[0], terms[-1] if is_unfinished else ""))
     return list(dict.fromkeys(words))
 
 
-def snippet(text: str, words: list[Word]) -> Snippet:
-    """The line with the most of the words, or else the first with any word, cut to fit around its first match."""
-    best: list[tuple[int, int, Word]] = []
-    opening = text.rfind("\n", 0, first_word.start()) + 1 if (first_word := _WORD.search(text)) else 0
-    at, line, most = len(text) - len(text[opening:].lstrip()), "", 0
-    for start, stretch in _stretches(text, words):
-        matches = list(_matches(stretch, words))
-        if (count := len({word for _, _, word in matches})) > most:
-            best, at, line, most = matches, start, stretch, count
-            if most == len(words):
-                break
-    number = text.count("\n", 0, at)
-    line = line or text[at : at + _SNIPPET + 1].partition("\n")[0]
-    start = max(best[0][0] - _SNIPPET // 5, 0) if best and best[0][1] > _SNIPPET // 3 else 0
-    if start:
-        start = line.find(" ", start, best[0][0]) + 1 or start
-    end, lead = start + _SNIPPET, "…" if start else ""
-    marks: list[tuple[int, int]] = []
-    for first, last, _ in best:
-        if last <= end:
-            first, last = first - start + len(lead), last - start + len(lead)
-            marks.append((marks.pop()[0] if marks and marks[-1][1] >= first else first, last))
-    return Snippet(lead + line[start:end] + ("…" if len(line) > end else ""), tuple(marks), number)
-
-
-def _stretches(text: str, words: list[Word]) -> Iterator[tuple[int, str]]:
-    """The lines that may have a word, long ones in parts. Stemming changes only the last two letters that it keeps."""
-    starts = {word.exact[:-2] or word.exact[:1] for word in words} | {word.prefix for word in words if word.prefix}
-    for found in _STRETCH.finditer(text):
-        lower = found[0].lower()
-        if not lower.isascii() or any(start in lower for start in starts):
-            yield found.start(), found[0]
-
-
-def _matches(line: str, words: list[Word]) -> Iterator[tuple[int, int, Word]]:
-    exact = {word.exact: word for word in words}
-    unfinished = [word for word in words if word.prefix]
-    for found in _WORD.finditer(line):
-        for offset, term in enumerate(_terms(found[0])):
-            word = exact.get(term)
-            for other in () if word else unfinished:
-                if term.startswith(other.prefix):
-                    word = other
-            if word:
-                start = found.start() + offset
-                yield (start, start + len(word.exact), word) if _IS_UNSPACED(term) else (*found.span(), word)
+def camel_parts(text: str) -> list[str]:
+    """`getUserProfile` gives get, User and Profile. A word that has no such parts gives none."""
+    names = (name for name in re.findall("[A-Za-z0-9]+", text) if len(name) <= _LONGEST_TERM)
+    parts = (_CAMEL_PART.findall(name) for name in names if _CAMEL_CASE.fullmatch(name))
+    return [part for each in parts if len(each) > 1 for part in each]
 
 
 @lru_cache(maxsize=1 << 15)
-def _terms(word: str) -> tuple[str, ...]:
-    """A word's stem, then its spelling if that differs; for scripts without spaces, each pair and the last one."""
-    if _IS_UNSPACED(word):
+def terms_of(word: str) -> tuple[str, ...]:
+    """Of a word in its plain form. The stem comes first, and then the spelling if that differs."""
+    if is_unspaced(word):
         return tuple(word[start : start + 2] for start in range(len(word)))
-    plain = word[:_LONGEST_TERM].casefold()
-    if not plain.isascii():
-        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain)).casefold().translate(_STROKED)
-        plain = "".join(c for c in plain if c.isalnum() or c in "+#" or not c.isascii())
+    spelling = word[:_LONGEST_TERM]
     # A stemmer must not be shared between threads, and one without its cache is cheap to make.
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(plain)
-    return tuple(dict.fromkeys(term for term in (stem, plain) if term))
+    stem: str = Stemmer.Stemmer("english", 0).stemWord(spelling)
+    return (spelling,) if stem in (spelling, "") else (stem, spelling)
+
+
+def path_terms(paths: Iterable[str]) -> Iterator[str]:
+    """A term for each way to name these files: `a/b/c.py` is also `b/c.py` and `c.py`, and lies in `a/b`."""
+    for path in paths:
+        parts = path.split("/")[-12:]
+        yield from (_path_term("/".join(parts[start:])) for start in range(len(parts)))
+        yield from (_path_term("/".join(parts[:end])) for end in range(2, len(parts)))
+
+
+def path_words(query: str) -> list[Word]:
+    """A word for each file or folder that the query may name."""
+    named = (path.replace("\\", "/").removeprefix("./").rstrip(".") for path in _PATH.findall(query[:_LONGEST_QUERY]))
+    return [Word(_path_term(path)) for path in dict.fromkeys(named)][:8]
+
+
+def _path_term(path: str) -> str:
+    """No word has an underscore, so this is never taken for one."""
+    return f"path_{zlib.crc32(plain_form(path).encode(errors='replace')):x}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from innernet_tui.engine.context import frame, overview, past, relevance
+from innernet_tui.engine.context import commit_ranking, frame, overview, past, relevance, slips, why
 from innernet_tui.engine.context.budget import Packer
+from innernet_tui.engine.context.commit_ranking import CommitMatch
 from innernet_tui.engine.context.known import Known
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
@@ -12,13 +13,18 @@ from innernet_tui.engine.store import vectors
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context
+from innernet_tui.text.commit_messages import names_a_cause
 from innernet_tui.text.intents import Intent, read_intent
+from innernet_tui.text.terms import spaced_terms
 from innernet_tui.text.tokens import BYTES_PER_TOKEN, clip, size
 
 # The most that each part may take of the budget. What one leaves goes to the focus.
 _FRAME_SHARE = 0.15
 _OVERVIEW_FRAME_SHARE = 0.4
 _PAST_SHARE = 0.5
+_COMMITS_SHARE = 0.45
+_WEAK_COMMITS_SHARE = 0.15
+_STRONG = 0.4  # the share of an intent that a commit must have to earn the larger part
 _LONGEST_NOTICE = 400
 _TOKENS_PER_CANDIDATE = 70
 
@@ -30,6 +36,7 @@ def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Con
     wanted = max(relevance.CANDIDATES, budget // _TOKENS_PER_CANDIDATE)
     with indexed(scope) as tx:
         embedded = vectors.progress(tx)
+        asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
         if embedded is None:
             return _picture(tx, asked, relevance.ranked(tx, "present", asked.words, wanted), budget, held)
         is_behind = embedded.trunk != tx.trunk.head
@@ -48,18 +55,46 @@ def _picture(
     tx: Tx, asked: Intent, found: list[PassageMatch], budget: int, known: Known, notice: str | None = None
 ) -> Context:
     room = budget * BYTES_PER_TOKEN
-    packer = Packer(tx, room, known)
+    packer = Packer(tx, room, known, is_protected=False)
     if notice:
         packer.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
     repo, handoff, changes = frame.around(packer, int(room * share))
+    commits = commit_ranking.ranked(tx, asked.words, asked.files)
     matched = bool(found)
     if asked.about_past:
-        matched |= past.add(packer, asked.words, found, int(room * _PAST_SHARE))
+        matched |= past.add(packer, asked.words, found, [match.reason for match in commits], int(room * _PAST_SHARE))
+    elif commits := [match for match in commits if _holds_now(match)]:
+        is_strong = commits[0].leads or commits[0].coverage >= _STRONG or not found
+        share = _COMMITS_SHARE if is_strong else _WEAK_COMMITS_SHARE
+        matched |= why.add(packer, [match.reason for match in commits], asked.words, int(room * share))
     if matched:
         packer.fill(found)
     else:
         overview.add(packer)
+    if commits and not asked.about_past:
+        _order(packer, asked, commits)
     focus, periphery, held = packer.finish()
     tokens = -(-(room - packer.room) // BYTES_PER_TOKEN)
     return Context(focus, periphery, repo, handoff, changes, held, matched, asked.about_past, tokens, notice)
+
+
+def _holds_now(match: CommitMatch) -> bool:
+    """A bare "price: $12" may have been superseded, and a page has the value that stands. A reason stays true."""
+    reason = match.reason
+    gives_a_reason = bool(reason.sentences) or names_a_cause(reason.subject)
+    if reason.action == "capture":
+        return gives_a_reason or match.leads or not reason.set_a_fact
+    return gives_a_reason and reason.action in ("save", "merge", "undo")
+
+
+def _order(packer: Packer, asked: Intent, commits: Sequence[CommitMatch]) -> None:
+    """The pages come first, unless the best commit leads or has more of the words than the best page."""
+    refs = {match.reason.ref for match in commits}
+
+    def words_in(*, of_a_commit: bool) -> int:
+        terms = spaced_terms(packer.first_text(lambda excerpt: (excerpt.ref in refs) == of_a_commit))
+        return sum(f" {word.exact} ".encode() in terms for word in asked.words)
+
+    if not commits[0].leads and words_in(of_a_commit=False) >= words_in(of_a_commit=True):
+        packer.put_first(lambda excerpt: excerpt.ref not in refs)

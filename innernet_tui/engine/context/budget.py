@@ -1,6 +1,6 @@
 """Spending the budget. Everything is counted as the bytes that it adds to the answer's JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from innernet_tui.engine.context.known import ALL_PIECES, Known, excerpt_version
 from innernet_tui.engine.context.relevance import PassageMatch
@@ -59,8 +59,9 @@ class _Quote:
 class Packer:
     """The focus, the periphery and the refs left out as known, with the `room` that is left."""
 
-    def __init__(self, tx: Tx, room: int, known: Known) -> None:
+    def __init__(self, tx: Tx, room: int, known: Known, *, is_protected: bool) -> None:
         self.tx = tx
+        self.is_protected = is_protected
         self.known = known
         self.room = room - _EMPTY
         self._for_pointers = int(room * _PERIPHERY_SHARE)
@@ -80,6 +81,12 @@ class Packer:
             self._focus.append(excerpt)
         else:
             self.point([excerpt.ref])
+
+    def put_first(self, is_wanted: Callable[[Excerpt], bool]) -> None:
+        self._focus.sort(key=lambda excerpt: not is_wanted(excerpt))
+
+    def first_text(self, is_wanted: Callable[[Excerpt], bool]) -> str:
+        return next((excerpt.content for excerpt in self._focus if is_wanted(excerpt)), "")
 
     def point(self, refs: Iterable[str]) -> None:
         self._pointers.update(dict.fromkeys(refs))

@@ -1,5 +1,6 @@
 """What every answer has, whatever the intent: the repo line, the newest handoff and the last changes."""
 
+from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import captures, handoffs, reasons
@@ -17,14 +18,16 @@ def around(packer: Packer, room: int) -> tuple[RepoLine | None, LeftOff | None, 
     if repo := captures.repo_line(packer.tx):
         repo = RepoLine(clip(repo.branch, _SHORTEST), repo.sha, clip(repo.subject, 2 * _SHORTEST))
         repo = repo if packer.spend(cost(repo)) else None
-    return repo, _handoff(packer, max(room // 2, _SHORTEST)), _changes(packer, max(room // 8, _SHORTEST))
+    return repo, _handoff(packer, max(room // 2, _SHORTEST)), _changes(packer, max(room // 6, _SHORTEST))
 
 
 def _handoff(packer: Packer, room: int) -> LeftOff | None:
     tx = packer.tx
-    for note, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
-        ref, date = ref_to("handoff", str(note.number)), iso_time(note.created_at)[:10]
-        handoff = LeftOff(ref, note.scope, note.author, date, tx.trunk.length - head_number, clip(note.content, room))
+    for newest, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
+        ref, date = ref_to("handoff", str(newest.number)), iso_time(newest.created_at)[:10]
+        handoff = LeftOff(
+            ref, newest.scope, newest.author, date, tx.trunk.length - head_number, clip(newest.content, room)
+        )
         if packer.known.has(ref):
             packer.hold(ref)
         elif packer.spend(cost(handoff)):
@@ -40,7 +43,8 @@ def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
             packer.hold(ref)
             continue
         pages = tuple(ref_to(kind_of(slot), name) for slot, name in reasons.pages_touched(packer.tx, reason.serial))
-        change = RecentChange(ref, iso_time(reason.created_at)[:10], clip(reason.text.strip(), room), pages)
+        text, unreviewed = why.message(reason, (), room), packer.is_protected and reason.by_agent
+        change = RecentChange(ref, iso_time(reason.at)[:10], text, pages, clip(reason.author, _SHORTEST), unreviewed)
         if packer.spend(cost(change)):
             changes.append(change)
     return tuple(changes)

@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from innernet_tui.engine.context import relevance
+from innernet_tui.engine.context import relevance, why
 from innernet_tui.engine.context.budget import Packer, cost
-from innernet_tui.engine.context.candidates import best_first, credit
 from innernet_tui.engine.context.known import excerpt_version
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import ledgers
-from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import passages, reasons
-from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store import reasons
 from innernet_tui.engine.store.reasons import Reason
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.engine.store.views import View
@@ -22,13 +19,13 @@ from innernet_tui.text.tokens import GAP, clip, size
 
 _PAGES = 3
 _COMMITS = 8
-_MENTIONS = 6
-_COMMITS_PER_WORD = 100
 _COMMITS_PER_PAGE = 3
 _LEDGER_SHARE = 0.6
 
 
-def add(packer: Packer, words: Sequence[Word], present: Sequence[PassageMatch], room: int) -> bool:
+def add(
+    packer: Packer, words: Sequence[Word], present: Sequence[PassageMatch], mentioning: Sequence[Reason], room: int
+) -> bool:
     """Spend `room` at most, and say whether there was anything to tell."""
     tx, floor = packer.tx, max(packer.room - room, 0)
     trunk = View(tx, tx.trunk)
@@ -43,20 +40,8 @@ def add(packer: Packer, words: Sequence[Word], present: Sequence[PassageMatch], 
     for state in pages:
         if kind_of(state.slot) == "dimension":
             _add_ledger(packer, trunk, state, words, int((packer.room - floor) * _LEDGER_SHARE))
-    told: dict[Reason, None] = {}
-    for reason in chain(newest, _mentioning(tx, words), _touching(trunk, pages)):
-        told[reason] = None
-        if len(told) == _COMMITS:
-            break
-    for reason in told:
-        ref, date = reason.ref, iso_time(reason.created_at)[:10]
-        excerpt = Excerpt(ref, reason.hash[:8], clip(f"{date} {reason.author}: {reason.text.strip()}", room // 5))
-        if packer.known.has(ref):
-            packer.hold(ref)
-        else:
-            packer.add(excerpt, floor)
-    packer.point(reason.ref for reason in told)
-    return bool(pages or told)
+    has_told = why.add(packer, chain(newest, mentioning, _touching(trunk, pages)), words, packer.room - floor)
+    return bool(pages) or has_told
 
 
 def _add_ledger(packer: Packer, trunk: View, state: State, words: Sequence[Word], room: int) -> None:
@@ -83,30 +68,6 @@ def _add_ledger(packer: Packer, trunk: View, state: State, words: Sequence[Word]
 
 def _shared(text: str, words: Sequence[Word]) -> int:
     return len({word.exact for word in words}.intersection(index_terms(text).split()))
-
-
-def _mentioning(tx: Tx, words: Sequence[Word]) -> list[Reason]:
-    """Trunk's newest commits with all of the words or, if there is none, with the most and the rarest of them."""
-    index, ids = tx.sql.text_index, passages.id_range(tx)
-    if words and (found := _first_on_trunk(tx, index.find("commits", words, ids, _COMMITS_PER_WORD))):
-        return found
-    worth: dict[int, float] = {}
-    for word in words if len(words) > 1 else ():
-        if holders := index.find("commits", [word], ids, _COMMITS_PER_WORD):
-            credit(worth, holders, 1 + 1 / len(holders))
-    best = best_first(dict(sorted(worth.items(), reverse=True)))[:_COMMITS_PER_WORD]
-    found = _first_on_trunk(tx, best)
-    return [one for one in found if worth[ids[one.serial]] * 2 > worth[ids[found[0].serial]]]
-
-
-def _first_on_trunk(tx: Tx, ids: list[int]) -> list[Reason]:
-    """Nearly all commits are trunk's, so the first few are usually enough."""
-    first, found = passages.id_range(tx).start, list[Reason]()
-    for start in range(0, len(ids), _MENTIONS):
-        found += reasons.on_trunk(tx, [id - first for id in ids[start : start + _MENTIONS]])
-        if len(found) >= _MENTIONS:
-            break
-    return found[:_MENTIONS]
 
 
 def _touching(trunk: View, pages: Sequence[State]) -> Iterator[Reason]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.text.commit_messages import paragraphs, sentences, without_diffstat
+from innernet_tui.text.commit_messages import names_a_cause, paragraphs, sentences, without_diffstat
 from innernet_tui.text.truncate import one_line
 
 _READ_CHARACTERS = 40_000
@@ -18,10 +18,6 @@ _NOT_PROSE = re.compile(
     r"\s{2}|\t|[$>|#<\[]|---|https?://|[A-Z][a-z]+(?:-\w+)+: |(?:Bumps|Updates) [\[`]|Bumps the |updated-dependencies"
     r"|(?i:(?:this )?(?:fix(?:es)?|close[sd]?|refs?|resolves|part of|see|cc|follow.?up(?: to)?):? +(?:#|@|http))"
     r"|This reverts commit|\(cherry picked|Thanks|Squashed commit|commit [0-9a-f]{40}|Author: |Date: "
-)
-_CAUSE = re.compile(
-    r"(?i)\b(?:because|since|so that|so we|otherwise|in order to|to avoid|due to|the reason|reason:|why:"
-    r"|(?:this|it|which) (?:will |should |would )?(?:makes?|allows?|lets?|avoids?|helps?|prevents?|ensures?))"
 )
 
 
@@ -99,7 +95,7 @@ def reason(body: str) -> str:
         found = [sentence for sentence in sentences(text) if not sentence.endswith(":") and " " in sentence]
         opening = opening or found
         written += found
-    cause = next((sentence for sentence in written if _CAUSE.search(sentence)), None)
+    cause = next((sentence for sentence in written if names_a_cause(sentence)), None)
     chosen = opening[:3]
     if cause and cause not in chosen:
         chosen = [written[written.index(cause) - 1], cause]
@@ -108,7 +104,3 @@ def reason(body: str) -> str:
             break  # it would have nothing to refer to
         chosen.pop(0 if chosen[-1] == cause else -1)
     return one_line(" ".join(chosen), _REASON_CHARACTERS, whole_words=True)
-
-
-def names_a_cause(text: str) -> bool:
-    return bool(_CAUSE.search(text))

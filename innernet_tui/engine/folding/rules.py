@@ -16,12 +16,12 @@ from innernet_tui.engine.folding.edits import (
 )
 from innernet_tui.engine.folding.parsed_capture import (
     ParsedCapture,
-    names_a_cause,
     plain,
     reason,
     split_scope,
 )
 from innernet_tui.engine.folding.statements import same, statements
+from innernet_tui.text.commit_messages import names_a_cause
 from innernet_tui.text.names import name_key
 from innernet_tui.text.truncate import one_line
 

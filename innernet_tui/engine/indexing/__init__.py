@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from time import monotonic
 
+from innernet_tui.backend.indexing import on_progress
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import passages
 from innernet_tui.engine.store.database import ReadOnlyStore
 from innernet_tui.engine.store.passages import IndexProgress
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.errors import StillIndexing
 
 _PATIENCE = 3
+SERVER_SECONDS = 10.0  # well within what a client waits for a reply
 
 
 @contextmanager
@@ -39,6 +43,7 @@ def _caught_up(scope: Scope) -> Iterator[Tx]:
         from innernet_tui.engine.indexing.catch_up import CatchUp
 
         work = CatchUp(tx)
+    started = monotonic()
     while True:
         with scope.reading() as tx:
             batch = work.prepare(tx)
@@ -49,6 +54,11 @@ def _caught_up(scope: Scope) -> Iterator[Tx]:
             if _is_current(tx):
                 yield tx
                 return
+            done, total = work.progress(tx)
+        on_progress.get()(done, total)
+        if scope.actor.user and monotonic() - started > SERVER_SECONDS:  # only a server's caller has a user
+            left = f"{total - done:,} pages and commits to go"
+            raise StillIndexing(f"The server is still indexing {scope.slug}: {left}.{StillIndexing.WAY_OUT}")
 
 
 def _is_current(tx: Tx) -> bool:

@@ -29,6 +29,17 @@ class CatchUp:
     def __init__(self, tx: Tx) -> None:
         self.setbacks = 0
         self._start(tx)
+        self._follow(tx)
+        self._to_do = self._left(tx)
+
+    def progress(self, tx: Tx) -> tuple[int, int]:
+        """How many pages and commits are done, and how many there are to do in all."""
+        left = self._left(tx)
+        self._to_do = max(self._to_do, left, 1)
+        return self._to_do - left, self._to_do
+
+    def _left(self, tx: Tx) -> int:
+        return len(self._waiting) + bool(self._steps) + tx.commits - passages.progress(tx).commits
 
     def _start(self, tx: Tx) -> None:
         self._stamp = _stamp(tx)
@@ -84,7 +95,7 @@ class CatchUp:
 
 def _stamp(tx: Tx) -> object:
     """It changes with any write to the index, but for a move, which comes out the same whoever makes it."""
-    return passages.progress(tx), passages.total(tx), passages.newest(tx)
+    return tx.project, passages.progress(tx), passages.total(tx), passages.newest(tx)
 
 
 def _steps(tx: Tx, slot: str, batch: IndexBatch) -> Iterator[_Step]:

@@ -1,5 +1,6 @@
 """What the index should hold for a page, a commit and a handoff."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
-from innernet_tui.text.terms import index_terms
+from innernet_tui.text.commit_messages import without_diffstat
+from innernet_tui.text.terms import index_terms, path_terms, spaced_terms
 
 Document = tuple[int, str]  # as the text index takes it: an id and its terms
 
@@ -47,8 +49,13 @@ def cut(tx: Tx, state: State) -> Iterator[CutPassage]:
 def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:
     ids = passages.id_range(tx)
     for first in range(after + 1, last + 1, _COMMITS_READ):
-        for serial, message, attached in passages.messages(tx, first, min(first + _COMMITS_READ - 1, last)):
-            yield ids[serial], index_terms(f"{message}\n{contents.read(tx, attached)}" if attached else message)
+        for serial, message, attached, details in passages.messages(tx, first, min(first + _COMMITS_READ - 1, last)):
+            if attached and details:
+                text, files = without_diffstat(contents.read(tx, attached))
+                paths = dict.fromkeys(path_terms(json.loads(details).get("paths", files)))
+                yield ids[serial], " ".join([*spaced_terms(text).decode().split(), *paths])
+            else:
+                yield ids[serial], index_terms(message)
 
 
 def handoffs(tx: Tx, after: int, last: int) -> Iterator[Document]:

@@ -117,14 +117,16 @@ def remove(tx: Tx, ids: Iterable[int]) -> None:
     tx.sql.many("DELETE FROM passages WHERE id = ?", [(id,) for id in ids])
 
 
-def messages(tx: Tx, first: int, last: int) -> list[tuple[int, str, str | None]]:
-    """Each commit's serial, message and attachment."""
+def messages(tx: Tx, first: int, last: int) -> list[tuple[int, str, str | None, str | None]]:
+    """Each commit's serial and message. A capture has its attachment and its details' JSON too."""
     rows = tx.sql.all(
-        """SELECT serial, message, attachment FROM commits WHERE project_id = ? AND serial BETWEEN ? AND ?
-        ORDER BY serial""",
+        """SELECT serial, message, attachment, CASE WHEN attachment IS NOT NULL THEN details END FROM commits
+        WHERE project_id = ? AND serial BETWEEN ? AND ? ORDER BY serial""",
         (tx.project, first, last),
     )
-    return [(serial, message, attachment and attachment.hex()) for serial, message, attachment in rows]
+    return [
+        (serial, message, attachment and attachment.hex(), details) for serial, message, attachment, details in rows
+    ]
 
 
 def _by_id(tx: Tx, columns: str, ids: Sequence[int]) -> Iterator[Row]:

@@ -5,37 +5,93 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.capture_details import CaptureDetails
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.text.commit_messages import body_sentences, without_diffstat
 from innernet_tui.text.refs import ref_to
 
-_COLUMNS = "serial, hash, created_at, author, message, attachment, details"
 _PAGES_NAMED = 3
+_READ_CHARACTERS = 20_000
+_LOOKED_AT = 60
 
 
 class Reason(NamedTuple):
-    """`text` is a commit's message or, for a capture, the note itself."""
+    """A commit's message or a capture's text, less trailers. For a git commit, `at` and `author` are git's own."""
 
     serial: int
     hash: str
     ref: str
-    created_at: int
+    action: str
+    at: int
     author: str
-    text: str
+    subject: str
+    sentences: tuple[str, ...]
+    sha: str
+    paths: tuple[str, ...]
+    git_branch: str
+    unmerged: bool
+    by_agent: bool
+    set_a_fact: bool
+
+    @property
+    def is_told(self) -> bool:
+        """A fold's message is only a count: the captures that it took say why."""
+        return self.action not in ("genesis", "fold")
 
 
 def newest(tx: Tx, limit: int) -> list[Reason]:
-    """A fold is left out: the captures that it took say why."""
-    condition = "chain_id = ? AND action NOT IN ('genesis', 'fold') ORDER BY number DESC LIMIT ?"
-    return _select(tx, condition, (tx.trunk.id, limit))
+    """By when they happened, since a repo's old commits and tags may have been captured only just now."""
+    rows = tx.sql.all(
+        """SELECT serial, created_at, details FROM commits WHERE chain_id = ? AND action NOT IN ('genesis', 'fold')
+        ORDER BY number DESC LIMIT ?""",
+        (tx.trunk.id, _LOOKED_AT),
+    )
+    times: list[tuple[int, int]] = []
+    not_backdated = 0
+    for serial, created_at, stored in rows:
+        details: CaptureDetails = json.loads(stored or "{}")
+        if "release" not in details:
+            times.append((details["at"] if "init" in details.get("tags", ()) else created_at, serial))
+            not_backdated += times[-1][0] == created_at
+        if not_backdated == limit:
+            break
+    return on_trunk(tx, [serial for _, serial in sorted(times, reverse=True)[:limit]])
 
 
 def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
     """Those of a few commits that are trunk's, in the order asked for."""
     if not serials:
         return []
-    condition = f"project_id = ? AND serial IN ({','.join('?' * len(serials))}) AND chain_id + 0 = ?"
-    found = _select(tx, condition, (tx.project, *serials, tx.trunk.id))
-    return sorted(found, key=lambda reason: serials.index(reason.serial))
+    rows = tx.sql.all(
+        f"""SELECT serial, hash, action, created_at, author, message, attachment, details FROM commits
+        WHERE project_id = ? AND serial IN ({",".join("?" * len(serials))}) AND chain_id + 0 = ?""",
+        (tx.project, *serials, tx.trunk.id),
+    )
+    about: dict[int, CaptureDetails] = {row[0]: json.loads(row[-1]) for row in rows if row[-2]}
+    states = _capture_states(tx, [details["number"] for details in about.values()])
+    found = {}
+    for serial, hash, action, created_at, author, message, attached, _ in rows:
+        details = about.get(serial, {})
+        text, files = without_diffstat(contents.read(tx, attached.hex())) if attached else (message, ())
+        subject, _, body = text[:_READ_CHARACTERS].strip().partition("\n")
+        unmerged, outcome = states.get(details.get("number", 0), (False, ""))
+        found[serial] = Reason(
+            serial=serial,
+            hash=hash.hex(),
+            ref=ref_to("capture", str(details["number"])) if attached else ref_to("commit", hash.hex()),
+            action=action,
+            at=details.get("at", created_at),
+            author=details.get("git_author", author),
+            subject=subject,
+            sentences=tuple(body_sentences(body)) if body else (),
+            sha=details.get("sha", ""),
+            paths=tuple(details.get("paths", files)),
+            git_branch=details.get("branch", ""),
+            unmerged=unmerged,
+            by_agent=details.get("by_agent", False),
+            set_a_fact=", in facts" in outcome or ", in releases" in outcome,
+        )
+    return [found[serial] for serial in serials if serial in found]
 
 
 def pages_touched(tx: Tx, serial: int) -> list[tuple[str, str]]:
@@ -44,13 +100,11 @@ def pages_touched(tx: Tx, serial: int) -> list[tuple[str, str]]:
     return tx.sql.all(statement, (tx.project, serial, _PAGES_NAMED))
 
 
-def _select(tx: Tx, condition: str, values: Sequence[object]) -> list[Reason]:
-    rows = tx.sql.all(f"SELECT {_COLUMNS} FROM commits WHERE {condition}", values)
-    found = []
-    for serial, hash, created_at, author, message, attached, details in rows:
-        if attached:
-            ref, text = ref_to("capture", str(json.loads(details)["number"])), contents.read(tx, attached.hex())
-        else:
-            ref, text = ref_to("commit", hash.hex()), message
-        found.append(Reason(serial, hash.hex(), ref, created_at, author, text))
-    return found
+def _capture_states(tx: Tx, numbers: Sequence[int]) -> dict[int, tuple[bool, str]]:
+    """Whether each is unmerged now, and its outcome."""
+    if not numbers:
+        return {}
+    marks = ",".join("?" * len(numbers))
+    statement = f"SELECT number, unmerged, outcome FROM captures WHERE project_id = ? AND number IN ({marks})"
+    rows = tx.sql.all(statement, (tx.project, *numbers))
+    return {number: (bool(unmerged), outcome) for number, unmerged, outcome in rows}
