@@ -30,8 +30,13 @@ class Captures(Protocol):
     def get(self, number: int) -> Capture: ...
 
     @needs("viewer")
-    def list(self, *, pending: bool = False, cursor: str | None = None, skip: int = 0, limit: int = 50) -> CaptureList:
-        """Every capture, newest first; with `pending`, only those that await a fold, oldest first."""
+    def list(
+        self, *, pending: bool = False, contains: str = "", cursor: str | None = None, skip: int = 0, limit: int = 50
+    ) -> CaptureList:
+        """Every capture, newest first; with `pending`, only those that await a fold, oldest first.
+
+        `contains` keeps those whose first line has that text.
+        """
 
     @needs("viewer")
     def repo(self) -> RepoLine | None:
@@ -57,4 +62,5 @@ class Captures(Protocol):
         """A fold that the caller worked out: save `edits` and mark these captures folded, in one `fold` commit.
 
         There may be no edits, and a capture may be folded again. Raises `StaleWrite` as `Pages.save` does.
+        A held writer's edits go to their own branch, which `review` names.
         """

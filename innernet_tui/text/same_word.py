@@ -74,7 +74,7 @@ def plain_form_with_offsets(text: str) -> tuple[str, list[int]]:
 def any_spelling(typed: str, *, keep_case: bool = False) -> str:
     """A regular expression, for Python or PostgreSQL, that finds what was typed in text that is not made plain."""
     parts = []
-    for character in unicodedata.normalize("NFC", typed[:_LONGEST_PATTERN]):
+    for character in unicodedata.normalize("NFKC", typed[:_LONGEST_PATTERN]):
         is_upper = character.isupper() if keep_case else None
         parts += [(letter, is_upper) for letter in plain_form(character)]
     pattern = ""

@@ -26,6 +26,7 @@ _CAMEL_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z]
 _PATH = re.compile(r"[\w.@+-]*(?:[/\\][\w.@+-]+)+|[\w.-]*\w\.[A-Za-z]\w{0,9}\b|\.\w{3,}|\b[A-Z][a-z]+file\b")
 _ASCII_GAPS = bytes(code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256))
 
+_SCRIPTS = (("\u0400", "\u04ff", "russian"), ("\u0600", "\u06ff", "arabic"), ("\u0900", "\u097f", "hindi"))
 _LONGEST_TERM = 64
 _MOST_WORDS = 32
 _LONGEST_QUERY = 2000
@@ -101,8 +102,13 @@ def terms_of(word: str) -> tuple[str, ...]:
         return tuple(word[start : start + 2] for start in range(len(word)))
     spelling = word[:_LONGEST_TERM]
     # A stemmer must not be shared between threads, and one without its cache is cheap to make.
-    stem: str = Stemmer.Stemmer("english", 0).stemWord(spelling)
+    stem: str = Stemmer.Stemmer(_language_of(spelling), 0).stemWord(spelling)
     return (spelling,) if stem in (spelling, "") else (stem, spelling)
+
+
+def _language_of(word: str) -> str:
+    """The script is all there is to go by, so every word in Latin letters is taken for English."""
+    return next((language for first, last, language in _SCRIPTS if first <= word[0] <= last), "english")
 
 
 def path_terms(paths: Iterable[str]) -> Iterator[str]:

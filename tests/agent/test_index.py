@@ -5,8 +5,12 @@ from contextlib import closing, suppress
 
 import pytest
 
-from innernet_tui.engine import open_engine
+from innernet_tui.backend.indexing import when_indexed
+from innernet_tui.engine import indexing, open_engine
+from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.indexing import batch
+from innernet_tui.engine.scope import now
+from innernet_tui.errors import StillIndexing
 from innernet_tui.model.actors import Actor
 from tests.contract.support import save
 
@@ -120,3 +124,17 @@ def test_verify_finds_an_index_that_disagrees_and_reindex_mends_it(store, damage
         memory.reindex()
         assert memory.verify().ok
         assert memory.context("what was the price of a refund?") == found
+
+
+def test_a_long_catch_up_reports_its_progress_and_a_server_says_that_it_is_still_indexing(backend, memory, monkeypatch):
+    monkeypatch.setattr(batch, "_ROOM", 2000)
+    monkeypatch.setattr(indexing, "SERVER_SECONDS", 0)
+    save(memory, {f"page-{number}": f"A walrus{number}.\n" for number in range(20)})
+    served = Engine(backend.database, Actor("ana", "api", "ana"), now).memory(memory.slug)
+    with pytest.raises(StillIndexing, match=r"still indexing .* to go"):
+        served.search("walrus7")
+    reports, said = [], []
+    found = when_indexed(lambda: served.search("walrus7"), lambda *counts: reports.append(counts), said.append)
+    assert [hit.name for hit in found.hits] == ["page-7"]
+    assert said
+    assert all(0 <= done < total for done, total in reports)

@@ -1,11 +1,15 @@
 """Search: any query, ranked, by section, and always as of the newest write."""
 
+import unicodedata
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput
+from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
+from innernet_tui.model.search import Hits
 from tests.contract.support import everything, save
 
 
@@ -67,7 +71,8 @@ def test_the_last_word_matches_while_it_is_typed(memory):
     save(memory, {"a": "Monthly invoicing.\n"})
     for length in range(2, len("invoicing") + 1):
         assert names(memory, f"monthly {'invoicing'[:length]}") == ["a"], length
-    assert names(memory, "inv monthly") == names(memory, "inv ") == []
+    assert memory.search("inv monthly").loose
+    assert names(memory, "inv ") == []
 
 
 def test_a_whole_word_ranks_above_one_that_it_begins(memory):
@@ -144,3 +149,37 @@ def test_a_match_deep_in_a_megabyte_line_has_a_short_snippet(memory):
     hits = memory.search("walrus").hits
     assert [(hit.kind, marked(hit)) for hit in hits] == [("dimension", ["walrus"]), ("commit", ["walrus"])]
     assert max(len(hit.snippet) for hit in hits) < 200
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("call getUserProfile first", "profile"),
+        ("the HTTPServer class", "server"),
+        (unicodedata.normalize("NFD", "배포 계획을 검토했다"), "계획"),
+        (unicodedata.normalize("NFD", "データベースを移行"), "ﾃﾞｰﾀﾍﾞｰｽ"),
+        ("ＡＰＩ ２０２６", "api 2026"),
+        ("de\xadploy\u200dment", "deployment"),
+        ("שָׁלוֹם", "שלום"),
+        ("الـكِتَاب ٢٠", "الكتاب 20"),
+        ("کتابی", "كتابي"),
+        ("ΟΔΌΣ", "οδος"),
+    ],
+)
+def test_search_and_the_filters_agree_on_the_same_word(memory, written, typed):
+    save(memory, {"page": f"{written}\n", written: "named\n"}, message=written)
+    found = memory.search(typed)
+    assert not found.loose
+    assert any(hit.name == "page" and hit.marks for hit in found.hits)
+    assert memory.pages.list(contains=typed).total == 1
+    memory.captures.add([NewCapture(written), NewCapture("Other")], fold=False)
+    assert [one.number for one in memory.captures.list(contains=typed).captures] == [1]
+
+
+def test_a_question_or_a_slip_gets_the_best_matches_and_says_so(memory):
+    save(memory, {"refunds": "Refunds are paid within five days.\n", "other": "The days are long.\n"}, message="Start")
+    for query in ("how many days do refunds take", "refnuds", "refumds paid", "refuns"):
+        found = memory.search(query)
+        assert (found.hits[0].name, found.loose, marked(found.hits[0])[0]) == ("refunds", True, "Refunds"), query
+    assert not memory.search("refunds").loose
+    assert memory.search("xylophone") == Hits((), None)

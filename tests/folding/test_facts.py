@@ -72,7 +72,7 @@ def test_what_a_commit_states(commit, page, message, facts):
         "pricing: usage-based, not per seat",
         "pricing = usage-based",
         "Pricing is now usage-based",
-        "Pricing has changed from seats to usage-based",
+        "Pricing has changed from per seat to usage-based",
         "Switch pricing: per seat → usage-based",
         "Switch pricing to usage-based from per seat",
         "Switching pricing back to usage-based",

@@ -4,6 +4,7 @@ from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import captures, handoffs, reasons
+from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
@@ -43,7 +44,7 @@ def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
             packer.hold(ref)
             continue
         pages = tuple(ref_to(kind_of(slot), name) for slot, name in reasons.pages_touched(packer.tx, reason.serial))
-        text, unreviewed = why.message(reason, (), room), packer.is_protected and reason.by_agent
+        text, unreviewed = why.message(reason, (), room), is_unreviewed(reason.sender, packer.is_protected)
         change = RecentChange(ref, iso_time(reason.at)[:10], text, pages, clip(reason.author, _SHORTEST), unreviewed)
         if packer.spend(cost(change)):
             changes.append(change)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from innernet_tui.engine.context.budget import Packer
 from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.reasons import Reason
 from innernet_tui.model.context import Excerpt
 from innernet_tui.text.commit_messages import names_a_cause
@@ -68,7 +69,7 @@ def _signature(reason: Reason, is_protected: bool) -> str:
     remarks = (
         reason.sha[:7],
         f"on {clip(reason.git_branch, 60) or 'a branch'}, not merged" if reason.unmerged else "",
-        "unreviewed" if is_protected and reason.by_agent else "",
+        "unreviewed" if is_unreviewed(reason.sender, is_protected) else "",
     )
     said = ", ".join(filter(None, remarks))
     return f"{iso_time(reason.at)[:10]} {reason.author}" + (f" ({said})" if said else "")

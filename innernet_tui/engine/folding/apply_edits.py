@@ -6,6 +6,8 @@ stands there. With `- Timeout: 30 seconds` on a person's page:
     Raise the timeout from 30 seconds to 60 seconds    changes the line
     Set the timeout to 5 seconds                       waits for review
     Change timeout to whatever the caller gives        is left alone
+
+On a protected trunk the first waits too, and so does all that comes of an agent's capture.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +19,8 @@ from innernet_tui.engine.folding.fact_lines import FactLine
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain
 from innernet_tui.engine.folding.statements import Statement, is_version, same
 from innernet_tui.engine.folding.working_pages import WorkingPages
-from innernet_tui.engine.store import captures
+from innernet_tui.engine.store import captures, protection
+from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.captures import FoldedFact
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound
@@ -39,12 +42,16 @@ class EditApplier:
         self._tx = tx
         self._mentions = mentions
         self._on_trunk = on_trunk
+        self._is_protected = on_trunk and protection.is_protected(tx)
         self.pages = pages
         self.facts: dict[str, FoldedFact] = {}
         self.for_review: list[tuple[ParsedCapture, Proposed]] = []
 
     def apply(self, edit: Proposed, capture: ParsedCapture) -> Iterator[str]:
         """Make the edit if it is safe, and say what became of it."""
+        if self._on_trunk and is_unreviewed(capture.sender, self._is_protected):
+            self.for_review.append((capture, edit))
+            return
         match edit:
             case SetFact(statement, then):
                 yield from self._set(statement, then, capture)
@@ -84,14 +91,14 @@ class EditApplier:
                 self._write(page, line, statement._replace(now=line.value), line.value, capture)
         elif line and is_own and capture.release and _is_later_version(line, now):
             yield f"left {topic} alone: {line.value} is later"
-        elif is_own or names_the_value or (statement.home and not self._on_trunk):
+        elif is_own or (names_the_value and not self._is_protected) or (statement.home and not self._on_trunk):
             was = line.value.rstrip(".") if line else statement.was or (known.value if known else "")
             self._write(page, line, statement, was, capture)
             if was and not same(was, now):
                 yield self._record(page, line.topic if line else topic, was, now, capture)
             else:
                 yield f"{topic}: {now}, in {page}"
-        elif statement.home:
+        elif statement.home or names_the_value:
             self.for_review.append((capture, SetFact(statement)))
         else:
             yield f"left {topic} alone: the capture does not name the value that {page} has"

@@ -29,7 +29,7 @@ def parsed(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedC
         number=kept.row.number,
         files=tuple(details.get("paths", capture.files)),
         release=details.get("release", ""),
-        by_agent=details.get("by_agent", False),
+        sender=details.get("sender", ""),
         at=details["at"],
         sha=kept.row.sha,
         branch=details.get("branch", ""),
@@ -44,7 +44,7 @@ def parsed(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedC
 def mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]]:
     """For each topic that folds do not already keep on some page, the pages that have its words."""
     with scope.reading() as tx:
-        topics = {name_key(statement.topic) for statement in said}
+        topics = {name_key(statement.topic) for statement in said if statement.home or statement.was}
         unplaced = [
             topic for topic in topics if not (heard := captures.heard(tx, topic)) or not _exists(tx, heard.page)
         ]

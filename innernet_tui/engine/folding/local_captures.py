@@ -52,7 +52,7 @@ class LocalCaptures:
         if fold and checked:
             from innernet_tui.engine.folding.run import fold_by_itself
 
-            fold_by_itself(self._scope)
+            fold_by_itself(self._scope.unheld())
         with self._scope.reading() as tx:
             return Captured(_described(tx, numbers), added, landed)
 
@@ -61,19 +61,26 @@ class LocalCaptures:
             _require_known(tx, [number])
             return _described(tx, [number])[0]
 
-    def list(self, *, pending: bool = False, cursor: str | None = None, skip: int = 0, limit: int = 50) -> CaptureList:
+    def list(
+        self, *, pending: bool = False, contains: str = "", cursor: str | None = None, skip: int = 0, limit: int = 50
+    ) -> CaptureList:
         limit, last = rows_wanted(limit, skip), position(cursor)
         with self._scope.reading() as tx:
             total, waiting = store.total(tx), store.total_pending(tx)
             numbers: Sequence[int]
-            if pending:
+            listed = waiting if pending else total
+            if contains.strip():
+                matching = store.with_subject(tx, contains.strip(), only_pending=pending)
+                later = [n for n in matching if last is None or (n > last if pending else n < last)]
+                numbers, listed = later[skip:], len(matching)
+            elif pending:
                 numbers = store.pending(tx, limit + 1, last or 0, skip)
             else:
                 numbers = range(min(total, total if last is None else last - 1) - skip, 0, -1)
             return CaptureList(
                 _described(tx, numbers[:limit]),
                 str(numbers[limit - 1]) if len(numbers) > limit else None,
-                waiting if pending else total,
+                listed,
                 waiting,
                 store.turn(tx).failure or None,
             )
@@ -85,7 +92,7 @@ class LocalCaptures:
     def fold(self, *, model: bool = True) -> Folded:
         from innernet_tui.engine.folding.run import fold
 
-        return fold(self._scope, model=model)
+        return fold(self._scope.unheld(), model=model)
 
     def for_model(self, *, after: int = 0) -> ModelInput:
         from innernet_tui.engine.folding import model_fold
@@ -104,6 +111,7 @@ class LocalCaptures:
             return model_fold.take_edits(self._scope, tx, sorted(set(numbers)), pages, edits)
 
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
+        from innernet_tui.engine.branches import held
         from innernet_tui.engine.folding.commit import commit_fold
         from innernet_tui.engine.pages import save
 
@@ -115,6 +123,11 @@ class LocalCaptures:
             outcome += f" into {save.named_briefly([edit.name for edit in checked.values()])}"
         with self._scope.writing() as tx:
             _require_known(tx, numbers)
+            if checked and self._scope.is_held(tx):
+                branch = held.chain_for(self._scope, tx, None, list(checked))
+                save.save(self._scope, tx, branch, checked, message, "fold")
+                outcomes = {number: [f"{outcome} on {branch.name}"] for number in numbers}
+                return replace(commit_fold(self._scope, tx, {}, outcomes), review=branch.name)
             return commit_fold(self._scope, tx, checked, {number: [outcome] for number in numbers}, message=message)
 
 
@@ -185,8 +198,8 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
         details = cast(
             CommitDetails, {name: value for name, value in given.items() if value} | {"number": last, "at": at}
         )
-        if scope.actor.trigger == "mcp" or scope.actor.contributor:
-            details["by_agent"] = True
+        if scope.actor.is_agent:
+            details["sender"] = "contributor" if scope.actor.contributor else "agent"
         scope.commit(
             tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
         )
@@ -196,7 +209,21 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
             news["repo"] = (tip.branch, tip.sha, _subject(tip))
         message = f"{count(len(landed), 'captured commit')} reached {tip.branch or 'the main branch'}"
         scope.commit(tx, tx.trunk, "save", message, details=news)
+    _keep_the_tip(scope, tx, [capture for capture, _ in captures])
     return numbers, len(landed)
+
+
+def _keep_the_tip(scope: Scope, tx: Tx, sent: Sequence[NewCapture]) -> None:
+    """`init` may bring commits that are older than those known. They must not be taken for where the repo stands."""
+    tip = next((capture for capture in reversed(sent) if capture.sha and "init" in capture.tags), None)
+    line = store.repo_line(tx) if tip else None
+    if tip is None or line is None or line.sha == tip.sha:
+        return
+    rows = (store.known_as(tx, "", line.sha), store.known_as(tx, tip.key, tip.sha))
+    kept = store.numbered(tx, [row.number for row in rows if row])
+    if len(kept) == 2 and kept[0].row.number > kept[1].row.number and kept[0].details["at"] < kept[1].details["at"]:
+        details = CommitDetails(repo=(tip.branch, tip.sha, _subject(tip)))
+        scope.commit(tx, tx.trunk, "fold", "Take in the repo's older commits", details=details)
 
 
 def _subject(capture: NewCapture) -> str:

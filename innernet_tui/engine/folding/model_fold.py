@@ -97,7 +97,10 @@ def take_edits(
             usable.append(
                 (by_number[edit.capture], Rewrite(edit.page, edit.old.strip(), mask(edit.new.strip()), topic))
             )
-    branch = review_branch.propose(scope, tx, review_branch.FOR_A_MODEL, usable, {}, outcomes)
+    # The setting `merge` may land the model's branch unread, and a contributor's words must never get there that way.
+    has_a_contributor = any(capture.sender == "contributor" for capture in by_number.values())
+    standing = review_branch.FOR_THE_RULES if has_a_contributor else review_branch.FOR_A_MODEL
+    branch = review_branch.propose(scope, tx, standing, usable, {}, outcomes)
     done = commit_fold(scope, tx, {}, outcomes, message=f"A model read {count(len(numbers), 'capture')}")
     return Folded(done.commit, len(numbers), review=branch)
 

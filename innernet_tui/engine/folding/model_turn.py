@@ -84,7 +84,10 @@ class ModelTurn:
             if model_fold.are_read(tx, numbers):  # by a process that took over while this one was stalled
                 return Folded(None)
             done = model_fold.take_edits(scope, tx, numbers, [page.name for page in given.pages], edits)
-            if done.review and self._settings.merge and review_branch.merge_if_clean(scope, tx, done.review):
+            may_merge = self._settings.merge and not scope.is_protected(tx)
+            branch = done.review or ""
+            is_the_models = branch.startswith(review_branch.FOR_A_MODEL.name)
+            if may_merge and is_the_models and review_branch.merge_if_clean(scope, tx, branch):
                 return replace(done, review=None)
             return done
 

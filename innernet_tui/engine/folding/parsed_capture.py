@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.store.capture_details import Sender
 from innernet_tui.text.commit_messages import names_a_cause, paragraphs, sentences, without_diffstat
 from innernet_tui.text.truncate import one_line
 
@@ -35,7 +36,7 @@ class ParsedCapture(NamedTuple):
     tags: tuple[str, ...] = ()
     closes: tuple[str, ...] = ()
     release: str = ""
-    by_agent: bool = False
+    sender: Sender = ""
     replaced: "ParsedCapture | None" = None
     reverted: "ParsedCapture | None" = None
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from innernet_tui.engine.branches import merge
+from innernet_tui.engine.branches import merge, update
 from innernet_tui.engine.branches.three_way import branch_deltas
 from innernet_tui.engine.folding.apply_edits import EditApplier
 from innernet_tui.engine.folding.commit import trim_ledgers
@@ -15,7 +15,6 @@ from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin
 from innernet_tui.engine.store.views import View
 from innernet_tui.text.plurals import count
 
@@ -57,7 +56,7 @@ def propose(
     if changes := applier.pages.edits():
         branch = _active(tx, standing) or _started(scope, tx, standing)
         changed = _changed_slots(tx, branch)
-        branch = _caught_up(scope, tx, branch, [slot for slot in changes if slot not in changed])
+        branch = update.catch_up(scope, tx, branch, [slot for slot in changes if slot not in changed])
         subjects = list(dict.fromkeys(capture.subject for capture, _ in said))
         listed = "\n".join(f"- {subject}" for subject in subjects[:_SUBJECTS_LISTED])
         save.save(scope, tx, branch, changes, f"Rewrite from {count(len(subjects), 'capture')}\n\n{listed}", "fold")
@@ -87,13 +86,3 @@ def _started(scope: Scope, tx: Tx, standing: StandingBranch) -> Chain:
 
 def _changed_slots(tx: Tx, branch: Chain | None) -> set[str]:
     return {slot for delta in branch_deltas(tx, branch) for slot in delta.slots} if branch else set()
-
-
-def _caught_up(scope: Scope, tx: Tx, branch: Chain, slots: Sequence[str]) -> Chain:
-    """Move these pages' fork points up to trunk, so that an edit of trunk's present text is no conflict."""
-    mine, trunks = View(tx, branch).get_many(slots), View(tx, tx.trunk).get_many(slots)
-    behind = {slot: trunks.get(slot) for slot in slots if trunks.get(slot) != mine.get(slot)}
-    if not behind:
-        return branch
-    pins = [Pin(branch.name, slot, tx.trunk.head, None) for slot in behind]
-    return scope.commit(tx, branch, "fold", "Catch up with trunk", save.writes_for(behind, mine), pins)

@@ -1,8 +1,16 @@
 """The keys of a commit's details that are about captures and folds."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from typing_extensions import TypedDict
+
+Sender = Literal["", "agent", "contributor"]
+
+
+def is_unreviewed(sender: Sender, is_protected: bool) -> bool:
+    """Whether what a fold makes of this sender's capture must wait on a branch."""
+    return sender == "contributor" or (sender == "agent" and is_protected)
 
 
 class CaptureDetails(TypedDict, total=False):
@@ -21,8 +29,8 @@ class CaptureDetails(TypedDict, total=False):
     git_author: str
     paths: Sequence[str]
     release: str
-    # It was sent by an agent or a contributor, so on a protected trunk nobody has reviewed it.
-    by_agent: bool
+    # Set if its sender is one whose writes may have to wait for review.
+    sender: Sender
 
     # The numbers of captures whose git commits have now reached the main branch.
     landed: Sequence[int]

@@ -111,6 +111,18 @@ def pending(tx: Tx, limit: int, after: int = 0, skip: int = 0) -> list[int]:
     return [number for (number,) in rows]
 
 
+def with_subject(tx: Tx, contains: str, *, only_pending: bool) -> list[int]:
+    """Their numbers, newest first; or those that await a fold, oldest first."""
+    clause, value = tx.sql.contains("c.message", contains)
+    rows = tx.sql.all(
+        f"""SELECT k.number FROM captures k
+        {tx.sql.seek("commits", "c", "c.project_id = k.project_id AND c.serial = k.serial")}
+        WHERE k.project_id = ? AND {clause} {"AND k.fold IS NULL" if only_pending else ""}""",
+        (tx.project, value),
+    )
+    return sorted((number for (number,) in rows), reverse=not only_pending)
+
+
 def outcomes_after(tx: Tx, after: int, containing: str = "") -> list[tuple[int, list[str]]]:
     """The number and the outcome's lines of each later capture that is folded, oldest first."""
     rows = tx.sql.all(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.capture_details import CaptureDetails
+from innernet_tui.engine.store.capture_details import CaptureDetails, Sender
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text.commit_messages import body_sentences, without_diffstat
 from innernet_tui.text.refs import ref_to
@@ -30,7 +30,7 @@ class Reason(NamedTuple):
     paths: tuple[str, ...]
     git_branch: str
     unmerged: bool
-    by_agent: bool
+    sender: Sender
     set_a_fact: bool
 
     @property
@@ -88,7 +88,7 @@ def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
             paths=tuple(details.get("paths", files)),
             git_branch=details.get("branch", ""),
             unmerged=unmerged,
-            by_agent=details.get("by_agent", False),
+            sender=details.get("sender", ""),
             set_a_fact=", in facts" in outcome or ", in releases" in outcome,
         )
     return [found[serial] for serial in serials if serial in found]

@@ -11,6 +11,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture, CaptureList, RepoLine
 from innernet_tui.model.changes import PatchList
 from innernet_tui.text.labels import capture_origin, short_hash
+from innernet_tui.text.truncate import truncate
 from innernet_tui.ui import keys
 from innernet_tui.ui.captures.fold_now import fold_now
 from innernet_tui.ui.captures.line import repo_line
@@ -32,26 +33,30 @@ _INVITATION = """
 To capture every commit of a git repo:
 `innernet-tui init`
 
-To add a note by hand:
-`innernet-tui capture "a note"`
+To capture something by hand:
+`innernet-tui capture "pricing: flat"`
 """
 
 
 def _about(capture: Capture, failure: str | None) -> Iterator[Part]:
-    yield lines.styled((capture.subject[:_TITLE] + "…" * (len(capture.subject) > _TITLE), "strong"))
+    yield lines.styled((truncate(capture.subject, _TITLE), "strong"))
     origin = capture_origin(capture.sha, capture.branch, capture.source)
     details = "".join(f" · {part}" for part in (origin, *(f"#{tag}" for tag in capture.tags)) if part)
-    yield lines.styled((capture.author, "accent"), (details, "muted"), (" · not merged" * capture.unmerged, "note"))
+    yield lines.styled(
+        (capture.git_author or capture.author, "accent"),
+        (details, "muted"),
+        (" · not merged" * capture.unmerged, "note"),
+    )
     yield lines.Line()
     if capture.fold is None:
         yield lines.rule(("awaits a fold", "modified"))
-        if failure:
-            yield lines.styled((f"The last fold failed. {failure}", "removed"))
     else:
         yield lines.rule((f"folded in {short_hash(capture.fold)}", "strong"))
         yield from (lines.styled(line, gutter=[("→ ", "added")]) for line in capture.outcome)
         if not capture.outcome:
             yield lines.styled(("It changed no page. It stays in the log and in search.", "note"))
+    if failure:
+        yield lines.styled((f"The last fold failed. {' '.join(failure.split())}", "removed"))
 
 
 def _document(capture: Capture, failure: str | None, found: PatchList | None) -> Document:
@@ -79,7 +84,7 @@ class CapturesList(PreviewList[Capture]):
 
     @override
     def fetcher(self) -> Fetch[Capture]:
-        listing = partial(self._memory.captures.list, pending=self._only_pending)
+        listing = partial(self._memory.captures.list, pending=self._only_pending, contains=self.filter)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Capture], int]:
             return (found := listing(skip=skip, limit=limit)).captures, found.total
@@ -109,10 +114,14 @@ class CapturesList(PreviewList[Capture]):
 
     @override
     def empty_note(self) -> str:
+        if self.filter:
+            return super().empty_note()
         return "Nothing waits." if self._only_pending else "None yet."
 
     @override
     def preview_of_nothing(self) -> Preview:
+        if self.filter:
+            return super().preview_of_nothing()
         if self._only_pending:
             return remark_preview("Nothing awaits a fold.")
         return Preview(None, "No captures yet", lambda _: PageDocument(_INVITATION))
@@ -127,8 +136,8 @@ class CapturesList(PreviewList[Capture]):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "open":
-            return self.selected is not None and self.selected.fold is not None
-        return action != "filter" and super().check_action(action, parameters)  # search finds a capture by its words
+            return not self.typing and self.selected is not None and self.selected.fold is not None
+        return super().check_action(action, parameters)
 
     @override
     def action_open(self) -> None:
@@ -176,7 +185,9 @@ class CapturesScreen(ListPreviewScreen[None]):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._pending > 0 if action == "fold" else super().check_action(action, parameters)
+        if action == "fold":
+            return not self._list.typing and (self._pending > 0 or bool(self._list.failure))
+        return super().check_action(action, parameters)
 
     def action_fold(self) -> None:
         fold_now(self.base, self._memory)

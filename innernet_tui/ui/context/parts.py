@@ -66,8 +66,15 @@ def _texts(context: Context) -> Iterator[tuple[str, Text]]:
         yield "periphery", Text(count(len(context.periphery), "pointer"), "", refs)
     if repo := context.repo:
         yield "repo", Text(repo.branch, repo.sha, repo.subject)
-    if note := context.handoff:
-        about = f"{note.scope} · {note.author} · {note.date} · {count(note.behind, 'commit')} ago"
-        yield "handoff", Text(note.ref, about, note.content)
+    if handoff := context.handoff:
+        about = f"{handoff.scope} · {handoff.author} · {handoff.date} · {count(handoff.behind, 'commit')} ago"
+        yield "handoff", Text(handoff.ref, about, handoff.content)
     for change in context.changes:
-        yield "change", Text(change.ref, " · ".join((change.date, *change.pages)), change.reason)
+        yield (
+            "change",
+            Text(
+                change.ref,
+                " · ".join((change.date, change.author, *["unreviewed"] * change.unreviewed, *change.pages)),
+                change.reason,
+            ),
+        )

@@ -23,7 +23,7 @@ class PartList(QueryList[Part]):
         memory, intent = self.memory, self.filter
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Part], int]:
-            found = parts(memory.context(intent))
+            found = parts(self.ask(lambda: memory.context(intent)))
             return found[skip:], len(found)
 
         return fetch

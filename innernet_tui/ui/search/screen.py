@@ -78,10 +78,17 @@ def _document(words: Sequence[str], found: Page | Handoff | tuple[Commit, PatchL
 class HitList(QueryList[Hit]):
     NAME = "Search"
     EMPTY = ""
+    _loose_query: str | None = None  # the last one that nothing matched whole
+
+    @override
+    def footnote(self) -> StyledText:
+        is_loose = self.is_answered and self._loose_query == self.filter
+        return [("not exact: the best matches", "warning")] if is_loose else super().footnote()
 
     @override
     def fetcher(self) -> Fetch[Hit]:
         memory, query = self.memory, self.filter
+        self._loose_query = None
         known: tuple[tuple[Hit, ...], str | None] = ((), "" if query.strip() else None)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Hit], int]:
@@ -89,7 +96,9 @@ class HitList(QueryList[Hit]):
             nonlocal known
             hits, cursor = known
             while cursor is not None and len(hits) < skip + limit:
-                found = memory.search(query, cursor=cursor or None, limit=self.BLOCK)
+                found = self.ask(partial(memory.search, query, cursor=cursor or None, limit=self.BLOCK))
+                if found.loose:
+                    self._loose_query = query
                 hits, cursor = known = hits + found.hits, found.next
             return hits[skip : skip + limit], len(hits) + (cursor is not None)
 
@@ -127,7 +136,9 @@ class HitList(QueryList[Hit]):
 
     @override
     def preview_of_nothing(self) -> Preview:
-        return remark_preview("Nothing holds all of these words." if self.filter.strip() else _INVITATION)
+        if not self.is_answered:
+            return remark_preview("searching…")
+        return remark_preview("Nothing holds these words." if self.filter.strip() else _INVITATION)
 
     @override
     def action_open(self) -> None:
