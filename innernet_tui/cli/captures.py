@@ -18,7 +18,7 @@ from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.labels import capture_origin
 from innernet_tui.text.plurals import count
 
-_DIFF_CHARACTERS = 6000
+_DIFF_BYTES = 6000
 
 
 @click.command()
@@ -127,9 +127,10 @@ def fold(session: Session, command: str | None, no_model: bool) -> None:
 def _diff(sha: str) -> str:
     """Empty if the working directory is not in a clone that has the commit."""
     from innernet_tui.repo.clone import Clone
+    from innernet_tui.repo.commits import patch_of
 
     try:
-        return Clone.around(Path.cwd()).git.ask("diff-tree", "-p", "--root", sha)[:_DIFF_CHARACTERS]
+        return patch_of(Clone.around(Path.cwd()).git, sha, _DIFF_BYTES)
     except InnernetError:
         return ""
 

@@ -22,12 +22,12 @@ _EDITS = TypeAdapter(list[ModelEdit])
 
 
 def question(given: ModelInput, diffs: Mapping[int, str] | None = None) -> str:
-    """`diffs` has the diff of a capture's commit, by the capture's number."""
+    """`diffs` has the masked diff of a capture's commit, by the capture's number."""
     captures = []
     for capture in given.captures:
         shown = {"capture": capture.number, "date": capture.date, "text": capture.text}
         if diffs and diffs.get(capture.number):
-            shown["diff"] = mask(diffs[capture.number])
+            shown["diff"] = diffs[capture.number]
         captures.append(shown)
     pages = {page.name: page.text for page in given.pages}
     return json.dumps({"pages": pages, "captures": captures}, ensure_ascii=False)
