@@ -77,6 +77,13 @@ class Unavailable(InnernetError):
     code = "unavailable"
 
 
+class StillIndexing(InnernetError):
+    """A server needs longer to index a project than one call may take. Each call carries the work on."""
+
+    code = "indexing"
+    WAY_OUT = " Ask again, and it goes on from there."
+
+
 class Unauthorized(InnernetError):
     """There is no key, or the server does not accept it."""
 

@@ -39,6 +39,7 @@ STATUSES = {
     "store": 500,
     "internal": 500,
     "unavailable": 503,
+    "indexing": 503,
 }
 _STATUS_HEADERS = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
 _KEY = re.compile(KEY_PREFIX + r"\w{16,}")

@@ -27,6 +27,7 @@ from innernet_tui.engine.store.details import CommitDetails, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import ALL_ROWS, View
+from innernet_tui.text.same_word import plain_form
 
 
 class PendingView(View):
@@ -64,7 +65,8 @@ class PendingView(View):
         return next(pending, None) or super().find(lineage)
 
     def _matching(self, prefix: str, contains: str) -> list[str]:
-        return [slot for slot in self.pending if slot.startswith(prefix) and contains in slot[2:]]
+        wanted = plain_form(contains)
+        return [slot for slot in self.pending if slot.startswith(prefix) and wanted in plain_form(slot[2:])]
 
 
 def own_branch(scope: Scope, tx: Tx) -> Chain | None:

@@ -71,7 +71,7 @@ class Sql(Protocol):
         """Add a row to a table with an `{id}`, and return that."""
 
     def contains(self, column: str, text: str) -> tuple[str, str]:
-        """A condition, and its one parameter, for `text` anywhere in `column` in any letter case."""
+        """A condition, and its one parameter, for `text` anywhere in `column` in any spelling: see `same_word`."""
 
     def seek(self, table: str, alias: str, key: str) -> str:
         """A left join that looks up one row by its whole key, whatever the planner believes of the table's size."""

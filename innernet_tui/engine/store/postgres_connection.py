@@ -1,6 +1,5 @@
 """A transaction on PostgreSQL, and what that database does in its own way."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
@@ -10,6 +9,7 @@ import psycopg
 
 from innernet_tui.engine.store.database import IndexPart, Row, TextIndex, count, like_pattern
 from innernet_tui.engine.store.postgres_text import PostgresTextIndex
+from innernet_tui.text.same_word import any_spelling
 
 _MOST_WAITING = 200
 
@@ -55,13 +55,10 @@ class PostgresConnection:
         return count(self, f"{statement} RETURNING id", values)
 
     def contains(self, column: str, text: str) -> tuple[str, str]:
-        if text.isascii():  # under a Turkish collation, the database's own, `i` would not match `I`
-            return f"{column} COLLATE \"C\" ILIKE ? ESCAPE '!'", like_pattern(text)
         if len(text) > 200:
-            return f"{column} ILIKE ? ESCAPE '!'", like_pattern(text)
-        # What ILIKE knows of other letters depends on the database's locale, so each one's cases are spelled out.
-        cases = (sorted({re.escape(form) for form in (c, c.lower(), c.upper(), c.casefold())}) for c in text)
-        return f"{column} ~ ?", "".join(f"(?:{'|'.join(forms)})" for forms in cases)
+            return f"{column} COLLATE \"C\" ILIKE ? ESCAPE '!'", like_pattern(text)
+        # What ILIKE knows of letters depends on the database's locale, so each one's spellings are listed.
+        return f"{column} ~ ?", any_spelling(text)
 
     def seek(self, table: str, alias: str, key: str) -> str:
         return f"LEFT JOIN LATERAL (SELECT * FROM {table} {alias} WHERE {key} OFFSET 0) {alias} ON true"

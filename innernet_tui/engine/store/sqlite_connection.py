@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from innernet_tui.engine.store.database import IndexPart, Row, TextIndex, like_pattern
+from innernet_tui.text.same_word import plain_form
 
 
 class SqliteConnection:
@@ -37,10 +38,11 @@ class SqliteConnection:
         return self.raw.execute(statement, values).lastrowid or 0
 
     def contains(self, column: str, text: str) -> tuple[str, str]:
-        # LIKE knows the letter case of ASCII only, but is several times faster than calling Python for each row.
-        if text.isascii() and len(text) < 1000:
-            return f"{column} LIKE ? ESCAPE '!'", like_pattern(text)
-        return f"instr(casefold({column}), ?) > 0", text.casefold()
+        # Python is called only for rows that are not ASCII. LIKE is several times faster, and knows ASCII's cases.
+        plain = f"CASE WHEN length({column}) = length(CAST({column} AS BLOB)) THEN {column} ELSE plain({column}) END"
+        if len(text) < 1000:
+            return f"{plain} LIKE ? ESCAPE '!'", like_pattern(plain_form(text))
+        return f"instr(plain({column}), ?) > 0", plain_form(text)
 
     def seek(self, table: str, alias: str, key: str) -> str:
         return f"LEFT JOIN {table} {alias} ON {key}"

@@ -17,6 +17,7 @@ from innernet_tui.engine.store.sqlite_errors import (
     not_a_store,
     out_of_reach,
 )
+from innernet_tui.text.same_word import plain_form
 
 APPLICATION_ID = 0x696E6E72  # "innr"
 WAL_BYTES = 4 << 20
@@ -67,7 +68,7 @@ class SqliteOpener:
     def open(self, file: Path | str, *, uri: bool = False) -> sqlite3.Connection:
         raw = sqlite3.connect(file, timeout=self._lock_wait, isolation_level=None, check_same_thread=False, uri=uri)
         try:
-            raw.create_function("casefold", 1, str.casefold, deterministic=True)
+            raw.create_function("plain", 1, plain_form, deterministic=True)
             raw.executescript(_SETTINGS)
         except BaseException:
             raw.close()

@@ -12,6 +12,7 @@ from innernet_tui.backend.paging import batches
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import keys
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.documents import commit_parts, patch_parts
@@ -49,7 +50,7 @@ class ChangedPages(PreviewList[Patch]):
 
     @override
     def fetcher(self) -> Fetch[Patch]:
-        wanted = self.filter.casefold()
+        wanted = plain_form(self.filter)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Patch], int]:
             if not wanted:
@@ -57,7 +58,7 @@ class ChangedPages(PreviewList[Patch]):
             if self._all is None:  # the backend does not filter these, so the first filter reads them all
                 listed = batches(lambda cursor: self.patches(cursor=cursor, limit=_SCAN))
                 self._all = [patch for batch in listed for patch in batch.patches]
-            return fixed([patch for patch in self._all if wanted in change_name(patch.change).casefold()])(skip, limit)
+            return fixed([patch for patch in self._all if wanted in plain_form(change_name(patch.change))])(skip, limit)
 
         return fetch
 

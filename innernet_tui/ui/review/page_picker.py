@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from textual.app import ComposeResult
 from typing_extensions import override
 
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.history.marks import describe, label
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
@@ -24,10 +25,10 @@ class _PageList(FilteredList[ReviewedPage]):
 
     @override
     def fetcher(self) -> Fetch[ReviewedPage]:
-        words = self.filter.casefold().split()
+        words = plain_form(self.filter).split()
 
         def matches(page: ReviewedPage) -> bool:
-            text = " ".join([page.mark[0], label(page.change), page.change.status, *page.authors]).casefold()
+            text = plain_form(" ".join([page.mark[0], label(page.change), page.change.status, *page.authors]))
             return all(word in text for word in words)
 
         return fixed(list(filter(matches, self._pages)) if words else self._pages)

@@ -9,6 +9,7 @@ from typing_extensions import override
 
 from innernet_tui.model.changes import Change
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.history.marks import describe, label
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
@@ -30,7 +31,7 @@ class _TickList(FilteredList[Change]):
 
     @property
     def _listed(self) -> list[Change]:
-        return [change for change in self._changes if self.filter.casefold() in label(change).casefold()]
+        return [change for change in self._changes if plain_form(self.filter) in plain_form(label(change))]
 
     @override
     def fetcher(self) -> Fetch[Change]:

@@ -11,6 +11,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.paging import batches
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.limits import LIST_ROWS
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
@@ -86,7 +87,7 @@ class _ThreadList(PreviewList[Thread]):
 
     @override
     def fetcher(self) -> Fetch[Thread]:
-        wanted = self.filter.casefold()
+        wanted = plain_form(self.filter)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Thread], int]:
             threads = self.threads
@@ -120,7 +121,7 @@ class _ThreadList(PreviewList[Thread]):
 
 
 def _searched(thread: Thread) -> str:
-    return " ".join([thread.page or "", *(f"{one.author} {one.text}" for one in thread.comments)]).casefold()
+    return plain_form(" ".join([thread.page or "", *(f"{one.author} {one.text}" for one in thread.comments)]))
 
 
 class ThreadsScreen(ListPreviewScreen[Thread]):

@@ -14,6 +14,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import LISTED, project_document
@@ -35,11 +36,13 @@ class ProjectsPane(HomePane[Project]):
 
     @override
     def fetcher(self) -> Fetch[Project]:
-        backend, wanted = self.home.backend, self.filter.casefold()
+        backend, wanted = self.home.backend, plain_form(self.filter)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Project], int]:
             listed = batches(lambda cursor: backend.projects(cursor=cursor, limit=LIST_ROWS))
-            found = [one for batch in listed for one in batch.projects if wanted in f"{one.slug} {one.name}".casefold()]
+            found = [
+                one for batch in listed for one in batch.projects if wanted in plain_form(f"{one.slug} {one.name}")
+            ]
             return fixed(found)(skip, limit)
 
         return fetch

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from innernet_tui.text.same_word import any_spelling
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot, walk
 from innernet_tui.ui.kit.documents.lines import cells_of
 
 
 def pattern_for(query: str) -> re.Pattern[str] | None:
-    """The query is plain text. Letter case counts only if it has a capital."""
-    return re.compile(re.escape(query), re.IGNORECASE if query == query.lower() else 0) if query else None
+    """The query is plain text. Accents never count, and letter case counts only if it has a capital."""
+    return re.compile(any_spelling(query, keep_case=query != query.lower())) if query else None
 
 
 def next_match(document: Document, pattern: re.Pattern[str], after: Spot, *, back: bool = False) -> Spot | None:

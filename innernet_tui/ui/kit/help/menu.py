@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.frame.footer import Footer
@@ -34,7 +35,7 @@ class MenuRow(NamedTuple):
     action: KeyAction | None = None
 
     def has(self, words: list[str]) -> bool:
-        text = f"{self.section} {self.keys} {self.words} {self.id}".casefold()
+        text = plain_form(f"{self.section} {self.keys} {self.words} {self.id}")
         return all(word in text for word in words)
 
 
@@ -64,7 +65,7 @@ class MenuList(FilteredList[MenuRow]):
 
     @override
     def fetcher(self) -> Fetch[MenuRow]:
-        words = self.filter.casefold().split()
+        words = plain_form(self.filter).split()
         found = [row for row in self._all if row.has(words)]
         if words or self.is_query:
             found.sort(key=lambda row: row.action is None)
