@@ -9,6 +9,7 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
+from innernet_tui.remote.parts.branches import read_diff
 from innernet_tui.remote.parts.pages import remove_page, write_page
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.routes import ROUTES
@@ -29,7 +30,8 @@ def test_every_call_of_the_protocol_is_on_the_client(direct):
 
 def test_a_form_keeps_the_defaults_of_its_call():
     for route in ROUTES:
-        if route.form not in (None, write_page, remove_page):  # there the branch is in the path
+        # A page's routes have the branch in the path, and over REST a diff has its warnings unless told otherwise.
+        if route.form not in (None, write_page, remove_page, read_diff):
             original = inspect.signature(route.call).parameters
             for name in original.keys() & route.parameters.keys():
                 assert route.parameters[name].default == original[name].default, (route.summary, name)
@@ -40,7 +42,7 @@ def test_the_fixed_routes_are_used_wherever_one_fits(far, proxy):
     far.projects()
     memory.branches.fork("idea", summary="Try it")
     memory.pages.save([Edit("team/road map", "text")], branch="idea")
-    memory.branches.diff("idea")
+    memory.branches.diff("idea", warnings=True)
     memory.branches.park("idea")
     memory.branches.revive("idea")
     memory.branches.merge("idea")

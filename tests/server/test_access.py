@@ -68,6 +68,7 @@ def walk(http, routes, memory, **changed):
     for route in routes:
         name = "idea" if route.path.endswith("/branches") or "/branches/{name}" in route.path else "plan"
         values = {**VALUES, "name": name, "commit": commit, **changed}
+        values["confirm"] = values["slug"]
         if route.path.endswith("/fold/model"):
             values["edits"] = []
         required = {name for name, given in route.parameters.items() if given.default is given.empty}

@@ -100,7 +100,9 @@ BAD = [
     ("GET", f"{P}/commits?branch=a&branch=b", b"", 400, "twice"),
     ("GET", f"{P}/handoffs/{10**30}", b"", 404, "No handoff"),
     ("GET", f"{P}/nowhere", b"", 404, "no such route"),
-    ("DELETE", P, b"", 405, "GET"),
+    ("PUT", P, b"", 405, "GET"),
+    ("DELETE", f"{P}/", b"", 400, "confirm"),
+    ("DELETE", f"{P}?confirm=other", b"", 400, "confirm"),
 ]
 
 
