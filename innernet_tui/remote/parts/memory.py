@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from innernet_tui.backend.memory import Memory
+from innernet_tui.errors import InvalidInput
 from innernet_tui.model.actors import Actor
+from innernet_tui.model.projects import Project
 from innernet_tui.model.search import Hits
 from innernet_tui.remote.parts.branches import RemoteBranches
 from innernet_tui.remote.parts.captures import RemoteCaptures
@@ -21,12 +23,21 @@ from innernet_tui.remote.parts.room import RemoteRoom
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route
 from innernet_tui.remote.wire import Wire
+from innernet_tui.text.names import name_key
 
 
 def backup(memory: Memory) -> bytes:
     """The whole memory as of one moment."""
     # Whole, so that the reply has a length: a stream that a proxy cut short would pass for a backup.
     return b"".join(memory.backup())
+
+
+def delete(memory: Memory, confirm: str) -> Project:
+    """Remove the project with its history and its room, for good. `confirm` is its slug again."""
+    # A script's `DELETE $PROJECT/$PAGE` with no PAGE comes here too.
+    if name_key(confirm) != memory.slug:
+        raise InvalidInput("To delete the project, give its slug again as `confirm`.")
+    return memory.delete()
 
 
 class RemoteMemory(RemotePart):
@@ -42,7 +53,7 @@ class RemoteMemory(RemotePart):
         Route("GET", P + "/backup", Memory.backup, backup, summary="Back up", pace="slow"),
         # A receipt would keep a hash of the request, and so of the text.
         Route("POST", P + "/redact", Memory.redact, summary="Redact a text", repeatable=True, pace="slow"),
-        Route("DELETE", P, Memory.delete, summary="Delete the project", pace="slow"),
+        Route("DELETE", P, Memory.delete, delete, summary="Delete the project", pace="slow"),
     )
 
     def __init__(self, wire: Wire, actor: Actor, slug: str) -> None:
@@ -65,10 +76,12 @@ class RemoteMemory(RemotePart):
     context = request(Memory.context)
     verify = request(Memory.verify)
     redact = request(Memory.redact)
-    delete = request(Memory.delete)
 
     def search(self, query: str, **paging: Any) -> Hits:
         return self.ask(Memory.search, query.encode(errors="replace").decode(), **paging)  # any query is valid
+
+    def delete(self) -> Project:
+        return self.ask(delete, self.slug)
 
     def backup(self) -> Iterator[bytes]:
         return iter([self.ask(backup)])
