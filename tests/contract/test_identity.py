@@ -155,3 +155,11 @@ def test_what_trunk_undid_stays_undone_when_a_resolved_page_is_saved_again(memor
     assert listing(memory) == {"a": "both_modified"}
     memory.branches.merge("idea", accept_proposals=True)
     assert PLAN in texts(memory)["a"]
+
+
+def test_a_change_dropped_from_a_reopened_branch_does_not_reverse_a_redone_merge(memory):
+    diverge(memory, {"a": "base"}, {}, {"a": "branch's"})
+    undone = memory.history.undo(memory.branches.merge("idea").commit).commit
+    memory.branches.drop("idea", Ref("a"))
+    memory.history.undo(undone)
+    assert (texts(memory), listing(memory)) == ({"a": "branch's"}, {})

@@ -11,10 +11,12 @@ from collections.abc import Collection
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.store import journal, pins
+from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import StoredStatus
 from innernet_tui.engine.store.pins import ForkPoint
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record
+from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import TRUNK
 
 
@@ -37,6 +39,10 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
     """The fork points that a commit moved, as they were: all of them, or those of the lineages in `only`.
 
     If one has moved on since, the branch's text is partly from before and partly from after, so it is put in doubt.
+
+    Undoing an undo moves fork points forward, which would claim that the branch's text has what trunk now gets back.
+    That is not known of a page that the branch has written in between: it may have dropped the very change. So such a
+    page keeps its fork point.
     """
     restored = []
     for name in {pin.branch for pin in commit.pins}:
@@ -48,12 +54,22 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
             was, now = before.get(lineage, ForkPoint(branch.fork)), current[lineage]
             if _same(was, after[lineage]) or _same(was, now):
                 continue
+            if (
+                was.point > after[lineage].point
+                and commit.branch == TRUNK
+                and _is_written_since(tx, branch, lineage, commit)
+            ):
+                continue
             if _same(now, after[lineage]):
                 restored.append(pins.pin(branch, lineage, was.point, was.earlier))
                 continue
             points = [point for point in (was.point, was.earlier, now.point, now.earlier) if point]
             restored.append(pins.pin(branch, lineage, min(points), max(points)))
     return restored
+
+
+def _is_written_since(tx: Tx, branch: Chain, lineage: int, commit: Record) -> bool:
+    return any(View(tx, branch).revisions(lineage, batch=1, since=commit.serial))
 
 
 def _same(one: ForkPoint, other: ForkPoint) -> bool:
