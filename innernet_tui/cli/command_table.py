@@ -1,38 +1,30 @@
 """Every command, under its heading in `--help`: its name, and its `module:object` in this package."""
 
 SECTIONS = {
+    "Every day": {
+        "inbox": "inbox:inbox",
+        "branch": "branches:branch",
+        "comment": "comments:comment",
+        "sync": "sync:sync",
+        "handoff": "handoffs:handoff",
+        "search": "search:search",
+    },
     "Start": {
         "demo": "app:demo",
-        "projects": "projects:projects",
-        "create": "projects:create",
         "import": "folders:import_",
-        "export": "folders:export",
-        "sync": "sync:sync",
-        "status": "folder_sync:status",
+        "init": "repo:init",
+        "agent": "agent_setup:agent",
+        "protect": "branches:protect",
     },
     "Pages": {
         "pages": "pages:pages",
         "show": "pages:show",
         "save": "writing:save",
-        "remove": "writing:remove",
-        "rename": "writing:rename",
         "supersede": "writing:supersede",
-        "search": "search:search",
+        "rename": "writing:rename",
+        "remove": "writing:remove",
         "links": "links:links",
         "check": "links:check",
-    },
-    "Working together": {
-        "branch": "branches:branch",
-        "comment": "comments:comment",
-        "inbox": "inbox:inbox",
-        "protect": "branches:protect",
-        "handoff": "handoffs:handoff",
-    },
-    "Agents": {
-        "agent": "agent_setup:agent",
-        "context": "agents:context",
-        "embed": "agents:embed",
-        "mcp": "agents:mcp",
     },
     "History": {
         "log": "log:log",
@@ -41,14 +33,22 @@ SECTIONS = {
         "ledger": "history:ledger",
         "undo": "history:undo",
     },
-    "Repo memory": {
-        "init": "repo:init",
+    "Folders and projects": {
+        "status": "folder_sync:status",
+        "export": "folders:export",
+        "projects": "projects:projects",
+        "create": "projects:create",
+        "delete": "projects:delete",
+    },
+    "What agents use": {
+        "mcp": "agents:mcp",
+        "context": "agents:context",
         "capture": "captures:capture",
         "captures": "captures:captures",
         "fold": "captures:fold",
-        "doctor": "repo:doctor",
+        "embed": "agents:embed",
     },
-    "Git": {
+    "In any git repo": {
         "merge-file": "merge_file:merge_file",
         "mergetool": "mergetool:mergetool",
     },
@@ -60,12 +60,12 @@ SECTIONS = {
         "logout": "login:logout",
     },
     "Upkeep": {
+        "doctor": "repo:doctor",
         "verify": "upkeep:verify",
-        "reindex": "upkeep:reindex",
         "backup": "upkeep:backup",
         "restore": "upkeep:restore",
         "redact": "redact:redact",
-        "delete": "projects:delete",
+        "reindex": "upkeep:reindex",
         "completion": "completion:completion",
     },
 }

@@ -1,6 +1,5 @@
 """The reference in docs/commands.md, made from the commands: `python -m innernet_tui.cli.reference` rewrites it."""
 
-import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,10 +19,10 @@ def with_reference(page: str) -> str:
     context = click.Context(root, info_name=PROGRAM)
     blocks = []
     for heading, names in SECTIONS.items():
-        blocks.append(f"## {heading}")
+        blocks += ["", f"## {heading}", "", "| command | does | options |", "|---|---|---|"]
         for name in names:
             blocks += _describe(click.Context(load(name), context, name))
-    return page.partition(_MARK)[0] + _MARK + "\n" + "\n\n".join(blocks) + "\n"
+    return page.partition(_MARK)[0] + _MARK + "\n".join(blocks) + "\n"
 
 
 def _describe(context: click.Context) -> Iterator[str]:
@@ -34,12 +33,10 @@ def _describe(context: click.Context) -> Iterator[str]:
         return
     path = context.command_path.removeprefix(f"{PROGRAM} ")
     arguments = [piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]"]
-    yield f"### `{' '.join([path, *arguments])}`"
-    yield inspect.cleandoc(command.help or "").replace("\b\n", "")
-    options = [option for option in command.params if isinstance(option, click.Option) and option.name not in _SHARED]
-    if records := [record for option in options if (record := option.get_help_record(context))]:
-        rows = (f"| `{flags.replace('|', ' ')}` | {meaning} |" for flags, meaning in records)
-        yield "\n".join(["| option | meaning |", "|---|---|", *rows])
+    options = [one for one in command.params if isinstance(one, click.Option) and one.name not in _SHARED]
+    flags = " ".join(f"`{max(option.opts, key=len)}`" for option in options if not option.hidden)
+    usage = " ".join([path, *arguments]).replace("|", "\\|")
+    yield f"| `{usage}` | {command.get_short_help_str(200)} | {flags} |"
 
 
 if __name__ == "__main__":

@@ -146,7 +146,9 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         self.app.push_screen(ThreadsScreen(self._memory, self._branch), go_there)
 
     def action_warnings(self) -> None:
-        self.notify(self._plan.breakages[0].message if self._plan else "", severity="warning")
+        from innernet_tui.ui.warnings.screen import WarningsScreen
+
+        self.app.push_screen(WarningsScreen(self._memory, self._branch))
 
     def action_only(self) -> None:
         def ticked(left_out: frozenset[Ref] | None) -> None:

@@ -120,7 +120,9 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
         )
 
     def action_warnings(self) -> None:
-        self.action_merge()
+        from innernet_tui.ui.warnings.screen import WarningsScreen
+
+        self.app.push_screen(WarningsScreen(self._memory, self._branch))
 
     def action_edit_page(self, outside: bool) -> None:
         from innernet_tui.ui.editing.page_actions import PageActions

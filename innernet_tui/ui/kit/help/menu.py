@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from innernet_tui.ui.kit.app import BaseApp
 
 _ID_FITS = 104  # the width from which a binding's id is shown
+_DAILY = 8
 _GENERAL = ("Reading", "Everywhere")  # these follow a screen's own keys, wherever the focus is
 
 
@@ -109,9 +110,12 @@ class CommandMenu(Dialog[KeyAction]):
 
     @classmethod
     def help(cls, app: "BaseApp") -> "CommandMenu":
-        return cls(
-            MenuList("Keys", [*_key_rows(app), *(MenuRow("Marks", *mark) for mark in app.keymap.table.marks.items())])
-        )
+        """It opens on the few keys that the footer would show here, if it were wide enough."""
+        rows = {row.id: row for row in _key_rows(app)}
+        daily = [action.binding.id or "" for action in app.keymap.available(app.screen, shown=True)][:_DAILY]
+        first = [rows.pop(id)._replace(section="Most used here") for id in daily]
+        marks = [MenuRow("Marks", *mark) for mark in app.keymap.table.marks.items()]
+        return cls(MenuList("Keys", [*first, *rows.values(), *marks]))
 
     @classmethod
     def palette(cls, app: "BaseApp") -> "CommandMenu":
