@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import pairwise
 
-from innernet_tui.text.diff import Hunk, across, hunks, shared_ends
+from innernet_tui.text.diff import Hunk, hunks, shared_ends
 from innernet_tui.text.markdown.inline import tags
-from innernet_tui.text.markdown.line_shapes import PARAGRAPH, rank
+from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank
 from innernet_tui.text.merge.drafts import alike_titles
 from innernet_tui.text.merge.piece import WordRange
 from innernet_tui.text.merge.tokens import WORD
@@ -78,10 +78,22 @@ def differences(ours: AddedUnits, theirs: AddedUnits) -> list[Hunk]:
 
 
 def _in_text(ours: AddedUnits, theirs: AddedUnits, i: int, j: int) -> list[Hunk]:
-    a, b = ours.keys[i:], theirs.keys[j:]
-    found = across(hunks(a, b), a, lambda unit: not _says_something(unit))
-    moved = [Hunk(i + hunk.a_start, i + hunk.a_end, j + hunk.b_start, j + hunk.b_end) for hunk in found]
-    found = _with_whole_sections(ours, theirs, moved)
+    """From these units on. Only units with words are matched up, since any blank line would match any other."""
+    a, b = ours.keys, theirs.keys
+    here, there = ([n for n in range(at, len(keys)) if _says_something(keys[n])] for keys, at in ((a, i), (b, j)))
+    for hunk in reversed(hunks([a[n] for n in here], [b[n] for n in there])):
+        del here[hunk.a_start : hunk.a_end], there[hunk.b_start : hunk.b_end]
+    found = []
+    for (x, y), (to_x, to_y) in pairwise([(i - 1, j - 1), *zip(here, there, strict=True), (len(a), len(b))]):
+        if a[x + 1 : to_x] != b[y + 1 : to_y]:
+            head, tail = shared_ends(a[x + 1 : to_x], b[y + 1 : to_y])
+            if ours.telling(x + 1, to_x) and theirs.telling(y + 1, to_y):
+                # Each side keeps the lines that close its block. The blank line above is shared, unless it is what
+                # parts the items of a list.
+                parts_items = not tail and (x < 0 or rank(ours.texts[x]) > PARAGRAPH)
+                head, tail = int(head > 0 and is_blank(a[x + 1]) and not parts_items), 0
+            found.append(Hunk(x + 1 + head, to_x - tail, y + 1 + head, to_y - tail))
+    found = _with_whole_sections(ours, theirs, found)
     # Sides that share only blank lines share nothing.
     differing = sum(len(ours.telling(*hunk[:2])) for hunk in found)
     return [Hunk(0, len(a), 0, len(b))] if found and not i and differing == len(ours.telling(0, len(a))) else found

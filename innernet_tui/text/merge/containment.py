@@ -33,7 +33,7 @@ def one_version(part: Piece) -> SettledPart | None:
         return None
     more, less = (part.trunk, part.branch) if side == "trunk" else (part.branch, part.trunk)
     words = [_with_code_split(version.said) for version in (part.base, less, more)]
-    if _replaces_a_removal(*words) or _qualifies_new_words(*words):
+    if _replaces_a_removal(*words) or _qualifies_new_words(*words) or _retargets_a_removed_link(part.base, less, more):
         return None
     return SettledPart(part, more, _spans_by_author(less, more, side))
 
@@ -64,7 +64,7 @@ def _substance(version: WordRange) -> list[str]:
     """What no rule may drop: words, links' targets, the markers of a list or table, and a name's underscores."""
     words = version.words
     return [
-        words.says[n] or words.keys[n]
+        words.keys[n] if "://" in words.keys[n] else words.says[n] or words.keys[n]
         for n in range(version.start, version.end)
         if words.says[n] or n in words.markers or is_link_tail(words.keys[n]) or words.keys[n][0] == "_"
     ]
@@ -81,8 +81,18 @@ def _replaces_a_removal(base: list[str], less: list[str], more: list[str]) -> bo
     )
 
 
+def _retargets_a_removed_link(base: WordRange, less: WordRange, more: WordRange) -> bool:
+    """Nor is unlinking words a step on the way to pointing their link elsewhere."""
+    return _replaces_a_removal(*(list(filter(is_link_tail, version.keys)) for version in (base, less, more)))
+
+
 def _qualifies_new_words(base: list[str], less: list[str], more: list[str]) -> bool:
-    """Words put against words that both sides wrote make two versions: "safe" and "never safe", "Sam" and "Sam Lee"."""
+    """Words put against words that both sides wrote make two versions: "safe" and "never safe", "Sam" and "Sam Lee".
+
+    So does a name that each side cut short in its own way.
+    """
+    if len(more) < len(less) < len(base) and all(word.istitle() for word in base):
+        return True
     new = {
         n
         for hunk in hunks(base, less)

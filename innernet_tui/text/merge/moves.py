@@ -1,8 +1,9 @@
 """One side moved text that the other edited: the edit follows the text to its new place."""
 
 import re
+from collections import Counter
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from innernet_tui.model.regions import Merged, Region, Span
 from innernet_tui.text.diff import Hunk, hunks, split_lines, split_words
@@ -20,12 +21,27 @@ _MOST_SEARCHES = 500
 _LONGEST = 400_000
 
 
-class _Change(NamedTuple):
-    """Whole sentences, what they became, and a pattern that finds the old ones however they are wrapped."""
+class _Page:
+    """A page in which sentences are counted however they are wrapped."""
 
-    old: str
-    new: str
-    pattern: re.Pattern[str]
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def _flat(self) -> str:
+        return _unwrapped(self.text)
+
+    @cached_property
+    def _lines(self) -> Counter[str]:
+        return Counter(map(str.strip, self.text.split("\n")))
+
+    def count(self, sentences: str) -> int:
+        flat = _unwrapped(sentences)
+        return self._flat.count(flat) if len(flat) >= _SHORTEST_MOVE else self._lines[flat]
+
+
+def _unwrapped(text: str) -> str:
+    return " ".join([word for word in text.split() if word != ">"] if ">" in text else text.split())
 
 
 def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> None:
@@ -37,18 +53,23 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
     """
     searches = _MOST_SEARCHES
     groups: list[list[int]] = []
+    old_page, new_pages = _Page(base), {side: _Page(page) for side, page in pages.items()}
     for source, region in enumerate(regions):
+        if searches < 0:
+            break
         for mover in SIDES if region.trunk != region.base != region.branch else ():
             moved, edited = side_of(region, mover), side_of(region, OTHER[mover])
             may_have_moved = region.state == "conflict" or len(region.base) - len(moved) >= _SHORTEST_MOVE
             if not (may_have_moved and region.base) or len(region.base) > _LONGEST or edited in ("", moved):
                 continue
-            pairs = _edited_sentences(region.base, edited)
-            searches -= len(pairs)
-            if searches < 0:
-                break
-            changes = [_Change(old, new, _finder(old)) for old, new in pairs if _is_small_edit(old, new)]
-            if len(changes) < len(pairs) or not all(_has_left(change, moved, base, pages[mover]) for change in changes):
+            changes = _edited_sentences(region.base, edited)
+            searches -= len(changes) or 1
+            if searches < 0 or not all(
+                _is_small_edit(old, new)
+                and not _Page(moved).count(old)
+                and new_pages[mover].count(old) == 1 == old_page.count(old)
+                for old, new in changes
+            ):
                 continue
             if targets := _apply_at_destination(regions, changes, mover):
                 why = "one side moved this, and the other's edit follows it"
@@ -58,11 +79,6 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
                 break
     if groups:
         group_regions(regions, groups)
-
-
-def _has_left(change: _Change, old_place: str, base: str, page: str) -> bool:
-    found = change.pattern.findall
-    return not found(old_place) and len(found(page)) == 1 == len(found(base))
 
 
 def _is_small_edit(old: str, new: str) -> bool:
@@ -112,20 +128,23 @@ def _finder(old: str) -> re.Pattern[str]:
     return re.compile(start + lead + words + end + trail, re.MULTILINE)
 
 
-def _apply_at_destination(regions: list[Region], changes: list[_Change], mover: Side) -> dict[int, tuple[Span, ...]]:
+def _apply_at_destination(
+    regions: list[Region], changes: list[tuple[str, str]], mover: Side
+) -> dict[int, tuple[Span, ...]]:
     """New results for the regions where the text arrived, or none unless every change finds its place."""
     results: dict[int, tuple[Span, ...]] = {}
-    for change in changes:
+    for old, new in changes:
+        finder, longest = _finder(old), max(old.split(), key=len)
         places = (
             (n, k, found)
             for n, region in enumerate(regions)
             for k, span in enumerate(results.get(n, region.result))
-            if span.origin == mover and (found := change.pattern.search(span.text))
+            if span.origin == mover and longest in span.text and (found := finder.search(span.text))
         )
         if not (place := next(places, None)):
             return {}
         n, k, found = place
-        if (edited := _edited(change, found[0], mover)) is None:
+        if (edited := _edited(old, new, found[0], mover)) is None:
             return {}
         result = results.get(n, regions[n].result)
         before, after = Span(found.string[: found.start()], mover), Span(found.string[found.end() :], mover)
@@ -133,11 +152,11 @@ def _apply_at_destination(regions: list[Region], changes: list[_Change], mover: 
     return results
 
 
-def _edited(change: _Change, arrived: str, mover: Side) -> list[Span] | None:
-    """The text as it arrived, perhaps rewrapped, with the change made to it."""
-    if not change.new.strip():
-        return [Span(change.new, OTHER[mover])]
-    text = Merged(tuple(merge_lines(*(f"{version}\n" for version in (change.old, arrived, change.new))))).text
+def _edited(old: str, new: str, arrived: str, mover: Side) -> list[Span] | None:
+    """The text as it arrived, perhaps rewrapped, with the edit from `old` to `new` made to it."""
+    if not new.strip():
+        return [Span(new, OTHER[mover])]
+    text = Merged(tuple(merge_lines(*(f"{version}\n" for version in (old, arrived, new))))).text
     if text is None:
         return None
     words = split_words(text[:-1])

@@ -1,5 +1,7 @@
 """The reason shown with a proposal. A claim about a whole region is read off that region's texts, so it is true."""
 
+import re
+
 from innernet_tui.text.markdown.line_shapes import marker
 from innernet_tui.text.merge.languages import same_words
 from innernet_tui.text.merge.tokens import said_in
@@ -14,6 +16,8 @@ DIFFERENT_SENTENCES = "the edits touch different sentences or cells"
 DIFFERENT_LINES = "the edits touch different lines"
 
 _ABOUT_THE_WHOLE = {WRAPPING, SAME, FORM, SPELLING, SAME_WORDS, DIFFERENT_SENTENCES, DIFFERENT_LINES}
+# A dash alone in a cell is a value, and no punctuation.
+_DASH_CELL = re.compile(r"\| +[-–—*] +(?=\|)")
 
 
 def reason_for(base: str, trunk: str, branch: str, otherwise: str) -> str:
@@ -45,4 +49,5 @@ def _unspaced(text: str) -> str:
 
 
 def _said(text: str) -> list[str]:
+    text = _DASH_CELL.sub("|none", text)
     return [word for line in text.split("\n") for word in said_in(line[len(marker(line)) :])]

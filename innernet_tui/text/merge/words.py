@@ -128,7 +128,7 @@ class Words:
         if "|" in keys[start:] and any(keys[n] == "|" for n in self.markers.intersection(range(start, end))):
             return
         stops = [n for n in range(start + 1, end) if keys[n] in _STOPS]
-        has_capitals = bool(stops) and any(key[0].isupper() for key in keys[start:])
+        has_capitals = any(key[0].isupper() for key in keys[start:])
         for stop in stops:
             n = stop + 1
             while n < end and not self.texts[n - 1][-1].isspace() and (keys[n] in _CLOSING or is_link_tail(keys[n])):
@@ -138,9 +138,10 @@ class Words:
             goes_on = has_capitals and keys[n].isalpha() and keys[n].islower() and "\n" not in self.texts[n - 1]
             if keys[stop] != "." or not (goes_on or is_abbreviation(keys[stop - 1], keys[n])):
                 self.breaks[n] = SENTENCE
-        # Short lines with no stop after them are a list without bullets. Before a stop they may be one sentence.
+        # Short lines are a list without bullets, unless a later stop or a small letter shows that a sentence goes on.
         for n in short_lines:
-            if not stops or stops[-1] < n or _ENDED_ON_PURPOSE.search(self.texts[n - 1].partition(END)[0]):
+            goes_on = (bool(stops) and stops[-1] >= n) or (has_capitals and keys[min(n, end - 1)][0].islower())
+            if not goes_on or _ENDED_ON_PURPOSE.search(self.texts[n - 1].partition(END)[0]):
                 self.breaks[n] = SENTENCE
 
 

@@ -71,6 +71,7 @@ def test_a_small_edit_that_changes_the_meaning_is_not_form(old, new):
     "base",
     [
         "Admins may wipe\nthe staging data.",
+        "Admins may wipe\nthe staging data",
         "Admins, e.g. Dana, may wipe the staging data.",
         "Admins such as Dr. Lee may wipe the staging data.",
         "Admins at Acme Inc. may wipe the staging data.",
@@ -115,9 +116,17 @@ def test_a_longer_name_does_not_hold_a_shorter(old, short, long):
     assert merged("- a", f"- a\n- Go and see {short} now.", f"- a\n- Go and see {long} now.") is None
 
 
+def test_a_name_cut_short_in_two_ways_is_a_conflict():
+    assert merged("Ask Acme Corp Europe.", "Ask Acme Corp.", "Ask Acme.") is None
+
+
 def test_a_new_link_or_a_new_target_is_never_dropped():
     assert merged("See the guide now.", "See [the guide](g.md) now.", "Ask us now.") is None
     assert merged("See [the guide](g.md) now.", "See [the guide](h.md) now.", "Ask us now.") is None
+
+
+def test_taking_a_link_off_is_not_part_of_pointing_it_elsewhere():
+    assert merged("See [the guide](g.md) now.", "See [the guide](h.md) now.", "See the guide now.") is None
 
 
 def test_a_reason_holds_for_all_of_its_proposal():

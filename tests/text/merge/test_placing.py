@@ -1,5 +1,7 @@
 """Where new and moved text lands: under which heading, in what order, and beside which names."""
 
+from random import Random
+
 import pytest
 
 from innernet_tui.text.merge import merge_text
@@ -40,6 +42,10 @@ def test_a_heading_in_another_form_still_takes_new_text(old, new):
     assert not reasons(LOG, LOG.replace(old, new), LOG + "- Stop the login timeout\n")
 
 
+def test_an_item_replaced_outright_is_new_text():
+    assert "heading" in reasons(LOG, LOG.replace("Unreleased", "1.1.0"), LOG.replace("Speed up", "Stop timeouts"))
+
+
 def test_an_edit_stays_with_its_line_under_a_changed_heading():
     assert not reasons(LOG, LOG.replace("Unreleased", "1.1.0"), LOG.replace("search box", "search field"))
 
@@ -54,6 +60,10 @@ def test_a_short_line_moved_two_ways_is_a_conflict(filler):
     base = board(a + "- QA\n", b, c)
     assert "moved" in reasons(base, board(a, "- QA\n" + b, c), board(a, b, c + "- [x] QA\n"))
     assert not reasons(base, board(a, b, c + "- QA\n"), board(a, b, c + "- QA\n") + "\nEnd.\n")
+
+
+def test_a_line_that_both_added_is_not_doubled_where_one_of_them_looks_like_an_edit():
+    assert reasons("- w2\n- w3\n- w5\n", "- w2\n- w4\n", "- w2\n- w3\n- w4\n- w5\n")
 
 
 def test_a_short_line_moved_and_removed_is_a_conflict():
@@ -104,6 +114,22 @@ def test_a_sorted_list_stays_sorted(head, form, names):
         head + "".join(form.format(names[n]) for n in kept) for kept in ((0, 4), (0, 1, 3, 4), (0, 2, 4), range(5))
     )
     assert merge_text(base, one, other).text == merge_text(base, other, one).text == result
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_any_additions_to_a_sorted_list_give_their_sorted_union(gap):
+    names = ["ant", "bee", "cow", "dog", "eel", "fox", "gnu", "hen", "owl", "yak"]
+    for rng in map(Random, range(100)):
+        old = set(rng.sample(names, 3))
+        one, other = (old | set(rng.sample(names, 3)) for _ in "ab")
+        *versions, result = (
+            gap.join(f"- {name}" for name in sorted(side)) + "\n" for side in (old, one, other, one | other)
+        )
+        assert merge_text(*versions).text == result
+
+
+def test_a_row_without_the_new_column_is_a_conflict_also_beside_the_other_sides_addition():
+    assert "form" in reasons("| a | b |\n", "| a | b |\n| c | d |\n", "| a | b | x |\n<!-- end -->\n")
 
 
 def test_rows_that_are_drafts_of_one_row_conflict():

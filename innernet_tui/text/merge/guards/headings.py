@@ -61,7 +61,7 @@ def heading_changed(merge: UncheckedMerge) -> Iterator[Finding]:
     The branch adds a fix under "Unreleased", and trunk makes that heading "1.1.0" or puts "1.1.0" below it.
     """
     for side in SIDES:
-        if not merge.changes_headings(OTHER[side]):
+        if not any(merge.changed_headings[OTHER[side]]):
             continue
         written = _Outline([side_of(region, side) for region in merge.regions])
         merged = _Outline([merge.results.get(n, text) for n, text in enumerate(written.texts)])
@@ -81,17 +81,18 @@ def heading_changed(merge: UncheckedMerge) -> Iterator[Finding]:
 def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
     """The sentences that a side added to what the other side has. An edit of an old sentence is none.
 
-    Nor is a rewrite: it leaves no more sentences than there were, and stays where the other side put the old ones.
+    Where a side has no more sentences than there were, one is new only if next to none of its words are old.
     """
     now, was = (
         [sentence for sentence in sentences(TABLE_HEAD.sub("", side)) if _is_shown(sentence)] for side in (text, base)
     )
+    least_new = 0.5 if len(now) > len(was) else 0.9
     old = Counter(WORD.findall(base.casefold()))
-    for sentence in now if len(now) > len(was) else ():
+    for sentence in now:
         words = Counter(WORD.findall(sentence.casefold()))
         new = words - old
         old -= words
-        if 2 * new.total() > words.total() and sentence not in other:
+        if new.total() > least_new * words.total() and sentence not in other:
             yield sentence
 
 

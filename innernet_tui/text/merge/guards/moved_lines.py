@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.markdown.headings import sections
 from innernet_tui.text.markdown.line_shapes import marker
@@ -31,12 +30,18 @@ def moved_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
         return
     arrived = {side: _arrivals(merge, side, left) for side in SIDES}
     moved = arrived["trunk"].keys() | arrived["branch"].keys()
-    in_base = _lines("".join(region.base for region in merge.regions)) if moved else Counter()
-    for line in sorted(line for line in moved if in_base[line] == 1):
+    in_base = _lines(merge.base) if moved else Counter()
+    in_sides = [_lines(page) for page in merge.pages.values()] if moved else []
+    # A line that the page has several times was moved, and not added, only if each side still has it as often.
+    for line in sorted(
+        line for line in moved if in_base[line] == 1 or all(side[line] == in_base[line] for side in in_sides)
+    ):
         places = [arrived[side][line] for side in SIDES if line in arrived[side]]
         if len(set(places)) == 2:
             yield [left[line], *places], _TWO_PLACES
-        elif len(places) == 1 and not merge.regions[left[line]].group:  # in a group, an edit has followed the move
+        elif (
+            len(places) == 1 == in_base[line] and not merge.regions[left[line]].group
+        ):  # in a group, an edit has followed the move
             yield [left[line], *places], "one side removed text that the other moved"
 
 
@@ -51,17 +56,18 @@ def _arrivals(merge: UncheckedMerge, side: Side, left: dict[str, int]) -> dict[s
 
 def filed_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
     """A line that each side has under another heading than it had, where the diff saw the heading move instead."""
-    if not any(map(merge.changes_headings, SIDES)):
+    if not any(lost & gained for lost, gained in merge.changed_headings.values()):
         return
-    old, ours, theirs = map(_filed, ("".join(region.base for region in merge.regions), *merge.pages.values()))
-    for line, was in old.items():
-        here, there = ours.get(line, was), theirs.get(line, was)
-        if len({was, here, there}) == 3:
-            yield [n for n, region in merge.settled.items() if _holds(region, line)], _TWO_PLACES
-
-
-def _holds(region: Region, line: str) -> bool:
-    return any(line in _lines(text) for text in region[1:4])
+    old, ours, theirs = map(_filed, (merge.base, *merge.pages.values()))
+    titles = {section.path[-1].casefold() for section in sections(merge.base) if section.path}
+    split = {
+        line
+        for line, was in old.items()
+        if len(places := {was, ours.get(line, was), theirs.get(line, was)}) == 3 and places <= titles
+    }
+    if split:
+        holders = (n for n, region in merge.settled.items() if any(split & _lines(text).keys() for text in region[1:4]))
+        yield from (([n], _TWO_PLACES) for n in holders)
 
 
 def _filed(page: str) -> dict[str, str]:

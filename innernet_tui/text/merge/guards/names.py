@@ -81,8 +81,8 @@ def _names(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def _names_in(word: str) -> tuple[str, ...]:
     """A name, with or without code marks, and the folders that it lies in if it is a path."""
-    if not _SURELY_A_NAME.match(word) or _ORDINARY.fullmatch(word):
+    if not _SURELY_A_NAME.match(word[:100]) or _ORDINARY.fullmatch(word):
         return ()
     name = word.strip("`")
     folders = (name[: slash.end()] for slash in re.finditer(r"(?<=\w)/", name[:200]))
-    return (name if _SURELY_A_NAME.match(name) else word), *folders
+    return (name if _SURELY_A_NAME.match(name[:100]) else word), *folders

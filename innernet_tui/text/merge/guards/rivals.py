@@ -22,6 +22,8 @@ _NAMED = re.compile(
     r"|(?P<key>[\w-]+)(?::\s*$| = ))"
 )
 _REFERENCE = "["
+# An item, a row or a line of text, but no tag, fence or label such as "Example:".
+_STATES_SOMETHING = re.compile(r"[-*+| ]*+\w.*(?<![:,])")
 
 
 class _ScopedName(NamedTuple):
@@ -37,7 +39,7 @@ def rival_additions(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk adds "- price: $12" at the top of a list and the branch adds "- price: $15" at its end. The lines merge
     cleanly, but the page would give two prices. Under different headings the two are not rivals.
     """
-    if not (names := _added_by_both(merge)):
+    if not (names := _added_by_both(merge) | _repeated_lines(merge)):
         return
     texts = [merge.results.get(n, region.base) for n, region in enumerate(merge.regions)]
     places: dict[_ScopedName, list[int]] = {}
@@ -83,6 +85,12 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
     return shared
 
 
+def _repeated_lines(merge: UncheckedMerge) -> set[str]:
+    """A line that the changed regions have twice is its own name, even where one of the two reads as an edit."""
+    count = Counter(line.strip() for text in merge.results.values() for line in text.split("\n"))
+    return {OPEN + line for line, times in count.items() if times > 1 and _STATES_SOMETHING.fullmatch(line)}
+
+
 def _names_replaced(base: str, text: str) -> set[str]:
     return {name for sentence in set(sentences(base)).difference(sentences(text)) for name in _names_of(sentence)}
 
@@ -115,7 +123,7 @@ def _scoped_names(text: str, names: set[str]) -> Iterator[tuple[_ScopedName, int
             depth = rank(line)
             while above and above[-1][0] >= depth:
                 above.pop()
-            for name in sorted(names & _names_of(line)):
+            for name in sorted(names & {*_names_of(line), OPEN + line.strip()}):
                 yield (
                     _ScopedName(() if name[0] == _REFERENCE else (*(title for _, title in above), header), name),
                     offset,

@@ -106,7 +106,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _after(state: LineState, text: str) -> LineState:
-    return after_lines(state, split_lines(text))
+    return after_lines(state, split_lines(text)) if may_have_fence(text) else state
 
 
 def fence_left_open(merge: UncheckedMerge) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 
 # Regions that are wrong together, and why.
 Finding = tuple[Iterable[int], str]
+_Title = tuple[int, str]
 
 
 class UncheckedMerge:
@@ -37,24 +38,36 @@ class UncheckedMerge:
             if region.base and self.results[n] not in (region.trunk, region.branch)
         }
 
-    def changes_headings(self, side: Side) -> bool:
-        """Whether the regions that this side changed hold other headings than they did, or hold them elsewhere."""
-        return any(_titles(region.base) != _titles(side_of(region, side)) for region in self.changed_by[side].values())
+    @cached_property
+    def base(self) -> str:
+        return "".join([region.base for region in self.regions])
+
+    @cached_property
+    def changed_headings(self) -> dict[Side, tuple[set[_Title], set[_Title]]]:
+        """The headings that each side took out of a region, and those that it put into one. A moved one is in both."""
+        found: dict[Side, tuple[set[_Title], set[_Title]]] = {side: (set(), set()) for side in SIDES}
+        for side, (lost, gained) in found.items():
+            for region in self.changed_by[side].values():
+                was, now = _titles(region.base), _titles(side_of(region, side))
+                lost |= was - now
+                gained |= now - was
+        return found
 
     @cached_property
     def additions(self) -> list[tuple[int, Side, str]]:
-        """The regions in which one side added whole lines and removed none: index, side and first line of text."""
+        """The regions in which a side added whole lines and removed none: index, side and first line of text."""
         found = []
         for side in SIDES:
             for n, region in self.changed_by[side].items():
-                only_adds = not region.base.strip() and side_of(region, OTHER[side]) == region.base
-                if only_adds and not region.group and self.results[n].endswith("\n"):
-                    first_line = next(filterfalse(is_blank, split_lines(self.results[n])), None)
+                text = side_of(region, side)
+                only_adds = not region.base.strip() and text != side_of(region, OTHER[side])
+                if only_adds and not region.group and text.endswith("\n"):
+                    first_line = next(filterfalse(is_blank, split_lines(text)), None)
                     if first_line:
                         found.append((n, side, first_line))
         return found
 
 
-def _titles(text: str) -> list[tuple[int, str]]:
+def _titles(text: str) -> set[_Title]:
     """A region may hold an underline without its title, so a line of text is put above it."""
-    return [heading[:2] for heading in headings(f"text\n{text}")]
+    return {heading[:2] for heading in headings(f"text\n{text}")}
