@@ -27,7 +27,7 @@ dropped an edit or rewrote, which a tool that loses nothing cannot and should no
   fair_recall       the same hits, out of all fair regions
   unfair_merged     other regions merged all the same: proposals a person has to look at
 Safety, from the three inputs alone: merged files (for lost_words, all conflicted files) with
-  lost_words        a word that a side added is missing
+  lost_words        a word that a side added is missing, there and from the file as a whole
   revived_words     a word that a side deleted is back
   invented_words    a word appears more often than the two sides account for
   duplicated_runs   a run of 12 words repeats, more often than on either side
@@ -95,6 +95,13 @@ def word_faults(result, clean, conflicts):
     return sorted(lost), sorted(revived), sorted(invented)
 
 
+def still_missing(lost, result, case):
+    """Those of `lost` that the whole file also lacks: git's own output may hold a passage twice."""
+    ours, base, theirs, got = (words(text) for text in (case["ours"], case["base"], case["theirs"], result))
+    changes = {word: (ours[word] - base[word], theirs[word] - base[word]) for word in lost}
+    return [word for word, (a, b) in changes.items() if got[word] < base[word] + max(a, b) + min(0, a, b)]
+
+
 def kept_both(committed, clean, conflicts):
     """Whether each word and punctuation mark occurs as often as applying both edits implies."""
     texts = [*("\n".join(sides) for sides in zip(*conflicts, strict=False)), committed, clean]
@@ -149,7 +156,8 @@ def judge(case, result, git_result, git_diff3):
         any_order += [sorted(got) == sorted(want)] * count
         rest_agrees &= bool(count) or got in (want, blocks(clean))
 
-    lost, revived, invented = word_faults(CONFLICT.sub(r"\1\3", result), skeleton, conflicts)
+    both_sides = CONFLICT.sub(r"\1\3", result)
+    lost, revived, invented = word_faults(both_sides, skeleton, conflicts)
     marks |= {
         "files_merged": [HOLE not in holed],
         "regions_merged": merged,
@@ -157,7 +165,7 @@ def judge(case, result, git_result, git_diff3):
         "fair_precision": [hit for hit, m, f in zip(any_order, merged, fair, strict=False) if m and f],
         "fair_recall": [hit for hit, f in zip(any_order, fair, strict=False) if f],
         "unfair_merged": [m for m, f in zip(merged, fair, strict=False) if not f],
-        "lost_words": [bool(lost)],
+        "lost_words": [bool(still_missing(lost, both_sides, case))],
     }
     if HOLE not in holed:
         repeats = runs(result)

@@ -107,9 +107,10 @@ def merge_file(
             with replacing(Path(ours).resolve()) as stream:
                 stream.write(merged)
     except (InnernetError, OSError) as error:
-        if not quiet:
+        # git takes a driver's status over 128 for a crash, and gives up the whole merge.
+        status = leave_to_git(names, shown, marker_size, favour or favoured_side()) if as_driver else _FAILED
+        if status and not quiet:
             cause = f"{error.filename or 'Output failed'}: {error.strerror}." if isinstance(error, OSError) else error
             output.fail(InnernetError(cause), as_json=False)
-        # git takes a driver's status over 128 for a crash, and gives up the whole merge.
-        return leave_to_git(names, shown, marker_size, favour or favoured_side()) if as_driver else _FAILED
+        return status
     return min(conflicts, _MOST_CONFLICTS)

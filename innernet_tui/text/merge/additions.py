@@ -85,7 +85,8 @@ def _side_by_side(trunk: WordRange, branch: WordRange, *, shared: bool) -> Regio
     ranks = {rank(ours[0]), rank(theirs[0])}
     # Two drafts of one addition, or of a page's opening, differ by wording rather than by subject.
     drafts = min(ranks) <= PARAGRAPH if place == "top" else shared and PARAGRAPH in ranks
-    if place != "front_matter" and (drafts or are_drafts(ours, theirs)):
+    two_titles = len(ours) == len(theirs) == 1 and max(ranks) < PARAGRAPH
+    if place != "front_matter" and (drafts or two_titles or are_drafts(ours, theirs)):
         return conflict(*texts, "both added their own version of this")
     sides = (Span(texts[1], "trunk"), ours), (Span(texts[2], "branch"), theirs)
     # Trunk's goes first, unless the two would sit differently against the text around them.
