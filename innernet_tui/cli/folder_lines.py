@@ -52,7 +52,7 @@ def conflict_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Ite
 def tell_passed_over(session: Session, refused: Sequence[Skipped], skipped: Sequence[Skipped], verbose: bool) -> None:
     """Every refused file is named. Of those skipped by rule, a few are, and attachments only on request."""
     if not session.as_json:
-        output.print_lines(([("Refused ", "error"), _with_cause(file)] for file in refused), err=True)
+        output.print_lines(([("refused: ", "error"), _with_cause(file)] for file in refused), err=True)
     telling = [file for file in skipped if file.why != ATTACHMENT]
     named = skipped if verbose else telling if len(telling) <= _MOST_NAMED else []
     for file in named:
@@ -63,4 +63,4 @@ def tell_passed_over(session: Session, refused: Sequence[Skipped], skipped: Sequ
 
 
 def _with_cause(file: Skipped) -> str:
-    return f"{file.path}: {file.why.removeprefix(f'{file.path} ')}".replace(": is ", ": it is ", 1)
+    return file.why if file.path in file.why else f"{file.path}: {file.why}"

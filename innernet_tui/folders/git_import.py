@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from functools import cache
 
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders import ignored
@@ -26,7 +27,8 @@ class GitImport:
         """Raises at once if the folder is not in git."""
         self._work, self._git = work, GitFolder(work.folder)
         self._hidden, self._skips_personal = hidden, work.is_shared and not personal
-        self._ignored = [skipped.path for skipped in work.listing.skipped if skipped.why == IGNORED]
+        self._ignored = tuple(f"{skipped.path}/" for skipped in work.listing.skipped if skipped.why == IGNORED)
+        self._is_page = cache(self._could_be_page)
         self._versions: dict[str, tuple[str, str]] = {}  # by path: the last blob that was read, and its version
 
     def bring_in(self, progress: Progress | None) -> int:
@@ -94,7 +96,7 @@ class GitImport:
             moved_from = (old_path, page_at(old_path).name) if is_move else (None, None)
             yield PastFile(path, *page_at(path), text.text, was, *moved_from)
 
-    def _is_page(self, path: str) -> bool:
+    def _could_be_page(self, path: str) -> bool:
         *folders, filename = parts = path.split("/")
         if not path.isprintable() or (not self._hidden and any(map(is_hidden, parts))):
             return False
@@ -103,7 +105,7 @@ class GitImport:
 
     def _is_ignored_now(self, path: str) -> bool:
         """What was once committed and is now ignored was most likely committed by mistake."""
-        return any(path == other or path.startswith(f"{other}/") for other in self._ignored)
+        return f"{path}/".startswith(self._ignored)
 
     def _version_of(self, path: str, blob: str, blobs: Blobs) -> str | None:
         if self._versions.get(path, ("",))[0] != blob and self._text_of(path, blob, blobs) is None:
@@ -118,8 +120,5 @@ class GitImport:
             return None
         if text is None or (self._skips_personal and is_personal(text.text)):
             return None
-        # Nobody can take a secret out of an old version, so it is masked there. In today's file it is refused.
-        masked = without_secrets(text.text, keep_allowed=True)
-        text = text if masked == text.text else text_of(masked.encode(), path, page_at(path).kind)
         self._versions[path] = blob, text.version
         return text

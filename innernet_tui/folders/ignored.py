@@ -1,9 +1,14 @@
 """What git ignores in a folder, and the copies that sync tools and editors leave beside a file."""
 
+import glob
 import os
 import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from pathlib import Path
+
+from innernet_tui.errors import InvalidInput
+from innernet_tui.text.decoding import decode_with_format
 
 _COPY = (
     r"\.sync-conflict-\d"  # Syncthing
@@ -53,14 +58,32 @@ def asked_of_git(folder: Path) -> IsIgnored | None:
 
 
 def read_from(gitignore: Path) -> IsIgnored:
-    """One `.gitignore`, for where git cannot be asked."""
-    from pathspec import GitIgnoreSpec
-
-    from innernet_tui.errors import InvalidInput
-    from innernet_tui.text.decoding import decode_with_format
-
+    """One `.gitignore`, for where git cannot be asked. As in git, the last pattern that matches decides."""
     try:
         lines = decode_with_format(gitignore.read_bytes(), "surrogateescape")[0].splitlines()
-        return GitIgnoreSpec.from_lines(lines).match_file
-    except (OSError, ValueError) as error:
-        raise InvalidInput(f"Cannot use {gitignore}: {error}. Mend it, so that what it lists stays out.") from None
+    except (OSError, ValueError):
+        raise InvalidInput(f"Cannot read {gitignore}. Make it readable, so that what it lists stays out.") from None
+    rules = [line.rstrip() for line in reversed(lines) if line.strip() and not line.startswith("#")]
+
+    def is_ignored(path: str) -> bool:
+        deciding = next((rule for rule in rules if _matches(rule.removeprefix("!"), path)), "!")
+        return not deciding.startswith("!")
+
+    return is_ignored
+
+
+def _matches(pattern: str, path: str) -> bool:
+    if pattern.endswith("/") and not path.endswith("/"):
+        return False
+    pattern = re.sub(r"\\(.)", lambda escaped: glob.escape(escaped[1]), pattern.rstrip("/")).replace("[^", "[!")
+    parts = path.rstrip("/").split("/")
+    if "/" not in pattern:
+        return fnmatchcase(parts[-1], pattern)
+    # How many of the path's parts the pattern so far can have used up. `**` stands for any number of folders.
+    used = {0}
+    for piece in re.sub(r"/\*\*$", "/**/*", pattern).lstrip("/").split("/"):
+        if piece == "**":
+            used = set(range(min(used, default=len(parts)), len(parts)))
+        else:
+            used = {count + 1 for count in used if count < len(parts) and fnmatchcase(parts[count], piece)}
+    return len(parts) in used

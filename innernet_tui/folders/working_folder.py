@@ -17,7 +17,7 @@ from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import Listing, Skipped, lasting_stamp, scan, stamp_of
 from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
-from innernet_tui.text.names import clean_page_name, slugify
+from innernet_tui.text.names import clean_page_name, name_key, slugify
 
 Progress = Callable[[int, int], None]  # done, and in all
 PERSONAL = "personal (type: user)"
@@ -86,7 +86,9 @@ class WorkingFolder:
             kept.waiting = {file.path for file in view.files if file.waits_on}
             for file in view.files:
                 kept.waits_on = file.waits_on or kept.waits_on
-                self.note(file.path, file.base and FileRecord(file.base, file.base.version))
+                # A move that waited along with its file's text is still to be sent.
+                is_in_place = file.base and name_key(file.base.name) == name_key(page_at(file.path).name)
+                self.note(file.path, file.base and FileRecord(file.base, file.base.version if is_in_place else ""))
             kept.number, kept.met = view.number, kept.met if kept.mark else view.number
         return view
 

@@ -65,9 +65,11 @@ def test_what_git_ignores_and_what_tools_leave_stays_out(backend, make_folder, i
         "a_BACKUP_4711.md",
         "a.bak.md",
         "a.md~",
+        "site/out/deep/b.md",
+        "top.md",
     ]
-    kept = ["a.md", "merge conflicts.md", "backup.md", "chapter 2.md", "sub/keep.local.md"]
-    rules = {".gitignore": "private/\n", "sub/.gitignore": "*.local.md\n!keep.local.md\n"}
+    kept = ["a.md", "merge conflicts.md", "backup.md", "chapter 2.md", "sub/keep.local.md", "sub/top.md"]
+    rules = {".gitignore": "# Mine\nprivate/\n/top.md\n**/out/**\n", "sub/.gitignore": "*.local.md\n!keep.local.md\n"}
     folder = make_folder(dict.fromkeys(out + kept, "1") | rules)
     if in_git:
         subprocess.run(["git", "init", "-q", folder], check=True)

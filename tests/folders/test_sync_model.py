@@ -32,7 +32,7 @@ class World:
         self.numbers, self.written, self.removed, self.may_return = count(), set(), set(), set()
         backend.create_project("notes", edits=[Edit(name, self.new_text()) for name in ["anchor", *NAMES[:3]]])
         self.memory = backend.memory("notes")
-        self.killed = set()
+        self.killed, self.typed = set(), set()
         self.folders = [root / "ana", root / "bo"]
         for folder in self.folders:
             self.sync(folder)
@@ -70,7 +70,11 @@ class World:
             self.may_return.update(file.read_text().splitlines(keepends=True))
             file.rename(other)
         else:
-            file.write_text(self.edited(file.read_text()))
+            before = file.read_text()
+            file.write_text(self.edited(before))
+            if folder in self.killed and file.read_text() in self.typed:  # so too if it is just as it was before
+                self.may_return.update(before.splitlines(keepends=True))
+        self.typed.update(file.read_text() for file in folder.rglob("*.md"))
 
     def write(self):
         name, other = self.random.sample(NAMES, 2)

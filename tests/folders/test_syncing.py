@@ -236,3 +236,23 @@ def test_watching_follows_both_sides_and_waits_for_a_save_in_two_steps(backend, 
         stop.set()
         watcher.join()
     assert memory.history.log().total == commits + 1
+
+
+def test_a_move_that_waits_with_its_edit_lands_after_the_merge(folder, memory, sync):
+    (folder / "pricing.md").unlink()
+    (folder / "plans.md").write_text(PRICING.replace("$12", "$13"))
+    rewrite(memory, "pricing", "$12", "$15")
+    settle(memory, sync().waits_on, "trunk")
+    sync()
+    assert texts(memory)["plans"] == (folder / "plans.md").read_text() == PRICING.replace("$12", "$15")
+    assert "pricing" not in texts(memory)
+
+
+def test_two_files_that_clash_with_one_page_wait_in_turn(folder, memory, sync):
+    memory.pages.rename("pricing", "plans")
+    (folder / "plans.md").write_text("A page of my own.\n")
+    branch = sync().waits_on
+    (folder / "pricing.md").write_text(PRICING.replace("$12", "$13"))
+    rewrite(memory, "plans", "$12", "$15")
+    assert [file.path for file in sync().refused] == ["pricing.md"]
+    assert texts(memory, branch)["plans"] == "A page of my own.\n"

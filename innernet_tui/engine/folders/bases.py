@@ -55,8 +55,10 @@ class Bases:
         # To a folder that already syncs, a file with no record is new, whatever was once imported under its name.
         self._asks_imports = sender.purpose != "sync" or sender.is_new
         unknown = [slot_of(file.name, file.kind) for file in files if file.base is None and self._asks_imports]
-        lineages = [self.pages[slot].lineage for slot in unknown if slot in self.pages]
         self._by_slot = {row.slot: row for row in last_imports(view, sent_files.of_slots(self._tx, unknown))}
+        # A page that was renamed since its last import has its row under another name.
+        unnamed = [slot for slot in unknown if slot not in self._by_slot or not self._by_slot[slot].version]
+        lineages = [self.pages[slot].lineage for slot in unnamed if slot in self.pages]
         self._by_page = {row.page: row for row in last_imports(view, sent_files.of_pages(self._tx, lineages))}
 
     def origin(self, file: SentFile) -> Origin:

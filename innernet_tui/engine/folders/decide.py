@@ -44,6 +44,7 @@ class Decision:
     name: str
     text: str | None = None
     why: str = ""
+    trims_ledger: bool = True
 
     @property
     def lands(self) -> bool:
@@ -82,7 +83,8 @@ class Judge:
         decision = self._removal(start) if file.content is None else self._edit(start, file.content)
         if self._sender.purpose == "keep" and decision.lands:
             return replace(start, result="waits", why="an export overwrote it")
-        return self._moved(decision)
+        decision = self._moved(decision)
+        return replace(decision, base=decision.base and decision.base._replace(name=base_name(decision)))
 
     def _removal(self, start: Decision) -> Decision:
         base, page = start.origin.base, start.origin.page
@@ -143,9 +145,11 @@ class Judge:
         return Base(base_name(start), version, start.origin.lineage, point, point, self._view.chain.name)
 
     def _moved(self, decision: Decision) -> Decision:
-        """A moved file renames its page, unless the page has been renamed too."""
+        """A moved file renames its page, unless the page has been renamed too. While the file waits, so does that."""
         file, page, base = decision.file, decision.origin.page, decision.origin.base
-        if not (file.old_path and page and base) or page.name != base.name or file.name == page.name:
+        if file.content is None or self._sender.purpose == "keep":
+            return decision
+        if not (page and base and _was_moved(file, base)) or page.name != base.name or file.name == page.name:
             return decision
         taken = self._bases.pages.get(slot_of(file.name, file.kind))
         if decision.result == "waits" or (taken and taken.lineage != page.lineage):
@@ -159,9 +163,13 @@ def base_name(decision: Decision) -> str:
     file, base, page = decision.file, decision.origin.base, decision.origin.page
     if page is None or decision.name != page.name:
         return decision.name
-    if base and not (file.old_path and file.name == page.name):
+    if base and (decision.result == "waits" or not _was_moved(file, base)):
         return base.name
     return page.name if page.slot == slot_of(file.name, file.kind) else file.name
+
+
+def _was_moved(file: SentFile, base: Base) -> bool:
+    return bool(file.old_path) or slot_of(file.name, file.kind) != slot_of(base.name, file.kind)
 
 
 def merged_text(view: View, page: State, base: str, file: SentFile) -> str | None:
@@ -189,14 +197,18 @@ def _held(decision: Decision) -> Decision:
 def one_for_each_page(decisions: list[Decision]) -> list[Decision]:
     """Two files can stand for one page, as when it was renamed and a checkout holds it under both names."""
     kept = {one.origin.lineage for one in decisions if one.origin.page and one.file.content is not None}
-    taken: dict[str, str] = {}
+    # One file may land for a page and one may wait for it. What waits already keeps its place.
+    first: dict[tuple[str, bool], str] = {}
+    for one in sorted(decisions, key=lambda one: not one.file.waits):
+        if (one.lands or one.result == "waits") and not (one.file.content is None and one.origin.lineage in kept):
+            first.setdefault((slot_of(one.name, one.file.kind), one.lands), one.file.path)
     checked = []
     for decision in decisions:
-        file, slot = decision.file, slot_of(decision.name, decision.file.kind)
+        file, other = decision.file, first.get((slot_of(decision.name, decision.file.kind), decision.lands))
         if file.content is None and decision.origin.lineage in kept:
             checked.append(replace(decision, result="unchanged", base=None))
-        elif (decision.lands or decision.result == "waits") and taken.setdefault(slot, file.path) != file.path:
-            why = f"{file.path} and {taken[slot]} both change the page {decision.name!r}. Run this again."
+        elif (decision.lands or decision.result == "waits") and other != file.path:
+            why = f"{file.path} and {other} both change the page {decision.name!r}. Run this again once {other} is in."
             checked.append(replace(decision, result="refused", base=file.base, why=why))
         else:
             checked.append(decision)

@@ -20,6 +20,10 @@ def commit(scope: Scope, view: View, decisions: Sequence[Decision], message: str
     pages = {one.file.path: _page_after(view, one, one.text) for one in landing if one.text is not None}
     after: dict[str, State | None] = {**dict.fromkeys(before), **{page.slot: page for page in pages.values()}}
     changed = {slot: page for slot, page in after.items() if page != before.get(slot)}
+    # A file's own text has just been screened for secrets. Only what a merge made is new to the commit's check.
+    view.tx.new_versions.difference_update(
+        version_of(one.text) for one in landing if one.text and one.text == one.file.content
+    )
     if changed:
         view = View(view.tx, scope.commit(view.tx, view.chain, "save", message, save.writes_for(changed, before)))
     return view, pages
@@ -81,9 +85,7 @@ def remember(
             waits_on, waiting_version = origin.row.waits_on, origin.row.waiting
         elif outcome.result == "waits":
             waits_on, waiting_version = waiting.branch, _sent_version(decision)
-        elif base and file.content is not None and base.version == version_of(file.content):
-            contents.add(tx, file.content, origin.page and origin.page.version)
-        if base and not contents.holds(tx, base.version):
+        if base and not decision.lands and not contents.holds(tx, base.version):
             base = None
         row = SentRow(
             folder=sender.folder,
@@ -107,7 +109,7 @@ def remember(
             slot = slot_of(origin.base.name if origin.base else file.name, file.kind)
             rows.append(row._replace(path=file.old_path, slot=slot, version=None, waits_on=None, waiting=None))
         rows.append(row)
-    SENT_FILES.put(tx, *rows)
+    SENT_FILES.put_unchecked(tx, *rows)  # each path has been screened, and the rest is the engine's own
 
 
 def _is_news(sender: Sender, waiting: Waiting, decision: Decision, outcome: FileOutcome) -> bool:
@@ -138,8 +140,11 @@ def _page_after(view: View, decision: Decision, text: str) -> State:
     tx, was, kind = view.tx, decision.origin.page, decision.file.kind
     slot = slot_of(decision.name, kind)
     if was:
-        text = save.trimmed(text, [(view, was)]) if kind == "dimension" else text
-        return State(slot, decision.name, contents.add(tx, text, was.version), was.lineage)
+        text = save.trimmed(text, [(view, was)]) if kind == "dimension" and decision.trims_ledger else text
+        version = contents.add(tx, text, was.version)
+        if decision.file.content not in (None, text):
+            contents.add(tx, decision.file.content or "", version)  # the file as it was sent is its next base
+        return State(slot, decision.name, version, was.lineage)
     # A page that comes back under its old name takes up its old log, as a file does in git.
     lineage = decision.origin.lineage
     is_unused = lineage and view.find(lineage) is None

@@ -26,6 +26,7 @@ from innernet_tui.model.folders import (
 )
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import clean_name, clean_slug
+from innernet_tui.text.secret_check import refuse_secrets
 
 _LONGEST_PATH = 2000  # bytes: PostgreSQL indexes no key much longer
 
@@ -132,6 +133,7 @@ class LocalFolders:
 
 def _check(sender: Sender, paths: Sequence[str]) -> None:
     clean_slug(sender.folder, "folder's id")
+    refuse_secrets(sender.folder, "the folder's id")
     clean_name(sender.title, "folder's title")
     for path in paths:
         if "\0" in path or len(path.encode(errors="replace")) > _LONGEST_PATH:

@@ -25,7 +25,7 @@ _LATEST_TIME = 253_402_300_799_000  # the end of the year 9999
 def replay(scope: Scope, view: View, sender: Sender, commits: Sequence[PastCommit]) -> int:
     """Return how many of the commits changed a page."""
     sender, added = replace(sender, purpose="import"), 0
-    waiting, screening = Waiting(view.tx, sender), Screening(view, sender)
+    waiting, screening = Waiting(view.tx, sender), Screening(view, sender, masks=True)
     for commit in commits:
         files = [part for file in commit.files for part in _parts_of(view, file)]
         # A moved file's base and page are found under its old name.
@@ -78,4 +78,4 @@ def _decide(view: View, screening: Screening, origin: Origin, source: SentFile, 
         if text is None:
             return None
     is_renamed = past.old_path and page.name == base.name
-    return Decision(file, origin, "modified", base, file.name if is_renamed else page.name, text)
+    return Decision(file, origin, "modified", base, file.name if is_renamed else page.name, text, trims_ledger=False)

@@ -11,11 +11,14 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, Sender, SentFile
 from innernet_tui.text.names import clean_page_name
-from innernet_tui.text.secret_check import refuse_secrets
+from innernet_tui.text.secret_check import find_secrets, refuse_secrets, without_secrets
 
 
 class Screening:
-    def __init__(self, view: View, sender: Sender) -> None:
+    """With `masks`, a secret is masked and not refused: nobody can take one out of a file's past."""
+
+    def __init__(self, view: View, sender: Sender, *, masks: bool = False) -> None:
+        self._masks = masks
         self._view, self._tx, self._sender = view, view.tx, sender
         self._redacted_at = last_redaction(view.tx)
 
@@ -32,7 +35,10 @@ class Screening:
             text = self._without_redacted(text, file, origin)
         page = origin.page
         refuse_secrets(file.path, "the file's name", lambda: [page.name] if page else [])
-        refuse_secrets(text, file.path, lambda: [contents.read(self._tx, page.version)] if page else [])
+        stored = contents.read(self._tx, page.version) if page else ""
+        if _may_add_a_secret(text, stored):
+            text = without_secrets(text, keep_allowed=True) if self._masks else text
+            refuse_secrets(text, file.path, lambda: [stored])
         return replace(file, content=text), origin
 
     def _as_redacted(self, base: Base, file: SentFile) -> Base | None:
@@ -70,3 +76,9 @@ class Screening:
                     "was redacted. Take that out or, if it is something else, make this change in the app."
                 )
         return text
+
+
+def _may_add_a_secret(text: str, stored: str) -> bool:
+    """Most edits add few lines, and only a private key spans several. The commit itself checks the whole text again."""
+    new_lines = set(text.split("\n")).difference(stored.split("\n"))
+    return "PRIVATE KEY" in text or bool(find_secrets("\n".join(new_lines)))

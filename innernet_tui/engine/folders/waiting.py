@@ -102,9 +102,8 @@ class Waiting:
         moves.commit(scope, "save", f"Keep the text of {names} from {self._sender.title}")
 
         # Another folder's text that this has replaced was never reviewed, so that folder must send it again.
-        others = [
-            row for row in sent_files.of_slots(tx, slots) if row.waits_on == branch.name and not self.is_ours(row)
-        ]
+        rows = [*sent_files.of_slots(tx, slots), *sent_files.of_pages(tx, [clash.lineage for clash in clashes])]
+        others = {row for row in rows if row.waits_on == branch.name and not self.is_ours(row)}
         SENT_FILES.put(tx, *(row._replace(waits_on=None, waiting=None) for row in others))
 
     def _page(self, row: SentRow) -> PageSides | None:

@@ -1,0 +1,92 @@
+"""A working folder: `status`, `sync --watch` and `import --git`."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.bench import PROGRAM, Bench, MissingPeer, Result, peer, timed
+from benchmarks.content import LARGE, LAST_MESSAGE, PROJECT, page_name
+from benchmarks.memories import ACTOR
+from benchmarks.probe import Probe
+from innernet_tui.engine import open_engine
+from innernet_tui.model.pages import Edit
+
+REAL_REPO = "INNERNET_BENCH_REPO"  # a clone of a public handbook
+_SETTLE_SECONDS = 0.6
+
+
+def _run(environment: dict[str, str], *command: str | Path) -> None:
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, check=False)
+    if done.returncode > 1:  # 1 is a file that was refused, and real handbooks have some
+        raise RuntimeError(done.stderr.decode())
+
+
+def status(bench: Bench) -> Iterator[Result]:
+    run, folder, repo = partial(_run, bench.environment(bench.store())), bench.folder(), bench.repo()
+    for _ in range(2):
+        run(PROGRAM, "sync", folder)
+    for place in (folder, repo):
+        with (place / f"{page_name(1)}.md").open("a", encoding="utf-8") as page:
+            page.write("One more line.\n")
+    ours, python, floor, git = bench.medians(
+        lambda _: timed(run, PROGRAM, "status", folder),
+        lambda _: timed(run, sys.executable, "-c", "pass"),
+        lambda _: timed(run, PROGRAM, "show", page_name(1)),
+        lambda _: timed(run, peer("git"), "-C", repo, "status"),
+    )
+    yield Result("`status` with one file changed, less Python's start", "`git status`", ours - python, git, 5, 1)
+    yield Result("the same, less a whole `show`", "`git status`", ours - floor, git)
+
+
+def watch(bench: Bench) -> Iterator[Result]:
+    store, folder = bench.store(LARGE), bench.folder()
+    environment = bench.environment(store)
+    _run(environment, PROGRAM, "sync", folder)
+    watcher = subprocess.Popen(
+        [PROGRAM, "sync", folder, "--watch"], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    bench.exits.callback(watcher.wait)
+    bench.exits.callback(watcher.terminate)
+    backend = open_engine(store, ACTOR)
+    bench.exits.callback(backend.close)
+    app = bench.exits.enter_context(Probe([PROGRAM], env=environment, cwd=str(folder)))
+    app.wait_for(LAST_MESSAGE)
+    time.sleep(3 * _SETTLE_SECONDS)
+
+    def to_the_screen(run: int) -> float:
+        app.settle(_SETTLE_SECONDS)
+        (folder / f"new{run}.md").write_text(f"Saved in an editor, {run}.\n", encoding="utf-8")
+        return timed(app.wait_for, f"Sync new{run}")
+
+    def to_the_file(run: int) -> float:
+        app.settle(_SETTLE_SECONDS)
+        backend.memory(PROJECT).pages.save([Edit(f"back{run}", f"Saved in the app, {run}.\n")])
+        return timed(_wait_for_file, folder / f"back{run}.md")
+
+    there, back = bench.medians(to_the_screen, to_the_file)
+    yield Result("`sync --watch`: a saved file to the app's screen", "nothing", there, 0, 500, 150, added=True)
+    yield Result("`sync --watch`: a saved page to its file", "nothing", back, 0, 500, 150, added=True)
+
+
+def _wait_for_file(path: Path) -> None:
+    deadline = time.monotonic() + 30
+    while not path.exists():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{path} was not written")
+        time.sleep(0.002)
+
+
+def git_history(bench: Bench) -> Iterator[Result]:
+    repo = os.environ.get(REAL_REPO)
+    if not repo:
+        raise MissingPeer(f"{REAL_REPO} names no clone of a handbook")
+    ours, git = bench.medians(
+        lambda _: timed(_run, bench.environment(), PROGRAM, "import", repo, "--git"),
+        lambda _: timed(_run, bench.environment(), peer("git"), "-C", repo, "log", "-p", "-M", "--", "*.md"),
+        runs=min(bench.runs, 3),
+    )
+    yield Result("`import --git` of a real handbook", "`git log -p -M -- '*.md'`", ours, git, 5, 2)

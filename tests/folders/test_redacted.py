@@ -1,0 +1,65 @@
+"""A folder does not bring back a text that was redacted."""
+
+import pytest
+
+from innernet_tui.folders.export_folder import export_folder
+from innernet_tui.folders.import_folder import import_folder
+from innernet_tui.folders.sync_folder import sync_folder
+from tests.folders.conftest import PRICING, link_to, rewrite, settle, texts
+
+SECRET = "swordfish-4711"
+PAGE = f"The door code is {SECRET} for now.\n\n{PRICING}"
+CLEAN = PAGE.replace(SECRET, "[redacted]")
+
+
+@pytest.fixture
+def folder(backend, make_folder):
+    import_folder(backend, folder := make_folder({"door.md": PAGE, "other.md": "Other.\n"}))
+    sync_folder(backend, link_to(backend, folder))
+    return folder
+
+
+@pytest.fixture
+def memory(backend, folder):
+    memory = backend.memory("notes")
+    yield memory
+    assert not memory.redact(SECRET, dry_run=True).found
+    assert memory.verify().ok
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "remote"], indirect=True)
+@pytest.mark.parametrize("hour", ["nine", "ten"])
+def test_a_linked_file_loses_the_text_and_keeps_its_edit(backend, folder, memory, hour):
+    (folder / "door.md").write_text(PAGE.replace("nine", hour))
+    memory.redact(SECRET)
+    assert not sync_folder(backend, link_to(backend, folder)).refused
+    assert texts(memory)["door"] == (folder / "door.md").read_text() == CLEAN.replace("nine", hour)
+
+
+@pytest.mark.parametrize("name", ["notes", "checkout"])
+def test_imports_again_and_again(backend, folder, memory, make_folder, name):
+    memory.redact(SECRET)
+    for hour in ("nine", "ten", "six"):
+        import_folder(backend, make_folder({"door.md": PAGE.replace("nine", hour)}, name), project="notes")
+        assert texts(memory)["door"] == CLEAN.replace("nine", hour)
+    export_folder(backend, "notes", make_folder({}, name), force=True)
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_file_in_doubt_is_refused(backend, folder, memory, when):
+    memory.redact(SECRET)
+    if when == "after":
+        sync_folder(backend, link_to(backend, folder))
+    (folder / "door.md").write_text(PAGE if when == "after" else f"{PRICING}\nType {SECRET}!\n")
+    assert [file.path for file in sync_folder(backend, link_to(backend, folder)).refused] == ["door.md"]
+
+
+def test_a_text_that_only_waited_on_the_branch(backend, folder, memory):
+    (folder / "other.md").write_text(f"Other, with {SECRET} in it.\n")
+    rewrite(memory, "other", "Other.", "Something else!")
+    branch = sync_folder(backend, link := link_to(backend, folder)).waits_on
+    memory.redact(SECRET)
+    assert sync_folder(backend, link).conflicts
+    settle(memory, branch, "branch")
+    sync_folder(backend, link)
+    assert (folder / "other.md").read_text() == "Other, with [redacted] in it.\n"
