@@ -4,6 +4,7 @@ from benchmarks.bench import Row
 from benchmarks.rows import (
     commands,
     context,
+    folders,
     reads,
     repo,
     rest,
@@ -29,6 +30,9 @@ ROWS: dict[str, Row] = {
     "disk": reads.disk,
     "commands": commands.whole_commands,
     "rest": rest.rest,
+    "status": folders.status,
+    "watch": folders.watch,
+    "git-history": folders.git_history,
     "hooks": repo.hooks,
     "fold": repo.fold,
     "shapes": shapes.shapes,

@@ -26,6 +26,7 @@ _KEY_BODY = (
 )
 _PLACEHOLDER_WORDS = r"(?i:example|placeholder|redacted|changeme|your[_-]?(?:api|key|token|secret|access)|xxxxxx)"
 _FEWEST_RANDOM_CHARACTERS = 12
+_FORMS_AND_PREFIXES = [(form, prefix) for form in TOKEN_FORMS for prefix in form.prefixes]
 
 # Every token has 16 of these characters in a row, and few lines of prose do. Turning each into "a" lets one
 # `bytes.find` pass over the rest of a page, some fifty times as fast as a regular expression would.
@@ -96,8 +97,8 @@ def _private_keys(text: str) -> Iterator[Secret]:
 def _tokens(text: str) -> Iterator[Secret]:
     lines = [(offset, _without_images(line)) for offset, line in _lines_with_long_words(text)]
     together = "\n".join(line for _, line in lines)
-    for form in TOKEN_FORMS if lines else ():
-        for prefix in (prefix for prefix in form.prefixes if prefix in together):
+    for form, prefix in _FORMS_AND_PREFIXES if lines else ():
+        if prefix in together:
             pattern = _pattern(prefix, form.rest)
             for offset, line in lines:
                 tokens = [token for token in pattern.finditer(line) if not _is_made_up(token)]
