@@ -105,3 +105,15 @@ def test_a_rewrite_costs_no_read_mark(forked, backend):
         "index": "read",
         "plan": "unread",
     }
+
+
+def test_landing_one_rename_keeps_trunks_edit_of_a_page_that_follows_two(forked):
+    save(forked, {"other": "", "index": "[[idea]] [[other]]\n"})
+    forked.branches.update("idea")
+    forked.pages.rename("idea", "plan", branch="idea")
+    forked.pages.rename("other", "another", branch="idea")
+    save(forked, {"index": "[[idea]] [[other]] and more\n"})
+    forked.branches.merge("idea", only=[Ref("plan"), Ref("index")])
+    assert texts(forked)["index"] == "[[plan]] [[other]] and more\n"
+    assert forked.branches.merge("idea").merged
+    assert texts(forked)["index"] == "[[plan]] [[another]] and more\n"

@@ -7,14 +7,19 @@ from innernet_tui.engine.store import mention_rows
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State
 
 if TYPE_CHECKING:
     from innernet_tui.engine.links.through_merges import MergeLinks
 
 
+def is_renamed(old: State | None, new: State | None) -> bool:
+    return old is not None and new is not None and old.name != new.name
+
+
 def merge_links(tx: Tx, branch: Chain, touched: Sequence[PageSides]) -> "MergeLinks | None":
     """None if neither side has renamed a page since the fork."""
-    has_renamed = any(page.base and page.branch and page.base.name != page.branch.name for page in touched)
+    has_renamed = any(is_renamed(page.base, page.branch) for page in touched)
     if not has_renamed and not mention_rows.trunk_renamed_since(tx, branch.fork):
         return None
     from innernet_tui.engine.links.through_merges import MergeLinks

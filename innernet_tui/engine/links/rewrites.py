@@ -1,6 +1,6 @@
 """Rewriting links when pages are renamed, and telling such a rewrite from an edit."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from posixpath import basename
 
 from innernet_tui.engine.links.mentions import Mentions
@@ -9,35 +9,36 @@ from innernet_tui.engine.store import contents, mention_rows
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.links.resolve import resolve
+from innernet_tui.text.links.resolve import Destination, resolve
 from innernet_tui.text.links.rewrite import Move, changed_targets, retargeted, with_targets
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import WrittenLink
 
 
 def rewrites_for(
-    mentions: Mentions, view: View, after: Mapping[str, State | None], *, own_links: bool
+    mentions: Mentions, view: View, after: Mapping[str, State | None], *, only: Container[int] | None = None
 ) -> dict[str, State]:
     """The new versions that keep every link whole, in a commit that puts `after` into the view.
 
-    `own_links` also rewrites the renamed pages themselves. Their text must then be the one that the view has.
+    With `only`, just the renames of those lineages are followed, and the pages in `after` are left as they are.
     """
     then = Snapshot(mentions, view)
     now = then.after(after)
     pairs = ((then.find(state.lineage), state) for state in after.values() if state)
-    moves = [(old, new) for old, new in pairs if old and old.name != new.name]
+    moves = [(old, new) for old, new in pairs if old and old.name != new.name and (only is None or old.lineage in only)]
+    moved = {old.lineage for old, _ in moves}
     # A new name can also take over a link to another page, or make one ambiguous.
     others = now.links_near([state.name for move in moves for state in move]) if moves else ()
     rewritten = {}
-    for old, new in [*(moves if own_links else ()), *((state, state) for state, _ in others)]:
+    for old, new in [*(moves if only is None else ()), *((state, state) for state, _ in others)]:
         text = then.text(old)
-        if (new_text := relinked(text, Move(ref_of(old), ref_of(new)), [then], now)) != text:
+        if (new_text := relinked(text, Move(ref_of(old), ref_of(new)), [then], now, moved.__contains__)) != text:
             rewritten[new.slot] = new._replace(version=contents.add(view.tx, new_text, old.version))
     return rewritten
 
 
 def relinked(
-    text: str, source: Move, thens: Sequence[Snapshot], now: Snapshot, may_follow: Callable[[int], bool] = bool
+    text: str, source: Move, thens: Sequence[Snapshot], now: Snapshot, may_follow: Callable[[int], bool]
 ) -> str:
     """The text with each link leading, among `now`, to the page that it led to in the first of `thens` that has one.
 
@@ -47,7 +48,7 @@ def relinked(
     def targets() -> Iterator[tuple[WrittenLink, str]]:
         for link in links_of(text, source.old.kind):
             meanings = [(then, resolve(link.style, link.target, source.old, then)) for then in thens]
-            then, was = next((meaning for meaning in meanings if meaning[1].page), meanings[0])
+            then, was = min(meanings, key=lambda meaning: _doubt(link, meaning[1]))
             old = then.state(was.page)
             new = old and now.find(old.lineage)
             if old and new and old.name != new.name and not may_follow(old.lineage):
@@ -57,6 +58,11 @@ def relinked(
                 yield link, target
 
     return with_targets(text, targets())
+
+
+def _doubt(link: WrittenLink, destination: Destination) -> int:
+    """A Markdown link that only a looser reading finds was probably written for another moment."""
+    return 2 if destination.page is None else int(link.style != "wiki" and destination.way != "relative")
 
 
 def rewritten_to(then: Snapshot, old: State, now: Snapshot, new: State) -> set[int] | None:

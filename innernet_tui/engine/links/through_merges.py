@@ -33,7 +33,7 @@ class MergeLinks:
         self._touched = {page.lineage: page for page in touched}
         self._trunk, self._branch = (Snapshot(self._mentions, View(tx, chain)) for chain in (tx.trunk, branch))
         self._bases: dict[int, Snapshot] = {}
-        self._renamed = {page.lineage for page in touched if _is_renamed(page.base, page.branch)}
+        self._renamed = {page.lineage for page in touched if _is_renamed(page)}
 
     def without_rewrites(self) -> list[PageSides]:
         """The pages, with a side that is only a rewrite kept from making a conflict."""
@@ -65,6 +65,10 @@ class MergeLinks:
                 result.append(page._replace(branch=state))
         return result
 
+    def edited(self, landing: Sequence[PageSides]) -> list[PageSides]:
+        """Only these may have their fork point moved. A page that was just rewritten never saw trunk's edits."""
+        return [page for page in landing if not self._rewritten_to(self._touched[page.lineage])]
+
     def aligned(self, page: PageSides, name: str) -> tuple[str, str, str] | None:
         """A conflict's base, trunk and branch texts, each with its links as they will be once the page is `name`."""
         if not (page.base and page.trunk and page.branch):
@@ -73,11 +77,9 @@ class MergeLinks:
         placed = page.branch._replace(slot=slot_of(name, kind), name=name)
         renames = [self._touched[lineage] for lineage in self._renamed - {page.lineage}]
         merged = self._after([*renames, page._replace(branch=placed)])
-        follows = partial(self._follows, page)
+        follows, earlier = partial(self._follows, page), [self._base(page), self._at(self._branch.view.chain.fork)]
         base, trunk, branch = (
-            relinked(
-                pages.text(state), Move(ref_of(state), Ref(name, kind)), [pages, self._base(page)], merged, follows
-            )
+            relinked(pages.text(state), Move(ref_of(state), Ref(name, kind)), [pages, *earlier], merged, follows)
             for pages, state in ((self._base(page), page.base), (self._trunk, page.trunk), (self._branch, page.branch))
         )
         return base, trunk, branch
@@ -106,7 +108,7 @@ class MergeLinks:
         def follows(lineage: int) -> bool:
             return lineage in self._renamed or self._follows(page, lineage)
 
-        thens = [self._branch, self._trunk, self._base(page)]
+        thens = [self._branch, self._trunk, self._base(page), self._at(self._branch.view.chain.fork)]
         return relinked(self._branch.text(state), Move(ref_of(state), ref_of(state)), thens, merged, follows)
 
     def _trunks_text(self, page: PageSides, state: State, merged: Snapshot) -> str:
@@ -126,7 +128,9 @@ class MergeLinks:
         return self._trunk.after({**emptied, **placed})
 
     def _base(self, page: PageSides) -> Snapshot:
-        point = page.fork_point.point
+        return self._at(page.fork_point.point)
+
+    def _at(self, point: int) -> Snapshot:
         if point not in self._bases:
             self._bases[point] = Snapshot(self._mentions, View(self._tx, self._tx.trunk, point))
         return self._bases[point]
@@ -144,5 +148,5 @@ def links_to(pages: Snapshot, source: State | None, lineage: int) -> bool:
     return any(state.lineage == lineage for destination in found if (state := pages.state(destination.page)))
 
 
-def _is_renamed(old: State | None, new: State | None) -> bool:
-    return old is not None and new is not None and old.name != new.name
+def _is_renamed(page: PageSides) -> bool:
+    return page.base is not None and page.branch is not None and page.base.name != page.branch.name
