@@ -44,7 +44,7 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
     if (not relinked and not is_whole) or (not found and not _had_a_conflict(tx, branch, touched)):
         return MergeResult(False, None, diff, left)
 
-    moved = _pins_after_landing(tx, branch, pages)
+    moved = _pins_after_landing(tx, branch, links.edited(pages) if links else pages)
     details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash}
     started = journal.record(tx, branch.first).details
     if is_whole:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from innernet_tui.engine.branches.three_way import is_changed
+from innernet_tui.engine.links.renames import is_renamed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import pins
@@ -91,11 +92,12 @@ class Rearrangement:
         self._slots |= {slot: found.get(slot) for slot in unknown}
 
     def commit(self, scope: Scope, action: Action, message: str) -> Chain:
-        if action != "update":  # a name that is dropped or resolved away takes its link rewrites with it
+        renamed = {page.lineage for page in self._pages.values() if is_renamed(page.base, page.branch)}
+        if renamed and action != "update":  # a rename that is dropped or resolved away takes its rewrites with it
             from innernet_tui.engine.links.mentions import Mentions
             from innernet_tui.engine.links.rewrites import rewrites_for
 
-            self._slots |= rewrites_for(Mentions(self._tx), self._view, self._slots, own_links=False)
+            self._slots |= rewrites_for(Mentions(self._tx), self._view, self._slots, only=renamed)
         before = self._view.get_many(self._slots)
         after = {slot: state for slot, state in self._slots.items() if state != before.get(slot)}
         return scope.commit(

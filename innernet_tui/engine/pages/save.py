@@ -100,7 +100,7 @@ def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: st
     from innernet_tui.engine.links.rewrites import rewrites_for
 
     mentions, after = Mentions(tx), {old.slot: None} | {new.slot: new}
-    relinked = rewrites_for(mentions, view, after, own_links=True)
+    relinked = rewrites_for(mentions, view, after)
     new = relinked.get(new.slot, new)
     writes = writes_for({**after, **relinked}, {old.slot: old})
     # Under a name that trunk has used, the page may count as a new text for trunk's, which it has never seen.
