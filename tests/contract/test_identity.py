@@ -163,3 +163,13 @@ def test_a_change_dropped_from_a_reopened_branch_does_not_reverse_a_redone_merge
     memory.branches.drop("idea", Ref("a"))
     memory.history.undo(undone)
     assert (texts(memory), listing(memory)) == ({"a": "branch's"}, {})
+
+
+def test_undoing_the_save_of_one_old_copy_does_not_clear_a_later_one(memory):
+    diverge(memory, {"a": PLAN}, {"a": "Intro.\n\n" + PLAN}, {"a": LONGER})
+    resolve(memory, "a", "proposal")
+    first = save(memory, {"a": "Intro!\n\n" + LONGER}, "idea")
+    save(memory, {"a": "Intro.\n\n" + LONGER}, "idea")
+    save(memory, {"a": "Intro!\n\n" + SHORTER}, "idea")
+    memory.history.undo(first)
+    assert listing(memory) == {"a": "both_modified"}

@@ -40,9 +40,10 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
 
     If one has moved on since, the branch's text is partly from before and partly from after, so it is put in doubt.
 
-    Undoing an undo moves fork points forward, which would claim that the branch's text has what trunk now gets back.
-    That is not known of a page that the branch has written in between: it may have dropped the very change. So such a
-    page keeps its fork point.
+    Some undos move a fork point forward, which claims that the branch's text has all that trunk had by then. That is
+    not known of a page that the branch has written in between. If a merge is redone, the branch may have dropped the
+    very change, so the page keeps its fork point. If the save of an old copy is undone, a later save may be as old, so
+    the doubt stays.
     """
     restored = []
     for name in {pin.branch for pin in commit.pins}:
@@ -54,13 +55,10 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
             was, now = before.get(lineage, ForkPoint(branch.fork)), current[lineage]
             if _same(was, after[lineage]) or _same(was, now):
                 continue
-            if (
-                was.point > after[lineage].point
-                and commit.branch == TRUNK
-                and _is_written_since(tx, branch, lineage, commit)
-            ):
+            claims_too_much = was.point > after[lineage].point and _is_written_since(tx, branch, lineage, commit)
+            if claims_too_much and commit.branch == TRUNK:
                 continue
-            if _same(now, after[lineage]):
+            if _same(now, after[lineage]) and not claims_too_much:
                 restored.append(pins.pin(branch, lineage, was.point, was.earlier))
                 continue
             points = [point for point in (was.point, was.earlier, now.point, now.earlier) if point]
