@@ -101,7 +101,7 @@ def _paths(style: LinkStyle, path: str, source: str) -> Iterator[tuple[Way, str]
         yield "relative", joined(dirname(source), path)
         if not is_dotted:
             yield "root", joined("", path)
-        elif style != "wiki" and not split_suffix(path)[1]:
+        if style != "wiki" and not split_suffix(path)[1]:
             yield "served", joined(source, path)
 
 

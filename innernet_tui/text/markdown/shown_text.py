@@ -22,6 +22,7 @@ _TOKEN = rf"""(?x)(?=[\\`<&!\[\]*_~h{{])(?:
     | (?P<unseen><!--(?s:.){{0,5000}}?-->|\{{:[ .\#][^{{}}]{{0,200}}\}}|\{{\#[\w-]+\}})
     | <(?P<autolink>[A-Za-z][\w+.-]+:[^\s<>]++|[\w.+-]++@[\w.-]++)>
     | (?P<tag>{HTML_TAG})
+    | (?P<template>\{{[%{{][^{{}}]{{0,500}}\}}\}}?)
     | (?P<entity>&\#?\w{{1,30}};)
     | !?\[\[(?P<wiki>[^\[\]|\n\\]++)(?:\\?\|(?P<shown>[^\[\]\n]*+))?\]\](?!\()
     | (?P<footnote>\[\^[^\]\s]{{1,40}}\]:?)
@@ -41,6 +42,7 @@ _STRESSES: dict[str, Stress] = {
 }
 _OWN_LINE = ("br", "p", "div", "li", "tr", "dt", "dd", "hr", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
 _LEADS = {"li": "• ", "summary": "▾ ", "sup": "^"}
+_LONGEST = 30_000  # characters; a longer paragraph is data, and is shown as it is written
 _FARTHEST_OPENER = 20  # marks looked back over for a partner, which keeps a line of stray marks linear
 
 
@@ -61,7 +63,7 @@ class Inline(NamedTuple):
 
 def read_inline(source: str, defined: Callable[[str], str | None] = lambda label: None) -> Inline:
     """`defined` gives the target of a reference link's label."""
-    if not _MAY_HAVE_MARKS.search(source):
+    if len(source) > _LONGEST or not _MAY_HAVE_MARKS.search(source):
         return Inline(source, [], [])
     return _Reader(source, defined).read()
 
@@ -117,6 +119,8 @@ class _Reader:
         elif token["wiki"]:
             shown = token["shown"] or token["wiki"].lstrip("#").replace("#", " › ")
             self._add(shown, None, token["wiki"], is_wiki=True)
+        elif token["template"]:
+            self._add(token[0], "aside")
         elif token["footnote"]:
             self._add(token[0].replace("^", "", 1).rstrip(":"), "aside")
         elif token["open"]:

@@ -18,7 +18,7 @@ from innernet_tui.text.values.patterns import Value, values_in, values_in_code
 from innernet_tui.text.values.words import topic_words
 
 _UNSEEN = re.compile(
-    r"(?<=\])\((?!https?:)[^()\n]*+\)|(?<=\]:) ++(?!https?:)\S++|\[\[[^\]\n]*+\]\]|<!--.*?-->"
+    r"(?<=\])\((?!https?:)[^()\n]*+\)|(?<=\]:) ++(?!https?:)\S++|\[\[[^][\n]*+\]\]|<!--[^<\n]*?-->"
     r"|</?[a-z]++(?:\s[^<>\n]*+)?>|\{[{%][^{}\n]*+\}\}?|~~[^~\n]++~~|^[ \t>]*+\d++[.)] ",
     re.MULTILINE,
 )

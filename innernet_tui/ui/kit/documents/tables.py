@@ -7,6 +7,7 @@ from innernet_tui.ui.kit.cells import cells, safe
 
 DIVIDER_CELLS = 3
 _NARROWEST = 12  # cells; a column of sentences that has fewer is noise
+_LONGEST_WORD = 28  # cells; a longer one is broken
 
 
 class TableShape:
@@ -38,7 +39,7 @@ class TableShape:
         longest = (
             max((cells(word) for text in column for word in text.split()), default=0) for column in self._columns
         )
-        wanted = [min(natural, max(word, _NARROWEST), 24) for natural, word in zip(self._natural, longest, strict=True)]
+        wanted = [min(natural, max(word, _NARROWEST), _LONGEST_WORD) for natural, word in zip(self._natural, longest, strict=True)]
         widths = wanted if sum(wanted) <= room else [min(size, _NARROWEST) for size in wanted]
         if sum(widths) > room:
             return None
