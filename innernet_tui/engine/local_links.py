@@ -1,13 +1,11 @@
-"""The engine's side of `backend/links.py`. Warnings are imported on first use, as following a link needs none."""
+"""The engine's side of `backend/links.py`. Each part is imported on first use: the first screen needs only `tree`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.links import page_links
-from innernet_tui.engine.links.in_text import links_in_text
-from innernet_tui.engine.links.mentions import Mentions, reading_mentions
-from innernet_tui.engine.links.snapshot import Snapshot
 from innernet_tui.engine.links.tree import tree
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope
@@ -21,21 +19,26 @@ from innernet_tui.model.pages import Edit, Kind, PageList, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.truncate import one_line
 
+if TYPE_CHECKING:
+    from innernet_tui.engine.links.snapshot import Snapshot
+
 
 class LocalLinks:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
     def of(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> PageLinks:
-        with reading_mentions(self._scope) as mentions:
-            pages = Snapshot(mentions, lookup.view_of(mentions.tx, branch, at))
+        from innernet_tui.engine.links.page_links import backlinks, links_from
+
+        with self._reading(branch, at) as pages:
             state = lookup.state_named(pages.view, name, kind)
-            return PageLinks(page_links.links_from(pages, state), page_links.backlinks(pages, state))
+            return PageLinks(links_from(pages, state), backlinks(pages, state))
 
     def in_text(self, text: str, *, branch: str | None = None, at: str | None = None) -> LinksInText:
-        text = normalise(text, "The text", PAGE_BYTES)
-        with reading_mentions(self._scope) as mentions:
-            return links_in_text(Snapshot(mentions, lookup.view_of(mentions.tx, branch, at)), text)
+        from innernet_tui.engine.links.in_text import links_in_text
+
+        with self._reading(branch, at) as pages:
+            return links_in_text(pages, normalise(text, "The text", PAGE_BYTES))
 
     def tree(
         self,
@@ -51,14 +54,14 @@ class LocalLinks:
             return tree(lookup.view_of(tx, branch, at), opened, skip, limit)
 
     def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
-        with reading_mentions(self._scope) as mentions:
-            return _warnings(mentions, branch)
+        with self._reading(branch) as pages:
+            return _warnings(pages)
 
     def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         from innernet_tui.engine.warnings.of_memory import still_stated
 
-        with reading_mentions(self._scope) as mentions:
-            return still_stated(Snapshot(mentions, lookup.view_of(mentions.tx, branch)), old, new)
+        with self._reading(branch) as pages:
+            return still_stated(pages, old, new)
 
     def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
         from innernet_tui.engine.branches.update import catch_up
@@ -68,7 +71,7 @@ class LocalLinks:
         pages = LocalPages(self._scope)
         self.warnings(branch=branch)  # brings the index up to date, so that the write's turn is short
         with self._scope.writing() as tx:
-            warning = next((warning for warning in _warnings(Mentions(tx), branch) if warning.id == id), None)
+            warning = next((warning for warning in self.warnings(branch=branch) if warning.id == id), None)
             if warning is None:
                 raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
             fix, place, chain = warning.fix if to is None else to, warning.place, lookup.chain_named(tx, branch)
@@ -94,13 +97,23 @@ class LocalLinks:
             else:
                 DISMISSALS.put(tx, DismissalRow(id, self._scope.author, self._scope.clock()))
 
+    @contextmanager
+    def _reading(self, branch: str | None, at: str | None = None) -> Iterator["Snapshot"]:
+        from innernet_tui.engine.links.mentions import Mentions
+        from innernet_tui.engine.links.snapshot import Snapshot
 
-def _warnings(mentions: Mentions, branch: str | None) -> tuple[PageWarning, ...]:
+        with self._scope.reading() as tx:
+            pages = Snapshot(Mentions(tx), lookup.view_of(tx, branch, at))
+            yield pages
+        pages.mentions.keep(self._scope)
+
+
+def _warnings(pages: "Snapshot") -> tuple[PageWarning, ...]:
     from innernet_tui.engine.branches.three_way import branch_deltas
     from innernet_tui.engine.warnings.of_memory import memory_warnings
     from innernet_tui.engine.warnings.of_merge import merge_warnings
 
-    view = lookup.view_of(mentions.tx, branch)
-    if not view.chain.fork:
-        return memory_warnings(Snapshot(mentions, view))
-    return merge_warnings(mentions, view.chain, branch_deltas(mentions.tx, view.chain))
+    chain = pages.view.chain
+    if not chain.fork:
+        return memory_warnings(pages)
+    return merge_warnings(pages.mentions, chain, branch_deltas(pages.view.tx, chain))

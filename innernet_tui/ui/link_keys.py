@@ -12,10 +12,10 @@ TREE = [
 WARNINGS = [
     key("warning.next", "j,down,n", "step(1)", "Next warning", "next"),
     key("warning.previous", "k,up,N", "step(-1)", "Previous warning"),
-    key("warning.go", "enter", "go", "Go to the place, in its whole page", "go there"),
-    key("warning.side", "tab,l,h,right,left", "switch_side", "Go to the other place", "other place"),
     key("warning.fix", "f", "fix", "Write the new value or target, on the branch", "fix"),
-    key("warning.edit", "e", "edit", "Type the value or target to write there", "type a fix"),
     key("warning.dismiss", "d", "dismiss_warning", "Dismiss the warning for good", "dismiss"),
+    key("warning.go", "enter", "go", "Go to the place, in its whole page", "go"),
+    key("warning.edit", "e", "edit", "Type the value or target to write there", "type"),
+    key("warning.side", "tab,l,h,right,left", "switch_side", "Go to the other place", "other place"),
     key("warning.restore", "u", "restore", "Take back the last dismissal", "undismiss"),
 ]

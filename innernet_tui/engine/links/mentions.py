@@ -7,8 +7,7 @@ leaves their terms in the table afterwards.
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from posixpath import basename
 
 from innernet_tui.engine.scope import Scope
@@ -101,14 +100,6 @@ class Mentions:
             if (subject, state) not in self._terms:
                 self._terms[subject, state] = _terms_of(self.tx, subject, state)
         return {slot: self._terms[subject, states[slot]] if slot in states else {} for slot in slots}
-
-
-@contextmanager
-def reading_mentions(scope: Scope) -> Iterator[Mentions]:
-    with scope.reading() as tx:
-        mentions = Mentions(tx)
-        yield mentions
-    mentions.keep(scope)
 
 
 def _terms_of(tx: Tx, subject: Subject, state: State) -> Terms:

@@ -19,9 +19,12 @@ _WAYS_TO_ASK = frozenset(topic_words("ask contact email mail mailto message ping
 _PAST = re.compile(
     r"""\b(?:was|were|had|used\ to|formerly|former|previously|originally|began|no\ longer|until|instead\ of|rather\ than
     |old|legacy|deprecated|retired|dropped|removed|replaced|replaces|renamed|superseded|discontinued|grandfathered
+    |we\ left|rejected|ago|last\ year
     |(?:moved|migrated|migrating|switched|changed|raised|lowered|up|down|away)\ (?:\w+\ ){0,3}(?:from|off))\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+# `The trial lasted` is the past, and `The trial is limited to` and `Logs are retained` are not.
+_PAST_VERB = re.compile(r"^(?!.*\b(?:is|are|be|been|gets?)\b).*\w \w{3,}(?<!e)ed $", re.IGNORECASE | re.DOTALL)
 _DATED_ITEM = re.compile(r"\W*\d{4}-\d\d-\d\d\W")
 _PAST_HEADING = re.compile(
     r"\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE
@@ -38,7 +41,7 @@ def is_same_value(old: StatedValue, other: StatedValue) -> bool:
     if one.sort == "date":
         return one.unit == two.unit or not (one.unit and two.unit)
     # `50 seats` is also `50 paid seats` and `seats: 50`.
-    is_named_before = not one.unit and two.unit in old.next_words
+    is_named_before = one.unit in ("", "time") and two.unit in old.next_words
     return one.unit == two.unit or one.unit in other.next_words or is_named_before or "." in one.key
 
 
@@ -49,6 +52,7 @@ def is_told_as_past(other: StatedValue, new: StatedValue | None) -> bool:
     heading = other.page.heading_above(other.line)
     return bool(
         _PAST.search(f"{other.before[-80:]} {other.after[:40]}")
+        or _PAST_VERB.search(other.before[-80:])
         or _DATED_ITEM.match(other.before)
         or _PAST_HEADING.search(f"{other.page.ref.name} {heading.title if heading else ''}")
     )
@@ -133,8 +137,10 @@ def rival_key(stated: StatedValue) -> tuple[object, ...] | None:
 
 
 def _is_product(old: StatedValue) -> bool:
-    """`MongoDB` and `S3` name one thing each. `Dana` may own billing no more, and still be on call."""
-    return bool(re.search(r"[a-z][A-Z]|[A-Za-z]\d", old.written))
+    """`MongoDB` is, and so is what jobs `run on`. But `Dana` may own billing no more, and still be on call."""
+    return bool(
+        re.search(r"[a-z][A-Z]|[A-Za-z]\d", old.written) or re.search(r"\b(?:on|via|uses?|using) $", old.before)
+    )
 
 
 def _is_about_another(old: StatedValue, other: StatedValue) -> bool:

@@ -203,6 +203,7 @@ def topic_words(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Rougher than search's stemmer, so that a verb meets its noun: `renew` and `renewal`, `own` and `owner`."""
+    word = "annual" if word == "yearly" else word
     if len(word) > 3 and not word.endswith("ss"):
         word = word.removesuffix("s")
     for _ in range(2):

@@ -106,7 +106,7 @@ class WarningsScreen(BaseScreen[None]):
         for view, place, hue in zip(self._sides, shown, ("removed", "added"), strict=True) if places else ():
             view.display = place is not None
             if place:
-                self._show_place(view, place, "modified" if hue == "added" and place.at else hue)
+                self._show_place(view, place, "modified" if hue == "added" and warning and warning.fix is None else hue)
         if places:
             self.set_focus(None)
         self.refresh_bindings()

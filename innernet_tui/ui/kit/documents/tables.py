@@ -39,7 +39,10 @@ class TableShape:
         longest = (
             max((cells(word) for text in column for word in text.split()), default=0) for column in self._columns
         )
-        wanted = [min(natural, max(word, _NARROWEST), _LONGEST_WORD) for natural, word in zip(self._natural, longest, strict=True)]
+        wanted = [
+            min(natural, max(word, _NARROWEST), _LONGEST_WORD)
+            for natural, word in zip(self._natural, longest, strict=True)
+        ]
         widths = wanted if sum(wanted) <= room else [min(size, _NARROWEST) for size in wanted]
         if sum(widths) > room:
             return None
