@@ -23,6 +23,7 @@ from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Ref, Saved
+from innernet_tui.text.plurals import count
 
 
 @click.command()
@@ -86,13 +87,15 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
 @node_option
 @with_session
 def rename(session: Session, page: str, new_name: str, branch: str | None, base: str | None, kind: Kind) -> None:
-    """Rename a page. Its log, blame and merges follow it."""
+    """Rename a page. Its log, blame, merges and the links to it follow it."""
     saved = session.memory.pages.rename(page, new_name, kind=kind, branch=branch, base=base)
     records = ShownRecords(session, branch)
     shown = records.page(Ref(page, kind))
     records.keep_page(Ref(page, kind), ShownPage())
     records.keep_page(Ref(new_name, kind), shown)
     answer_saved(session, saved, f"Renamed {page} to", new_name, branch)
+    if saved.modified > 1:
+        session.aside(f"Links to it were rewritten on {count(saved.modified - 1, 'page')}.")
 
 
 @click.command(cls=TakesText)
