@@ -41,6 +41,8 @@ def _described(stored: Stored, text: str, desk: ProjectDrafts) -> Unsaved:
             one = Unsaved(stored, text, name, where, slip=DraftSubject(kind, name, branch))
         case (_, _, _, name, branch, "resolve"):
             one = Unsaved(stored, text, name, f"conflict with a newer {branch or TRUNK}")
+        case ("comment", _, about, *_):
+            return Unsaved(stored, text, text[:40], f"comment on {about}")
         case ("mergetool", path):
             return Unsaved(stored, text, path, "mergetool")
         case _:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from innernet_tui.model.pages import Edit, PageEntry, Ref, Saved
+from innernet_tui.model.pages import ABSENT, Edit, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
 
 if TYPE_CHECKING:
@@ -23,10 +23,12 @@ def restore(home: "HomeScreen", page: Ref, commit: str) -> None:
     """It is a new save, so the versions in between stay in the log."""
     from innernet_tui.ui.history.documents import page_at
 
-    memory, branch = home.place.memory, home.place.branch
+    assert home.overview is not None
+    memory, branch, newest_seen = home.place.memory, home.place.branch, home.overview.log.commits[0].hash
 
     def save() -> Saved:
-        edit = Edit(page.name, page_at(memory, page, commit).content, page.kind)
+        seen = memory.pages.versions([page], at=newest_seen)
+        edit = Edit(page.name, page_at(memory, page, commit).content, page.kind, seen[0].version if seen else ABSENT)
         return memory.pages.save([edit], branch=branch, message=f"Restore {page.name} as of {short_hash(commit)}")
 
     def saved(answer: Saved) -> None:

@@ -1,7 +1,7 @@
 """The pane that shows a conflict's result."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 
 from textual.geometry import Region
 from textual.strip import Strip
@@ -9,6 +9,7 @@ from typing_extensions import override
 
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.collapsed import Collapsing
+from innernet_tui.ui.diff.unread_spots import spots_to_read
 from innernet_tui.ui.kit.documents.document import Path, Spot, walk
 from innernet_tui.ui.kit.documents.paint import height_of
 from innernet_tui.ui.kit.frame.names import Name
@@ -27,7 +28,7 @@ class ResultPane(Pane):
         """`picked` hears of a block that was clicked."""
         super().__init__(classes="result")
         self._collapsing, self._picked = collapsing, picked
-        self._shown: tuple[Case | None, set[Sides]] = (None, set())
+        self._shown: tuple[Case | None, set[tuple[Sides, Path, int]]] = (None, set())
 
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -36,25 +37,33 @@ class ResultPane(Pane):
         return strips
 
     def read_on(self, case: Case) -> bool:
-        """Go to the first block that the branch changed and that has not been on screen. False if there is none.
+        """Go to the first of the branch's words that has not been on screen. False if there is none.
 
         A block in which someone took a side, as `T` does for them all, counts as seen.
         """
         self._note_what_shows()
-        for index, block in enumerate(case.resolver.blocks):
-            is_the_branch_s = block.raw.branch != block.raw.base
-            if is_the_branch_s and not block.touched and block.raw not in self._shown[1] and self.display:
-                self._shown[1].add(block.raw)
-                case.resolver.go_to_block(index)
-                self.show_case(case, keep=True)
-                self.put_near_top(Spot((index,)))
-                return True
+        port, shown = self._ready(), self._shown[1]
+        for index, block in enumerate(case.resolver.blocks if self.display else ()):
+            if block.touched or block.raw.branch == block.raw.base:
+                continue
+            for spot in chain([Spot((index,))], spots_to_read(self.document, (index,))):
+                path, wrapped_row = port.place(spot)
+                if (block.raw, path[1:], wrapped_row) not in shown:
+                    shown.add((block.raw, path[1:], wrapped_row))
+                    if case.resolver.at.block != index and case.resolver.go_to_block(index):
+                        self.show_case(case, keep=True)
+                        self._ready()  # makes the jump that showing it asked for, so that this one comes last
+                    self.put_near_top(spot)
+                    return True
         return False
 
     def _note_what_shows(self) -> None:
+        """A row is known by its block's three texts, because a block's index changes when another is edited."""
         case, shown = self._shown
         if case and isinstance(self.document, ResultDocument):
-            shown.update(self.document.blocks[index].raw for index in {row.path[0] for row in self._ready().rows()})
+            shown.update(
+                (self.document.blocks[row.path[0]].raw, row.path[1:], row.offset) for row in self._ready().rows()
+            )
 
     @override
     def clicked(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
 from innernet_tui.ui.kit.dialogs.pick import Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
@@ -126,7 +127,10 @@ class Commenting:
                 self._screen.notify(f"Commented. It waits for {thread.waits_for or 'the branch’s writer'}.")
 
         about = f"“{one_line(quote.text, 200)}”" if quote else f"On {page.name}" if page else ""
-        form = Prompt(title, Field("Text", wraps=True), note=about, write=start, about=(self._branch, page, quote))
+        draft = DraftFile(
+            "comment", self._memory.slug, self._branch, page.name if page else None, quote.text if quote else None
+        )
+        form = Prompt(title, Field("Text", wraps=True), note=about, write=start, about=draft.digest, draft=draft)
         self._screen.app.push_screen(form, started)
 
     def _changed_sentences(self) -> list[_Quote]:

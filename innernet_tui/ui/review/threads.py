@@ -17,6 +17,7 @@ from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lines import styled
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.header import trail
 from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.names import Name
@@ -58,12 +59,14 @@ def _state(thread: Thread) -> str:
 class ThreadActions:
     def __init__(self, screen: BaseScreen[Any], memory: Memory, written: Callable[[], None]) -> None:
         self._screen, self._comments, self._written = screen, memory.comments, written
+        self._slug = memory.slug
 
     def reply(self, thread: Thread) -> None:
         last = thread.comments[-1]
         said = f"{last.author}: {one_line(last.text[:600], 300)}"
+        draft = DraftFile("comment", self._slug, thread.branch, thread.comments[0].created_at, str(thread.id))
         reply = partial(self._comments.reply, thread.id)
-        form = Prompt("Reply", Field("Text", wraps=True), note=said, write=reply, about=thread.id)
+        form = Prompt("Reply", Field("Text", wraps=True), note=said, write=reply, about=thread.id, draft=draft)
         self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
 
     def resolve_or_reopen(self, thread: Thread) -> None:

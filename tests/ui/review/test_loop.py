@@ -52,7 +52,7 @@ async def test_enter_never_turns_back_to_a_conflict(review, memory):
 
 
 async def test_enter_shows_the_rest_of_a_conflict_s_page_before_it_accepts(review, memory):
-    edits = {f"n{number}": f"Changed {number}." for number in range(10, 90, 10)}
+    edits = {f"n{number}": f"Changed {number}." for number in (10, 20, *range(40, 80))}
     diverge(memory, {"a": numbered(90)}, {"a": numbered(90, n1="Trunk's.")}, {"a": numbered(90, **edits)})
     async with review(SMALL) as user:
         shown = ""
@@ -97,6 +97,19 @@ async def test_a_comment_stands_under_its_sentence_and_is_answered_and_resolved(
         await user.see("Fine.")
         await user.do("x")
         await user.see("resolved · Why")
+
+
+async def test_an_unsent_comment_outlasts_the_app(review, memory):
+    diverge(memory, {"a": "Old.\n"}, {}, {"a": "New.\n"})
+    async with review() as user:
+        await user.do("C")
+        await user.type("Half a tho")
+    async with review() as user:
+        await user.do("C")
+        await user.type("ught.\n")
+        await user.see("┃ tester now  Half a thought.")
+        await user.do("C")
+        assert user.text.count("Half a") == 1
 
 
 async def test_a_thread_on_unchanged_text_is_not_collapsed_away(review, memory, agent):

@@ -15,6 +15,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible, visible_line
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.text_area import WrappedInput
 
@@ -53,7 +54,8 @@ class Prompt(Dialog[Any]):
     """Answers the fields' texts as a tuple or, given `write`, what that returns for them.
 
     If `write` fails the form stays open and says why, so nothing has to be typed again. If it is cancelled, it
-    opens with the same texts next time. `about` tells apart forms that look alike.
+    opens with the same texts next time. `about` tells apart forms that look alike. With a `draft`, the first field,
+    which must be one that wraps, also outlasts the app.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.FIELDS]
@@ -66,12 +68,16 @@ class Prompt(Dialog[Any]):
         write: Callable[..., object] | None = None,
         focus: int = 0,
         about: Hashable = None,
+        draft: DraftFile | None = None,
     ) -> None:
         super().__init__(title)
         self._fields, self._write = fields, write
         self._key = (title, fields, about)
         self._defaults = tuple(field.value for field in fields)
-        self._inputs = list(map(_input_for, fields, self.base.unsent.pop(self._key, self._defaults)))
+        self._draft = draft
+        kept = draft.load() if draft else None
+        typed = self.base.unsent.pop(self._key, self._defaults)
+        self._inputs = list(map(_input_for, fields, (kept["text"], *typed[1:]) if kept else typed))
         self._first = self._inputs[focus]
         self._note = Static(visible(note), markup=False, classes="note")
         self._note.display = bool(note)
@@ -89,6 +95,24 @@ class Prompt(Dialog[Any]):
 
     def on_mount(self) -> None:
         self.set_focus(self._first)
+
+    def on_text_area_changed(self) -> None:
+        try:
+            if self._draft and self._typed:
+                self._draft.save({"text": self._typed[0]})
+            elif self._draft:
+                self._draft.discard()
+        except InnernetError as error:
+            self._say(str(error))
+
+    def on_unmount(self) -> None:
+        """The app may be told to stop before the last key's message gets here."""
+        self.on_text_area_changed()
+
+    def _forget_draft(self) -> None:
+        if self._draft:
+            self._draft.discard()
+        self._draft = None
 
     @property
     def _typed(self) -> tuple[str, ...] | None:
@@ -125,9 +149,13 @@ class Prompt(Dialog[Any]):
             self.base.unsent[self._key] = typed
             if not self._waiting:
                 self.notify("Cancelled. What you typed is there when you open it again.")
-        self.action_discard()
+        self._close()
 
     def action_discard(self) -> None:
+        self._forget_draft()
+        self._close()
+
+    def _close(self) -> None:
         self.base.release_keys(drop=self._waiting)
         super().action_cancel()
 
@@ -138,6 +166,7 @@ class Prompt(Dialog[Any]):
             self.action_cancel()
 
     def _accepted(self, answer: object) -> None:
+        self._forget_draft()
         self.dismiss(answer)
         self.base.release_keys()
 
