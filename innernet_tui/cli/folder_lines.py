@@ -49,12 +49,14 @@ def conflict_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Ite
         ]
 
 
-def tell_passed_over(session: Session, refused: Sequence[Skipped], skipped: Sequence[Skipped], verbose: bool) -> None:
-    """Every refused file is named. Of those skipped by rule, a few are, and attachments only on request."""
+def tell_passed_over(
+    session: Session, refused: Sequence[Skipped], skipped: Sequence[Skipped], verbose: bool, few: int = 0
+) -> None:
+    """Every refused file is named. Those skipped by rule are counted, or named if they are no more than a `few`."""
     if not session.as_json:
         output.print_lines(([("refused: ", "error"), _with_cause(file)] for file in refused), err=True)
     telling = [file for file in skipped if file.why != ATTACHMENT]
-    named = skipped if verbose else telling if len(telling) <= _MOST_NAMED else []
+    named = skipped if verbose else telling if len(telling) <= few else []
     for file in named:
         session.aside(f"Skipped {file.path}: {file.why}.")
     if rest := Counter(file.why for file in skipped) - Counter(file.why for file in named):

@@ -59,7 +59,7 @@ def import_(session: Session, folder: str, verbose: bool, branch: str | None, me
             **flags,
         )
     session.answer(imported, _imported_lines(imported, verbose))
-    tell_passed_over(session, imported.refused, imported.skipped, verbose)
+    tell_passed_over(session, imported.refused, imported.skipped, verbose, few=5)
     return Status.NEEDS_A_PERSON if imported.conflicts or imported.refused else Status.DONE
 
 
@@ -121,4 +121,4 @@ def _exported_lines(exported: Exported, verbose: bool) -> Iterator[Line]:
         yield [f"Left with edits that are not imported yet: {some_of(exported.edited, verbose)}."]
     if exported.left:
         yield [("Not updated", "conflict"), f", as they have text of their own: {some_of(exported.left, verbose)}."]
-        yield ["`import` merges it into the memory; `export --force` keeps it on a branch and overwrites the files."]
+        yield ["`import` it and settle any clash, or `export --force` to keep it on a branch and overwrite."]

@@ -59,7 +59,7 @@ def export_folder(
         for path in [path for path in work.listing.files if path not in work.record.files]:
             if identity(page_at(path)) not in pages:
                 del work.listing.files[path]
-        work.read()
+        work.read(personal=False)
         for path in work.missing():
             work.note(path, None)
             work.record.waiting.discard(path)

@@ -29,10 +29,26 @@ def one_line(
         brought = []
 
 
+def _under_final_names(brought: list[GitCommit], merged: Container[str]) -> list[GitCommit]:
+    """A draft that was renamed before its merge, as `new-idea.md` to `0042-idea.md`, has its last name throughout."""
+    final: dict[str, str] = {}
+    renamed = []
+    for commit in reversed(brought):
+        changes = []
+        for change in commit.changes:
+            path = final.get(change.path, change.path)
+            if change.old_path != change.path and change.old_path not in merged:
+                final[change.old_path] = path
+            changes.append(change._replace(old_path=final.get(change.old_path, change.old_path), path=path))
+        renamed.append(commit._replace(changes=changes))
+    return renamed[::-1]
+
+
 def _in_place_of(merge: GitCommit, brought: list[GitCommit]) -> list[GitCommit]:
     # The blob at each path that the merge touches, as the line goes on.
     tree: dict[str, str | None] = {change.path: None for change in merge.changes}
     tree |= {change.old_path: change.old for change in merge.changes}
+    brought = _under_final_names(brought, tree)
     renames = {(change.old_path, change.path) for change in merge.changes}
     renamed = {path for pair in renames if pair[0] != pair[1] for path in pair}
 
@@ -50,7 +66,7 @@ def _in_place_of(merge: GitCommit, brought: list[GitCommit]) -> list[GitCommit]:
     last_writer: dict[str, int] = {}
     for place, commit in enumerate(brought):
         last_writer |= {path: place for change in commit.changes for path in (change.old_path, change.path)}
-        changes = list(filter(fits, commit.changes))
+        changes = list({change.path: change for change in commit.changes if fits(change)}.values())
         tree |= {change.old_path: None for change in changes} | {change.path: change.new for change in changes}
         line.append(commit._replace(changes=changes))
 

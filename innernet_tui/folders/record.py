@@ -17,6 +17,10 @@ from innernet_tui.model.folders import Base
 _LOCK_SECONDS = 30
 
 
+class NoPlaceForRecord(InnernetError):
+    """The user's state folder cannot be written."""
+
+
 class FileRecord(NamedTuple):
     """A file is untouched while its text has `version`. With `stamp` unchanged, it need not be read to know that."""
 
@@ -123,7 +127,7 @@ def _make_parent(path: Path) -> None:
 
 
 def _unwritable(path: Path, error: OSError) -> InnernetError:
-    return InnernetError(
+    return NoPlaceForRecord(
         f"Cannot keep the folder's record in {path.parent}: {error.strerror}. Set XDG_STATE_HOME to a writable folder."
     )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import watchfiles
 
 from innernet_tui.backend.memory import Backend
-from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.errors import InnernetError, Refused, Unavailable
 from innernet_tui.folders.filenames import is_hidden
 from innernet_tui.folders.links import FolderLink, link_of
 from innernet_tui.folders.sync_folder import FolderStatus, sync_folder
@@ -37,6 +37,7 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
     revision, due, wary_until = "", 0.0, None
     for has_changed in _events(Path(link.folder), _POLL_MS if backend.is_local else _REMOTE_POLL_MS, stop):
         now = time.monotonic()
+        is_wary = wary_until is None or now < wary_until
         if revision == "away" and now < due:
             continue
         try:
@@ -46,9 +47,11 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
             if link_of(Path(link.folder)) != link:
                 return
             revision = latest or _revision_or_none(memory.revision)
-            is_wary = wary_until is None or now < wary_until
+
             status = sync_folder(backend, link, inspect=_refuse_half_saved if is_wary else lambda work: None)
-        except _HalfSavedError:
+        except (_HalfSavedError, Refused):
+            if not is_wary:  # until then, a folder that seems empty may only be in the middle of a save
+                raise
             wary_until = due = wary_until or now + _HALF_SAVED_SECONDS
         except Unavailable as error:
             revision, due = "away", time.monotonic() + _RETRY_SECONDS

@@ -4,7 +4,7 @@ Import, export and sync are built on this. Import sends the changes, export rece
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,13 +35,19 @@ class WorkingFolder:
         self._stamps: dict[str, str] = {}
         self._record_path = record.record_path(folder, backend.location, self.memory.slug)
         self.is_shared = "://" in backend.location
-        self._stored = ""
+        self._stored, self._is_kept = "", True
 
     @contextmanager
     def held(self) -> Iterator[None]:
         """Lock the folder and load its record, to change either."""
-        with record.locked(self._record_path, self.folder):
-            self.load()
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(record.locked(self._record_path, self.folder))
+                self.load()
+            except record.NoPlaceForRecord:
+                if self.purpose == "sync":
+                    raise
+                self._is_kept = False  # a script with no home still imports and exports, as a fresh checkout does
             yield
 
     def load(self) -> None:
@@ -54,7 +60,8 @@ class WorkingFolder:
         self.record.arriving = {}
 
     def save(self) -> None:
-        self._stored = record.store(self._record_path, self.record, self._stored)
+        if self._is_kept:
+            self._stored = record.store(self._record_path, self.record, self._stored)
 
     def forget(self) -> None:
         """Start afresh, for a project that is not the one on record."""

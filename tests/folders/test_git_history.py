@@ -89,6 +89,16 @@ def test_a_second_run_adds_only_what_is_new_and_keeps_the_memorys_edits(backend,
     assert source == "a shallow clone" or authors(memory, "pricing")[0] == "Di"
 
 
+def test_a_draft_that_an_editor_renames_before_its_merge_stays_its_writers(backend, repo):
+    repo.git("switch", "-c", "idea")
+    repo.commit("Bo", "Draft it", {"nnnn-idea.md": "One.\nTwo.\nThree.\nFour.\n"})
+    repo.commit("Editor", "Number it", {"nnnn-idea.md": None, "0042-idea.md": "One.\nTwo.\nThree.\nFour.\nOK.\n"})
+    repo.git("switch", "main")
+    repo.git("merge", "--no-ff", "idea", "-m", "Merge", author="Maintainer")
+    run(backend, repo.docs)
+    assert authors(backend.memory("notes"), "0042-idea") == ["Bo"] * 4 + ["Editor"]
+
+
 def test_history_can_follow_a_plain_import(backend, repo):
     import_folder(backend, repo.docs, project="notes")
     memory = backend.memory("notes")

@@ -10,6 +10,7 @@ from innernet_tui.folders.export_folder import export_folder
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.pages import Edit
 from tests.folders.conftest import PRICING, files_in, rewrite, settle, texts
+from tests.systems import posix
 
 everywhere = pytest.mark.parametrize("backend", ["sqlite", "postgres", "remote"], indirect=True)
 
@@ -189,3 +190,11 @@ def test_a_backup_keeps_the_text_as_it_was_imported(backend, memory, make_folder
     import_folder(backend, make_folder(priced(hour="six"), "checkout"), project="copy")
     assert texts(copy)["pricing"] == priced("$15", "six")["pricing.md"]
     assert copy.verify().ok
+
+
+@posix
+def test_a_script_with_nowhere_to_keep_a_record(backend, memory, make_folder, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(make_folder({"file": ""}, "home") / "file"))
+    import_folder(backend, folder := make_folder(priced()))
+    rewrite(memory, "pricing", "$12", "$15")
+    assert export_folder(backend, "notes", folder).written == 1
