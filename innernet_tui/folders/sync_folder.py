@@ -1,11 +1,13 @@
 """Making a folder and the memory agree: an import and an export in one, with guards against either wiping the other."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import Forbidden, NotFound, Refused
 from innernet_tui.folders.filenames import page_at
 from innernet_tui.folders.incoming import Incoming, incoming
@@ -16,6 +18,9 @@ from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
+
+if TYPE_CHECKING:
+    from innernet_tui.backend.memory import Backend
 
 _LANDED = ("added", "modified", "merged", "removed")
 _AGENTS_BRANCH = "claude-memory"

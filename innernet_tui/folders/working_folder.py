@@ -3,12 +3,14 @@
 Import, export and sync are built on this. Import sends the changes, export receives the memory's, and sync does both.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import record
 from innernet_tui.folders.file_text import FileText, is_personal, read_text
@@ -18,6 +20,9 @@ from innernet_tui.folders.scan import Listing, Skipped, lasting_stamp, scan, sta
 from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import clean_page_name, name_key, slugify
+
+if TYPE_CHECKING:
+    from innernet_tui.backend.memory import Backend
 
 Progress = Callable[[int, int], None]  # done, and in all
 PERSONAL = "personal (type: user)"

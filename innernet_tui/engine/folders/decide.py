@@ -20,7 +20,6 @@ from innernet_tui.engine.folders.marks import serial_of
 from innernet_tui.engine.folders.moves import with_moves
 from innernet_tui.engine.folders.screening import Screening
 from innernet_tui.engine.folders.waiting import Waiting
-from innernet_tui.engine.pages.proposals import propose
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.records import State, digest, slot_of
 from innernet_tui.engine.store.views import View
@@ -174,6 +173,8 @@ def _was_moved(file: SentFile, base: Base) -> bool:
 
 def merged_text(view: View, page: State, base: str, file: SentFile) -> str | None:
     """The proposal for a file and its page, if it is full."""
+    from innernet_tui.engine.pages.proposals import propose  # most sends merge nothing, and start sooner
+
     if not contents.holds(view.tx, base):
         return None
     texts = _with_one_stamp(contents.read(view.tx, page.version), contents.read(view.tx, base), file.content or "")
