@@ -1,6 +1,7 @@
-"""What the hooks add to `git commit`, and whether a fold costs more in a larger memory."""
+"""What the hooks add to `git commit` and to a session's start, and whether a fold costs more in a larger memory."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +15,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import NewCapture
 
 _CAPTURED_BEFORE = 10_000
+_FLOOR = "import click, sqlite3"
 
 
 def hooks(bench: Bench) -> Iterator[Result]:
@@ -35,6 +37,21 @@ def hooks(bench: Bench) -> Iterator[Result]:
     yield Result(
         "time that the hooks add to `git commit`", "the same commit without them", ours, theirs, 5, 2, added=True
     )
+
+
+def brief(bench: Bench) -> Iterator[Result]:
+    environment = bench.environment(bench.store())
+
+    def run(*command: str) -> None:
+        subprocess.run(command, input=b"{}", capture_output=True, env=environment, check=True)
+
+    run(PROGRAM, "handoff", "write", "Half way through the importer.")
+    ours, floor = bench.medians(
+        lambda _: timed(run, PROGRAM, "agent", "brief"),
+        lambda _: timed(run, sys.executable, "-c", _FLOOR),
+        runs=bench.runs * 2,
+    )
+    yield Result("`agent brief` as a whole command", f'`python -c "{_FLOOR}"`', ours, floor, 3, 2)
 
 
 def fold(bench: Bench) -> Iterator[Result]:

@@ -1,16 +1,22 @@
 """What a new session is told before its first turn: the handoff, what has changed since, and what waits."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
 
-from innernet_tui.backend.memory import Memory
-from innernet_tui.model.branches import Branch
-from innernet_tui.model.comments import Thread
-from innernet_tui.model.log import Commit
-from innernet_tui.model.overview import Overview
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
 from innernet_tui.text.labels import page_label, short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.text.tokens import clip, size
 from innernet_tui.text.visible import visible, visible_line
+
+if TYPE_CHECKING:  # a session's start waits for every import
+    from innernet_tui.backend.memory import Memory
+    from innernet_tui.model.branches import Branch
+    from innernet_tui.model.captures import Capture
+    from innernet_tui.model.comments import Thread
+    from innernet_tui.model.log import Commit
+    from innernet_tui.model.overview import Overview
 
 # Claude Code takes 10,000 characters from a hook, and Codex about 2,500 tokens. Sizes here are bytes, as JSON.
 LONGEST_BRIEF = 9000
@@ -34,7 +40,7 @@ def briefing(memory: Memory) -> str:
     title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
     if overview.protected:
         title += " Trunk is protected: your writes wait on a branch for a person's review."
-    lists = [_threads(memory, overview), _changes(overview), _branches(overview)]
+    lists = [_threads(memory, overview), _changes(memory, overview), _branches(overview)]
     room = LONGEST_BRIEF - sum(map(size, [title, *lists]))
     return "\n\n".join(filter(None, [title, _handoff(overview, room), *lists]))
 
@@ -55,6 +61,8 @@ def _handoff(overview: Overview, room: int) -> str:
 def _threads(memory: Memory, overview: Overview) -> str:
     """Those that wait for this agent come first. It may be taking over from another, so it hears of the rest too."""
     discussed = [branch for branch in overview.branches.branches if branch.status == "active" and branch.open_threads]
+    if not discussed and overview.branches.active <= _ROWS:
+        return ""
     waiting = memory.comments.waiting(limit=_THREADS)
     lines = {thread.id: _thread(thread, "you") for thread in waiting.threads}
     for branch in discussed[:_DISCUSSED_BRANCHES] if len(lines) < _THREADS else ():
@@ -73,7 +81,7 @@ def _thread(thread: Thread, waits_for: str) -> str:
     return f"{about} {_line(f'{last.author}: {last.text}', 2 * _LINE)}"
 
 
-def _changes(overview: Overview) -> str:
+def _changes(memory: Memory, overview: Overview) -> str:
     handoffs = overview.trail.handoffs
     total = handoffs[0].behind if handoffs else min(overview.log.total, _LAST_CHANGES)
     if not total:
@@ -83,13 +91,20 @@ def _changes(overview: Overview) -> str:
     heading = f"## Since that handoff: {count(total, 'commit')}" if handoffs else "## Last changes"
     pages = ", ".join(page_label(change.name, change.kind) for change in overview.since_handoff)
     lines = [_line(f"Pages that changed: {pages}", 2 * _LINE)] if pages else []
-    lines += map(_commit, commits)
+    has_captures = any(commit.action == "capture" for commit in commits)
+    captures = {one.commit: one for one in memory.captures.list(limit=_ROWS).captures} if has_captures else {}
+    lines += (_commit(commit, captures.get(commit.hash)) for commit in commits)
     return _section(heading, lines, _CHANGES_ROOM, "innernet_log", is_whole=total <= _ROWS)
 
 
-def _commit(commit: Commit) -> str:
+def _commit(commit: Commit, capture: Capture | None) -> str:
+    """A git commit is told by git's own hash, date and author."""
     subject = commit.message.partition("\n")[0]
-    return _line(f"- {short_hash(commit.hash)} {commit.created_at[:10]} {commit.author}: {subject}")
+    if capture and capture.sha:
+        author = capture.git_author or capture.author
+        return _line(f"- {capture.happened_at[:10]} {author}, git {short_hash(capture.sha)}: {subject}")
+    what = f"capture:{capture.number}" if capture else f"commit:{short_hash(commit.hash)}"
+    return _line(f"- {commit.created_at[:10]} {commit.author}, {what}: {subject}")
 
 
 def _branches(overview: Overview) -> str:

@@ -57,6 +57,8 @@ def _lines(done: ClientSetup, slug: str | None) -> Iterator[Line]:
     if done.kept_server:
         yield [f"{client.servers} has an `innernet` server of your own, which was left as it is."]
     if slug and done.files:
+        if not done.is_portable:
+            yield ["They name paths on this machine, so keep that change out of git."]
         if done.client != "cursor":
             yield ["It may write the memory without asking. `innernet-tui protect` holds its writes for review."]
         yield [client.next_step]

@@ -33,12 +33,13 @@ _SECONDS_TO_WRITE_AN_EVENT = 60
 
 @dataclass(frozen=True, slots=True)
 class QueueReport:
-    """`added` of those `sent` were new. `problem` is why some still wait."""
+    """`added` of the commits `sent` were new, and `tags` counts new tags. `problem` is why some still wait."""
 
     sent: int = 0
     added: int = 0
     waiting: int = 0
     problem: str | None = None
+    tags: int = 0
 
 
 def sync_for_a_hook(clone: Clone) -> None:
@@ -85,7 +86,7 @@ def _sync_lock(clone: Clone) -> FileLock:
 
 def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> QueueReport:
     pin, trees, lines = clone.require_pin(), {clone.root}, list[str]()
-    sent = added = 0
+    sent = added = tags = 0
     problem = None
     try:
         _queue_events(clone, pin, trees, extra, limit)
@@ -96,7 +97,10 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
                 for file in files:
                     captures, new = _send(clone, backend.memory(pin.slug), file, fold=fold and file == files[-1])
                     lines.append(_log_line(captures, new, f"{pin.slug} ({backend.location})"))
-                    sent, added = sent + len(captures), added + new
+                    if captures[0].release:
+                        tags += new
+                    else:
+                        sent, added = sent + len(captures), added + new
                 if readme:
                     lines += follow_readme.follow(clone, backend.memory(pin.slug), readme)
                 connect.finish_folds(backend)
@@ -105,7 +109,7 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
         lines.append(f"not sent, {queued(clone)} waiting: {problem}")
     if lines:
         clone.log(lines, trees)
-    return QueueReport(sent, added, queued(clone), problem)
+    return QueueReport(sent, added, queued(clone), problem, tags)
 
 
 def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[HookEvent], limit: int) -> None:
@@ -116,11 +120,14 @@ def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[HookEven
     if events:
         seen = SeenCommits(clone.read("seen.json"))
         finder, before = NewCommits(clone.git, seen, pin.first_branch), seen.as_json()
-        captures = [capture for event in events for capture in finder.after(event, limit)] + finder.releases()
+        captures = [capture for event in events for capture in finder.after(event, limit)]
+        # A tag fires no hook, so it is older than the commit that it is found with. Tags get a file of their own.
+        batches = [finder.releases()]
+        batches += (captures[at : at + _CAPTURES_IN_A_FILE] for at in range(0, len(captures), _CAPTURES_IN_A_FILE))
         number = max((int(file.stem) for file in _files(clone.outbox)), default=0)
-        for start in range(0, len(captures), _CAPTURES_IN_A_FILE):
+        for batch in filter(None, batches):
             number += 1
-            clone.write(f"outbox/{number:09}.json", to_json(captures[start : start + _CAPTURES_IN_A_FILE]))
+            clone.write(f"outbox/{number:09}.json", to_json(batch))
         # The outbox is written first. A crash between the two then sends a commit twice, which is harmless.
         if seen.as_json() != before:
             clone.write("seen.json", seen.as_json())
@@ -165,7 +172,7 @@ def _send(clone: Clone, memory: Memory, file: Path, *, fold: bool) -> tuple[list
 def _log_line(captures: list[NewCapture], added: int, place: str) -> str:
     last = captures[-1]
     subject = last.content.partition("\n")[0][:72]
-    return f"sent {len(captures)} to {place}, {added} new, up to {short_hash(last.sha)} {subject}"
+    return f"sent {len(captures)} to {place}, {added} new, up to {short_hash(last.sha) or 'the tag'} {subject}"
 
 
 def _files(folder: Path) -> list[Path]:

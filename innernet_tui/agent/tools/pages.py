@@ -22,10 +22,9 @@ from innernet_tui.agent.tool_call import ToolCall
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import TextPlace
-from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, Saved
+from innernet_tui.model.pages import Edit, Kind, Page, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting
-from innernet_tui.text.names import name_key
 
 _EDIT_ATTEMPTS = 8
 
@@ -74,7 +73,7 @@ def save_context(
     replace a page, on a branch too, read it with innernet_get_dimension and pass its version in `versions`; if it has
     moved, nothing is written and you get the current text and a merged proposal. Send every line: to change a part, use
     innernet_edit. Put undecided ideas on a `branch`."""
-    edits, branch = plain_edits(dimensions, nodes), _written_to(branch)
+    edits = plain_edits(dimensions, nodes)
     if name and not branch and (started := _start_project(call, name, type, edits, message)):
         return started
     try:
@@ -100,7 +99,7 @@ def edit(
     """Change, add or remove part of a page without resending it. It touches nothing else, so it needs no version. When
     a fact changes, use innernet_supersede, which also records the old one."""
     old, new = (normalise(text, "The text", PAGE_BYTES) for text in (old, new))
-    attempts_left, branch = _EDIT_ATTEMPTS, _written_to(branch)
+    attempts_left = _EDIT_ATTEMPTS
     while True:
         page = call.memory.pages.read(dimension_name, branch=branch or None)
         change = Edit(page.name, _replaced_once(page, old, new), base=page.version)
@@ -128,11 +127,6 @@ def supersede(
     saved = call.memory.pages.supersede(dimension_name, old, new, topic=topic, branch=branch or None)
     places = call.memory.links.still_stated(old, new, branch=saved.branch or branch or None) if saved.commit else ()
     return _reply(replace(saved, pages=()), fitting([bounded_place(place) for place in places[:ROWS]], call.room // 2))
-
-
-def _written_to(branch: str) -> str:
-    """On a protected trunk, a write builds on the agent's own pending text, which a read that names "trunk" lacks."""
-    return "" if name_key(branch) == TRUNK else branch
 
 
 def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:

@@ -25,12 +25,16 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, slots=True)
 class ClientSetup:
-    """`files` are those that changed under `root`. `kept_server` says that the user's own `innernet` server stays."""
+    """`files` are those that changed under `root`. `kept_server` says that the user's own `innernet` server stays.
+
+    `is_portable` is false if the files hold a path on this machine, so that they would not work for a teammate.
+    """
 
     client: str
     root: str
     files: tuple[str, ...]
     kept_server: bool = False
+    is_portable: bool = True
 
 
 def root_for(folder: Path) -> Path:
@@ -46,7 +50,8 @@ def set_up(client: str, root: Path, target: Target, slug: str) -> ClientSetup:
     is_current = before == launch and _read(root, files.servers, lambda text: formats.has_server(client, text))
     if not keeps_server and not is_current:
         changes |= _edited(root, files.servers, lambda _: formats.with_server(client, others, launch))
-    return ClientSetup(client, str(root), tuple(work_tree_files.apply(root, changes)), keeps_server)
+    is_portable = not any(Path(word).is_absolute() for word in launch.server)
+    return ClientSetup(client, str(root), tuple(work_tree_files.apply(root, changes)), keeps_server, is_portable)
 
 
 def undo(client: str, root: Path) -> ClientSetup:
