@@ -4,9 +4,11 @@ import re
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text import ledger
+from innernet_tui.text.markdown.blocks import prose_only
 from innernet_tui.text.tokens import clip
 
 _LONGEST_PLACEHOLDER = 200
+_SHORT_LINE = 80
 _KEPT = (
     r"unchanged|unmodified|untouched|omitted|elided|truncated|snip(?:ped)?|for brevity|no (?:other |further )?changes?"
     r"|as (?:before|above|is|it was|previously)|(?:remains?|stays?|is|are) the same|(?:goes|go|continues?) here"
@@ -19,7 +21,7 @@ _NAMES_THE_REST = re.compile(
 )
 _ELLIPSIS = r"(?:\.{3}|…)"
 # A line that only trails off, as "...", "// ... more rules" and "[…]" do.
-_TRAILS_OFF = re.compile(rf"^[\W_]*{_ELLIPSIS}|[\[(<] ?{_ELLIPSIS} ?[\])>]")
+_TRAILS_OFF = re.compile(rf"^[\W_]*{_ELLIPSIS}|(?<!\w)[\[(<] ?{_ELLIPSIS} ?[\])>]")
 # A line that is all one remark: in brackets, in italics or a comment. A link is none.
 _REMARK = re.compile(r"[-*>#/ _]*(?:\([^()]*\)|\[[^\[\]]*\]|（.*）|\{.*\}|<!--.*-->|<[^<>]* [^<>]*>)[*_. ]*")
 
@@ -45,24 +47,23 @@ def refuse_if_cut(name: str, new: str, current: str) -> None:
 
 
 def _placeholder(old: str, new: str) -> str | None:
-    """A new line that stands in for lines that are gone. The more is gone, the less it has to say so."""
+    """A new line that stands in for lines that are gone. The more is gone, the less plainly it has to say so."""
     old_lines, new_lines = ([line.strip() for line in text.split("\n") if line.strip()] for text in (old, new))
     old_set, new_set = set(old_lines), set(new_lines)
     gone = sum(len(line) for line in old_lines if line not in new_set)
-    added = [line for line in new_lines if line not in old_set]
     most_is_gone = len(old) > 2 * len(new)
-    for line in added:
+    is_shorter = len(new) < len(old)
+    in_prose = {line.strip() for line in prose_only(new).split("\n")}
+    for line in (line for line in new_lines if line not in old_set):
         ending = line[-_LONGEST_PLACEHOLDER:]
-        says_so = _SAYS_KEPT.search(ending) or _NAMES_THE_REST.search(ending)
-        if says_so and says_so[0] in old and not _REMARK.fullmatch(ending) and not most_is_gone:
-            continue  # the page's own words, in a line that was edited
-        is_aside = _TRAILS_OFF.search(ending) or _REMARK.fullmatch(ending) or (says_so and ending[-1] in ")]")
+        says_kept, names_the_rest = _SAYS_KEPT.search(ending), _NAMES_THE_REST.search(ending)
+        says_so = says_kept or names_the_rest
+        trails_off = _TRAILS_OFF.search(ending) and (says_so or (len(line) <= _SHORT_LINE and line in in_prose))
+        is_aside = trails_off or _REMARK.fullmatch(ending)
+        if most_is_gone and (says_so or is_aside):
+            return ending
         # An edited line takes away about as much as it adds. A placeholder takes away far more.
-        replaces_more = gone > 2 * len(line) and len(new) < len(old)
-        if (
-            (says_so and is_aside and gone > len(line))
-            or (replaces_more and (_TRAILS_OFF.search(ending) or (says_so and _NAMES_THE_REST.search(ending))))
-            or (most_is_gone and (says_so or is_aside))
-        ):
+        is_marked = trails_off or (says_so and (is_aside or ending[-1] in ")]")) or (says_kept and names_the_rest)
+        if is_marked and is_shorter and gone > 2 * len(line):
             return ending
     return None

@@ -97,3 +97,22 @@ def test_taking_a_side_drops_no_line_written_since_the_look(atlas, other, look, 
     assert "since you looked" in refusal("branch", "resolve", "idea", "page", take)
     ok("branch", "diff", "idea")
     ok("branch", "resolve", "idea", "page", take)
+
+
+def test_a_contributors_copy_is_merged_and_waits_for_review(db, command_server, monkeypatch):
+    command_server.reset()
+    monkeypatch.setenv("INNERNET_URL", command_server.url)
+    keys = {user: command_server.key(user) for user in ("owner", "ana")}
+
+    def run(user, *args, **options):
+        monkeypatch.setenv("INNERNET_API_KEY", keys[user])
+        monkeypatch.setenv("INNERNET_AUTHOR", user)
+        return ok(*args, **options)
+
+    run("owner", "create", "atlas")
+    run("owner", "save", "page", stdin=PAGE)
+    run("owner", "room", "add", "ana", "--role", "contributor")
+    mine = run("ana", "show", "page")
+    run("owner", "save", "page", stdin=PAGE.replace("14", "30"))
+    assert "waits for review" in run("ana", "save", "page", stdin=mine.replace("12", "15"))
+    assert run("ana", "show", "page") == PAGE.replace("14", "30").replace("12", "15")

@@ -13,7 +13,7 @@ def test_a_new_memory_starts_from_the_readme_and_the_commits(plain):
     linked = plain.json("init")
     assert (linked["slug"], linked["created"], linked["captured"]) == ("atlas", True, 2)
     assert page(plain, "overview") == "# Atlas\n\nMaps for *field* teams. More.\n\n```\n<p>\n```\n"
-    assert "- shapely: 2.0.2" in page(plain, "dependencies")
+    assert "Start" in page(plain, "recent-changes")
     assert plain.json("projects")["projects"][0]["tagline"] == "Maps for field teams."
     assert json.loads((plain.path / ".innernet/connection.json").read_text()) == {"slug": "atlas"}
     assert {".innernet/hooks/post-commit", ".innernet/hooks/post-merge", ".innernet/.gitignore"} < set(linked["files"])

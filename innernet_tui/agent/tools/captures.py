@@ -1,7 +1,7 @@
 """Captures, and folding them into the pages."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -26,6 +26,13 @@ from innernet_tui.text.tokens import clip
 
 _LISTED = 15
 _FEW = 5
+
+
+@dataclass(frozen=True, slots=True)
+class FoldReply(Folded):
+    """`branch` repeats `review`, under the name that every write uses for where it waits."""
+
+    branch: str | None = None
 
 
 def capture(
@@ -61,7 +68,7 @@ def fold(
     versions: Versions = NOTHING,
     message: Message = "",
     allow_removal: AllowRemoval = False,
-) -> Folded:
+) -> FoldReply:
     """Fold captures into trunk yourself: save the pages that you rewrote from them, as innernet_save_context would,
     and mark them folded, in one commit. Bodies state the present; what a capture supersedes becomes a dated line
     under `## history`. With no arguments, the built-in rules take what is pending."""
@@ -74,7 +81,7 @@ def fold(
         raise InvalidInput("Name the `captures` that these pages fold. For other edits, use innernet_save_context.")
     else:
         folded = call.memory.captures.fold(model=False)
-    return replace(folded, pages=folded.pages[:ROWS])
+    return FoldReply(**asdict(replace(folded, pages=folded.pages[:ROWS])), branch=folded.review)
 
 
 def _clipped(kept: Capture, room: int) -> Capture:
