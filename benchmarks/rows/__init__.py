@@ -36,6 +36,7 @@ ROWS: dict[str, Row] = {
     "watch": folders.watch,
     "git-history": folders.git_history,
     "hooks": repo.hooks,
+    "brief": repo.brief,
     "fold": repo.fold,
     "shapes": shapes.shapes,
     "screen-shapes": screen_shapes.screen_shapes,

@@ -103,4 +103,5 @@ def _send_queue() -> "QueueReport":
 
 
 def _queue_line(synced: "QueueReport") -> str:
-    return f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."
+    said = f"Sent {count(synced.sent, 'commit')}, {synced.added:,} new." if synced.sent else "Nothing waits."
+    return f"Sent {count(synced.tags, 'new tag')}. {said}" if synced.tags else said
