@@ -4,9 +4,9 @@ from rapidfuzz.distance import Indel
 
 from innernet_tui.model.regions import Origin, Span
 from innernet_tui.text.diff import hunks
-from innernet_tui.text.merge.languages import same_words
 from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange
 from innernet_tui.text.merge.regions import Side
+from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.tokens import is_link_tail, tokens
 from innernet_tui.text.merge.words import END
 

@@ -5,8 +5,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from innernet_tui.text.diff import Hunk
-from innernet_tui.text.merge.languages import STOPS, same_words
+from innernet_tui.text.merge.languages import STOPS
 from innernet_tui.text.merge.piece import Piece, WordRange
+from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.tokens import PAUSES
 from innernet_tui.text.merge.words import BLOCK, END, SENTENCE, Words
 

@@ -3,7 +3,7 @@
 import re
 
 from innernet_tui.text.markdown.line_shapes import marker
-from innernet_tui.text.merge.languages import same_words
+from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.tokens import said_in
 
 WRAPPING = "one side changed only the wrapping or spacing"

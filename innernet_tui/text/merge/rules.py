@@ -6,12 +6,12 @@ from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.markdown.line_shapes import is_blank
 from innernet_tui.text.merge.additions import both_added
 from innernet_tui.text.merge.containment import one_version
-from innernet_tui.text.merge.languages import same_words
 from innernet_tui.text.merge.meaning import garbles, relabels_a_new_link, reverses, says_something_new
 from innernet_tui.text.merge.parts import parts_of
 from innernet_tui.text.merge.piece import Piece, SettledPart
 from innernet_tui.text.merge.reasons import DIFFERENT_SENTENCES, NO_RIVAL_WORDING, reason_for
 from innernet_tui.text.merge.regions import conflict, proposed, uncontested
+from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.stamps import later_stamp
 
 _MOST_PAIRS = 200 * 200

@@ -41,10 +41,37 @@ def test_form_merges_with_words(base, form, words, result):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("teh", "the"),
+        ("wich", "which"),
+        ("occured", "occurred"),
+        ("seperate", "separate"),
+        ("colour", "color"),
+        ("cancelled", "canceled"),
+        ("tokenise", "tokenize"),
+        ("Kuberentes", "Kubernetes"),
+    ],
+)
+def test_a_slip_that_is_no_other_word_is_spelling(old, new):
+    sentence = "We say {} and then go on to the {} system."
+    versions = (sentence.format(*words) for words in ((old, "test"), (new, "test"), (old, "live")))
+    assert merged(*versions) == sentence.format(new, "live")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
         ("admins", "interns"),
         ("increase", "decrease"),
         ("hire", "fire"),
         ("now", "not"),
+        ("can", "cat"),
+        ("contact", "contract"),
+        ("trial", "trail"),
+        ("later", "latter"),
+        ("complement", "compliment"),
+        ("four", "for"),
+        ("mysql", "mssql"),
+        ("microscale", "macroscale"),
         ("can", "can't"),
         ("safe", "unsafe"),
         ("seat", "seats"),

@@ -11,8 +11,9 @@ from innernet_tui.text.markdown.headings import Heading, headings
 from innernet_tui.text.markdown.inline import ANGLED, DEFINITION
 from innernet_tui.text.merge.guards.structure import TABLE_HEAD
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
-from innernet_tui.text.merge.languages import NEGATION, same_words
+from innernet_tui.text.merge.languages import NEGATION
 from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
+from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.subjects import sentences
 from innernet_tui.text.merge.tokens import WORD, said_in
 

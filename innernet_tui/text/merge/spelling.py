@@ -1,0 +1,95 @@
+"""Whether two words are one word, spelt in two ways. Where that is unsure, they are two words."""
+
+import re
+import unicodedata
+from collections.abc import Container, Sequence
+from functools import cache
+
+from rapidfuzz.distance import OSA, Prefix
+
+_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d])[ -](?=[^\W\d])")
+# British and American forms. Each needs a few letters before it, so that "four" is not "for", nor "filled" "filed".
+_AMERICAN = {
+    r"(?<=\w{3})our": "or",
+    r"(?<=\w{3}[iy])s(?=e|ing|ation)": "z",
+    r"(?<=\w{3}en)c(?=e)": "s",
+    r"(?<=\w{3}e)ll(?=e[dr]|ing)": "l",
+}
+# Words this long that differ by a swapped or doubled letter are one word, even if no dictionary has either.
+_LONG_WORD = 8
+
+
+def same_words(a: Sequence[str], b: Sequence[str]) -> bool:
+    """Whether two rows of words differ in nothing but spelling."""
+    if len(a) == len(b):
+        return all(map(_same_word, a, b))
+    # "set up", "set-up" and "setup", but not "1 2" and "12"
+    one, other = (_BETWEEN_LETTERS.sub("", " ".join(words).casefold()) for words in (a, b))
+    return one == other
+
+
+def _same_word(a: str, b: str) -> bool:
+    """A slip is spelling only if it makes no other word: "adress" is "address", but "contact" is not "contract"."""
+    if a == b or {a.lower(), b.lower()} == {"a", "an"}:
+        return True
+    one, other = _letters(a), _letters(b)
+    if not (one.isalpha() and other.isalpha()):
+        return False
+    if one == other:
+        return len(one) > 2 or a[1:] == b[1:]  # but "MB" is not "Mb"
+    short, long = sorted((one, other), key=len)
+    if one[0] != other[0] or len(short) < 3 or not all(word.replace("-", "")[1:].islower() for word in (a, b)):
+        return False
+    if _american(one) == _american(other):
+        return True
+    if _swaps_or_doubles(short, long):
+        known = _english_words(one, other)
+        return known == 1 or (known == 0 and len(short) >= _LONG_WORD)
+    is_name = a[0].isupper() and len(short) < _LONG_WORD
+    return not is_name and _slips_inside(short, long) and _english_words(one, other) == 1
+
+
+def _swaps_or_doubles(short: str, long: str) -> bool:
+    """As in "teh" and "adress"."""
+    if len(short) > 3 and _undoubled(short) == _undoubled(long):
+        return True
+    return sorted(short) == sorted(long) and OSA.distance(short, long) == 1
+
+
+def _slips_inside(short: str, long: str) -> bool:
+    """One letter dropped or wrong, as in "databse" and "seperate".
+
+    The word's ends must stand, since no dictionary has every plural and prefix: "macroscale" is not "microscale".
+    """
+    at = Prefix.similarity(short, long)
+    if at >= len(long) - 1 or OSA.distance(short, long, score_cutoff=1) > 1:
+        return False
+    return len(short) >= 4 if len(short) < len(long) else len(short) >= 7 and at > 1
+
+
+def _english_words(*words: str) -> int:
+    return sum(word in _dictionary() for word in words)
+
+
+@cache
+def _dictionary() -> Container[str]:
+    # Imported late: it takes longer to load than most merges take, and few of them need it.
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language="en").word_frequency.dictionary
+
+
+def _american(word: str) -> str:
+    for british, american in _AMERICAN.items():
+        word = re.sub(british, american, word)
+    return word
+
+
+def _letters(word: str) -> str:
+    """Without case, hyphens between letters, apostrophes and Latin accents."""
+    plain = re.sub(r"(?<=\w)[-'](?=\w)", "", word.casefold())
+    return plain if plain.isascii() else re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", plain))
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1", r"\1", word)
