@@ -43,11 +43,11 @@ def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Con
 
     from innernet_tui.engine.context import by_meaning
 
-    vector, notice = by_meaning.sense_of(scope, intent, asked.words, is_behind=is_behind)
+    vector, notice = by_meaning.vector_of(scope, intent, asked.words, is_behind=is_behind)
     with indexed(scope) as tx:
         found = relevance.ranked(tx, "present", asked.words, wanted)
         if vector:
-            found = by_meaning.fused(tx, vector, found, len(asked.words), wanted)
+            found = by_meaning.fused(tx, vector, found, wanted)
         return _picture(tx, asked, found, budget, held, notice)
 
 

@@ -16,6 +16,8 @@ CANDIDATES = 30  # passages to weigh
 _PAGES_READ = 6
 _PASSAGES_OF_A_PAGE = 60
 _PASSAGE_WEIGHT = 0.15
+_NEIGHBOUR_WEIGHT = 0.2
+_AROUND_WEIGHT = 0.4  # of the passage and the page
 _FLOOR = 0.25  # of the best piece's score
 
 
@@ -34,7 +36,7 @@ class _Read(NamedTuple):
 
 
 def ranked(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDATES) -> list[PassageMatch]:
-    """Best first. A piece scores for its own words, and for those of the passage and the page around it."""
+    """Best first. A piece scores for its own words, and for those of its neighbours, its passage and its page."""
     likely = candidates(tx, part, words, wanted)
     if not likely.ids:
         return []
@@ -89,7 +91,11 @@ def _piece_scores(read: _Read, around: float) -> list[float]:
     _, title, body, counts = read
     pieces = body.split(b"\n")
     each = [ranking.counted(counts, piece) for piece in pieces] if len(pieces) > 1 else [counts]
-    return [
-        around + ranking.score(own, title, len(piece), ranking.USUAL_PIECE)
-        for piece, own in zip(pieces, each, strict=True)
+    own = [
+        ranking.score(found, title, len(piece), ranking.USUAL_PIECE) for piece, found in zip(pieces, each, strict=True)
     ]
+    scores = []
+    for number, score in enumerate(own):
+        neighbours = own[max(number - 1, 0) : number] + own[number + 1 : number + 2]
+        scores.append(score + _NEIGHBOUR_WEIGHT * max(neighbours, default=0) + _AROUND_WEIGHT * around)
+    return scores
