@@ -49,6 +49,7 @@ def _exact(text: str) -> frozenset[Word]:
 
 
 _FILLER = _exact(_FILLER_WORDS)
+_THE_WHOLE = _exact("project repo repository codebase")
 _PAST_FILLER = _FILLER | _exact(_PAST_WORDS)
 
 
@@ -58,6 +59,8 @@ def read_intent(text: str) -> Intent:
     about_past = bool(_PAST.search(lower) or (_LOOSELY_PAST.search(lower) and not _PRESENT.search(lower)))
     filler = _PAST_FILLER if about_past else _FILLER
     words = [word for word in query_words(f"{text} ", most=_LONGEST) if word not in filler]
+    if _THE_WHOLE.issuperset(words):  # "What is this project?" asks for an overview
+        words = []
     pairs = [word for word in words if is_unspaced(word.exact)]
     spaced = [word for word in words if not is_unspaced(word.exact)]
     parts = [word for word in query_words(" ".join([*camel_parts(text), ""])) if word not in filler]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from innernet_tui.model.pages import Kind
@@ -46,6 +47,7 @@ def passages(text: str, kind: Kind) -> list[Passage]:
     return [part for passage in found for part in _cut(text, passage)] or whole
 
 
+@lru_cache(maxsize=1024)
 def anchor_for(heading: str) -> str:
     return slugify(_MARKUP.sub("", heading[:400])[:_ANCHOR]) or "section"
 

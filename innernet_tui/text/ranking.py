@@ -5,7 +5,7 @@ term, so that `bytes.count` does the work of a loop over words.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import log
 from typing import NamedTuple
 
@@ -49,9 +49,15 @@ def findable(terms: bytes) -> str:
     """What the text index is given for a passage."""
     title, _, body = terms.partition(b"\n")
     in_title, counts = set(title.split()), Counter(body.split())
-    repeated = [_REPEATED + term for term, count in counts.items() if count >= _REPEATS]
-    in_both = [_IN_TITLE + term for term in in_title if term in counts]
-    return b" ".join((*counts, *in_title.difference(counts), *in_both, *repeated)).decode()
+    repeated = [term for term, count in counts.items() if count >= _REPEATS]
+    marked_terms = (_with_mark(_REPEATED, repeated), _with_mark(_IN_TITLE, counts.keys() & in_title))
+    return b" ".join(
+        (*counts, *(term for term in in_title if term not in counts), *filter(None, marked_terms))
+    ).decode()
+
+
+def _with_mark(mark: bytes, terms: Collection[bytes]) -> bytes:
+    return mark + (b" " + mark).join(terms) if terms else b""
 
 
 def marked(word: Word, mark: str) -> Word:

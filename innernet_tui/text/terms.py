@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from threading import get_ident
 from typing import NamedTuple
 
 import Stemmer
@@ -48,8 +49,8 @@ class _TermsOfChunks(dict[bytes, bytes]):
 
     def __missing__(self, chunk: bytes) -> bytes:
         text = chunk.decode(errors="replace")
-        words = WORD.findall(plain_form(text))
-        if not text.islower():
+        words = [text.lower()] if chunk.isalnum() else WORD.findall(plain_form(text))
+        if not (text.islower() or text[1:].islower() or text.isupper()):
             words += [part.lower() for part in camel_parts(text)]
         terms = "".join([f"{term} " for word in words for term in terms_of(word)]).encode()
         if len(self) > _MOST_REMEMBERED:
@@ -101,13 +102,20 @@ def terms_of(word: str) -> tuple[str, ...]:
     if is_unspaced(word):
         return tuple(word[start : start + 2] for start in range(len(word)))
     spelling = word[:_LONGEST_TERM]
-    # A stemmer must not be shared between threads, and one without its cache is cheap to make.
-    stem: str = Stemmer.Stemmer(_language_of(spelling), 0).stemWord(spelling)
+    stem: str = _stemmer(_language_of(spelling), get_ident()).stemWord(spelling)
     return (spelling,) if stem in (spelling, "") else (stem, spelling)
+
+
+@lru_cache(maxsize=64)
+def _stemmer(language: str, _thread: int) -> Stemmer.Stemmer:
+    """A stemmer must not be shared between threads."""
+    return Stemmer.Stemmer(language, 0)
 
 
 def _language_of(word: str) -> str:
     """The script is all there is to go by, so every word in Latin letters is taken for English."""
+    if word.isascii():
+        return "english"
     return next((language for first, last, language in _SCRIPTS if first <= word[0] <= last), "english")
 
 

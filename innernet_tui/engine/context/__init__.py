@@ -61,22 +61,33 @@ def _picture(
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
     repo, handoff, changes = frame.around(packer, int(room * share))
     commits = commit_ranking.ranked(tx, asked.words, asked.files)
-    matched = bool(found)
     if asked.about_past:
-        matched |= past.add(packer, asked.words, found, [match.reason for match in commits], int(room * _PAST_SHARE))
-    elif commits := [match for match in commits if _holds_now(match)]:
-        is_strong = commits[0].leads or commits[0].coverage >= _STRONG or not found
-        share = _COMMITS_SHARE if is_strong else _WEAK_COMMITS_SHARE
-        matched |= why.add(packer, [match.reason for match in commits], asked.words, int(room * share))
-    if matched:
+        told = [match.reason for match in commits]
+        matched = past.add(packer, asked.words, found, told, int(room * _PAST_SHARE)) or bool(found)
         packer.fill(found)
     else:
+        commits = [match for match in commits if _holds_now(match)]
+        matched = bool(found or commits)
+        _add_the_present(packer, asked, found, commits, room)
+    if not matched:
         overview.add(packer)
-    if commits and not asked.about_past:
-        _order(packer, asked, commits)
     focus, periphery, held = packer.finish()
     tokens = -(-(room - packer.room) // BYTES_PER_TOKEN)
     return Context(focus, periphery, repo, handoff, changes, held, matched, asked.about_past, tokens, notice)
+
+
+def _add_the_present(
+    packer: Packer, asked: Intent, found: Sequence[PassageMatch], commits: Sequence[CommitMatch], room: int
+) -> None:
+    """The pages leave the commits their share, and the commits may have whatever else the pages leave."""
+    if not commits:
+        packer.fill(found)
+        return
+    told = [match.reason for match in commits]
+    share = _COMMITS_SHARE if commits[0].leads or commits[0].coverage >= _STRONG else _WEAK_COMMITS_SHARE
+    packer.fill(found, keep=min(int(room * share), why.room_wanted(told)) + packer.for_pointers)
+    why.add(packer, told, asked.words, packer.room - packer.for_pointers)
+    _order(packer, asked, commits)
 
 
 def _holds_now(match: CommitMatch) -> bool:
@@ -96,5 +107,5 @@ def _order(packer: Packer, asked: Intent, commits: Sequence[CommitMatch]) -> Non
         terms = spaced_terms(packer.first_text(lambda excerpt: (excerpt.ref in refs) == of_a_commit))
         return sum(f" {word.exact} ".encode() in terms for word in asked.words)
 
-    if not commits[0].leads and words_in(of_a_commit=False) >= words_in(of_a_commit=True):
-        packer.put_first(lambda excerpt: excerpt.ref not in refs)
+    if commits[0].leads or words_in(of_a_commit=True) > words_in(of_a_commit=False):
+        packer.put_first(lambda excerpt: excerpt.ref in refs)

@@ -64,7 +64,7 @@ class Packer:
         self.is_protected = is_protected
         self.known = known
         self.room = room - _EMPTY
-        self._for_pointers = int(room * _PERIPHERY_SHARE)
+        self.for_pointers = int(room * _PERIPHERY_SHARE)
         self._focus: list[Excerpt] = []
         self._pointers: dict[str, None] = {}
         self._held: dict[str, None] = {}
@@ -99,7 +99,7 @@ class Packer:
         """Send the best pieces that fit, leaving `keep` bytes, and point to the other passages."""
         states = View(self.tx, self.tx.trunk).get_many({match.row.slot for match in matches})
         refs = [_ref(states[row.slot], row) for row, _ in matches]
-        keep = max(keep, self._for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
+        keep = max(keep, self.for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
         texts: dict[str, str] = {}
         quotes: dict[int, _Quote] = {}
         best_first = sorted(

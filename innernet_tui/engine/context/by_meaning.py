@@ -56,7 +56,9 @@ def fused(tx: Tx, vector: bytes, by_words: Sequence[PassageMatch], wanted: int) 
         word_scores = worded.get(row.id) or [0.0] * len(each)
         if each:
             scores = [
-                _WORDS_WEIGHT * for_words.get(score, 0) + for_meaning.get(cosine, 0) if score or cosine > least_cosine else 0
+                _WORDS_WEIGHT * for_words.get(score, 0) + for_meaning.get(cosine, 0)
+                if score or cosine > least_cosine
+                else 0
                 for score, cosine in zip(word_scores, each, strict=True)
             ]
         else:  # it still waits for its vectors, and is taken to be as near as its words suggest

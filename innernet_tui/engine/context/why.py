@@ -17,6 +17,11 @@ _SHARE_OF_THE_REST = 0.12
 _SHORTEST = 160
 
 
+def room_wanted(found: Sequence[Reason]) -> int:
+    """About what they would take whole."""
+    return sum(_SHORTEST + len(one.subject) + sum(map(len, one.sentences)) for one in found[:_MOST_COMMITS])
+
+
 def add(packer: Packer, found: Iterable[Reason], words: Sequence[Word], room: int) -> bool:
     """Spend `room` at most, and say whether there was anything to tell."""
     floor = max(packer.room - room, 0)

@@ -49,4 +49,4 @@ def trim_ledgers(scope: Scope, tx: Tx, chain: Chain, edits: Mapping[str, Edit]) 
         Edit(state.name, ledger.trim(contents.read(tx, state.version), "", lambda lines: lines))
         for state in View(tx, chain).get_many(long).values()
     ]
-    save.save(scope, tx, chain, save.checked(trimmed), "Leave older ledger lines to the log")
+    save.save(scope, tx, chain, save.checked(trimmed), "Leave older ledger lines to the log", "fold")

@@ -18,7 +18,7 @@ BLANK_PAGES = {
     IN_PROGRESS: "# In progress\n\nWork on git branches that are not merged. None of it is settled.\n",
     "facts": "# Facts\n",
     "dependencies": "",  # 0.2.0 began one. Its lines are still kept current, but none is added.
-    "releases": "# Releases\n\nThe latest version that was released, and the newest tags.\n",
+    "releases": "# Releases\n\nThe current version is that of the latest release. Git's tags say which that is.\n",
 }
 
 _BRANCH = "On branch "

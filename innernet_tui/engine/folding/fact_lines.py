@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from innernet_tui.engine.folding.code import outside_code
-from innernet_tui.engine.folding.dated_lists import appended
+from innernet_tui.engine.folding.dated_lists import TAGS, appended
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.lines import ended
+from innernet_tui.text.markdown.headings import headings
 from innernet_tui.text.names import name_key
 
 _DATE = re.compile(r" \(as of \d{4}-\d\d-\d\d\)$")
@@ -60,7 +61,8 @@ def with_line(text: str, topic: str, value: str, date: str) -> str:
     new = f"- {topic}: {value} (as of {date})\n"
     listed = [line for line in lines(text) if text.startswith("- ", line.start)]
     if not listed:
-        return appended(text, new)
+        tags = next((heading.start for heading in headings(text) if heading.title == TAGS.heading), None)
+        return appended(text, new) if tags is None else f"{text[:tags]}{new}\n{text[tags:]}"
     text = ended(text)
     at = next((line.start for line in listed if name_key(line.topic) > name_key(topic)), listed[-1].end)
     return text[:at] + new + text[at:]

@@ -46,7 +46,7 @@ _CHOICES = tuple(
     )
 )
 _RETIRES = re.compile(
-    r"(?i)deprecate[ds]? |(?:drop|remove|end)\w* (?:\S+ ){0,4}support\b|(?:drop|remove|delete)\w* (?:the )?deprecated "
+    r"(?i)deprecate[ds]? |(?:drop|remove|end)\w* (?:\S+ ){0,4}support\b"
     r"|stop supporting |no longer support"
 )
 _ABOUT_CODE = re.compile(r"(?i)#|\b(?:loops?|iterators?|occurrences|variables?|comments|callers)\b")

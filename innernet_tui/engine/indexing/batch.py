@@ -10,7 +10,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text import ranking
 
 # Work is counted in characters of text, and a row costs as much as some.
-_ROOM = 1_000_000
+_ROOM = 2_000_000
 _PASSAGE_ROW = 500
 _MOVED_ROW = 100
 _DOCUMENT_ROW = 100

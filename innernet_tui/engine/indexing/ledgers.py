@@ -20,11 +20,11 @@ def current(trunk: View, lineage: int) -> list[Dated]:
 def unread(trunk: View, lineage: int, length: int) -> int:
     """About how many characters `current` reads, for a page of this length.
 
-    0 if that is so many that it is better left to an ask that needs it.
+    0 if it is better left to an ask that needs it: there is only one version to read, or there are very many.
     """
     upto, each = ledger_lines.kept(trunk.tx, lineage)[0], max(length, _LEAST_CHARACTERS)
     characters = sum(each for _ in islice(trunk.revisions(lineage, 50, upto), _MOST_CHARACTERS // each + 1))
-    return characters if characters <= _MOST_CHARACTERS else 0
+    return characters if each < characters <= _MOST_CHARACTERS else 0
 
 
 def with_newer(trunk: View, lineage: int, upto: int, older: list[Dated]) -> list[Dated]:

@@ -99,7 +99,7 @@ def every(tx: Tx) -> list[tuple[PassageRow, bytes]]:
 
 
 def add(tx: Tx, passages: Iterable[tuple[PassageRow, bytes]]) -> None:
-    deflate = zstandard.ZstdCompressor().compress
+    deflate = zstandard.ZstdCompressor(level=1).compress
     tx.sql.many(
         f"INSERT INTO passages (project_id, {_COLUMNS}, terms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(tx.project, *placed, deflate(terms)) for placed, terms in passages],
