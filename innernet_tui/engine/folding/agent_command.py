@@ -4,6 +4,7 @@ It runs on the user's machine, wherever the memory is. Commit text is untrusted,
 folder, with no shell, and with its tools off if it is a client that we know.
 """
 
+import json
 import os
 import shlex
 import shutil
@@ -19,13 +20,8 @@ from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.captures import Folded
 
 _LOOKED_BACK = 24  # the rules fold each capture as it arrives, so the agent also gets the newest that they have folded
-_TOOLS_OFF = {
-    "claude": ("--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence"),
-    "codex": (
-        *("--sandbox", "read-only", "--skip-git-repo-check"),
-        *("-c", "features.shell_tool=false", "-c", 'web_search="disabled"'),
-    ),
-}
+_CLAUDE_TOOLS_OFF = ("--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
+_CODEX_FEATURES = "shell_tool view_image multi_agent goals apps plugins browser_use computer_use image_generation"
 
 
 def fold_with_command(
@@ -45,7 +41,7 @@ def fold_with_command(
             after, read = max(numbers), read + len(numbers)
             done = done.then(replace(folded, captures=read))
     except (Unavailable, InvalidInput) as error:
-        raise type(error)(f"{error}\nThe rules folded the captures. Fold again to ask it again.") from None
+        raise type(error)(f"{error} (The rules folded the captures. Fold again to ask again.)") from None
     return done
 
 
@@ -66,9 +62,21 @@ def _arguments(command: str, is_typed: bool) -> list[str]:
     if found is None:
         raise InvalidInput(f"There is no program {name!r} to run. Install it, or give its full path.")
     client = program.stem.lower()
-    if client == "codex" and not {"exec", "e"} & set(rest):
-        rest.insert(0, "exec")
-    return [found, *rest, *_TOOLS_OFF.get(client, ())]
+    if client == "codex":
+        return [found, *([] if {"exec", "e"} & set(rest) else ["exec"]), *rest, *_codex_tools_off(found)]
+    return [found, *rest, *(_CLAUDE_TOOLS_OFF if client == "claude" else ())]
+
+
+def _codex_tools_off(program: str) -> list[str]:
+    """Codex has no one switch for this, and each of the user's MCP servers must be turned off by name."""
+    try:
+        servers = [server["name"] for server in json.loads(_run([program, "mcp", "list", "--json"], "", 60))]
+    except (ValueError, LookupError, TypeError):
+        servers = []
+    settings = ['web_search="disabled"', *(f"features.{name}=false" for name in _CODEX_FEATURES.split())]
+    settings += [f"mcp_servers.{name}.enabled=false" for name in servers]
+    options = [word for setting in settings for word in ("-c", setting)]
+    return ["--sandbox", "read-only", "--skip-git-repo-check", "--ephemeral", *options]
 
 
 def _run(arguments: list[str], prompt: str, timeout: float) -> str:

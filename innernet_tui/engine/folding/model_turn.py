@@ -72,7 +72,7 @@ class ModelTurn:
                 given = model_fold.input_for(scope, numbers, _QUESTION_BYTES)
                 edits = endpoint.ask(self._settings, given) if given.pages else []
         except (Unavailable, InvalidInput) as error:
-            self._failure = type(error)(f"{error}\nThe rules folded the captures. `innernet-tui fold` asks it again.")
+            self._failure = type(error)(f"{error} (The rules folded the captures. Fold again to ask again.)")
             self._failures_in_a_row += 1
             with scope.writing() as tx:
                 self._take_turn(tx)

@@ -30,7 +30,7 @@ _UNDOES = re.compile(r"(?i)\b(?:revert|undo|roll(?:ed)? ?back|back out)")
 _NOISE = re.compile(r"(?i)(?:fixup|squash|amend)! ")
 _DECIDED = re.compile(
     r"(?i)(?:decision|decided|adr[ -]?\d*)\b"
-    r"|(?:[\w() -]{1,30}: )?(?:we(?:'ve| have)? )?(?:decided?|chose|agreed|settled? on)\b"
+    r"|(?:[\w() -]{1,30}: )?(?:we(?:'ve| have)? )?(?:decided|decide (?:to|on)|chose|agreed|settled? on)\b"
     r"|we(?:'ll| will| are going to|'re going with| now)\b"
 )
 _END = r"(?=$|[,;] (?:so|as|which|since|because)| \(| (?:for|in|to|as|when|because|since|so|on) )"
@@ -48,6 +48,11 @@ _CHOICES = tuple(
 _RETIRES = re.compile(
     r"(?i)deprecate[ds]? |(?:drop|remove|end)\w* (?:\S+ ){0,4}support\b"
     r"|stop supporting |no longer support"
+)
+_PROPER_NAME = re.compile(r"[A-Z][\w.+#-]{0,11}(?: [A-Z\d]\S*)?")
+_MANIFEST = re.compile(
+    r"(?i)(?:^|/)(?:requirements[^/]*|package\.json|(?:cargo|pyproject)\.toml|setup\.(?:py|cfg)|go\.mod|gemfile|pom\.xml"
+    r"|build\.gradle[^/]*|composer\.json)$"
 )
 _ABOUT_CODE = re.compile(r"(?i)#|\b(?:loops?|iterators?|occurrences|variables?|comments|callers)\b")
 _UPKEEP_SCOPE = re.compile(
@@ -117,7 +122,7 @@ def is_upkeep(capture: ParsedCapture) -> bool:
 
 def _filing(capture: ParsedCapture, item: DatedItem) -> Iterator[Proposed]:
     if section := _decision_section(capture, item.reason):
-        yield RemoveItems(DECISIONS, lambda old: plain(old.subject) == plain(capture.subject))
+        yield RemoveItems(DECISIONS, lambda old: same(plain(old.subject), plain(capture.subject)))
         was, now = _choice(capture.subject)
 
         def is_overturned(old: DatedItem) -> bool:
@@ -158,11 +163,21 @@ def _decision_section(capture: ParsedCapture, why: str) -> ListSection | None:
         return None  # a choice between two identifiers is the code's own business
     is_switch = re.match(r"(?i)switch\w* \w+ to |(?:switch|migrate)\w* .+ from .+ to ", action)
     is_explained = re.match(r"(?i)(?:use|choose|keep|prefer|store|require) ", action) and names_a_cause(action)
+    if is_explained or ((is_switch or _choice(capture.subject)[1]) and _is_the_projects_choice(capture, why)):
+        return dated_lists.CHOICES
+    return None
+
+
+def _is_the_projects_choice(capture: ParsedCapture, why: str) -> bool:
+    """Most commits that "use X instead of Y" choose between two ways to write a function, which nobody looks up.
+
+    One is kept if it is between named things, or changes a fact, or gives a reason and changes the dependencies.
+    """
     was, now = _choice(capture.subject)
-    # With no reason, it is worth keeping only as a switch of the project's own, or between two named things.
-    is_between_names = all(re.fullmatch(r"[A-Z][\w.+#-]*(?: [A-Z\d]\S*)?", name) for name in (was or now, now))
-    is_worth_keeping = why or is_between_names or any(statement.home for statement in statements(capture))
-    return dated_lists.CHOICES if is_explained or ((is_switch or now) and is_worth_keeping) else None
+    is_between_names = all(_PROPER_NAME.fullmatch(name) for name in (was or now, now))
+    changes_dependencies = not capture.files or any(_MANIFEST.search(file) for file in capture.files)
+    changes_a_fact = any(statement.home for statement in statements(capture))
+    return is_between_names or changes_a_fact or (bool(why) and changes_dependencies)
 
 
 @lru_cache(maxsize=256)
