@@ -4,6 +4,7 @@ from benchmarks.bench import Row
 from benchmarks.rows import (
     commands,
     context,
+    first_search,
     folders,
     links,
     reads,
@@ -28,6 +29,7 @@ ROWS: dict[str, Row] = {
     "history": reads.page_history,
     "search": reads.search,
     "context": context.beside_search,
+    "first-search": first_search.first_search,
     "links": links.links,
     "disk": reads.disk,
     "commands": commands.whole_commands,

@@ -115,7 +115,8 @@ class NewCommits:
         """
         git, known = self._git, self._seen.main
         newest = git.shas(bases, known, limit)
-        if len(newest) < limit:
+        # `init` wants the newest of any line: the reasons are in the steps, and merges alone would fill its limit.
+        if len(newest) < limit or limit > PULLED_AT_ONCE:
             return newest
         pulled = [sha for tip in self.main_tips for sha in git.ask("merge-base", head, tip).split()]
         line = git.shas([*bases, *pulled], known, limit, first_parents=True)
