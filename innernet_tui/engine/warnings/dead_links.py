@@ -21,9 +21,10 @@ from innernet_tui.text.markdown.links import WrittenLink
 
 
 def dead_links(sides: MergeSides) -> Iterator[PageWarning]:
-    for change in sides.changes:
-        yield from _on_a_changed_page(sides, change)
     shrunk = [change for change in sides.changes if _may_break_links(sides, change)]
+    for change in sides.changes:
+        if shrunk or change.is_conflict or _may_add_links(sides, change):
+            yield from _on_a_changed_page(sides, change)
     names = [state.name for change in shrunk for state in (change.trunk, change.branch) if state]
     for source, near in sides.merged.links_near(names) if names else ():
         suspects = {(style, target) for style, target, _ in near}
@@ -38,6 +39,13 @@ def _may_break_links(sides: MergeSides, change: PageSides) -> bool:
         return True
     gone = set(sides.trunk.text(change.trunk).split("\n")).difference(sides.branch.text(change.branch).split("\n"))
     return any(not line.endswith(".") or any(mark in line for mark in "#<^") for line in gone)
+
+
+def _may_add_links(sides: MergeSides, change: PageSides) -> bool:
+    if not change.base or not change.branch:
+        return True
+    added = set(sides.branch.text(change.branch).split("\n")).difference(sides.fork.text(change.base).split("\n"))
+    return any("]" in line or "=" in line for line in added)
 
 
 def _on_a_changed_page(sides: MergeSides, change: PageSides) -> Iterator[PageWarning]:

@@ -16,6 +16,10 @@ from innernet_tui.text.values.words import topic_words
 
 _SHORT = 4  # topic words
 _WAYS_TO_ASK = frozenset(topic_words("ask contact email mail mailto message ping reach touch slack channel help team"))
+_UNITS_OF_TIME = frozenset(topic_words("second minute hour day week month year time"))
+_NUMBERED_THINGS = frozenset(
+    topic_words("step part section chapter figure table phase option level example item point")
+)
 _PAST = re.compile(
     r"""\b(?:was|were|had|used\ to|formerly|former|previously|originally|began|no\ longer|until|instead\ of|rather\ than
     |old|legacy|deprecated|retired|dropped|removed|replaced|replaces|renamed|superseded|discontinued|grandfathered
@@ -84,7 +88,7 @@ def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: 
         case "name" if not is_new and old.value.key in other.page.prose.split():
             return False  # it is an ordinary word too
         case "number" | "version" if not old.value.unit and not other.value.unit:
-            return bool(old.sides[0]) and old.sides[0][-1] in other.sides[0][-2:] and not _is_about_another(old, other)
+            return _counts_the_same(old, other) and not _is_about_another(old, other)
         case "date" if new and new.value.key == old.value.key and not other.value.unit:
             return False  # only the year changed, and the other place names none
         case "date" | "weekday" if not is_new and _is_in_a_range(other):
@@ -102,21 +106,37 @@ def _is_in_a_range(stated: StatedValue) -> bool:
 
 
 def _shares_topic(old: StatedValue, other: StatedValue, *, is_new: bool) -> bool:
-    """One shared word is enough in a short sentence, or right beside both values. Long ones share a word by chance."""
-    unit = {old.value.unit}
-    shared = (old.near_words & other.near_words) - unit
-    if len(old.words - unit) <= _SHORT:
-        return bool(shared or (old.heading_words & other.near_words | old.words & other.heading_words) - unit)
-    if len(shared) == 1 and (is_new or (old.value.sort not in WORDS_AND_CODE and len(other.words) <= 2 * _SHORT)):
-        return len(other.words) <= _SHORT or bool(shared & old.next_words & other.next_words)
-    return len(shared) > 1
+    """Long sentences share a word by chance, so the longer the two are, the more they must share."""
+    ignored = {old.value.unit, *(_UNITS_OF_TIME if old.value.sort == "duration" else ())}
+    shared = (old.near_words & other.near_words) - ignored
+    under_headings = (old.heading_words & other.near_words | old.words & other.heading_words) - ignored
+    is_short, is_other_short = len(old.words - ignored) <= _SHORT, len(other.words - ignored) <= _SHORT
+    if is_short and (is_new or is_other_short):
+        return bool(shared or under_headings)
+    if is_new:
+        return len(shared) > 1 or bool(shared and (is_other_short or shared & old.next_words & other.next_words))
+    if is_short:
+        # Every week has a Friday, so the word beside one says little.
+        return len(shared) > 1 or (old.value.sort != "weekday" and bool(shared & other.next_words))
+    if old.value.sort in WORDS_AND_CODE:
+        return len(shared) > 1
+    return len(shared) > (0 if len(other.words) <= 2 else 1 if len(other.words) <= 2 * _SHORT else 2)
+
+
+def _counts_the_same(old: StatedValue, other: StatedValue) -> bool:
+    """A number with no unit goes by the word before it, as in `port 8080`. A small one needs more."""
+    label = old.sides[0][-1] if old.sides[0] else ""
+    if label not in other.sides[0][-2:] or label in _NUMBERED_THINGS:
+        return False
+    return len(old.written) > 2 or len(old.words & other.words) > 1 or old.words == other.words
 
 
 def _is_short_name(change: Replacement, other: StatedValue) -> bool:
     """`Discovery` for `Discovery Squad`."""
     first = other.value.key + " "
     is_kept = change.new is not None and change.new.value.key.startswith(first)
-    return other.value.sort == "name" and change.old.value.key.startswith(first) and not is_kept
+    is_start = change.old.value.key.startswith(first) and change.old.value.key.count(" ") == 1
+    return other.value.sort == "name" and is_start and not is_kept and not other.written.isupper()
 
 
 def _parts(code: StatedValue) -> list[str]:

@@ -90,6 +90,8 @@ _VALUE = re.compile(
     )""",
     re.VERBOSE,
 )
+_DIGIT = re.compile(r"\d")
+_NO_MARKS = str.maketrans(dict.fromkeys("-*_([\"'|>", " "))
 _IN_CODE = re.compile(rf"(?<![\w/.@#-]){_IDENTIFIER}", re.VERBOSE)
 
 
@@ -108,6 +110,16 @@ class Value(NamedTuple):
         return self.key.split() if self.sort == "name" else [self.key]
 
 
+def may_hold(line: str, term: str) -> bool:
+    """A quick test. An amount or date has many spellings, but each has a digit or a number's word."""
+    lowered = line.lower()
+    if _DIGIT.search(term) and (
+        _DIGIT.search(line) or not _NUMBER_WORDS.keys().isdisjoint(lowered.translate(_NO_MARKS).split())
+    ):
+        return True
+    return term.lower() in lowered
+
+
 def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Value]:
     taken = 0
     for found in _VALUE.finditer(text, start, len(text) if end is None else end):
@@ -115,7 +127,7 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Val
             continue
         if found["span"]:
             yield from values_in_code(text, *found.span("span"))
-        elif value := _amount(found) if found["number"] else _other(found):
+        elif value := _name(found) if found["name"] else _amount(found) if found["number"] else _other(found):
             taken = value.end
             yield value
 
@@ -159,7 +171,7 @@ def _amount(found: re.Match[str]) -> Value | None:
     return Value("number", key, stem(word), start, end) if has_unit else Value("number", key, "", *found.span())
 
 
-def _other(found: re.Match[str]) -> Value | None:
+def _other(found: re.Match[str]) -> Value:
     group = found.lastgroup or ""
     written, (start, end) = found[group], found.span(group)
     if group in ("url", "identifier"):
@@ -174,9 +186,11 @@ def _other(found: re.Match[str]) -> Value | None:
     if group == "time":
         hour, *minute = re.findall(r"\d+", written)
         return Value("time", f"{int(hour) % 12}:{minute[0] if minute else '00'}", "", start, end)
-    if group == "version":
-        return Value("version", written.removeprefix("v"), "", start, end)
-    words = written.split(" ")
+    return Value("version", written.removeprefix("v"), "", start, end)
+
+
+def _name(found: re.Match[str]) -> Value | None:
+    (start, end), words = found.span(), found[0].split(" ")
     while words and words[0].lower() in COMMON_WORDS:
         start += len(words.pop(0)) + 1
     return Value("name", " ".join(words).lower(), "", start, end) if end - start > 1 else None

@@ -1,7 +1,6 @@
 """The values that an edit replaced, and by what."""
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +9,8 @@ from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, St
 
 _MOST_VALUES = 400  # an edit that takes more away from one page is a new table, not a changed fact
 _LEAD = re.compile(r"\s*(?:[-*+]|\|)[\s*_`]*")
+# The first word of a sentence, where `_could_be_a_fact` would not take it for a name.
+_PLAIN_START = re.compile(r"(?m)(?:^[-*] |(?<=[a-z]{3}\. ))(?!\w+days?\b)[A-Z][a-z]++(?= [a-z]++(?<!s) )")
 _STAMP = re.compile(r"updated|reviewed|modified|revised|edited|as of|copyright|©|^\W*date\W*$", re.IGNORECASE)
 WORDS_AND_CODE = ("name", "code")
 
@@ -41,7 +42,8 @@ class PageEdit:
     @cached_property
     def removed_terms(self) -> set[str]:
         """A quick look, which reads no structure: all that might have been replaced."""
-        return {term for value in _glance(self.before, self.removed_lines) for term in value.terms}
+        text = "\n".join(self.before.lines[number][:LONGEST_LINE] for number in self.removed_lines)
+        return {term for value in values_in(_PLAIN_START.sub(" ", text)) for term in value.terms}
 
     @cached_property
     def added_terms(self) -> set[str]:
@@ -55,7 +57,7 @@ class PageEdit:
 
     @cached_property
     def _added_at_a_glance(self) -> list[Value]:
-        return _glance(self.after, self.added_lines)
+        return list(values_in("\n".join(self.after.lines[number][:LONGEST_LINE] for number in self.added_lines)))
 
     def replacements(self, wanted: set[str] | None = None) -> list[Replacement]:
         """Those whose old value has one of the `wanted` terms."""
@@ -103,10 +105,6 @@ class PageEdit:
 def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
     others = set(other.lines)
     return [number for number, line in enumerate(page.lines) if line not in others]
-
-
-def _glance(page: PageStatements, numbers: Iterable[int]) -> list[Value]:
-    return list(values_in("\n".join(page.lines[number][:LONGEST_LINE] for number in numbers)))
 
 
 def _is_equal(one: StatedValue, other: StatedValue) -> bool:
@@ -179,7 +177,9 @@ def _retires(old: StatedValue, new: StatedValue) -> bool:
 def _has_moved(old: str, new: str) -> bool:
     """The same page at another address, which keeps its last part. Any other address may just be a better one."""
     before, after = (re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").split("/")[2:] for url in (old, new))
-    return "?" not in old and before != after and len(before) > 1 and before[-1:] == after[-1:]
+    # A plain word such as `issues` ends too many addresses to tell.
+    names = [[part for part in parts[1:] if not part.isalpha()][-1:] for parts in (before, after)]
+    return "?" not in old and before != after and before[-1:] == after[-1:] and names[0] == names[1] != []
 
 
 def _without_shared_start(old: StatedValue, new: StatedValue | None) -> Replacement:

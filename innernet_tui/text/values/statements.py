@@ -7,14 +7,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from posixpath import basename
 
 from innernet_tui.model.pages import Ref
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.blocks import blanked, verbatim_blocks
 from innernet_tui.text.markdown.headings import Heading, headings
-from innernet_tui.text.values.patterns import Value, values_in, values_in_code
+from innernet_tui.text.values.patterns import Value, may_hold, values_in, values_in_code
 from innernet_tui.text.values.words import topic_words
 
 _UNSEEN = re.compile(
@@ -102,6 +102,7 @@ class PageStatements:
     def __init__(self, ref: Ref, text: str) -> None:
         self.ref = ref
         self.text = text
+        self._by_term: dict[str, list[StatedValue]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -124,10 +125,19 @@ class PageStatements:
         ]
 
     def with_term(self, term: str) -> list[StatedValue]:
-        return self._by_term.get(term, [])
+        if term not in self._by_term:
+            numbers = (number for number, line in enumerate(self.lines) if may_hold(line, term))
+            self._by_term[term] = [stated for stated in self.on_lines(numbers) if term in stated.value.terms]
+        return self._by_term[term]
 
     def terms(self) -> set[str]:
-        return {term for number in range(len(self.lines)) for value in self._values(number) for term in value.terms}
+        """Those of every line, found in one pass over the prose where no line is too long for that."""
+        prose, code_lines = self._parts
+        if max(map(len, self.lines)) > LONGEST_LINE:
+            values = chain.from_iterable(map(self._values, range(len(self.lines))))
+        else:
+            values = chain(values_in(prose), *map(self._values, code_lines))
+        return {term for value in values for term in value.terms}
 
     def heading_above(self, line: int) -> Heading | None:
         index = bisect_right(self._headings, line, key=lambda heading: heading.line)
@@ -141,14 +151,6 @@ class PageStatements:
         if number in code_lines:
             return values_in_code(self.text, start + len(line) - len(line.lstrip(" \t$")), start + len(line.rstrip()))
         return values_in(prose, start, start + len(line))
-
-    @cached_property
-    def _by_term(self) -> dict[str, list[StatedValue]]:
-        found: dict[str, list[StatedValue]] = {}
-        for stated in self.on_lines(range(len(self.lines))):
-            for term in set(stated.value.terms):
-                found.setdefault(term, []).append(stated)
-        return found
 
     @cached_property
     def _headings(self) -> list[Heading]:
