@@ -34,6 +34,7 @@ VALUES = {
     "resolutions": [{"name": "plan", "take": "trunk"}],
     "captures": [{"content": "Deployed"}],
     "numbers": [1],
+    "opened": [],
     "pages": ["plan"],
     "sender": {"folder": "0123456789abcdef", "title": "notes", "purpose": "import"},
     "files": [{"path": "sent.md", "name": "sent", "content": "Sent."}],
