@@ -2,6 +2,7 @@
 
 Each text is first written to a hidden part beside its file. The record then lists the parts, and only then do they
 take their files' places. So after a kill, a part that is still there says that its file is the old one.
+A file that goes is first renamed to a part, so there a part says that it has gone.
 """
 
 import os
@@ -40,23 +41,36 @@ def receive(work: WorkingFolder, view: FolderView, plan: Incoming, progress: Pro
             kept.files[path] = kept.files[path]._replace(base=_base_of(page.name, page.version, page.page, view))
 
     prepared = list(_prepare(work, view, plan.deliveries, done, progress))
-    if prepared:
-        kept.mark, kept.agreed_at = view.mark, ""
-        kept.arriving = {one.delivery.path: one.arrival for one in prepared}
-        work.save()
-    unused = [one for one in prepared if not _put_in_place(work, one, done)]
     targets = {delivery.path for delivery in plan.deliveries}
-    moved = [one.old_path for one in done.deliveries if one.old_path and one.old_path not in targets]
-    for path in moved:
-        _remove(work, path, done)
-    done.removals = [path for path in plan.removals if _remove(work, path, done)]
+    moved = [one.old_path for one in plan.deliveries if one.old_path and one.old_path not in targets]
+    arriving = {one.delivery.path: one.arrival for one in prepared}
+    leaving = {path: _part_beside(work, path) for path in (*moved, *plan.removals)}
+    if arriving or leaving:
+        kept.mark, kept.agreed_at, kept.arriving, kept.leaving = view.mark, "", arriving, leaving
+        work.save()
+    unused = [one.arrival.part for one in prepared if not _put_in_place(work, one, done)]
+    delivered = {one.old_path for one in done.deliveries}
+    gone = [path for path in moved if path in delivered and _take_away(work, path, leaving[path], done)]
+    done.removals = [path for path in plan.removals if _take_away(work, path, leaving[path], done)]
 
-    kept.arriving, kept.mark = {}, view.mark
+    kept.mark, kept.arriving, kept.leaving = view.mark, {}, {}
     kept.agreed_at = "" if done.left or done.blocked or view.is_held else view.commit
     work.save()
-    for one in unused:
-        (work.folder / one.arrival.part).unlink(missing_ok=True)
+    _delete(work, [*unused, *(leaving[path] for path in (*gone, *done.removals))])
     return done
+
+
+def _part_beside(work: WorkingFolder, path: str) -> str:
+    return f"{path[: path.rfind('/') + 1]}.innernet-{work.record.id}-{os.urandom(4).hex()}.part"
+
+
+def _delete(work: WorkingFolder, parts: Sequence[str]) -> None:
+    """As git does, this takes away the folders that it empties."""
+    for part in parts:
+        with suppress(OSError):
+            (work.folder / part).unlink()
+            for parent in Path(part).parents[:-1]:
+                (work.folder / parent).rmdir()
 
 
 def _base_of(name: str, version: str, lineage: int, view: FolderView) -> Base:
@@ -66,9 +80,7 @@ def _base_of(name: str, version: str, lineage: int, view: FolderView) -> Base:
 def _clear_leftovers(work: WorkingFolder) -> None:
     if parts := [part for part in work.listing.leftovers if f".innernet-{work.record.id}-" in part]:
         work.save()  # first, as the record on disk may still tell by them which files are old
-        for part in parts:
-            with suppress(OSError):
-                (work.folder / part).unlink()
+        _delete(work, parts)
 
 
 def _prepare(
@@ -81,8 +93,7 @@ def _prepare(
         some = deliveries[start : start + _PAGES_A_CALL]
         pages = work.memory.pages.read_many([Ref(one.page.name, one.page.kind) for one in some], at=at)
         for delivery, page in zip(some, pages, strict=True):
-            parent = delivery.path[: delivery.path.rfind("/") + 1]
-            part = f"{parent}.innernet-{work.record.id}-{os.urandom(4).hex()}.part"
+            part = _part_beside(work, delivery.path)
             # A rename is news until the file has followed it, and one that is passed over stays where it is.
             stays = delivery.old_path == delivery.path and work.listing.covers(delivery.path)
             name = work.record.files[delivery.path].base.name if stays else page.name
@@ -156,19 +167,16 @@ def _is_as_recorded(work: WorkingFolder, path: str) -> bool:
         return False
 
 
-def _remove(work: WorkingFolder, path: str, done: Incoming) -> bool:
+def _take_away(work: WorkingFolder, path: str, part: str, done: Incoming) -> bool:
     if path not in work.record.files:
         return False
     if not _is_as_recorded(work, path):
         done.left.append(path)
         return False
     try:
-        (work.folder / path).unlink()
+        (work.folder / path).rename(work.folder / part)
     except OSError as error:
         done.blocked.append(Skipped(path, f"Cannot remove {path}: {error.strerror}."))
         return False
     del work.record.files[path]
-    with suppress(OSError):  # as git does, take away the folders that this has emptied
-        for parent in Path(path).parents[:-1]:
-            (work.folder / parent).rmdir()
     return True

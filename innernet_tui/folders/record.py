@@ -53,6 +53,7 @@ class FolderRecord:
     waiting: set[str] = field(default_factory=set)
     files: dict[str, FileRecord] = field(default_factory=dict)
     arriving: dict[str, Arrival] = field(default_factory=dict)
+    leaving: dict[str, str] = field(default_factory=dict)  # by path, the part that a file is renamed to as it goes
 
 
 def state_folder() -> Path:

@@ -56,13 +56,16 @@ class WorkingFolder:
             yield
 
     def load(self) -> None:
-        """If a run was killed while it wrote files, find out which of them it had replaced."""
+        """If a run was killed while it wrote files, find out which of them it had replaced or removed."""
         self.record, self._stored = record.load(self._record_path)
         for path, arrival in self.record.arriving.items():
             was = self.record.files.get(path)
             if not (self.folder / arrival.part).exists() and self.version_now(path) not in (None, was and was.version):
                 self.record.files[path] = FileRecord(arrival.base, arrival.base.version)
-        self.record.arriving = {}
+        for path, part in self.record.leaving.items():
+            if (self.folder / part).exists():
+                self.record.files.pop(path, None)
+        self.record.arriving, self.record.leaving = {}, {}
 
     def save(self) -> None:
         if self._is_kept:
@@ -200,7 +203,7 @@ class WorkingFolder:
         return SentFile(path, *page_at(path), None, entry and entry.base, old_path, waits)
 
     def _drop_moved_away(self) -> None:
-        """A run that was killed while a file followed its page has left both paths on record. That is no removal."""
+        """A run that was killed while a file followed its page has left both files. To delete one is no removal."""
         files = self.record.files
         if missing := [path for path in self.missing() if path in files and path not in self.record.waiting]:
             present = {entry.base.page for path, entry in files.items() if path in self.listing.files} - {0}

@@ -256,3 +256,11 @@ def test_two_files_that_clash_with_one_page_wait_in_turn(folder, memory, sync):
     rewrite(memory, "plans", "$12", "$15")
     assert [file.path for file in sync().refused] == ["pricing.md"]
     assert texts(memory, branch)["plans"] == "A page of my own.\n"
+
+
+def test_both_sides_make_the_same_move(folder, memory, sync):
+    rewrite(memory, "pricing", "$12", "$15")
+    memory.pages.rename("pricing", "plans")
+    (folder / "pricing.md").rename(folder / "plans.md")
+    assert not sync().conflicts
+    assert (folder / "plans.md").read_text() == texts(memory)["plans"] == PRICING.replace("$12", "$15")

@@ -56,7 +56,7 @@ def version_of(text: str) -> str:
 
 def decide(view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFile]) -> list[Decision]:
     bases = Bases(view, sender, waiting, files)
-    files = with_moves(view.tx, files, lambda file: slot_of(file.name, file.kind) not in bases.pages)
+    files = with_moves(view.tx, files, bases.pages)
     judge = Judge(view, sender, waiting, bases)
     decisions = one_for_each_page([judge.decide(file, bases.origin(file)) for file in files])
     if any(decision.why == WENT_BACK for decision in decisions):

@@ -1,24 +1,36 @@
 """Seeing a move in a file that is gone and a new one that reads much the same."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import digest
+from innernet_tui.engine.store.records import State, digest, slot_of
 from innernet_tui.model.folders import SentFile
 
 _LEAST_SHARED = 0.5
 _MOST_PAIRS = 10_000  # past this, only files that were moved without an edit are paired
 
 
-def with_moves(tx: Tx, files: Sequence[SentFile], is_free: Callable[[SentFile], bool]) -> list[SentFile]:
-    """Each pair becomes one file, with the base of the one that is gone. `is_free` if no page has a file's name."""
+def with_moves(tx: Tx, files: Sequence[SentFile], pages: Mapping[str, State]) -> list[SentFile]:
+    """Each pair becomes one file, with the base of the one that is gone. `pages` are by slot.
+
+    A file that has a page's name is paired only if that page was moved the same way in the memory.
+    """
     gone = {file.path: file for file in files if file.content is None and file.base}
-    new = {file.path: file for file in files if gone and file.content is not None and not file.base and is_free(file)}
+    new = {file.path: file for file in files if gone and file.content is not None and not file.base}
+    gone_pages = {file.base.page: path for path, file in gone.items() if file.base}
+    moved_alike = []
+    for path, file in list(new.items()):
+        page = pages.get(slot_of(file.name, file.kind))
+        if page and page.lineage in gone_pages:
+            moved_alike.append((gone_pages[page.lineage], path))
+        elif page:
+            del new[path]
     moved: dict[str, SentFile] = {}
-    for old_path, path in _likeliest_pairs(tx, gone, new):
+    for old_path, path in chain(moved_alike, _likeliest_pairs(tx, gone, new)):
         if old_path in gone and path in new and gone[old_path].kind == new[path].kind:
             old = gone.pop(old_path)
             moved[path] = replace(new.pop(path), base=old.base, old_path=old_path, waits=old.waits)
