@@ -24,7 +24,7 @@ def beside_search(bench: Bench) -> Iterator[Result]:
     }
     for what, ask in asks.items():
         ours, theirs = _medians(bench, memory, [ask(run) for run in range(bench.runs * _TIMES_THE_RUNS + 1)])
-        yield Result(f"context for {what}, in process", "our search for the same words", ours, theirs, 3)
+        yield Result(f"context for {what}, in process", "our search for the same words", ours, theirs)
 
 
 def _medians(bench: Bench, memory: Memory, asks: list[str]) -> list[float]:

@@ -1,5 +1,6 @@
 """Search: the present first, then ledger lines, then handoffs and commits, newest first."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
@@ -134,10 +135,11 @@ def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterat
 
 def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for commit in commits.with_serials(tx, [id - passages.id_range(tx).start for id in ids]):
-        ((_serial, message, attached, _details),) = passages.messages(tx, commit.serial, commit.serial)
+        ((_serial, message, attached, details),) = passages.messages(tx, commit.serial, commit.serial)
         text, marks, line = snippet(contents.read(tx, attached) if attached else message, words)
         subject, branch = message.partition("\n")[0][:200], None if commit.branch == TRUNK else commit.branch
-        yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch)
+        capture = json.loads(details)["number"] if details else None
+        yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch, capture=capture)
 
 
 _DESCRIBE: dict[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iterator[Hit]]] = {

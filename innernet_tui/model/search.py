@@ -12,7 +12,8 @@ class Hit:
 
     `title` is the section's heading, the commit's subject or the handoff's scope. `line` counts from 0 and is
     where the match is in the page. `marks` are the matched `(start, end)` character ranges of `snippet`.
-    `past` marks a ledger line, and `branch` a commit that was not made on trunk.
+    `past` marks a ledger line, and `branch` a commit that was not made on trunk. `capture` is the number of a
+    commit that is a capture.
     """
 
     kind: HitKind
@@ -23,6 +24,7 @@ class Hit:
     marks: tuple[tuple[int, int], ...]
     past: bool = False
     branch: str | None = None
+    capture: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ _SMALLEST_PIECE = 200
 _MOST_POINTERS = 40
 
 
-class _Quote:
+class _PassageBeingSent:
     """A passage, and the pieces of it that are being sent."""
 
     def __init__(self, ref: str, row: PassageRow, text: str) -> None:
@@ -101,7 +101,7 @@ class Packer:
         refs = [_ref(states[row.slot], row) for row, _ in matches]
         keep = max(keep, self.for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
         texts: dict[str, str] = {}
-        quotes: dict[int, _Quote] = {}
+        quotes: dict[int, _PassageBeingSent] = {}
         best_first = sorted(
             (-score, number, piece)
             for number, match in enumerate(matches)
@@ -120,7 +120,9 @@ class Packer:
                 continue  # without reading its page
             if version not in texts:
                 texts[version] = contents.read(self.tx, version)
-            quote = quotes.get(number) or quotes.setdefault(number, _Quote(refs[number], row, texts[version]))
+            quote = quotes.get(number) or quotes.setdefault(
+                number, _PassageBeingSent(refs[number], row, texts[version])
+            )
             if piece < len(quote.pieces) and (amount := quote.cost_of(piece)) <= self.room - keep:
                 self.room -= amount
                 quote.sent |= 1 << piece

@@ -26,7 +26,7 @@ def _matrix(packed: bytes) -> NDArray[np.float32]:
 
 
 @lru_cache(maxsize=4)
-def _place_for(head: str, progress: vectors.IndexProgress | None) -> list[_Table]:
+def _place_for(head: str, progress: vectors.VectorProgress | None) -> list[_Table]:
     """The tables used last, each under what changes whenever it does."""
     return []
 

@@ -10,17 +10,17 @@ from innernet_tui.engine.store.projects import Tx
 DIMENSIONS = 384  # and as many bytes
 
 
-class IndexProgress(NamedTuple):
+class VectorProgress(NamedTuple):
     """`trunk` is the last commit at which no passage was waiting. `stamp` changes whenever vectors are added."""
 
     trunk: int
     stamp: int
 
 
-def progress(tx: Tx) -> IndexProgress | None:
+def progress(tx: Tx) -> VectorProgress | None:
     """None unless the project matches by meaning."""
     row = tx.sql.one("SELECT trunk, stamp FROM vector_progress WHERE project_id = ?", (tx.project,))
-    return IndexProgress(*row) if row else None
+    return VectorProgress(*row) if row else None
 
 
 def turn_on(tx: Tx) -> None:

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
+from innernet_tui.model.captures import Capture
 from innernet_tui.model.changes import PatchList
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
@@ -56,7 +57,7 @@ def _commit_with_patches(memory: Memory, commit: str) -> tuple[Commit, PatchList
     return memory.history.commit(commit), memory.history.patches(commit, limit=SHOWN)
 
 
-class MarkedPage(PageDocument):
+class PageWithMatches(PageDocument):
     """A page with the matched words picked out wherever they stand."""
 
     def __init__(self, text: str, kind: Kind, words: Sequence[str]) -> None:
@@ -69,10 +70,10 @@ class MarkedPage(PageDocument):
         return line._replace(marks=[(*match.span(), "match") for match in self._words.finditer(line.text)])
 
 
-def _document(words: Sequence[str], found: Page | Handoff | tuple[Commit, PatchList]) -> Document:
+def _document(words: Sequence[str], found: Page | Handoff | Capture | tuple[Commit, PatchList]) -> Document:
     if isinstance(found, tuple):
         return Stack([*commit_parts(found[0]), *patch_parts(found[1].patches, found[1].total)])
-    return MarkedPage(found.content, found.kind if isinstance(found, Page) else "dimension", words)
+    return PageWithMatches(found.content, found.kind if isinstance(found, Page) else "dimension", words)
 
 
 class HitList(QueryList[Hit]):
@@ -128,6 +129,8 @@ class HitList(QueryList[Hit]):
         memory = self.memory
         marked = tuple(item.snippet[start:end] for start, end in item.marks)
         shown = Preview((item.kind, item.name), _name(item), partial(_document, marked), version=(self.moves, marked))
+        if item.capture:  # its commit has only the first line
+            return shown._replace(fetch=partial(memory.captures.get, item.capture), line=item.line)
         if item.kind == "commit":
             return shown._replace(fetch=partial(_commit_with_patches, memory, item.name))
         if item.kind == "handoff":
