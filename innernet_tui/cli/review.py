@@ -12,9 +12,9 @@ from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.links import warning_lines
 from innernet_tui.cli.options import branch_argument, node_option, page_argument, with_session
 from innernet_tui.cli.output import Line, Status
+from innernet_tui.cli.page_writes import answer_saved
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.taking_sides import remember_conflicts, version_to_take
-from innernet_tui.cli.writing import answer_saved
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take

@@ -82,11 +82,11 @@ def sync(
 
 
 def _is_in_a_clone() -> bool:
+    from innernet_tui.connect.clone_record import clone_record_of
     from innernet_tui.connect.link import find_root
-    from innernet_tui.connect.pin import pin_of
 
     root = find_root()
-    return root is not None and pin_of(root) is not None
+    return root is not None and clone_record_of(root) is not None
 
 
 def _send_queue() -> "QueueReport":

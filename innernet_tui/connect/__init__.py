@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from innernet_tui.connect.link import Link as Link
+from innernet_tui.connect.clone_record import clone_record_of
+from innernet_tui.connect.link import RepoLink as RepoLink
 from innernet_tui.connect.link import find_link as find_link
 from innernet_tui.connect.link import find_root
-from innernet_tui.connect.pin import pin_of
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor, Trigger
 
@@ -29,14 +29,14 @@ class Target(NamedTuple):
     remote: str | None = None
     project: str | None = None
     folder: Path | None = None
-    link: Link | None = None
+    link: RepoLink | None = None
 
 
 class Server(NamedTuple):
     """`hinted_by` is set if only the repo names it. Anyone can have written that, so it earns no key by itself."""
 
     url: str
-    hinted_by: Link | None = None
+    hinted_by: RepoLink | None = None
 
 
 def default_store() -> Path:
@@ -49,8 +49,8 @@ def local_store(db: str | None, folder: Path | None = None) -> str:
     """The one that was named, else the one that `init` linked this clone to, else the default."""
     if named := db or os.environ.get("INNERNET_DB"):
         return named
-    pin = pin_of(root) if (root := find_root(folder)) else None
-    return pin.db if pin and pin.db else str(default_store())
+    record = clone_record_of(root) if (root := find_root(folder)) else None
+    return record.db if record and record.db else str(default_store())
 
 
 def author() -> str:
@@ -115,12 +115,12 @@ def finish_folds(backend: Backend) -> None:
         wait_for_folds()
 
 
-def link_of(folder: Path | None) -> Link | None:
+def link_of(folder: Path | None) -> RepoLink | None:
     """The repo's link. On a branch from before `init`, the clone still knows its memory."""
     if link := find_link(folder):
         return link
     root = find_root(folder)
-    return Link(pin.slug, pin.server, root) if root and (pin := pin_of(root)) else None
+    return RepoLink(record.slug, record.server, root) if root and (record := clone_record_of(root)) else None
 
 
 def named_project(target: Target) -> str | None:
@@ -150,5 +150,5 @@ def _given_project(target: Target) -> str | None:
     return target.project or os.environ.get("INNERNET_PROJECT") or None
 
 
-def _link(target: Target) -> Link | None:
+def _link(target: Target) -> RepoLink | None:
     return target.link or link_of(target.folder)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import platformdirs
 
-from innernet_tui.connect.link import Link
+from innernet_tui.connect.link import RepoLink
 from innernet_tui.errors import InvalidInput, Unauthorized
 from innernet_tui.remote.address import server_url
 
 
-def key_for(url: str, hinted_by: Link | None) -> str:
+def key_for(url: str, hinted_by: RepoLink | None) -> str:
     """A key goes only to the server that it was saved for, or to one that the user named."""
     if hinted_by is None:
         url = server_url(url)

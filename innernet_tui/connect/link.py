@@ -10,7 +10,7 @@ LINK_FILE = ".innernet/connection.json"
 _LONGEST = 1 << 16
 
 
-class Link(NamedTuple):
+class RepoLink(NamedTuple):
     """`root` is the folder that holds `.innernet`. With no `server`, the memory is in the local store."""
 
     slug: str
@@ -22,7 +22,7 @@ class Link(NamedTuple):
         return self.root / LINK_FILE
 
 
-def find_link(folder: Path | None = None) -> Link | None:
+def find_link(folder: Path | None = None) -> RepoLink | None:
     """The link of `folder` or the nearest one above it. A repo inside another does not take the outer one's."""
     root = find_root(folder)
     return read_link(root / LINK_FILE, root) if root and (root / LINK_FILE).is_file() else None
@@ -40,7 +40,7 @@ def find_root(folder: Path | None = None) -> Path | None:
     return None
 
 
-def read_link(file: Path, root: Path) -> Link:
+def read_link(file: Path, root: Path) -> RepoLink:
     """A link that cannot be read is an error, because going on without it would pick the wrong memory."""
     import json
 
@@ -60,4 +60,4 @@ def read_link(file: Path, root: Path) -> Link:
         raise InvalidInput(f"{file} names no slug. {way_out}")
     if not isinstance(server, str | None):
         raise InvalidInput(f"The server in {file} is not a URL. {way_out}")
-    return Link(slug.strip(), (server or "").strip() or None, root)
+    return RepoLink(slug.strip(), (server or "").strip() or None, root)

@@ -10,7 +10,7 @@ from innernet_tui.folders import ignored
 from innernet_tui.folders.file_text import FileText, is_personal, text_of
 from innernet_tui.folders.filenames import is_hidden, page_at
 from innernet_tui.folders.git_line import one_line
-from innernet_tui.folders.git_log import Blobs, GitChange, GitCommit, GitFolder
+from innernet_tui.folders.git_log import Blobs, GitChange, GitFolder, HistoryCommit
 from innernet_tui.folders.scan import IGNORED
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import GitTip, PastCommit, PastFile
@@ -73,7 +73,7 @@ class GitImport:
         # A shallow clone may lack the last commit that was brought in, and then only the dates can tell what is new.
         return revisions, tips[0].committed_at if tips and tips[0].sha not in known else -1
 
-    def _past_commit(self, commit: GitCommit, blobs: Blobs) -> PastCommit:
+    def _past_commit(self, commit: HistoryCommit, blobs: Blobs) -> PastCommit:
         files = tuple(file for change in commit.changes for file in self._past_files(change, blobs))
         author = "".join(character for character in commit.author if character.isprintable()).strip()
         message = without_secrets(commit.message[: MESSAGE_BYTES // 8], keep_allowed=True).strip()

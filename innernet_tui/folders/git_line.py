@@ -13,14 +13,14 @@ So after each of main's commits, the line has exactly that commit's files.
 
 from collections.abc import Container, Iterable, Iterator
 
-from innernet_tui.folders.git_log import GitChange, GitCommit
+from innernet_tui.folders.git_log import GitChange, HistoryCommit
 
 
 def one_line(
-    commits: Iterable[GitCommit], first_parents: Container[str]
-) -> Iterator[tuple[GitCommit, list[GitCommit]]]:
+    commits: Iterable[HistoryCommit], first_parents: Container[str]
+) -> Iterator[tuple[HistoryCommit, list[HistoryCommit]]]:
     """Each first parent, with the commits that stand for it."""
-    brought: list[GitCommit] = []
+    brought: list[HistoryCommit] = []
     for commit in commits:
         if commit.sha not in first_parents:
             brought += [commit] if commit.changes and not commit.is_merge else []
@@ -29,7 +29,7 @@ def one_line(
         brought = []
 
 
-def _under_final_names(brought: list[GitCommit], merged: Container[str]) -> list[GitCommit]:
+def _under_final_names(brought: list[HistoryCommit], merged: Container[str]) -> list[HistoryCommit]:
     """A draft that was renamed before its merge, as `new-idea.md` to `0042-idea.md`, has its last name throughout."""
     final: dict[str, str] = {}
     renamed = []
@@ -44,7 +44,7 @@ def _under_final_names(brought: list[GitCommit], merged: Container[str]) -> list
     return renamed[::-1]
 
 
-def _in_place_of(merge: GitCommit, brought: list[GitCommit]) -> list[GitCommit]:
+def _in_place_of(merge: HistoryCommit, brought: list[HistoryCommit]) -> list[HistoryCommit]:
     # The blob at each path that the merge touches, as the line goes on.
     tree: dict[str, str | None] = {change.path: None for change in merge.changes}
     tree |= {change.old_path: change.old for change in merge.changes}
@@ -62,7 +62,7 @@ def _in_place_of(merge: GitCommit, brought: list[GitCommit]) -> list[GitCommit]:
         # Adding or removing a file that the merge renames would part the page from its log.
         return change.path not in renamed or None not in (change.old, change.new)
 
-    line: list[GitCommit] = []
+    line: list[HistoryCommit] = []
     last_writer: dict[str, int] = {}
     for place, commit in enumerate(brought):
         last_writer |= {path: place for change in commit.changes for path in (change.old_path, change.path)}

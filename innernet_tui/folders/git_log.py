@@ -25,7 +25,7 @@ class GitChange(NamedTuple):
     new: str | None
 
 
-class GitCommit(NamedTuple):
+class HistoryCommit(NamedTuple):
     """`changes` are against its first parent. Times are in milliseconds."""
 
     sha: str
@@ -62,7 +62,7 @@ class GitFolder:
         except InnernetError:
             return None
 
-    def log(self, revisions: Sequence[str]) -> Iterator[GitCommit]:
+    def log(self, revisions: Sequence[str]) -> Iterator[HistoryCommit]:
         """Oldest first. The commits that a merge brought stand just before it."""
         order = ("--topo-order", "--reverse", "--full-history", "--sparse")
         diffs = ("--raw", "--no-abbrev", "--relative", "--find-renames", "-l5000", "--diff-merges=first-parent")
@@ -135,7 +135,7 @@ def _fields(stream: IO[bytes]) -> Iterator[bytes]:
         yield from whole
 
 
-def _commits(fields: Iterator[bytes]) -> Iterator[GitCommit]:
+def _commits(fields: Iterator[bytes]) -> Iterator[HistoryCommit]:
     """A commit is seven fields. Each change after it is `:MODE MODE BLOB BLOB STATUS`, and then one path or two."""
     commit = None
     for field in fields:
@@ -151,7 +151,7 @@ def _commits(fields: Iterator[bytes]) -> Iterator[GitCommit]:
             rest = (next(fields, b"").decode(errors="replace") for _ in range(_FIELDS - 1))
             parents, name, address, authored, committed, message = rest
             times = (int(time) * 1000 if time.isdigit() else 0 for time in (authored, committed))
-            commit = GitCommit(
+            commit = HistoryCommit(
                 field.strip().decode(), " " in parents, name or address, next(times), next(times), message, []
             )
     if commit:

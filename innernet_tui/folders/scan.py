@@ -25,7 +25,7 @@ class Skipped:
 
 
 @dataclass(slots=True)
-class Listing:
+class FolderScan:
     """Paths are relative, with `/`. What is `skipped` is passed over by rule, and what is `unreadable` by mishap."""
 
     files: dict[str, os.stat_result] = field(default_factory=dict)
@@ -62,12 +62,12 @@ def lasting_stamp(status: os.stat_result) -> str:
     return stamp_of(status) if abs(time.time_ns() - status.st_mtime_ns) > tick else str(status.st_size)
 
 
-def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> Listing:
+def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> FolderScan:
     """`known` files are pages whatever their names look like.
 
     No link is followed out of the folder: in someone else's repo it could name a secret.
     """
-    inside, listing = folder.resolve(), Listing()
+    inside, listing = folder.resolve(), FolderScan()
     waiting: list[tuple[str, tuple[_Rule, ...]]] = [("", ())]
     while waiting:
         parent, rules = waiting.pop()
@@ -100,7 +100,7 @@ def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> L
     return listing
 
 
-def _is_tools_own(listing: Listing, parent: str, name: str) -> bool:
+def _is_tools_own(listing: FolderScan, parent: str, name: str) -> bool:
     if name.startswith(".innernet-") and name.endswith(".part"):
         listing.leftovers.append(parent + name)
     elif name.endswith(".icloud"):  # what stands in for a file that was moved to the cloud to save space

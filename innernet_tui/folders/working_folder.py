@@ -16,7 +16,7 @@ from innernet_tui.folders import record
 from innernet_tui.folders.file_text import FileText, is_personal, read_text
 from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.record import FileRecord, FolderRecord
-from innernet_tui.folders.scan import Listing, Skipped, lasting_stamp, scan, stamp_of
+from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
 from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import clean_page_name, name_key, slugify
@@ -34,7 +34,7 @@ class WorkingFolder:
         self.memory = backend.memory(project)
         self.title = title_of(folder)
         self.record = FolderRecord()
-        self.listing = Listing()
+        self.listing = FolderScan()
         self.texts: dict[str, FileText] = {}  # of the files that differ from their record, or have none
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}

@@ -15,6 +15,6 @@ def open_remote(url: str, key: str, actor: Actor) -> RemoteBackend:
     # httpx can do without its own command line, whose imports are an eighth of a remote command's time.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     from innernet_tui.remote.client import RemoteBackend
-    from innernet_tui.remote.wire import Wire
+    from innernet_tui.remote.connection import ServerConnection
 
-    return RemoteBackend(Wire(url, key), actor)
+    return RemoteBackend(ServerConnection(url, key), actor)

@@ -8,11 +8,11 @@ from innernet_tui.model.access import Key
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import REQUEST_BYTES
 from innernet_tui.model.projects import Project
+from innernet_tui.remote.connection import ServerConnection
 from innernet_tui.remote.parts.memory import RemoteMemory
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.requests import too_large
 from innernet_tui.remote.route import Route
-from innernet_tui.remote.wire import Wire
 from innernet_tui.text.names import name_key
 
 
@@ -36,16 +36,16 @@ class RemoteBackend(RemotePart):
 
     is_local = False
 
-    def __init__(self, wire: Wire, actor: Actor) -> None:
-        super().__init__(wire, actor, None)
+    def __init__(self, connection: ServerConnection, actor: Actor) -> None:
+        super().__init__(connection, actor, None)
 
     @property
     def location(self) -> str:
-        return self._wire.url
+        return self._connection.url
 
     def acting_as(self, actor: Actor) -> "RemoteBackend":
         """The author stays the key's user. An agent's name is added to it."""
-        return RemoteBackend(self._wire, actor)
+        return RemoteBackend(self._connection, actor)
 
     me = request(me)
     projects = request(Backend.projects)
@@ -60,7 +60,7 @@ class RemoteBackend(RemotePart):
         return self.ask(restore, bytes(whole), slug)
 
     def memory(self, slug: str) -> Memory:
-        return RemoteMemory(self._wire, self._actor, name_key(slug))
+        return RemoteMemory(self._connection, self._actor, name_key(slug))
 
     def close(self) -> None:
-        self._wire.close()
+        self._connection.close()

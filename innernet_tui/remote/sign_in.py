@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 import httpx
 
 from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.remote.connection import CONNECT_SECONDS, REPLY_SECONDS, open_transport, out_of_reach
 from innernet_tui.remote.replies import BadReply, told_error
-from innernet_tui.remote.wire import CONNECT_SECONDS, REPLY_SECONDS, open_transport, out_of_reach
 
 
 def challenge_of(verifier: str) -> str:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
-from innernet_tui.connect.pin import Pin
+from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import InnernetError, InvalidInput, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
@@ -65,15 +65,15 @@ def open_pinned(clone: Clone) -> Backend:
 
     A key is sent only to a server that the user named, and not to one that only the repo's own files name.
     """
-    pin = clone.require_pin()
-    if pin.server is None:
-        return connect.open_store(pin.db, "cli")
+    record = clone.require_pin()
+    if record.server is None:
+        return connect.open_store(record.db, "cli")
     from innernet_tui.connect.keys import key_for
     from innernet_tui.remote import open_remote
 
-    is_named = same_server(url, pin.server) if (url := os.environ.get("INNERNET_URL")) else pin.named
-    hint = None if is_named else connect.Link(pin.slug, pin.server, clone.root)
-    return open_remote(pin.server, key_for(pin.server, hint), Actor(connect.author(), "cli"))
+    is_named = same_server(url, record.server) if (url := os.environ.get("INNERNET_URL")) else record.named
+    hint = None if is_named else connect.RepoLink(record.slug, record.server, clone.root)
+    return open_remote(record.server, key_for(record.server, hint), Actor(connect.author(), "cli"))
 
 
 def queued(clone: Clone) -> int:
@@ -85,24 +85,24 @@ def _sync_lock(clone: Clone) -> FileLock:
 
 
 def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> QueueReport:
-    pin, trees, lines = clone.require_pin(), {clone.root}, list[str]()
+    record, trees, lines = clone.require_pin(), {clone.root}, list[str]()
     sent = added = tags = 0
     problem = None
     try:
-        _queue_events(clone, pin, trees, extra, limit)
+        _queue_events(clone, record, trees, extra, limit)
         files, readme = _files(clone.outbox), follow_readme.changed(clone)
         if files or readme:
-            _require_same_place(pin, trees)
+            _require_same_place(record, trees)
             with closing(open_pinned(clone)) as backend:
                 for file in files:
-                    captures, new = _send(clone, backend.memory(pin.slug), file, fold=fold and file == files[-1])
-                    lines.append(_log_line(captures, new, f"{pin.slug} ({backend.location})"))
+                    captures, new = _send(clone, backend.memory(record.slug), file, fold=fold and file == files[-1])
+                    lines.append(_log_line(captures, new, f"{record.slug} ({backend.location})"))
                     if captures[0].release:
                         tags += new
                     else:
                         sent, added = sent + len(captures), added + new
                 if readme:
-                    lines += follow_readme.follow(clone, backend.memory(pin.slug), readme)
+                    lines += follow_readme.follow(clone, backend.memory(record.slug), readme)
                 connect.finish_folds(backend)
     except (InnernetError, OSError) as error:
         problem = str(error)
@@ -112,14 +112,14 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     return QueueReport(sent, added, queued(clone), problem, tags)
 
 
-def _queue_events(clone: Clone, pin: Pin, trees: set[Path], extra: list[HookEvent], limit: int) -> None:
+def _queue_events(clone: Clone, record: CloneRecord, trees: set[Path], extra: list[HookEvent], limit: int) -> None:
     files = sorted(clone.events.iterdir(), key=lambda file: (file.stat().st_mtime_ns, len(file.name), file.name))
     written = {file: os.fsdecode(file.read_bytes()) for file in files}
     texts = {file: text for file, text in written.items() if text.endswith("\n")}
     events = [*_events(texts.values(), trees), *extra]
     if events:
         seen = SeenCommits(clone.read("seen.json"))
-        finder, before = NewCommits(clone.git, seen, pin.first_branch), seen.as_json()
+        finder, before = NewCommits(clone.git, seen, record.first_branch), seen.as_json()
         captures = [capture for event in events for capture in finder.after(event, limit)]
         # A tag fires no hook, so it is older than the commit that it is found with. Tags get a file of their own.
         batches = [finder.releases()]
@@ -145,9 +145,9 @@ def _events(texts: Iterable[str], trees: set[Path]) -> Iterator[HookEvent]:
             yield HookEvent(hook, sha, ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else "")
 
 
-def _require_same_place(pin: Pin, trees: set[Path]) -> None:
+def _require_same_place(record: CloneRecord, trees: set[Path]) -> None:
     """A capture meant for a server never lands in a local file."""
-    for tree in trees if pin.server is None else ():
+    for tree in trees if record.server is None else ():
         if (link := connect.find_link(tree)) and link.server:
             raise Refused(
                 f"{link.file} now names a server, and this clone is linked to a local store. Run `innernet-tui init`."

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from innernet_tui.connect.pin import CLONE_FOLDER, PIN_FILE, Pin, read_pin
+from innernet_tui.connect.clone_record import CLONE_FOLDER, RECORD_FILE, CloneRecord, read_clone_record
 from innernet_tui.errors import InnernetError, InvalidInput, NotFound
 from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo.git import Git
@@ -47,24 +47,24 @@ class Clone:
         return self._root or self.git.folder
 
     @cached_property
-    def pin(self) -> Pin | None:
-        return read_pin(self.git.folder)
+    def record(self) -> CloneRecord | None:
+        return read_clone_record(self.git.folder)
 
-    def require_pin(self) -> Pin:
-        if self.pin is None:
+    def require_pin(self) -> CloneRecord:
+        if self.record is None:
             raise InvalidInput("This clone is not linked to a memory yet. Run `innernet-tui init`.")
-        return self.pin
+        return self.record
 
-    def set_pin(self, pin: Pin) -> None:
+    def set_pin(self, record: CloneRecord) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)  # a store's URL may hold a password
         for folder in (self.events, self.outbox):
             folder.mkdir(exist_ok=True)
-        if self.pin and self.pin.slug != pin.slug:
+        if self.record and self.record.slug != record.slug:
             for name in ("seen.json", "readme.json"):
                 (self.folder / name).unlink(missing_ok=True)
-        if pin != self.pin:
-            self.write(PIN_FILE, pin._asdict())
-            self.pin = pin
+        if record != self.record:
+            self.write(RECORD_FILE, record._asdict())
+            self.record = record
 
     def read(self, name: str) -> Any:
         """Empty if the file is missing or damaged: all that is here can be worked out again from git."""

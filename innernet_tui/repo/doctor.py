@@ -7,7 +7,7 @@ from pathlib import Path
 
 from innernet_tui import connect
 from innernet_tui.backend.memory import Memory
-from innernet_tui.connect.pin import Pin
+from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
@@ -38,9 +38,9 @@ def examine(folder: Path) -> list[DoctorCheck]:
         if clients:  # a client can be set up in any folder
             return clients
         raise
-    if clone.pin is None:
+    if clone.record is None:
         return [DoctorCheck("link", False, f"This clone is not linked to a memory. {_INIT}"), *clients]
-    return [_link(clone, clone.pin), _hooks(clone), _queue(clone), *_memory(clone, clone.pin), *clients]
+    return [_link(clone, clone.record), _hooks(clone), _queue(clone), *_memory(clone, clone.record), *clients]
 
 
 def _clients(root: Path) -> Iterator[DoctorCheck]:
@@ -50,25 +50,25 @@ def _clients(root: Path) -> Iterator[DoctorCheck]:
             yield DoctorCheck(client, not fault, fault or f"server in {files.servers}, briefing in {files.hooks}")
 
 
-def _link(clone: Clone, pin: Pin) -> DoctorCheck:
+def _link(clone: Clone, record: CloneRecord) -> DoctorCheck:
     try:
         link = connect.find_link(clone.root)
     except InnernetError as error:
         return DoctorCheck("link", False, str(error))
     if link is None:
-        return DoctorCheck("link", True, f"{pin.slug}; this branch has no connection.json")
-    if name_key(link.slug) != pin.slug or (link.server and not pin.named and not _is_pinned(link.server, pin)):
+        return DoctorCheck("link", True, f"{record.slug}; this branch has no connection.json")
+    if name_key(link.slug) != record.slug or (link.server and not record.named and not _is_pinned(link.server, record)):
         named = f"{link.slug!r} on {link.server or 'no server'}"
         return DoctorCheck(
             "link",
             False,
             f"connection.json now names {named}, not what this clone is linked to. If that is right: {_INIT}",
         )
-    return DoctorCheck("link", True, pin.slug)
+    return DoctorCheck("link", True, record.slug)
 
 
-def _is_pinned(server: str, pin: Pin) -> bool:
-    return pin.server is not None and same_server(server, pin.server)
+def _is_pinned(server: str, record: CloneRecord) -> bool:
+    return record.server is not None and same_server(server, record.server)
 
 
 def _hooks(clone: Clone) -> DoctorCheck:
@@ -102,20 +102,20 @@ def _queue(clone: Clone) -> DoctorCheck:
     return DoctorCheck("queue", True, f"empty; last: {last}" if last else "empty")
 
 
-def _memory(clone: Clone, pin: Pin) -> Iterator[DoctorCheck]:
-    place = "server" if pin.server else "store"
+def _memory(clone: Clone, record: CloneRecord) -> Iterator[DoctorCheck]:
+    place = "server" if record.server else "store"
     try:
         with closing(open_pinned(clone)) as backend:
             backend.projects(limit=1)
             yield DoctorCheck(place, True, backend.location)
-            if pin.server:
+            if record.server:
                 yield DoctorCheck("key", True, "accepted")
             place = "memory"
-            yield from _access(backend.memory(pin.slug), is_served=bool(pin.server))
+            yield from _access(backend.memory(record.slug), is_served=bool(record.server))
     except Unauthorized as error:
         yield DoctorCheck("key", False, str(error))
     except InnernetError as error:
-        ask = " If it exists, ask its owner for room access." if pin.server and isinstance(error, NotFound) else ""
+        ask = " If it exists, ask its owner for room access." if record.server and isinstance(error, NotFound) else ""
         yield DoctorCheck(place, False, f"{error}{ask}")
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
-from innernet_tui.connect import Link, Server, Target
-from innernet_tui.connect.pin import Pin
+from innernet_tui.connect import RepoLink, Server, Target
+from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.remote.address import server_url
 from innernet_tui.repo import follow_readme, hook_files, hooks, work_tree_files
@@ -50,7 +50,7 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
     """Whatever can be refused is refused before the memory is made or a file is written."""
     clone = Clone.around(folder)
     known = connect.find_link(clone.root)
-    target = _as_before(target._replace(folder=clone.root, link=known), clone.pin, known)
+    target = _as_before(target._replace(folder=clone.root, link=known), clone.record, known)
     given = target.project or os.environ.get("INNERNET_PROJECT")
     slug = _slug(clone, known, given)
     server = _server(target, known)
@@ -66,9 +66,9 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
     with closing(connect.connect(target, "cli")) as backend:
         created, problem = _create_or_join(backend, clone, slug, known, is_chosen=bool(given))
         written = work_tree_files.apply(clone.root, changes)
-        first_branch = clone.pin.first_branch if clone.pin else Git(clone.root).head()[1] or "main"
+        first_branch = clone.record.first_branch if clone.record else Git(clone.root).head()[1] or "main"
         named = bool(server and (server.hinted_by is None))
-        clone.set_pin(Pin(slug, server and server.url, named, None if server else _store(target), first_branch))
+        clone.set_pin(CloneRecord(slug, server and server.url, named, None if server else _store(target), first_branch))
         changed = (hooks_path and hooks.use_shared(clone)) | hooks.install(clone)
         if created:
             follow_readme.pass_over_committed(clone)
@@ -103,22 +103,22 @@ def unlink(folder: Path, *, keep_files: bool = False) -> UnlinkedRepo:
     return UnlinkedRepo(tuple(work_tree_files.apply(clone.root, changes)), was_linked, unsent)
 
 
-def _as_before(target: Target, pin: Pin | None, known: Link | None) -> Target:
+def _as_before(target: Target, record: CloneRecord | None, known: RepoLink | None) -> Target:
     """With no place named, a second `init` means the server that was named for the first."""
-    if pin is None or target.db or target.remote or os.environ.get("INNERNET_URL"):
+    if record is None or target.db or target.remote or os.environ.get("INNERNET_URL"):
         return target
-    if pin.server and pin.named and (known is None or known.server in (None, pin.server)):
-        return target._replace(remote=pin.server)
+    if record.server and record.named and (known is None or known.server in (None, record.server)):
+        return target._replace(remote=record.server)
     return target
 
 
-def _slug(clone: Clone, known: Link | None, given: str | None) -> str:
+def _slug(clone: Clone, known: RepoLink | None, given: str | None) -> str:
     if known and given and name_key(given) != name_key(known.slug):
         raise Refused(
             f"This repo's memory is {known.slug!r}, not {given!r}. For another, run `innernet-tui init --undo` first."
         )
     name = _name_of(clone)
-    slug = known.slug if known else given or (clone.pin and clone.pin.slug) or slugify(name)
+    slug = known.slug if known else given or (clone.record and clone.record.slug) or slugify(name)
     if not slug:
         raise InvalidInput(f"The folder's name {name!r} gives no slug. Choose one with --project.")
     return clean_slug(slug, "project's slug")
@@ -132,7 +132,7 @@ def _name_of(clone: Clone) -> str:
     return clone.root.name
 
 
-def _server(target: Target, known: Link | None) -> Server | None:
+def _server(target: Target, known: RepoLink | None) -> Server | None:
     server = connect.server_for(target)
     if server is None and known and known.server:
         raise Refused(
@@ -147,7 +147,7 @@ def _store(target: Target) -> str:
 
 
 def _create_or_join(
-    backend: Backend, clone: Clone, slug: str, known: Link | None, *, is_chosen: bool
+    backend: Backend, clone: Clone, slug: str, known: RepoLink | None, *, is_chosen: bool
 ) -> tuple[bool, str | None]:
     """Returns whether the project was created, and why it starts without the README, if it does."""
     memory = backend.memory(slug)
@@ -158,7 +158,7 @@ def _create_or_join(
             raise NotFound(_out_of_reach(slug, backend)) from None
     else:
         # Only a server's link says for sure which project is meant: two repos may well share a folder's name.
-        if not (is_chosen or clone.pin or (known and known.server)) and _is_another_repos(memory, clone):
+        if not (is_chosen or clone.record or (known and known.server)) and _is_another_repos(memory, clone):
             raise AlreadyExists(
                 f"The project {slug!r} in {backend.location} holds another repo's commits. To join it all the same, "
                 f"add --project {slug}. "

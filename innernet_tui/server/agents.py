@@ -6,11 +6,11 @@ from functools import partial
 from starlette.types import Message, Receive, Scope, Send
 
 from innernet_tui.server.exchange import Exchange, public
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 
 
 class Agents:
-    def __init__(self, lanes: Lanes) -> None:
+    def __init__(self, lanes: WorkerLanes) -> None:
         self._lanes = lanes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -15,7 +15,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.server import open_pages
 from innernet_tui.server.agents import Agents
 from innernet_tui.server.exchange import Exchange
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.rest import Rest
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Stopping(InnernetError):
     code = "unavailable"
 
 
-def router(lanes: Lanes, sign_ins: SignIns | None) -> Router:
+def router(lanes: WorkerLanes, sign_ins: SignIns | None) -> Router:
     """`Rest` takes every other path, and refuses an unknown one in the error shape."""
     routes = [Route(_MCP, Agents(lanes)), *open_pages.routes(lanes)]
     if sign_ins:
@@ -42,7 +42,7 @@ def router(lanes: Lanes, sign_ins: SignIns | None) -> Router:
     return Router(routes, redirect_slashes=False, default=Rest(lanes))
 
 
-def create_app(lanes: Lanes, url: str, provider: ProviderSettings | None) -> ASGIApp:
+def create_app(lanes: WorkerLanes, url: str, provider: ProviderSettings | None) -> ASGIApp:
     """`url` is the server's, as its users reach it."""
     sign_ins = None
     if provider:

@@ -20,7 +20,7 @@ from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
 from innernet_tui.remote.requests import too_large
 from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 
 log = logging.getLogger("innernet")
 
@@ -73,7 +73,7 @@ class Exchange:
         """The body's, if it is known beforehand."""
         return None if "transfer-encoding" in self.headers else int(self.headers.get("content-length", 0))
 
-    async def identify(self, lanes: Lanes) -> None:
+    async def identify(self, lanes: WorkerLanes) -> None:
         """Call this before `admit`. What is not a key may need the provider, for which no transaction should wait."""
         credential, sign_ins = key_in(self.headers), self._sign_ins
         if sign_ins and (credential.startswith(SIGN_IN_PREFIX) or not credential.startswith(KEY_PREFIX)):

@@ -17,7 +17,7 @@ _THREADS: dict[Lane, int] = {"read": 8, "write": 8, "slow": 4, "provider": 8}
 _WRITERS_A_PROJECT = 2
 
 
-class Lanes:
+class WorkerLanes:
     """A read never queues behind writers that wait for a lock, a backup, a fold, or a sign-in provider."""
 
     def __init__(self, engine: Engine) -> None:

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from innernet_tui.engine.engine import Engine
 from innernet_tui.server.exchange import Exchange
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.rest import no_route
 
 # The document's URL is relative, so the page also works behind a proxy that adds a path prefix.
@@ -28,7 +28,7 @@ _DOCS = b"""<!DOCTYPE html>
 class OpenPage:
     """Answers GET with what `make` returns, or with 503 if that fails."""
 
-    def __init__(self, lanes: Lanes, make: Callable[[Engine], bytes], kind: str = "application/json") -> None:
+    def __init__(self, lanes: WorkerLanes, make: Callable[[Engine], bytes], kind: str = "application/json") -> None:
         self._lanes, self._make, self._kind = lanes, make, kind
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,7 +42,7 @@ class OpenPage:
         return await exchange.reply(200, body, self._kind)
 
 
-def routes(lanes: Lanes) -> list[Route]:
+def routes(lanes: WorkerLanes) -> list[Route]:
     return [
         Route("/health", OpenPage(lanes, _health)),
         Route("/openapi.json", OpenPage(lanes, lambda _: _openapi())),

@@ -11,14 +11,14 @@ from innernet_tui.remote.replies import BYTES_TYPE, NoRoute
 from innernet_tui.remote.route import RETRY_HEADER, Route
 from innernet_tui.server.exchange import Exchange
 from innernet_tui.server.inputs import arguments, find_route, methods_at, unescaped
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.text.names import name_key
 
 _SMALL_BODY = 1 << 16
 
 
 class Rest:
-    def __init__(self, lanes: Lanes) -> None:
+    def __init__(self, lanes: WorkerLanes) -> None:
         self._lanes = lanes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

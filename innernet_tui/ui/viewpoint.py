@@ -20,7 +20,7 @@ class Point(NamedTuple):
     label: str
 
 
-class Place(NamedTuple):
+class Viewpoint(NamedTuple):
     """The panes show `branch` (None is trunk), as of the commit `at`. With a `mark`, rows show their diff from it."""
 
     memory: Memory
@@ -40,7 +40,7 @@ class Place(NamedTuple):
             line += [("  ", ""), (f" diff from {self.mark.label} ", "accent reverse")]
         return line
 
-    def outer(self) -> Place:
+    def outer(self) -> Viewpoint:
         """One step back towards the present on trunk."""
         if self.mark:
             return self._replace(mark=None)

@@ -10,7 +10,7 @@ from innernet_tui.model.pages import Edit
 from innernet_tui.remote.route import PROJECT
 from innernet_tui.remote.routes import ROUTES
 from innernet_tui.server.app import router
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 from tests.contract.support import diverge, everything, head, texts
 
 SECRET = "confidential"
@@ -99,7 +99,7 @@ def state(memory):
 
 
 def test_the_server_has_no_route_that_this_file_does_not_know(server):
-    paths = {route.path for route in router(Lanes(server.engine), None).routes}
+    paths = {route.path for route in router(WorkerLanes(server.engine), None).routes}
     assert paths == {"/api/mcp", "/health", "/openapi.json", "/docs"}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine.folders.decide import WENT_BACK, Decision, base_name, version_of
-from innernet_tui.engine.folders.waiting import Clash, Waiting
+from innernet_tui.engine.folders.waiting import Waiting, WaitingFile
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, sent_files
@@ -51,7 +51,7 @@ def message_for(sender: Sender, decisions: Sequence[Decision]) -> str:
     return f"Sync {save.named_briefly([decision.name for decision in decisions if decision.lands])} from {sender.title}"
 
 
-def clashes(waiting: Waiting, decisions: Sequence[Decision]) -> list[Clash]:
+def clashes(waiting: Waiting, decisions: Sequence[Decision]) -> list[WaitingFile]:
     """What must wait, and is not on the branch yet."""
     found = []
     for decision in decisions:
@@ -59,7 +59,7 @@ def clashes(waiting: Waiting, decisions: Sequence[Decision]) -> list[Clash]:
         if decision.result == "waits" and not _already_waits(waiting, decision):
             slot = slot_of(decision.name, file.kind)
             found.append(
-                Clash(slot, decision.name, origin.lineage, file.content, origin.base, decision.why != WENT_BACK)
+                WaitingFile(slot, decision.name, origin.lineage, file.content, origin.base, decision.why != WENT_BACK)
             )
     return found
 

@@ -26,7 +26,7 @@ from innernet_tui.text.names import slugify
 _GENESIS = 1  # as a fork point: the page did not exist
 
 
-class Clash(NamedTuple):
+class WaitingFile(NamedTuple):
     """A file's text for a page, or None if it was removed. If not `is_conflict`, it may merge cleanly."""
 
     slot: str
@@ -83,7 +83,7 @@ class Waiting:
         if not branch_deltas(self._tx, branch):
             set_status(scope, self._tx, branch, "park")
 
-    def place(self, scope: Scope, target: View, clashes: Sequence[Clash]) -> None:
+    def place(self, scope: Scope, target: View, clashes: Sequence[WaitingFile]) -> None:
         if not clashes:
             return
         tx = self._tx
@@ -128,13 +128,13 @@ class Waiting:
         summary = f"Files of {self._sender.title} that need a look"
         return scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": summary})
 
-    def _state(self, clash: Clash) -> State | None:
+    def _state(self, clash: WaitingFile) -> State | None:
         if clash.text is None:
             return None
         version = contents.add(self._tx, clash.text, clash.base and clash.base.version)
         return State(clash.slot, clash.name, version, clash.lineage)
 
-    def _fork_point(self, target: View, clash: Clash) -> int:
+    def _fork_point(self, target: View, clash: WaitingFile) -> int:
         """The commit at which trunk had the file's base, so that the resolver shows what each side changed.
 
         A base that was merged on its way in was never on trunk, and the last text that both had stands in. If the

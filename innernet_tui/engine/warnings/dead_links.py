@@ -11,7 +11,7 @@ from innernet_tui.engine.links.through_merges import links_to
 from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.engine.warnings.findings import line_place, place_of, quoted, warning_id
-from innernet_tui.engine.warnings.sides import MergeSides, PageSides
+from innernet_tui.engine.warnings.sides import ChangedPage, MergeSides
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.links.anchors import plain_title
@@ -33,7 +33,7 @@ def dead_links(sides: MergeSides) -> Iterator[PageWarning]:
                 yield from _if_broken(sides, sides.trunk, source, link, [(sides.trunk, source)])
 
 
-def _may_break_links(sides: MergeSides, change: PageSides) -> bool:
+def _may_break_links(sides: MergeSides, change: ChangedPage) -> bool:
     """A new page can make a wiki link ambiguous. An edit matters only if it touches a line that can hold an anchor."""
     if not change.trunk or not change.branch or change.trunk.name != change.branch.name:
         return True
@@ -41,14 +41,14 @@ def _may_break_links(sides: MergeSides, change: PageSides) -> bool:
     return any(not line.endswith(".") or any(mark in line for mark in "#<^") for line in gone)
 
 
-def _may_add_links(sides: MergeSides, change: PageSides) -> bool:
+def _may_add_links(sides: MergeSides, change: ChangedPage) -> bool:
     if not change.base or not change.branch:
         return True
     added = set(sides.branch.text(change.branch).split("\n")).difference(sides.fork.text(change.base).split("\n"))
     return any("]" in line or "=" in line for line in added)
 
 
-def _on_a_changed_page(sides: MergeSides, change: PageSides) -> Iterator[PageWarning]:
+def _on_a_changed_page(sides: MergeSides, change: ChangedPage) -> Iterator[PageWarning]:
     trunk, base, branch, is_conflict = change
     if branch is None:
         return

@@ -24,7 +24,7 @@ class ThreeWay(Protocol):
     def branch(self) -> State | None: ...
 
 
-class PageSides(NamedTuple):
+class ChangedPage(NamedTuple):
     """A page that the branch changes. A side is None where the page does not exist."""
 
     trunk: State | None
@@ -36,7 +36,7 @@ class PageSides(NamedTuple):
 class MergeSides:
     def __init__(self, mentions: Mentions, chain: Chain, deltas: Sequence[ThreeWay]) -> None:
         tx = mentions.tx
-        changes = [PageSides(delta.trunk, delta.base, delta.branch, delta.status == "conflict") for delta in deltas]
+        changes = [ChangedPage(delta.trunk, delta.base, delta.branch, delta.status == "conflict") for delta in deltas]
         self.changes = changes
         self.trunk = Snapshot(mentions, View(tx, tx.trunk))
         self.branch = Snapshot(mentions, View(tx, chain))

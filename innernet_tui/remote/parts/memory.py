@@ -8,6 +8,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.projects import Project
 from innernet_tui.model.search import Hits
+from innernet_tui.remote.connection import ServerConnection
 from innernet_tui.remote.parts.branches import RemoteBranches
 from innernet_tui.remote.parts.captures import RemoteCaptures
 from innernet_tui.remote.parts.comments import RemoteComments
@@ -22,7 +23,6 @@ from innernet_tui.remote.parts.reviews import RemoteReviews
 from innernet_tui.remote.parts.room import RemoteRoom
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route
-from innernet_tui.remote.wire import Wire
 from innernet_tui.text.names import name_key
 
 
@@ -56,20 +56,20 @@ class RemoteMemory(RemotePart):
         Route("DELETE", P, Memory.delete, delete, summary="Delete the project", pace="slow"),
     )
 
-    def __init__(self, wire: Wire, actor: Actor, slug: str) -> None:
-        super().__init__(wire, actor, slug)
+    def __init__(self, connection: ServerConnection, actor: Actor, slug: str) -> None:
+        super().__init__(connection, actor, slug)
         self.slug = slug
-        self.pages = RemotePages(wire, actor, slug)
-        self.branches = RemoteBranches(wire, actor, slug)
-        self.history = RemoteHistory(wire, actor, slug)
-        self.handoffs = RemoteHandoffs(wire, actor, slug)
-        self.captures = RemoteCaptures(wire, actor, slug)
-        self.room = RemoteRoom(wire, actor, slug)
-        self.folders = RemoteFolders(wire, actor, slug)
-        self.comments = RemoteComments(wire, actor, slug)
-        self.reviews = RemoteReviews(wire, actor, slug)
-        self.inbox = RemoteInbox(wire, actor, slug)
-        self.links = RemoteLinks(wire, actor, slug)
+        self.pages = RemotePages(connection, actor, slug)
+        self.branches = RemoteBranches(connection, actor, slug)
+        self.history = RemoteHistory(connection, actor, slug)
+        self.handoffs = RemoteHandoffs(connection, actor, slug)
+        self.captures = RemoteCaptures(connection, actor, slug)
+        self.room = RemoteRoom(connection, actor, slug)
+        self.folders = RemoteFolders(connection, actor, slug)
+        self.comments = RemoteComments(connection, actor, slug)
+        self.reviews = RemoteReviews(connection, actor, slug)
+        self.inbox = RemoteInbox(connection, actor, slug)
+        self.links = RemoteLinks(connection, actor, slug)
 
     revision = request(Memory.revision)
     overview = request(Memory.overview)

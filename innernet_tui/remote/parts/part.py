@@ -15,9 +15,9 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast
 from typing_extensions import override
 
 from innernet_tui.model.actors import Actor
+from innernet_tui.remote.connection import ServerConnection
 from innernet_tui.remote.requests import prepare
 from innernet_tui.remote.route import Route
-from innernet_tui.remote.wire import Wire
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -26,8 +26,8 @@ Answer = TypeVar("Answer")
 class RemotePart:
     ROUTES: ClassVar[Sequence[Route]]
 
-    def __init__(self, wire: Wire, actor: Actor, slug: str | None) -> None:
-        self._wire, self._actor, self._slug = wire, actor, slug
+    def __init__(self, connection: ServerConnection, actor: Actor, slug: str | None) -> None:
+        self._connection, self._actor, self._slug = connection, actor, slug
 
     @override
     def __init_subclass__(cls) -> None:
@@ -50,7 +50,7 @@ class RemotePart:
         values: dict[str, Any] = {} if self._slug is None else {"slug": self._slug}
         values |= dict(zip(names, arguments, strict=False)) | options
         route = next(one for one in routes if all(values.get(name, fix) == fix for name, fix in one.fixed.items()))
-        return cast(Answer, self._wire.send(prepare(route, values), self._actor))
+        return cast(Answer, self._connection.send(prepare(route, values), self._actor))
 
 
 def request(

@@ -24,7 +24,7 @@ from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.store import sign_ins as stored
 from innernet_tui.errors import InvalidInput
 from innernet_tui.server.exchange import Exchange, key_in
-from innernet_tui.server.lanes import Lanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.rest import no_route
 from innernet_tui.server.sign_in.sign_ins import SignIns
 
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 Step = Callable[[SignIns, Engine, Exchange, dict[str, str]], Answer]
 
 
-def routes(lanes: Lanes, sign_ins: SignIns) -> list[Route]:
+def routes(lanes: WorkerLanes, sign_ins: SignIns) -> list[Route]:
     steps: dict[str, tuple[str, Step]] = {
         "/.well-known/oauth-protected-resource": ("GET", _resource_metadata),
         "/.well-known/oauth-protected-resource/api/mcp": ("GET", _resource_metadata),
@@ -60,7 +60,7 @@ def routes(lanes: Lanes, sign_ins: SignIns) -> list[Route]:
 class _Endpoint:
     """A step gets the values of the query, or of a POST's form."""
 
-    def __init__(self, lanes: Lanes, sign_ins: SignIns, method: str, step: Step) -> None:
+    def __init__(self, lanes: WorkerLanes, sign_ins: SignIns, method: str, step: Step) -> None:
         self._lanes, self._sign_ins, self._method, self._step = lanes, sign_ins, method, step
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

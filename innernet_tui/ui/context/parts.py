@@ -15,20 +15,20 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.page_language import language_of
 
 
-class Text(NamedTuple):
+class ContextText(NamedTuple):
     title: str
     note: str
     body: str
     kind: Kind = "dimension"
 
 
-class Part(NamedTuple):
+class ContextPart(NamedTuple):
     """A row of the list. `role` says which field of the reply it is."""
 
     name: str
     role: str
     gist: str
-    texts: tuple[Text, ...]
+    texts: tuple[ContextText, ...]
     is_summary: bool = False
 
     def document(self) -> Document:
@@ -39,15 +39,15 @@ class Part(NamedTuple):
         return Stack(rows)
 
 
-def parts(context: Context) -> list[Part]:
+def parts(context: Context) -> list[ContextPart]:
     """All of it first, and last the reply as it is sent."""
-    each = [Part(text.title, role, _gist(text.body), (text,)) for role, text in _texts(context)]
-    everything = tuple(part.texts[0] for part in each) or (Text("nothing", "", "This memory is empty."),)
+    each = [ContextPart(text.title, role, _gist(text.body), (text,)) for role, text in _texts(context)]
+    everything = tuple(part.texts[0] for part in each) or (ContextText("nothing", "", "This memory is empty."),)
     reading = "the past too" if context.about_past else "the present"
     spent = f"{context.tokens:,}/{DEFAULT_BUDGET:,} tokens"
-    whole = Part("everything", reading if context.matched else "an overview", spent, everything, is_summary=True)
-    sent = Text("as sent", "", compact_json(to_json(context)), "node")
-    return [whole, *each, Part(sent.title, "JSON", _gist(sent.body), (sent,))]
+    whole = ContextPart("everything", reading if context.matched else "an overview", spent, everything, is_summary=True)
+    sent = ContextText("as sent", "", compact_json(to_json(context)), "node")
+    return [whole, *each, ContextPart(sent.title, "JSON", _gist(sent.body), (sent,))]
 
 
 def _gist(body: str) -> str:
@@ -55,24 +55,24 @@ def _gist(body: str) -> str:
     return " ".join(word for line in body[:400].split("\n") if not line.startswith("#") for word in line.split())
 
 
-def _texts(context: Context) -> Iterator[tuple[str, Text]]:
+def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
     if context.notice:
-        yield "notice", Text("words alone", "", context.notice)
+        yield "notice", ContextText("words alone", "", context.notice)
     for excerpt in context.focus:
         kind: Kind = "node" if parse_ref(excerpt.ref).kind == "node" else "dimension"
-        yield "focus", Text(excerpt.ref, f"@{excerpt.version}", excerpt.content, kind)
+        yield "focus", ContextText(excerpt.ref, f"@{excerpt.version}", excerpt.content, kind)
     if context.periphery:
         refs = "\n".join(f"- {pointer.ref}" for pointer in context.periphery)
-        yield "periphery", Text(count(len(context.periphery), "pointer"), "", refs)
+        yield "periphery", ContextText(count(len(context.periphery), "pointer"), "", refs)
     if repo := context.repo:
-        yield "repo", Text(repo.branch, repo.sha, repo.subject)
+        yield "repo", ContextText(repo.branch, repo.sha, repo.subject)
     if handoff := context.handoff:
         about = f"{handoff.scope} · {handoff.author} · {handoff.date} · {count(handoff.behind, 'commit')} ago"
-        yield "handoff", Text(handoff.ref, about, handoff.content)
+        yield "handoff", ContextText(handoff.ref, about, handoff.content)
     for change in context.changes:
         yield (
             "change",
-            Text(
+            ContextText(
                 change.ref,
                 " · ".join((change.date, change.author, *["unreviewed"] * change.unreviewed, *change.pages)),
                 change.reason,

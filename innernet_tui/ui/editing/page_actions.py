@@ -8,7 +8,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import AlreadyExists, InnernetError, NotFound
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.names import clean_page_name
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts, Work
+from innernet_tui.ui.editing.project_drafts import EditedText, ProjectDrafts
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.screen import BaseScreen
@@ -22,23 +22,29 @@ class PageActions:
     def __init__(
         self,
         owner: BaseScreen[Any],
-        desk: ProjectDrafts,
+        project_drafts: ProjectDrafts,
         memory: Memory,
         branch: str | None,
         written: Callable[[Ref | None], None],
     ) -> None:
-        self._owner, self._desk, self._memory, self._branch, self._written = owner, desk, memory, branch, written
+        self._owner, self._project_drafts, self._memory, self._branch, self._written = (
+            owner,
+            project_drafts,
+            memory,
+            branch,
+            written,
+        )
         self._chain = branch or TRUNK
 
     def _saved(self, saved: Saved | None) -> None:
         there = [page for page in saved.pages if page.version != ABSENT] if saved else []
         self._written(Ref(there[0].name, there[0].kind) if there else None)
 
-    def write(self, ref: Ref, fresh: Work, *, outside: bool = False, line: int = 0) -> None:
+    def write(self, ref: Ref, fresh: EditedText, *, outside: bool = False, line: int = 0) -> None:
         from innernet_tui.ui.editing.page_session import PageEditSession
 
-        writing = PageEditSession(self._owner, self._desk, self._memory, self._branch, ref, self._saved)
-        writing.start(fresh, outside=outside, line=line)
+        session = PageEditSession(self._owner, self._project_drafts, self._memory, self._branch, ref, self._saved)
+        session.start(fresh, outside=outside, line=line)
 
     def edit(self, page: Page | Callable[[], Page], *, outside: bool, line: int) -> None:
         """What is typed while the page is on its way is meant for its text, and never taken for commands."""
@@ -46,8 +52,8 @@ class PageActions:
 
         def begin(found: Page) -> None:
             if wanted := self._owner.is_active:
-                work = Work(found.content, found.content, found.version)
-                self.write(Ref(found.name, found.kind), work, outside=outside, line=line)
+                edited = EditedText(found.content, found.content, found.version)
+                self.write(Ref(found.name, found.kind), edited, outside=outside, line=line)
             app.release_keys(drop=outside or not wanted)
 
         def fail(error: InnernetError) -> None:
@@ -74,7 +80,7 @@ class PageActions:
         def named(name: str | None) -> None:
             if name:
                 text = _NEW_NODE if kind == "node" else f"# {name.rpartition('/')[2]}\n\n"
-                self.write(Ref(name, kind), Work(text, text, ABSENT), line=2)
+                self.write(Ref(name, kind), EditedText(text, text, ABSENT), line=2)
 
         field = Field("Id" if kind == "node" else "Name", placeholder="" if kind == "node" else "team/roadmap")
         self._owner.app.push_screen(Prompt(f"New {noun} on {self._chain}", field, write=free), named)

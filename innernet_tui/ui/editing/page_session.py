@@ -10,23 +10,23 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Refused, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Page, Ref, Saved
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui.editing.edit_session import Writing
-from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
+from innernet_tui.ui.editing.edit_session import EditSession
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
 from innernet_tui.ui.kit.dialogs.confirm import Confirm
 from innernet_tui.ui.kit.screen import BaseScreen
 
 
-class PageEditSession(Writing[Saved]):
+class PageEditSession(EditSession[Saved]):
     def __init__(
         self,
         owner: BaseScreen[Any],
-        desk: ProjectDrafts,
+        project_drafts: ProjectDrafts,
         memory: Memory,
         branch: str | None,
         ref: Ref,
         done: Callable[[Saved | None], None],
     ) -> None:
-        super().__init__(owner, desk, DraftSubject(ref.kind, ref.name, branch), done)
+        super().__init__(owner, project_drafts, DraftSubject(ref.kind, ref.name, branch), done)
         self._memory, self._ref = memory, ref
         self._branch = branch  # where it is saved. The draft stays with the branch that it was started on.
 
@@ -37,13 +37,13 @@ class PageEditSession(Writing[Saved]):
             self._memory.slug,
             self._branch or TRUNK,
             self._ref.name,
-            "new" if self.work.base == ABSENT else "edit",
+            "new" if self.edited.base == ABSENT else "edit",
         )
 
     @override
-    def store(self, work: Work) -> Saved:
+    def store(self, edited: EditedText) -> Saved:
         return self._memory.pages.save(
-            [Edit(self._ref.name, work.text, self._ref.kind, work.base)], branch=self._branch
+            [Edit(self._ref.name, edited.text, self._ref.kind, edited.base)], branch=self._branch
         )
 
     @override
@@ -70,12 +70,12 @@ class PageEditSession(Writing[Saved]):
 
         resolver = ResolveScreen(
             self._ref.name,
-            "" if self.work.base == ABSENT else self.work.original,
+            "" if self.edited.base == ABSENT else self.edited.original,
             current.content,
-            self.work.text,
+            self.edited.text,
             kind=self._ref.kind,
             names=(self._branch or TRUNK, "yours"),
-            draft=self.desk.draft(self.slip, "resolve"),
+            draft=self.project_drafts.draft(self.subject, "resolve"),
         )
         self.app.push_screen(resolver, partial(self._save_over, current.content, current.version))
         self.app.notify(
@@ -84,16 +84,16 @@ class PageEditSession(Writing[Saved]):
 
     def _save_on_trunk(self, yes: bool | None) -> None:
         self._branch = None if yes else self._branch
-        self._save_over(self.work.original, self.work.base, self.work.text if yes else None)
+        self._save_over(self.edited.original, self.edited.base, self.edited.text if yes else None)
 
     def _save_anew(self, yes: bool | None) -> None:
-        self._save_over("", ABSENT, self.work.text if yes else None)
+        self._save_over("", ABSENT, self.edited.text if yes else None)
 
     def _save_over(self, original: str, base: str, text: str | None) -> None:
         if text is None:
             self.saving = False
             self.show()
         else:
-            self.work = Work(text, original, base)
+            self.edited = EditedText(text, original, base)
             self.keep(text)
             self.save()

@@ -14,7 +14,7 @@ class DraftSubject(NamedTuple):
     branch: str | None = None
 
 
-class Work(NamedTuple):
+class EditedText(NamedTuple):
     """A text being written, and the text and version that it started from."""
 
     text: str
@@ -31,30 +31,30 @@ class ProjectDrafts:
     def __init__(self, location: str, project: str) -> None:
         self.key = (location, project)
 
-    def draft(self, slip: DraftSubject, purpose: str = "edit") -> DraftFile:
-        return DraftFile(*self.key, *slip, purpose, filename=_filename(slip.name, slip.kind))
+    def draft(self, subject: DraftSubject, purpose: str = "edit") -> DraftFile:
+        return DraftFile(*self.key, *subject, purpose, filename=_filename(subject.name, subject.kind))
 
     def conflict_draft(self, branch: str, ref: Ref) -> DraftFile:
         return DraftFile(*self.key, branch, *ref, "review", filename=_filename(*ref))
 
-    def find(self, slip: DraftSubject) -> Work | None:
+    def find(self, subject: DraftSubject) -> EditedText | None:
         """What an outside editor saved is newer than what it was given."""
-        draft = self.draft(slip)
+        draft = self.draft(subject)
         if (kept := draft.load()) is None:
             return None
-        work = Work(*(kept[field] for field in Work._fields))
+        edited = EditedText(*(kept[field] for field in EditedText._fields))
         try:
             rescued = draft.rescued()
         except UnicodeDecodeError:
             draft.set_aside()
-            return work
+            return edited
         if rescued is not None:
-            self.keep(slip, work := work._replace(text=rescued))
+            self.keep(subject, edited := edited._replace(text=rescued))
             draft.take_back()
-        return work
+        return edited
 
-    def keep(self, slip: DraftSubject, work: Work) -> None:
-        self.draft(slip).save(work._asdict())
+    def keep(self, subject: DraftSubject, edited: EditedText) -> None:
+        self.draft(subject).save(edited._asdict())
 
-    def discard(self, slip: DraftSubject) -> None:
-        self.draft(slip).discard()
+    def discard(self, subject: DraftSubject) -> None:
+        self.draft(subject).discard()

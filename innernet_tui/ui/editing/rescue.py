@@ -26,19 +26,19 @@ from innernet_tui.ui.kit.screen import BaseScreen
 
 def offer_drafts(
     owner: BaseScreen[Any],
-    desk: ProjectDrafts,
+    project_drafts: ProjectDrafts,
     memory: Memory,
     edit: Callable[[DraftSubject], None],
     review: Callable[[str, Ref], None],
 ) -> None:
     """The one that is picked goes back to its editor, or to the `review` if its conflict is still there."""
-    drafts = unsaved(desk)
+    drafts = unsaved(project_drafts)
 
     def take_up(index: int | None) -> None:
         if index is None:
             return
-        if slip := drafts[index].slip:
-            edit(slip)
+        if subject := drafts[index].subject:
+            edit(subject)
         elif conflict := drafts[index].conflict:
             diff = partial(memory.branches.diff, conflict[0])
             owner.calls.read(diff, partial(go_on, index, *conflict), failed=lambda _: rescue(index))

@@ -15,19 +15,21 @@ from innernet_tui.ui.kit.text_area import PageArea
 from innernet_tui.ui.kit.themes import STYLES
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.editing.edit_session import Writing
+    from innernet_tui.ui.editing.edit_session import EditSession
 
 
 class EditorScreen(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.WRITING]
-    CSS_PATH = STYLES / "writing.tcss"
+    CSS_PATH = STYLES / "session.tcss"
     BLANK = True  # its widgets cover it
 
-    def __init__(self, writing: "Writing[Any]", line: int) -> None:
+    def __init__(self, session: "EditSession[Any]", line: int) -> None:
         super().__init__()
-        self._writing, self._line = writing, line
-        self._header = Header(trail(*writing.steps))
-        self._area = PageArea(writing.work.text, "json" if writing.slip.kind == "node" else "markdown", writing.HINT)
+        self._session, self._line = session, line
+        self._header = Header(trail(*session.steps))
+        self._area = PageArea(
+            session.edited.text, "json" if session.subject.kind == "node" else "markdown", session.HINT
+        )
         self._left = False
 
     @override
@@ -42,9 +44,9 @@ class EditorScreen(BaseScreen[None]):
 
     def catch_up(self) -> None:
         """Show the text as it is after the resolver or an outside editor. It is locked while it is being saved."""
-        if self._area.exact_text != self._writing.work.text:
-            self._area.exact_text = self._writing.work.text
-        self._area.read_only = self._writing.saving
+        if self._area.exact_text != self._session.edited.text:
+            self._area.exact_text = self._session.edited.text
+        self._area.read_only = self._session.saving
         self._show_state()
 
     def leave(self) -> None:
@@ -52,9 +54,9 @@ class EditorScreen(BaseScreen[None]):
         self.dismiss()
 
     def _show_state(self) -> None:
-        state = "● draft, not saved yet" if self._writing.changed else ""
+        state = "● draft, not saved yet" if self._session.changed else ""
         place = f"   line {self._area.cursor_location[0] + 1:,} of {self._area.document.line_count:,}"
-        self._header.show(trail(*self._writing.steps), [(state, "warning"), (place, "muted")])
+        self._header.show(trail(*self._session.steps), [(state, "warning"), (place, "muted")])
 
     def on_text_area_selection_changed(self) -> None:
         self._show_state()
@@ -63,9 +65,9 @@ class EditorScreen(BaseScreen[None]):
         self._keep()
 
     def _keep(self) -> bool:
-        if self._left or self._writing.saving:
+        if self._left or self._session.saving:
             return True
-        kept = self._writing.keep(self._area.exact_text)
+        kept = self._session.keep(self._area.exact_text)
         self._show_state()
         return kept
 
@@ -74,25 +76,25 @@ class EditorScreen(BaseScreen[None]):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not self._writing.saving
+        return not self._session.saving
 
     def action_save(self) -> None:
         self._keep()
-        self._writing.save()
+        self._session.save()
 
     def action_outside(self) -> None:
         self._keep()
-        self._writing.go_outside()
+        self._session.go_outside()
 
     def action_close(self) -> None:
-        if self._keep() or not self._writing.changed:
-            if self._writing.changed:
+        if self._keep() or not self._session.changed:
+            if self._session.changed:
                 self.app.notify("Not saved. Your draft is kept.", severity="warning")
-            self._writing.close()
+            self._session.close()
         elif failure := self.base.message:
-            key = self.base.keymap.key_for("writing.discard")
+            key = self.base.keymap.key_for("session.discard")
             self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
 
     def action_discard(self) -> None:
         question = Confirm("Discard", "Give up your changes? They cannot be brought back.")
-        self.app.push_screen(question, lambda yes: self._writing.discard() if yes else None)
+        self.app.push_screen(question, lambda yes: self._session.discard() if yes else None)

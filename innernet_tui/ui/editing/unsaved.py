@@ -4,41 +4,43 @@ from typing import NamedTuple
 
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts
-from innernet_tui.ui.kit.draft_files import Stored, stored_drafts
+from innernet_tui.ui.kit.draft_files import StoredDraft, stored_drafts
 
 
 class Unsaved(NamedTuple):
-    """One of the open project's has the `slip` of its editor, or the branch and page of its `conflict`."""
+    """One of the open project's has the `subject` of its editor, or the branch and page of its `conflict`."""
 
-    stored: Stored
+    stored: StoredDraft
     text: str
     name: str
     where: str
-    slip: DraftSubject | None = None
+    subject: DraftSubject | None = None
     conflict: tuple[str, Ref] | None = None
 
 
-def unsaved(desk: ProjectDrafts) -> list[Unsaved]:
-    """The desk's own first, and each group newest first."""
-    found = [_described(stored, text, desk) for stored in stored_drafts() if (text := _typed(stored)) is not None]
-    return sorted(found, key=lambda one: one.stored.key[:2] != desk.key)
+def unsaved(project_drafts: ProjectDrafts) -> list[Unsaved]:
+    """The open project's first, and each group newest first."""
+    found = [
+        _described(stored, text, project_drafts) for stored in stored_drafts() if (text := _typed(stored)) is not None
+    ]
+    return sorted(found, key=lambda one: one.stored.key[:2] != project_drafts.key)
 
 
-def _typed(stored: Stored) -> str | None:
+def _typed(stored: StoredDraft) -> str | None:
     if "work" in stored.data:
-        from innernet_tui.ui.resolve.case import typed_text
+        from innernet_tui.ui.resolve.open_conflict import typed_text
 
         return typed_text(stored.data, stored.lent)
     return stored.data.get("text") if stored.lent is None else stored.lent
 
 
-def _described(stored: Stored, text: str, desk: ProjectDrafts) -> Unsaved:
+def _described(stored: StoredDraft, text: str, project_drafts: ProjectDrafts) -> Unsaved:
     match stored.key:
         case (_, _, branch, name, kind, "review"):
             one = Unsaved(stored, text, name, f"conflict on {branch}", conflict=(branch, Ref(name, kind)))
         case (_, _, kind, name, branch, "edit"):
             where = "handoff" if kind == "handoff" else f"on {branch or TRUNK}"
-            one = Unsaved(stored, text, name, where, slip=DraftSubject(kind, name, branch))
+            one = Unsaved(stored, text, name, where, subject=DraftSubject(kind, name, branch))
         case (_, _, _, name, branch, "resolve"):
             one = Unsaved(stored, text, name, f"conflict with a newer {branch or TRUNK}")
         case ("comment", _, about, *_):
@@ -48,7 +50,7 @@ def _described(stored: Stored, text: str, desk: ProjectDrafts) -> Unsaved:
         case _:
             return Unsaved(stored, text, text.strip().partition("\n")[0][:40], "its page is unknown")
     location, project = stored.key[:2]
-    if (location, project) == desk.key:
+    if (location, project) == project_drafts.key:
         return one
-    elsewhere = f"in {project}" + " of another memory" * (location != desk.key[0])
+    elsewhere = f"in {project}" + " of another memory" * (location != project_drafts.key[0])
     return Unsaved(stored, text, name, f"{one.where}, {elsewhere}")

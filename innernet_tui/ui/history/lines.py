@@ -24,7 +24,7 @@ from innernet_tui.ui.kit.frame.styled_text import width_of
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 from innernet_tui.ui.kit.preview.preview import remark
 from innernet_tui.ui.page_language import language_of
-from innernet_tui.ui.viewpoint import Place, Point
+from innernet_tui.ui.viewpoint import Point, Viewpoint
 
 _WIDE = 100  # columns from which each line's hash and trigger show; the frame always has those of the cursor's
 _BAR = ("│ ", "faint")
@@ -61,9 +61,9 @@ class _Blamed(PageDocument):
 class LinesScreen(DocumentScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.LINES]
 
-    def __init__(self, place: Place, page: PageEntry, what: str) -> None:
+    def __init__(self, place: Viewpoint, page: PageEntry, what: str) -> None:
         super().__init__(place.memory.slug, place.chain, page.name, what)
-        self.place, self.page = place, page
+        self.viewpoint, self.page = place, page
         self.hashes: Sequence[str] = ()
 
     @override
@@ -82,18 +82,18 @@ class LinesScreen(DocumentScreen[None]):
     def action_commit(self) -> None:
         if commit := self._commit:
             at = Ref(self.page.name, self.page.kind)
-            self.app.push_screen(ChangesScreen(self.place.memory, Point(commit, short_hash(commit)), at=at))
+            self.app.push_screen(ChangesScreen(self.viewpoint.memory, Point(commit, short_hash(commit)), at=at))
 
 
 class BlameScreen(LinesScreen):
-    def __init__(self, place: Place, page: PageEntry, line: int = 0) -> None:
+    def __init__(self, place: Viewpoint, page: PageEntry, line: int = 0) -> None:
         super().__init__(place, page, "who wrote each line")
         self._line = line
         self._blame: Blame | None = None
 
     @override
     def memory_changed(self) -> None:
-        memory, branch, at, _ = self.place
+        memory, branch, at, _ = self.viewpoint
         self.fetch(partial(memory.history.blame, self.page.name, kind=self.page.kind, branch=branch, at=at), self._show)
 
     def _show(self, blame: Blame) -> None:
@@ -113,12 +113,14 @@ class BlameScreen(LinesScreen):
 
 
 class LedgerScreen(LinesScreen):
-    def __init__(self, place: Place, page: PageEntry) -> None:
+    def __init__(self, place: Viewpoint, page: PageEntry) -> None:
         super().__init__(place, page, "ledger")
 
     @override
     def memory_changed(self) -> None:
-        self.fetch(partial(self.place.memory.history.ledger, self.page.name, branch=self.place.branch), self._show)
+        self.fetch(
+            partial(self.viewpoint.memory.history.ledger, self.page.name, branch=self.viewpoint.branch), self._show
+        )
 
     def _show(self, ledger: Ledger) -> None:
         first = not self.hashes

@@ -17,7 +17,7 @@ from innernet_tui.ui.history.marks import change_mark, change_name, describe, mo
 from innernet_tui.ui.home.summaries import LISTED, section
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
-from innernet_tui.ui.kit.documents.name_columns import Row, Table
+from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.preview import Preview
@@ -66,8 +66,8 @@ def _words(sides: Comparison) -> list[Piece]:
     return [(f"+{gained} " * bool(gained), "added"), (f"−{lost} " * bool(lost), "removed"), (unit, "muted")]
 
 
-def _row(change: Change, sides: Comparison | None) -> Row:
-    row = partial(Row, change_mark(change), Name(change_name(change)))
+def _row(change: Change, sides: Comparison | None) -> NamedRow:
+    row = partial(NamedRow, change_mark(change), Name(change_name(change)))
     if change.status != "conflict":
         words = _words(sides) if sides else []
         return row([("resolved  ", "added"), *words], [("resolved", "added")]) if change.resolved else row(words, words)
@@ -99,7 +99,7 @@ def _document(home: "HomeScreen", branch: Branch, found: _Found) -> Document:
 
 
 def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
-    memory = home.place.memory
+    memory = home.viewpoint.memory
     subject, signature = (memory.slug, "branch", branch.name), f"{branch.author}, forked {ago(branch.created_at)}"
     if branch.status == "merged":
 
@@ -122,24 +122,24 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
     )
 
 
-def shelf_preview(home: "HomeScreen", revision: str) -> Preview:
-    memory = home.place.memory
+def put_away_preview(home: "HomeScreen", revision: str) -> Preview:
+    memory = home.viewpoint.memory
 
     def fetch() -> dict[str, BranchList]:
         listed = partial(memory.branches.list, limit=LISTED)
         return {"Parked": listed(status="parked"), "Merged": listed(status="merged")}
 
-    def row(branch: Branch) -> Row:
+    def row(branch: Branch) -> NamedRow:
         summary = [(first_line(branch.summary), "muted")]
-        return Row(("", ""), Name(branch.name), summary, summary)
+        return NamedRow(("", ""), Name(branch.name), summary, summary)
 
-    def build(shelves: dict[str, BranchList]) -> Document:
+    def build(lists: dict[str, BranchList]) -> Document:
         parts: list[Part] = [styled(("A parked branch keeps everything, and can be revived.", "note"))]
-        for title, shelf in shelves.items():
-            if shelf.total:
-                parts += [*section(title), Table(list(map(row, shelf.branches)), home.detail)]
-            if shelf.total > LISTED:
-                parts.append(more_line(shelf.total - LISTED))
+        for title, put_away in lists.items():
+            if put_away.total:
+                parts += [*section(title), Table(list(map(row, put_away.branches)), home.detail)]
+            if put_away.total > LISTED:
+                parts.append(more_line(put_away.total - LISTED))
         return Stack(parts)
 
-    return Preview((memory.slug, "shelf"), "Put away", build, fetch, revision, meanwhile=lambda: build({}))
+    return Preview((memory.slug, "put_away"), "Put away", build, fetch, revision, meanwhile=lambda: build({}))

@@ -7,7 +7,7 @@ from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.model.search import Hit
 from innernet_tui.ui.editing.project_drafts import DraftSubject
-from innernet_tui.ui.viewpoint import Place
+from innernet_tui.ui.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from innernet_tui.ui.home.screen import HomeScreen
@@ -16,17 +16,17 @@ if TYPE_CHECKING:
 def search(home: "HomeScreen") -> None:
     from innernet_tui.ui.search.screen import SearchScreen
 
-    home.app.push_screen(SearchScreen(home.place.memory), partial(_go_to_hit, home))
+    home.app.push_screen(SearchScreen(home.viewpoint.memory), partial(_go_to_hit, home))
 
 
 def _go_to_hit(home: "HomeScreen", hit: Hit | None) -> None:
-    memory = home.place.memory
+    memory = home.viewpoint.memory
 
     def to_commit(commit: Commit) -> None:
         def select() -> None:
             home.commits.select(commit.hash, near=home.commits.place_of(commit))
 
-        home.go(Place(memory, None if commit.branch == TRUNK else commit.branch), select)
+        home.go(Viewpoint(memory, None if commit.branch == TRUNK else commit.branch), select)
 
     if hit is None:
         return
@@ -36,16 +36,16 @@ def _go_to_hit(home: "HomeScreen", hit: Hit | None) -> None:
         home.handoffs.select(int(hit.name), near=home.handoffs.length - int(hit.name))
     else:
         ref = Ref(hit.name, hit.kind)
-        home.go(Place(memory), lambda: home.pages.select_line(ref, hit.line))
+        home.go(Viewpoint(memory), lambda: home.pages.select_line(ref, hit.line))
 
 
 def pick_draft(home: "HomeScreen") -> None:
     from innernet_tui.ui.editing.rescue import offer_drafts
 
-    def edit(slip: DraftSubject) -> None:
-        if slip.kind == "handoff":
-            home.handoffs.writing(slip.name).begin()
-        elif work := home.desk.find(slip):
-            home.pages.writer(slip.branch).write(Ref(slip.name, slip.kind), work)
+    def edit(subject: DraftSubject) -> None:
+        if subject.kind == "handoff":
+            home.handoffs.writing(subject.name).begin()
+        elif work := home.project_drafts.find(subject):
+            home.pages.writer(subject.branch).write(Ref(subject.name, subject.kind), work)
 
-    offer_drafts(home, home.desk, home.place.memory, edit, home.branches.review)
+    offer_drafts(home, home.project_drafts, home.viewpoint.memory, edit, home.branches.review)

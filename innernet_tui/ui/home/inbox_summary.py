@@ -50,14 +50,14 @@ class InboxSummary:
             home.show_selection()
 
         home.calls.read(
-            partial(home.place.memory.inbox.list, limit=100), arrived, slot=self, failed=lambda _: None, slow=True
+            partial(home.viewpoint.memory.inbox.list, limit=100), arrived, slot=self, failed=lambda _: None, slow=True
         )
 
     def open(self) -> None:
         from innernet_tui.ui.review.inbox_screen import InboxScreen
 
         home = self._home
-        home.app.push_screen(InboxScreen(home.place.memory, location=home.backend.location), lambda _: self.fetch())
+        home.app.push_screen(InboxScreen(home.viewpoint.memory, location=home.backend.location), lambda _: self.fetch())
 
     def parts(self) -> Iterator[Part]:
         """A row for each author, with their newest message and their first pages under it."""

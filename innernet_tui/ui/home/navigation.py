@@ -9,7 +9,7 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text.markdown.shown_text import InlineLink
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.documents.rendered import KnownLink, RenderedPage
-from innernet_tui.ui.viewpoint import Place
+from innernet_tui.ui.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from collections.abc import Hashable
@@ -24,7 +24,7 @@ _BRANCH_TABS = {"active": "", "parked": "parked", "merged": "merged"}
 class Stop(NamedTuple):
     """Somewhere that the reader has been: a row of a pane, and the line at the top of its text."""
 
-    place: Place
+    place: Viewpoint
     pane: "HomePane[Any]"
     key: "Hashable"
     tab: str
@@ -48,7 +48,7 @@ class HomeNavigator:
         page = self._home.detail.page
         if action == "travel":
             trail = self._trails[1 if parameters == (1,) else -1]
-            return bool(trail) and trail[-1].place.memory.slug == self._home.place.memory.slug
+            return bool(trail) and trail[-1].place.memory.slug == self._home.viewpoint.memory.slug
         if action == "outline":
             return page is not None and page.language == "markdown"
         return self._shown_page is not None
@@ -113,7 +113,7 @@ class HomeNavigator:
         return pages.selected_page if self._home.leader is pages else None
 
     def _links_of(self, page: Ref) -> Callable[[], PageLinks]:
-        memory, branch, at, _ = self._home.place
+        memory, branch, at, _ = self._home.viewpoint
         return partial(memory.links.of, page.name, kind=page.kind, branch=branch, at=at)
 
     def _once_known(self, then: Callable[[], None]) -> None:
@@ -139,7 +139,7 @@ class HomeNavigator:
             home.refresh_bindings()
             then()
 
-        memory, branch, at, _ = home.place
+        memory, branch, at, _ = home.viewpoint
         fetch: Callable[[], PageLinks | LinksInText] = partial(memory.links.in_text, shown.text, branch=branch, at=at)
         home.calls.read(self._links_of(page) if page else fetch, know, slot=self, slow=True)
 
@@ -150,7 +150,7 @@ class HomeNavigator:
         home, known = self._home, self._links.get(link.target)
         if self._is_branch(link):
             self._depart()
-            read = partial(home.place.memory.branches.get, link.target)
+            read = partial(home.viewpoint.memory.branches.get, link.target)
             home.calls.read(read, lambda found: home.branches.select(found.name, tab=_BRANCH_TABS[found.status]))
         elif known and known.page:
             self._go_to(Ref(known.page, known.kind), known.page_line - 1)
@@ -192,5 +192,5 @@ class HomeNavigator:
         panes: tuple[HomePane[Any], ...] = home.panes
         for pane in panes:
             if pane is home.leader and pane.selected is not None:
-                stop = Stop(home.place, pane, pane.key_of(pane.selected), pane.tab, home.detail.top_line or 0)
+                stop = Stop(home.viewpoint, pane, pane.key_of(pane.selected), pane.tab, home.detail.top_line or 0)
                 self._trails[step] = [*self._trails[step], stop][-_LONGEST_TRAIL:]

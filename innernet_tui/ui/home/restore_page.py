@@ -14,8 +14,8 @@ def old_version_shown(home: "HomeScreen") -> tuple[Ref, str] | None:
     commit, page = home.commits.selected, home.commits.page
     if home.leader is home.commits and commit and page:
         return page, commit.hash
-    if home.leader is home.pages and home.place.at and isinstance(entry := home.pages.selected, PageEntry):
-        return Ref(entry.name, entry.kind), home.place.at
+    if home.leader is home.pages and home.viewpoint.at and isinstance(entry := home.pages.selected, PageEntry):
+        return Ref(entry.name, entry.kind), home.viewpoint.at
     return None
 
 
@@ -24,7 +24,7 @@ def restore(home: "HomeScreen", page: Ref, commit: str) -> None:
     from innernet_tui.ui.history.documents import page_at
 
     assert home.overview is not None
-    memory, branch, newest_seen = home.place.memory, home.place.branch, home.overview.log.commits[0].hash
+    memory, branch, newest_seen = home.viewpoint.memory, home.viewpoint.branch, home.overview.log.commits[0].hash
 
     def save() -> Saved:
         seen = memory.pages.versions([page], at=newest_seen)

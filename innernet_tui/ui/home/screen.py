@@ -25,7 +25,7 @@ from innernet_tui.ui.home.panes.projects import ProjectsPane
 from innernet_tui.ui.home.restore_page import old_version_shown, restore
 from innernet_tui.ui.kit.frame.styled_text import width_of
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen
-from innernet_tui.ui.viewpoint import Place
+from innernet_tui.ui.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
@@ -46,10 +46,10 @@ class HomeScreen(ListPreviewScreen[None]):
         self.panes = (self.projects, self.branches, self.pages, self.commits, self.handoffs)
         super().__init__(self.panes, leader=1)
         self.backend, self.is_sample = backend, is_sample
-        self.place = Place(backend.memory(project or ""))
+        self.viewpoint = Viewpoint(backend.memory(project or ""))
         self.overview: Overview | None = None
         self.inbox = InboxSummary(self)
-        self.folder = LinkedFolder(self, self._show_place)
+        self.folder = LinkedFolder(self, self._show_viewpoint)
         self.drafts = 0
         self._review = review
         self._afterwards: list[Callable[[], None]] = []
@@ -61,9 +61,9 @@ class HomeScreen(ListPreviewScreen[None]):
         self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.set_interval(_AGES_SECONDS, self._show_ages)
         self.set_interval(LOOK_SECONDS, self.folder.look)
-        if self.place.memory.slug:
-            self.open_project(self.place.memory.slug)
-        self.projects.load(find=self.place.memory.slug or None)
+        if self.viewpoint.memory.slug:
+            self.open_project(self.viewpoint.memory.slug)
+        self.projects.load(find=self.viewpoint.memory.slug or None)
 
     def use_sample(self, sample: Backend) -> None:
         from innernet_tui.ui.kit.draft_files import throwaway_drafts
@@ -76,16 +76,16 @@ class HomeScreen(ListPreviewScreen[None]):
         self.base.keymap.read_only = False
         for pane in self.panes[1:]:
             pane.start_afresh()
-        self.place = Place(self.backend.memory(slug))
-        self.folder.follow(self.backend, self.place.memory.slug)
+        self.viewpoint = Viewpoint(self.backend.memory(slug))
+        self.folder.follow(self.backend, self.viewpoint.memory.slug)
         self.base.connection.watch_for_return(partial(self.backend.projects, limit=1))
         self.projects.refresh()
-        self._show_place()
+        self._show_viewpoint()
         self.reload()
 
-    def go(self, place: Place, then: Callable[[], None] | None = None) -> None:
+    def go(self, place: Viewpoint, then: Callable[[], None] | None = None) -> None:
         """Move to another branch or moment of the same project."""
-        was, self.place = self.place, place
+        was, self.viewpoint = self.viewpoint, place
         if place.branch != was.branch:
             self.commits.clear()
         if place[:3] != was[:3]:
@@ -94,13 +94,13 @@ class HomeScreen(ListPreviewScreen[None]):
             then()
         self.branches.refresh()
         self.commits.refresh()
-        self._show_place()
+        self._show_viewpoint()
 
-    def _show_place(self) -> None:
+    def _show_viewpoint(self) -> None:
         drafts = f"● {count(self.drafts, 'draft')}, {self.base.keymap.label(keys.DRAFTS)}   " if self.drafts else ""
         where = self.base.connection.label
         where = "read-only, " * self.base.keymap.read_only + where
-        left = self.place.crumbs()
+        left = self.viewpoint.crumbs()
         right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
         right[:0] = self.folder.header(self.base.keymap.label(keys.SYNC))
         room = self.app.size.width - width_of([*left, *right]) - 8
@@ -109,7 +109,7 @@ class HomeScreen(ListPreviewScreen[None]):
         self.show_selection()
 
     def on_resize(self) -> None:
-        self._show_place()
+        self._show_viewpoint()
 
     def _show_ages(self) -> None:
         for pane in self.panes:
@@ -118,14 +118,14 @@ class HomeScreen(ListPreviewScreen[None]):
 
     @override
     def memory_changed(self) -> None:
-        if self.place.memory.slug:
+        if self.viewpoint.memory.slug:
             self.reload()
         if not self.projects.rows.loaded:
-            self.projects.load(find=self.place.memory.slug or None)
+            self.projects.load(find=self.viewpoint.memory.slug or None)
 
     def reload(self, then: Callable[[], None] | None = None) -> None:
         """Bring every pane up to date, in one call, leaving each cursor on its row."""
-        memory, branch, limit = self.place.memory, self.place.branch, max(self.app.size.height // 2, 14)
+        memory, branch, limit = self.viewpoint.memory, self.viewpoint.branch, max(self.app.size.height // 2, 14)
         self._afterwards += [then] if then else []
         self.calls.read(
             lambda: memory.overview(branch=branch, limit=limit), self._take, slot="overview", failed=self.fail
@@ -135,11 +135,11 @@ class HomeScreen(ListPreviewScreen[None]):
         first = self.overview is None
         self.overview = overview
         self.base.keymap.read_only = overview.role == "viewer"
-        self.base.connection.watch(self.place.memory.revision, overview.revision)
+        self.base.connection.watch(self.viewpoint.memory.revision, overview.revision)
         for pane in self.panes:
             pane.take(overview)
         self.inbox.follow(overview)
-        self._show_place()
+        self._show_viewpoint()
         self.call_after_refresh(self.folder.look)
         afterwards, self._afterwards = self._afterwards, []
         for then in afterwards:
@@ -161,16 +161,16 @@ class HomeScreen(ListPreviewScreen[None]):
             self.calls.report(error)
 
     @property
-    def desk(self) -> ProjectDrafts:
+    def project_drafts(self) -> ProjectDrafts:
         from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 
-        return ProjectDrafts(self.backend.location, self.place.memory.slug)
+        return ProjectDrafts(self.backend.location, self.viewpoint.memory.slug)
 
     def look_for_drafts(self) -> None:
         from innernet_tui.ui.editing.unsaved import unsaved
 
-        self.drafts = len(unsaved(self.desk))
-        self._show_place()
+        self.drafts = len(unsaved(self.project_drafts))
+        self._show_viewpoint()
 
     @override
     def on_screen_resume(self) -> None:
@@ -192,7 +192,7 @@ class HomeScreen(ListPreviewScreen[None]):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            return self.reading or self.place != self.place.outer()
+            return self.reading or self.viewpoint != self.viewpoint.outer()
         if action == "restore":
             return old_version_shown(self) is not None
         if action == "sync":
@@ -215,7 +215,7 @@ class HomeScreen(ListPreviewScreen[None]):
         if self.reading:
             self.action_leave()
         else:
-            self.go(self.place.outer())
+            self.go(self.viewpoint.outer())
 
     def action_quit(self) -> None:
         self.app.exit()
@@ -242,17 +242,17 @@ class HomeScreen(ListPreviewScreen[None]):
     def action_context(self) -> None:
         from innernet_tui.ui.context.screen import context_screen
 
-        self.app.push_screen(context_screen(self.place.memory))
+        self.app.push_screen(context_screen(self.viewpoint.memory))
 
     def action_captures(self) -> None:
         from innernet_tui.ui.captures.screen import CapturesScreen
 
-        self.app.push_screen(CapturesScreen(self.place.memory))
+        self.app.push_screen(CapturesScreen(self.viewpoint.memory))
 
     def action_fold(self) -> None:
         from innernet_tui.ui.captures.fold_now import fold_now
 
-        fold_now(self.base, self.place.memory)
+        fold_now(self.base, self.viewpoint.memory)
 
     def action_drafts(self) -> None:
         from innernet_tui.ui.home.go_to import pick_draft

@@ -17,7 +17,7 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
-from innernet_tui.ui.kit.documents.name_columns import Row, Table
+from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
@@ -39,19 +39,19 @@ def step(home: HomeScreen, does: str, *bindings: str) -> Line:
     return styled(does, gutter=[(f"{' '.join(map(home.base.keymap.key_for, bindings)):<3}  ", "primary strong")])
 
 
-def _commit_row(commit: Commit) -> Row:
+def _commit_row(commit: Commit) -> NamedRow:
     when = (age(commit.created_at), "muted")
     notes = [when, (f"  {commit.author}", "accent")]
-    return Row((f"{short_hash(commit.hash)} ", "date"), first_line(commit.message), notes, [when])
+    return NamedRow((f"{short_hash(commit.hash)} ", "date"), first_line(commit.message), notes, [when])
 
 
-def _waiting_row(branch: Branch) -> Row:
+def _waiting_row(branch: Branch) -> NamedRow:
     mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
     state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
     if branch.open_threads:
         state, role = whose_turn(branch), "modified" if branch.your_turn else "muted"
     notes = [(f"{state:<12}  ", role), (first_line(branch.summary), "muted")]
-    return Row(mark, Name(branch.name), notes, [(state, role)])
+    return NamedRow(mark, Name(branch.name), notes, [(state, role)])
 
 
 def _commits(home: HomeScreen, commits: Iterable[Commit]) -> Table:
@@ -100,7 +100,7 @@ def _handoff_parts(home: HomeScreen, handoff: Handoff, changes: Sequence[Change]
     if not changes:
         yield styled(("loading…" if changes is None else "No page has changed.", "note"))
         return
-    yield Table([Row(change_mark(one), Name(change_name(one))) for one in changes], home.detail)
+    yield Table([NamedRow(change_mark(one), Name(change_name(one))) for one in changes], home.detail)
     if total > len(changes):
         yield more_line(total - len(changes))
 
@@ -127,7 +127,7 @@ def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
         changes = [patch.change for patch in found[1].patches] if found else []
         return Stack([*_handoff_parts(home, handoff, changes, total), *patch_parts(patches, total)])
 
-    memory = home.place.memory
+    memory = home.viewpoint.memory
     return Preview(
         (memory.slug, handoff.number),
         _handoff_title(handoff),

@@ -89,8 +89,8 @@ class DraftFile:
         self.digest = digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]
         self._root = drafts_folder()
         self._path = self._root / f"{digest}.{_THIS_APP}.json"
-        self._desk = self._root / digest
-        self._lent = self._desk / ("edit-" + re.sub(r"[^\w.-]+", "-", filename)[-50:])
+        self._editor_folder = self._root / digest
+        self._lent = self._editor_folder / ("edit-" + re.sub(r"[^\w.-]+", "-", filename)[-50:])
 
     def load(self) -> dict[str, Any] | None:
         """This app's draft. With none, it takes over the newest that another left."""
@@ -102,7 +102,7 @@ class DraftFile:
 
     def save(self, data: dict[str, Any]) -> None:
         """Replace the draft, whole or not at all. Raises `StoreError` if the disk will not take it."""
-        with self._writing():
+        with self._session():
             handle, temporary = tempfile.mkstemp(dir=self._root, suffix=".part")
             try:
                 with os.fdopen(handle, "w", encoding="ascii") as file:
@@ -122,8 +122,8 @@ class DraftFile:
 
     def lend(self, text: str) -> Path:
         """A file for an outside editor, in a folder of its own, where the editor may also save by renaming."""
-        with self._writing():
-            self._desk.mkdir(mode=0o700, exist_ok=True)
+        with self._session():
+            self._editor_folder.mkdir(mode=0o700, exist_ok=True)
             self._lent.write_bytes(text.encode(errors="surrogateescape"))
         return self._lent
 
@@ -136,14 +136,14 @@ class DraftFile:
 
     def set_aside(self) -> Path:
         """Move the lent file to where no later edit will replace it."""
-        with self._writing():
+        with self._session():
             return self._lent.replace(self._root / f"{time.time_ns()}-{self._lent.name}")
 
     def take_back(self) -> None:
-        shutil.rmtree(self._desk, ignore_errors=True)
+        shutil.rmtree(self._editor_folder, ignore_errors=True)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _session(self) -> Iterator[None]:
         try:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
             yield
@@ -152,7 +152,7 @@ class DraftFile:
             raise StoreError(f"Cannot keep a draft in {self._root}: {error.strerror}. {way_out}.") from None
 
 
-class Stored(NamedTuple):
+class StoredDraft(NamedTuple):
     """A draft as it lies in the folder. `lent` is what an outside editor saved."""
 
     path: Path
@@ -170,9 +170,9 @@ class Stored(NamedTuple):
         shutil.rmtree(self.path.with_name(self.digest), ignore_errors=True)
 
 
-def stored_drafts() -> list[Stored]:
+def stored_drafts() -> list[StoredDraft]:
     """Every app's, newest first, and the files that were set aside. Of several with one key, the newest."""
-    found: dict[str, Stored] = {}
+    found: dict[str, StoredDraft] = {}
     folder, dated = drafts_folder(), []
     for path in folder.glob("*"):
         with suppress(OSError):  # another app has just discarded it
@@ -181,8 +181,8 @@ def stored_drafts() -> list[Stored]:
         stem = path.name.partition(".")[0]
         with suppress(OSError):
             if "-edit-" in stem:
-                found[stem] = Stored(path, (), {}, _decoded(path, "surrogateescape"))
+                found[stem] = StoredDraft(path, (), {}, _decoded(path, "surrogateescape"))
             elif path.suffix == ".json" and stem not in found and (data := _read(path)):
                 lent = (_decoded(file, "surrogateescape") for file in sorted(folder.glob(f"{stem}/edit-*")))
-                found[stem] = Stored(path, tuple(data.get("key", ())), data, next(lent, None))
+                found[stem] = StoredDraft(path, tuple(data.get("key", ())), data, next(lent, None))
     return list(found.values())

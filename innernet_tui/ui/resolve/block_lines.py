@@ -10,7 +10,7 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Syntax, styled
-from innernet_tui.ui.resolve.blocks import Block, RegionChoice
+from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock
 from innernet_tui.ui.resolve.conflict import Sides
 
 Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the block does
@@ -42,7 +42,7 @@ def verdict(part: RegionChoice, labels: Sides) -> Piece:
 class BlockLines(Document):
     """A block's text, then a note on each of its regions. `focus` is the row and offset of the current one."""
 
-    def __init__(self, block: Block, current: int | None, labels: Sides, syntaxes: Syntaxes) -> None:
+    def __init__(self, block: ResultBlock, current: int | None, labels: Sides, syntaxes: Syntaxes) -> None:
         self.focus = (0, 0)
         self.choice: Document | None = None
         self._labels, self._syntaxes = labels, syntaxes
@@ -185,6 +185,6 @@ def _narrowed(part: RegionChoice) -> tuple[str, RegionChoice, str]:
     return head, part._replace(options=Sides(part.options.base, trunk, branch)), tail
 
 
-def _fits_inline(part: RegionChoice, block: Block) -> bool:
+def _fits_inline(part: RegionChoice, block: ResultBlock) -> bool:
     short = all(len(text) <= _INLINE and "\n" not in text for text in part.options[1:])
     return short and len(block.parts) > 1 and part.typed is None

@@ -24,7 +24,7 @@ class RegionChoice(NamedTuple):
     options: Sides
     proposal: tuple[Span, ...] = ()
     why: str = ""
-    link: int = 0
+    group: int = 0
     choice: Choice | None = None
     typed: str | None = None
 
@@ -53,7 +53,7 @@ class RegionChoice(NamedTuple):
         return "".join(span.text for span in self.spans)
 
 
-class Block(NamedTuple):
+class ResultBlock(NamedTuple):
     """`raw` is the lines that it covers on each side. `touched` says that it holds someone's work.
 
     Besides text, a block may stand for the page's `name`, or for the whole `page` where a side removed it.
@@ -93,21 +93,21 @@ def unchanged(text: str) -> RegionChoice:
     return RegionChoice("unchanged", Sides(text, text, text), (Span(text, "base"),))
 
 
-def block_of(parts: Sequence[RegionChoice]) -> Block:
-    return Block(parts[0].options if len(parts) == 1 else joined(part.options for part in parts), tuple(parts))
+def block_of(parts: Sequence[RegionChoice]) -> ResultBlock:
+    return ResultBlock(parts[0].options if len(parts) == 1 else joined(part.options for part in parts), tuple(parts))
 
 
-def blocks_of(conflict: Conflict) -> tuple[Block, ...]:
+def blocks_of(conflict: Conflict) -> tuple[ResultBlock, ...]:
     texts = conflict.texts
     if conflict.is_removal:
-        body = [Block(texts, (RegionChoice("conflict", texts, why=conflict.summary),), "page")]
+        body = [ResultBlock(texts, (RegionChoice("conflict", texts, why=conflict.summary),), "page")]
     else:
         regions = merge_page(conflict.kind, *texts).regions
         body = list(
             _grouped(RegionChoice(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.group) for r in regions)
         )
     names = conflict.names
-    return (Block(names, (_name_part(names),), "name"), *body) if names and len(set(names)) > 1 else tuple(body)
+    return (ResultBlock(names, (_name_part(names),), "name"), *body) if names and len(set(names)) > 1 else tuple(body)
 
 
 def _name_part(names: Sides) -> RegionChoice:
@@ -117,13 +117,13 @@ def _name_part(names: Sides) -> RegionChoice:
     return RegionChoice("clean", names, (Span(names.trunk if origin == "trunk" else names.branch, origin),))
 
 
-def _grouped(parts: Iterable[RegionChoice]) -> Iterator[Block]:
+def _grouped(parts: Iterable[RegionChoice]) -> Iterator[ResultBlock]:
     """A block ends where a line does, whichever side is taken."""
     held: list[RegionChoice] = []
     for part in parts:
         base, trunk, branch = part.options
         if not held and {base[-1:], trunk[-1:], branch[-1:]} <= _LINE_ENDS:  # whole lines, as most are
-            yield Block(part.options, (part,))
+            yield ResultBlock(part.options, (part,))
             continue
         if part.state != "unchanged":
             ends = all(text.endswith("\n") for text in part.options)
@@ -147,19 +147,19 @@ def _grouped(parts: Iterable[RegionChoice]) -> Iterator[Block]:
         yield block_of(held)
 
 
-def merged(blocks: Sequence[Block]) -> Block:
+def merged(blocks: Sequence[ResultBlock]) -> ResultBlock:
     """One undecided part in place of several blocks. Taking a side in it keeps the edits that nobody contests."""
     parts = [part for block in blocks for part in block.parts]
     contested = any(part.contested for part in parts)
     options = joined(part.options if part.contested or not contested else Sides(*[part.text] * 3) for part in parts)
     role = blocks[0].role if blocks else "text"
-    link = next((part.link for part in parts if part.link), 0)
-    return Block(
-        joined(block.raw for block in blocks), (RegionChoice("conflict", options, link=link),), role, touched=True
+    group = next((part.group for part in parts if part.group), 0)
+    return ResultBlock(
+        joined(block.raw for block in blocks), (RegionChoice("conflict", options, group=group),), role, touched=True
     )
 
 
-def by_line(blocks: Iterable[Block]) -> list[Block]:
+def by_line(blocks: Iterable[ResultBlock]) -> list[ResultBlock]:
     """With each unchanged line as a block of its own."""
     return [
         piece
@@ -168,9 +168,9 @@ def by_line(blocks: Iterable[Block]) -> list[Block]:
     ]
 
 
-def compacted(blocks: Iterable[Block]) -> tuple[Block, ...]:
+def compacted(blocks: Iterable[ResultBlock]) -> tuple[ResultBlock, ...]:
     """The reverse of `by_line`."""
-    result: list[Block] = []
+    result: list[ResultBlock] = []
     for is_unchanged, run in groupby(blocks, key=lambda block: block.unchanged):
         group = list(run)
         result += [block_of([unchanged("".join(block.raw.base for block in group))])] if is_unchanged else group

@@ -8,11 +8,11 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.collapsed import Collapsing
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.resolve.blocks import Choice
-from innernet_tui.ui.resolve.case import Case
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
+from innernet_tui.ui.resolve.pane_split import PaneSplit
 from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.result_pane import ResultPane
 from innernet_tui.ui.resolve.sides_pane import SidesPane
-from innernet_tui.ui.resolve.split import Split
 
 _ON_A_CONFLICT: dict[str, Callable[..., bool]] = {
     "accept": lambda resolver: not resolver.undecided,
@@ -36,13 +36,13 @@ class ConflictPanes:
     With no conflict there is no result pane, and the sides show a plain change.
     """
 
-    def __init__(self, screen: BaseScreen[Any], accepted: Callable[[Case, str | None], None]) -> None:
+    def __init__(self, screen: BaseScreen[Any], accepted: Callable[[OpenConflict, str | None], None]) -> None:
         self._screen, self._accepted = screen, accepted
         self._collapsing = Collapsing()
         self.sides = SidesPane(self._collapsing, self._picked_change)
         self.result = ResultPane(self._collapsing, self._picked_block)
-        self.split = Split(self.sides, self.result)
-        self.case: Case | None = None
+        self.split = PaneSplit(self.sides, self.result)
+        self.case: OpenConflict | None = None
         # A screen with several pages sets these: the place on the page has moved, `]` or `[` went past its end,
         # and a choice is about to be made.
         self.moved: Callable[[], None] = lambda: None
@@ -52,7 +52,7 @@ class ConflictPanes:
         self.awaits_conflict = False
         self.early_decision: Decision | None = None
 
-    def work_on(self, case: Case | None) -> None:
+    def work_on(self, case: OpenConflict | None) -> None:
         """Show a conflict, or no result pane."""
         is_same_page = case is not None and self.case is not None and case.conflict.name == self.case.conflict.name
         self.case = case

@@ -6,7 +6,7 @@ from itertools import takewhile
 from innernet_tui.ui.diff.changed_lines import Stretch
 from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.kit.documents.document import Spot
-from innernet_tui.ui.resolve.blocks import Block
+from innernet_tui.ui.resolve.blocks import ResultBlock
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.resolver import Resolver
 
@@ -28,7 +28,7 @@ def versions_of(resolver: Resolver) -> Versions:
     return Versions(conflict.kind, 1, trunk, base, branch, known=_stretches(resolver.fresh))
 
 
-def _stretches(blocks: Sequence[Block]) -> list[Stretch]:
+def _stretches(blocks: Sequence[ResultBlock]) -> list[Stretch]:
     """The merge's changed blocks, as lines of trunk, the fork point and the branch."""
     found: list[Stretch] = []
     trunk = base = branch = 0

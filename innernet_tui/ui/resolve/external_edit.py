@@ -7,7 +7,7 @@ from itertools import accumulate
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.diff import hunks, split_lines
 from innernet_tui.text.merge import markers
-from innernet_tui.ui.resolve.blocks import Block, RegionChoice, by_line, compacted, merged
+from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock, by_line, compacted, merged
 from innernet_tui.ui.resolve.conflict import Sides
 
 EDITED_CLASH = "you left its markers in"
@@ -16,7 +16,7 @@ EDITED_CLASH = "you left its markers in"
 class Marked:
     """`text` is the blocks' result, with conflict markers round each undecided part."""
 
-    def __init__(self, blocks: Sequence[Block], labels: Sides) -> None:
+    def __init__(self, blocks: Sequence[ResultBlock], labels: Sides) -> None:
         self._blocks = by_line(blocks)
         order = (labels.trunk, labels.base, labels.branch)
         pieces = [_pieces(block) for block in self._blocks]
@@ -27,7 +27,7 @@ class Marked:
         ]
         self.text = "".join(self._texts)
 
-    def rewritten(self, text: str) -> tuple[Block, ...]:
+    def rewritten(self, text: str) -> tuple[ResultBlock, ...]:
         """Blocks that the editor left alone stay as they are. Raises `InvalidInput` for broken markers."""
         whole = markers.parse(text, self._size)
         try:
@@ -39,7 +39,7 @@ class Marked:
             pass
         return (_typed(self._blocks, whole),)
 
-    def _patched(self, new: list[str]) -> list[Block]:
+    def _patched(self, new: list[str]) -> list[ResultBlock]:
         lines = [split_lines(text) for text in self._texts]
         edges = [0, *accumulate(map(len, lines))]
         spans: list[list[int]] = []  # first block, end block, and the shift in lines before and after
@@ -59,7 +59,7 @@ class Marked:
         return blocks
 
 
-def _pieces(block: Block) -> list[str | markers.Clash]:
+def _pieces(block: ResultBlock) -> list[str | markers.Clash]:
     if block.role == "page":
         return [block.draft()]
     pieces: list[str | markers.Clash] = []
@@ -74,7 +74,7 @@ def _pieces(block: Block) -> list[str | markers.Clash]:
     return pieces
 
 
-def _typed(blocks: Sequence[Block], pieces: Sequence[str | markers.Clash]) -> Block:
+def _typed(blocks: Sequence[ResultBlock], pieces: Sequence[str | markers.Clash]) -> ResultBlock:
     if all(isinstance(piece, str) for piece in pieces):
         return with_text(blocks, "".join(map(str, pieces)))
     parts = tuple(
@@ -86,7 +86,7 @@ def _typed(blocks: Sequence[Block], pieces: Sequence[str | markers.Clash]) -> Bl
     return merged(blocks)._replace(parts=parts)
 
 
-def with_text(blocks: Sequence[Block], text: str) -> Block:
+def with_text(blocks: Sequence[ResultBlock], text: str) -> ResultBlock:
     """The blocks as someone typed them."""
     whole = merged(blocks)
     return whole._replace(parts=(whole.parts[0]._replace(choice="typed", typed=text),))

@@ -9,7 +9,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.ui.key_table import KEY_TABLE
 from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.draft_files import DraftFile
-from innernet_tui.ui.resolve.case import Case
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.resolve.screen import ResolveScreen
 
 
@@ -17,7 +17,7 @@ class _FileScreen(ResolveScreen):
     write: Callable[[str], None]
 
     @override
-    def accepted(self, case: Case, text: str | None) -> None:
+    def accepted(self, case: OpenConflict, text: str | None) -> None:
         """If the file cannot be written the screen stays, with every choice."""
         try:
             self.write(text or "")

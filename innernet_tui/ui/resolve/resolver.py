@@ -8,7 +8,7 @@ from typing import NamedTuple
 from innernet_tui.errors import Refused
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.combined_words import combined
-from innernet_tui.ui.resolve.blocks import Block, Choice, RegionChoice, blocks_of
+from innernet_tui.ui.resolve.blocks import Choice, RegionChoice, ResultBlock, blocks_of
 from innernet_tui.ui.resolve.conflict import Conflict
 from innernet_tui.ui.resolve.external_edit import Marked, with_text
 from innernet_tui.ui.resolve.node_commas import mended_node
@@ -21,14 +21,14 @@ class RegionIndex(NamedTuple):
 
 
 class _State(NamedTuple):
-    blocks: tuple[Block, ...]
+    blocks: tuple[ResultBlock, ...]
     at: RegionIndex
 
 
 class _Index:
     """One state's regions, listed once, since the footer asks after every key."""
 
-    def __init__(self, blocks: tuple[Block, ...]) -> None:
+    def __init__(self, blocks: tuple[ResultBlock, ...]) -> None:
         self.blocks = blocks
         self.parts = {
             RegionIndex(index, number): part
@@ -140,8 +140,8 @@ class Resolver:
             return
         if choice == "both" == part.choice:
             choice = "both_reversed"
-        linked = part.link and choice in ("trunk", "branch", "base")
-        self._choose(self.places(lambda other: other.link == part.link) if linked else [self.at], choice)
+        is_grouped = part.group and choice in ("trunk", "branch", "base")
+        self._choose(self.places(lambda other: other.group == part.group) if is_grouped else [self.at], choice)
 
     @property
     def can_combine(self) -> bool:
@@ -161,8 +161,8 @@ class Resolver:
     def take_everywhere(self, choice: Choice) -> None:
         """Choose for every conflicting region or, if there is none, every proposed one. Typed text stays."""
         state = "conflict" if self.places(lambda part: part.state == "conflict") else "proposed"
-        links = {part.link for part in self._index.parts.values() if part.state == state} - {0}
-        places = self.places(lambda part: (part.state == state or part.link in links) and part.typed is None)
+        groups = {part.group for part in self._index.parts.values() if part.state == state} - {0}
+        places = self.places(lambda part: (part.state == state or part.group in groups) and part.typed is None)
         self._choose(places, choice)
 
     def editable(self) -> str:
@@ -201,7 +201,7 @@ class Resolver:
         self._travel(self._future, self._past)
 
     @property
-    def _body(self) -> tuple[Block, ...]:
+    def _body(self) -> tuple[ResultBlock, ...]:
         return self.blocks[1:] if self.blocks and self.blocks[0].role == "name" else self.blocks
 
     @property
@@ -215,7 +215,7 @@ class Resolver:
         worded = (place for place, part in self._index.parts.items() if part.text.split() != part.options.base.split())
         return next(chain(self.undecided, self.contested, worded, self._index.parts), RegionIndex(0, 0))
 
-    def _with_typed(self, text: str) -> tuple[Block, ...]:
+    def _with_typed(self, text: str) -> tuple[ResultBlock, ...]:
         index = self.at.block
         text = ended(text) if index < len(self.blocks) - 1 else text
         return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
@@ -228,7 +228,7 @@ class Resolver:
             blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
         self._change(tuple(blocks))
 
-    def _change(self, blocks: tuple[Block, ...]) -> None:
+    def _change(self, blocks: tuple[ResultBlock, ...]) -> None:
         if blocks != self.blocks:
             self._past.append(_State(self.blocks, self.at))
             self._future.clear()

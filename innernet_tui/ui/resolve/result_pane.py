@@ -15,20 +15,20 @@ from innernet_tui.ui.kit.documents.paint import height_of
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.resolve.block_lines import verdict
-from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import Sides
-from innernet_tui.ui.resolve.pane import Pane
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.resolve.result import ResultDocument
+from innernet_tui.ui.resolve.titled_pane import TitledPane
 
 _MARGINS = 4  # cells: the frame, the marker and the scroll bar
 
 
-class ResultPane(Pane):
+class ResultPane(TitledPane):
     def __init__(self, collapsing: Collapsing, picked: Callable[[int], None]) -> None:
         """`picked` hears of a block that was clicked."""
         super().__init__(classes="result")
         self._collapsing, self._picked = collapsing, picked
-        self._shown: tuple[Case | None, set[tuple[Sides, Path, int]]] = (None, set())
+        self._shown: tuple[OpenConflict | None, set[tuple[Sides, Path, int]]] = (None, set())
 
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -36,7 +36,7 @@ class ResultPane(Pane):
         self._note_what_shows()
         return strips
 
-    def read_on(self, case: Case) -> bool:
+    def read_on(self, case: OpenConflict) -> bool:
         """Go to the first of the branch's words that has not been on screen. False if there is none.
 
         A block in which someone took a side, as `T` does for them all, counts as seen.
@@ -76,7 +76,7 @@ class ResultPane(Pane):
         rows = islice(walk(choice), height) if choice else ()
         return sum(height_of(row, width - _MARGINS) for _, row in rows)
 
-    def show_case(self, case: Case, *, keep: bool) -> None:
+    def show_case(self, case: OpenConflict, *, keep: bool) -> None:
         document = ResultDocument(case.resolver, case.source, self._collapsing)
         self.show(document, keep_place=keep)
         if case is not self._shown[0]:
@@ -93,7 +93,7 @@ class ResultPane(Pane):
         self.set_titles([("result", "bold"), (" · ", "muted"), _state(case)], [*_progress(case), *legend])
 
 
-def _state(case: Case) -> Piece:
+def _state(case: OpenConflict) -> Piece:
     resolver = case.resolver
     if left := len(resolver.undecided):
         return f"{count(left, 'region')} to decide", "error bold"
@@ -106,7 +106,7 @@ def _state(case: Case) -> Piece:
     return "proposal: the edits are in different places", "success"
 
 
-def _progress(case: Case) -> StyledText:
+def _progress(case: OpenConflict) -> StyledText:
     places = case.resolver.places()
     if len(places) < 2 or case.resolver.at not in places:
         return []

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from innernet_tui.model.regions import Span
-from innernet_tui.ui.resolve.blocks import Block, RegionChoice, by_line, compacted, joined, merged
+from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock, by_line, compacted, joined, merged
 from innernet_tui.ui.resolve.conflict import Sides
 from innernet_tui.ui.resolve.external_edit import EDITED_CLASH
 
@@ -21,17 +21,19 @@ class SavedBlock(NamedTuple):
     """A block that holds someone's work, and where it starts in each of the three texts."""
 
     start: Offsets
-    block: Block
+    block: ResultBlock
 
 
-def kept(blocks: Sequence[Block]) -> list[SavedBlock]:
+def kept(blocks: Sequence[ResultBlock]) -> list[SavedBlock]:
     return [SavedBlock(start, block) for start, block in zip(_edges(blocks), blocks, strict=False) if block.touched]
 
 
 def from_json(data: Any) -> list[SavedBlock]:
     """`SavedBlock` is tuples all the way down, so `json` writes it as it is."""
     return [
-        SavedBlock((base, trunk, branch), Block(Sides(*raw), tuple(_part(*part) for part in parts), role, touched))
+        SavedBlock(
+            (base, trunk, branch), ResultBlock(Sides(*raw), tuple(_part(*part) for part in parts), role, touched)
+        )
         for (base, trunk, branch), (raw, parts, role, touched) in data
     ]
 
@@ -40,14 +42,14 @@ def _part(state: Any, options: Any, proposal: Any, *rest: Any) -> RegionChoice:
     return RegionChoice(state, Sides(*options), tuple(Span(*span) for span in proposal), *rest)
 
 
-def restored(fresh: Sequence[Block], work: Sequence[SavedBlock]) -> tuple[tuple[Block, ...], int]:
+def restored(fresh: Sequence[ResultBlock], work: Sequence[SavedBlock]) -> tuple[tuple[ResultBlock, ...], int]:
     """The blocks with the work in place, and how many pieces of it need another look."""
     # An edit may have cut an unchanged stretch anywhere; a choice alone never does.
     edited = any(part.typed is not None or part.why == EDITED_CLASH for _, block in work for part in block.parts)
     units = by_line(fresh) if edited else list(fresh)
     edges = _edges(units)
     in_base = [edge[0] for edge in edges]
-    blocks: list[Block] = []
+    blocks: list[ResultBlock] = []
     at = moved = 0
     for start, block in work:
         # Every unit that touches the block's stretch of the fork point, and is not spoken for.
@@ -72,7 +74,7 @@ def restored(fresh: Sequence[Block], work: Sequence[SavedBlock]) -> tuple[tuple[
     return compacted(blocks + units[at:]), moved
 
 
-def _same_run(units: Sequence[Block], start: int, limit: int, block: Block) -> range | None:
+def _same_run(units: Sequence[ResultBlock], start: int, limit: int, block: ResultBlock) -> range | None:
     """The units from `start` on that hold exactly the block's three texts."""
     stop, missing = start, sum(map(len, block.raw))
     while missing > 0 and stop < limit:
@@ -84,7 +86,7 @@ def _same_run(units: Sequence[Block], start: int, limit: int, block: Block) -> r
     return range(start, stop) if is_same and fits else None
 
 
-def _waiting(units: Sequence[Block], near: range, block: Block) -> tuple[range, Block]:
+def _waiting(units: Sequence[ResultBlock], near: range, block: ResultBlock) -> tuple[range, ResultBlock]:
     """Typed text takes the place of the same lines of the fork point. Any others stay, and it waits beside them."""
     run = range(max(near.start, _names(units)), max(near.stop, _names(units)))
     if units and units[-1].role == "page":
@@ -96,20 +98,20 @@ def _waiting(units: Sequence[Block], near: range, block: Block) -> tuple[range, 
     return run, whole._replace(parts=(part,))
 
 
-def _names(units: Sequence[Block]) -> int:
+def _names(units: Sequence[ResultBlock]) -> int:
     """How many units come before the text."""
     return int(bool(units) and units[0].role == "name")
 
 
-def has_typing(block: Block) -> bool:
+def has_typing(block: ResultBlock) -> bool:
     return any(
         part.why == EDITED_CLASH or (part.typed is not None and part.choice in (None, "typed")) for part in block.parts
     )
 
 
-def _sizes(block: Block) -> Offsets:
+def _sizes(block: ResultBlock) -> Offsets:
     return (0, 0, 0) if block.role == "name" else (len(block.raw.base), len(block.raw.trunk), len(block.raw.branch))
 
 
-def _edges(blocks: Sequence[Block]) -> list[Offsets]:
+def _edges(blocks: Sequence[ResultBlock]) -> list[Offsets]:
     return list(zip(*map(accumulate, zip((0, 0, 0), *map(_sizes, blocks), strict=True)), strict=True))

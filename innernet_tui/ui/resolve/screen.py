@@ -15,9 +15,9 @@ from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
-from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.resolve.result_editor import ResultEditor
 
 _SIDE_CELLS = 14  # for a side's name in the footer
@@ -78,7 +78,7 @@ class ResolveScreen(BaseScreen[str | None]):
             [("! ", "error bold"), (conflict.name, "bold"), (f" · {conflict.summary}", "muted")]
         )
         self.set_focus(self.panes.sides)
-        self.panes.work_on(Case(conflict, self._draft))
+        self.panes.work_on(OpenConflict(conflict, self._draft))
 
     def on_resize(self) -> None:
         self.panes.resized()
@@ -93,7 +93,7 @@ class ResolveScreen(BaseScreen[str | None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.editor.area is None or action == "editor"
 
-    def accepted(self, case: Case, text: str | None) -> None:
+    def accepted(self, case: OpenConflict, text: str | None) -> None:
         self._draft.discard()
         self.dismiss(text)
 

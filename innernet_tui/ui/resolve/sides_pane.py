@@ -13,14 +13,14 @@ from innernet_tui.ui.diff.unread_spots import UnreadSpots
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles
-from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict_versions import current_spot
-from innernet_tui.ui.resolve.pane import Pane
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
+from innernet_tui.ui.resolve.titled_pane import TitledPane
 
 COLUMNS_FROM = 100  # cells; a narrower terminal shows one column
 
 
-class SidesPane(Pane):
+class SidesPane(TitledPane):
     """Shows `Versions`, and steps through their changes. `change` is the current one."""
 
     def __init__(self, collapsing: Collapsing, picked: Callable[[int], None]) -> None:
@@ -142,7 +142,7 @@ class SidesPane(Pane):
             if shown and self.change not in shown:
                 self._picked(shown[0] if shown[0] > self.change else shown[-1])
 
-    def follow(self, case: Case) -> None:
+    def follow(self, case: OpenConflict) -> None:
         """Show the resolver's current region."""
         if self._diff and (spot := current_spot(case.resolver, case.versions, self._diff)):
             self.go_to_change(self._diff.change_of(spot.path) or 0, reveal=False)

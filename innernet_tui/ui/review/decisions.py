@@ -12,8 +12,8 @@ from innernet_tui.model.reviews import AcceptedPage, Review
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.draft_files import DraftFile, stored_drafts
 from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.sources import listing_of
@@ -53,7 +53,7 @@ class Decisions:
             return self._reader.view.patch is not None
         return page is not None and page.texts is not None and not page.gone and not page.busy
 
-    def accept(self, case: Case, text: str | None) -> None:
+    def accept(self, case: OpenConflict, text: str | None) -> None:
         """Accepting also marks the page as read. So enter first goes to any of the branch's text not yet shown."""
         page = self._reader.pages.current
         assert page is not None and page.texts is not None
@@ -155,7 +155,7 @@ class Decisions:
                 tell(f"checked {start:,} of {len(refs):,}…")
             for found in branches.compare(self._branch, refs[start : start + _BATCH], proposals=True):
                 change, proposal = found.change, found.proposal
-                if proposal is None or proposal.conflicts:
+                if proposal is None or proposal.content is None:
                     left.add(change)
                 elif send_texts:
                     ready.append(

@@ -28,7 +28,7 @@ from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.preview import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
-from innernet_tui.ui.resolve.pane import Pane
+from innernet_tui.ui.resolve.titled_pane import TitledPane
 from innernet_tui.ui.review.merge_summary import MergePlan, summary
 from innernet_tui.ui.review.page_ticks import PageTicks
 from innernet_tui.ui.review.threads import ThreadsScreen
@@ -48,7 +48,7 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         self._header = Header(
             [("merge ", "secondary bold"), (branch, "accent bold"), (" → ", "muted"), ("trunk", "primary bold")]
         )
-        self._view = Pane()
+        self._view = TitledPane()
         self._stack = Stack()
         self._plan: MergePlan | None = None
         self._newer: MergePlan | None = None  # set once a side has moved under the preview

@@ -15,7 +15,7 @@ from innernet_tui.ui.kit.cells import cells, fit
 from innernet_tui.ui.kit.documents.document import Document, Part
 from innernet_tui.ui.kit.documents.lines import Line, styled
 from innernet_tui.ui.kit.frame.names import shorten
-from innernet_tui.ui.resolve.pane import Pane
+from innernet_tui.ui.resolve.titled_pane import TitledPane
 
 _FEW = 10  # conflicts; more would push what lands out of view
 _MARGINS = 9  # cells round a row's name and words
@@ -63,7 +63,7 @@ class MergePlan(NamedTuple):
         return [warning for warning in self.warnings if warning.kind != "large_removal"]
 
 
-def summary(plan: MergePlan, view: Pane, key_for: Callable[[str], str]) -> Iterator[Part]:
+def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) -> Iterator[Part]:
     """What stays behind comes before what lands, since a long list of that would hide it."""
     conflicts, landing, staying = plan.review.diff.conflicts, plan.landing, plan.staying
     names = max((cells(label(change)) for change in (*conflicts, *landing, *staying)), default=0)
@@ -116,7 +116,7 @@ def _checks(plan: MergePlan) -> Iterator[tuple[str, str, str]]:
 class _ChangeTable(Document):
     """A row for each change, in two columns that fit the `view`. The longest name takes `names` cells."""
 
-    def __init__(self, changes: Sequence[Change], names: int, view: Pane) -> None:
+    def __init__(self, changes: Sequence[Change], names: int, view: TitledPane) -> None:
         self._changes, self._names, self._view = changes, names, view
         self._words = max((cells(describe(change)) for change in changes), default=0)
 

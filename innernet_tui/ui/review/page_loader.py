@@ -8,7 +8,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.model.pages import Ref
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
-from innernet_tui.ui.review.sources import Listing, ReviewSource
+from innernet_tui.ui.review.sources import ReviewListing, ReviewSource
 
 _BEHIND, _AHEAD = 1, 8  # pages fetched round the current one from a remote memory
 _NEARLY_THERE = 3  # more are fetched once one of this many next pages is missing, so that most keys fetch nothing
@@ -25,7 +25,7 @@ class PageLoader:
         source: ReviewSource,
         pages: ReviewedPages,
         *,
-        listed: Callable[[Listing], None],
+        listed: Callable[[ReviewListing], None],
         arrived: Callable[[], None],
         failed: Callable[[InnernetError], None],
     ) -> None:

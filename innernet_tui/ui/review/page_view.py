@@ -17,9 +17,9 @@ from innernet_tui.ui.kit.frame.labels import age, ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.textual.screens import paint_now
-from innernet_tui.ui.resolve.case import Case, release
 from innernet_tui.ui.resolve.conflict import Conflict
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.resolve.open_conflict import OpenConflict, release
 from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
 from innernet_tui.ui.review.threads import thread_document
@@ -145,7 +145,7 @@ class PageView:
         if page.case is None or page.case.conflict != conflict:
             if is_again and self._panes.case:
                 self._screen.notify(f"{conflict.name} has just changed on one side.", severity="warning")
-            page.case = Case(conflict, self._draft_of(page.ref), page.case)
+            page.case = OpenConflict(conflict, self._draft_of(page.ref), page.case)
         places = page.case.resolver.places()
         if self._opens_at and not is_again and places:
             page.case.resolver.at = places[-1]

@@ -11,10 +11,10 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.model.reviews import ReadState
 from innernet_tui.ui.history.marks import MARKS
 from innernet_tui.ui.kit.frame.styled_text import Piece
-from innernet_tui.ui.resolve.case import Case
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 
 
-class ListedPage(NamedTuple):
+class ListedChange(NamedTuple):
     """A change as a branch or the inbox lists it. Pages are shown by `group`, and then by name."""
 
     change: Change
@@ -48,7 +48,7 @@ class ReviewedPage:
     busy: bool = False
     texts: PageTexts | None = None
     fresh: bool = False
-    case: Case | None = None
+    case: OpenConflict | None = None
 
     @property
     def ref(self) -> Ref:
@@ -93,7 +93,7 @@ class ReviewedPages:
     def get(self, ref: Ref) -> ReviewedPage | None:
         return self._by_ref.get(ref)
 
-    def update(self, listed: Sequence[ListedPage], head: str, why_gone: str) -> list[ReviewedPage]:
+    def update(self, listed: Sequence[ListedChange], head: str, why_gone: str) -> list[ReviewedPage]:
         """Take a newer list. Returns the pages that had been read, and have now changed."""
         self.head = head
         now = {Ref(one.change.name, one.change.kind): one for one in listed}

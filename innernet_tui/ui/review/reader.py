@@ -16,7 +16,7 @@ from innernet_tui.ui.review.page_loader import PageLoader
 from innernet_tui.ui.review.page_picker import PagePicker
 from innernet_tui.ui.review.page_view import PageView
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
-from innernet_tui.ui.review.sources import Listing, ReviewSource
+from innernet_tui.ui.review.sources import ReviewListing, ReviewSource
 
 
 class Reader:
@@ -51,7 +51,7 @@ class Reader:
         panes.moved, panes.stepped_past, panes.deciding = self.view.caption, self._stepped_past, self.view.warn_if_slow
         panes.result.display = False
 
-    def take(self, listing: Listing) -> None:
+    def take(self, listing: ReviewListing) -> None:
         self.loader.forget_reload()
         pages, self.revision = self.pages, listing.revision
         changed = pages.update(listing.pages, listing.head, self._source.why_gone)

@@ -11,11 +11,11 @@ from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.model.reviews import ReadPage, Review
 from innernet_tui.ui.resolve.conflict import FORK_POINT
-from innernet_tui.ui.review.pages import ListedPage, PageTexts, ReviewedPage
+from innernet_tui.ui.review.pages import ListedChange, PageTexts, ReviewedPage
 
 
-class Listing(NamedTuple):
-    pages: Sequence[ListedPage]
+class ReviewListing(NamedTuple):
+    pages: Sequence[ListedChange]
     head: str
     threads: Sequence[Thread] = ()
     revision: str = ""
@@ -32,7 +32,7 @@ class ReviewSource(Protocol):
     @property
     def why_gone(self) -> str: ...
 
-    def listing(self) -> Listing: ...
+    def listing(self) -> ReviewListing: ...
 
     def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]: ...
 
@@ -48,7 +48,7 @@ class BranchSource:
         self.sides = (f"{TRUNK} = {FORK_POINT}", branch)
         self.nothing_left = f"{branch} has no changes that trunk lacks."
 
-    def listing(self) -> Listing:
+    def listing(self) -> ReviewListing:
         return listing_of(self._memory.reviews.get(self._branch))
 
     def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]:
@@ -65,14 +65,14 @@ class BranchSource:
             self._memory.reviews.mark(self._branch, [ReadPage(page.name, version, base, page.kind)])
 
 
-def listing_of(review: Review) -> Listing:
+def listing_of(review: Review) -> ReviewListing:
     """Conflicts come first."""
     marks = {(mark.name, mark.kind): mark for mark in review.marks}
     pages = []
     for change in review.diff.conflicts + review.diff.clean:
         mark = marks[change.name, change.kind]
-        pages.append(ListedPage(change, mark.stamp, mark.state, int(change.status != "conflict")))
-    return Listing(pages, review.diff.head, review.threads, review.revision)
+        pages.append(ListedChange(change, mark.stamp, mark.state, int(change.status != "conflict")))
+    return ReviewListing(pages, review.diff.head, review.threads, review.revision)
 
 
 class InboxSource:
@@ -85,15 +85,15 @@ class InboxSource:
     def __init__(self, memory: Memory) -> None:
         self._inbox = memory.inbox
 
-    def listing(self) -> Listing:
+    def listing(self) -> ReviewListing:
         lists = list(batches(lambda cursor: self._inbox.list(cursor=cursor, limit=LIST_ROWS)))
         groups = {one.author: index for index, one in enumerate(lists[0].authors)}
         pages = [
-            ListedPage(one.change, one.stamp, "unread", groups.get(one.authors[0], 0), one.authors)
+            ListedChange(one.change, one.stamp, "unread", groups.get(one.authors[0], 0), one.authors)
             for batch in lists
             for one in batch.changes
         ]
-        return Listing(pages, lists[0].head)
+        return ReviewListing(pages, lists[0].head)
 
     def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]:
         return [

@@ -10,8 +10,8 @@ from innernet_tui.model.pages import Edit, Saved
 from innernet_tui.text.diff import split_lines
 from innernet_tui.ui.diff.changed_lines import Stretch
 from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.case import Case
 from innernet_tui.ui.resolve.node_commas import mended_node
+from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 
@@ -24,7 +24,7 @@ class DoneWrite(NamedTuple):
     commit: str
     what: str
     page: ReviewedPage
-    case: Case | None = None
+    case: OpenConflict | None = None
 
 
 class WriteQueue:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _KINDS = {"dead_link": "dead link", "stale_value": "stale value", "large_removal": "large removal"}
 
 
-class MarkedPage(PageDocument):
+class PageWithPlace(PageDocument):
     """A page's source, with what was found marked on its line."""
 
     def __init__(self, page: Page, place: TextPlace, hue: str) -> None:
@@ -113,7 +113,7 @@ class WarningsScreen(BaseScreen[None]):
 
     def _show_place(self, view: FramedView, place: TextPlace, hue: str) -> None:
         def show(page: Page) -> None:
-            view.show(MarkedPage(page, place, hue))
+            view.show(PageWithPlace(page, place, hue))
             view.reveal(Spot((place.line - 1,), 0, place.column))
 
         where = f"as of {short_hash(place.at)}" if place.at else f"on {place.branch}"

@@ -1,7 +1,7 @@
 """An empty store offers the ways in."""
 
 from innernet_tui.sample import open_sample
-from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit.draft_files import stored_drafts
 from tests.folders.test_git_history import Repo
@@ -37,7 +37,7 @@ async def test_the_sample_leaves_the_store_empty(app, backend):
 
 
 async def test_the_sample_neither_leaves_drafts_nor_shows_others(app):
-    ProjectDrafts("elsewhere.db", "notes").keep(DraftSubject("dimension", "plan"), Work("Mine.", "", "absent"))
+    ProjectDrafts("elsewhere.db", "notes").keep(DraftSubject("dimension", "plan"), EditedText("Mine.", "", "absent"))
     async with app(ready=WELCOME) as user:
         await user.do("enter")
         await user.see("usage-pricing")

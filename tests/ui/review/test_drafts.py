@@ -1,4 +1,4 @@
-"""Work that is not saved yet."""
+"""EditedText that is not saved yet."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Work
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
 from innernet_tui.ui.editing.unsaved import unsaved
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit import external_editor
@@ -92,7 +92,7 @@ async def test_choices_alone_are_not_counted_as_a_draft(review, backend, memory)
 async def test_a_draft_from_a_memory_that_is_gone_can_be_moved_to_a_file(backend, memory, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (taken := tmp_path / "plan-draft.md").write_text("Someone else's.")
-    ProjectDrafts("/moved/memory.db", "old").keep(DraftSubject("dimension", "plan"), Work("Mine.\n", "", ""))
+    ProjectDrafts("/moved/memory.db", "old").keep(DraftSubject("dimension", "plan"), EditedText("Mine.\n", "", ""))
     async with drive(InnernetApp(backend, "atlas")) as user:
         await user.see("1 draft")
         await user.do("ctrl+r")

@@ -27,7 +27,7 @@ class Trunk(NamedTuple):
     name: str = TRUNK
 
 
-class Shelf(NamedTuple):
+class PutAwayRow(NamedTuple):
     """The last row, which counts the branches that are not listed."""
 
     parked: int
@@ -39,17 +39,17 @@ class Shelf(NamedTuple):
         return ", ".join(f"{n:,} {word}" for n, word in ((self.parked, "parked"), (self.merged, "merged")) if n)
 
 
-Row = Branch | Trunk | Shelf
+BranchRow = Branch | Trunk | PutAwayRow
 
 
-def _framed(found: BranchList, skip: int) -> tuple[Sequence[Row], int]:
-    """The active branches from row `skip` on, between trunk and the shelf."""
-    shelf = [Shelf(found.parked, found.merged)] if found.parked or found.merged else []
-    rows: list[Row] = [*([] if skip else [Trunk()]), *found.branches, *([] if found.next else shelf)]
-    return rows, 1 + found.total + len(shelf)
+def _framed(found: BranchList, skip: int) -> tuple[Sequence[BranchRow], int]:
+    """The active branches from row `skip` on, between trunk and the row of those put away."""
+    put_away = [PutAwayRow(found.parked, found.merged)] if found.parked or found.merged else []
+    rows: list[BranchRow] = [*([] if skip else [Trunk()]), *found.branches, *([] if found.next else put_away)]
+    return rows, 1 + found.total + len(put_away)
 
 
-class BranchesPane(HomePane[Row]):
+class BranchesPane(HomePane[BranchRow]):
     """A filter on the first tab looks through parked and merged branches too."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BRANCHES]
@@ -63,10 +63,10 @@ class BranchesPane(HomePane[Row]):
         return ("", "parked", "merged")
 
     @override
-    def fetcher(self) -> Fetch[Row]:
+    def fetcher(self) -> Fetch[BranchRow]:
         branches, contains, status = self.memory.branches, self.filter, cast(BranchStatus | None, self.tab or None)
 
-        def fetch(skip: int, limit: int) -> tuple[Sequence[Row], int]:
+        def fetch(skip: int, limit: int) -> tuple[Sequence[BranchRow], int]:
             if not status and not contains:
                 return _framed(branches.list(skip=max(skip - 1, 0), limit=limit), skip)
             found = branches.list(status=status, contains=contains, skip=skip, limit=limit)
@@ -75,26 +75,26 @@ class BranchesPane(HomePane[Row]):
         return fetch
 
     @override
-    def first_rows(self, overview: Overview) -> tuple[Sequence[Row], int]:
+    def first_rows(self, overview: Overview) -> tuple[Sequence[BranchRow], int]:
         return _framed(overview.branches, 0)
 
     @override
     def position(self) -> str:
-        """Trunk and the shelf are rows, but not branches to count."""
+        """Trunk and the row of those put away are rows, but not branches to count."""
         position, overview = super().position(), self.home.overview
         if position and overview and not (self.leads or self.tab or self.filter):
             return f"{overview.branches.active:,}"
         return position
 
     @override
-    def key_of(self, item: Row) -> Hashable:
+    def key_of(self, item: BranchRow) -> Hashable:
         return item.name
 
     @override
-    def draw(self, item: Row) -> tuple[StyledText, StyledText]:
-        if isinstance(item, Shelf):
+    def draw(self, item: BranchRow) -> tuple[StyledText, StyledText]:
+        if isinstance(item, PutAwayRow):
             return [(f"  {item.words}", "muted italic")], ()
-        here = item.name == self.home.place.chain
+        here = item.name == self.home.viewpoint.chain
         name = [("● " if here else "  ", "secondary"), (item.name, "bold" if here else "")]
         if isinstance(item, Trunk):
             is_protected = bool(self.home.overview and self.home.overview.protected)
@@ -116,41 +116,43 @@ class BranchesPane(HomePane[Row]):
         return name, [(age(item.created_at) if self.tab else item.status, "muted")]
 
     @override
-    def preview(self, item: Row) -> Preview:
-        overview, place = self.home.overview, self.home.place
+    def preview(self, item: BranchRow) -> Preview:
+        overview, place = self.home.overview, self.home.viewpoint
         if overview is None:
             return remark_preview("loading…")
-        if place.mark and not isinstance(item, Shelf):
+        if place.mark and not isinstance(item, PutAwayRow):
             from innernet_tui.ui.history.documents import comparison_preview
 
             return comparison_preview(self.memory, place.mark, Point(item.name, item.name), overview.revision)
         if isinstance(item, Trunk):
             return trunk_preview(self.home, overview)
-        from innernet_tui.ui.home.branch_summary import branch_preview, shelf_preview
+        from innernet_tui.ui.home.branch_summary import branch_preview, put_away_preview
 
-        if isinstance(item, Shelf):
-            return shelf_preview(self.home, overview.revision)
+        if isinstance(item, PutAwayRow):
+            return put_away_preview(self.home, overview.revision)
         return branch_preview(self.home, item)
 
     @override
-    def applies(self, action: str, item: Row | None) -> bool:
+    def applies(self, action: str, item: BranchRow | None) -> bool:
         status = item.status if isinstance(item, Branch) else None
         if action in ("merge", "park"):
             return status == "active"
         if action == "update":
             return isinstance(item, Branch) and status == "active" and item.behind > 0
         if action == "inbox":
-            return isinstance(item, Trunk) and self.home.inbox.total > 0 and self.home.place.mark is None
+            return isinstance(item, Trunk) and self.home.inbox.total > 0 and self.home.viewpoint.mark is None
         if action == "protect":
             return isinstance(item, Trunk)
         if action == "revive":
-            return status == "parked" or (isinstance(item, Shelf) and item.parked > 0)
+            return status == "parked" or (isinstance(item, PutAwayRow) and item.parked > 0)
         if action == "browse":
-            return isinstance(item, Branch | Trunk) and (item.name != self.home.place.chain or bool(self.home.place.at))
+            return isinstance(item, Branch | Trunk) and (
+                item.name != self.home.viewpoint.chain or bool(self.home.viewpoint.at)
+            )
         if action == "review":
-            return status in ("active", "parked") and self.home.place.mark is None
+            return status in ("active", "parked") and self.home.viewpoint.mark is None
         if action == "open":
-            return item is not None and (not isinstance(item, Trunk) or self.home.place.mark is not None)
+            return item is not None and (not isinstance(item, Trunk) or self.home.viewpoint.mark is not None)
         return isinstance(item, Branch | Trunk)
 
     def action_inbox(self) -> None:
@@ -183,8 +185,8 @@ class BranchesPane(HomePane[Row]):
 
     @override
     def action_open(self) -> None:
-        item, mark = self.selected, self.home.place.mark
-        if isinstance(item, Shelf):
+        item, mark = self.selected, self.home.viewpoint.mark
+        if isinstance(item, PutAwayRow):
             self.show_tab("parked" if item.parked else "merged")
         elif item and mark:
             self.home.commits.open_changes(Point(item.name, item.name), mark)
@@ -224,7 +226,7 @@ class BranchesPane(HomePane[Row]):
     def _back_from_review(self, result: object) -> None:
         """After a merge, the new commit is what one wants to see."""
         if isinstance(result, MergeResult) and result.merged:
-            self.home.go(self.home.place._replace(branch=None, at=None))
+            self.home.go(self.home.viewpoint._replace(branch=None, at=None))
             self.home.reload(lambda: self.home.commits.select(result.commit))
         else:
             self.home.reload()
@@ -232,7 +234,7 @@ class BranchesPane(HomePane[Row]):
     def action_browse(self) -> None:
         if item := self.selected:
             closed = item.head if isinstance(item, Branch) and item.status != "active" else None  # so, read only
-            self.home.go(self.home.place._replace(branch=None if isinstance(item, Trunk) else item.name, at=closed))
+            self.home.go(self.home.viewpoint._replace(branch=None if isinstance(item, Trunk) else item.name, at=closed))
             self.home.set_focus(self.home.pages)
 
     def action_compare(self) -> None:
@@ -247,7 +249,9 @@ class BranchesPane(HomePane[Row]):
 
         def forked(branch: Branch | None) -> None:
             if branch:
-                self.home.go(self.home.place._replace(branch=branch.name, at=None), lambda: self.select(branch.name))
+                self.home.go(
+                    self.home.viewpoint._replace(branch=branch.name, at=None), lambda: self.select(branch.name)
+                )
                 self.app.notify(f"Forked {branch.name}. Your edits now go to it.")
 
         fields = Field("Name", placeholder="such as usage-pricing"), Field("Summary", required=False)
@@ -262,8 +266,8 @@ class BranchesPane(HomePane[Row]):
             self.home.calls.write(lambda: branches.park(item.name), self._parked)
 
     def _parked(self, branch: Branch) -> None:
-        if self.home.place.branch == branch.name:
-            self.home.go(self.home.place._replace(branch=None, at=None))
+        if self.home.viewpoint.branch == branch.name:
+            self.home.go(self.home.viewpoint._replace(branch=None, at=None))
         self.home.reload()
         self.app.notify(f"Parked {branch.name}.")
 

@@ -104,4 +104,4 @@ class HandoffsPane(HomePane[Handoff]):
             if handoff:
                 self.home.reload(lambda: self.select(handoff.number))
 
-        return HandoffEditSession(self.home, self.home.desk, self.memory, scope, written)
+        return HandoffEditSession(self.home, self.home.project_drafts, self.memory, scope, written)

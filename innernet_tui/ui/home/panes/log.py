@@ -49,7 +49,7 @@ class LogPane(HomePane[Commit]):
 
     @override
     def fetcher(self) -> Fetch[Commit]:
-        log, query = partial(self.memory.history.log, branch=self.home.place.branch), self.filter
+        log, query = partial(self.memory.history.log, branch=self.home.viewpoint.branch), self.filter
         return lambda skip, limit: (
             (found := log(where=parse_filter(query), skip=skip, limit=limit)).commits,
             found.total,
@@ -69,7 +69,7 @@ class LogPane(HomePane[Commit]):
 
     @override
     def draw(self, item: Commit) -> tuple[StyledText, StyledText]:
-        place = self.home.place
+        place = self.home.viewpoint
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
         if item.hash in (place.at, place.mark and place.mark.commit):
             line += [
@@ -100,7 +100,7 @@ class LogPane(HomePane[Commit]):
         if page and self._whole:
             fetch, when = partial(page_at, memory, page, item.hash), f"as of {short_hash(item.hash)}"
             return Preview((item.hash, page, "whole"), Name(page.name), page_document, fetch, subtitle=when)
-        if mark := self.home.place.mark:
+        if mark := self.home.viewpoint.mark:
             revision = self.home.overview and self.home.overview.revision
             return comparison_preview(memory, mark, Point(item.hash, short_hash(item.hash)), revision, page)
         return commit_preview(memory, item, page)
@@ -125,9 +125,9 @@ class LogPane(HomePane[Commit]):
         self.home.set_focus(self)
 
     def mark(self, point: Point) -> None:
-        place = self.home.place
+        place = self.home.viewpoint
         self.home.go(place._replace(mark=None if place.mark == point else point))
-        if self.home.place.mark:
+        if self.home.viewpoint.mark:
             self.app.notify("Now select another commit or branch.")
 
     def open_changes(self, to: Point, since: Point | None = None) -> None:
@@ -138,7 +138,7 @@ class LogPane(HomePane[Commit]):
     @override
     def action_open(self) -> None:
         if item := self.selected:
-            self.open_changes(Point(item.hash, short_hash(item.hash)), self.home.place.mark)
+            self.open_changes(Point(item.hash, short_hash(item.hash)), self.home.viewpoint.mark)
 
     def action_compare(self) -> None:
         if item := self.selected:
@@ -150,7 +150,7 @@ class LogPane(HomePane[Commit]):
 
     def action_browse(self) -> None:
         if item := self.selected:
-            self.home.go(self.home.place._replace(at=item.hash))
+            self.home.go(self.home.viewpoint._replace(at=item.hash))
             self.home.set_focus(self.home.pages)
 
     def action_undo(self) -> None:

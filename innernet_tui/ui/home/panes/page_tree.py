@@ -14,7 +14,7 @@ from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.preview.preview import Preview
-from innernet_tui.ui.viewpoint import Place
+from innernet_tui.ui.viewpoint import Viewpoint
 
 _LISTED = 200
 _DEEPEST_INDENT = 5
@@ -50,7 +50,7 @@ class PageTree:
         return [(indent + arrow, "muted"), (Name(basename(entry.name[:-1])), "primary"), ("/", "muted")]
 
 
-def folder_preview(place: Place, folder: str, revision: str) -> Preview:
+def folder_preview(place: Viewpoint, folder: str, revision: str) -> Preview:
     """Its pages, as links."""
 
     def build(found: PageList) -> Document:

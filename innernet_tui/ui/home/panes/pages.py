@@ -71,7 +71,7 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def fetcher(self) -> Fetch[PageEntry]:
-        memory, branch, at, _ = self.home.place
+        memory, branch, at, _ = self.home.viewpoint
         listed = partial(memory.pages.list, branch=branch, at=at, kind=_KINDS[self.tab], contains=self.filter)
         if self._is_tree:
             listed = partial(memory.links.tree, self.page_tree.opened, branch=branch, at=at)
@@ -86,7 +86,7 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def take(self, overview: Overview) -> None:
-        if self.home.place.at or overview.pages.next:  # the overview's first pages do not tell which folders follow
+        if self.home.viewpoint.at or overview.pages.next:  # the overview's first pages do not tell which folders follow
             self.length = self.length if self.rows.loaded else overview.pages.total
             self.load(keep=True)
         else:
@@ -94,7 +94,7 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def loaded(self) -> None:
-        if self._is_tree and not self.home.place.at:
+        if self._is_tree and not self.home.viewpoint.at:
             self.length = self.rows.total
 
     @override
@@ -127,12 +127,12 @@ class PagesPane(HomePane[PageEntry]):
         return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
 
     def _reader(self, item: PageEntry) -> "partial[Page]":
-        memory, branch, at, _ = self.home.place
+        memory, branch, at, _ = self.home.viewpoint
         return partial(memory.pages.read, item.name, kind=item.kind, branch=branch, at=at)
 
     @override
     def preview(self, item: PageEntry) -> Preview:
-        place = self.home.place
+        place = self.home.viewpoint
         if is_folder(item):
             return folder_preview(place, item.name, self.home.overview.revision if self.home.overview else "")
         line = self._opened_at[1] if self._opened_at and self._opened_at[0] == self.key_of(item) else None
@@ -161,7 +161,7 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def preview_of_nothing(self) -> Preview:
-        if self.filter or self.home.place.at:
+        if self.filter or self.home.viewpoint.at:
             return super().preview_of_nothing()
         if self.tab == "nodes":
             return invitation(self.home, "No node yet", "Create a node", "page.create_node")
@@ -169,7 +169,7 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def applies(self, action: str, item: PageEntry | None) -> bool:
-        if action in _WRITES and (self.home.place.at or self.home.overview is None):
+        if action in _WRITES and (self.home.viewpoint.at or self.home.overview is None):
             return False
         if action == "leave_folder":
             return self._is_tree and item is not None and item.kind == "dimension" and bool(folders_of(item.name))
@@ -221,13 +221,13 @@ class PagesPane(HomePane[PageEntry]):
         from innernet_tui.ui.history.lines import BlameScreen
 
         if item := self.selected:
-            self.app.push_screen(BlameScreen(self.home.place, item, self._line))
+            self.app.push_screen(BlameScreen(self.home.viewpoint, item, self._line))
 
     def action_ledger(self) -> None:
         from innernet_tui.ui.history.lines import LedgerScreen
 
         if item := self.selected:
-            self.app.push_screen(LedgerScreen(self.home.place, item))
+            self.app.push_screen(LedgerScreen(self.home.viewpoint, item))
 
     @property
     def _line(self) -> int:
@@ -239,10 +239,10 @@ class PagesPane(HomePane[PageEntry]):
 
         def written(ref: Ref | None) -> None:
             self.home.look_for_drafts()
-            here = branch == self.home.place.branch
+            here = branch == self.home.viewpoint.branch
             self.home.reload(partial(self._show, ref) if ref and here else None)
 
-        return PageActions(self.home, self.home.desk, self.memory, branch, written)
+        return PageActions(self.home, self.home.project_drafts, self.memory, branch, written)
 
     def _show(self, ref: Ref) -> None:
         if self.selected is None or self.key_of(self.selected) != ref:
@@ -252,22 +252,22 @@ class PagesPane(HomePane[PageEntry]):
         if item := self.selected:
             shown = self.home.fetcher.at_hand(self.preview(item))
             page = shown if isinstance(shown, Page) else self._reader(item)
-            self.writer(self.home.place.branch).edit(page, outside=outside, line=self._line)
+            self.writer(self.home.viewpoint.branch).edit(page, outside=outside, line=self._line)
 
     def action_create(self) -> None:
-        self.writer(self.home.place.branch).create("dimension")
+        self.writer(self.home.viewpoint.branch).create("dimension")
 
     def action_create_node(self) -> None:
-        self.writer(self.home.place.branch).create("node")
+        self.writer(self.home.viewpoint.branch).create("node")
 
     def action_supersede(self) -> None:
         if item := self.selected:
-            self.writer(self.home.place.branch).supersede(item, self._line)
+            self.writer(self.home.viewpoint.branch).supersede(item, self._line)
 
     def action_rename(self) -> None:
         if item := self.selected:
-            self.writer(self.home.place.branch).rename(item)
+            self.writer(self.home.viewpoint.branch).rename(item)
 
     def action_remove(self) -> None:
         if item := self.selected:
-            self.writer(self.home.place.branch).remove(item)
+            self.writer(self.home.viewpoint.branch).remove(item)

@@ -38,7 +38,7 @@ class HomePane(PreviewList[T]):
 
     @property
     def memory(self) -> Memory:
-        return self.home.place.memory
+        return self.home.viewpoint.memory
 
     @property
     @override

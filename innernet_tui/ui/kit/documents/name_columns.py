@@ -17,7 +17,7 @@ _SPACING = 4  # cells: the gap before the notes, and the view's margins
 _ENOUGH = 56  # cells for a name or for the notes, past which the rest may be cut for the other's sake
 
 
-class Row(NamedTuple):
+class NamedRow(NamedTuple):
     """`brief` is said in place of `notes` where there is little room."""
 
     lead: Piece
@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 
 class Table(Document):
-    def __init__(self, rows: Sequence[Row], view: Widget) -> None:
+    def __init__(self, rows: Sequence[NamedRow], view: Widget) -> None:
         self._rows, self._view = rows, view
 
     @override

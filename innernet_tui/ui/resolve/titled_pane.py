@@ -7,7 +7,7 @@ from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 
 
-class Pane(FramedView):
+class TitledPane(FramedView):
     title: StyledText = ()
     subtitle: StyledText = ()
 

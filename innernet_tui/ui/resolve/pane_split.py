@@ -11,7 +11,7 @@ _FEWEST_SIDES = 6  # rows; with fewer, the sides are shut down to their frame
 _RESULT_SHARE = 9 / 20  # as in the stylesheet
 
 
-class Split:
+class PaneSplit:
     """Stacked sides give way to a choice that is too tall for the result pane, since it shows both of them too."""
 
     def __init__(self, sides: SidesPane, result: ResultPane) -> None:

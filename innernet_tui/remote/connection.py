@@ -28,7 +28,7 @@ _GATEWAY_FAILURES = (502, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 
 
-class Wire:
+class ServerConnection:
     def __init__(self, url: str, key: str) -> None:
         self.url = server_url(url)
         if not (key.isascii() and key.isprintable() and key) or " " in key or len(key) > 1000:

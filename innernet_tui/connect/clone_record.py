@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 CLONE_FOLDER = "innernet"
-PIN_FILE = "link.json"
+RECORD_FILE = "link.json"
 
 
-class Pin(NamedTuple):
+class CloneRecord(NamedTuple):
     """The memory is on a `server`, which the user may have `named`, or else in the store `db`."""
 
     slug: str
@@ -18,18 +18,18 @@ class Pin(NamedTuple):
     first_branch: str
 
 
-def read_pin(git_directory: Path) -> Pin | None:
+def read_clone_record(git_directory: Path) -> CloneRecord | None:
     """None if it is missing or damaged: `init` writes it anew."""
     try:
-        data = (git_directory / CLONE_FOLDER / PIN_FILE).read_bytes()
+        data = (git_directory / CLONE_FOLDER / RECORD_FILE).read_bytes()
         import json
 
-        return Pin(**json.loads(data))
+        return CloneRecord(**json.loads(data))
     except (OSError, ValueError, TypeError):
         return None
 
 
-def pin_of(work_tree: Path) -> Pin | None:
+def clone_record_of(work_tree: Path) -> CloneRecord | None:
     """Without starting git, as every command asks."""
     folder = work_tree / ".git"
     try:
@@ -39,7 +39,7 @@ def pin_of(work_tree: Path) -> Pin | None:
                 folder /= _path_in(folder / "commondir")
     except OSError:
         return None
-    return read_pin(folder)
+    return read_clone_record(folder)
 
 
 def _path_in(file: Path) -> str:

@@ -9,14 +9,14 @@ from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.page_language import language_of
-from innernet_tui.ui.resolve.blocks import Block, RegionChoice
+from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock
 from innernet_tui.ui.resolve.conflict import Conflict, Sides
 from innernet_tui.ui.resolve.conflict_versions import versions_of
 from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.saved_choices import SavedBlock, from_json, has_typing
 
 
-class Case:
+class OpenConflict:
     """`earlier` is the same page's case from before a side moved.
 
     `unread` is text that an outside editor saved and the resolver has not taken: the editor failed, the markers
@@ -26,7 +26,7 @@ class Case:
     resolver: Resolver
     unread: str | None
 
-    def __init__(self, conflict: Conflict, draft: DraftFile, earlier: "Case | None" = None) -> None:
+    def __init__(self, conflict: Conflict, draft: DraftFile, earlier: "OpenConflict | None" = None) -> None:
         self.conflict, self.draft = conflict, draft
         if earlier:
             work, self.unread, digest = earlier.resolver.kept(), earlier.unread, earlier._digest
@@ -35,7 +35,7 @@ class Case:
         if self.unread is not None and digest != self._digest:
             # Taking it now would put back what a side has changed since, so it waits for a look.
             typed = RegionChoice("conflict", Sides("", "", ""), choice="typed", typed=self.unread)
-            work.append(SavedBlock((0, 0, 0), Block(Sides(conflict.base or "", "", ""), (typed,), touched=True)))
+            work.append(SavedBlock((0, 0, 0), ResultBlock(Sides(conflict.base or "", "", ""), (typed,), touched=True)))
             self.unread = None
         self.resolver = Resolver(conflict, work)
 
