@@ -34,7 +34,7 @@ class _Prepared(NamedTuple):
 def receive(work: WorkingFolder, view: FolderView, plan: Incoming, progress: Progress | None = None) -> Incoming:
     """Carry out the plan, and return what was done. A file that has changed since it was read is left."""
     kept, done = work.record, Incoming(left=list(plan.left), blocked=list(plan.blocked), matching=plan.matching)
-    _clear_leftovers(work)
+    clear_leftovers(work)
     for path, page in plan.matching.items():
         base = kept.files[path].base
         if base.page != page.page or base.branch not in (view.branch, "trunk"):
@@ -77,7 +77,7 @@ def _base_of(name: str, version: str, lineage: int, view: FolderView) -> Base:
     return Base(name, version, lineage, view.point, view.point, view.branch)
 
 
-def _clear_leftovers(work: WorkingFolder) -> None:
+def clear_leftovers(work: WorkingFolder) -> None:
     if parts := [part for part in work.listing.leftovers if f".innernet-{work.record.id}-" in part]:
         work.save()  # first, as the record on disk may still tell by them which files are old
         _delete(work, parts)

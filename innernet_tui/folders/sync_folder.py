@@ -84,7 +84,7 @@ def sync_folder(
     """Link the folder, and sync it. `inspect` sees what was read before anything is sent, and may raise."""
     from innernet_tui.folders.export_folder import make_folder
     from innernet_tui.folders.import_folder import create_project, require_files
-    from innernet_tui.folders.receive import receive
+    from innernet_tui.folders.receive import clear_leftovers, receive
 
     work = _working_folder(backend, link)
     with work.held():
@@ -113,6 +113,8 @@ def sync_folder(
             if is_most(removed, total):
                 ask(Doubt(f"This would remove {removed:,} of the {total:,} files in {link.folder}.", removes=True))
             done = receive(work, view, plan, progress)
+        else:
+            clear_leftovers(work)
         work.save()
     work.refused += done.blocked
     if sent is None:
