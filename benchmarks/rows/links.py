@@ -31,7 +31,7 @@ def links(bench: Bench, size: Size = LARGE) -> Iterator[Result]:
 
     def diverge(run: int) -> None:
         """Each side edits 50 pages. The branch also changes an amount that trunk then repeats."""
-        first = run * 2 * _BRANCH_PAGES % (size.pages - 2 * _BRANCH_PAGES)
+        first = run * 2 * _BRANCH_PAGES % (size.pages - 2 * _BRANCH_PAGES - 2)  # never the same page twice
         names = [page_name(first + offset) for offset in range(2 * _BRANCH_PAGES)]
         ours, theirs = ({name: prose.edited(texts[name]) for name in half} for half in (names[::2], names[1::2]))
         ours[names[0]] = texts[names[0]].replace(" days", "0000 days")

@@ -90,8 +90,7 @@ _VALUE = re.compile(
     )""",
     re.VERBOSE,
 )
-_DIGIT = re.compile(r"\d")
-_NO_MARKS = str.maketrans(dict.fromkeys("-*_([\"'|>", " "))
+_NUMBER_START = re.compile(rf"[^\w/.@#-](?=[_vq]?\d|_?(?:{'|'.join(_NUMBER_WORDS)})[ -])")
 _IN_CODE = re.compile(rf"(?<![\w/.@#-]){_IDENTIFIER}", re.VERBOSE)
 
 
@@ -110,20 +109,26 @@ class Value(NamedTuple):
         return self.key.split() if self.sort == "name" else [self.key]
 
 
-def may_hold(line: str, term: str) -> bool:
-    """A quick test. An amount or date has many spellings, but each has a digit or a number's word."""
-    lowered = line.lower()
-    if _DIGIT.search(term) and (
-        _DIGIT.search(line) or not _NUMBER_WORDS.keys().isdisjoint(lowered.translate(_NO_MARKS).split())
-    ):
-        return True
-    return term.lower() in lowered
+def lines_that_may_hold(text: str, term: str) -> list[int]:
+    """A quick test. An amount or date has many spellings, but each has a digit or a number as a word."""
+    lowered = text.lower()
+    starts = [found.start() for found in re.finditer(re.escape(term.lower()), lowered)]
+    if re.search(r"\d", term):
+        starts += [found.start() for found in _NUMBER_START.finditer(" " + lowered)]
+    numbers, line, counted = set(), 0, 0
+    for start in sorted(starts):
+        line += lowered.count("\n", counted, start)
+        counted = start
+        numbers.add(line)
+    return sorted(numbers)
 
 
 def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Value]:
     taken = 0
     for found in _VALUE.finditer(text, start, len(text) if end is None else end):
         if found.start() < taken:  # the unit of the amount before, as in `5 MB`
+            continue
+        if found["span"] and found["span"].isspace():
             continue
         if found["span"]:
             yield from values_in_code(text, *found.span("span"))

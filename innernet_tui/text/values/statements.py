@@ -14,7 +14,7 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.blocks import blanked, verbatim_blocks
 from innernet_tui.text.markdown.headings import Heading, headings
-from innernet_tui.text.values.patterns import Value, may_hold, values_in, values_in_code
+from innernet_tui.text.values.patterns import Value, lines_that_may_hold, values_in, values_in_code
 from innernet_tui.text.values.words import topic_words
 
 _UNSEEN = re.compile(
@@ -126,7 +126,7 @@ class PageStatements:
 
     def with_term(self, term: str) -> list[StatedValue]:
         if term not in self._by_term:
-            numbers = (number for number, line in enumerate(self.lines) if may_hold(line, term))
+            numbers = lines_that_may_hold(self.text, term)
             self._by_term[term] = [stated for stated in self.on_lines(numbers) if term in stated.value.terms]
         return self._by_term[term]
 
