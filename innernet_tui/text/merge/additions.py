@@ -9,10 +9,10 @@ from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank, ru
 from innernet_tui.text.merge.added_units import AddedUnits, differences, separate
 from innernet_tui.text.merge.containment import one_version
 from innernet_tui.text.merge.drafts import are_drafts
+from innernet_tui.text.merge.front_matter import merge_field
 from innernet_tui.text.merge.piece import Piece, WordRange
 from innernet_tui.text.merge.reasons import WRAPPING
 from innernet_tui.text.merge.regions import conflict, proposed, uncontested
-from innernet_tui.text.merge.stamps import later_stamp
 from innernet_tui.text.merge.words import BLOCK, SENTENCE
 
 SIDE_BY_SIDE = "each side added something different"
@@ -57,7 +57,7 @@ def _settle(part: Piece, *, shared: bool) -> Region:
         return region
     if part.trunk.keys == part.branch.keys:
         return proposed(*texts, [Span(texts[2 - part.trunk_wraps], "both")], "both added the same")
-    if part.trunk.place == "front_matter" and (region := later_stamp(*texts)):
+    if part.trunk.place == "front_matter" and (region := merge_field(*texts)):
         return region
     if part.trunk.said == part.branch.said != [] and (marked := one_version(_as_edits(part))):
         return proposed(*texts, marked.spans, "both added the same words, and one side marked them up")

@@ -7,7 +7,7 @@ from innernet_tui.text.diff import hunks
 from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange
 from innernet_tui.text.merge.regions import Side
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.tokens import is_link_tail, tokens
+from innernet_tui.text.merge.tokens import address, is_link_tail, tokens
 from innernet_tui.text.merge.words import END
 
 _MOST_WORDS = 20_000
@@ -33,7 +33,9 @@ def one_version(part: Piece) -> SettledPart | None:
         return None
     more, less = (part.trunk, part.branch) if side == "trunk" else (part.branch, part.trunk)
     words = [_with_code_split(version.said) for version in (part.base, less, more)]
-    if _replaces_a_removal(*words) or _qualifies_new_words(*words) or _retargets_a_removed_link(part.base, less, more):
+    if _replaces_a_removal(*words) or _qualifies_new_words(*words):
+        return None
+    if _retargets_a_removed_link(part.base, less, more) or _drops_https(part.base, less, more):
         return None
     return SettledPart(part, more, _spans_by_author(less, more, side))
 
@@ -61,13 +63,21 @@ def _with_code_split(words: list[str]) -> list[str]:
 
 
 def _substance(version: WordRange) -> list[str]:
-    """What no rule may drop: words, links' targets, the markers of a list or table, and a name's underscores."""
-    words = version.words
-    return [
-        words.keys[n] if "://" in words.keys[n] else words.says[n] or words.keys[n]
-        for n in range(version.start, version.end)
-        if words.says[n] or n in words.markers or is_link_tail(words.keys[n]) or words.keys[n][0] == "_"
-    ]
+    """What no rule may drop: words, links, the markers of a list or table, and a name's underscores."""
+    words, found = version.words, []
+    for n in range(version.start, version.end):
+        key = words.keys[n]
+        if is_link_tail(key) or "://" in key or key.startswith("[["):
+            found.append(address(key))
+        elif words.says[n] or n in words.markers or key[0] == "_":
+            found.append(words.says[n] or key)
+    return found
+
+
+def _drops_https(base: WordRange, less: WordRange, more: WordRange) -> bool:
+    """An address is the same place with "https" as without. Yet a side that put it in must not lose it."""
+    was, upgraded, kept = (version.text.count("https://") for version in (base, less, more))
+    return was < upgraded > kept
 
 
 def _replaces_a_removal(base: list[str], less: list[str], more: list[str]) -> bool:

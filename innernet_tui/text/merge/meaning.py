@@ -19,7 +19,16 @@ _STRAY = re.compile(r"[,;:.!?] *[,;:.!?]|(?:^|\s|\()[,;:.!?)](?!\S)|\(\s*\)|\[\s
 _SHOWN_ADDRESS = re.compile(r"\[https?://[^][\s]*+(?=\]\()")
 
 
-def says_something_new(texts: tuple[str, str, str], result: str) -> bool:
+def fault_in(texts: tuple[str, str, str], result: str) -> str:
+    """Why a person has to see this result of base, trunk and branch. It is empty if nobody has to."""
+    if _says_something_new(texts, result):
+        return "both changed what this sentence says"
+    if _relabels_a_new_link(texts, result):
+        return "one side linked words that the other changed"
+    return "together the edits would break the punctuation or markup" if _garbles(texts, result) else ""
+
+
+def _says_something_new(texts: tuple[str, str, str], result: str) -> bool:
     """Whether a sentence or cell of the result says what neither side's does.
 
     "Admins may wipe staging" becomes "Interns may wipe staging" on one side and "Admins may wipe production" on the
@@ -41,7 +50,7 @@ def _sentences(text: str) -> list[tuple[str, ...]]:
     return [said for start, end in pairwise(cuts) if (said := tuple(words.said(start, end)))]
 
 
-def garbles(texts: tuple[str, str, str], result: str) -> bool:
+def _garbles(texts: tuple[str, str, str], result: str) -> bool:
     """Whether the result has stray punctuation or unpaired marks that neither side has."""
     sides = texts[1:]
     if result in sides:
@@ -50,7 +59,7 @@ def garbles(texts: tuple[str, str, str], result: str) -> bool:
     return stray or unpaired(result) not in map(unpaired, sides)
 
 
-def relabels_a_new_link(texts: tuple[str, str, str], result: str) -> bool:
+def _relabels_a_new_link(texts: tuple[str, str, str], result: str) -> bool:
     """Whether one side made a link of words that the other changed: "[Table 9](#t9)" is no link for "Table 10"."""
     old = [tail for _, tail in links_with_words(texts[0])]
     merged = links_with_words(result)

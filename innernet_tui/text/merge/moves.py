@@ -28,6 +28,10 @@ class _Page:
         self.text = text
 
     @cached_property
+    def words(self) -> set[str]:
+        return set(self.text.split())
+
+    @cached_property
     def _flat(self) -> str:
         return _unwrapped(self.text)
 
@@ -62,6 +66,8 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
             may_have_moved = region.state == "conflict" or len(region.base) - len(moved) >= _SHORTEST_MOVE
             if not (may_have_moved and region.base) or len(region.base) > _LONGEST or edited in ("", moved):
                 continue
+            if not new_pages[mover].words.issuperset(set(region.base.split()).difference(edited.split(), ">")):
+                continue  # the words that were edited are nowhere on the mover's page
             changes = _edited_sentences(region.base, edited)
             searches -= len(changes) or 1
             if searches < 0 or not all(

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.regions import Merged, Region, Span
-from innernet_tui.text.diff import hunks
 from innernet_tui.text.merge.regions import conflict, join_regions, merge_whole, proposed, tidied, uncontested
-from innernet_tui.text.merge.subjects import subjects
+from innernet_tui.text.merge.string_lists import merge_strings
 from innernet_tui.text.nodes import Json, dump_node, dump_value, parse_node
 
 Object = dict[str, Json]
@@ -87,37 +86,10 @@ def _merge_as_one_region(old: Object | None, ours: Object, theirs: Object, depth
     return proposed(was, a, b, result, "the edits touch different keys")
 
 
-def _distinct_strings(value: Json) -> list[str] | None:
-    if not isinstance(value, list):
-        return None
-    strings = [item for item in value if isinstance(item, str)]
-    return strings if len(set(strings)) == len(value) else None
-
-
-def _merge_string_lists(old: Json, ours: Json, theirs: Json) -> list[Json] | None:
-    """Distinct strings, such as tags, take both sides' additions and removals, but not rival additions."""
-    was, a, b = _distinct_strings(old), _distinct_strings(ours), _distinct_strings(theirs)
-    if was is None or a is None or b is None:
-        return None
-    before, here, there = set(was), set(a), set(b)
-    # An item that both sides took out may have been reworded, by one of them or by each in its own way.
-    if before - here - there and here - before != there - before:
-        return None
-    if _subjects(here - there - before) & _subjects(there - here - before):
-        return None
-    for side, has in ((a, here), (b, there)):
-        if [item for item in side if item in before] != [item for item in was if item in has]:
-            return None
-    added: dict[int, list[str]] = {}
-    for side in (a, b):
-        for hunk in hunks(was, side):
-            added.setdefault(hunk.a_end, []).extend(side[hunk.b_start : hunk.b_end])
-    merged = [item for n in range(len(was) + 1) for item in (*added.get(n, ()), *was[n : n + 1])]
-    return [item for item in dict.fromkeys(merged) if item not in before or (item in here and item in there)]
-
-
-def _subjects(items: set[str]) -> set[str]:
-    return {name for item in items for name in subjects(item, item=True)}
+def _merge_string_lists(*versions: Json) -> list[Json] | None:
+    lists = [[item for item in value if isinstance(item, str)] if isinstance(value, list) else [] for value in versions]
+    merged = merge_strings(*lists) if lists == list(versions) else None
+    return None if merged is None else [*merged]
 
 
 def _spans_by_author(result: str, *versions: str) -> Iterator[Span]:

@@ -19,7 +19,8 @@ class _Edit(NamedTuple):
     hunk: Hunk
     side: int
     new: Words
-    is_form: bool  # only punctuation, markup or spelling, within a line
+    is_form: bool  # only punctuation, markup, capitals or spelling, within a line
+    opens_sentence: bool  # then its capital depends on what stands before it
     has_marker: bool
     order: int
 
@@ -56,17 +57,21 @@ def _edit(old: Words, hunk: Hunk, side: int, new: Words) -> _Edit:
             order = _FOLLOWS if new.keys[hunk.b_end] == END else _WORDS
         else:
             order = _CLOSES if joins_last else _FOLLOWS if joins_next else _WORDS
-    return _Edit(hunk, side, new, is_form, has_marker, order)
+    starts = ((old, hunk.a_start), (new, hunk.b_start))
+    initials = {words.says[at][:1] for words, at in starts if at < len(words.says)} - {""}
+    opens_sentence = len(initials) == 2 and any(at in words.breaks for words, at in starts)
+    return _Edit(hunk, side, new, is_form, opens_sentence, has_marker, order)
 
 
 def _is_form(old: Words, hunk: Hunk, new: Words) -> bool:
     if any(key[-1] == END for key in old.keys[hunk.a_start : hunk.a_end] + new.keys[hunk.b_start : hunk.b_end]):
         return False
     was, now = old.said(*hunk[:2]), new.said(*hunk[2:])
-    if was == now:
-        return True
-    # A capital that opens a sentence, part of a name, and "a" or "an" all depend on the words beside them.
-    return same_words(was, now) and len(was[0]) > 2 and was[0].islower() and not (now[0].istitle())
+    if not same_words(was, now):
+        return False
+    # The spelling of part of a name, and "a" or "an", depend on the words beside them.
+    only_capitals = [word.casefold() for word in was] == [word.casefold() for word in now]
+    return only_capitals or (len(was[0]) > 2 and was[0].islower())
 
 
 def _tangled(old: Words, first: _Edit, second: _Edit) -> bool:
@@ -82,6 +87,8 @@ def _tangled(old: Words, first: _Edit, second: _Edit) -> bool:
     for form, other in (first, second), (second, first):
         if form.has_marker and other.hunk.a_start == other.hunk.a_end:
             continue  # words put in beside a new cell wall could belong on either side of it
+        if form.opens_sentence and form is second:
+            continue
         own = form.new.keys[form.hunk.b_start : form.hunk.b_end]
         if form.is_form and other.hunk.b_start < other.hunk.b_end:
             edge = other.new.keys[other.hunk.b_start if form is first else other.hunk.b_end - 1]

@@ -40,7 +40,8 @@ def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, state
         )
         block += settle(piece)
         if old.breaks[end[0]] == BLOCK:
-            blocks.append((_one_proposal(block), old.places.get(opened, "prose") == "prose"))
+            whole = WordRange(old, opened, end[0], [])
+            blocks.append((_one_proposal(block), whole.place == "prose" and not whole.is_code))
             block, opened = [], end[0]
     return _propose_neighbours(_refuse_joined_paragraphs(blocks))
 

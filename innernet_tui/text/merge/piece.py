@@ -7,7 +7,7 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Span
 from innernet_tui.text.diff import Hunk
 from innernet_tui.text.merge.places import Place
-from innernet_tui.text.merge.words import BLOCK, Words
+from innernet_tui.text.merge.words import BLOCK, END, Words
 
 
 class WordRange(NamedTuple):
@@ -29,6 +29,11 @@ class WordRange(NamedTuple):
     @property
     def place(self) -> Place:
         return self.words.places.get(self.start, "prose")
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it opens with a line of code, fenced or indented."""
+        return self.start < self.end and self.place != "front_matter" and self.words.says[self.start].endswith(END)
 
     @property
     def text(self) -> str:

@@ -6,13 +6,14 @@ from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.markdown.line_shapes import is_blank
 from innernet_tui.text.merge.additions import both_added
 from innernet_tui.text.merge.containment import one_version
-from innernet_tui.text.merge.meaning import garbles, relabels_a_new_link, reverses, says_something_new
+from innernet_tui.text.merge.front_matter import merge_field
+from innernet_tui.text.merge.meaning import fault_in, reverses
 from innernet_tui.text.merge.parts import parts_of
 from innernet_tui.text.merge.piece import Piece, SettledPart
-from innernet_tui.text.merge.reasons import DIFFERENT_SENTENCES, NO_RIVAL_WORDING, reason_for
+from innernet_tui.text.merge.reasons import DIFFERENT_SENTENCES, NO_RIVAL_WORDING, SPELLING, reason_for
 from innernet_tui.text.merge.regions import conflict, proposed, uncontested
+from innernet_tui.text.merge.respelling import respelt_rewrite
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.stamps import later_stamp
 
 _MOST_PAIRS = 200 * 200
 _WORD_OR_SIGN = re.compile(r"""\w+|(?<!\S)-(?=\d)|(?<=\d)[.,](?=\d)|[^][`\w\s.,;:!?'"‘’“”()*#|\\/—–-]""")
@@ -25,9 +26,9 @@ def settle(piece: Piece) -> list[Region]:
         return [region]
     if not texts[0]:
         return both_added(piece)
-    if piece.base.place == "front_matter" and (region := later_stamp(*texts)):
+    if piece.base.place == "front_matter" and (region := merge_field(*texts)):
         return [region]
-    if piece.base.place == "code" and (region := _reindented(*texts)):
+    if piece.base.is_code and (region := _reindented(*texts)):
         return [region]
     if len(piece.trunk.edits) * len(piece.branch.edits) > _MOST_PAIRS:
         return [conflict(*texts, "both changed this in many places")]
@@ -62,25 +63,21 @@ def _removal(piece: Piece) -> Region | None:
 
 
 def _woven(piece: Piece) -> Region:
-    """Apply both sides' edits, each in its place. Failing that, take a side that holds the other's edits."""
+    """Apply both sides' edits, each in its place. Failing that, take a side that holds or can take the other's."""
     texts, clash = piece.texts, "both changed the same words"
     parts = list(parts_of(piece))
     settled = [choice for part in parts if (choice := one_version(part))]
     if len(settled) == len(parts):
         spans = piece.woven(settled)
-        result = "".join(span.text for span in spans)
-        if says_something_new(texts, result):
-            clash = "both changed what this sentence says"
-        elif relabels_a_new_link(texts, result):
-            clash = "one side linked words that the other changed"
-        elif garbles(texts, result):
-            clash = "together the edits would break the punctuation or markup"
-        else:
+        clash = fault_in(texts, "".join(span.text for span in spans))
+        if not clash:
             return proposed(*texts, spans, _why(piece, settled))
     # A row that kept its columns was compared cell by cell; as a whole, a value could pass for its neighbour's.
     same_columns = 0 < texts[0].count("|") == texts[1].count("|") == texts[2].count("|")
     if not same_columns and (whole := one_version(piece)):
         return proposed(*texts, whole.spans, _why(piece, [whole]))
+    if respelt := respelt_rewrite(piece):
+        return proposed(*texts, respelt, reason_for(*texts, SPELLING))
     return conflict(*texts, clash)
 
 

@@ -23,9 +23,13 @@ def same_words(a: Sequence[str], b: Sequence[str]) -> bool:
     """Whether two rows of words differ in nothing but spelling."""
     if len(a) == len(b):
         return all(map(_same_word, a, b))
-    # "set up", "set-up" and "setup", but not "1 2" and "12"
-    one, other = (_BETWEEN_LETTERS.sub("", " ".join(words).casefold()) for words in (a, b))
-    return one == other
+    return _run_together(a) == _run_together(b)
+
+
+def _run_together(words: Sequence[str]) -> str:
+    """The same for "set up", "set-up" and "setup", and for "do not" and "don't". But "1 2" is not "12"."""
+    text = " ".join(words).casefold().replace("can't", "cannot").replace("n't", " not")
+    return _BETWEEN_LETTERS.sub("", text)
 
 
 def _same_word(a: str, b: str) -> bool:

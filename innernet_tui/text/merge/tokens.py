@@ -40,6 +40,7 @@ _TOKEN = re.compile(
 )
 _FORM_TOKEN = re.compile(rf"[{re.escape(_FORM)}-]*|{LINK_TAIL}|</?(?:b|i|em|strong|code|kbd|br) ?/?>")
 _SCHEME = re.compile(r"^<?https?://|(?<=\w)/?>?$")
+_NOT_THE_ADDRESS = re.compile(r"(?<=^\]\()\./(?=\w)|(?<=\bhttp)s(?=://)|(?:^|(?<=^\]\())<|>(?=\)?$)")
 _PAIRS = ("[", "]"), ("(", ")"), ("“", "”"), ("«", "»")
 
 
@@ -56,6 +57,8 @@ def said(token: str) -> str:
     bare = html.unescape(token).strip() if ";" in token else token
     if _FORM_TOKEN.fullmatch(bare):
         return ""
+    if bare.startswith("[[") and bare.endswith("]]"):
+        return bare[2:-2]
     if bare.startswith(("http", "<http")):
         return _SCHEME.sub("", bare)
     return bare.strip("`") if bare[0] == "`" else re.sub(r"\\(?=\W|_)", "", bare).replace("’", "'").replace("–", "-")
@@ -67,6 +70,11 @@ def said_in(text: str) -> list[str]:
 
 def is_link_tail(token: str) -> bool:
     return token.startswith(("](", "]["))
+
+
+def address(token: str) -> str:
+    """Where a link's tail or a bare address leads, however it is written: `](./a.md)` is `](a.md)`."""
+    return _NOT_THE_ADDRESS.sub("", token)
 
 
 def unpaired(text: str) -> tuple[int, ...]:

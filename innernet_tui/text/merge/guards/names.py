@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from innernet_tui.text.diff import hunks
@@ -30,9 +30,11 @@ def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk turns every `get_user` into `load_user`, and the branch adds a line that calls `get_user`. A name that only
     went with the sentence around it is no alarm, unless it was a link's definition.
     """
+    gone_and_new = {side: _gone_and_new(merge, side) for side in SIDES}
     for remover in SIDES:
         user = OTHER[remover]
-        gone = _gone(merge, remover)
+        (lost, _), (_, written) = gone_and_new[remover], gone_and_new[user]
+        gone = lost & written
         uses = {
             n: used
             for n, region in (merge.changed_by[user].items() if gone else ())
@@ -49,12 +51,17 @@ def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
                 yield [n], f"uses {min(used & stale)[:40]}, which the other side removed or replaced"
 
 
-def _gone(merge: UncheckedMerge, side: Side) -> set[str]:
-    """The names in the lines that a side changed which are not in what it made of them. It spares the diffs."""
+def _gone_and_new(merge: UncheckedMerge, side: Side) -> tuple[set[str], set[str]]:
+    """The names that a side's changed lines no longer have, and those that they now have. It spares the diffs."""
     regions = merge.changed_by[side].values()
-    before = set("\n".join([region.base for region in regions]).split("\n"))
-    after = set("\n".join([side_of(region, side) for region in regions]).split("\n"))
-    return set(_names("\n".join(before - after))).difference(_names("\n".join(after - before)))
+    before = Counter("\n".join([region.base for region in regions]).split("\n"))
+    after = Counter("\n".join([side_of(region, side) for region in regions]).split("\n"))
+    old, new = _distinct_names(before.keys() - after.keys()), _distinct_names(after - before)
+    return old - new, new
+
+
+def _distinct_names(lines: Iterable[str]) -> set[str]:
+    return {name for word in set(_words("\n".join(lines))) for name in _names_in(word)}
 
 
 def _replaced(merge: UncheckedMerge, side: Side) -> set[str]:

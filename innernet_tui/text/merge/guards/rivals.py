@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from innernet_tui.text.diff import split_lines
@@ -39,15 +39,22 @@ def rival_additions(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk adds "- price: $12" at the top of a list and the branch adds "- price: $15" at its end. The lines merge
     cleanly, but the page would give two prices. Under different headings the two are not rivals.
     """
-    if not (names := _added_by_both(merge) | _repeated_lines(merge)):
+    subjects_of_both = _added_by_both(merge)
+    if not (names := subjects_of_both | _repeated_lines(merge)):
         return
+
+    @cache
+    def named(line: str) -> list[str]:
+        """The pages have most lines in common, and reading a line's subjects is slow."""
+        return sorted(names & {OPEN + line.strip(), *(_names_of(line) if subjects_of_both else ())})
+
     texts = [merge.results.get(n, region.base) for n, region in enumerate(merge.regions)]
     places: dict[_ScopedName, list[int]] = {}
-    for label, offset in _scoped_names("".join(texts), names):
+    for label, offset in _scoped_names("".join(texts), named):
         places.setdefault(label, []).append(offset)
     if twice := {label: offsets for label, offsets in places.items() if len(offsets) > 1}:
         ends = list(accumulate(map(len, texts)))
-        ours, theirs = (Counter(label for label, _ in _scoped_names(merge.pages[side], names)) for side in SIDES)
+        ours, theirs = (Counter(label for label, _ in _scoped_names(merge.pages[side], named)) for side in SIDES)
         for label, offsets in twice.items():
             # A key that one side repeats by itself, such as "note:", is a category and not a fact.
             if max(ours[label], theirs[label]) < 2:
@@ -86,9 +93,11 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
 
 
 def _repeated_lines(merge: UncheckedMerge) -> set[str]:
-    """A line that the changed regions have twice is its own name, even where one of the two reads as an edit."""
-    count = Counter(line.strip() for text in merge.results.values() for line in text.split("\n"))
-    return {OPEN + line for line, times in count.items() if times > 1 and _STATES_SOMETHING.fullmatch(line)}
+    """A line that each side's changes have is its own name, even where one of the two reads as an edit."""
+    lines = {n: list(map(str.strip, text.split("\n"))) for n, text in merge.results.items()}
+    count = Counter(chain.from_iterable(lines.values()))
+    ours, theirs = (set(chain.from_iterable(lines[n] for n in merge.changed_by[side])) for side in SIDES)
+    return {OPEN + line for line in ours & theirs if count[line] > 1 and _STATES_SOMETHING.fullmatch(line)}
 
 
 def _names_replaced(base: str, text: str) -> set[str]:
@@ -107,8 +116,8 @@ def _names_of(line: str) -> set[str]:
     return subjects(line[len(lead) :], item=bool(lead.strip("> \t")))
 
 
-def _scoped_names(text: str, names: set[str]) -> Iterator[tuple[_ScopedName, int]]:
-    """Each line outside code that has one of `names`, and its offset."""
+def _scoped_names(text: str, named: Callable[[str], list[str]]) -> Iterator[tuple[_ScopedName, int]]:
+    """The names that `named` gives each line outside code, and the line's offset."""
     above: list[tuple[int, str]] = []
     state, offset, header, previous = first_state(text), 0, "", ""
     for line in split_lines(text):
@@ -123,7 +132,7 @@ def _scoped_names(text: str, names: set[str]) -> Iterator[tuple[_ScopedName, int
             depth = rank(line)
             while above and above[-1][0] >= depth:
                 above.pop()
-            for name in sorted(names & {*_names_of(line), OPEN + line.strip()}):
+            for name in named(line):
                 yield (
                     _ScopedName(() if name[0] == _REFERENCE else (*(title for _, title in above), header), name),
                     offset,

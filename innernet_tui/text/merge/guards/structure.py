@@ -2,19 +2,21 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.markdown.blocks import fences
 from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineState, after_lines, may_have_fence
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
-from innernet_tui.text.merge.regions import SIDES, side_of
+from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 from innernet_tui.text.merge.tokens import MARKUP, WORD
 
 _BULLET = re.compile(r"[ \t]*[-*+] ")
 TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
+_FENCE_MARK = re.compile(r"```+|~~~+")
 _MOST_NEIGHBOURS = 30
 
 
@@ -89,16 +91,22 @@ def blank_line_filled(merge: UncheckedMerge) -> Iterator[Finding]:
 
 def prose_in_new_fence(merge: UncheckedMerge) -> Iterator[Finding]:
     """Prose that one side wrote where the other has put a fence around the text."""
-    if not any(map(may_have_fence, merge.results.values())):
-        return
     for side in SIDES:
+        if not any(_moves_a_fence(merge, n, side) for n in merge.changed_by[OTHER[side]]):
+            continue
         written = merged = NOTHING_OPEN
-        for n, region in enumerate(merge.regions):
+        for n, region in enumerate(merge.regions[: max(merge.changed_by[side], default=0) + 1]):
             text = side_of(region, side)
             if not written.fence and merged.fence and n in merge.changed_by[side] and _is_prose(text):
                 yield [n], "the other side made this a code block"
             result = merge.results.get(n, text)
             written, merged = _after(written, text), _after(merged, result)
+
+
+def _moves_a_fence(merge: UncheckedMerge, n: int, side: Side) -> bool:
+    """Whether a region's result may leave a fence open or shut where the side's own text does not."""
+    marks = (_FENCE_MARK.findall(text) for text in (side_of(merge.regions[n], side), merge.results[n]))
+    return any(count % 2 for count in Counter(chain(*marks)).values())
 
 
 def _is_prose(text: str) -> bool:
@@ -112,7 +120,7 @@ def _after(state: LineState, text: str) -> LineState:
 def fence_left_open(merge: UncheckedMerge) -> Iterator[Finding]:
     """Each side closed one fence at a different place, so the second closing line opens another."""
     fenced = [n for n, text in merge.results.items() if may_have_fence(text) or may_have_fence(merge.regions[n].base)]
-    if not all(any(n in merge.changed_by[side] for n in fenced) for side in SIDES):
+    if not all(any(_moves_a_fence(merge, n, side) for n in fenced) for side in SIDES):
         return
     for side in SIDES:
         merged = "".join(merge.results.get(n, side_of(region, side)) for n, region in enumerate(merge.regions))

@@ -1,5 +1,6 @@
 """The view of a merge that all guards share."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import filterfalse
@@ -13,6 +14,7 @@ from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 # Regions that are wrong together, and why.
 Finding = tuple[Iterable[int], str]
 _Title = tuple[int, str]
+_HEADING_MARK = re.compile(r"\n *+(?:#|[=-]++\s*$)", re.MULTILINE)
 
 
 class UncheckedMerge:
@@ -70,4 +72,8 @@ class UncheckedMerge:
 
 def _titles(text: str) -> set[_Title]:
     """A region may hold an underline without its title, so a line of text is put above it."""
-    return {heading[:2] for heading in headings(f"text\n{text}")}
+    return {heading[:2] for heading in headings(f"text\n{text}")} if may_have_heading(text) else set()
+
+
+def may_have_heading(text: str) -> bool:
+    return bool(_HEADING_MARK.search(f"\n{text}"))

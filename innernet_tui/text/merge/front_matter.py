@@ -1,4 +1,4 @@
-"""Front matter that says when a page was last touched: of two such dates, the later is true of the merged page."""
+"""A line of front matter that both sides changed. Two kinds can be settled: "last touched" stamps, and tags."""
 
 import re
 from contextlib import suppress
@@ -6,12 +6,16 @@ from datetime import UTC, datetime
 
 from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.merge.regions import proposed
+from innernet_tui.text.merge.string_lists import merge_strings
 
 _FIELD = re.compile(r"""(?P<key>[A-Za-z][\w -]*?) *[:=] *["']?(?P<value>[^"'\n]*?)["']?\s*""")
 # Only what has been done counts. "review", "next_review", "date" and "created" may each be meant as they stand.
 _DONE = "modified|updated|edited|changed|reviewed|touched|revised|verified|checked"
 _STAMP = re.compile(rf"(?:date)?(?:last(?:mod|update|edit|review|change|{_DONE})|{_DONE})(?:at|on|date|time)?")
 _FORMATS = "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%Y-%m-%d %H:%M:%S %z"
+# These lists are sets. Others, such as "size: [4, 3]", may give each place a meaning.
+_TAGS = re.compile(r"((?:tags|aliases|categories|keywords|labels) *[:=] *\[)([^][{}\n]*)\]\s*", re.IGNORECASE)
+_TAG = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,\s])(?:[^,]*[^,\s])?""")
 
 
 def field_name(line: str) -> str:
@@ -20,8 +24,26 @@ def field_name(line: str) -> str:
     return field["key"] if field else ""
 
 
-def later_stamp(base: str, trunk: str, branch: str) -> Region | None:
-    """The proposal for one line of front matter, if each side set the same stamp on it."""
+def merge_field(base: str, trunk: str, branch: str) -> Region | None:
+    return _later_stamp(base, trunk, branch) or _both_tags(base, trunk, branch)
+
+
+def _both_tags(base: str, trunk: str, branch: str) -> Region | None:
+    fields = [found for line in (base, trunk, branch) if (found := _TAGS.fullmatch(line))]
+    if len(fields) < 3 or len({field[1] for field in fields}) > 1:
+        return None
+    was, ours, theirs = (_TAG.findall(field[2]) for field in fields)
+    tags = merge_strings(was, ours, theirs)
+    if tags is None or len({tag.strip("\"'") for tag in tags}) < len(tags):
+        return None
+    if ours == sorted(ours) and theirs == sorted(theirs):
+        tags.sort()
+    line = fields[0][1] + ", ".join(tags) + trunk[trunk.rindex("]") :]
+    return proposed(base, trunk, branch, [Span(line, "both")], "the edits touch different items")
+
+
+def _later_stamp(base: str, trunk: str, branch: str) -> Region | None:
+    """Of two dates on which the page was last touched, the later is true of the merged page."""
     ours, theirs = _time(trunk), _time(branch)
     if (
         not (ours and theirs)
