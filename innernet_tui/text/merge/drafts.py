@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.inline import DEFINITION, LINK_TAIL
 from innernet_tui.text.markdown.line_shapes import PARAGRAPH, rank
-from innernet_tui.text.merge.tokens import WORD
+from innernet_tui.text.merge.tokens import words_in
 
 # Blocks of at least this many words, with this share of them in common, are two drafts of one thing.
 _FEWEST_WORDS, _ALIKE = 4, 0.6
@@ -48,7 +48,7 @@ def _alike(a: list[str], b: list[str], fewest: int) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(_UNSEEN.sub("", text.casefold()))
+    return words_in(_UNSEEN.sub("", text.casefold()))
 
 
 def _wordings(blocks: list[str]) -> list[list[str]]:

@@ -12,7 +12,7 @@ from innernet_tui.text.markdown.line_shapes import marker
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN
 from innernet_tui.text.merge.line_pass import merge_lines
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, group_regions, side_of, spans
-from innernet_tui.text.merge.tokens import WORD
+from innernet_tui.text.merge.tokens import WORD, words_in
 from innernet_tui.text.merge.words import SENTENCE, Words
 
 # Moved text is recognised by occurring once on the page. With fewer characters than this it must be a whole line.
@@ -26,10 +26,6 @@ class _Page:
 
     def __init__(self, text: str) -> None:
         self.text = text
-
-    @cached_property
-    def words(self) -> set[str]:
-        return set(self.text.split())
 
     @cached_property
     def _flat(self) -> str:
@@ -66,15 +62,17 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
             may_have_moved = region.state == "conflict" or len(region.base) - len(moved) >= _SHORTEST_MOVE
             if not (may_have_moved and region.base) or len(region.base) > _LONGEST or edited in ("", moved):
                 continue
-            if not new_pages[mover].words.issuperset(set(region.base.split()).difference(edited.split(), ">")):
-                continue  # the words that were edited are nowhere on the mover's page
-            changes = _edited_sentences(region.base, edited)
+            changes = _edited_sentences(region.base, edited) if _may_have_left(region, mover, pages[mover]) else []
             searches -= len(changes) or 1
-            if searches < 0 or not all(
-                _is_small_edit(old, new)
-                and not _Page(moved).count(old)
-                and new_pages[mover].count(old) == 1 == old_page.count(old)
-                for old, new in changes
+            if (
+                searches < 0
+                or not changes
+                or not all(
+                    _is_small_edit(old, new)
+                    and not _Page(moved).count(old)
+                    and new_pages[mover].count(old) == 1 == old_page.count(old)
+                    for old, new in changes
+                )
             ):
                 continue
             if targets := _apply_at_destination(regions, changes, mover):
@@ -87,13 +85,23 @@ def follow_moves(regions: list[Region], base: str, pages: dict[Side, str]) -> No
         group_regions(regions, groups)
 
 
+def _may_have_left(region: Region, mover: Side, page: str) -> bool:
+    """A quick test, which spares cutting the region into sentences.
+
+    The mover must have taken words from the region, and have those that the other side edited somewhere else.
+    """
+    old, left = Counter(region.base.split()), side_of(region, mover)
+    edited = sorted(old.keys() - {">", *side_of(region, OTHER[mover]).split()}, key=lambda word: (len(word), word))
+    return all(page.count(word) > left.count(word) for word in edited[-3:]) and not old <= Counter(left.split())
+
+
 def _is_small_edit(old: str, new: str) -> bool:
     """Whether an edit keeps at least half of the words, or changes only one, and keeps the bullet or number.
 
     Text that was replaced outright, renumbered or given another form may not belong where the old text went.
     """
-    words = set(WORD.findall(old))
-    lost = len(words.difference(WORD.findall(new)))
+    words = set(words_in(old))
+    lost = len(words.difference(words_in(new)))
     alike = 2 * lost <= len(words) or lost == 1
     return bool(words) and (not new.strip() or (alike and marker(old).strip() == marker(new).strip()))
 

@@ -6,14 +6,15 @@ import unicodedata
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.merge.languages import NEGATION, STOPS
-from innernet_tui.text.merge.tokens import MARKUP, WORD
+from innernet_tui.text.merge.tokens import MARKUP, words_in
 
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
 
 _NUMBER = r"\d[\d.,:/-]*+[a-z]*+|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[〇一二三四五六七八九十百千万]+"
 _UNIT = r" (?:[kmgt]i?b|ms|secs?|mins?|(?:second|minute|hour|day|week|month|year)s?)\b"
-_ASIDE = re.compile(rf"{MARKUP.pattern}|{NEGATION}|(?P<amount>(?:{_NUMBER})(?:{_UNIT})?)")
+# Each of these starts a word or is no small letter, and saying so first saves trying them all at every place.
+_ASIDE = re.compile(rf"(?:\b|(?![a-z ]))(?:{MARKUP.pattern}|{NEGATION}|(?P<amount>(?:{_NUMBER})(?:{_UNIT})?))")
 _ORNAMENT = re.compile(r"\s*+(?:\[[ xX]\])?[^\w*`\[<|]*+")
 _SEPARATOR = re.compile(r"^(\*\*[^*:]{1,60}\*\*)\s++(?![:=—–→-])|\s(?:[=—–→-]|--|->)\s|\s?::?(?!//|(?<=\d:)\d)\s*+")
 _CATEGORIES = {"note", "todo", "fixme", "tip", "warning", "example", "see", "see also"}
@@ -61,4 +62,4 @@ def normal_name(name: str) -> str:
 
 
 def _bare(sentence: str) -> list[str]:
-    return WORD.findall(_ASIDE.sub(lambda found: " 0 " if found["amount"] else " ", sentence.casefold()))
+    return words_in(_ASIDE.sub(lambda found: " 0 " if found["amount"] else " ", sentence.casefold()))

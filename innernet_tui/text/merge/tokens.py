@@ -41,7 +41,13 @@ _TOKEN = re.compile(
 _FORM_TOKEN = re.compile(rf"[{re.escape(_FORM)}-]*|{LINK_TAIL}|</?(?:b|i|em|strong|code|kbd|br) ?/?>")
 _SCHEME = re.compile(r"^<?https?://|(?<=\w)/?>?$")
 _NOT_THE_ADDRESS = re.compile(r"(?<=^\]\()\./(?=\w)|(?<=\bhttp)s(?=://)|(?:^|(?<=^\]\())<|>(?=\)?$)")
+_SIGNS_TO_SPACES = "".join(sign if WORD.match(sign) else " " for sign in map(chr, range(128)))
 _PAIRS = ("[", "]"), ("(", ")"), ("“", "”"), ("«", "»")
+
+
+def words_in(text: str) -> list[str]:
+    """Runs of letters and digits. Scripts without spaces go by character."""
+    return text.translate(_SIGNS_TO_SPACES).split() if text.isascii() else WORD.findall(text)
 
 
 def tokens(text: str) -> list[tuple[str, str]]:

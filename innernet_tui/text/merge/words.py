@@ -50,13 +50,16 @@ class Words:
                 start = len(self.keys)
                 self.places[start] = place_of(state)
             kind, state, _ = read_line(state, line)
-            if _is_verbatim(kind, line) or is_blank(line):
-                key = line.rstrip() if _is_verbatim(kind, line) else line.strip()
+            is_verbatim = _is_verbatim(kind, line)
+            if is_verbatim or is_blank(line):
+                key = line.rstrip() if is_verbatim else line.strip()
                 self._close(key + END, line, "" if is_blank(line) else key + END)
                 wrapped = False
                 continue
             self._add_words(self._continue(line) if wrapped else self._open(line))
-            wrapped = wraps(line, following) and not _is_verbatim(read_line(state, following)[0], following)
+            wrapped = wraps(line, following) and (
+                following[0].isalpha() or not _is_verbatim(read_line(state, following)[0], following)
+            )
             if wrapped and len(line) < _SHORT_LINE:
                 short_lines.append(len(self.keys))
             elif not wrapped:

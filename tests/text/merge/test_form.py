@@ -31,6 +31,15 @@ def merged(base, one, other):
         ("We ship red and blue cars", "We ship red, and blue cars.", "Nothing is sold.", "Nothing is sold."),
         ("We ship very old cars.", "We ship *very old* cars.", "We ship very few.", "We ship very few."),
         ("A b.", "A list,but b.", "A list, but b.", "A list, but b."),
+        ("We use docker.", "We use Docker.", "We prefer docker.", "We prefer Docker."),
+        ("It runs, it stops.", "It runs. It stops.", "It runs, it waits.", "It runs. It waits."),
+        ("We don't ship cars.", "We do not ship cars.", "We don't ship vans.", "We do not ship vans."),
+        ("See Plans now.", "See [[Plans]] now.", "See Plans today.", "See [[Plans]] today."),
+        ("See [it](./a.md).", "See [it](a.md).", "See [it](./b.md).", "See [it](./b.md)."),
+        ("See http://a.org.", "See https://a.org.", "See https://b.org.", "See https://b.org."),
+        ("See [it](a) for more.", "See [it](b) for more.", "[Our book](a) has it all.", "[Our book](b) has it all."),
+        ("We recieve mail.", "We receive mail.", "Only faxes do we recieve.", "Only faxes do we receive."),
+        ("A:\n\n    x = 1", "A:\n\n```\nx = 1\n```", "A:\n\n    x = 2", "A:\n\n```\nx = 2\n```"),
         ("```\nx = 1\n```", "```\n  x = 1\n```", "```\nx = 2\n```", "```\n  x = 2\n```"),
     ],
 )
@@ -152,6 +161,32 @@ def test_a_new_link_or_a_new_target_is_never_dropped():
     assert merged("See [the guide](g.md) now.", "See [the guide](h.md) now.", "Ask us now.") is None
 
 
+def test_a_move_to_https_or_a_new_wiki_link_is_never_dropped():
+    assert merged("See http://a.org.", "See https://a.org.", "See http://b.org.") is None
+    assert merged("See Plans now.", "See [[Plans]] now.", "Ask us now.") is None
+
+
+def test_an_opening_capital_does_not_follow_its_word_into_the_sentence():
+    assert merged("cars are sold.", "Cars are sold.", "Only cars are sold.") is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "merges"),
+    [
+        ("## Plans", "## 🚀 Plans", True),
+        ("## Set up & run", "## Setup and Run", True),
+        ("## How to deploy", "## How to deploy?", True),
+        ("**Plans**", "## Plans", True),
+        ("#Plans", "# Plans", True),
+        ("## ✅ Plans", "## ❌ Plans", False),
+        ("**Plans**", "## Old plans", False),
+    ],
+)
+def test_new_text_lands_under_a_heading_that_changed_only_in_form(old, new, merges):
+    result = merged(f"{old}\n\n- One", f"{new}\n\n- One", f"{old}\n\n- One\n- Go home")
+    assert result == (f"{new}\n\n- One\n- Go home" if merges else None)
+
+
 def test_taking_a_link_off_is_not_part_of_pointing_it_elsewhere():
     assert merged("See [the guide](g.md) now.", "See [the guide](h.md) now.", "See the guide now.") is None
 
@@ -190,3 +225,17 @@ def test_any_other_date_is_a_conflict(key):
 def test_a_stamp_in_the_text_or_of_unclear_order_is_a_conflict():
     assert merged(*(f"updated: 2026-0{month}-01" for month in "123")) is None
     assert merged(*(page(f"updated: 0{month}/05/2026") for month in "123")) is None
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other", "result"),
+    [
+        ("tags: [b, c]", "tags: [b, c, d]", "tags: [a, b]", "tags: [a, b, d]"),
+        ("tags: []", 'tags: ["x, y"]', 'tags: ["a"]', 'tags: ["a", "x, y"]'),
+        ("tags: [a, b]", "tags: [a, c]", "tags: [a, d]", None),
+        ("tags: [a]", 'tags: [a, "b"]', "tags: [a, b]", None),
+        ("size: [1, 2]", "size: [3, 2]", "size: [1, 4]", None),
+    ],
+)
+def test_tags_on_one_line_take_both_sides_changes(base, one, other, result):
+    assert merged(page(base), page(one), page(other)) == (result and page(result))

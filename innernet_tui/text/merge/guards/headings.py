@@ -16,7 +16,7 @@ from innernet_tui.text.merge.languages import NEGATION
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.subjects import sentences
-from innernet_tui.text.merge.tokens import WORD, said_in
+from innernet_tui.text.merge.tokens import WORD, said_in, words_in
 
 # A section's number, as in "2.1. Plans", and an anchor or class, as in "Plans {#plans}".
 _NOT_THE_TITLE = re.compile(
@@ -107,9 +107,9 @@ def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
         [sentence for sentence in sentences(TABLE_HEAD.sub("", side)) if _is_shown(sentence)] for side in (text, base)
     )
     least_new = 0.5 if len(now) > len(was) else 0.9
-    old = Counter(WORD.findall(base.casefold()))
+    old = Counter(words_in(base.casefold()))
     for sentence in now:
-        words = Counter(WORD.findall(sentence.casefold()))
+        words = Counter(words_in(sentence.casefold()))
         new = words - old
         old -= words
         if new.total() > least_new * words.total() and sentence not in other:

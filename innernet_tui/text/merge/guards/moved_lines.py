@@ -1,15 +1,15 @@
 """The guard against one line that the two sides sent different ways."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from innernet_tui.text.diff import split_lines
 from innernet_tui.text.markdown.headings import sections
-from innernet_tui.text.markdown.line_shapes import marker
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import SIDES, Side, side_of
-from innernet_tui.text.merge.tokens import WORD
+from innernet_tui.text.merge.tokens import words_in
 
+_NUMBER_OR_TICK = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])(?!\S))?[ \t]*+(?:\[x\])?", re.MULTILINE)
 _TWO_PLACES = "each side moved this to a different place"
 
 
@@ -19,6 +19,7 @@ def moved_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk moves "- Fix login" to Doing and the branch moves it to Done. Both removals agree and both additions are
     clean, so the page would have the task twice. Had the branch removed it, trunk's move would bring it back.
     """
+    # Most lines that both sides changed were not moved. A moved line would be in another region too.
     left = {
         line: n
         for n in merge.changed_by["trunk"].keys() & merge.changed_by["branch"].keys()
@@ -72,16 +73,17 @@ def filed_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
 
 def _filed(page: str) -> dict[str, str]:
     """The title over each line that the page has once."""
-    count = _lines(page)
-    return {
-        line: section.path[-1].casefold()
-        for section in sections(page)
-        for line in _lines(page[section.start : section.end].partition("\n")[2])
-        if section.path and count[line] == 1
-    }
+    count: Counter[str] = Counter()
+    titles: dict[str, str] = {}
+    for section in sections(page):
+        lines = _lines(page[section.start : section.end])
+        count.update(lines)
+        if section.path:
+            titles |= dict.fromkeys(list(lines)[1:], section.path[-1].casefold())
+    return {line: title for line, title in titles.items() if count[line] == 1}
 
 
 def _lines(text: str) -> Counter[str]:
     """Lines by their words, since a line that moves often gets another bullet, number or tick."""
-    bare = (line[len(marker(line)) :].lstrip().removeprefix("[x]") for line in split_lines(text.casefold()))
-    return Counter(words for line in bare if (words := " ".join(WORD.findall(line))))
+    bare = _NUMBER_OR_TICK.sub("", text.casefold()).split("\n")
+    return Counter(filter(None, (" ".join(words_in(line)) for line in bare if line)))

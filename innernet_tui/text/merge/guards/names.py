@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from innernet_tui.text.diff import hunks
 from innernet_tui.text.markdown.inline import CODE_SPAN, DEFINITION
-from innernet_tui.text.markdown.line_shapes import marker
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 
@@ -18,10 +17,13 @@ _ORDINARY = re.compile(
     r"`?(?:must|shall|should|may|not|all|and|any|only|never|note|todo|yes|no|true|false|null|none|and/or)`?",
     re.IGNORECASE,
 )
-_SMALL_CELL = re.compile(r"\| *+\d\d? *+(?=\|)")
+_COUNTS = re.compile(r"^[ \t>]*+\d{1,9}[.)](?!\S)|\| *+\d\d? *+(?=\|)", re.MULTILINE)
+# This passes over a run of plain words in one step.
+_NAME_AMONG_WORDS = re.compile(rf"(?:[A-Za-z][a-z]*+[,.]?\s++)++|({_NAME.pattern})")
 _DEFINED = re.compile(rf"^ *({DEFINITION})", re.MULTILINE)
 # An edit of more names than this on a side is a rewrite, in which nothing takes the place of any one name.
 _LONGEST_REPLACEMENT = 4
+_MOST_SEARCHES = 100
 
 
 def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -30,38 +32,49 @@ def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk turns every `get_user` into `load_user`, and the branch adds a line that calls `get_user`. A name that only
     went with the sentence around it is no alarm, unless it was a link's definition.
     """
-    gone_and_new = {side: _gone_and_new(merge, side) for side in SIDES}
+    changed = {side: _changed_lines(merge, side) for side in SIDES}
+
     for remover in SIDES:
         user = OTHER[remover]
-        (lost, _), (_, written) = gone_and_new[remover], gone_and_new[user]
-        gone = lost & written
+        (removed, instead), (_, written) = changed[remover], changed[user]
+        shorter, longer = sorted((removed, written), key=len)
+        gone = _among(_distinct_names(shorter), longer)
+        gone -= _among(gone, instead)
         uses = {
             n: used
             for n, region in (merge.changed_by[user].items() if gone else ())
-            if not gone.isdisjoint(_names(merge.results[n]))
+            if _among(gone, merge.results[n])
             and (used := gone.intersection(Counter(_names(merge.results[n])) - Counter(_names(region.base))))
         }
         if not uses:
             continue
         page = merge.pages[remover]
-        unmarked = (f"`{word}`" for word in _words(page))  # taking the code marks off a word replaces nothing
-        stale = _replaced(merge, remover).difference(_names(page), unmarked)
+        if stale := gone - _among(gone, page):
+            unmarked = (f"`{word}`" for word in _words(page))  # taking the code marks off a word replaces nothing
+            stale = stale.intersection(_replaced(merge, remover)).difference(unmarked)
         for n, used in uses.items():
             if used & stale:
                 yield [n], f"uses {min(used & stale)[:40]}, which the other side removed or replaced"
 
 
-def _gone_and_new(merge: UncheckedMerge, side: Side) -> tuple[set[str], set[str]]:
-    """The names that a side's changed lines no longer have, and those that they now have. It spares the diffs."""
+def _changed_lines(merge: UncheckedMerge, side: Side) -> tuple[str, str]:
+    """The lines that a side no longer has, and those that it wrote. Looking at these first spares the diffs."""
     regions = merge.changed_by[side].values()
     before = Counter("\n".join([region.base for region in regions]).split("\n"))
     after = Counter("\n".join([side_of(region, side) for region in regions]).split("\n"))
-    old, new = _distinct_names(before.keys() - after.keys()), _distinct_names(after - before)
-    return old - new, new
+    return "\n".join(before.keys() - after.keys()), "\n".join(after - before)
 
 
-def _distinct_names(lines: Iterable[str]) -> set[str]:
-    return {name for word in set(_words("\n".join(lines))) for name in _names_in(word)}
+def _among(names: set[str], text: str) -> set[str]:
+    """Those of the names that the text has. A few are searched for first, which is quicker than reading the text."""
+    if len(names) <= _MOST_SEARCHES:
+        found = [bare for name in names if (bare := name.strip("`")) in text]
+        text = "\n".join(line for line in text.split("\n") if any(map(line.__contains__, found))) if found else ""
+    return names & _distinct_names(text)
+
+
+def _distinct_names(text: str) -> set[str]:
+    return {name for word in set(_NAME_AMONG_WORDS.findall(_COUNTS.sub("", text))) for name in _names_in(word)}
 
 
 def _replaced(merge: UncheckedMerge, side: Side) -> set[str]:
@@ -77,8 +90,7 @@ def _replaced(merge: UncheckedMerge, side: Side) -> set[str]:
 
 def _words(text: str) -> list[str]:
     """The words of a text, less the numbers of its steps and the small numbers that fill a table's cell."""
-    text = _SMALL_CELL.sub("|", text)
-    return [word for line in text.split("\n") for word in _NAME.findall(line, len(marker(line)))]
+    return _NAME.findall(_COUNTS.sub("", text))
 
 
 def _names(text: str) -> list[str]:

@@ -25,8 +25,12 @@ def repeated_text(merge: UncheckedMerge) -> Iterator[Finding]:
     """
     why = "together the edits would say this twice"
     differing = {n: merge.results[n] for n, region in merge.settled.items() if region.trunk != region.branch}
-    added = {word for n, text in differing.items() if _adds_text(merge.regions[n], text) for word in _words(text)}
-    alike = [n for n, text in differing.items() if added and 2 * len(added.intersection(_words(text))) > _SAME_TEXT]
+    words = {n: set(_words(text)) for n, text in differing.items()}
+    # A repeat is made of words that were added, and that each side's changes have.
+    added = set[str]().union(*(words[n] for n, text in differing.items() if _adds_text(merge.regions[n], text)))
+    for side in SIDES:
+        added &= set[str]().union(*(words[n] for n in differing if n in merge.changed_by[side]))
+    alike = [n for n in differing if 2 * len(added & words[n]) > _SAME_TEXT]
     if doubled := _doubled(merge, alike, _SAME_TEXT):
         yield [n for n in alike if not doubled.isdisjoint(_runs(merge.results[n], _SAME_TEXT))], why
     yield from (([n], why) for n in merge.woven if _doubled(merge, [n], 2))

@@ -96,8 +96,11 @@ def _repeated_lines(merge: UncheckedMerge) -> set[str]:
     """A line that each side's changes have is its own name, even where one of the two reads as an edit."""
     lines = {n: list(map(str.strip, text.split("\n"))) for n, text in merge.results.items()}
     count = Counter(chain.from_iterable(lines.values()))
-    ours, theirs = (set(chain.from_iterable(lines[n] for n in merge.changed_by[side])) for side in SIDES)
-    return {OPEN + line for line in ours & theirs if count[line] > 1 and _STATES_SOMETHING.fullmatch(line)}
+    repeated = {line for line, times in count.items() if times > 1 and _STATES_SOMETHING.fullmatch(line)}
+    for side in SIDES:
+        own = (n for n, region in merge.changed_by[side].items() if region.trunk != region.branch)
+        repeated.intersection_update(chain.from_iterable(lines[n] for n in own))
+    return {OPEN + line for line in repeated}
 
 
 def _names_replaced(base: str, text: str) -> set[str]:

@@ -12,7 +12,7 @@ from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineState, after_lines, may_have_fence
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
-from innernet_tui.text.merge.tokens import MARKUP, WORD
+from innernet_tui.text.merge.tokens import MARKUP, words_in
 
 _BULLET = re.compile(r"[ \t]*[-*+] ")
 TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
@@ -71,7 +71,7 @@ def _headers(texts: list[str], wanted: list[int]) -> Iterator[list[str]]:
     starts, found = [0, *accumulate(map(len, texts))], list(TABLE_HEAD.finditer("".join(texts)))
     for n in wanted:
         above = bisect_left(found, starts[n], key=re.Match.start)
-        yield WORD.findall(MARKUP.sub("", found[above - 1][1]).casefold()) if above else []
+        yield words_in(MARKUP.sub("", found[above - 1][1]).casefold()) if above else []
 
 
 def blank_line_filled(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -97,7 +97,9 @@ def prose_in_new_fence(merge: UncheckedMerge) -> Iterator[Finding]:
         written = merged = NOTHING_OPEN
         for n, region in enumerate(merge.regions[: max(merge.changed_by[side], default=0) + 1]):
             text = side_of(region, side)
-            if not written.fence and merged.fence and n in merge.changed_by[side] and _is_prose(text):
+            # An edit of indented code that was woven into the fenced line has only followed that line.
+            is_own = n in merge.changed_by[side] and not (n in merge.woven and text.startswith(("    ", "\t")))
+            if not written.fence and merged.fence and is_own and _is_prose(text):
                 yield [n], "the other side made this a code block"
             result = merge.results.get(n, text)
             written, merged = _after(written, text), _after(merged, result)
@@ -105,7 +107,7 @@ def prose_in_new_fence(merge: UncheckedMerge) -> Iterator[Finding]:
 
 def _moves_a_fence(merge: UncheckedMerge, n: int, side: Side) -> bool:
     """Whether a region's result may leave a fence open or shut where the side's own text does not."""
-    marks = (_FENCE_MARK.findall(text) for text in (side_of(merge.regions[n], side), merge.results[n]))
+    marks = map(_FENCE_MARK.findall, filter(may_have_fence, (side_of(merge.regions[n], side), merge.results[n])))
     return any(count % 2 for count in Counter(chain(*marks)).values())
 
 
