@@ -13,6 +13,7 @@ and it ends with that item although nothing closes it:
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.front_matter import CLOSERS
@@ -60,6 +61,7 @@ class LineState(NamedTuple):
 
 PAGE_START = LineState(at_page_start=True)
 NOTHING_OPEN = LineState()
+_IN_PARAGRAPH = LineState(in_paragraph=True)
 
 
 def may_have_fence(text: str) -> bool:
@@ -72,10 +74,17 @@ def after(state: LineState, line: str) -> LineState:
 
 
 def after_lines(state: LineState, lines: Sequence[str]) -> LineState:
-    """The same as `after` for each line in turn, but quick over a long run of prose."""
+    """The same as `after` for each line in turn, but quick over long runs of prose."""
+    ends = [n for n, line in enumerate(lines, 1) if n == 1 or "```" in line or "~~~" in line or "<!--" in line]
+    for start, end in pairwise([0, *ends, len(lines)]):
+        state = _after_run(state, lines[start:end])
+    return state
+
+
+def _after_run(state: LineState, lines: Sequence[str]) -> LineState:
+    """For lines of which only the last may open a fence or a comment."""
     first = 0
-    is_prose = not (state.fence or state.front_matter or state.in_comment or state.at_page_start)
-    if is_prose and len(lines) > 2 and not may_have_fence(text := "".join(lines)) and "<!--" not in text:
+    if not (state.fence or state.front_matter or state.in_comment or state.at_page_start):
         # An unindented line after a blank one closes everything, so the lines above it do not matter.
         for number in range(len(lines) - 1, 0, -1):
             if lines[number][:1].strip() and not lines[number - 1].strip(" \t\r\n"):
@@ -93,6 +102,12 @@ def read_line(state: LineState, line: str) -> tuple[LineKind, LineState, str]:
         return "front_matter", NOTHING_OPEN if line in CLOSERS[state.front_matter] else state, line
     if state.at_page_start and line in CLOSERS:
         return "front_matter", LineState(front_matter=line), line
+
+    if not (state.containers or state.fence or state.in_comment):  # most lines, quickly
+        if not line:
+            return "blank", NOTHING_OPEN, ""
+        if line[0].isalpha():
+            return "paragraph" if state.in_paragraph else "paragraph_start", _IN_PARAGRAPH, line.expandtabs(4)
 
     continued, rest = _continue_containers(state, line.expandtabs(4))
     if continued == len(state.containers):
