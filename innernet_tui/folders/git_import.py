@@ -28,7 +28,7 @@ class GitImport:
         self._work, self._git = work, GitFolder(work.folder)
         self._hidden, self._skips_personal = hidden, work.is_shared and not personal
         self._ignored = tuple(f"{skipped.path}/" for skipped in work.listing.skipped if skipped.why == IGNORED)
-        self._is_page = cache(self._could_be_page)
+        self._is_page, self._page_at = cache(self._could_be_page), cache(page_at)
         self._versions: dict[str, tuple[str, str]] = {}  # by path: the last blob that was read, and its version
 
     def bring_in(self, progress: Progress | None) -> int:
@@ -87,14 +87,14 @@ class GitImport:
         old = change.old if self._is_page(old_path) else None
         was = old and self._version_of(old_path, old, blobs)
         text = self._text_of(path, change.new, blobs) if change.new and self._is_page(path) else None
-        is_move = bool(old and text and old_path != path and page_at(old_path).kind == page_at(path).kind)
+        is_move = bool(old and text and old_path != path and self._page_at(old_path).kind == self._page_at(path).kind)
         # A version that cannot be read is passed over, and the page stays as it was.
         if old and not is_move and (old_path != path or change.new is None):
             self._versions.pop(old_path, None)
-            yield PastFile(old_path, *page_at(old_path), None, was)
+            yield PastFile(old_path, *self._page_at(old_path), None, was)
         if text:
-            moved_from = (old_path, page_at(old_path).name) if is_move else (None, None)
-            yield PastFile(path, *page_at(path), text.text, was, *moved_from)
+            moved_from = (old_path, self._page_at(old_path).name) if is_move else (None, None)
+            yield PastFile(path, *self._page_at(path), text.text, was, *moved_from)
 
     def _could_be_page(self, path: str) -> bool:
         *folders, filename = parts = path.split("/")
@@ -115,7 +115,7 @@ class GitImport:
     def _text_of(self, path: str, blob: str, blobs: Blobs) -> FileText | None:
         data = blobs.read(blob, 4 * PAGE_BYTES)
         try:
-            text = None if data is None else text_of(data, path, page_at(path).kind)
+            text = None if data is None else text_of(data, path, self._page_at(path).kind)
         except InvalidInput:
             return None
         if text is None or (self._skips_personal and is_personal(text.text)):

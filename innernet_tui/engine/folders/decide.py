@@ -14,6 +14,7 @@ After an import's merge the file still says $12, so its base is the file as it w
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from innernet_tui.engine.folders.bases import Bases, Origin
 from innernet_tui.engine.folders.marks import serial_of
@@ -50,6 +51,7 @@ class Decision:
         return self.result in ("added", "modified", "merged", "removed")
 
 
+@lru_cache(maxsize=4)  # each step of a send asks again about the same text
 def version_of(text: str) -> str:
     return digest(text.encode())
 
