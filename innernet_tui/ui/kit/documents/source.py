@@ -10,6 +10,8 @@ from typing import Literal
 from typing_extensions import override
 
 from innernet_tui.text.lines import may_have_fence
+from innernet_tui.text.markdown.blocks import fences
+from innernet_tui.text.markdown.front_matter import front_matter_end
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.code import Code
 from innernet_tui.ui.kit.documents.document import Document, Path
@@ -19,10 +21,8 @@ from innernet_tui.ui.kit.documents.source_tables import RULE, SourceTable
 
 Language = Literal["markdown", "json"]
 
-_FENCE = re.compile(r"\n[ \t]*(`{3,}|~{3,})([^\n]*)")
 _NEAR = 100  # lines searched for a heading before the whole page is indexed
 _LINED_UP, _WIDEST_ROW = 200, 300  # rows and characters; a larger table stays as it is written
-_FRONT_MATTER = re.compile(r"---\n(?:[^\n]*\n){1,200}?---(?=\n|$)")
 
 
 class Source:
@@ -82,27 +82,16 @@ class Source:
 
     @cached_property
     def _front_matter(self) -> int:
-        match = _FRONT_MATTER.match(self.text)
-        return match[0].count("\n") + 1 if match else 0
+        end = front_matter_end(self.text)
+        return self.text.count("\n", 0, end - 1) + 1 if end else 0
 
     @cached_property
     def _fences(self) -> list[int]:
         """The lines at which code starts and stops, in turn."""
-        edges: list[int] = []
-        if "`" not in self.text and "~" not in self.text:
-            return edges
-        # The pattern starts at a line feed, which lets the search skip from line to line.
-        text, number, seen, opener = "\n" + self.text, 0, 0, ""
-        for match in _FENCE.finditer(text):
-            number += text.count("\n", seen, match.start())
-            seen = match.start()
-            if not opener and "`" not in match[2]:
-                opener = match[1]
-                edges.append(number)
-            elif opener and match[1].startswith(opener) and not match[2].strip():
-                opener = ""
-                edges.append(number + 1)
-        return edges
+        blocks = fences(self.text)
+        edges = [line for block in blocks for line in (block.line, block.end_line)]
+        is_open = bool(edges) and blocks[-1].is_unclosed and edges[-1] >= len(self.lines)
+        return edges[:-1] if is_open else edges
 
 
 def _table_rows(lines: Iterable[str]) -> int:
