@@ -75,7 +75,7 @@ class ToolCall:
         return self._seen.pages.get(self._key(ref, branch), SeenPage()).version
 
     def remember_conflicts(self, changes: Iterable[Change], branch: str) -> None:
-        """Keep the first version that was shown. A list has no texts, so a later one shows the agent no change."""
+        """Keep each conflict's version as first shown: a list has no texts, so it shows no newer one."""
         for change in changes:
             if change.version:
                 self._seen.conflicts.setdefault(self._key(change, branch), change.version)

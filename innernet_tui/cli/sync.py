@@ -83,7 +83,7 @@ def sync(
 
 def _is_in_a_clone() -> bool:
     from innernet_tui.connect.clone_record import clone_record_of
-    from innernet_tui.connect.link import find_root
+    from innernet_tui.connect.connection_file import find_root
 
     root = find_root()
     return root is not None and clone_record_of(root) is not None

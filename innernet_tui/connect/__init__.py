@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.connect.clone_record import clone_record_of
-from innernet_tui.connect.link import RepoLink as RepoLink
-from innernet_tui.connect.link import find_link as find_link
-from innernet_tui.connect.link import find_root
+from innernet_tui.connect.connection_file import RepoLink as RepoLink
+from innernet_tui.connect.connection_file import find_link as find_link
+from innernet_tui.connect.connection_file import find_root
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor, Trigger
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from innernet_tui.connect.link import RepoLink
+from innernet_tui.connect.connection_file import RepoLink
 from innernet_tui.errors import InvalidInput, Unauthorized
 from innernet_tui.remote.address import server_url
 

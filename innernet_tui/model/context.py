@@ -56,7 +56,7 @@ class Context:
     """Best first. As compact JSON it takes `tokens` at most, at four bytes a token, and never more than the budget.
 
     `known` has the refs that matter but were left out because the caller holds them. Without `matched`, the focus
-    is an overview of the project. `notice` says why matching by meaning, where it is turned on, fell short.
+    is an overview of the project. `notice` says what it lacks: the caller's held writes, or matching by meaning.
     `threads` are the first of the `threads_waiting` for the caller's answer.
     """
 

@@ -12,7 +12,7 @@ from innernet_tui.repo.git import Git
 from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.decoding import decode, normalise
 from innernet_tui.text.markdown.blocks import fences, prose_only
-from innernet_tui.text.secrets import mask
+from innernet_tui.text.secret_masking import mask
 
 PAGE = "overview"
 

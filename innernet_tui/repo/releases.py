@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.repo.git import Git, iso_time, valid_text
-from innernet_tui.text.secrets import mask
+from innernet_tui.text.secret_masking import mask
 
 _AT_ONCE = 50
 _RELEASE_BRANCH = re.compile(r"(?i)refs/remotes/[^/]+/(?:release|stable|maint|v?\d+[._])")

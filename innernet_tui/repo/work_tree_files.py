@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from innernet_tui.connect.link import LINK_FILE
+from innernet_tui.connect.connection_file import LINK_FILE
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.repo import hook_files, hooks

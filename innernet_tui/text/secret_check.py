@@ -1,6 +1,6 @@
 """Finding well-known tokens and private keys, so that they are stopped before the log keeps them for ever.
 
-This errs towards letting text through, as a stop interrupts someone. `secrets.mask` errs the other way.
+This errs towards letting text through, as a stop interrupts someone. `secret_masking.mask` errs the other way.
 """
 
 import re

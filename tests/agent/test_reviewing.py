@@ -21,6 +21,7 @@ async def test_a_round_of_review_on_a_protected_trunk(backend, atlas):
 
     async with in_process(backend) as agent:
         assert [one["id"] for one in (await agent("context", intent="pricing"))["threads"]] == [thread.id]
+        assert f"team wait for review on {branch}" in (await agent("context", intent="team"))["notice"]
         assert (await agent("branch_diff", name=branch))["threads"][0]["quote"] == "Five people"
         assert (await agent("edit", dimension_name="team", old="Five", new="Six", branch="trunk"))["branch"] == branch
         assert [page["name"] for page in (await agent("branch_update", name=branch))["pages"]] == ["roadmap"]

@@ -1,6 +1,6 @@
 import pytest
 
-from innernet_tui.text.secrets import mask
+from innernet_tui.text.secret_masking import mask
 
 RANDOM = "q7Zk2" * 8
 HEX = "9f86" * 8

@@ -37,8 +37,9 @@ def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Con
     with indexed(scope) as tx:
         embedded = vectors.progress(tx)
         asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
+        pending = _pending_notice(scope, tx)
         if embedded is None:
-            return _picture(tx, asked, relevance.ranked(tx, "present", asked.words, wanted), budget, held)
+            return _picture(tx, asked, relevance.ranked(tx, "present", asked.words, wanted), budget, held, pending)
         is_behind = embedded.trunk != tx.trunk.head
 
     from innernet_tui.engine.context import by_meaning
@@ -48,7 +49,25 @@ def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Con
         found = relevance.ranked(tx, "present", asked.words, wanted)
         if vector:
             found = by_meaning.fused(tx, vector, found, wanted)
-        return _picture(tx, asked, found, budget, held, notice)
+        return _picture(tx, asked, found, budget, held, " ".join(filter(None, (pending, notice))) or None)
+
+
+def _pending_notice(scope: Scope, tx: Tx) -> str | None:
+    """The index holds trunk alone, so a held agent is told which of its own pages read differently for it."""
+    if not scope.is_held(tx):
+        return None
+    from innernet_tui.engine.branches.held import own_branch
+    from innernet_tui.engine.branches.three_way import branch_deltas
+    from innernet_tui.engine.pages.save import named_briefly
+
+    branch = own_branch(scope, tx)
+    names = [delta.shown.name for delta in branch_deltas(tx, branch)] if branch else []
+    if branch is None or not names:
+        return None
+    return (
+        f"Your changes to {named_briefly(names)} wait for review on {branch.name}, and are not in these excerpts. "
+        "Read those pages whole to get your own text."
+    )
 
 
 def _picture(

@@ -132,15 +132,8 @@ def old_imports(view: View) -> list[tuple[str, Base]]:
     """What commits with an import's own message wrote, oldest first, each after its slot."""
     found = []
     for chain, upto in reversed(view.layers):
-        rows = view.tx.sql.all(
-            """SELECT w.slot, w.name, w.version, w.lineage, w.serial FROM changes w
-            WHERE w.project_id = ? AND w.version IS NOT NULL AND w.serial IN (
-                SELECT serial FROM commits WHERE project_id = ? AND chain_id + 0 = ? AND serial <= ?
-                AND action = 'save' AND substr(message, 1, 7) = 'Import '
-            ) ORDER BY w.serial""",
-            (view.tx.project, view.tx.project, chain.id, upto),
-        )
-        found += [(row[0], Base(row[1], row[2].hex(), row[3], row[4], row[4], chain.name)) for row in rows]
+        for serial, (slot, name, version, lineage) in commits.written_by_imports(view.tx, chain.id, upto):
+            found.append((slot, Base(name, version, lineage, serial, serial, chain.name)))
     return found
 
 

@@ -63,7 +63,7 @@ def decide(view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFil
     decisions = one_for_each_page([judge.decide(file, bases.origin(file)) for file in files])
     if any(decision.why == WENT_BACK for decision in decisions):
         # A checkout of an old commit also takes away the files that were added since.
-        return [_held(decision) if decision.result == "removed" else decision for decision in decisions]
+        return [_waits_as_older(decision) if decision.result == "removed" else decision for decision in decisions]
     return decisions
 
 
@@ -93,7 +93,7 @@ class Judge:
             return replace(start, base=None)
         if page.version != base.version or page.slot != slot_of(base.name, start.file.kind):
             return replace(start, result="waits", why="the file was removed, and the page changed")
-        return _held(start) if self._went_back(start.origin) else replace(start, result="removed")
+        return _waits_as_older(start) if self._went_back(start.origin) else replace(start, result="removed")
 
     def _edit(self, start: Decision, text: str) -> Decision:
         base, page, version = start.origin.base, start.origin.page, version_of(text)
@@ -104,7 +104,7 @@ class Judge:
         if older := self._older(start, version):
             return older
         if self._went_back(start.origin):
-            return _held(start)
+            return _waits_as_older(start)
         if page is None and base is None:
             return replace(start, result="added", text=text)
         if page is None:
@@ -126,7 +126,9 @@ class Judge:
             return None
         stale = replace(start, result="stale", base=self._agreed(start, version, earlier.written))
         if origin.base is None and syncs and earlier.written <= serial_of(self._sender.mark):
-            return _held(start)  # to call it stale would delete a file that someone has just taken out of the bin
+            return _waits_as_older(
+                start
+            )  # to call it stale would delete a file that someone has just taken out of the bin
         if origin.base is None and origin.page is None and origin.row and not syncs:
             return None  # an import removed it, and now brings it back
         if origin.base is None or origin.is_guess or earlier.written > origin.base.point:
@@ -136,7 +138,7 @@ class Judge:
         if not origin.is_own and (was_left_alone or self._sender.purpose != "import"):
             return stale
         # An import may take back what imports gave, as after `git revert`, but not what the file got from the memory.
-        return _held(start) if syncs or earlier.replaced <= origin.base.received else None
+        return _waits_as_older(start) if syncs or earlier.replaced <= origin.base.received else None
 
     def _went_back(self, origin: Origin) -> bool:
         """An edit of a file that went back still holds the old text, so it waits too."""
@@ -193,7 +195,7 @@ def _with_one_stamp(*texts: str) -> Sequence[str]:
     return [stamp.string[: stamp.start()] + latest + stamp.string[stamp.end() :] for stamp in found]
 
 
-def _held(decision: Decision) -> Decision:
+def _waits_as_older(decision: Decision) -> Decision:
     return replace(decision, result="waits", why=WENT_BACK)
 
 

@@ -65,7 +65,7 @@ def clashes(waiting: Waiting, decisions: Sequence[Decision]) -> list[WaitingFile
 
 
 def withdrawn(waiting: Waiting, decisions: Sequence[Decision]) -> list[SentRow]:
-    """The files that waited, and have since been put right in the folder."""
+    """The files whose clash waits on the branch but is now gone from the folder, so they can be taken off it."""
     rows = (decision.origin.row for decision in decisions if decision.result not in ("waits", "refused"))
     return [row for row in rows if row and waiting.holds(row) and row.waits_on == waiting.branch]
 

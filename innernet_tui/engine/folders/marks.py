@@ -1,7 +1,7 @@
 """Telling whether a project is still the one that a folder last saw, and has only grown since."""
 
 from innernet_tui.engine.store import commits
-from innernet_tui.engine.store.database import count
+from innernet_tui.engine.store.commits import last_redaction
 from innernet_tui.engine.store.projects import Tx
 
 
@@ -23,12 +23,6 @@ def serial_of(mark: str) -> int:
     """The project's latest commit when the mark was made, or 0."""
     serial = mark.partition(".")[0]
     return int(serial) if serial.isascii() and serial.isdigit() and len(serial) < 18 else 0
-
-
-def last_redaction(tx: Tx, after: int = 0) -> int:
-    """The serial of the latest redaction since commit `after`, or 0."""
-    statement = "SELECT COALESCE(MAX(serial), 0) FROM commits WHERE project_id = ? AND serial > ? AND action = 'redact'"
-    return count(tx.sql, statement, (tx.project, after))
 
 
 def _mark(tx: Tx, serial: int) -> str:

@@ -133,7 +133,7 @@ class LocalCaptures:
 
 def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
     """The capture as it will be stored, and when it happened."""
-    from innernet_tui.text.secrets import mask
+    from innernet_tui.text.secret_masking import mask
 
     def label(text: str, what: str) -> str:
         return clean_name(mask(clean_name(text, what))[:200], what) if text.strip() else ""

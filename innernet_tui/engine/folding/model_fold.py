@@ -23,7 +23,7 @@ from innernet_tui.text import ledger
 from innernet_tui.text.intents import read_intent
 from innernet_tui.text.markdown.headings import headings
 from innernet_tui.text.plurals import count
-from innernet_tui.text.secrets import mask
+from innernet_tui.text.secret_masking import mask
 from innernet_tui.text.tokens import clip
 from innernet_tui.text.truncate import one_line
 

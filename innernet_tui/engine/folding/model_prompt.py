@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from innernet_tui.errors import Unavailable
 from innernet_tui.model.captures import ModelEdit, ModelInput
-from innernet_tui.text.secrets import mask
+from innernet_tui.text.secret_masking import mask
 from innernet_tui.text.truncate import one_line
 
 INSTRUCTIONS = """You keep a project's memory current. Its pages state only what is true now.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import HASH_BYTES
+from innernet_tui.engine.store.records import HASH_BYTES, State
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.actors import Action, Trigger
 
@@ -54,6 +54,25 @@ def merge_details(tx: Tx, serials: Sequence[int]) -> dict[int, str]:
     """The details of the merges among a few commits."""
     statement = f"SELECT c.serial, c.details FROM {_each_of(tx, len(serials))} WHERE c.action = 'merge'"
     return dict(tx.sql.all(statement, (*serials, tx.project)))
+
+
+def last_redaction(tx: Tx, after: int = 0) -> int:
+    """The serial of the latest redaction since commit `after`, or 0."""
+    statement = "SELECT COALESCE(MAX(serial), 0) FROM commits WHERE project_id = ? AND serial > ? AND action = 'redact'"
+    return count(tx.sql, statement, (tx.project, after))
+
+
+def written_by_imports(tx: Tx, chain_id: int, upto: int) -> list[tuple[int, State]]:
+    """The pages that saves with an import's own message wrote, oldest first, each after its commit's serial."""
+    rows = tx.sql.all(
+        """SELECT w.serial, w.slot, w.name, w.version, w.lineage FROM changes w
+        WHERE w.project_id = ? AND w.version IS NOT NULL AND w.serial IN (
+            SELECT serial FROM commits WHERE project_id = ? AND chain_id + 0 = ? AND serial <= ?
+            AND action = 'save' AND substr(message, 1, 7) = 'Import '
+        ) ORDER BY w.serial""",
+        (tx.project, tx.project, chain_id, upto),
+    )
+    return [(serial, State(slot, name, version.hex(), lineage)) for serial, slot, name, version, lineage in rows]
 
 
 def along(tx: Tx, chain_id: int, newest: int, limit: int) -> list[CommitRow]:

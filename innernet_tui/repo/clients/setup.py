@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from innernet_tui import connect
 from innernet_tui.connect import Target
-from innernet_tui.connect.link import find_root
+from innernet_tui.connect.connection_file import find_root
 from innernet_tui.errors import InvalidInput
 from innernet_tui.repo import work_tree_files
 from innernet_tui.repo.clients import formats

@@ -175,7 +175,10 @@ def _retires(old: StatedValue, new: StatedValue) -> bool:
 
 
 def _has_moved(old: str, new: str) -> bool:
-    """The same page at another address, which keeps its last part. Any other address may just be a better one."""
+    """Whether the new URL looks like the same web page after a move, which keeps the last part of its path.
+
+    A URL that was replaced by a quite different one is not stale: the writer may only have found a better page.
+    """
     before, after = (re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").split("/")[2:] for url in (old, new))
     # A plain word such as `issues` ends too many addresses to tell.
     names = [[part for part in parts[1:] if not part.isalpha()][-1:] for parts in (before, after)]

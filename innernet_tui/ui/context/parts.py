@@ -57,7 +57,7 @@ def _gist(body: str) -> str:
 
 def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
     if context.notice:
-        yield "notice", ContextText("words alone", "", context.notice)
+        yield "notice", ContextText("notice", "", context.notice)
     for excerpt in context.focus:
         kind: Kind = "node" if parse_ref(excerpt.ref).kind == "node" else "dimension"
         yield "focus", ContextText(excerpt.ref, f"@{excerpt.version}", excerpt.content, kind)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 class EditorScreen(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.WRITING]
-    CSS_PATH = STYLES / "session.tcss"
-    BLANK = True  # its widgets cover it
+    CSS_PATH = STYLES / "writing.tcss"
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, session: "EditSession[Any]", line: int) -> None:
         super().__init__()
@@ -92,7 +92,7 @@ class EditorScreen(BaseScreen[None]):
                 self.app.notify("Not saved. Your draft is kept.", severity="warning")
             self._session.close()
         elif failure := self.base.message:
-            key = self.base.keymap.key_for("session.discard")
+            key = self.base.keymap.key_for("writing.discard")
             self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
 
     def action_discard(self) -> None:

@@ -36,7 +36,7 @@ class ResolveScreen(BaseScreen[str | None]):
         *BACK,
     ]
     CSS_PATH = STYLES / "review.tcss"
-    BLANK = True  # its widgets cover it
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(
         self,

@@ -28,7 +28,7 @@ from innernet_tui.ui.review.write_queue import DoneWrite, WriteQueue
 class InboxScreen(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.IN_THE_INBOX, *BACK]
     CSS_PATH = STYLES / "review.tcss"
-    BLANK = True  # its widgets cover it
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, memory: Memory, *, location: str = "") -> None:
         super().__init__()

@@ -29,7 +29,7 @@ from innernet_tui.ui.kit.preview.preview import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.titled_pane import TitledPane
-from innernet_tui.ui.review.merge_summary import MergePlan, summary
+from innernet_tui.ui.review.merge_preview_text import MergePlan, summary
 from innernet_tui.ui.review.page_ticks import PageTicks
 from innernet_tui.ui.review.threads import ThreadsScreen
 

@@ -44,7 +44,7 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.ON_A_BRANCH, *BACK]
     CSS_PATH = STYLES / "review.tcss"
-    BLANK = True  # its widgets cover it
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, memory: Memory, branch: str, page: Ref | None = None, *, location: str = "") -> None:
         """`location` is the backend's. It keeps one store's drafts from another's."""

@@ -67,5 +67,5 @@ class ProseDocument(Document):
 
     @override
     def expose(self, pattern: re.Pattern[str]) -> bool:
-        """A phrase may span a line break of the source."""
+        """Wrapped lines are joined here, so a pattern with a space may match although it does not in the source."""
         return " " in pattern.pattern or self._page.expose(pattern)

@@ -20,7 +20,7 @@ Answer = TypeVar("Answer")
 
 class DocumentScreen(BaseScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.BACK]
-    BLANK = True  # its widgets cover it
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, *steps: str) -> None:
         super().__init__()

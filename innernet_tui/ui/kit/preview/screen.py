@@ -66,7 +66,7 @@ class ListPreviewScreen(BaseScreen[T]):
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.PREVIEW_SIDE, *keys.BACK]
     AUTO_FOCUS = ""
-    BLANK = True  # its widgets cover it
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
     SIDE_SHARE = 0.3
 
     def __init__(self, lists: Sequence[PreviewList[Any]], leader: int = 0) -> None:
