@@ -6,7 +6,8 @@ A Markdown page goes through these steps:
 - `line_pass` settles the lines that one side alone changed.
 - `passage` cuts the remaining lines into blocks and sentences, by way of `tokens`, `words` and `word_edits`.
 - `rules` settles each such `piece`, or leaves it as a conflict. It cuts the edits into `parts`, asks `containment`
-  about those that overlap, and has `meaning` check the result. `additions` takes over where both sides added text.
+  about those that overlap, and has `meaning` check the result. `respelling` carries a `spelling` into a rewrite,
+  `front_matter` settles stamps and tags, and `additions` takes over where both sides added text.
 - `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.

@@ -64,7 +64,8 @@ def _edit(old: Words, hunk: Hunk, side: int, new: Words) -> _Edit:
 
 
 def _is_form(old: Words, hunk: Hunk, new: Words) -> bool:
-    if any(key[-1] == END for key in old.keys[hunk.a_start : hunk.a_end] + new.keys[hunk.b_start : hunk.b_end]):
+    keys = old.keys[hunk.a_start : hunk.a_end] + new.keys[hunk.b_start : hunk.b_end]
+    if any(key[-1] == END or key.startswith("[[") for key in keys):  # the word beside a wiki link may be of its name
         return False
     was, now = old.said(*hunk[:2]), new.said(*hunk[2:])
     if not same_words(was, now):

@@ -12,7 +12,7 @@ from innernet_tui.text.merge.piece import Piece, WordRange
 from innernet_tui.text.merge.reasons import DIFFERENT_LINES, DIFFERENT_SENTENCES
 from innernet_tui.text.merge.regions import conflict, join_regions
 from innernet_tui.text.merge.rules import settle
-from innernet_tui.text.merge.word_edits import word_edits
+from innernet_tui.text.merge.word_edits import above_edits, word_edits
 from innernet_tui.text.merge.words import BLOCK, NOTHING, SENTENCE, Words
 
 Cut = tuple[int, int, int]
@@ -26,6 +26,7 @@ def merge_passage(base: list[str], trunk: list[str], branch: list[str], *, state
     """
     old, ours, theirs = Words(base, state), Words(trunk, state), Words(branch, state)
     our_edits, their_edits = word_edits(old, ours), word_edits(old, theirs)
+    our_edits, their_edits = above_edits(our_edits, ours, their_edits), above_edits(their_edits, theirs, our_edits)
     # Where both sides rewrapped, one side's wrapping is kept throughout: a mixture would be ragged.
     trunk_wraps = _amount_written(base, trunk) > _amount_written(base, branch)
     blocks: list[tuple[list[Region], bool]] = []

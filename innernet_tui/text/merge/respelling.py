@@ -41,6 +41,8 @@ def _is_respelling(was: str, now: str) -> bool:
     """An opening capital, and "a" or "an", depend on the words beside them. So they cannot follow a word elsewhere."""
     if is_link_tail(was) or is_link_tail(now):
         return is_link_tail(was) and is_link_tail(now)
+    if now.startswith("[["):
+        return False  # the rewrite may have made the word part of a longer name
     old, new = said(was), said(now)
     stands_alone = len(old) > 2 and (old[0] == new[:1] or not new[1:].islower())
     return stands_alone and same_words([old], [new])

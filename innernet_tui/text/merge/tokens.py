@@ -60,7 +60,7 @@ def said(token: str) -> str:
     """What a token says, however it is quoted or escaped. It is empty for form."""
     if token.isalnum():
         return token
-    bare = html.unescape(token).strip() if ";" in token else token
+    bare = html.unescape(token).strip().strip(_QUOTES) if ";" in token else token
     if _FORM_TOKEN.fullmatch(bare):
         return ""
     if bare.startswith("[[") and bare.endswith("]]"):

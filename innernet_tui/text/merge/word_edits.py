@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from innernet_tui.text.diff import Hunk, across, hunks, shared_ends
 from innernet_tui.text.merge.front_matter import field_name
-from innernet_tui.text.merge.words import END, NOTHING, SENTENCE, Words
+from innernet_tui.text.merge.words import BLOCK, END, NOTHING, SENTENCE, Words
 
 # Fewer equal words than this, between two longer edits, are equal by chance.
 _FEWEST_MATCHING_WORDS = 3
@@ -30,6 +30,23 @@ def word_edits(old: Words, new: Words) -> list[Hunk]:
     return list(_slide_to_breaks(old, new, _without_chance_matches(old, new, found)))
 
 
+def above_edits(own: list[Hunk], new: Words, others: list[Hunk]) -> list[Hunk]:
+    """Move an insertion up across a blank line, where that takes it out of the other side's edit.
+
+    A page's last section is removed with the blank line above it. A section that the other side adds just above is
+    found below that blank line, though it could as well be read as standing above it.
+    """
+    covered = {hunk.a_start + 1 for hunk in others if hunk.a_end > hunk.a_start + 1}
+    moved: list[Hunk] = []
+    for hunk in own:
+        is_free = hunk.a_start == hunk.a_end in covered and not (moved and moved[-1].a_end >= hunk.a_start - 1)
+        slides = is_free and all(
+            new.keys[end - 1] == END and new.breaks.get(end - 1) == BLOCK for end in (hunk.b_start, hunk.b_end)
+        )
+        moved.append(Hunk(*(place - 1 for place in hunk)) if slides else hunk)
+    return moved
+
+
 def _counterparts(old: Words, new: Words) -> Iterator[Hunk]:
     """The stretches of words to compare: each changed sentence with what it most likely became.
 
@@ -42,8 +59,18 @@ def _counterparts(old: Words, new: Words) -> Iterator[Hunk]:
         for hunk in same + pair_alike(a, b, changed):
             found = Hunk(a_cuts[hunk.a_start], a_cuts[hunk.a_end], b_cuts[hunk.b_start], b_cuts[hunk.b_end])
             if old.keys[found.a_start : found.a_end] != new.keys[found.b_start : found.b_end]:
-                yield found
+                yield from _heading_apart(old, new, found)
         i, j = changed.a_end, changed.b_end
+
+
+def _heading_apart(old: Words, new: Words, stretch: Hunk) -> list[Hunk]:
+    """Where both stretches open with a heading, the one became the other, whatever words the text below has."""
+    i, i_end, j, j_end = stretch
+    opens = [keys[start:end] for keys, start, end in ((old.keys, i, i_end), (new.keys, j, j_end))]
+    if not (i in old.markers and j in new.markers and all(END in keys and keys[0][0] == "#" for keys in opens)):
+        return [stretch]
+    x, y = i + opens[0].index(END) + 1, j + opens[1].index(END) + 1
+    return [Hunk(i, x, j, y), Hunk(x, i_end, y, j_end)]
 
 
 def _by_cell(a: list[str], b: list[str], stretch: Hunk) -> list[Hunk]:

@@ -34,7 +34,7 @@ def merged(base, one, other):
         ("We use docker.", "We use Docker.", "We prefer docker.", "We prefer Docker."),
         ("It runs, it stops.", "It runs. It stops.", "It runs, it waits.", "It runs. It waits."),
         ("We don't ship cars.", "We do not ship cars.", "We don't ship vans.", "We do not ship vans."),
-        ("See Plans now.", "See [[Plans]] now.", "See Plans today.", "See [[Plans]] today."),
+        ("See Plans for it.", "See [[Plans]] for it.", "See Plans for all.", "See [[Plans]] for all."),
         ("See [it](./a.md).", "See [it](a.md).", "See [it](./b.md).", "See [it](./b.md)."),
         ("See http://a.org.", "See https://a.org.", "See https://b.org.", "See https://b.org."),
         ("See [it](a) for more.", "See [it](b) for more.", "[Our book](a) has it all.", "[Our book](b) has it all."),
@@ -164,6 +164,7 @@ def test_a_new_link_or_a_new_target_is_never_dropped():
 def test_a_move_to_https_or_a_new_wiki_link_is_never_dropped():
     assert merged("See http://a.org.", "See https://a.org.", "See http://b.org.") is None
     assert merged("See Plans now.", "See [[Plans]] now.", "Ask us now.") is None
+    assert merged("Ask Sam now.", "Ask [[Sam]] now.", "Ask Sam Lee now.") is None
 
 
 def test_an_opening_capital_does_not_follow_its_word_into_the_sentence():

@@ -172,3 +172,16 @@ def test_a_page_that_both_added_splits_into_its_differences():
 def test_a_line_in_another_place_does_not_make_an_added_page_one_conflict():
     regions = merge_text("", "# A\n\n- x\n- b\n- c\n- d\n", "# A\n\n- b\n- c\n- d\n- x\n").regions
     assert [r[2:4] for r in regions if r.state == "conflict"] == [("- x\n", ""), ("", "- x\n")]
+
+
+@pytest.mark.parametrize("added", ["## New\n\nFresh text.\n", "More on that.\n"])
+def test_text_added_just_above_a_removed_last_section_stays(added):
+    kept, last = "## A\n\nOne.\n", "\n## B\n\nTwo.\n"
+    sides = kept, f"{kept}\n{added}{last}"
+    assert merge_text(kept + last, *sides).text == merge_text(kept + last, *sides[::-1]).text == f"{kept}\n{added}"
+
+
+def test_a_new_title_is_no_rewrite_of_the_text_that_both_removed_below_it():
+    base = "## Plans\n\nAsk us how to pay.\n\n## End\n"
+    retitled = "## What to Buy\n\n## End\n"
+    assert merge_text(base, retitled, "## Plans\n\n## End\n").text == retitled
