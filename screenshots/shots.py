@@ -49,7 +49,7 @@ SHOTS = (
     Shot("parked", "]", "self-hosted"),
     Shot("merged", "] ]", "merged"),
     Shot("on-branch", "j space", "usage-pricing"),
-    Shot("page", "3", "# Architecture"),
+    Shot("page", "3", "One service"),
     Shot("node", "3 G", '"type"'),
     Shot("page-filter", "3 / =run", "no-signal"),
     Shot("no-match", "3 / =zebra", "Nothing matches"),

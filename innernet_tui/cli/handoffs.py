@@ -22,7 +22,7 @@ _scope_option = click.option(
 
 @click.group()
 def handoff() -> None:
-    """Write and read notes on where the work was left."""
+    """Say where you left the work, or read where others did."""
 
 
 @handoff.command(cls=TakesText)

@@ -12,6 +12,7 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, Refused, Unavailable
 from innernet_tui.folders.filenames import is_hidden
 from innernet_tui.folders.links import FolderLink, link_of
+from innernet_tui.folders.recent_saves import RecentSaves
 from innernet_tui.folders.sync_folder import FolderStatus, sync_folder
 from innernet_tui.folders.working_folder import WorkingFolder
 
@@ -35,6 +36,13 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
     """
     memory = backend.memory(link.project)
     revision, due, wary_until = "", 0.0, None
+    saves, is_wary = RecentSaves(), True
+
+    def inspect(work: WorkingFolder) -> None:
+        if is_wary:
+            _refuse_half_saved(work)
+        saves.mark_undo(work, time.monotonic())
+
     for has_changed in _events(Path(link.folder), _POLL_MS if backend.is_local else _REMOTE_POLL_MS, stop):
         now = time.monotonic()
         is_wary = wary_until is None or now < wary_until
@@ -48,7 +56,7 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
                 return
             revision = latest or _revision_or_none(memory.revision)
 
-            status = sync_folder(backend, link, inspect=_refuse_half_saved if is_wary else lambda work: None)
+            status = sync_folder(backend, link, inspect=inspect)
         except (_HalfSavedError, Refused):
             if not is_wary:  # until then, a folder that seems empty may only be in the middle of a save
                 raise

@@ -36,6 +36,7 @@ class WorkingFolder:
         self.record = FolderRecord()
         self.listing = FolderScan()
         self.texts: dict[str, FileText] = {}  # of the files that differ from their record, or have none
+        self.undone: set[str] = set()  # the files whose earlier text an editor's undo brought back
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}
         self._record_path = record.record_path(folder, backend.location, self.memory.slug)
@@ -152,7 +153,8 @@ class WorkingFolder:
         for path, text in self.texts.items():
             old_path = gone.get(identity(page_at(path))) if gone and path not in self.record.files else None
             modified_at = self.listing.files[path].st_mtime_ns // 1_000_000
-            files.append(replace(self.as_sent(path, old_path), content=text.text, modified_at=modified_at))
+            sent = self.as_sent(path, old_path)
+            files.append(replace(sent, content=text.text, modified_at=modified_at, is_undo=path in self.undone))
         moved = {file.old_path for file in files}
         return files + [self.as_sent(path) for path in removed if path not in moved]
 

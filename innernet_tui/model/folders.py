@@ -33,7 +33,7 @@ class SentFile:
     """A file that may have changed. `content` is None if it is gone.
 
     `old_path` is set if it was moved, and `waits` if an earlier text of it waits on the folder's branch.
-    `modified_at` is in milliseconds.
+    `modified_at` is in milliseconds. `is_undo` vouches that an earlier text is an editor's undo, and no checkout.
     """
 
     path: str
@@ -44,6 +44,7 @@ class SentFile:
     old_path: str | None = None
     waits: bool = False
     modified_at: int | None = None
+    is_undo: bool = False
 
 
 @dataclass(frozen=True, slots=True)

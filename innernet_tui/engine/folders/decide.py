@@ -121,6 +121,8 @@ class Judge:
     def _older(self, start: Decision, version: str) -> Decision | None:
         """What to do with a file that is an earlier version of its page. None if it is an edit like any other."""
         origin, file, syncs = start.origin, start.file, self._sender.purpose == "sync"
+        if file.is_undo and origin.is_own:
+            return None
         earlier = self._bases.earlier(origin.lineage, version)
         if earlier is None or (origin.page is None and origin.base is None and not (file.content or "").strip()):
             return None
