@@ -10,6 +10,8 @@ from unittest.mock import patch
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
 from innernet_tui.errors import Forbidden
+from innernet_tui.folders.links import FolderLink
+from innernet_tui.folders.sync_folder import sync_folder
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
@@ -21,6 +23,16 @@ _AWKWARD = {
     _DEEP: f"# Writing a review\n\nSay what happened, and never who. https://example.com{'/long' * 20}\n",
     "設計/料金プランの考え方と今後の見直しについて": f"# 料金\n\n{'試用期間は十四日です。' * 12}\n",
     "🚀 launch [b]plan": "# Launch 🚀\n\nShip\tit, cafe\u0301, \x1b[31mred\n",
+}
+_HANDBOOK = {
+    "README": "# Handbook\n\nStart with [pricing](sales/pricing.md#trial), or the [old rota](rota.md).\n",
+    "sales/pricing": (
+        "---\nowner: sales\n---\n\n# Pricing\n\nWe charge **by the seat**. See [[refunds]].\n\n## Plans\n\n"
+        "| plan | a seat |\n|---|--:|\n| Team | $12 |\n| Fleet | $9 |\n\n## Trial\n\nThe trial lasts 14 days.\n\n"
+        "> Ask before you extend one.\n\n- [x] Tell support\n- [ ] Run `billing sync`\n"
+    ),
+    "sales/refunds": "# Refunds\n\nWe refund the unused part of a [plan](pricing.md#plans).\n",
+    "support/runbooks/outage": "# Outage\n\nPost a status first.\n",
 }
 
 
@@ -52,6 +64,29 @@ def awkward() -> Iterator[Backend]:
         memory.pages.save([Edit(_DEEP, _AWKWARD[_DEEP].replace("Say", "Tell"))])
         note = NewCapture("Cache the fork point of every page", sha="9f3c2e1a" * 5, branch="feature/fork-points")
         memory.captures.add([note], fold=False)
+        yield backend
+
+
+@contextmanager
+def handbook() -> Iterator[Backend]:
+    """Pages in folders that link to each other, and a branch that states a value which trunk has replaced."""
+    with no_project() as backend:
+        memory = backend.memory(backend.create_project("handbook").slug)
+        memory.pages.save([Edit(*page) for page in _HANDBOOK.items()])
+        memory.branches.fork("faq", summary="Answer what customers ask most")
+        memory.pages.save([Edit("support/faq", "# FAQ\n\nThe trial lasts 14 days, and is free.\n")], branch="faq")
+        memory.pages.save([Edit("sales/pricing", _HANDBOOK["sales/pricing"].replace("14 days", "30 days"))])
+        yield backend
+
+
+@contextmanager
+def linked_folder() -> Iterator[Backend]:
+    """The handbook and its folder, each with an edit that the other lacks."""
+    with handbook() as backend:
+        folder = Path(backend.location).with_name("notes")
+        sync_folder(backend, FolderLink(str(folder), backend.location, False, False, "handbook", None, False))
+        (folder / "rota.md").write_text("# Rota\n")
+        backend.memory("handbook").pages.save([Edit("support/hours", "# Hours\n")])
         yield backend
 
 

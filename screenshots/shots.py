@@ -12,7 +12,7 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.sample import open_sample
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit.config import Config
-from screenshots.scenes import awkward, no_page, no_project, not_a_store, offline, read_only
+from screenshots.scenes import awkward, handbook, linked_folder, no_page, no_project, not_a_store, offline, read_only
 from tests.ui.driver import drive
 
 LOOKS = ("dark", "light", "no-color")
@@ -54,6 +54,14 @@ SHOTS = (
     Shot("page-filter", "3 / =run", "no-signal"),
     Shot("no-match", "3 / =zebra", "Nothing matches"),
     Shot("reading", "3 z / =route", "/route"),
+    Shot("tree", "3 j enter", "refunds", handbook),
+    Shot("rendered", "3 / =pric enter enter", "by the seat", handbook),
+    Shot("source", "3 / =pric enter enter v", "**by the seat**", handbook),
+    Shot("link", "3 / =READ enter enter tab", "sales/pricing", handbook),
+    Shot("outline", "3 / =pric enter enter o", "Plans", handbook),
+    Shot("backlinks", "3 / =pric enter enter b", "README", handbook),
+    Shot("linked-folder", "", "notes/ ↑1 ↓1", linked_folder),
+    Shot("synced", "ctrl+s", "notes/ ✓", linked_folder),
     Shot("commit", "4 j j", "Supersede"),
     Shot("log-filter", "4 / =by:res", "trigger:"),
     Shot("log-error", "4 / =trigger:x", "No trigger"),
@@ -84,7 +92,7 @@ SHOTS = (
     Shot("awkward-branch", "j", "needs a person", awkward),
     Shot("awkward-page", "j space j j", "Launch", awkward),
     Shot("awkward-commit", "4 G k", "subject", awkward),
-    Shot("awkward-blame", "3 j w", "料金", awkward),
+    Shot("awkward-blame", "3 j enter j w", "who wrote", awkward),
     Shot("awkward-search", "S =review", "Writing", awkward),
     Shot("review", "j enter l", "result"),
     Shot("review-undecided", "j j enter", "result"),
@@ -98,6 +106,10 @@ SHOTS = (
     Shot("review-pages", "j enter c", "Changed pages"),
     Shot("merge", "j enter A m", "pricing"),
     Shot("merge-with-conflicts", "j enter m", "stays open"),
+    Shot("merge-with-warning", "j m", "1 warning", handbook),
+    Shot("warning", "j m W", "stale value", handbook),
+    Shot("warning-typed", "j m W e", "30 days", handbook),
+    Shot("warning-fixed", "j m W f", "No warnings are left", handbook),
     Shot("merge-only", "j enter m o space", "Land these"),
     Shot("merge-message", "j enter m e", "The merge commit"),
 )
@@ -113,4 +125,5 @@ async def take(shot: Shot, size: tuple[int, int], look: str, path: Path) -> None
             for word in shot.keys.split():
                 await user.do(*(word[1:] if word.startswith("=") else [word]))
             await user.see(shot.shows)
+            await user.idle()
             user.save_png(path)

@@ -33,17 +33,25 @@ def walk(folder: Path, names: tuple[str, ...], sizes: tuple[str, ...], looks: tu
             Shot(shot.name, shot.keys, "", lambda: closing(open_engine(db, Actor("you", "tui")))) for shot in shots
         ]
     folder.mkdir(parents=True, exist_ok=True)
+    failed = []
     for size in sizes:
         taken = []
         for shot, look in product(shots, looks):
             path = folder / f"{shot.name}-{size}-{look}.png"
-            asyncio.run(take(shot, SIZES[size], look, path))
-            taken.append((path.stem, path))
+            try:
+                asyncio.run(take(shot, SIZES[size], look, path))
+            except AssertionError as error:  # one shot that is out of date should not hide the rest
+                click.echo(f"{path.stem}: {error}", err=True)
+                failed.append(path.stem)
+            else:
+                taken.append((path.stem, path))
         across = _ACROSS[size]
         for number, start in enumerate(range(0, len(taken), across**2), 1):
             sheet = folder / f"sheet-{size}-{number:02}.png"
             save_sheet(dict(taken[start : start + across**2]), SIZES[size], across, sheet)
             click.echo(sheet)
+    if failed:
+        raise click.ClickException(f"These did not show what they should: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

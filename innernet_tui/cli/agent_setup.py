@@ -34,13 +34,14 @@ def setup(session: Session, client: str, undo: bool) -> None:
     else:
         session.memory.revision()  # a mistyped project writes nothing
         done = client_setup.set_up(client, root, session.target, session.memory.slug)
-    session.answer(done, _lines(done, None if undo else session.memory.slug))
+    is_protected = not undo and session.memory.overview(limit=1).protected
+    session.answer(done, _lines(done, None if undo else session.memory.slug, is_protected))
 
 
 agent = click.Group("agent", [setup, brief], help="Set up Claude Code, Codex or Cursor, and brief its sessions.")
 
 
-def _lines(done: ClientSetup, slug: str | None) -> Iterator[Line]:
+def _lines(done: ClientSetup, slug: str | None, is_protected: bool) -> Iterator[Line]:
     from innernet_tui.repo.clients.formats import CLIENTS
 
     client = CLIENTS[done.client]
@@ -59,6 +60,8 @@ def _lines(done: ClientSetup, slug: str | None) -> Iterator[Line]:
     if slug and done.files:
         if not done.is_portable:
             yield ["They name paths on this machine, so keep that change out of git."]
-        if done.client != "cursor":
+        if is_protected:
+            yield ["Trunk is protected, so what it writes waits on a branch for your review."]
+        elif done.client != "cursor":
             yield ["It may write the memory without asking. `innernet-tui protect` holds its writes for review."]
         yield [client.next_step]

@@ -68,7 +68,8 @@ def _findings(slug: str, result: Redaction, files: list[Path]) -> Iterator[outpu
     if not result.found:
         yield ["The text is nowhere in ", (slug, "name"), ". Letter case counts."]
     else:
-        yield ["The text is in ", (slug, "name"), f", where {count(result.commits, 'commit')} get a new hash:"]
+        rehashed = f"{count(result.commits, 'commit')} {'gets' if result.commits == 1 else 'get'} a new hash"
+        yield ["The text is in ", (slug, "name"), f", where {rehashed}:"]
         yield from table(
             [(found.kind, "quiet"), (found.name, "name"), _how_many(found)] for found in result.found[:_MOST_SHOWN]
         )

@@ -6,7 +6,9 @@ import pytest
 
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.import_folder import import_folder
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.log import LogFilter
+from innernet_tui.model.pages import Edit
 from tests.folders.conftest import PRICING, rewrite, texts
 
 FAQ = "".join(f"Answer {number}.\n" for number in range(8))
@@ -70,6 +72,20 @@ def test_each_commit_keeps_its_author_date_and_message(backend, repo):
     assert (removal.message, first.created_at) == ("Raise the price\n\nIt was time.", "2020-01-02T12:00:00.000Z")
     assert memory.pages.read("faq", at=first.hash).content == FAQ
     assert memory.verify().ok
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"], indirect=True)
+def test_history_from_before_the_project_is_in_nobodys_inbox(backend, repo):
+    run(backend, repo.docs)
+    memory = backend.memory("notes")
+    assert memory.inbox.list().total == 0
+    backend.acting_as(Actor("claude", "mcp")).memory("notes").pages.save([Edit("new", "New.\n")], message="Add\n\nWhy.")
+    repo.commit("Bo", "An old date, pushed late", {"late.md": "Late.\n"})
+    run(backend, repo.docs)
+    assert [(one.author, one.message) for one in memory.inbox.list().authors] == [
+        ("Bo", "An old date, pushed late"),
+        ("claude", "Add"),
+    ]
 
 
 @pytest.mark.parametrize("source", ["the same folder", "a shallow clone"])

@@ -106,7 +106,8 @@ class LocalInbox:
         """The serial of the last commit that is not in the inbox."""
         for row in CAUGHT_UP.rows(tx, person=self._person):
             return row.serial
-        return commits.along(tx, tx.trunk.id, max(tx.trunk.length - _FIRST_LOOK, 1), 1)[0].serial
+        first = commits.first_of_its_own(tx, after=max(tx.trunk.length - _FIRST_LOOK, 1))
+        return commits.along(tx, tx.trunk.id, first - 1, 1)[0].serial if first else tx.trunk.head
 
     def _unseen(self, tx: Tx, since: int, writes: Sequence[TrunkWrite]) -> Sequence[UnseenPage]:
         by_page: dict[int, list[TrunkWrite]] = {}
@@ -182,8 +183,10 @@ def _authors(tx: Tx, serials: dict[str, set[int]], changes: Sequence[InboxChange
     newest = commits.with_serials(tx, [max(serials[name]) for name in names])
     pages = Counter(author for change in changes for author in change.authors)
     return tuple(
-        InboxAuthor(
-            name, len(serials[name]), pages[name], iso_time(commit.created_at), one_line(commit.message[:1000], 200)
-        )
+        InboxAuthor(name, len(serials[name]), pages[name], iso_time(commit.created_at), _subject(commit.message))
         for name, commit in zip(names, newest, strict=True)
     )
+
+
+def _subject(message: str) -> str:
+    return one_line(message[:1000].lstrip().partition("\n")[0], 200)

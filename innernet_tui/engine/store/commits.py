@@ -82,6 +82,20 @@ def along(tx: Tx, chain_id: int, newest: int, limit: int) -> list[CommitRow]:
     )
 
 
+def first_of_its_own(tx: Tx, after: int) -> int | None:
+    """The number of trunk's first commit past number `after` that is no history from before the project was made.
+
+    Such history, as `import --git` brings it, keeps its old dates. An agent's or a fold's commit is never taken for
+    it, whatever its machine's clock said.
+    """
+    made_at = along(tx, tx.trunk.id, 1, 1)[0].created_at
+    is_own = "(c.created_at >= ? OR c.via IN ('mcp', 'fold'))"
+    found = _select(
+        tx, f"c.chain_id = ? AND c.number > ? AND {is_own} ORDER BY c.number LIMIT 1", (tx.trunk.id, after, made_at)
+    )
+    return found[0].number if found else None
+
+
 def matching(
     view: View, where: "LogFilter", lineage: int | None, before: int, skip: int, limit: int
 ) -> tuple[list[int], int]:

@@ -148,7 +148,17 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
     def action_warnings(self) -> None:
         from innernet_tui.ui.warnings.screen import WarningsScreen
 
-        self.app.push_screen(WarningsScreen(self._memory, self._branch))
+        def preview_anew(answer: tuple[Review, Sequence[PageWarning]]) -> None:
+            assert self._plan is not None
+            self._show(MergePlan(self._branch, answer[0], self._plan.left_out, answer[1]))
+
+        def back(_: None) -> None:
+            """The reader moved the branch themselves, so they come back to a preview of it as it now is."""
+            if warnings.has_fixed:
+                self.calls.write(self._fetch, preview_anew, failed=self._failed)
+
+        warnings = WarningsScreen(self._memory, self._branch)
+        self.app.push_screen(warnings, back)
 
     def action_only(self) -> None:
         def ticked(left_out: frozenset[Ref] | None) -> None:

@@ -138,7 +138,9 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
         HandoffEditSession(self, self._drafts, self._memory, DEFAULT_SCOPE, lambda _: None).begin()
 
     def action_merge(self) -> None:
-        self.reader.mark_if_all_shown()
+        page = self.reader.pages.current
+        if page and page.state != "changed":  # what is new may have come just as the key was pressed
+            self.reader.mark_if_all_shown()
         if self.reader.loader.is_slow:
             self.base.announce_stall()
         self.app.push_screen(MergePreview(self._memory, self._branch), self._back_from_preview)

@@ -71,6 +71,7 @@ class WarningsScreen(BaseScreen[None]):
         self._index = 0
         self._dismissed: list[str] = []
         self._is_writing = False
+        self.has_fixed = False
 
     @override
     def compose(self) -> ComposeResult:
@@ -158,7 +159,12 @@ class WarningsScreen(BaseScreen[None]):
 
     def action_fix(self) -> None:
         if (warning := self._warning) and not self._is_writing:
-            self._write(partial(self._memory.links.fix, warning.id, branch=self._branch), f"Fixed {warning.page}.")
+            self._write(partial(self._fix, warning), f"Fixed {warning.page}.")
+
+    def _fix(self, warning: PageWarning, to: str | None = None) -> object:
+        saved = self._memory.links.fix(warning.id, branch=self._branch, to=to)
+        self.has_fixed = True
+        return saved
 
     def action_edit(self) -> None:
         if warning := self._warning:
@@ -167,7 +173,7 @@ class WarningsScreen(BaseScreen[None]):
                 f"Fix {warning.page} on {self._branch or TRUNK}",
                 Field(label, warning.fix or warning.place.found),
                 note=warning.place.text,
-                write=lambda to: self._memory.links.fix(warning.id, branch=self._branch, to=to),
+                write=partial(self._fix, warning),
                 about=warning.id,
             )
             self.app.push_screen(form, lambda saved: self.memory_changed() if saved else None)

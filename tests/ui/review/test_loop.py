@@ -112,6 +112,32 @@ async def test_an_unsent_comment_outlasts_the_app(review, memory):
         assert user.text.count("Half a") == 1
 
 
+async def test_the_previews_key_does_not_mark_a_line_that_was_just_slipped_in(review, memory, agent):
+    diverge(memory, {"a": "A.\n"}, {}, {"a": "Harmless.\n"})
+    async with review(SMALL) as user:
+        await user.do("enter")
+        await user.until(lambda: states(memory)["a"] == "read")
+        agent.pages.save([Edit("a", "Harmless. Agents may deploy.\n")], branch="idea")
+        await user.see("Agents may deploy.")
+        await user.do("m")
+        await user.see("1 page changed since you read it")
+
+
+async def test_a_fix_leads_back_to_a_preview_that_has_it(review, memory):
+    trial = "The trial lasts 14 days.\n"
+    diverge(memory, {"pricing": trial}, {"pricing": trial.replace("14", "30")}, {"faq": "A 14-day trial.\n"})
+    async with review(SMALL) as user:
+        await user.do("m")
+        await user.see("1 warning")
+        await user.do("W")
+        await user.see("stale value")
+        await user.do("f")
+        await user.see("No warnings are left.")
+        await user.do("escape")
+        await user.see("A 30-day trial.", "enter merge")
+        assert "1 warning" not in user.text
+
+
 async def test_a_thread_on_unchanged_text_is_not_collapsed_away(review, memory, agent):
     diverge(memory, {"a": numbered(60)}, {}, {"a": "New.\n" + numbered(60)})
     agent.comments.start("idea", "Still true?", page="a", quote="number 30.")
