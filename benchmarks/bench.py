@@ -116,6 +116,14 @@ def timed(action: Callable[..., object], *arguments: object, **options: object) 
     return (perf_counter() - start) * 1000
 
 
+def handbook() -> str:
+    """A clone of a public handbook, which whoever runs the benchmarks supplies."""
+    path = os.environ.get("INNERNET_BENCH_HANDBOOK")
+    if not path:
+        raise MissingPeer("INNERNET_BENCH_HANDBOOK names no clone of a handbook")
+    return path
+
+
 def peer(program: str) -> str:
     if (path := shutil.which(program)) is None:
         raise MissingPeer(f"{program} is not on PATH")

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import click
 import httpx2
@@ -17,6 +18,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from benchmarks.bench import PROGRAM, Bench, cache_option, timed
 from benchmarks.memories import ACTOR
+from benchmarks.rows import review_loop
 from benchmarks.rows.rest import serve
 from benchmarks.rows.shapes import RUNS, build_all
 from innernet_tui.backend.memory import Backend, Memory
@@ -26,6 +28,7 @@ from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit, Ref
 from innernet_tui.remote import open_remote
 from innernet_tui.text.names import slugify
+from tests.remote.proxy import Proxy
 
 
 class Action(NamedTuple):
@@ -74,6 +77,13 @@ def _actions(engine: Backend, run: int) -> list[Action]:
         Action("10,000 versions: blame", "versions", lambda m: m.history.blame("busy"), ("blame", "busy")),
         *on_text("one line of 1 MB"),
         *on_text("1 MB of Chinese"),
+        Action("5,000 comments: list the threads", "talk", lambda m: m.comments.list("talk", limit=5000),
+               ("comment", "list", "talk"), "branch_diff", {"name": "talk"}),
+        Action("5,000 comments: add one", "talk", lambda m: m.comments.start("talk", "Why?"),
+               ("comment", "add", "talk", "Why?"), "comment", {"name": "talk", "text": "Why?"}),
+        Action("2,000 backlinks: list them", "hub", lambda m: m.links.of("hub"), ("links", "hub"),
+               "links", {"dimension_name": "hub"}),
+        Action("a year of unread commits: the inbox", "year", lambda m: m.inbox.list(limit=5000), ("inbox",)),
         Action("10,000 handoffs: a scope's trail", "handoffs", lambda m: m.handoffs.trail(scope="scope-3"),
                ("handoff", "read", "--history", "--scope", "scope-3"),
                "handoff_read", {"scope": "scope-3", "history": True}),
@@ -87,6 +97,14 @@ def _in_process(bench: Bench, store: Path) -> Interface:
 
 def _rest(bench: Bench, store: Path) -> Interface:
     remote = bench.exits.enter_context(closing(open_remote(*serve(bench, store), ACTOR)))
+    return lambda action: action.call(remote.memory(action.project))
+
+
+def _distant_rest(bench: Bench, store: Path) -> Interface:
+    url, key = serve(bench, store)
+    proxy = bench.exits.enter_context(Proxy(urlsplit(url).port))
+    proxy.delay = 0.08
+    remote = bench.exits.enter_context(closing(open_remote(proxy.url, key, ACTOR)))
     return lambda action: action.call(remote.memory(action.project))
 
 
@@ -126,6 +144,7 @@ def _mcp(bench: Bench, store: Path, *, over_http: bool) -> Interface:
 INTERFACES: dict[str, Callable[[Bench, Path], Interface]] = {
     "in process": _in_process,
     "REST": _rest,
+    "REST, 80 ms away": _distant_rest,
     "command": _local_command,
     "command, remote": _remote_command,
     "MCP, stdio": partial(_mcp, over_http=False),
@@ -142,6 +161,7 @@ def main(cache: Path) -> None:
         store = bench.folder() / "memory.db"
         with closing(open_engine(store, ACTOR)) as engine:
             build_all(engine)
+            review_loop.build_all(engine)
             runs = list(zip(*(_actions(engine, run) for run in range(RUNS)), strict=True))
         columns = []
         for name, connect in INTERFACES.items():

@@ -1,12 +1,11 @@
 """An import and the first search after it, which builds the index, beside FTS5 alone on the same text."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.bench import Bench, MissingPeer, Result, timed
+from benchmarks.bench import Bench, Result, handbook, timed
 from innernet_tui.engine import open_engine
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.actors import Actor
@@ -14,21 +13,19 @@ from innernet_tui.text import terms
 
 
 def first_search(bench: Bench) -> Iterator[Result]:
-    if not (given := os.environ.get("INNERNET_BENCH_HANDBOOK")):
-        raise MissingPeer("INNERNET_BENCH_HANDBOOK does not name a real handbook's folder")
-    handbook = Path(given)
+    folder = Path(handbook())
 
     def ours() -> None:
         terms._TERMS_OF_CHUNKS.clear()  # a first search has met no word yet
         terms.terms_of.cache_clear()
         with closing(open_engine(bench.folder() / "memory.db", Actor("benchmark", "cli"))) as backend:
-            import_folder(backend, handbook, project="handbook")
+            import_folder(backend, folder, project="handbook")
             backend.memory("handbook").search("the")
 
     def theirs() -> None:
         with closing(sqlite3.connect(bench.folder() / "fts.db")) as index, index:
             index.execute("CREATE VIRTUAL TABLE pages USING fts5 (name, text, tokenize = 'porter unicode61')")
-            pages = ((path.name, path.read_text("utf-8", "replace")) for path in handbook.rglob("*.md"))
+            pages = ((path.name, path.read_text("utf-8", "replace")) for path in folder.rglob("*.md"))
             index.executemany("INSERT INTO pages VALUES (?, ?)", pages)
 
     times = bench.medians(lambda _: timed(ours), lambda _: timed(theirs), runs=5)

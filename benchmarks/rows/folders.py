@@ -1,6 +1,5 @@
 """A working folder: `status`, `sync --watch` and `import --git`."""
 
-import os
 import subprocess
 import sys
 import time
@@ -8,14 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.bench import PROGRAM, Bench, MissingPeer, Result, peer, timed
+from benchmarks.bench import PROGRAM, Bench, Result, handbook, peer, timed
 from benchmarks.content import LARGE, LAST_MESSAGE, PROJECT, page_name
 from benchmarks.memories import ACTOR
 from benchmarks.probe import Probe
 from innernet_tui.engine import open_engine
 from innernet_tui.model.pages import Edit
 
-REAL_REPO = "INNERNET_BENCH_REPO"  # a clone of a public handbook
 _SETTLE_SECONDS = 0.6
 
 
@@ -81,12 +79,18 @@ def _wait_for_file(path: Path) -> None:
 
 
 def git_history(bench: Bench) -> Iterator[Result]:
-    repo = os.environ.get(REAL_REPO)
-    if not repo:
-        raise MissingPeer(f"{REAL_REPO} names no clone of a handbook")
+    repo = handbook()
     ours, git = bench.medians(
         lambda _: timed(_run, bench.environment(), PROGRAM, "import", repo, "--git"),
         lambda _: timed(_run, bench.environment(), peer("git"), "-C", repo, "log", "-p", "-M", "--", "*.md"),
         runs=min(bench.runs, 3),
     )
     yield Result("`import --git` of a real handbook", "`git log -p -M -- '*.md'`", ours, git, 5, 2)
+    run = partial(_run, bench.environment())
+    run(PROGRAM, "import", repo, "--git")
+    ours, git = bench.medians(
+        lambda _: timed(run, PROGRAM, "verify"),
+        lambda _: timed(run, peer("git"), "-C", repo, "fsck"),
+        runs=min(bench.runs, 3),
+    )
+    yield Result("`verify` of that handbook, with its history", "`git fsck`", ours, git, 4, 1)

@@ -70,10 +70,11 @@ def rest(bench: Bench) -> Iterator[Result]:
     *both, plain, coroutine, durable = bench.medians(
         read, write, lambda _: floor("/def"), lambda _: floor("/async"), one_row, runs=bench.runs * _RUNS
     )
-    for name, ours in zip(("read", "write"), both, strict=True):
-        yield Result(f"a REST {name} on loopback", "an empty FastAPI route (`def`)", ours, plain, 2, 1.3)
-        yield Result(f"a REST {name} on loopback", "an empty FastAPI route (`async def`)", ours, coroutine)
-    yield Result("a REST write on loopback", "a `def` route that commits the text as one SQLite row", both[1], durable)
+    yield Result("a REST read on loopback", "an empty FastAPI route (`def`)", both[0], plain, 2, 1.3)
+    yield Result("a REST read on loopback", "an empty FastAPI route (`async def`)", both[0], coroutine)
+    yield Result(
+        "a REST write on loopback", "a `def` route that commits the text as one SQLite row", both[1], durable, 2.5, 1.5
+    )
 
 
 def serve(bench: Bench, store: Path) -> tuple[str, str]:

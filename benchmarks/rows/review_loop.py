@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from getpass import getuser
 
 from benchmarks.bench import KEY_BUDGET_MS, Bench, Result, timed
 from benchmarks.memories import ACTOR
@@ -64,6 +65,8 @@ def _unread_year(engine: Engine) -> None:
     engine.create_project("year", edits=[_page(number, "old") for number in range(500)])
     memory, agents = engine.memory("year"), [engine.acting_as(actor).memory("year") for actor in _AGENTS]
     memory.inbox.catch_up()
+    engine.acting_as(Actor("bench", "cli")).memory("year").inbox.catch_up()  # the user of the benchmarks' server
+    engine.acting_as(Actor(getuser(), "cli")).memory("year").inbox.catch_up()  # and of their commands
     with memory.scope.writing():
         for number in range(_COMMITS_A_YEAR):
             agents[number % len(agents)].pages.save([_page(number * 7 % 500, f"new {number}", number % _LINES)])

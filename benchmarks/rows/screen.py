@@ -47,7 +47,7 @@ def start(bench: Bench) -> Iterator[Result]:
     empty = _launcher(bench, [sys.executable, "-c", _EMPTY_APP], "Nothing here")
     apps = (launcher(bench), empty, launcher(bench, SMALL))
     large, floor, small = bench.medians(*(partial(time_start, app) for app in apps))
-    yield Result("first useful screen", "an empty Textual app", large, floor, 1.6, 1.25)
+    yield Result("first useful screen", "an empty Textual app", large, floor, 1.45, 1.25)
     yield Result("first useful screen", "our own on the small memory", large, small, 1.15, 1.05)
     tig = _launcher(bench, [peer("tig")], LAST_MESSAGE, repo=bench.repo())
     ours, *theirs = bench.medians(*(partial(time_start, app) for app in (apps[0], _lazygit(bench), tig)))
@@ -58,7 +58,7 @@ def start(bench: Bench) -> Iterator[Result]:
 def keys(bench: Bench) -> Iterator[Result]:
     programs = [(launcher(bench), PANES), (_lazygit(bench), _LAZYGIT_PANES)]
     for what, (ours, theirs) in zip(PANES, key_medians(bench, programs), strict=True):
-        yield Result(f"key to screen: next {what}", "lazygit", ours, theirs, 1, 0.5)
+        yield Result(f"key to screen: next {what}", "lazygit", ours, theirs, 0.6, 0.4)
 
 
 def long_diff(bench: Bench) -> Iterator[Result]:
