@@ -35,7 +35,7 @@ def test_no_private_name_of_a_library_is_used_outside_the_one_folder():
 
 async def test_each_private_name_that_the_folder_uses_exists(backend, memory):
     used = set().union(*(names_in(file)[0] for file in FOLDER.glob("*.py")))
-    ours = {"_stopping", "_read"}
+    ours = {"_stopping", "_read", *TUPLE_METHODS}
     # These belong to the terminal's driver, which a test app does not have. The terminal tests run on them.
     of_the_driver = {"_file", "_loop", "_app"}
     async with drive(InnernetApp(backend, "atlas")) as user:

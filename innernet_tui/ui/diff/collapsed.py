@@ -1,6 +1,5 @@
 """Unchanged stretches, which collapse between a little context."""
 
-import re
 from collections.abc import Callable
 
 from typing_extensions import override
@@ -8,6 +7,7 @@ from typing_extensions import override
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.documents.document import Document, Path
 from innernet_tui.ui.kit.documents.lines import Row, styled
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.source import Source
 
 _CONTEXT_LINES = 2
@@ -107,8 +107,8 @@ class _Collapsed(Document):
         return styled(("┄┄", "faint"), (label, "collapsed"), (heading and f" {heading} ", "heading muted"), fill="┄")
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        found = pattern.search("\n".join(self._source.lines[self._lines.start : self._lines.stop])) is not None
+    def expose(self, query: Query) -> bool:
+        found = query.is_in("\n".join(self._source.lines[self._lines.start : self._lines.stop]))
         self._opened |= found
         return found
 

@@ -1,6 +1,5 @@
 """Two or three versions of a page, side by side or stacked, with the unchanged stretches collapsed."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -16,6 +15,7 @@ from innernet_tui.ui.diff.unread_spots import spots_to_read
 from innernet_tui.ui.kit.cells import cells, fit, safe
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, styled
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.page_language import language_of
@@ -91,9 +91,9 @@ class DiffDocument(Document):
         return self._change(index // 2) if index % 2 else self._unchanged(index // 2)
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
+    def expose(self, query: Query) -> bool:
         has_more = self._versions.above or self._versions.below
-        return bool(has_more) or any(pattern.search(side.source.text) for side in self._sides)
+        return bool(has_more) or any(query.is_in(side.source.text) for side in self._sides)
 
     def spots_to_read(self) -> Iterator[Spot]:
         """All the changed text and what a review has put with it, from the top."""

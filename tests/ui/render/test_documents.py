@@ -1,6 +1,5 @@
 """Documents through a viewport, with no app."""
 
-import re
 from collections import defaultdict
 from itertools import pairwise
 from unittest.mock import patch
@@ -16,10 +15,12 @@ from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.kit.cells import fit, safe, wrap
 from innernet_tui.ui.kit.documents import lazy_lines
 from innernet_tui.ui.kit.documents.document import Lines, Spot, Stack, walk
-from innernet_tui.ui.kit.documents.find import next_match, pattern_for
+from innernet_tui.ui.kit.documents.find import next_match
 from innernet_tui.ui.kit.documents.lines import Columns, Line, cells_of
 from innernet_tui.ui.kit.documents.paint import paint_row
 from innernet_tui.ui.kit.documents.palette import Palette
+from innernet_tui.ui.kit.documents.query import Query
+from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.documents.viewport import Viewport
 
@@ -178,12 +179,12 @@ def test_each_column_is_its_sides_whole_text_in_order(trunk, base, branch):
 
 
 def test_find_takes_the_query_as_text_and_goes_round():
-    page, pattern = PageDocument("c++ one\nnone\nC++ two\n"), pattern_for("c++")
-    first = next_match(page, pattern, Spot((0,), -1))
-    second = next_match(page, pattern, first)
-    assert (first.path, second.path, next_match(page, pattern, second)) == ((0,), (2,), first)
-    assert next_match(page, pattern, first, back=True) == second
-    assert next_match(page, re.compile("absent"), first) is None
+    page, query = PageDocument("c++ one\nnone\nC++ two\n"), Query("c++")
+    first = next_match(page, query, Spot((0,), -1))
+    second = next_match(page, query, first)
+    assert (first.path, second.path, next_match(page, query, second)) == ((0,), (2,), first)
+    assert next_match(page, query, first, back=True) == second
+    assert next_match(page, Query("absent"), first) is None
 
 
 @given(st.text("a\n", max_size=30), st.integers(-5, 30), st.integers(-5, 30))
@@ -193,3 +194,9 @@ def test_lines_that_are_split_lazily_are_the_same_lines(text, start, stop):
         lazy = lazy_lines.lines_of(text)
     assert list(lazy) == [lazy[number] for number in range(len(lazy))] == plain
     assert lazy[start:stop] == plain[start:stop]
+
+
+def test_find_in_a_rendered_page_sees_through_marks_and_accents():
+    page = RenderedPage("# Menu\n\nThe **café** opens\nat nine.\n")
+    assert next_match(page, Query("cafe opens"), Spot((), -1)) is not None
+    assert next_match(page, Query("cafe closes"), Spot((), -1)) is None

@@ -5,8 +5,8 @@ from textwrap import fill, wrap
 import pytest
 
 from innernet_tui.ui.kit.documents.document import walk
-from innernet_tui.ui.kit.documents.find import pattern_for
 from innernet_tui.ui.kit.documents.prose import ProseDocument
+from innernet_tui.ui.kit.documents.query import Query
 from tests.ui.render.test_documents import screen, viewport
 
 WORDS = " ".join(f"word{number}" for number in range(60))
@@ -51,7 +51,7 @@ def test_a_line_and_a_phrase_are_found_in_their_paragraph():
     first, second, *_ = lines = wrap(WORDS, 80)
     document = ProseDocument("\n".join(["# Title", "", *lines]))
     assert document.path_of(4) == (2,)
-    assert document.expose(pattern_for(f"{first.split()[-1]} {second.split()[0]}"))
+    assert document.expose(Query(f"{first.split()[-1]} {second.split()[0]}"))
 
 
 def test_an_endless_paragraph_loses_no_word_and_scrolls_to_its_end():

@@ -1,6 +1,5 @@
 """A document is a tree whose leaves are rows. Nothing is built until the view walks to it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from typing_extensions import override
 
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, cells_of
+from innernet_tui.ui.kit.documents.query import Query
 
 Path = tuple[int, ...]
 
@@ -45,7 +45,7 @@ class Document:
         """What stands in a child's gutter when it is the first in view, and its own label has scrolled away."""
         return None
 
-    def expose(self, pattern: re.Pattern[str]) -> bool:
+    def expose(self, query: Query) -> bool:
         """Uncover hidden matches. False promises that there is none here, which spares a search the walk."""
         return True
 

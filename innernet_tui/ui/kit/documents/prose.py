@@ -7,6 +7,7 @@ from typing_extensions import override
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.source import PageDocument
 
 _NARROWEST, _WIDEST = 70, 100  # the columns at which people wrap
@@ -66,6 +67,6 @@ class ProseDocument(Document):
         return (index,)
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        """Wrapped lines are joined here, so a pattern with a space may match although it does not in the source."""
-        return " " in pattern.pattern or self._page.expose(pattern)
+    def expose(self, query: Query) -> bool:
+        """Wrapped lines are joined here, so a query with a space may match although it does not in the source."""
+        return " " in query.typed or self._page.expose(query)

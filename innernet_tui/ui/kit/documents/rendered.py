@@ -15,6 +15,7 @@ from innernet_tui.text.markdown.shown_text import Inline, InlineLink, read_inlin
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line, Row, styled
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.rendered_rows import RowMaker
 from innernet_tui.ui.kit.documents.source import Language, PageDocument
 
@@ -91,8 +92,8 @@ class RenderedPage(Document):
         return (index, *(part.path_of(line) or ())) if isinstance(part, Document) else (index,)
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        return self._source.expose(pattern) if self._is_source else _may_show(pattern, self.text)
+    def expose(self, query: Query) -> bool:
+        return self._source.expose(query) if self._is_source else query.may_show_in(self.text)
 
     @property
     def _is_source(self) -> bool:
@@ -140,11 +141,6 @@ class RenderedPage(Document):
         return "dead-link" if link.target in self._dead else "live-link"
 
 
-def _may_show(pattern: re.Pattern[str], source: str) -> bool:
-    """Marks and line breaks may stand between the words of a match, so only its longest word is looked for."""
-    return max(re.findall(r"[^\W_]+", pattern.pattern) or [""], key=len).lower() in source.lower()
-
-
 class _Stretch(Document):
     def __init__(self, text: str, first_line: int, follows_gap: bool, maker: RowMaker) -> None:
         self._text, self._first_line, self._follows_gap, self._maker = text, first_line, follows_gap, maker
@@ -174,8 +170,8 @@ class _Stretch(Document):
         return (index, *(inner or ()))
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        return _may_show(pattern, self._text)
+    def expose(self, query: Query) -> bool:
+        return query.may_show_in(self._text)
 
 
 class _FrontMatter(Document):
@@ -211,6 +207,6 @@ class _FrontMatter(Document):
         return True
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        self._is_open |= any(map(pattern.search, self._fields))
+    def expose(self, query: Query) -> bool:
+        self._is_open |= any(map(query.is_in, self._fields))
         return True

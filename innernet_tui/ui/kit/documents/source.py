@@ -1,6 +1,5 @@
 """A page's text as lines, with what highlighting and folding need to know about each."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
@@ -17,6 +16,7 @@ from innernet_tui.ui.kit.documents.code import Code
 from innernet_tui.ui.kit.documents.document import Document, Path
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Syntax
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.source_tables import RULE, SourceTable
 
 Language = Literal["markdown", "json"]
@@ -119,5 +119,5 @@ class PageDocument(Document):
         return (max(0, min(line, len(self) - 1)),) if len(self) else None
 
     @override
-    def expose(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.search(self.source.text) is not None
+    def expose(self, query: Query) -> bool:
+        return query.is_in(self.source.text)

@@ -7,8 +7,9 @@ from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.ui.kit.documents.document import Spot
-from innernet_tui.ui.kit.documents.find import next_match, pattern_for
+from innernet_tui.ui.kit.documents.find import next_match
 from innernet_tui.ui.kit.documents.lines import Row, styled
+from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.reader import ReaderView
 from innernet_tui.ui.kit.keys import READING
 
@@ -26,9 +27,9 @@ class DocumentView(ReaderView):
 
     def action_find_next(self, back: bool = False) -> None:
         port = self._ready()
-        if port.pattern:
+        if port.query:
             start = port.found if port.found and port.shows(port.found) else Spot(port.top[0], -1)
-            port.found = next_match(self.document, port.pattern, start, back=back)
+            port.found = next_match(self.document, port.query, start, back=back)
             port.forget()
             if port.found:
                 self.reveal(port.found)
@@ -72,7 +73,7 @@ class DocumentView(ReaderView):
 
     def _type(self, query: str) -> None:
         self._typing = self._query = query
-        self._port.pattern, self._port.found = pattern_for(query), None
+        self._port.query, self._port.found = Query(query) if query else None, None
         self._port.forget()
         self.action_find_next()
 

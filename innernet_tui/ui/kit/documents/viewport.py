@@ -4,7 +4,6 @@ The position is a row of the document and an offset into its wrapped rows. Nothi
 so scrolling, jumping and resizing cost one screenful whatever the document's size.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from innernet_tui.ui.kit.documents.document import Document, Lines, Path, Spot, 
 from innernet_tui.ui.kit.documents.lines import Mark, Row, cells_of
 from innernet_tui.ui.kit.documents.paint import Segments, cell_at, paint_row, relabelled, row_of
 from innernet_tui.ui.kit.documents.palette import Palette
+from innernet_tui.ui.kit.documents.query import Query
 
 _CACHED_ROWS = 600
 
@@ -30,7 +30,7 @@ class Viewport:
         self.top: tuple[Path, int] = ((), 0)
         self.height = 0
         self.cursor: Path | None = None
-        self.pattern: re.Pattern[str] | None = None
+        self.query: Query | None = None
         self.found: Spot | None = None
         self.picked: tuple[Spot, int] | None = None  # where the picked link starts, and the offset of its end
         self._width = 0
@@ -167,12 +167,12 @@ class Viewport:
         return self._painted[key]
 
     def _matches(self, path: Path, row: Row) -> list[list[Mark]]:
-        if not self.pattern and not self.picked:
+        if not self.query and not self.picked:
             return []
         marks: list[list[Mark]] = [
             [
                 (*match.span(), "found" if self.found == (path, index, match.start()) else "match")
-                for match in (self.pattern.finditer(cell.text) if self.pattern else ())
+                for match in (self.query.pattern.finditer(cell.text) if self.query else ())
             ]
             for index, cell in enumerate(cells_of(row))
         ]
