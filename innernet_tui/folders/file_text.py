@@ -11,7 +11,6 @@ from innernet_tui.model.pages import Kind
 from innernet_tui.text.decoding import decode, decode_with_format, normalise
 
 _VERSION_DIGITS = 40
-_PERSONAL = r"""(?m)^[ \t]*type: *["']?user["']? *$"""
 
 
 class FileText(NamedTuple):
@@ -34,13 +33,6 @@ def text_of(data: bytes, path: str, kind: Kind) -> FileText:
 
         text = canonical_node(text, path)
     return FileText(data, text, sha256(text.encode()).hexdigest()[:_VERSION_DIGITS])
-
-
-def is_personal(text: str) -> bool:
-    """Claude Code marks what it remembers about its user, not about the project, with `type: user`."""
-    from innernet_tui.text.markdown.front_matter import front_matter_end
-
-    return "user" in text and re.search(_PERSONAL, text[: front_matter_end(text)]) is not None
 
 
 def saved_like(old: bytes, text: str) -> bytes:

@@ -7,10 +7,11 @@ from functools import cache
 
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders import ignored
-from innernet_tui.folders.file_text import FileText, is_personal, text_of
+from innernet_tui.folders.file_text import FileText, text_of
 from innernet_tui.folders.filenames import is_hidden, page_at
 from innernet_tui.folders.git_line import one_line
 from innernet_tui.folders.git_log import Blobs, GitChange, GitFolder, HistoryCommit
+from innernet_tui.folders.personal import is_personal
 from innernet_tui.folders.scan import IGNORED
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import GitTip, PastCommit, PastFile
@@ -118,7 +119,7 @@ class GitImport:
             text = None if data is None else text_of(data, path, self._page_at(path).kind)
         except InvalidInput:
             return None
-        if text is None or (self._skips_personal and is_personal(text.text)):
+        if text is None or (self._skips_personal and is_personal(self._work.folder, path, text.text)):
             return None
         self._versions[path] = blob, text.version
         return text

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import record
-from innernet_tui.folders.file_text import FileText, is_personal, read_text
+from innernet_tui.folders.file_text import FileText, read_text
 from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.personal import is_personal
 from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
 from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
@@ -133,7 +134,7 @@ class WorkingFolder:
             entry = kept.files.get(path)
             if entry and entry.version == text.version and path not in resent:
                 kept.files[path] = entry._replace(stamp=self._stamps[path])
-            elif not personal and self.is_shared and is_personal(text.text):
+            elif not personal and self.is_shared and is_personal(self.folder, path, text.text):
                 self.listing.skipped.append(Skipped(path, PERSONAL))
                 self.listing.leave_out(path)
             else:

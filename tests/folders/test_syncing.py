@@ -197,7 +197,8 @@ def test_an_agents_own_folder(backend, memory, tmp_path):
     link = link_to(backend, folder, branch=default_branch(folder))
     (folder / "me.md").write_text(stamped("user", 1, "Likes tea.\n"))
     (folder / "app.md").write_text(stamped("project", 1, PRICING))
-    assert [file.path for file in sync_folder(backend, link).skipped] == ["me.md"]
+    (folder / "MEMORY.md").write_text("- [Me](me.md): likes tea\n- [App](app.md): prices\n")
+    assert {file.path for file in sync_folder(backend, link).skipped} == {"me.md", "MEMORY.md"}
     assert texts(memory, link.branch).keys() - texts(memory).keys() == {"app"}
 
     memory.pages.save([Edit("app", stamped("project", 3, PRICING.replace("$12", "$15")))], branch=link.branch)
@@ -206,7 +207,20 @@ def test_an_agents_own_folder(backend, memory, tmp_path):
     assert (folder / "app.md").read_text() == stamped(
         "project", 3, PRICING.replace("nine", "ten").replace("$12", "$15")
     )
-    assert "me" in texts(memory, link.branch)
+    assert {"me", "MEMORY"} <= texts(memory, link.branch).keys()
+
+
+@pytest.mark.parametrize("backend", ["remote"], indirect=True)
+def test_an_index_is_sent_only_while_all_that_it_sums_up_is_known_not_to_be_personal(backend, memory, tmp_path):
+    (folder := tmp_path / "agent").mkdir()
+    link = link_to(backend, folder)
+    (folder / "app.md").write_text("Prices.\n")
+    (folder / "MEMORY.md").write_text("- [App](app.md): prices\n")
+    sync_folder(backend, link)
+    (folder / "MEMORY.md").write_text("- [App](app.md): prices\n- [Me](me.md): likes tea\n")  # me.md is still to come
+    sync_folder(backend, link)
+    assert texts(memory)["MEMORY"] == "- [App](app.md): prices\n"
+    assert "likes tea" in (folder / "MEMORY.md").read_text()
 
 
 def test_watching_follows_both_sides_and_waits_for_a_save_in_two_steps(backend, folder, memory):
