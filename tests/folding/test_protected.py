@@ -5,7 +5,7 @@ import pytest
 from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.scope import now
 from innernet_tui.model.actors import Actor
-from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.captures import ModelEdit, NewCapture
 from innernet_tui.model.pages import Edit
 
 
@@ -48,3 +48,19 @@ def test_a_contributor_is_held_without_protection_and_an_agent_is_not(backend, m
     as_writer(backend, Actor("cy", "api", "cy", contributor=True)).captures.add([NewCapture("region: Mars")])
     as_writer(backend, Actor("coder", "mcp")).captures.add([NewCapture("trial: 9 days")])
     assert ("Mars" in page("facts"), "9 days" in page("facts")) == (False, True)
+
+
+def test_a_contributors_edits_never_join_the_branch_that_a_setting_may_merge_unread(backend, memory):
+    memory.pages.save([Edit("stack", "We deploy by hand.\n")])
+    memory.captures.add([NewCapture("Deploys change")])
+    contributor = as_writer(backend, Actor("cy", "api", "cy", contributor=True))
+    folded = contributor.captures.propose([1], ["stack"], [ModelEdit(1, "stack", "unattended", "by hand")])
+    assert folded.review == "fold-review"
+
+
+def test_a_contributors_branch_does_not_pass_for_the_models(backend, memory):
+    memory.pages.save([Edit("stack", "We deploy by hand.\n")])
+    memory.captures.add([NewCapture("Deploys change")])
+    as_writer(backend, Actor("cy", "api", "cy", contributor=True)).branches.fork("model-fold")
+    folded = memory.captures.propose([1], ["stack"], [ModelEdit(1, "stack", "on Fridays", "by hand")])
+    assert folded.review.startswith("model-fold-")

@@ -98,7 +98,7 @@ def take_edits(
                 (by_number[edit.capture], Rewrite(edit.page, edit.old.strip(), mask(edit.new.strip()), topic))
             )
     # The setting `merge` may land the model's branch unread, and a contributor's words must never get there that way.
-    has_a_contributor = any(capture.sender == "contributor" for capture in by_number.values())
+    has_a_contributor = scope.actor.contributor or any(one.sender == "contributor" for one in by_number.values())
     standing = review_branch.FOR_THE_RULES if has_a_contributor else review_branch.FOR_A_MODEL
     branch = review_branch.propose(scope, tx, standing, usable, {}, outcomes)
     done = commit_fold(scope, tx, {}, outcomes, message=f"A model read {count(len(numbers), 'capture')}")

@@ -14,6 +14,7 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 from innernet_tui.text.plurals import count
@@ -75,13 +76,15 @@ def merge_if_clean(scope: Scope, tx: Tx, name: str) -> bool:
 
 
 def _active(tx: Tx, standing: StandingBranch) -> Chain | None:
+    """A branch that a server's user forked under this name is theirs. The setting `merge` must not land it unread."""
     active = chains.listed(tx, "active", standing.name, None, 0, 20)
-    return next((chain for chain in active if chain.name.rstrip("0123456789").rstrip("-") == standing.name), None)
+    named = (chain for chain in active if chain.name.rstrip("0123456789").rstrip("-") == standing.name)
+    return next((chain for chain in named if "forked_by" not in details_from(chains.describe(tx, chain).details)), None)
 
 
 def _started(scope: Scope, tx: Tx, standing: StandingBranch) -> Chain:
     name = f"{standing.name}-{tx.commits}" if chains.named(tx, standing.name) else standing.name
-    return scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": standing.summary})
+    return scope.unheld().start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": standing.summary})
 
 
 def _changed_slots(tx: Tx, branch: Chain | None) -> set[str]:
