@@ -98,7 +98,7 @@ def new(user: str, db: str | None, as_json: bool) -> None:
 @db_option
 @json_option
 def list_(db: str | None, as_json: bool) -> None:
-    """List the keys' ids and users, and the addresses of those who sign in."""
+    """List the keys, and the people who sign in."""
     from innernet_tui.engine.access.identities import list_identities
     from innernet_tui.engine.access.keys import list_keys
 
@@ -142,7 +142,10 @@ def revoke(id: str, db: str | None, as_json: bool) -> None:
 @db_option
 @json_option
 def join(email: str, user: str, db: str | None, as_json: bool) -> None:
-    """Make whoever signs in as EMAIL the same person as a key's USER, with that user's rooms."""
+    """Make EMAIL the same person as a key's USER.
+
+    Whoever signs in with that address then has the user's rooms.
+    """
     from innernet_tui.engine.access import identities
 
     with closing(open_store(db, "cli")) as engine:
@@ -155,7 +158,7 @@ def join(email: str, user: str, db: str | None, as_json: bool) -> None:
 @db_option
 @json_option
 def forget(email: str, db: str | None, as_json: bool) -> None:
-    """End EMAIL's sign-ins, and unbind it from its account at the provider.
+    """End EMAIL's sign-ins, and unbind it from its account.
 
     The next account to sign in with it gets the rooms that have its name.
     """

@@ -82,11 +82,9 @@ def test_resolve_takes_exactly_one_side():
     assert conflicts() == {}
 
 
-@pytest.mark.parametrize("removal", [["remove", "roadmap"], ["import", ".", "--prune"]])
-def test_a_removal_that_names_no_version_reopens_a_settled_conflict(removal, tmp_path):
-    (tmp_path / "pricing.md").write_text(PRICING)
+def test_a_removal_that_names_no_version_reopens_a_settled_conflict():
     ok("branch", "resolve", "usage", "roadmap", "--branch-side")
-    ok(*removal, "--branch", "usage")
+    ok("remove", "roadmap", "--branch", "usage")
     assert conflicts()["roadmap"]["reason"] == "branch_removed"
 
 

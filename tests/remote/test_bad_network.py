@@ -11,7 +11,7 @@ import pytest
 from innernet_tui.errors import Forbidden, InnernetError, TooLarge, Unauthorized, Unavailable
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
-from innernet_tui.remote import wire
+from innernet_tui.remote import connection
 from innernet_tui.remote.replies import BadReply, NoRoute
 from tests.remote.proxy import HTML, JSON, Proxy
 
@@ -100,7 +100,7 @@ def test_a_server_that_is_not_there_is_unavailable(server):
 
 
 def test_a_silent_server_times_out(server, monkeypatch):
-    monkeypatch.setitem(wire.REPLY_SECONDS, "usual", 0.05)
+    monkeypatch.setitem(connection.REPLY_SECONDS, "usual", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(Unavailable, match="did not answer in time"):
         server.backend(url=f"http://127.0.0.1:{silent.getsockname()[1]}").projects()
 

@@ -52,7 +52,7 @@ def test_the_fixed_routes_are_used_wherever_one_fits(far, proxy):
         "GET /api/v1/projects",
         f"POST {project}/branches",
         f"PUT {project}/branches/idea/dimensions/team/road%20map",
-        f"GET {project}/branches/idea/diff?warnings=False",
+        f"GET {project}/branches/idea/diff",
         f"PATCH {project}/branches/idea",
         f"PATCH {project}/branches/idea",
         f"POST {project}/branches/idea/merge",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from innernet_tui.connect import Link, Target, connect, find_link, server_for
+from innernet_tui.connect import RepoLink, Target, connect, find_link, server_for
 from innernet_tui.errors import InvalidInput, Unauthorized
 from innernet_tui.remote.address import server_url
 from tests.cli.harness import data, ok, refusal
@@ -62,14 +62,14 @@ def test_what_is_no_servers_url_is_refused_without_quoting_a_secret(url):
 def test_a_link_is_found_from_below_but_not_from_a_repo_inside(repo):
     link(repo, slug="atlas", server="https://memory.example", created_at="today")
     (repo / "src" / "vendor" / ".git").mkdir(parents=True)
-    assert find_link(repo / "src") == Link("atlas", "https://memory.example", repo)
+    assert find_link(repo / "src") == RepoLink("atlas", "https://memory.example", repo)
     assert find_link(repo / "src" / "vendor") is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_link_is_read_as_editors_save_it(repo, encoding):
     link(repo, '{\r\n"Slug": "atlas", "server": ""}\r\n'.encode(encoding))
-    assert find_link() == Link("atlas", None, repo)
+    assert find_link() == RepoLink("atlas", None, repo)
 
 
 @pytest.mark.parametrize(
@@ -109,9 +109,9 @@ def test_the_environments_key_goes_only_to_a_server_that_the_user_named(repo, se
     monkeypatch.setenv("INNERNET_URL", server.url)
     assert "$12" in ok("show", "pricing")
     with pytest.raises(Unauthorized):
-        connect(Target(link=Link("atlas", proxy.url, repo)), "cli")
+        connect(Target(link=RepoLink("atlas", proxy.url, repo)), "cli")
     assert proxy.connections == 0
-    connect(Target(link=Link("atlas", server.url + "/", repo)), "cli").close()
+    connect(Target(link=RepoLink("atlas", server.url + "/", repo)), "cli").close()
 
 
 def test_a_saved_key_is_for_that_server_alone(repo, server, direct, proxy):

@@ -46,7 +46,7 @@ VALUES = {
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
 READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview", "/still-stated")
-READ_BY_POST += ("/folders/look", "/folders/plan")
+READ_BY_POST += ("/folders/look", "/folders/plan", "/links-in-text", "/tree")
 # A viewer keeps track of what they have read, which nobody else sees.
 OWN_MARKS = ("/review/marks", "/inbox/seen")
 
@@ -148,6 +148,7 @@ def test_by_no_route_does_a_contributor_change_trunk_or_another_s_branch(server,
         return texts(atlas), texts(atlas, "idea"), atlas.branches.get("idea").status, atlas.room.list()
 
     atlas.room.add("contributor", role="contributor")
+    atlas.captures.fold()  # or else the contributor's first capture would set off the fold of the owner's
     before = reviewed()
     for branch in ("idea", "trunk"):
         for route, reply in walk(server.http("contributor"), IN_A_PROJECT, atlas, branch=branch):
