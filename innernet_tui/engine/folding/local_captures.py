@@ -108,7 +108,7 @@ class LocalCaptures:
             raise InvalidInput(f"Name the 1 to {model_fold.BATCH} captures that the model was shown.")
         with self._scope.writing() as tx:
             _require_known(tx, numbers)
-            return model_fold.take_edits(self._scope, tx, sorted(set(numbers)), pages, edits)
+            return model_fold.take_edits(self._scope.unheld(), tx, sorted(set(numbers)), pages, edits)
 
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
         from innernet_tui.engine.branches import held
