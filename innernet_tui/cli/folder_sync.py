@@ -160,6 +160,8 @@ def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterato
         commit: Line = ["  ", short(status.commit)] if status.commit else []
         yield ["Sent to " if is_done else "To send to ", *memory, ":", *commit]
         yield from _change_lines(status.outgoing, verbose)
+        if is_done and status.branch != TRUNK:
+            yield [(f"That reaches trunk once {status.branch} is reviewed and merged.", "quiet")]
     if status.incoming:
         yield ["Received from " if is_done else "To receive from ", *memory, ":"]
         yield from _change_lines(status.incoming, verbose)

@@ -1,5 +1,7 @@
 """The keys of every screen but the review and the resolver. `kit/keys.py` says how a key is described."""
 
+from dataclasses import replace
+
 from innernet_tui.ui.kit.keys import key
 
 DRAFTS = key("home.drafts", "ctrl+r", "drafts", "Take up a draft that was not saved")
@@ -55,6 +57,12 @@ PAGES = [
     key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped", "ledger"),
     key("page.rename", "R", "rename", "Rename the page", "rename"),
     key("page.remove", "d", "remove", "Remove the page", "remove"),
+]
+# These stay at hand once the reader has gone into a page, as after following a link.
+IN_A_PAGE = [
+    replace(binding, action=f"on_page({binding.action!r})")
+    for binding in PAGES
+    if binding.id in ("page.edit", "page.editor", "page.supersede", "page.blame")
 ]
 LOG = [
     key("log.open", "enter", "open", "Go through the commit's changes, page by page", "changes"),

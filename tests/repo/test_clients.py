@@ -59,6 +59,13 @@ def test_setup_adds_once_and_undo_gives_the_same_bytes_back(plain, theirs):
     }
 
 
+def test_setup_suggests_protection_only_where_there_is_none(plain):
+    plain.json("init")
+    assert "`innernet-tui protect`" in plain.run("agent", "setup", "claude").out
+    plain.json("protect")
+    assert "Trunk is protected" in plain.run("agent", "setup", "codex").out
+
+
 def test_a_server_of_the_users_own_stays_and_doctor_misses_one_that_is_gone(plain):
     plain.json("init")
     own = {".mcp.json": b'{"mcpServers": {"innernet": {"type": "http", "url": "https://memory.example.com"}}}'}

@@ -89,7 +89,7 @@ class PageActions:
         rename = partial(
             self._memory.pages.rename, entry.name, kind=entry.kind, branch=self._branch, base=entry.version
         )
-        note = "Its log and its open branches follow it."
+        note = "Its log, its open branches and the links to it follow it."
         form = Prompt(f"Rename on {self._chain}", Field("Name", entry.name), note=note, write=rename)
         self._owner.app.push_screen(form, self._saved)
 

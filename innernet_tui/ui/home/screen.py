@@ -37,7 +37,7 @@ _NEED_A_PROJECT = ("fork", "write_handoff", "search", "context", "drafts", "capt
 
 
 class HomeScreen(ListPreviewScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [keys.FOLD, *keys.HOME, keys.SHOW_CAPTURES, keys.QUIT]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.IN_A_PAGE, keys.FOLD, *keys.HOME, keys.SHOW_CAPTURES, keys.QUIT]
     SIDE_SHARE = 0.34
 
     def __init__(self, backend: Backend, project: str | None, review: str | None, is_sample: bool) -> None:
@@ -193,6 +193,9 @@ class HomeScreen(ListPreviewScreen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return self.reading or self.viewpoint != self.viewpoint.outer()
+        if action == "on_page":
+            name = str(parameters[0]).partition("(")[0]
+            return self.reading and self.leader is self.pages and self.pages.applies(name, self.pages.selected)
         if action == "restore":
             return old_version_shown(self) is not None
         if action == "sync":
@@ -219,6 +222,9 @@ class HomeScreen(ListPreviewScreen[None]):
 
     def action_quit(self) -> None:
         self.app.exit()
+
+    async def action_on_page(self, action: str) -> None:
+        await self.pages.run_action(action)
 
     def action_restore(self) -> None:
         shown = old_version_shown(self)

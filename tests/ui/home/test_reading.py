@@ -34,6 +34,32 @@ async def test_a_link_is_followed_to_its_heading_and_back(app, linked):
         await user.see("<!-- hidden -->")
 
 
+async def test_the_page_that_a_link_led_to_is_edited_without_leaving_it(app, linked):
+    async with app() as user:
+        await user.do("3", "enter", "tab", "enter")
+        await user.see("Ask the index.", "e edit")
+        await user.do("e", "X", "ctrl+s")
+        await user.until(lambda: "X## Nights" in texts(linked)["team/ops/rota"])
+
+
+@pytest.mark.parametrize("typed", ["cafe", "the cafe opens", "Café"])
+async def test_find_reaches_rendered_text_in_any_spelling(app, memory, typed):
+    save(memory, {"a": f"{FILLER}The **Café** opens early.\n"})
+    async with app() as user:
+        await user.do("3", "enter", "slash", *typed)
+        await user.see("The Café opens early.")
+
+
+async def test_a_match_is_not_denied_when_the_page_is_shown_anew(app, linked):
+    async with app() as user:
+        await user.do("3", "enter", "slash", *"rota")
+        save(linked, {"index": INDEX + "\nFresh.\n"})
+        await user.see("Fresh.", "/rota")
+        assert "no match" not in user.text
+        await user.do("x")
+        await user.see("no match")
+
+
 async def test_only_a_key_opens_the_outside_and_only_the_web(app, linked, monkeypatch):
     opened = []
     monkeypatch.setenv("BROWSER", "true")

@@ -19,6 +19,7 @@ class DocumentView(ReaderView):
 
     BINDINGS: ClassVar[list[BindingType]] = list(READING)
 
+    _has_match = False  # the viewport forgets its match when the document is shown anew
     _typing: str | None = None
     _query = ""
 
@@ -30,6 +31,7 @@ class DocumentView(ReaderView):
         if port.query:
             start = port.found if port.found and port.shows(port.found) else Spot(port.top[0], -1)
             port.found = next_match(self.document, port.query, start, back=back)
+            self._has_match = port.found is not None
             port.forget()
             if port.found:
                 self.reveal(port.found)
@@ -86,7 +88,7 @@ class DocumentView(ReaderView):
     def _prompt(self) -> Row | None:
         if self._typing is None:
             return super()._prompt()
-        missing = "  no match" if self._typing and not self._port.found else ""
+        missing = "  no match" if self._typing and not self._has_match else ""
         return styled(
             ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed"), role="block", fill=" "
         )
