@@ -61,6 +61,9 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
         if folder is None or kept.was_named or not in_environment:
             session.target = target._replace(remote=kept.location) if kept.is_server else _with_store(session, kept)
     backend = session.backend
+    if kept and not was_named and not kept.is_server and backend.is_local and os.environ.get("INNERNET_URL"):
+        move = f'innernet-tui sync {kept.folder} --remote "$INNERNET_URL"'
+        session.aside(f"This folder is linked to {kept.location}, not to INNERNET_URL. To move it, run `{move}`.")
     if kept and kept.location == backend.location and name_key(target.project or kept.project) == kept.project:
         branch = branch or kept.branch
         return kept._replace(branch=None if branch == TRUNK else branch, personal=personal or kept.personal)

@@ -106,5 +106,8 @@ def restore(session: Session, file: str) -> None:
         raise InvalidInput("A backup is binary. Name a FILE, or pipe it in.")
     with click.open_file(file, "rb") as stream:
         chunks = iter(partial(stream.read, 1 << 20), b"")
-        project = session.backend.restore(chunks, slug=session.target.project)
+        try:
+            project = session.backend.restore(chunks, slug=session.target.project)
+        except AlreadyExists as error:
+            raise AlreadyExists(f"{error} `--project SLUG` restores it under another.") from None
     session.answer(project, [["Restored project ", (project.slug, "name"), "."]])

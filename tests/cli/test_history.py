@@ -64,7 +64,7 @@ def test_an_undo_that_must_wait_exits_with_1(atlas_anywhere):
 def test_backup_and_restore_keep_the_hashes(atlas_anywhere):
     ok("backup", "atlas.backup")
     assert "--force" in refusal("backup", "atlas.backup")
-    assert "atlas" in refusal("restore", "atlas.backup")
+    assert all(word in refusal("restore", "atlas.backup") for word in ("atlas", "--project"))
     ok("restore", "atlas.backup", "--db", "other.db")
     ok("restore", "-", "--db", "third.db", "--project", "copy", stdin=run("backup", "-").data)
     assert hashes("--db", "other.db") == hashes("--db", "third.db", "--project", "copy") == hashes()

@@ -74,6 +74,22 @@ def test_sync_links_a_folder_and_then_needs_no_arguments(atlas_anywhere, tmp_pat
     assert "sync DIR" in refusal("status")
 
 
+def test_a_folder_left_on_the_local_store_says_so_once_a_server_is_named(notes, monkeypatch):
+    ok("sync", notes)
+    monkeypatch.chdir(notes)
+    assert "INNERNET_URL" not in run("status").err
+    monkeypatch.setenv("INNERNET_URL", "https://memory.invalid")  # never asked: the folder's own link comes first
+    ran = run("status")
+    assert (ran.status, "not to INNERNET_URL" in ran.err) == (0, True)
+
+
+def test_a_sync_to_a_branch_says_that_trunk_lacks_it(notes):
+    assert "reviewed" not in ok("sync", notes)
+    ok("branch", "new", "idea")
+    (notes / "new.md").write_text("New.\n")
+    assert "once idea is reviewed and merged" in ok("sync", notes, "--branch", "idea")
+
+
 def test_an_import_links_nothing(notes, monkeypatch):
     ok("import", notes)
     monkeypatch.chdir(notes)
