@@ -12,9 +12,10 @@ from benchmarks.content import FIRST_MESSAGE, LARGE, LAST_MESSAGE, LONG_BRANCH, 
 from benchmarks.memories import git
 from benchmarks.probe import Probe
 
-PANES = {"commit": "4", "page": "3", "branch": "2"}
+# The pages' pane starts on its first folder, which `enter` opens.
+PANES = {"commit": "4", "page": "3\r", "folder": "3", "branch": "2"}
 # lazygit lists no pages, so ours are held to its commits.
-_LAZYGIT_PANES = {"commit": "4", "page": "4", "branch": "3"}
+_LAZYGIT_PANES = {"commit": "4", "page": "4", "folder": "4", "branch": "3"}
 _LAZYGIT_SETTINGS = "disableStartupPopups: true\nupdate: {method: never}\ngit: {autoFetch: false}\n"
 _EMPTY_APP = """
 from textual.app import App
@@ -81,7 +82,8 @@ def long_diff(bench: Bench) -> Iterator[Result]:
             probe.settle()
             # Selecting the branch already reads and compares its texts for the preview, so that key counts too.
             selected = probe.press("j").last
-            opened = probe.press("enter").last
+            opened = probe.press_until("enter", LONG_PAGE_MARK)
+            probe.settle(quiet=1)  # the count of warnings follows
             if probe.text.count(LONG_PAGE_MARK) < 2:
                 raise TimeoutError(f"the review does not show both sides:\n{probe.text}")
             return selected + opened, page_down(probe)

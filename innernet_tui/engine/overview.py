@@ -1,6 +1,7 @@
 """Everything that the home screen opens on, from one moment."""
 
-from innernet_tui.backend.memory import Memory
+from typing import TYPE_CHECKING
+
 from innernet_tui.engine.history.patches import changes_between
 from innernet_tui.engine.lookup import point_named
 from innernet_tui.engine.projects import project_from
@@ -10,8 +11,11 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.model.handoffs import HandoffScope
 from innernet_tui.model.overview import Overview
 
+if TYPE_CHECKING:  # it loads every model, which the first screen would wait for
+    from innernet_tui.backend.memory import Memory
 
-def overview(scope: Scope, memory: Memory, branch: str | None, limit: int) -> Overview:
+
+def overview(scope: Scope, memory: "Memory", branch: str | None, limit: int) -> Overview:
     with scope.reading() as tx:
         trail = memory.handoffs.trail(limit=limit)
         trunk = View(tx, tx.trunk)

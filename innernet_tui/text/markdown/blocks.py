@@ -19,7 +19,7 @@ _FENCE_LINES = re.compile(rf"\n{_MARKS}*+(?:```|~~~|<!--)")
 _CODE_LINES = re.compile(rf"\n{_MARKS}*?(?:```|~~~|<!--|\t|   )")
 _HEADING_LINES = re.compile(rf"\n(?:{_MARKS}*+(?:```|~~~|<!--|#)|[ \t>]*+(?:=++|-++)[ \t\r]*+$)", re.MULTILINE)
 
-_UNINDENTED_HEADING = re.compile(r"#{1,6}[ \t]")
+_UNINDENTED_HEADING = re.compile(r"#{1,6}[ \t].*\n?")
 _UP_TO_FRESH_START = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
 # GitHub reads these as a table, HTML and a link's definition, so dashes below them are only a rule.
 _NOT_A_TITLE = re.compile(r"\||<.*>$|\[[^\]]+\]:")
@@ -95,9 +95,11 @@ def _spans(text: str, wanted_lines: re.Pattern[str]) -> Iterator[tuple[BlockKind
     paragraph_start, paragraph = 0, list[str]()
     while wanted := wanted_lines.search(searched, at):
         # Nothing stays open across an unindented heading, or an unindented line after a blank one.
-        if _UNINDENTED_HEADING.match(text, wanted.start()):
-            at, state = wanted.start(), NOTHING_OPEN
-        elif skipped := _UP_TO_FRESH_START.match(text, at, wanted.start() + 1):
+        if heading := _UNINDENTED_HEADING.match(text, wanted.start()):
+            at, state = heading.end(), NOTHING_OPEN
+            yield "heading", heading.start(), at, heading[0].rstrip(" \t\r\n").expandtabs(4), state
+            continue
+        if skipped := _UP_TO_FRESH_START.match(text, at, wanted.start() + 1):
             at, state = skipped.end(), NOTHING_OPEN
         while at <= wanted.start():
             start, at = at, _line_end(text, at)

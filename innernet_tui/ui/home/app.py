@@ -23,6 +23,7 @@ _LOADED_LATER = (
     "text.merge",
     "ui.kit.dialogs.prompt",
     "ui.review.screen",
+    "engine.review.local_reviews",
     "ui.kit.help.menu",
     "ui.search.screen",
     "ui.kit.text_area",

@@ -1,6 +1,5 @@
 """The config file: a theme, and the user's own keys."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +32,8 @@ class Config(NamedTuple):
         path = config_path()
         if not path.exists():
             return cls()
+        import tomllib  # most people have no config file, and start sooner without it
+
         try:
             text, _ = decode_with_format(path.read_bytes())
             return _parse(tomllib.loads(text), table)

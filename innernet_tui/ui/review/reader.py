@@ -47,7 +47,7 @@ class Reader:
         self.loader = PageLoader(screen, source, self.pages, listed=self.take, arrived=self.show, failed=self._failed)
         self.revision = ""  # of the list that is shown, if the source knows it
         self.is_typing: Callable[[], bool] = lambda: False
-        self.moved: Callable[[], None] = lambda: None  # after each new list
+        self.moved: Callable[[], object] = lambda: None  # after each new list
         panes.moved, panes.stepped_past, panes.deciding = self.view.caption, self._stepped_past, self.view.warn_if_slow
         panes.result.display = False
 

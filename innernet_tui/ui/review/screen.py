@@ -64,7 +64,8 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
             first=page,
         )
         self.reader.is_typing = lambda: self.editor.area is not None
-        self.reader.moved = self._count_warnings
+        # Counted once the page is drawn, since the count's thread would take half of the time from the drawing.
+        self.reader.moved = partial(self.call_after_refresh, self._count_warnings)
         self.queue = WriteQueue(self, memory, self.reader)
         self.decisions: Decisions = Decisions(self, memory, branch, self.reader, self.panes, self.queue, draft_of)
         self.comments = Commenting(self, memory, branch, self.reader, self.panes, self.decisions)

@@ -45,8 +45,10 @@ class _Outline:
         has_title = len(found) > 1 and all(heading.level > found[0].level for heading in found[1:])
         paths: list[list[Heading]] = [[]]
         for heading in found:
-            above = (outer for outer in paths[-1] if not (has_title and outer is found[0]))
-            paths.append([*(outer for outer in above if outer.level < heading.level), heading])
+            above = paths[-1].copy()
+            while above and (above[-1].level >= heading.level or (has_title and above[-1] is found[0])):
+                above.pop()
+            paths.append([*above, heading])
         return [heading.start for heading in found], paths
 
     def titles_over(self, n: int, text: str) -> list[list[str]] | None:
