@@ -138,8 +138,9 @@ class HomeScreen(ListPreviewScreen[None]):
         self.base.connection.watch(self.viewpoint.memory.revision, overview.revision)
         for pane in self.panes:
             pane.take(overview)
-        self.inbox.follow(overview)
+
         self._show_viewpoint()
+        self.call_after_refresh(self.inbox.follow, overview)
         self.call_after_refresh(self.folder.look)
         afterwards, self._afterwards = self._afterwards, []
         for then in afterwards:

@@ -77,7 +77,7 @@ def heading_changed(merge: UncheckedMerge) -> Iterator[Finding]:
         for n, region in merge.changed_by[side].items():
             if region.group:
                 continue  # a move, which an edit of its heading may have followed
-            if written.path_at(n) == merged.path_at(n) and not any(map(may_have_heading, region[1:4])):
+            if not any(map(may_have_heading, region[1:4])) and written.path_at(n) == merged.path_at(n):
                 continue
             for sentence in _new_sentences(side_of(region, side), region.base, side_of(region, OTHER[side])):
                 meant, got = written.titles_over(n, sentence), merged.titles_over(n, sentence)
