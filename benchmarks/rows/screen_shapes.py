@@ -27,7 +27,7 @@ WALKS = (
     Walk("a line of 1 MB, and 1 MB of Chinese: read, and diff", "texts", "3 j l G 2 j j 4 j j"),
     Walk("10,000 handoffs: move, jump and filter", "handoffs", "5 j G ] / 7 7"),
     Walk("100,000 commits: type a filter", PROJECT, "4 / z q x j"),
-    Walk("first use of a dialog, the editor, search and help", PROJECT, "enter f \x03 3 e esc S a esc ?"),
+    Walk("first use of a dialog, the editor, search and help", PROJECT, "enter f \x03 3 enter j e esc S a esc ?"),
 )
 
 

@@ -5,6 +5,7 @@ replaced; and both sides add one statement with different values.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
@@ -48,16 +49,16 @@ class StaleValues:
 
     def warnings(self) -> Iterator[PageWarning]:
         yield from self._replaced_by_the_branch()
-        wanted = {term for ours in self._ours for term in ours.edit.added_terms}
+
         theirs = [self._edit(self._sides.trunk, old, new) for old, new in self._sides.trunk_edits if new]
-        yield from self._replaced_by_trunk(theirs, wanted)
+        yield from self._replaced_by_trunk(theirs)
         yield from self._decided_twice(theirs)
 
     def _replaced_by_the_branch(self) -> Iterator[PageWarning]:
+        sightings = cache(lambda term: list(self._after_the_merge(term)))  # many pages may replace one value
         for ours in self._ours:
             for change in ours.edit.replacements():
-                term = change.old.value.terms[0]
-                for sighting in self._after_the_merge(term):
+                for sighting in sightings(change.old.value.terms[0]):
                     is_new = self._is_new(sighting)
                     if is_new and sighting.side is self._sides.branch:
                         continue  # whoever replaced the value wrote this knowing so
@@ -67,17 +68,25 @@ class StaleValues:
                     if is_stale(change, sighting.stated, is_rare=is_rare, is_new=is_new):
                         yield self._stale(ours, change, sighting)
 
-    def _replaced_by_trunk(self, trunks: list[SideEdit], wanted: set[str]) -> Iterator[PageWarning]:
+    def _replaced_by_trunk(self, trunks: list[SideEdit]) -> Iterator[PageWarning]:
+        adding: dict[str, list[SideEdit]] = {}
+        for ours in self._ours:
+            for term in ours.edit.added_terms:
+                adding.setdefault(term, []).append(ours)
+        wanted = set(adding)
+        sightings = cache(lambda term: self._newly_stated(term, adding.get(term, [])))
         for theirs in trunks:
             for change in theirs.edit.replacements(wanted):
-                term = change.old.value.terms[0]
-                for ours in self._ours:
-                    for stated in ours.edit.added if term in ours.edit.added_terms else ():
-                        sighting = Sighting(ours.side, ours.after, stated)
-                        if term not in stated.value.terms or not self._is_new(sighting):
-                            continue
-                        if is_stale(change, stated, is_rare=self._was_only_on(theirs.before, change), is_new=True):
-                            yield self._stale(theirs, change, sighting)
+                found = sightings(change.old.value.terms[0])
+                is_rare = bool(found) and self._was_only_on(theirs.before, change)
+                for sighting in found:
+                    if is_stale(change, sighting.stated, is_rare=is_rare, is_new=True):
+                        yield self._stale(theirs, change, sighting)
+
+    def _newly_stated(self, term: str, edits: list[SideEdit]) -> list[Sighting]:
+        added = (Sighting(ours.side, ours.after, stated) for ours in edits for stated in ours.edit.added)
+        found = [sighting for sighting in added if term in sighting.stated.value.terms and self._is_new(sighting)]
+        return found if len({sighting.state for sighting in found}) <= _MOST_PAGES else []
 
     def _decided_twice(self, trunks: list[SideEdit]) -> Iterator[PageWarning]:
         ours_by_key = {key: sighting for ours in self._ours for key, sighting in self._decisions(ours)}
