@@ -68,9 +68,10 @@ class PageEdit:
             return []
         found = []
         for old in removed:
-            if (wanted is None or old.value.terms[0] in wanted) and _could_be_a_fact(old):
+            is_wanted = wanted is None or old.value.terms[0] in wanted
+            if is_wanted and _could_be_a_fact(old) and not self._still_stands(old):
                 new = self._successor(old, removed)
-                if (new or self._was_struck_off(old)) and not self._still_stands(old):
+                if new or self._was_struck_off(old):
                     found.append(_without_shared_start(old, new))
         return found
 
@@ -99,7 +100,15 @@ class PageEdit:
         if old.value.sort in WORDS_AND_CODE:
             whole = re.compile(rf"(?<![\w/-]){re.escape(old.written)}(?![\w/-])", re.IGNORECASE)
             return whole.search(self.after.prose) is not None
-        return any(_is_equal(old, new) and _likeness(old, new) >= 2 for new in self.added)
+        same = self._added_by_key.get(old.value.key, ())
+        return any(_is_equal(old, new) and _likeness(old, new) >= 2 for new in same)
+
+    @cached_property
+    def _added_by_key(self) -> dict[str, list[StatedValue]]:
+        found: dict[str, list[StatedValue]] = {}
+        for stated in self.added:
+            found.setdefault(stated.value.key, []).append(stated)
+        return found
 
 
 def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
@@ -145,8 +154,7 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
     if not either or old.before.count("|") != new.before.count("|"):
         return 0
     overlap = len(shared) / len(either)
-    same_left, same_right = (_neighbours(old)[side] == _neighbours(new)[side] for side in (0, 1))
-    if same_left and same_right and overlap >= 0.6:
+    if overlap >= 0.6 and old.neighbours == new.neighbours:
         return 2 + overlap
     if old.value.sort in WORDS_AND_CODE or not (old.value.unit or old.value.sort not in ("number", "version")):
         return 0
@@ -155,10 +163,6 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
     is_alike = near and len(near) >= min(2, len(old.near_words)) and 2 * len(shared) >= len(old.words)
     return overlap if is_alike and not is_table else 0
 
-
-def _neighbours(stated: StatedValue) -> tuple[list[str], list[str]]:
-    left, right = re.findall(r"\w+|\|", stated.before[-40:]), re.findall(r"\w+|\|", stated.after[:40])
-    return [word.lower().replace("an", "a") for word in left[-2:]], right[:1]
 
 
 def _retires(old: StatedValue, new: StatedValue) -> bool:

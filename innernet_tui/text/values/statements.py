@@ -70,6 +70,12 @@ class StatedValue:
         return topic_words(_URL.sub("", self.before)), topic_words(_URL.sub("", self.after))
 
     @cached_property
+    def neighbours(self) -> tuple[list[str], list[str]]:
+        """The two words before it, and the one after."""
+        left, right = re.findall(r"\w+|\|", self.before[-40:]), re.findall(r"\w+|\|", self.after[:40])
+        return [word.lower().replace("an", "a") for word in left[-2:]], right[:1]
+
+    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(self.sides[0] + self.sides[1])
 
