@@ -48,7 +48,7 @@ def main(only: tuple[str, ...], runs: int, scale: int, cache: Path) -> None:
 
 def _line(result: Result) -> str:
     def target(value: float | None) -> str:
-        return "" if value is None else f"{value:+.2g} {result.unit}" if result.added else f"{value:.3g}×"
+        return "" if value is None else f"{value:+.3g} {result.unit}" if result.added else f"{value:.3g}×"
 
     def figure(value: float) -> str:
         return f"{value:,.0f} {result.unit}" if value >= 100 else f"{value:.3g} {result.unit}"
