@@ -164,7 +164,6 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
     return overlap if is_alike and not is_table else 0
 
 
-
 def _retires(old: StatedValue, new: StatedValue) -> bool:
     """Whether the old name or code is wrong from now on. Often a sentence just names something else, or more of it."""
     if old.written.startswith("http"):
