@@ -25,6 +25,7 @@ async def test_the_screen_follows_the_intent_and_the_memory(backend, atlas):
     atlas.handoffs.write("Half [bold]done\x1b[31m.")
     async with drive(InnernetApp(backend, "atlas", None), (120, 50)) as user:
         await user.see("▸ trunk")
+        await user.idle()
         await user.do("A")
         await user.see("an overview", "Four people.", "Half [bold]done")
         await user.type("what is the price")
@@ -39,3 +40,4 @@ async def test_the_screen_follows_the_intent_and_the_memory(backend, atlas):
         await user.see('{"focus":[{"ref":"ledger:pricing"')
         await user.do("tab", "tab", "escape")
         await user.see("▸ trunk")
+        await user.idle()

@@ -23,6 +23,7 @@ async def test_search_says_nothing_matches_only_once_it_knows(backend, memory):
 
     async with drive(InnernetApp(backend, "atlas", None), (120, 30)) as user:
         await user.see("▸ trunk")
+        await user.idle()
         await user.do("S")
         writer = threading.Thread(target=keep_the_index_waiting)
         writer.start()
@@ -43,6 +44,7 @@ async def test_the_captures_can_be_filtered(backend, memory):
     memory.captures.add([NewCapture("Réunion moved"), NewCapture("Cache tiles")], fold=False)
     async with drive(InnernetApp(backend, "atlas", None), (120, 30)) as user:
         await user.see("▸ trunk")
+        await user.idle()
         await user.do("6", "/", *"reunion", "enter")
         await user.see("Réunion moved")
         assert "Cache tiles" not in user.text
