@@ -5,7 +5,7 @@ from dataclasses import replace
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.described_commits import described
-from innernet_tui.engine.links.renames import merge_links
+from innernet_tui.engine.links.merge_shortcut import merge_links
 from innernet_tui.engine.store import commits, fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import Delta, deltas, diff_of, pages_of
 from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
-from innernet_tui.engine.links.renames import merge_links, without_rewrites
+from innernet_tui.engine.links.merge_shortcut import merge_links, without_rewrites
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points, journal, pins

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from innernet_tui.engine.branches.three_way import is_changed
-from innernet_tui.engine.links.renames import is_renamed
+from innernet_tui.engine.links.merge_shortcut import is_renamed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import pins

@@ -21,7 +21,7 @@ Names add two rules, because no two pages may end up with the same one.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from innernet_tui.engine.links.renames import without_rewrites
+from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides, look
