@@ -15,7 +15,7 @@ from innernet_tui.folders.scan import ATTACHMENT, Skipped
 from innernet_tui.text.plurals import count
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Name every file, also those that are skipped.")
-personal_option = click.option("--personal", is_flag=True, help="Also send a server the files marked `type: user`.")
+personal_option = click.option("--personal", is_flag=True, help="Also send the files marked `type: user`.")
 _MOST_NAMED = 5
 
 

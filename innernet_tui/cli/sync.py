@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @branch_option("Link DIR to this branch, which is made if need be.")
 @click.option("--watch", is_flag=True, help="Go on syncing as the folder or the memory changes.")
 @click.option("--yes", is_flag=True, help="Do not ask before removing many pages or files.")
-@click.option("--personal", is_flag=True, help="From now on, also send a server the files marked `type: user`.")
+@click.option("--personal", is_flag=True, help="From now on, also send the files marked `type: user`.")
 @click.option("--unlink", is_flag=True, help="Forget the folder's link. Its files and the memory stay.")
 @message_option
 @click.option("-v", "--verbose", is_flag=True, help="Name every file, also those that are skipped.")

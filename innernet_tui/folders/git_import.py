@@ -27,7 +27,7 @@ class GitImport:
     def __init__(self, work: WorkingFolder, *, hidden: bool, personal: bool) -> None:
         """Raises at once if the folder is not in git."""
         self._work, self._git = work, GitFolder(work.folder)
-        self._hidden, self._skips_personal = hidden, work.is_shared and not personal
+        self._hidden, self._skips_personal = hidden, work.holds_back_personal and not personal
         self._ignored = tuple(f"{skipped.path}/" for skipped in work.listing.skipped if skipped.why == IGNORED)
         self._is_page, self._page_at = cache(self._could_be_page), cache(page_at)
         self._versions: dict[str, tuple[str, str]] = {}  # by path: the last blob that was read, and its version

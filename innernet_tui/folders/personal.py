@@ -12,6 +12,10 @@ _INDEX = "MEMORY.md"
 _LINK_TO_A_NEIGHBOUR = r"\]\((?:\./)?([^()/\n]+\.md)\)"
 
 
+def is_an_agents_folder(folder: Path) -> bool:
+    return re.search(r"/\.claude[^/]*/projects/[^/]+/memory$", folder.resolve().as_posix()) is not None
+
+
 def is_personal(folder: Path, path: str, text: str) -> bool:
     """Claude Code marks what it remembers about its user with `type: user`, and sums up each file in its index.
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from innernet_tui.errors import Forbidden, NotFound, Refused
 from innernet_tui.folders.filenames import page_at
 from innernet_tui.folders.incoming import Incoming, incoming
 from innernet_tui.folders.links import FolderLink, keep_link
+from innernet_tui.folders.personal import is_an_agents_folder
 from innernet_tui.folders.reports import Ask, Doubt, FileChange, changes_of, doubt_if_unrelated, is_most
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
@@ -54,7 +54,7 @@ def refuse_removals(doubt: Doubt) -> None:
 
 def default_branch(folder: Path) -> str | None:
     """What an agent writes in its own memory folder is reviewed before it reaches trunk."""
-    return _AGENTS_BRANCH if re.search(r"/\.claude[^/]*/projects/[^/]+/memory$", folder.resolve().as_posix()) else None
+    return _AGENTS_BRANCH if is_an_agents_folder(folder) else None
 
 
 def folder_status(backend: Backend, link: FolderLink) -> FolderStatus:

@@ -15,7 +15,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import record
 from innernet_tui.folders.file_text import FileText, read_text
 from innernet_tui.folders.filenames import identity, page_at
-from innernet_tui.folders.personal import is_personal
+from innernet_tui.folders.personal import is_an_agents_folder, is_personal
 from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
 from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
@@ -41,7 +41,8 @@ class WorkingFolder:
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}
         self._record_path = record.record_path(folder, backend.location, self.memory.slug)
-        self.is_shared = "://" in backend.location
+        # A local store may be served or moved later, so an agent's notes on its user stay out of that too.
+        self.holds_back_personal = "://" in backend.location or is_an_agents_folder(self.folder)
         self._stored, self._is_kept = "", True
 
     @contextmanager
@@ -134,7 +135,7 @@ class WorkingFolder:
             entry = kept.files.get(path)
             if entry and entry.version == text.version and path not in resent:
                 kept.files[path] = entry._replace(stamp=self._stamps[path])
-            elif not personal and self.is_shared and is_personal(self.folder, path, text.text):
+            elif not personal and self.holds_back_personal and is_personal(self.folder, path, text.text):
                 self.listing.skipped.append(Skipped(path, PERSONAL))
                 self.listing.leave_out(path)
             else:

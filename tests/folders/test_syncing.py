@@ -188,7 +188,6 @@ def test_an_agent_on_a_protected_trunk_syncs_with_its_own_branch(backend, folder
     assert texts(memory)["team"] == "Ana.\n"
 
 
-@pytest.mark.parametrize("backend", ["remote"], indirect=True)
 def test_an_agents_own_folder(backend, memory, tmp_path):
     def stamped(kind, day, text):
         return f"---\ntype: {kind}\nmodified: 2026-01-0{day}\n---\n{text}"
