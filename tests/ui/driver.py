@@ -66,7 +66,9 @@ class Driver:
         while True:  # an answer may close a dialog, whose callback then makes the next call
             await self.until(lambda: not self.app.connection.waiting, "the backend's answers")
             await self.settle()
-            if not self.app.connection.waiting:
+            # Some reads are put off until the screen has been drawn.
+            is_due = self.app.is_running and not self.app._exit and self.app.screen_stack and self.app.screen._callbacks
+            if not (self.app.connection.waiting or is_due):
                 return
 
     async def do(self, *keys):
@@ -106,3 +108,7 @@ async def drive(app, size=(120, 36)):
         driver = Driver(app, pilot)
         await driver.settle()
         yield driver
+    # Quitting does not wait for a read. One that outlived the test would leave a socket open after its backend closed.
+    deadline = time.monotonic() + 1
+    for thread in app.connection.reads._threads:
+        thread.join(max(deadline - time.monotonic(), 0))
