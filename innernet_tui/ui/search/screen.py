@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -79,17 +79,21 @@ def _document(words: Sequence[str], found: Page | Handoff | Capture | tuple[Comm
 class HitList(QueryList[Hit]):
     NAME = "Search"
     EMPTY = ""
-    _loose_query: str | None = None  # the last one that nothing matched whole
+
+    @cached_property
+    def _is_loose(self) -> dict[str, bool]:
+        """Whether nothing matched a query whole. It is kept by query, as an older one's answer may arrive last."""
+        return {}
 
     @override
     def footnote(self) -> StyledText:
-        is_loose = self.is_answered and self._loose_query == self.filter
+        is_loose = self.is_answered and self._is_loose.get(self.filter, False)
         return [("not exact: the best matches", "warning")] if is_loose else super().footnote()
 
     @override
     def fetcher(self) -> Fetch[Hit]:
-        memory, query = self.memory, self.filter
-        self._loose_query = None
+        memory, query, is_loose = self.memory, self.filter, self._is_loose
+        is_loose[query] = False
         known: tuple[tuple[Hit, ...], str | None] = ((), "" if query.strip() else None)
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Hit], int]:
@@ -99,7 +103,7 @@ class HitList(QueryList[Hit]):
             while cursor is not None and len(hits) < skip + limit:
                 found = self.ask(partial(memory.search, query, cursor=cursor or None, limit=self.BLOCK))
                 if found.loose:
-                    self._loose_query = query
+                    is_loose[query] = True
                 hits, cursor = known = hits + found.hits, found.next
             return hits[skip : skip + limit], len(hits) + (cursor is not None)
 
