@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from innernet_tui.model.limits import LEDGER_LINES
@@ -10,15 +9,10 @@ from innernet_tui.text.lines import ended
 from innernet_tui.text.markdown.blocks import blanked, fences
 from innernet_tui.text.markdown.headings import Heading, headings
 from innernet_tui.text.secret_check import without_secrets
+from innernet_tui.text.stamps import leading_date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# Kept as strings: most saves meet no ledger, and `re` caches what it compiles.
+# Kept as a string: most saves meet no ledger, and `re` caches what it compiles.
 _ITEM = r"^[^\S\n]?[-*+•–—]{1,2}[^\S\n]+(?P<item>.*)(?:\n(?:\t|[^\S\n]{2})[^\S\n]*+\S.*)*\n?"
-_DATES = (
-    r"[*_`\[(]*(?P<year>\d{4})[-‐‑–—/.年](?P<month>\d\d?)[-‐‑–—/.月](?P<day>\d\d?)(?!\d)",
-    r"[*_`\[(]*(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?P<month>[A-Za-z]{3,9})\.?,?[ -](?P<year>\d{4})(?!\d)",
-    r"[*_`\[(]*(?P<month>[A-Za-z]{3,9})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})(?!\d)",
-)
 
 
 class DatedLine(NamedTuple):
@@ -38,18 +32,6 @@ def history_heading(text: str) -> Heading | None:
     return found[-1] if found and found[-1].title.strip("*_: ").lower() == "history" else None
 
 
-@lru_cache(maxsize=256)  # one version of a page has most of the lines of the last
-def entry_date(item: str) -> str | None:
-    """The date that a list item's text starts with. 01/02/2026 could be two days, so it is none."""
-    for pattern in _DATES:
-        if date := re.match(pattern, item[:40].replace("\xa0", " ")):
-            name = date["month"][:3].lower()
-            month = int(name) if name.isdigit() else _MONTHS.index(name) + 1 if name in _MONTHS else 0
-            if 1 <= month <= 12 and 1 <= int(date["day"]) <= 31:
-                return f"{int(date['year']):04}-{month:02}-{int(date['day']):02}"
-    return None
-
-
 def entries(text: str) -> list[DatedLine]:
     """The ledger in the order that it stands on the page."""
     heading = history_heading(text)
@@ -58,7 +40,7 @@ def entries(text: str) -> list[DatedLine]:
     section = text[heading.start :]
     found = []
     for item in re.finditer(_ITEM, blanked(section, fences(section)), re.MULTILINE):
-        if date := entry_date(item["item"][:40]):
+        if date := leading_date(item["item"][:40]):
             start, end = heading.start + item.start(), heading.start + item.end()
             found.append(DatedLine(date, text[start:end].rstrip(), start, end))
     return found
@@ -91,7 +73,7 @@ def add_line(text: str, line: str) -> str:
         if heading is None:
             return f"{text}{gap}## history\n{line}\n"
         return f"{text}{gap if text[heading.end :].strip() else ''}{line}\n"
-    date = entry_date(line[2:]) or ""
+    date = leading_date(line[2:]) or ""
     rising = is_oldest_first(ledger)
     following = (entry.start for entry in ledger if (entry.date > date if rising else entry.date <= date))
     at = next(following, ledger[-1].end)

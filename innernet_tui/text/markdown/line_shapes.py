@@ -10,21 +10,36 @@ from innernet_tui.text.markdown.inline import DEFINITION
 
 PARAGRAPH = 7
 
-_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})(?=\s|$))?")
+# For use inside other patterns: what opens a list item, less the space after it, and what opens or closes code.
+BULLET = r"[-*+]"
+ITEM_NUMBER = r"[0-9]{1,9}[.)]"
+ITEM_MARK = rf"(?:{BULLET}|{ITEM_NUMBER})"
+FENCE_MARK = r"(?:`{3,}+|~{3,}+)"
+
+_MARKER = re.compile(rf"[ \t>]*(?:(?:{ITEM_MARK}|#{{1,6}})(?=\s|$))?")
 _STANDS_ALONE = (
-    rf"#{{1,6}}(?:\s|$)|\||```|~~~|{DEFINITION}|\{{[:%{{]|:::|!!!|(?:[-=*_] ?){{3,}}\s*$|</?\w[^>\n]*>\s*$|$"
+    rf"#{{1,6}}(?:\s|$)|\||{FENCE_MARK}|{DEFINITION}|\{{[:%{{]|:::|!!!|(?:[-=*_] ?){{3,}}\s*$|</?\w[^>\n]*>\s*$|$"
 )
-_OPENS = re.compile(rf"[ \t>]*+(?:(?:[-*+]|\d{{1,9}}[.)])(?:\s|$)|<!--|{_STANDS_ALONE}|\r$)")
+_OPENS = re.compile(rf"[ \t>]*+(?:{ITEM_MARK}(?:\s|$)|<!--|{_STANDS_ALONE}|\r$)")
 _CLOSES = re.compile(rf"[ \t>]*+(?:{_STANDS_ALONE}|\r$)")
 _LABELLED = re.compile(r"[ \t>]*[*_]*\w[\w-]*(?: [\w-]+){0,2}[*_]*(?::[*_]*\s|：)")
 _CODE_LIKE = re.compile(r"\s++(?![-*+>\d\[])(?:\$ |[^`\n]*?(?: = |\w\(|[;{]\s*$))")
-_RANKED = re.compile(r"(?:[ \t]*+>)*+([ \t]*+)(?:(#{1,6})\s|(?:[-*+]|\d++[.)])\s|\|)")
+_RANKED = re.compile(rf"(?:[ \t]*+>)*+([ \t]*+)(?:(#{{1,6}})\s|{ITEM_MARK}\s|\|)")
 
 
 def marker(line: str) -> str:
     """A line's indent and quote marks, with its bullet, number or hashes."""
     found = _MARKER.match(line)
     return found[0] if found else ""
+
+
+def is_item(line: str) -> bool:
+    return marker(line).endswith(("-", "*", "+", ".", ")"))
+
+
+def is_fence(line: str) -> bool:
+    """Whether it looks like the line that opens or closes fenced code."""
+    return line.lstrip().startswith(("```", "~~~"))
 
 
 def is_blank(line: str) -> bool:

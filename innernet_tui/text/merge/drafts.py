@@ -6,10 +6,10 @@ from itertools import product
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from innernet_tui.text import ledger
 from innernet_tui.text.markdown.inline import DEFINITION, LINK_TAIL
 from innernet_tui.text.markdown.line_shapes import PARAGRAPH, rank
 from innernet_tui.text.merge.tokens import words_in
+from innernet_tui.text.stamps import leading_date
 
 # Blocks of at least this many words, with this share of them in common, are two drafts of one thing.
 _FEWEST_WORDS, _ALIKE = 4, 0.6
@@ -55,7 +55,7 @@ def _wordings(blocks: list[str]) -> list[list[str]]:
     prose = (
         block
         for block in blocks
-        if rank(block) >= PARAGRAPH and not _NOT_PROSE.match(block) and not ledger.entry_date(block.lstrip("-*+ "))
+        if rank(block) >= PARAGRAPH and not _NOT_PROSE.match(block) and not leading_date(block.lstrip("-*+ "))
     )
     return [words for block in prose if (words := _words(re.sub(r"\d+", "0", block)))]
 

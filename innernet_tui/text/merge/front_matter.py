@@ -1,18 +1,13 @@
 """A line of front matter that both sides changed. Two kinds can be settled: "last touched" stamps, and tags."""
 
 import re
-from contextlib import suppress
-from datetime import UTC, datetime
 
 from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.merge.regions import proposed
 from innernet_tui.text.merge.string_lists import merge_strings
+from innernet_tui.text.stamps import later_stamp
 
-_FIELD = re.compile(r"""(?P<key>[A-Za-z][\w -]*?) *[:=] *["']?(?P<value>[^"'\n]*?)["']?\s*""")
-# Only what has been done counts. "review", "next_review", "date" and "created" may each be meant as they stand.
-_DONE = "modified|updated|edited|changed|reviewed|touched|revised|verified|checked"
-_STAMP = re.compile(rf"(?:date)?(?:last(?:mod|update|edit|review|change|{_DONE})|{_DONE})(?:at|on|date|time)?")
-_FORMATS = "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%Y-%m-%d %H:%M:%S %z"
+_KEY = re.compile(r"""([A-Za-z][\w -]*?) *[:=] *["']?[^"'\n]*?["']?\s*""")
 # These lists are sets. Others, such as "size: [4, 3]", may give each place a meaning.
 _TAGS = re.compile(r"((?:tags|aliases|categories|keywords|labels) *[:=] *\[)([^][{}\n]*)\]\s*", re.IGNORECASE)
 _TAG = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,\s])(?:[^,]*[^,\s])?""")
@@ -20,8 +15,8 @@ _TAG = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,\s])(?:[^,]*[^,\s])?""")
 
 def field_name(line: str) -> str:
     """The key on a line of front matter, if it is one at the top level."""
-    field = _FIELD.fullmatch(line[:200])
-    return field["key"] if field else ""
+    field = _KEY.fullmatch(line[:200])
+    return field[1] if field else ""
 
 
 def merge_field(base: str, trunk: str, branch: str) -> Region | None:
@@ -44,24 +39,9 @@ def _both_tags(base: str, trunk: str, branch: str) -> Region | None:
 
 def _later_stamp(base: str, trunk: str, branch: str) -> Region | None:
     """Of two dates on which the page was last touched, the later is true of the merged page."""
-    ours, theirs = _time(trunk), _time(branch)
-    if (
-        not (ours and theirs)
-        or field_name(trunk) != field_name(branch)
-        or field_name(base or trunk) != field_name(trunk)
-    ):
+    key = field_name(trunk.lstrip())
+    later = later_stamp(trunk, branch)
+    if later is None or (base and field_name(base.lstrip()) != key):
         return None
-    later = Span(trunk, "trunk") if (ours, trunk) > (theirs, branch) else Span(branch, "branch")
-    return proposed(base, trunk, branch, [later], f"both set {field_name(trunk)!r}; the later stands")
-
-
-def _time(line: str) -> datetime | None:
-    """A date such as 01/02/2026 could be two days, so it is none. A time with no zone is taken as UTC."""
-    field = _FIELD.fullmatch(line) if len(line) < 200 else None
-    if not field or not _STAMP.fullmatch(re.sub("[ _-]", "", field["key"].lower())):
-        return None
-    for form in (None, *_FORMATS):
-        with suppress(ValueError):
-            time = datetime.strptime(field["value"], form) if form else datetime.fromisoformat(field["value"])
-            return time.replace(tzinfo=time.tzinfo or UTC)
-    return None
+    kept = Span(later, "trunk" if later == trunk else "branch")
+    return proposed(base, trunk, branch, [kept], f"both set {key!r}; the later stands")

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.merge.languages import NEGATION, STOPS
 from innernet_tui.text.merge.tokens import MARKUP, words_in
+from innernet_tui.text.stamps import leading_date
 
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
@@ -37,7 +37,7 @@ def subjects(line: str, *, item: bool) -> set[str]:
     if not (item or _KEYED_OR_WHOLE.search(line)):
         return set()
     text = _ORNAMENT.sub("", unicodedata.normalize("NFKC", line), 1).rstrip()
-    if item and ledger.entry_date(text):
+    if item and leading_date(text):
         return {OPEN + normal_name(text)}
     key = normal_name(fact_in(_SEPARATOR.sub(r"\1: ", text[:99], 1) if item else text).key)
     if key and key not in _CATEGORIES:

@@ -1,0 +1,134 @@
+import random
+import textwrap
+
+import pytest
+
+from innernet_tui.text.sentences import read_prose, sentences
+from innernet_tui.text.stamps import later_stamp
+from innernet_tui.text.values.stated_changes import changes_in
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It is late.", "Go home!", "Why?", "Because."],
+        ["Use a queue, e.g. Redis, from v1.2 on.", "Ask Dr. Lee by Jan. 12."],
+        ["Run `make a. Then b` first.", "See [Why not? A guide](a.md) and [[St. Ives. Trip]] too."],
+        ['She said "Stop."', "**We did.**", "(It was late.)", "[Read this.](a.md)", "Done"],
+        ["Logs, traces etc. are kept.", "iOS is not."],
+        ["no capitals here.", "still two."],
+    ],
+)
+def test_sentences_end_at_the_same_stops_however_they_are_wrapped(expected):
+    text = " ".join(expected)
+    assert sentences(text) == expected
+    for width in range(22, 70):
+        if text.endswith(".") or width > 50:
+            assert sentences(textwrap.fill(text, width)) == expected
+            assert sentences(textwrap.fill(text, width, initial_indent="> - ", subsequent_indent=">   ")) == expected
+
+
+def test_stops_of_other_scripts_need_no_space():
+    assert sentences("今日は雨。「明日は？」晴れ！") == ["今日は雨。", "「明日は？」", "晴れ！"]
+
+
+def test_items_labelled_lines_and_short_lines_are_sentences_without_a_stop():
+    text = "Plans\n- one\n2) two\n\nowner: Dana\nprice: $12\n\nBuy milk\nCall Lee\n"
+    assert sentences(text) == ["Plans", "one", "two", "owner: Dana", "price: $12", "Buy milk", "Call Lee"]
+
+
+def test_a_page_gives_its_blocks_under_their_headings():
+    page = "---\na: b\n---\nPlans\n==\n\nIt is\nlate. Go.\n\n## Run\n\n~~~\n# No\n~~~\n> 1. One.\n>    Two.\n\n| a |"
+    read = [
+        (block.kind, block.line, block.marker, block.headings, [page[one.start : one.end] for one in block.sentences])
+        for block in read_prose(page)
+    ]
+    assert read == [
+        ("front_matter", 0, "", (), []),
+        ("heading", 3, "", ("Plans",), ["Plans"]),
+        ("paragraph", 6, "", ("Plans",), ["It is\nlate.", "Go."]),
+        ("heading", 9, "##", ("Plans", "Run"), ["Run"]),
+        ("fence", 11, "", ("Plans", "Run"), []),
+        ("item", 14, "> 1.", ("Plans", "Run"), ["One.", "Two."]),
+        ("row", 17, "", ("Plans", "Run"), ["| a |"]),
+    ]
+
+
+def test_every_word_of_any_page_is_in_one_block_and_at_most_one_sentence():
+    parts = [
+        "\n",
+        "\n",
+        "\n\n",
+        "\r\n",
+        " ",
+        "> ",
+        "- ",
+        "# ",
+        "```",
+        "    ",
+        "---",
+        "Word",
+        "word",
+        ". ",
+        "。",
+        "`",
+        "<!--",
+    ]
+    chance = random.Random(1)
+    for _ in range(2000):
+        page = "".join(chance.choices(parts, k=14))
+        blocks = read_prose(page)
+        assert sum(page[block.start : block.end].count("ord") for block in blocks) == page.count("ord")
+        for block in blocks:
+            edges = [block.start, *(edge for one in block.sentences for edge in one[:2]), block.end]
+            assert edges == sorted(edges)
+            if block.sentences:
+                assert sum(one.text.count("ord") for one in block.sentences) == page.count("ord", *block[1:3])
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2027-01-04T15:00:00+01:00", "2027-01-04T11:30:00-05:00"),
+        ("2027-01-04T15:00:00.100Z", "'2027-01-04T15:00:00.2Z'"),
+        ("2027-01-04 15:00:00 +0100", "2027/1/4 14:30"),
+        ("Monday, January 4th 2027, 12:10:00 am", "Monday, January 4th 2027, 1:00:00 pm"),
+        ("Sep 30, 2027", "1 October 2027"),
+        ("1799000000999", "1799000001"),
+    ],
+)
+def test_the_later_stamp_is_the_later_moment(earlier, later):
+    lines = f"  modified: {earlier}\n", f"  modified: {later}\n"
+    assert later_stamp(*lines) == later_stamp(*reversed(lines)) == lines[1]
+
+
+@pytest.mark.parametrize(
+    "other", ["modified: 01/02/2027", "modified: 2027-02-31", "modified: 2027-01-05 9:00 EST", "edited: 2027-01-05"]
+)
+def test_no_stamp_is_later_than_one_that_is_unclear_or_another(other):
+    assert later_stamp("modified: 2027-01-04", other) is None
+    assert later_stamp("due: 2027-01-04", "due: 2027-01-05") is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Raise the trial from 14 days to 30 days, as sales asked", [("trial", "14 days", "30 days", "rais")]),
+        ("Our queue moved from 'Redis' to SQS.", [("queue", "Redis", "SQS", "mov")]),
+        ("The price goes from $12 to $15 because of costs", [("price", "$12", "$15", "go")]),
+        ("Change port: 80 → 8080", [("port", "80", "8080", "chang")]),
+        ("Cut time to first byte from 2s to 1s", [("time to first byte", "2s", "1s", "cut")]),
+        (
+            "We raised seats from 5 to 9 and rooms from 1 to 2",
+            [("seats", "5", "9", "rais"), ("rooms", "1", "2", "rais")],
+        ),
+        ("Switch from Redis to SQS", []),
+        ("We moved it from Redis to SQS", []),
+        ("Set the trial to 30 days", []),
+        ("Change support from 9 to 5 to 24/7", []),
+        ("Move auth from here to a place that nobody will ever think of", []),
+        ("Raise the trial from 14 to 30, " + "and so on " * 40, []),
+    ],
+)
+def test_a_change_needs_a_subject_and_both_values(sentence, expected):
+    assert changes_in(sentence) == expected
