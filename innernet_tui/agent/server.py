@@ -1,7 +1,6 @@
 """The MCP server of one connection."""
 
 from collections.abc import Callable, Mapping
-from importlib.metadata import version
 from typing import Any
 
 import anyio
@@ -9,6 +8,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from innernet_tui import __version__
 from innernet_tui.agent.error_replies import error_reply, explained
 from innernet_tui.agent.size_limits import room_for
 from innernet_tui.agent.tool_call import SeenVersions, ToolCall
@@ -20,7 +20,6 @@ from innernet_tui.text.tokens import compact_json
 
 Explain = Callable[[Exception], InnernetError]
 
-_VERSION = version("innernet-tui")
 _INSTRUCTIONS = (
     "A project's memory: Markdown pages (dimensions) that people and agents keep. Start with innernet_context. The one "
     "rule: a page's body states the present, and the past goes under its last section, `## history`, as dated lines. "
@@ -62,7 +61,7 @@ def _server(open_backend: Callable[[], Backend], project: str | None, client: st
 
     return Server(
         "innernet",
-        version=_VERSION,
+        version=__version__,
         instructions=_INSTRUCTIONS,
         on_list_tools=_list_tools,
         on_call_tool=call_tool,

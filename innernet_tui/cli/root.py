@@ -10,6 +10,7 @@ from typing import Any
 import click
 from typing_extensions import override
 
+from innernet_tui import __version__
 from innernet_tui.cli import output
 from innernet_tui.cli.command_table import SECTIONS
 from innernet_tui.cli.options import branch_option, target_options
@@ -88,7 +89,7 @@ def load(name: str) -> click.Command:
 )
 @branch_option("Open on this branch's review.")
 @target_options
-@click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")
+@click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
 def root(context: click.Context, /, branch: str | None, **target: str | None) -> None:
     """Review and merge a project's memory. With no command, open the app."""

@@ -1,5 +1,6 @@
 """A three-way merge as data. Conflict markers are only one rendering of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -38,6 +39,12 @@ class Region(NamedTuple):
         return "".join(span.text for span in self.result)
 
 
+def count_choices(groups: Iterable[int]) -> int:
+    """How many decisions some undecided regions ask for, given the `group` of each. One settles a whole group."""
+    listed = list(groups)
+    return listed.count(0) + len(set(listed) - {0})
+
+
 @dataclass(frozen=True, slots=True)
 class Merged:
     """Joining one side of every region gives that side's text, byte for byte."""
@@ -47,6 +54,11 @@ class Merged:
     @property
     def conflicts(self) -> int:
         return sum(region.state == "conflict" for region in self.regions)
+
+    @property
+    def choices(self) -> int:
+        """How many decisions the resolver asks for."""
+        return count_choices(region.group for region in self.regions if region.state == "conflict")
 
     @property
     def text(self) -> str | None:

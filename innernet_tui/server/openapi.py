@@ -2,13 +2,13 @@
 
 import inspect
 import re
-from importlib.metadata import version
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 from typing_extensions import override
 
+from innernet_tui import __version__
 from innernet_tui.remote.replies import BYTES_TYPE, ErrorReply
 from innernet_tui.remote.route import API, RETRY_HEADER, Route
 from innernet_tui.remote.routes import ROUTES
@@ -57,7 +57,7 @@ def document() -> Json:
         "openapi": "3.1.0",
         "info": {
             "title": "innernet-tui",
-            "version": version("innernet-tui"),
+            "version": __version__,
             "description": "A project's memory. The branch `trunk` is trunk. Pass a list's `next` as `cursor`.",
         },
         "servers": [{"url": "."}],  # wherever this document is, with any path prefix

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from innernet_tui.engine.backup.replay import Replay
 from innernet_tui.engine.backup.writer import FORMAT, FORMAT_VERSION
 from innernet_tui.engine.folding.replay import ReplayedCaptures
-from innernet_tui.engine.pages import save
+from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.journal import is_about_captures
 from innernet_tui.engine.store.records import HandoffRecord, Record, digest, kind_of, slot_of, to_json
 from innernet_tui.engine.store.side_tables import every_side_table
@@ -136,7 +136,7 @@ def _check(header: _Header, lines: Iterator[dict[str, Any]]) -> Checked:
             _require(isinstance(text, str) and normalise(text, "A text", PAGE_BYTES) == text, "a text is not as stored")
             _require(isinstance(slot, str), "a text has no slot")
             if kind_of(slot or "d") == "node":
-                save.stored_form(text, slot[2:], "node")
+                contents.stored_form(text, slot[2:], "node")
             versions.add(digest(text.encode()))
         elif "commit" in line:
             _check_commit(replay, captured, versions, line)

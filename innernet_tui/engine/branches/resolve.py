@@ -107,7 +107,7 @@ def _outcome(view: View, delta: Delta, resolution: Resolution) -> State | None:
     from innernet_tui.engine.pages.proposals import proposed_name
 
     names = (state and state.name for state in (delta.trunk, delta.base, delta.branch))
-    text = save.stored_form(resolution.content, name, resolution.kind)
+    text = contents.stored_form(resolution.content, name, resolution.kind)
     return _with_text(view, delta, resolution.new_name or proposed_name(*names), text)
 
 

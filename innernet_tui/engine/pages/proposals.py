@@ -16,8 +16,6 @@ def proposed_name(trunk: str | None, base: str | None, branch: str | None) -> st
 
 def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Proposal:
     """The merge of three versions of a page, where None is a page that is absent. It has content only if it is full."""
-    from innernet_tui.engine.pages.save import stored_form
-
     names = [side.name if side else None for side in (trunk, base, branch)]
     name = proposed_name(*names)
     if trunk is None or branch is None:
@@ -31,7 +29,7 @@ def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Propo
     if text is None:
         return Proposal(name, None, merged.conflicts, reasons)
     try:
-        return Proposal(name, stored_form(text, name, trunk.kind), 0, reasons)
+        return Proposal(name, contents.stored_form(text, name, trunk.kind), 0, reasons)
     except InvalidInput as error:
         return Proposal(name, None, 1, (str(error),))
 

@@ -9,13 +9,12 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.pages import old_copies
 from innernet_tui.engine.pages.past_ledgers import held_lines
 from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.contents import stored_form as stored_form
 from innernet_tui.engine.store.records import State, Write, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
-from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Ref, Saved
 from innernet_tui.text import ledger
-from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_page_name
 
 if TYPE_CHECKING:
@@ -24,16 +23,6 @@ if TYPE_CHECKING:
     from innernet_tui.engine.store.details import CommitDetails
     from innernet_tui.engine.store.projects import Tx
     from innernet_tui.model.actors import Action
-
-
-def stored_form(content: str, name: str, kind: Kind) -> str:
-    what = f"The {lookup.noun(kind)} {name!r}"
-    text = normalise(content, what, PAGE_BYTES)
-    if kind == "node":
-        from innernet_tui.text.nodes import canonical_node
-
-        return normalise(canonical_node(text, what), what, PAGE_BYTES)
-    return text
 
 
 def checked(edits: Sequence[Edit]) -> dict[str, Edit]:

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
-from innernet_tui.engine.pages.save import stored_form
 from innernet_tui.engine.redaction.names import Renames
+from innernet_tui.engine.store.contents import stored_form
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.records import HandoffRecord, Pin, Record, Write, digest
 from innernet_tui.model.limits import PAGE_BYTES

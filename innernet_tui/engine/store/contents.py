@@ -11,6 +11,9 @@ from innernet_tui.engine.store.database import Row
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, digest
 from innernet_tui.errors import StoreError
+from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.pages import Kind
+from innernet_tui.text.decoding import normalise
 
 _LONGEST_CHAIN = 16
 _CHAIN_BYTES = 8 << 20  # reading a version inflates about this much at most
@@ -80,6 +83,16 @@ def size(tx: Tx, version: str) -> int:
         return zstandard.frame_content_size(row[0] if row else b"")
     except _BAD_FRAME:
         raise _damaged(version) from None
+
+
+def stored_form(content: str, name: str, kind: Kind) -> str:
+    what = f"The node {name!r}" if kind == "node" else f"The page {name!r}"
+    text = normalise(content, what, PAGE_BYTES)
+    if kind == "node":
+        from innernet_tui.text.nodes import canonical_node
+
+        return normalise(canonical_node(text, what), what, PAGE_BYTES)
+    return text
 
 
 def add(tx: Tx, text: str, like: str | None = None) -> str:
