@@ -4,11 +4,11 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.captures import Folded
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.backend_calls import Calls
+from innernet_tui.ui.kit.services import AppServices
 
 
-def fold_now(app: BaseApp, memory: Memory) -> None:
+def fold_now(app: AppServices, memory: Memory) -> None:
     """Not in the lane for writes, where every save would wait behind a slow model."""
 
     def fold() -> Folded | InnernetError:

@@ -24,12 +24,11 @@ _LOADED_LATER = (
     "ui.kit.dialogs.prompt",
     "ui.review.screen",
     "engine.review.local_reviews",
-    "ui.kit.help.menu",
+    "ui.kit.help",
     "ui.search.screen",
     "ui.kit.text_area",
     "ui.editing.page_session",
     "ui.editing.page_actions",
-    "ui.home.go_to",
     "ui.history.lines",
 )
 _PAUSE_SECONDS = 0.005

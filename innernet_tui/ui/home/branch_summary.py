@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.branches import Branch, BranchList
@@ -14,6 +14,7 @@ from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.history.marks import change_mark, change_name, describe, more_line
+from innernet_tui.ui.home.pane import PaneScreen
 from innernet_tui.ui.home.summaries import LISTED, section
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
@@ -22,9 +23,6 @@ from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.review.threads import thread_document
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.home.screen import HomeScreen
 
 _QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review
 _DIFFED = 250_000  # and past this, so does its diff, and its texts are not fetched
@@ -83,7 +81,7 @@ def _intro(branch: Branch) -> list[Part]:
     return [*map(Line, branch.summary.splitlines()), Line()] if branch.summary else []
 
 
-def _document(home: "HomeScreen", branch: Branch, found: _Found) -> Document:
+def _document(home: PaneScreen, branch: Branch, found: _Found) -> Document:
     changes, total, quick, longer, threads = found
     parts = [*_intro(branch), Table([_row(change, quick.get(change)) for change in changes], home.detail)]
     if total > len(changes):
@@ -98,7 +96,7 @@ def _document(home: "HomeScreen", branch: Branch, found: _Found) -> Document:
     return Stack([*parts, *patch_parts(patches, total)])
 
 
-def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
+def branch_preview(home: PaneScreen, branch: Branch) -> Preview:
     memory = home.viewpoint.memory
     subject, signature = (memory.slug, "branch", branch.name), f"{branch.author}, forked {ago(branch.created_at)}"
     if branch.status == "merged":
@@ -122,7 +120,7 @@ def branch_preview(home: "HomeScreen", branch: Branch) -> Preview:
     )
 
 
-def put_away_preview(home: "HomeScreen", revision: str) -> Preview:
+def put_away_preview(home: PaneScreen, revision: str) -> Preview:
     memory = home.viewpoint.memory
 
     def fetch() -> dict[str, BranchList]:

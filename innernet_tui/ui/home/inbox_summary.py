@@ -1,6 +1,6 @@
 """The inbox on the home screen: fetching it, and its rows beside the newest handoff."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,10 @@ from innernet_tui.ui.history.marks import change_mark, label, more_line
 from innernet_tui.ui.kit.documents.document import Part
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.frame.labels import age
+from innernet_tui.ui.kit.screen import BaseScreen
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.home.screen import HomeScreen
+    from innernet_tui.backend.memory import Memory
 
 _AUTHORS_SHOWN = 5
 
@@ -22,8 +23,8 @@ _AUTHORS_SHOWN = 5
 class InboxSummary:
     """It is fetched after the overview, so that a year of unread commits does not hold up the first screen."""
 
-    def __init__(self, home: "HomeScreen") -> None:
-        self._home = home
+    def __init__(self, screen: BaseScreen[None], memory: Callable[[], "Memory"], changed: Callable[[], None]) -> None:
+        self._screen, self._memory, self._changed = screen, memory, changed
         self.listed: InboxList | None = None
         self._of: tuple[str, str] | None = None
 
@@ -42,22 +43,12 @@ class InboxSummary:
             self.fetch()
 
     def fetch(self) -> None:
-        home = self._home
+        read = partial(self._memory().inbox.list, limit=100)
+        self._screen.calls.read(read, self._arrived, slot=self, failed=lambda _: None, slow=True)
 
-        def arrived(listed: InboxList) -> None:
-            self.listed = listed
-            home.branches.refresh()
-            home.show_selection()
-
-        home.calls.read(
-            partial(home.viewpoint.memory.inbox.list, limit=100), arrived, slot=self, failed=lambda _: None, slow=True
-        )
-
-    def open(self) -> None:
-        from innernet_tui.ui.review.inbox_screen import InboxScreen
-
-        home = self._home
-        home.app.push_screen(InboxScreen(home.viewpoint.memory, location=home.backend.location), lambda _: self.fetch())
+    def _arrived(self, listed: InboxList) -> None:
+        self.listed = listed
+        self._changed()
 
     def parts(self) -> Iterator[Part]:
         """A row for each author, with their newest message and their first pages under it."""

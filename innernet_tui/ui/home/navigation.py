@@ -1,32 +1,37 @@
 """Following links from the right side of the home screen, and the way back."""
 
-from collections.abc import Callable
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from textual.app import App
 
 from innernet_tui.model.links import LinksInText, PageLink, PageLinks
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.markdown.shown_text import InlineLink
 from innernet_tui.text.plurals import count
+from innernet_tui.ui.home.pane import HomePane, PaneScreen
+from innernet_tui.ui.home.panes.branches import BranchesPane
+from innernet_tui.ui.home.panes.pages import PagesPane
 from innernet_tui.ui.kit.documents.rendered import KnownLink, RenderedPage
+from innernet_tui.ui.kit.frame.names import name_pieces
 from innernet_tui.ui.viewpoint import Viewpoint
-
-if TYPE_CHECKING:
-    from collections.abc import Hashable
-
-    from innernet_tui.ui.home.panes.pane import HomePane
-    from innernet_tui.ui.home.screen import HomeScreen
 
 _LONGEST_TRAIL = 100
 _BRANCH_TABS = {"active": "", "parked": "parked", "merged": "merged"}
+_OPENABLE = re.compile(r"(?:https?://|mailto:)\S+", re.IGNORECASE)
 
 
 class Stop(NamedTuple):
     """Somewhere that the reader has been: a row of a pane, and the line at the top of its text."""
 
     place: Viewpoint
-    pane: "HomePane[Any]"
-    key: "Hashable"
+    pane: HomePane[Any]
+    key: Hashable
     tab: str
     line: int
 
@@ -34,8 +39,8 @@ class Stop(NamedTuple):
 class HomeNavigator:
     """Links are resolved only once the reader goes into a text, so moving through a list costs nothing more."""
 
-    def __init__(self, home: "HomeScreen") -> None:
-        self._home = home
+    def __init__(self, home: PaneScreen, pages: PagesPane, branches: BranchesPane) -> None:
+        self._home, self._pages, self._branches = home, pages, branches
         self._known_for: RenderedPage | None = None
         self._links: dict[str, PageLink] = {}
         self._found: PageLinks | LinksInText = PageLinks((), ())
@@ -76,7 +81,7 @@ class HomeNavigator:
 
         def show() -> None:
             if isinstance(stop.key, Ref):
-                self._home.pages.read_at(stop.key, stop.line)
+                self._pages.read_at(stop.key, stop.line)
             else:
                 stop.pane.select(stop.key, tab=stop.tab)
                 self._home.action_read()
@@ -109,8 +114,7 @@ class HomeNavigator:
 
     @property
     def _shown_page(self) -> Ref | None:
-        pages = self._home.pages
-        return pages.selected_page if self._home.leader is pages else None
+        return self._pages.selected_page if self._home.leader is self._pages else None
 
     def _links_of(self, page: Ref) -> Callable[[], PageLinks]:
         memory, branch, at, _ = self._home.viewpoint
@@ -151,7 +155,7 @@ class HomeNavigator:
         if self._is_branch(link):
             self._depart()
             read = partial(home.viewpoint.memory.branches.get, link.target)
-            home.calls.read(read, lambda found: home.branches.select(found.name, tab=_BRANCH_TABS[found.status]))
+            home.calls.read(read, lambda found: self._branches.select(found.name, tab=_BRANCH_TABS[found.status]))
         elif known and known.page:
             self._go_to(Ref(known.page, known.kind), known.page_line - 1)
         elif known and known.candidates:
@@ -159,9 +163,7 @@ class HomeNavigator:
         elif known and known.status in ("missing", "file"):
             home.app.notify(f"{link.target} is not a page of this memory.", severity="warning")
         elif by_key:
-            from innernet_tui.ui.home.outside_links import open_outside
-
-            open_outside(home.app, link.target)
+            _open_outside(home.app, link.target)
 
     def _list_backlinks(self, page: Ref, found: PageLinks) -> None:
         if found.backlinks:
@@ -172,7 +174,6 @@ class HomeNavigator:
 
     def _choose(self, title: str, places: list[tuple[Ref, int, str]]) -> None:
         from innernet_tui.ui.kit.dialogs.jump import JumpDialog, JumpRow
-        from innernet_tui.ui.kit.frame.names import name_pieces
 
         rows = [JumpRow(name_pieces(ref.name, 60), [(aside, "muted")]) for ref, _, aside in places]
         self._home.app.push_screen(
@@ -181,7 +182,7 @@ class HomeNavigator:
 
     def _go_to(self, page: Ref, line: int) -> None:
         self._depart()
-        self._home.pages.read_at(page, line)
+        self._pages.read_at(page, line)
 
     def _depart(self) -> None:
         self._remember(-1)
@@ -189,8 +190,27 @@ class HomeNavigator:
 
     def _remember(self, step: int) -> None:
         home = self._home
-        panes: tuple[HomePane[Any], ...] = home.panes
-        for pane in panes:
+        for pane in home.panes:
             if pane is home.leader and pane.selected is not None:
                 stop = Stop(home.viewpoint, pane, pane.key_of(pane.selected), pane.tab, home.detail.top_line or 0)
                 self._trails[step] = [*self._trails[step], stop][-_LONGEST_TRAIL:]
+
+
+def _open_outside(app: App[Any], target: str) -> None:
+    """Anyone may have written the link, so only web and mail addresses are opened."""
+    address = target.replace("&amp;", "&")
+    if not _OPENABLE.fullmatch(address) or not address.isprintable():
+        app.notify("Only web and mail addresses are opened.", severity="warning")
+    elif _has_a_browser():
+        import webbrowser  # the first screen does without it
+
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        app.notify(f"Opening {address}")
+    else:
+        app.copy_to_clipboard(address)
+        app.notify(f"There is no browser here to open {address}")
+
+
+def _has_a_browser() -> bool:
+    """With no desktop, Python would start a text browser on top of the app."""
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))

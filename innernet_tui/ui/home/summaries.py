@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from innernet_tui.model.branches import Branch
 from innernet_tui.model.changes import Change, PatchList
@@ -15,6 +14,7 @@ from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash, whose_turn
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
+from innernet_tui.ui.home.pane import PaneScreen
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
@@ -22,9 +22,6 @@ from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.preview import Preview
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.home.screen import HomeScreen
 
 LISTED = 100  # rows of a list, which is more than any screen shows at once
 _BLANK = Line()
@@ -34,7 +31,7 @@ def section(title: str, note: str = "") -> Iterator[Part]:
     yield from (_BLANK, rule((title, "heading"), (f"  {note}" if note else "", "muted")))
 
 
-def step(home: HomeScreen, does: str, *bindings: str) -> Line:
+def step(home: PaneScreen, does: str, *bindings: str) -> Line:
     """What to do next, after the user's own keys for it."""
     return styled(does, gutter=[(f"{' '.join(map(home.base.keymap.key_for, bindings)):<3}  ", "primary strong")])
 
@@ -54,18 +51,18 @@ def _waiting_row(branch: Branch) -> NamedRow:
     return NamedRow(mark, Name(branch.name), notes, [(state, role)])
 
 
-def _commits(home: HomeScreen, commits: Iterable[Commit]) -> Table:
+def _commits(home: PaneScreen, commits: Iterable[Commit]) -> Table:
     return Table(list(map(_commit_row, commits)), home.detail)
 
 
-def _waiting(home: HomeScreen, overview: Overview) -> Iterator[Part]:
+def _waiting(home: PaneScreen, overview: Overview) -> Iterator[Part]:
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
         yield from section("Waiting for review")
         yield Table(list(map(_waiting_row, branches)), home.detail)
 
 
-def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
+def _first_steps(home: PaneScreen, overview: Overview) -> Iterator[Part]:
     if home.base.keymap.read_only:
         return
     if not overview.pages.total:
@@ -77,7 +74,7 @@ def _first_steps(home: HomeScreen, overview: Overview) -> Iterator[Part]:
         yield step(home, "Note where you left off", "home.handoff")
 
 
-def project_document(home: HomeScreen, overview: Overview) -> Document:
+def project_document(home: PaneScreen, overview: Overview) -> Document:
     project = overview.project
     active = f"{overview.branches.active:,} active branch{'es' * (overview.branches.active != 1)}"
     return Stack(
@@ -94,7 +91,7 @@ def project_document(home: HomeScreen, overview: Overview) -> Document:
     )
 
 
-def _handoff_parts(home: HomeScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int) -> Iterator[Part]:
+def _handoff_parts(home: PaneScreen, handoff: Handoff, changes: Sequence[Change] | None, total: int) -> Iterator[Part]:
     yield RenderedPage(handoff.content)
     yield from section("Since then", f"{count(handoff.behind, 'commit')} on trunk" if handoff.behind else "")
     if not changes:
@@ -114,7 +111,7 @@ def _signature(handoff: Handoff) -> str:
     return f"{handoff.author}, {local_time(handoff.created_at)}"
 
 
-def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
+def handoff_preview(home: PaneScreen, handoff: Handoff) -> Preview:
     from innernet_tui.ui.history.documents import SHOWN, patch_parts
 
     def fetch() -> tuple[PatchList, PatchList]:
@@ -139,7 +136,7 @@ def handoff_preview(home: HomeScreen, handoff: Handoff) -> Preview:
     )
 
 
-def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
+def trunk_preview(home: PaneScreen, overview: Overview) -> Preview:
     """Where the work was left, what has happened since, and what waits. The overview holds all of it."""
     subject, version = (overview.project.slug, TRUNK), (overview.revision, home.inbox.listed)
     if not overview.trail.handoffs:
@@ -167,7 +164,7 @@ def trunk_preview(home: HomeScreen, overview: Overview) -> Preview:
     return Preview(subject, _handoff_title(handoff), build, version=version, subtitle=_signature(handoff))
 
 
-def invitation(home: HomeScreen, title: str, does: str, binding: str) -> Preview:
+def invitation(home: PaneScreen, title: str, does: str, binding: str) -> Preview:
     """For a pane with nothing in it."""
     is_viewer = home.base.keymap.read_only
     steps = [] if is_viewer else [_BLANK, step(home, does, binding)]

@@ -1,21 +1,27 @@
-"""What every screen shares."""
+"""What every screen shares, and its footer: the keys that apply now, the latest message and the connection's state."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from textwrap import wrap
+from typing import NamedTuple, TypeVar, cast
 
+from textual import events
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.strip import Strip
 from typing_extensions import override
 
 from innernet_tui.ui.kit.backend_calls import Calls
-from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.cells import cells
+from innernet_tui.ui.kit.frame.painted import Painted
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, tone_styles, width_of
+from innernet_tui.ui.kit.keymap import KeyAction
+from innernet_tui.ui.kit.services import AppServices
 from innernet_tui.ui.kit.textual.tile_compositor import use_tile_compositor
 
-if TYPE_CHECKING:
-    from innernet_tui.ui.kit.app import BaseApp
-
 T = TypeVar("T")
+_MESSAGE_LINES = 4
+_MARKS = {"information": ("✓", "success"), "warning": ("!", "warning"), "error": ("✗", "error")}
 
 
 class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
@@ -29,8 +35,8 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
         use_tile_compositor(self)
 
     @property
-    def base(self) -> "BaseApp":
-        return cast("BaseApp", self.app)
+    def base(self) -> AppServices:
+        return cast(AppServices, self.app)
 
     @cached_property
     def calls(self) -> Calls:
@@ -72,3 +78,92 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
     def on_screen_suspend(self) -> None:
         if self.app.screen_stack:
             self.refresh_bindings()
+
+
+class _Hint(NamedTuple):
+    action: KeyAction
+    key: str
+    word: str
+
+    @property
+    def width(self) -> int:
+        return cells(self.key) + cells(self.word) + 3
+
+
+class Footer(Painted):
+    """`BaseScreen.refresh_bindings()` brings it up to date; the app does that after every key.
+
+    A message stands beside the keys. If it does not fit there it covers the lines above, so that nothing moves.
+    """
+
+    GROUND = "panel"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[tuple[StyledText, StyledText]] = []
+        self._targets: list[tuple[int, KeyAction]] = []
+
+    def update(self) -> None:
+        app = cast(AppServices, self.app)
+        width = app.size.width
+        status: list[Piece] = []
+        if app.connection.trouble:
+            status = [(f" {app.connection.trouble_label} ", "error bold")]
+        elif app.connection.busy or app.stalling:
+            status = [(" saving… " if app.connection.writing else " loading… ", "muted")]
+        lines: list[tuple[StyledText, StyledText]] = []
+        if app.screen is not self.screen:
+            lines = [((), ())]
+        else:
+            keys = self._keys(app, width - width_of(status))
+            message, severity = app.message or (app.connection.trouble, "warning")
+            if message:
+                mark, tone = _MARKS[severity]
+                note = [(f" {mark} {message} ", tone)]
+                if width_of([*keys, *note, *status]) <= width:
+                    status = note + status
+                else:
+                    rows = wrap(message[:2000], max(width - 4, 1), max_lines=_MESSAGE_LINES, placeholder="…")
+                    lines = [([(f" {' ' if y else mark} {row}", tone)], ()) for y, row in enumerate(rows)]
+            lines.append((keys, status))
+        if lines != self._lines:
+            if len(lines) != max(len(self._lines), 1):
+                self.styles.height = len(lines)
+                self.styles.margin = (1 - len(lines), 0, 0, 0)
+            self._lines = lines
+            self.refresh()
+
+    def _keys(self, app: AppServices, room: int) -> StyledText:
+        """As many keys as fit, those of the focused widget first. Escape (or quit) and help always show, at the end."""
+        screen = cast("BaseScreen[object]", self.screen)
+        hints = [
+            _Hint(action, app.keymap.label(action.binding), screen.word_for(action.binding))
+            for action in app.keymap.available(screen, shown=True)
+        ]
+        way_out = [hint for hint in hints if hint.key == "esc"] or [hint for hint in hints if hint.word == "quit"]
+        last = way_out + [hint for hint in hints if hint.action.binding.id == "app.help"]
+        room -= sum(hint.width for hint in last)
+        line: list[Piece] = []
+        self._targets = []
+        x = 0
+        said = {hint.word for hint in last}
+        for hint in [hint for hint in hints if hint.word not in said] + last:
+            if x + hint.width <= room or hint in last:
+                line += [(f" {hint.key}", "primary bold"), (f" {hint.word} ", "muted")]
+                x += hint.width
+                self._targets.append((x, hint.action))
+        return line
+
+    def on_resize(self) -> None:
+        self.update()
+
+    async def on_click(self, event: events.Click) -> None:
+        clicked = next((action for end, action in self._targets if event.x < end), None)
+        if clicked and event.y == len(self._lines) - 1:
+            self.app.call_later(cast(AppServices, self.app).perform, clicked)
+
+    @override
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
+        y += len(self._lines) - self.outer_size.height  # the keys stay last, even before a new height is laid out
+        left, right = self._lines[y] if y >= 0 else ((), ())
+        return (tone_styles(self.app, "selection") if y < len(self._lines) - 1 else tones).strip(left, width, right)

@@ -9,11 +9,10 @@ from typing_extensions import override
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.draft_files import DraftFile
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.kit.keys import BACK
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict import FORK_POINT, Conflict, Sides
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes

@@ -22,11 +22,10 @@ from innernet_tui.ui import review_keys
 from innernet_tui.ui.history.documents import patch_parts
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Stack
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.preview import failure, remark
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.titled_pane import TitledPane
 from innernet_tui.ui.review.merge_preview_text import MergePlan, summary

@@ -8,11 +8,11 @@ from typing_extensions import override
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.history.marks import describe, label
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.screen import Footer
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
 
 

@@ -25,9 +25,8 @@ from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.editing.project_drafts import ProjectDrafts
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.keys import BACK
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.resolve.result_editor import ResultEditor

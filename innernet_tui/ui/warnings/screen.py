@@ -20,12 +20,11 @@ from innernet_tui.ui.kit.documents.document import Lines, Spot
 from innernet_tui.ui.kit.documents.lines import Line, Row, styled
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.documents.view import DocumentView
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import failure, remark
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.page_language import language_of
 
 if TYPE_CHECKING:

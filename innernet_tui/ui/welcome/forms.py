@@ -7,8 +7,8 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.text.names import slugify
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.kit.app import BaseApp
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.services import AppServices
 
 if TYPE_CHECKING:
     from innernet_tui.folders.import_folder import Imported
@@ -34,7 +34,7 @@ def is_in_git(folder: str) -> bool:
         return False
 
 
-def import_form(app: BaseApp, backend: Backend, into: str = "", *, with_history: bool = False) -> Prompt:
+def import_form(app: AppServices, backend: Backend, into: str = "", *, with_history: bool = False) -> Prompt:
     """Before a folder is mixed into another folder's project, the form stops once to say so."""
     send = app.connection.to_app_thread()
     said: set[str] = set()

@@ -12,11 +12,10 @@ from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
 from innernet_tui.ui.kit.lists.view import ListView
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.welcome.forms import import_form, is_in_git, project_form
 

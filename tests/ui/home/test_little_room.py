@@ -2,7 +2,7 @@
 
 import pytest
 
-from innernet_tui.ui.home.heights import ROOMY, pane_heights
+from innernet_tui.ui.home.pane import ROOMY, pane_heights
 from innernet_tui.ui.kit.frame.names import shorten
 from tests.ui.home.story import save
 

@@ -12,7 +12,7 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.home.panes.pane import HomePane
+from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import trunk_preview
 from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
@@ -156,7 +156,10 @@ class BranchesPane(HomePane[BranchRow]):
         return isinstance(item, Branch | Trunk)
 
     def action_inbox(self) -> None:
-        self.home.inbox.open()
+        from innernet_tui.ui.review.inbox_screen import InboxScreen
+
+        inbox = InboxScreen(self.memory, location=self.home.backend.location)
+        self.app.push_screen(inbox, lambda _: self.home.inbox.fetch())
 
     def action_update(self) -> None:
         def updated(answer: Updated) -> None:
@@ -189,9 +192,9 @@ class BranchesPane(HomePane[BranchRow]):
         if isinstance(item, PutAwayRow):
             self.show_tab("parked" if item.parked else "merged")
         elif item and mark:
-            self.home.commits.open_changes(Point(item.name, item.name), mark)
+            self.open_changes(Point(item.name, item.name), mark)
         elif isinstance(item, Branch) and item.merge_commit and item.status == "merged":
-            self.home.commits.open_changes(Point(item.merge_commit, f"merge of {item.name}"))
+            self.open_changes(Point(item.merge_commit, f"merge of {item.name}"))
         elif isinstance(item, Branch) and item.status != "merged":
             self.review(item.name)
 
@@ -227,7 +230,7 @@ class BranchesPane(HomePane[BranchRow]):
         """After a merge, the new commit is what one wants to see."""
         if isinstance(result, MergeResult) and result.merged:
             self.home.go(self.home.viewpoint._replace(branch=None, at=None))
-            self.home.reload(lambda: self.home.commits.select(result.commit))
+            self.home.reload(lambda: self.home.show_commit(result.commit))
         else:
             self.home.reload()
 
@@ -235,11 +238,11 @@ class BranchesPane(HomePane[BranchRow]):
         if item := self.selected:
             closed = item.head if isinstance(item, Branch) and item.status != "active" else None  # so, read only
             self.home.go(self.home.viewpoint._replace(branch=None if isinstance(item, Trunk) else item.name, at=closed))
-            self.home.set_focus(self.home.pages)
+            self.home.focus_pane("pages")
 
     def action_compare(self) -> None:
         if item := self.selected:
-            self.home.commits.mark(Point(item.name, item.name))
+            self.mark_for_comparing(Point(item.name, item.name))
 
     def fork(self) -> None:
         from innernet_tui.text.names import slugify

@@ -11,7 +11,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.ui import keys
-from innernet_tui.ui.home.panes.pane import HomePane
+from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.styled_text import StyledText
@@ -79,7 +79,7 @@ class HandoffsPane(HomePane[Handoff]):
     @override
     def action_open(self) -> None:
         if item := self.selected:
-            self.home.commits.open_changes(Point(TRUNK, TRUNK), Point(item.head, f"handoff {item.number}"))
+            self.open_changes(Point(TRUNK, TRUNK), Point(item.head, f"handoff {item.number}"))
 
     def action_continue(self) -> None:
         if item := self.selected:

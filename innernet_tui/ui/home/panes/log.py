@@ -15,8 +15,8 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.log_query import page_query, parse_filter
+from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.panes.pages import page_document
-from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.names import Name
@@ -119,21 +119,14 @@ class LogPane(HomePane[Commit]):
             return item is not None and item.action not in ("genesis", "fork", "capture")
         return item is not None and (action != "whole" or self.page is not None)
 
+    @override
+    def branch_changed(self) -> None:
+        self.clear()
+
     def show_page(self, ref: Ref) -> None:
         self.clear()
         self.set_filter(page_query(ref))
         self.home.set_focus(self)
-
-    def mark(self, point: Point) -> None:
-        place = self.home.viewpoint
-        self.home.go(place._replace(mark=None if place.mark == point else point))
-        if self.home.viewpoint.mark:
-            self.app.notify("Now select another commit or branch.")
-
-    def open_changes(self, to: Point, since: Point | None = None) -> None:
-        from innernet_tui.ui.history.changes import ChangesScreen
-
-        self.app.push_screen(ChangesScreen(self.memory, to, since))
 
     @override
     def action_open(self) -> None:
@@ -142,7 +135,7 @@ class LogPane(HomePane[Commit]):
 
     def action_compare(self) -> None:
         if item := self.selected:
-            self.mark(Point(item.hash, short_hash(item.hash)))
+            self.mark_for_comparing(Point(item.hash, short_hash(item.hash)))
 
     def action_whole(self) -> None:
         self._whole = not self._whole
@@ -151,7 +144,7 @@ class LogPane(HomePane[Commit]):
     def action_browse(self) -> None:
         if item := self.selected:
             self.home.go(self.home.viewpoint._replace(at=item.hash))
-            self.home.set_focus(self.home.pages)
+            self.home.focus_pane("pages")
 
     def action_undo(self) -> None:
         from innernet_tui.ui.history.undo import UndoScreen
@@ -161,7 +154,7 @@ class LogPane(HomePane[Commit]):
 
     def _undone(self, undo: "Undo | None") -> None:
         if undo and (branch := undo.waits_on):
-            self.home.reload(lambda: self.home.branches.open_review_of(branch))
+            self.home.reload(lambda: self.home.open_review_of(branch))
         elif undo:
             self.home.reload(lambda: self.select(undo.commit))
             self.app.notify(

@@ -13,9 +13,8 @@ from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 from innernet_tui.text.tree import folders_of
 from innernet_tui.ui import keys, link_keys
-from innernet_tui.ui.home.navigation import HomeNavigator
+from innernet_tui.ui.home.pane import HomePane, PaneScreen
 from innernet_tui.ui.home.panes.page_tree import PageTree, folder_preview, is_folder
-from innernet_tui.ui.home.panes.pane import HomePane
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
@@ -27,7 +26,6 @@ from innernet_tui.ui.page_language import language_of
 
 if TYPE_CHECKING:
     from innernet_tui.ui.editing.page_actions import PageActions
-    from innernet_tui.ui.home.screen import HomeScreen
 
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
@@ -48,13 +46,9 @@ class PagesPane(HomePane[PageEntry]):
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))
     _opened_at: tuple[Ref, int] | None = None
 
-    def __init__(self, home: "HomeScreen") -> None:
+    def __init__(self, home: PaneScreen) -> None:
         super().__init__(home)
         self.page_tree = PageTree()
-        self.navigator = HomeNavigator(home)
-
-    def on_mount(self) -> None:
-        self.home.detail.navigator = self.navigator
 
     @property
     def selected_page(self) -> Ref | None:
@@ -200,10 +194,10 @@ class PagesPane(HomePane[PageEntry]):
             self.load(keep=True, find=Ref(folder))
 
     def action_outline(self) -> None:
-        self.navigator.show_outline()
+        self.home.detail.action_outline()
 
     def action_backlinks(self) -> None:
-        self.navigator.show_backlinks()
+        self.home.detail.action_backlinks()
 
     def action_source(self) -> None:
         self.home.detail.action_source()
@@ -215,7 +209,7 @@ class PagesPane(HomePane[PageEntry]):
 
     def action_log(self) -> None:
         if item := self.selected:
-            self.home.commits.show_page(Ref(item.name, item.kind))
+            self.home.show_log_of(Ref(item.name, item.kind))
 
     def action_blame(self) -> None:
         from innernet_tui.ui.history.lines import BlameScreen

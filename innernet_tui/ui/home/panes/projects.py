@@ -16,7 +16,7 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import keys
-from innernet_tui.ui.home.panes.pane import HomePane
+from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import LISTED, project_document
 from innernet_tui.ui.kit.frame.labels import ago
 from innernet_tui.ui.kit.frame.names import Name
@@ -119,4 +119,4 @@ class ProjectsPane(HomePane[Project]):
             self.home.open_project(slug)
             self.filter = ""
             self.load(find=slug)
-            self.home.set_focus(self.home.branches)
+            self.home.focus_pane("branches")

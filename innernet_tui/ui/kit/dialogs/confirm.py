@@ -10,7 +10,7 @@ from typing_extensions import override
 from innernet_tui.text.visible import visible
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
-from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.screen import Footer
 
 
 class Confirm(Dialog[bool]):

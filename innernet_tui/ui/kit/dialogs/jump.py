@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from typing_extensions import override
 
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.screen import Footer
 
 
 class JumpRow(NamedTuple):

@@ -16,7 +16,7 @@ from innernet_tui.text.visible import visible, visible_line
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.draft_files import DraftFile
-from innernet_tui.ui.kit.frame.footer import Footer
+from innernet_tui.ui.kit.screen import Footer
 from innernet_tui.ui.kit.text_area import WrappedInput
 
 

@@ -1,7 +1,7 @@
 """A list's cursor and scrolling, and the frame that it draws round itself."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from textual import events
 from textual.binding import BindingType
@@ -15,9 +15,7 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
 from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles
 from innernet_tui.ui.kit.lists.rows import Anchor, Fetch, Rows, SortKey, Stretch
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen
 
 T = TypeVar("T")
 _WHEEL_ROWS = 3
@@ -75,7 +73,7 @@ class ListView(Painted, Generic[T], can_focus=True):
         """Enter, or a double click."""
 
     @property
-    def owner(self) -> "BaseScreen[Any]":
+    def owner(self) -> BaseScreen[Any]:
         return cast("BaseScreen[Any]", self.screen)
 
     @property

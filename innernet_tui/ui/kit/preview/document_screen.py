@@ -8,11 +8,10 @@ from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import failure, remark
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 
 T = TypeVar("T")
 Answer = TypeVar("Answer")

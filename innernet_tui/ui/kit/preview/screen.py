@@ -13,12 +13,11 @@ from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.documents.document import Document
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import Fetcher, Preview, failure, remark, remark_preview
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.textual.screens import is_closing, lay_out_again
 
 T = TypeVar("T")

@@ -1,25 +1,23 @@
-"""A list of bindings to read through or to pick from. Picking one does what its key would."""
+"""The help and the command palette: bindings to read through or to pick from. Picking one does what its key would."""
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 from textwrap import wrap
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 from typing_extensions import override
 
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
-from innernet_tui.ui.kit.frame.footer import Footer
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.keymap import KeyAction, key_label
+from innernet_tui.ui.kit.keymap import KeyAction, Keymap, key_label
 from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-
-if TYPE_CHECKING:
-    from innernet_tui.ui.kit.app import BaseApp
+from innernet_tui.ui.kit.screen import Footer
 
 _ID_FITS = 104  # the width from which a binding's id is shown
 _DAILY = 8
@@ -40,9 +38,9 @@ class MenuRow(NamedTuple):
         return all(word in text for word in words)
 
 
-def _key_rows(app: "BaseApp") -> list[MenuRow]:
+def _key_rows(keymap: Keymap, screen: Screen[Any]) -> list[MenuRow]:
     """The whole table. Sections with keys that apply now come first, nearest the focus first."""
-    available = {action.binding.id: action for action in app.keymap.available(app.screen)}
+    available = {action.binding.id: action for action in keymap.available(screen)}
     rank = {name: place for place, name in enumerate(available)}
 
     def nearness(section: tuple[str, Sequence[Binding]]) -> tuple[bool, bool, int]:
@@ -50,9 +48,9 @@ def _key_rows(app: "BaseApp") -> list[MenuRow]:
         return nearest == len(rank), section[0] in _GENERAL, nearest
 
     rows = []
-    for title, bindings in sorted(app.keymap.table.sections.items(), key=nearness):
+    for title, bindings in sorted(keymap.table.sections.items(), key=nearness):
         for binding in bindings:
-            labels = " ".join(map(key_label, app.keymap.keys_of(binding)))
+            labels = " ".join(map(key_label, keymap.keys_of(binding)))
             rows.append(MenuRow(title, labels, binding.tooltip, binding.id or "", available.get(binding.id)))
     return rows
 
@@ -109,18 +107,18 @@ class CommandMenu(Dialog[KeyAction]):
         self._list = rows
 
     @classmethod
-    def help(cls, app: "BaseApp") -> "CommandMenu":
+    def help(cls, keymap: Keymap, screen: Screen[Any]) -> "CommandMenu":
         """It opens on the few keys that the footer would show here, if it were wide enough."""
-        rows = {row.id: row for row in _key_rows(app)}
-        daily = [action.binding.id or "" for action in app.keymap.available(app.screen, shown=True)][:_DAILY]
+        rows = {row.id: row for row in _key_rows(keymap, screen)}
+        daily = [action.binding.id or "" for action in keymap.available(screen, shown=True)][:_DAILY]
         first = [rows.pop(id)._replace(section="Most used here") for id in daily]
-        marks = [MenuRow("Marks", *mark) for mark in app.keymap.table.marks.items()]
+        marks = [MenuRow("Marks", *mark) for mark in keymap.table.marks.items()]
         return cls(MenuList("Keys", [*first, *rows.values(), *marks]))
 
     @classmethod
-    def palette(cls, app: "BaseApp") -> "CommandMenu":
+    def palette(cls, keymap: Keymap, screen: Screen[Any]) -> "CommandMenu":
         moves = {binding.id for binding in [*keys.LIST, *keys.MENU]} | {"app.palette"}
-        found = [row for row in _key_rows(app) if row.action and row.id not in moves]
+        found = [row for row in _key_rows(keymap, screen) if row.action and row.id not in moves]
         return cls(MenuList("Commands", found, is_query=True))
 
     @override
