@@ -8,9 +8,8 @@ from tempfile import TemporaryDirectory
 from innernet_tui.backend.memory import Backend
 from innernet_tui.engine import open_engine
 from innernet_tui.sample.open_work import tell_open_work
-from innernet_tui.sample.past import tell_past
+from innernet_tui.sample.past import tell_past, weekly_writes
 from innernet_tui.sample.story import PROJECT, YOU, PastClock, Story
-from innernet_tui.sample.weekly_writes import weekly_writes
 
 __all__ = ["PROJECT", "open_sample"]
 

@@ -3,18 +3,18 @@
 import re
 
 from innernet_tui.text.markdown.blocks import blanked, fences
+from innernet_tui.text.markdown.line_shapes import is_item
+from innernet_tui.text.sentences import sentences_in
 
 _DIFFSTAT = re.compile(r"\n\n((?: .*\n)*) (\d+) files? changed[^\n]*\Z")
 _TRAILER = re.compile(
     r"[A-Z][a-z]*(?:-\w+)+: |(?i:[\w-]+-by: )|\(cherry picked from |-{3,}$|updated-dependencies:"
     r"|(?i:(?:fix(?:es)?|close[sd]?|refs?|resolves|pr|cc|bug):? +(?:[#@]|http)\S+(?:,? #\d+)*\.?$)"
 )
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) (?=[A-Z`\"'(])|(?<=[。！？])(?=\S)")
 _CAUSE = re.compile(
     r"(?i)\b(?:because|since|so that|so we|otherwise|in order to|to avoid|due to|the reason|reason:|why:"
     r"|(?:this|it|which) (?:will |should |would )?(?:makes?|allows?|lets?|avoids?|helps?|prevents?|ensures?))"
 )
-_LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+]|\d+[.)]) )")
 
 
 def without_diffstat(text: str) -> tuple[str, tuple[str, ...]]:
@@ -32,10 +32,6 @@ def paragraphs(body: str) -> list[str]:
     return [part.strip("\n") for part in re.split(r"\n(?:[ \t]*\n)+", prose) if part.strip()]
 
 
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(" ".join(text.split()))
-
-
 def body_sentences(body: str) -> list[str]:
     """The body's sentences and list items, each on one line, less code, comments and trailers."""
     found = []
@@ -43,7 +39,11 @@ def body_sentences(body: str) -> list[str]:
         if paragraph.startswith("---\nupdated-dependencies:"):
             continue
         kept = "\n".join(line for line in paragraph.split("\n") if not _TRAILER.match(line))
-        found += [sentence for item in _LIST_ITEM.split(kept) for sentence in sentences(item) if sentence]
+        for sentence in sentences_in(kept):
+            # An item keeps its bullet, which parts it from the next when they are shown on one line.
+            before = kept[kept.rfind("\n", 0, sentence.start) + 1 : sentence.start]
+            opens_an_item = is_item(before) and len(before.split()) == 1
+            found.append(f"{before.strip()} {sentence.text}" if opens_an_item else sentence.text)
     return found
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.headings import headings
+from innernet_tui.text.markdown.line_shapes import ITEM_MARK
 
-_BULLET = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")
+_BULLET = re.compile(rf"[ \t]*(?:{ITEM_MARK}[ \t]+)?")
 _KEYED = re.compile(r"[*_`]{0,2}(?P<key>[^\s:：*_`\[<#>|][^:：*`\n]{0,59}?)[*_`]{0,2}(?::[*_]{0,2}[ \t]+|：)(?=\S)")
 _KEY_WORDS = 5
 

@@ -16,20 +16,34 @@ def stated(page):
     ("message", "facts"),
     [
         ("pricing: usage-based", []),
-        ("Pricing: $12 a seat for each month, because teams asked", ["Pricing: $12 a seat for each month"]),
+        ("Pricing: $12 a seat for each month, because teams asked", []),
+        ("fact: Pricing: $12 a seat, because teams asked", ["Pricing: $12 a seat"]),
+        ("fact: backups: run nightly. Ask ops.", ["backups: run nightly"]),
+        ("fact: flow: draft → review → done", ["flow: draft → review → done"]),
+        ("Speed up\n\nIt rests on a surprising\nfact: caches: slow", []),
         ("Switch the database from MySQL to Postgres for its JSON support", ["database: Postgres"]),
         ("Raise timeout from 30s to 2 minutes (#12)", ["timeout: 2 minutes"]),
         ("Move hosting from Heroku to Fly", ["hosting: Fly"]),
         ("chore(deps): bump shapely from 2.0.1 to 2.1 in /api (#7)", []),
         ("Version 1.2.0. (#9)", []),
         ("release: 0.9.0", []),
-        ("Pro price is now $15", ["Pro price: $15"]),
-        ("Set the free tier limit to 100 requests", ["free tier limit: 100 requests"]),
+        ("Pro price is now $15", []),
+        ("Set the free tier limit to 100 requests", []),
         ("Switch pricing from seats to pay as you go", ["pricing: pay as you go"]),
         ("Change price from $10 to $12 for each seat", ["price: $12 for each seat"]),
         ("Change time to first byte from 2s to 1s", ["time to first byte: 1s"]),
         ("Switch pricing from seats to flat and trial from 7 days to 9 days", ["pricing: flat", "trial: 9 days"]),
         ("bump shapely 2.0 -> 2.1", []),
+        ("eslint: 8.1.0 -> 9.0.0", []),
+        ("eslint: 8 -> 9", []),
+        ("pool: switch from threads to tasks", []),
+        ("Raise retries from 3 to 5", ["retries: 5"]),
+        ("Raise page size from 10 to 20", ["page size: 20"]),
+        ("Change the licence from GPL to MIT", ["licence: MIT"]),
+        ("Raise timeout from 30s to 60s in staging", []),
+        ("Raise timeout from 30s to 60s for uploads", []),
+        ("Migrate UserList from Flow to TypeScript", []),
+        ("Switch `extensions` from `Dict` to `Mapping`", []),
         ("Bump version: 1.2.0 → 1.3.0", []),
         ("We switched from MySQL to Postgres", []),
         ("Switch over from MySQL to Postgres", []),
@@ -42,7 +56,7 @@ def stated(page):
         ("Change default from red to green", []),
         ("Upgrade\n\nFilesystem: ext4\n\nuser: 2s -> 1s", []),
         ("trial: 14 → 30 days", ["trial: 30 days"]),
-        ("cargo: bump MSRV to 1.88", ["MSRV: 1.88"]),
+        ("cargo: bump MSRV to 1.88", []),
         ("fact: 定价：按量计费", ["定价: 按量计费"]),
         ("fact: pricing: flat; trial: 30 days", ["pricing: flat", "trial: 30 days"]),
         ("Rework billing\n\nFact: region: Europe\n\nSigned-off-by: Bot", ["region: Europe"]),
@@ -69,13 +83,9 @@ def test_what_a_commit_states(commit, page, message, facts):
         "pricing: per seat -> usage-based",
         "pricing: from per seat to usage-based",
         "pricing: usage-based (was per seat)",
-        "pricing: usage-based, not per seat",
-        "pricing = usage-based",
-        "Pricing is now usage-based",
         "Pricing has changed from per seat to usage-based",
         "Switch pricing: per seat → usage-based",
-        "Switch pricing to usage-based from per seat",
-        "Switching pricing back to usage-based",
+        "Switch pricing back to usage-based",
         "We've switched our pricing over from per seat to usage-based BECAUSE teams asked",
         'Switch pricing from "per seat" to "usage-based"',
     ],
@@ -112,7 +122,12 @@ def test_a_proposal_or_a_remark_settles_nothing(memory, commit, page, text):
 
 
 def test_a_capture_by_hand_is_read_more_freely_than_a_commit(memory, page):
-    notes = ("support: email only", "Switch billing to yearly", "deployed v2.4 to prod", "Rolled back prod to v2.3")
+    notes = (
+        "support: email only",
+        "Move billing from monthly to yearly",
+        "deployed v2.4 to prod",
+        "Rolled back prod to v2.3",
+    )
     memory.captures.add([NewCapture(text) for text in notes])
     assert stated(page) == ["billing: yearly", "support: email only", "deployed to production: v2.3"]
 
@@ -180,14 +195,59 @@ def test_prose_and_doubtful_lines_are_left_alone(memory, page):
     assert stated(page) == ["pricing: flat", "status: beta"]
 
 
-def test_a_switch_with_no_topic_updates_the_fact_that_it_can_only_mean(commit, page):
-    commit("fact: database: MySQL")
-    commit("Switch from MySQL to Postgres", 2)
-    commit("database: switch from Postgres to SQLite", 3)
-    assert [entry.text[15:] for entry in ledger.entries(page("facts"))] == [
-        "database: was Postgres → now SQLite",
-        "database: was MySQL → now Postgres",
-    ]
+BUMPS = [
+    "Bump acme/uploader from 3 to 4 (#11)",
+    "build(deps): bump serde from 1.0.1 to 1.0.2",
+    "Update rails requirement from ~> 6.1 to ~> 7.0",
+    "Upgrade the base image from buster to bookworm",
+    "Downgrade numpy from 2 to 1",
+    "Switch Node from 18 to 20",
+    "Raise minimum Python from 3.8 to 3.9",
+    "Migrate the runtime from Java 11 to Java 17",
+    "Change uploader from v3 to v4",
+    "Change node from 18 to 20",
+]
+
+
+@pytest.mark.parametrize("bump", BUMPS)
+def test_neither_a_bump_nor_its_revert_starts_a_fact(memory, commit, page, bump):
+    sha = commit(bump).sha
+    commit(f'Revert "{bump}" (#12)', 2)
+    commit(f'Reapply "{bump}"', 3)
+    commit(f"Undo that\n\nThis reverts commit {sha}.", 4)
+    memory.captures.add([NewCapture(bump)])
+    assert page("facts") == ""
+
+
+def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
+    commit('Revert "Move hosting from Heroku to Fly"')
+    assert page("facts") == ""
+
+
+@pytest.mark.parametrize(
+    ("paths", "facts"),
+    [(("fly.toml", "app.py"), ["hosting: Fly"]), (("fly.py", "heroku.py"), []), (("tests/fly.toml",), [])],
+)
+def test_a_move_within_the_source_or_the_tests_is_no_fact(commit, page, paths, facts):
+    commit("Move hosting from Heroku to Fly", paths=paths)
+    assert stated(page) == facts
+
+
+@pytest.mark.parametrize(
+    ("later", "facts"),
+    [
+        ("Set the timeout to 90 seconds", ["hosting: Fly", "timeout: 90 seconds"]),
+        ("Move hosting to Render", ["hosting: Render", "timeout: 60s"]),
+        ("hosting: switch from Fly to Render", ["hosting: Render", "timeout: 60s"]),
+        ("Move hosting to the footer", ["hosting: Fly", "timeout: 60s"]),
+        ("test: set timeout to 1s", ["hosting: Fly", "timeout: 60s"]),
+    ],
+)
+def test_a_line_follows_a_later_commit_that_would_start_none(commit, page, later, facts):
+    commit("Move hosting from Heroku to Fly")
+    commit("Raise the timeout from 30s to 60s")
+    commit(later, 2)
+    assert stated(page) == facts
 
 
 def test_a_revert_restores_only_what_still_stands(commit, page):
@@ -210,7 +270,7 @@ def test_a_revert_restores_only_what_still_stands(commit, page):
         "Revert 'Switch pricing from per seat to flat'",
         "revert: switch pricing from per seat to flat",
         "Reverted Switch pricing from per seat to flat (#9)",
-        "Revert pricing to per seat",
+        "Revert pricing from flat to per seat",
         "Undo the new prices\n\nThis reverts commit {}.",
     ],
 )

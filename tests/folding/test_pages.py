@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from platformdirs import user_config_path
@@ -45,30 +46,56 @@ def test_the_stores_work_does_not_grow_with_the_captures_before(backend, memory)
     assert steps_for(range(669, 678)) < 1.3 * early
 
 
-def test_a_decision_is_filed_with_its_reason_until_another_supersedes_it(commit, page):
-    commit("Use SQLite instead of Postgres\n\nOne file is easier to back up.")
-    commit("Use parse_all() instead of parse()")
-    assert "  One file is easier to back up.\n" in page("decisions")
-    assert "parse_all" not in page("decisions")
-    commit("Replace SQLite with DuckDB", 5)
-    assert "easier" not in page("decisions")
-    assert "- 2026-03-05 — decision: was Use SQLite instead of Postgres → now Replace SQLite with DuckDB" in page(
-        "decisions"
+def test_a_decision_is_filed_once_with_its_reason(commit, page):
+    commit("Decision: use SQLite")
+    kept = commit("Decision: use SQLite (#4)\n\nOne file is easier to back up.", 2)
+    assert page("decisions").endswith(
+        f"## Decided\n\n- Decision: use SQLite (#4) (2026-03-02, {kept.sha[:7]})\n  One file is easier to back up.\n"
     )
 
 
-def test_going_back_overturns_the_choice_that_left(commit, page):
-    commit("Use Stripe instead of Paddle")
-    commit("Switch back to Paddle", 2)
-    assert "Stripe" not in ledger.body(page("decisions"))
-    assert "was Use Stripe instead of Paddle → now Switch back to Paddle" in page("decisions")
+def test_a_decision_may_be_a_paragraph_of_the_body_or_a_tagged_capture(memory, commit, page):
+    commit("Rework sign-in\n\nDecision: no passwords are kept on our own\nservers. They leak.")
+    memory.captures.add([NewCapture("Ship on Fridays", tags=("Decision",))])
+    assert "- Decision: no passwords are kept on our own servers. (2026-03-01" in page("decisions")
+    assert "  They leak.\n" in page("decisions")
+    assert "- Ship on Fridays (" in page("decisions")
 
 
-def test_a_reverted_decision_goes_to_the_ledger(commit, page):
-    commit("Decision: ship on Fridays")
-    commit('Revert "Decision: ship on Fridays"', 2)
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Drop support for Ruby 2.6",
+        "Deprecate the old client",
+        "Use SQLite instead of Postgres\n\nWe decided so, because one file is easier.",
+        "Decision tree: prune leaves",
+        "Decision: ship on Fridays?",
+    ],
+)
+def test_what_is_not_marked_as_a_decision_is_left_for_context_to_find(memory, commit, page, message):
+    commit(message)
+    subject = message.partition("\n")[0]
+    assert page("decisions") == ""
+    assert any(subject in part.content for part in memory.context(subject).focus)
+
+
+@pytest.mark.parametrize("subject", ["Decision: ship on Fridays", "Plan\n\nDecision: ship on Fridays"])
+def test_a_reverted_decision_goes_to_the_ledger(commit, page, subject):
+    sha = commit(subject).sha
+    commit(f'Revert "{subject.splitlines()[0]}"\n\nThis reverts commit {sha}.', 2)
     assert "Fridays" not in ledger.body(page("decisions"))
     assert "was Decision: ship on Fridays → now reverted" in page("decisions")
+
+
+def test_the_sections_that_an_earlier_release_filed_stay(memory, commit, page):
+    earlier = (
+        "## Choices\n\n- Use Stripe instead of Paddle (2026-01-02, abc1234)\n  It is cheaper.\n\n"
+        "## Deprecated or dropped\n\n- Drop support for Ruby 2.6 (2026-01-01, abc1235)\n"
+    )
+    memory.pages.save([Edit("decisions", f"# Decisions\n\n{earlier}")])
+    commit("Decision: ship on Fridays")
+    assert earlier in page("decisions")
+    assert page("decisions").index("Fridays") < page("decisions").index("Stripe")
 
 
 def test_a_forges_squash_ends_the_work_in_progress(commit, page):
@@ -81,11 +108,11 @@ def test_a_forges_squash_ends_the_work_in_progress(commit, page):
 def test_what_people_write_on_a_folds_page_stays(memory, commit, page):
     own = "# Decisions\n\nRead these first.\n\n- No ORMs (see the wiki)\n\n## History\n* 2025-01-01 - old -> new\n"
     memory.pages.save([Edit("Decisions", own)])
-    commit("Decided to keep option A")
+    commit("Decision: keep option A")
     assert page("Decisions") == own
     assert memory.branches.merge("fold-review").merged
     for number in range(32):
-        commit(f"Decided to keep option {number}")
+        commit(f"Decision: keep option {number}")
     lines = page("Decisions").splitlines()
     assert [line for line in lines if line and "option" not in line and line != "## Decided"] == [
         line for line in own.splitlines() if line

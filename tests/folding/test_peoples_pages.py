@@ -46,6 +46,13 @@ def test_one_that_names_the_value_changes_it(memory, page, message, line):
     assert line in page("stack")
 
 
+def test_one_that_names_only_a_new_value_waits_for_review(memory, page):
+    memory.pages.save([Edit("stack", STACK)])
+    capture(memory, "Set the timeout to 5 seconds")
+    assert page("stack") == STACK
+    assert "- Timeout: 5 seconds\n" in memory.pages.read("stack", branch="fold-review").content
+
+
 def test_a_fact_that_does_not_name_the_value_waits_for_review_even_after_a_fold_wrote_the_line(memory, page):
     memory.pages.save([Edit("stack", STACK)])
     capture(memory, "Switch the frontend from React 18 to Vue 3")

@@ -2,12 +2,12 @@
 
 | file | does |
 |---|---|
-| `run` | Runs a fold: the rules in one commit, and then a model. |
-| `parsed_capture`, `statements`, `phrases`, `vocabulary` | Read what a capture says. |
-| `rules` | Proposes `edits` from that. |
-| `apply_edits` | Decides which are safe, makes them and keeps the ledger. |
-| `fact_lines`, `dated_lists`, `code` | Read and change a page's text. |
+| `local_captures`, `replay` | Keep captures in the log, and work them out from it again. |
+| `run`, `settings` | Run a fold: the rules in one commit, and then a model. |
+| `parsed_capture`, `statements` | Read what a capture says. |
+| `rules` | Proposes edits from that. |
+| `apply_edits`, `page_text` | Decide which are safe, make them and keep the ledger. |
 | `review_branch` | Holds the edits that wait for a person. |
-| `model_fold`, `model_prompt` | Choose what a model is shown, and check its edits. |
-| `endpoint`, `model_turn`, `agent_command` | Ask the model. |
+| `model_fold` | Chooses what a model is asked, and checks its edits. |
+| `endpoint`, `agent_command` | Ask the model. |
 """

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from innernet_tui.backend.captures import Captures
-from innernet_tui.engine.folding.model_prompt import INSTRUCTIONS, edits_in, question, quoted
+from innernet_tui.engine.folding.model_fold import INSTRUCTIONS, edits_in, question, quoted
 from innernet_tui.errors import InvalidInput, Unavailable
 from innernet_tui.model.captures import Folded
 

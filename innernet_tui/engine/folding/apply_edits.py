@@ -1,4 +1,4 @@
-"""The one place where proposed edits are applied, and the ledger is kept.
+"""The one place where proposed edits are applied and committed, and the ledger is kept.
 
 A fold changes its own lines freely. A line that a person wrote changes only if the capture names the value that
 stands there. With `- Timeout: 30 seconds` on a person's page:
@@ -10,26 +10,104 @@ stands there. With `- Timeout: 30 seconds` on a person's page:
 On a protected trunk the first waits too, and so does all that comes of an agent's capture.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import islice
 
-from innernet_tui.engine.folding import dated_lists, fact_lines
-from innernet_tui.engine.folding.code import has_same_code
-from innernet_tui.engine.folding.edits import AddItem, Proposed, RemoveItems, RevertFact, Rewrite, SetFact, SwapValue
-from innernet_tui.engine.folding.fact_lines import FactLine
+from innernet_tui.engine.folding import page_text
+from innernet_tui.engine.folding.page_text import BLANK_PAGES, FactLine
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain
-from innernet_tui.engine.folding.statements import Statement, is_version, same
-from innernet_tui.engine.folding.working_pages import WorkingPages
-from innernet_tui.engine.store import captures, protection
+from innernet_tui.engine.folding.rules import AddItem, Proposed, RemoveItems, RevertFact, Rewrite, SetFact
+from innernet_tui.engine.folding.statements import Statement, same
+from innernet_tui.engine.pages import save
+from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.store import captures, commits, contents, protection
 from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.captures import FoldedFact
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State, slot_of
+from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.captures import Folded
+from innernet_tui.model.limits import LEDGER_LINES
+from innernet_tui.model.pages import ABSENT, Edit
 from innernet_tui.text import facts, ledger
 from innernet_tui.text.names import name_key
+from innernet_tui.text.plurals import count
+from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line
 
+_VERSIONS_LOOKED_AT = 50
 _MOST_FACTS = {"facts": 100, "releases": 20}
 _LONGEST_VALUE = 12  # words; past that, it is prose
+
+
+class WorkingPages:
+    """The pages that a fold is working on, from the transaction that will commit them."""
+
+    def __init__(self, view_of: Callable[[str], View]) -> None:
+        """`view_of` gives the view that a slot is read from."""
+        self._view_of = view_of
+        self._read: dict[str, tuple[State | None, str]] = {}
+        self._written: dict[str, tuple[str, str]] = {}
+        self._kept_by_folds: dict[str, bool] = {}
+
+    def __getitem__(self, name: str) -> str:
+        slot = slot_of(name, "dimension")
+        return self._written[slot][1] if slot in self._written else self._stored(name)[1]
+
+    def __setitem__(self, name: str, text: str) -> None:
+        self._written[slot_of(name, "dimension")] = name, text
+
+    def edits(self) -> dict[str, Edit]:
+        """Checked, and only for the pages that changed."""
+        found = ((name, text, *self._stored(name)) for _, (name, text) in sorted(self._written.items()))
+        return save.checked(
+            [
+                Edit(state.name if state else name, text, base=state.version if state else ABSENT)
+                for name, text, state, stored in found
+                if text != stored
+            ]
+        )
+
+    def is_kept_by_folds(self, name: str) -> bool:
+        """A `decisions` page that people began is theirs, until they merge a fold's lines into it."""
+        if name not in self._kept_by_folds:
+            self._kept_by_folds[name] = name_key(name) in BLANK_PAGES and self._is_new_or_folded(name)
+        return self._kept_by_folds[name]
+
+    def _is_new_or_folded(self, name: str) -> bool:
+        state, text = self._stored(name)
+        if state is None or page_text.has_dated_lines(text):
+            return True
+        view = self._view_of(state.slot)
+        revisions = list(islice(view.revisions(state.lineage, _VERSIONS_LOOKED_AT), _VERSIONS_LOOKED_AT))
+        # The oldest of these is the page's first version, or else shows who has been writing it.
+        oldest = commits.with_serials(view.tx, [revisions[-1].serial])[0]
+        return oldest.action == "fold" or text == BLANK_PAGES.get(name)
+
+    def written_at(self, name: str, says_it: Callable[[str], bool], ignoring: Container[str] = ()) -> int:
+        """When the stored page came to say something. 0 if it does not, or if that commit's action is ignored."""
+        state = self._stored(name)[0]
+        if state is None:
+            return 0
+        view, serial = self._view_of(state.slot), 0
+        for revision in islice(view.revisions(state.lineage, _VERSIONS_LOOKED_AT), _VERSIONS_LOOKED_AT):
+            if not revision.version or not says_it(contents.read(view.tx, revision.version)):
+                break
+            serial = revision.serial
+        found = commits.with_serials(view.tx, [serial] if serial else [])
+        return found[0].created_at if found and found[0].action not in ignoring else 0
+
+    def _stored(self, name: str) -> tuple[State | None, str]:
+        slot = slot_of(name, "dimension")
+        if slot not in self._read:
+            view = self._view_of(slot)
+            state = view.get(slot)
+            self._read[slot] = state, contents.read(view.tx, state.version) if state else BLANK_PAGES.get(name, "")
+        return self._read[slot]
 
 
 class EditApplier:
@@ -57,17 +135,13 @@ class EditApplier:
                 yield from self._set(statement, then, capture)
             case RevertFact(statement, then):
                 yield from self._revert(statement, then, capture)
-            case SwapValue(was, now):
-                holders = [line for line in fact_lines.lines(self.pages["facts"]) if same(line.value, was)]
-                if len(holders) == 1:
-                    yield from self._set(Statement(holders[0].topic, now, was), (), capture)
             case AddItem() | RemoveItems() if self._on_trunk and not self.pages.is_kept_by_folds(edit.page):
                 self.for_review.append((capture, edit))
             case AddItem(section, item):
-                self.pages[section.page] = dated_lists.filed(self.pages[section.page], section, item)
+                self.pages[section.page] = page_text.filed(self.pages[section.page], section, item)
                 yield f"listed in {section.page}"
             case RemoveItems(page, matches, now):
-                self.pages[page], gone = dated_lists.withdrawn(self.pages[page], matches)
+                self.pages[page], gone = page_text.withdrawn(self.pages[page], matches)
                 for item in gone if now else ():
                     yield self._record(page, "decision", plain(item.subject), now, capture)
             case Rewrite():
@@ -91,18 +165,15 @@ class EditApplier:
                 self._write(page, line, statement._replace(now=line.value), line.value, capture)
         elif line and is_own and capture.release and _is_later_version(line, now):
             yield f"left {topic} alone: {line.value} is later"
-        elif is_own or (names_the_value and not self._is_protected) or (statement.home and not self._on_trunk):
+        elif is_own or (names_the_value and not self._is_protected) or not self._on_trunk:
             was = line.value.rstrip(".") if line else statement.was or (known.value if known else "")
             self._write(page, line, statement, was, capture)
             if was and not same(was, now):
                 yield self._record(page, line.topic if line else topic, was, now, capture)
             else:
                 yield f"{topic}: {now}, in {page}"
-        elif statement.home or names_the_value:
-            self.for_review.append((capture, SetFact(statement)))
         else:
-            yield f"left {topic} alone: the capture does not name the value that {page} has"
-            return
+            self.for_review.append((capture, SetFact(statement)))
         for edit in then:
             yield from self.apply(edit, capture)
 
@@ -110,9 +181,9 @@ class EditApplier:
         text = self.pages[page]
         if line:
             date = capture.date if line.date or self.pages.is_kept_by_folds(page) else ""
-            self.pages[page] = fact_lines.with_value(text, line, new.now, date)
+            self.pages[page] = page_text.with_value(text, line, new.now, date)
         else:
-            self.pages[page] = fact_lines.with_line(text, new.topic, new.now, capture.date)
+            self.pages[page] = page_text.with_line(text, new.topic, new.now, capture.date)
         self.facts[name_key(new.topic)] = FoldedFact(page, new.now, was, capture.at)
         if not line:
             self._keep_short(page)
@@ -120,17 +191,13 @@ class EditApplier:
     def _revert(self, statement: Statement, then: Sequence[Proposed], capture: ParsedCapture) -> Iterator[str]:
         known = self._known(statement.topic)
         page, line = self._place(statement._replace(was=statement.now), known)
-        stands = same(line.value, statement.now) if line else known is None and bool(statement.was)
-        if page is None or not stands:
+        if page is None or line is None or not same(line.value, statement.now):
             return
-        if known is None or line is None or not _has_folded_value(line, known):
-            earlier = statement.was
-        else:
-            earlier = known.earlier
+        earlier = known.earlier if known and _has_folded_value(line, known) else statement.was
         if earlier:
             yield from self._set(Statement(statement.topic, earlier, statement.now, statement.home), then, capture)
-        elif line and known and self._is_own(page, line, known) and capture.at // 1000 >= known.since // 1000:
-            self.pages[page] = fact_lines.without(self.pages[page], line)
+        elif known and self._is_own(page, line, known) and capture.at // 1000 >= known.since // 1000:
+            self.pages[page] = page_text.without_line(self.pages[page], line)
             self.facts[name_key(line.topic)] = FoldedFact(page, "", "", capture.at)
             yield self._record(page, line.topic, line.value, "reverted", capture)
 
@@ -148,8 +215,8 @@ class EditApplier:
         elif edit.new in text:
             return f"{edit.page} already says it"
         else:
-            changed = dated_lists.appended(text, edit.new)
-        if not has_same_code(text, changed):
+            changed = page_text.appended(text, edit.new)
+        if not page_text.has_same_code(text, changed):
             return f"dropped an edit of {edit.page}: it changes code"
         self.pages[edit.page] = changed
         return f"proposed an edit of {edit.page}" if edit.old else f"proposed an addition to {edit.page}"
@@ -173,7 +240,7 @@ class EditApplier:
             found = [
                 (page, line)
                 for page in pages
-                for line in fact_lines.stating(self.pages[page], statement.topic)
+                for line in page_text.lines_stating(self.pages[page], statement.topic)
                 if _has_folded_value(line, known) or _could_become(line.value, statement)
             ]
             if len(found) > 1:
@@ -189,18 +256,18 @@ class EditApplier:
             return since
 
         def says_it(text: str) -> bool:
-            return any(found.value == line.value for found in fact_lines.stating(text, line.topic))
+            return any(found.value == line.value for found in page_text.lines_stating(text, line.topic))
 
         return max(since, self.pages.written_at(page, says_it))
 
     def _keep_short(self, page: str) -> None:
         """The fact that was set longest ago leaves a full page. One that a person wrote never does."""
-        lines = fact_lines.lines(self.pages[page])
+        lines = page_text.fact_lines(self.pages[page])
         if len(lines) > _MOST_FACTS[page]:
             with_facts = ((line, self._known(line.topic)) for line in lines)
             own = [(known.since, line) for line, known in with_facts if known and _has_folded_value(line, known)]
             if len(own) > _MOST_FACTS[page]:
-                self.pages[page] = fact_lines.without(self.pages[page], min(own)[1])
+                self.pages[page] = page_text.without_line(self.pages[page], min(own)[1])
 
 
 def _has_folded_value(line: FactLine, known: FoldedFact | None) -> bool:
@@ -209,9 +276,9 @@ def _has_folded_value(line: FactLine, known: FoldedFact | None) -> bool:
 
 def _could_become(value: str, statement: Statement) -> bool:
     """ "pytest: runs our tests" is not pytest's version, and several sentences are not a value."""
-    if is_version(statement.now) and "." in statement.now:
+    if re.match(r"v?\d+\.\d", statement.now):
         return any(character.isdigit() for character in value)
-    return len(value.split()) <= _LONGEST_VALUE and ". " not in value
+    return len(value.split()) <= _LONGEST_VALUE and len(sentences(value)) <= 1
 
 
 def _is_later_version(line: FactLine, tagged: str) -> bool:
@@ -220,3 +287,38 @@ def _is_later_version(line: FactLine, tagged: str) -> bool:
     if not line.date or not all(number.isdecimal() for number in numbers):
         return False
     return [int(number) for number in numbers] > [int(number) for number in tagged.split(".")]
+
+
+def commit_fold(
+    scope: Scope,
+    tx: Tx,
+    edits: Mapping[str, Edit],
+    outcomes: Mapping[int, Sequence[str]],
+    facts: Mapping[str, FoldedFact] | None = None,
+    message: str = "",
+) -> Folded:
+    """Save `checked` edits to trunk, and mark the captures in `outcomes` as folded."""
+    details: CommitDetails = {"folded": [(number, "\n".join(lines)) for number, lines in sorted(outcomes.items())]}
+    if facts:
+        details["facts"] = dict(facts)
+    if not message.strip():
+        into = f" into {save.named_briefly([edit.name for edit in edits.values()])}" if edits else ""
+        message = f"Fold {count(len(outcomes), 'capture')}{into}"
+    before = View(tx, tx.trunk).get_many(edits)
+    saved = save.save(scope, tx, tx.trunk, edits, message, "fold", details)
+    pages = (
+        page.name
+        for slot, page in zip(edits, saved.pages, strict=True)
+        if slot not in before or before[slot].version != page.version
+    )
+    return Folded(saved.commit, len(outcomes), tuple(pages))
+
+
+def trim_ledgers(scope: Scope, tx: Tx, chain: Chain, edits: Mapping[str, Edit]) -> None:
+    """A long fold may give a page more ledger lines than it keeps. They can go now, as the fold's commit holds them."""
+    long = [slot for slot, edit in edits.items() if len(ledger.entries(edit.content or "")) > LEDGER_LINES]
+    trimmed = [
+        Edit(state.name, ledger.trim(contents.read(tx, state.version), "", lambda lines: lines))
+        for state in View(tx, chain).get_many(long).values()
+    ]
+    save.save(scope, tx, chain, save.checked(trimmed), "Leave older ledger lines to the log", "fold")

@@ -112,7 +112,7 @@ class LocalCaptures:
 
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
         from innernet_tui.engine.branches import held
-        from innernet_tui.engine.folding.commit import commit_fold
+        from innernet_tui.engine.folding.apply_edits import commit_fold
         from innernet_tui.engine.pages import save
 
         if not numbers:

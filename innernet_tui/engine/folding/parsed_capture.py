@@ -4,8 +4,12 @@ import re
 from typing import NamedTuple
 
 from innernet_tui.engine.scope import iso_time
+from innernet_tui.engine.store import captures, contents
 from innernet_tui.engine.store.capture_details import Sender
-from innernet_tui.text.commit_messages import names_a_cause, paragraphs, sentences, without_diffstat
+from innernet_tui.engine.store.captures import StoredCapture
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.text.commit_messages import names_a_cause, paragraphs, without_diffstat
+from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line
 
 _READ_CHARACTERS = 40_000
@@ -57,17 +61,40 @@ class ParsedCapture(NamedTuple):
         return bool(_MERGE.match(self.subject) or _PULL_REQUEST.match(self.subject))
 
 
-def parse_capture(content: str) -> ParsedCapture:
-    content, files = without_diffstat(content)
+def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedCapture:
+    """`with_earlier` also reads the captures that this one rewords or reverts."""
+    details = kept.details
+    content, files = without_diffstat(contents.read(tx, kept.version))
     subject, _, body = content[:_READ_CHARACTERS].partition("\n")
-    closes: tuple[str, ...] = ()
+    closes = list(details.get("closes", ()))
     if pull := _PULL_REQUEST.match(subject):
         title, _, body = body.strip().partition("\n")
-        subject, closes = f"{title} ({pull[1]})" if title else subject, (pull[2],)
+        closes.append(pull[2])
+        if title:
+            subject = f"{title} ({pull[1]})"
     elif merge := _MERGE.match(subject):
-        closes = (merge[1].removeprefix("origin/"),)
+        closes.append(merge[1].removeprefix("origin/"))
+
+    def earlier(key: str = "", sha: str = "") -> ParsedCapture | None:
+        found = captures.known_as(tx, key, sha) if with_earlier else None
+        return read_capture(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
+
+    reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", body)
     return ParsedCapture(
-        one_line(subject, _SUBJECT_CHARACTERS, whole_words=True), body.strip("\n"), files, closes=closes
+        subject=one_line(subject, _SUBJECT_CHARACTERS, whole_words=True),
+        body=body.strip("\n"),
+        files=tuple(details.get("paths", files)),
+        number=kept.row.number,
+        at=details["at"],
+        sha=kept.row.sha,
+        branch=details.get("branch", ""),
+        unmerged=bool(kept.row.unmerged),
+        tags=tuple(details.get("tags", ())),
+        closes=tuple(closes),
+        release=details.get("release", ""),
+        sender=details.get("sender", ""),
+        replaced=earlier(key=details.get("replaces", "")),
+        reverted=earlier(sha=reverted[1]) if reverted else None,
     )
 
 
@@ -84,16 +111,16 @@ def split_scope(subject: str) -> tuple[str, str]:
 
 
 def reason(body: str) -> str:
-    """The author's own sentences on why: the opening, or else the first that names a cause."""
+    """The author's own sentences on why: the opening, or else the first that names a cause, with the one before it."""
+    if body.startswith("* "):  # in a squashed commit, each paragraph explains one small step and not the whole
+        return ""
     written: list[str] = []
     opening: list[str] = []
-    is_squashed = body.startswith("* ")  # then each paragraph explains one small step, not the whole
     for paragraph in paragraphs(body):
-        lines = [line for line in paragraph.split("\n") if not _NOT_PROSE.match(line) or line.startswith("http")]
-        if is_squashed or _NOT_PROSE.match(paragraph) or not lines:
+        if _NOT_PROSE.match(paragraph):
             continue
-        text = " ".join(" ".join(re.sub(r"^[-*] (.*?)\.?$", r"\1.", line) for line in lines).split())
-        found = [sentence for sentence in sentences(text) if not sentence.endswith(":") and " " in sentence]
+        lines = [line for line in paragraph.split("\n") if not _NOT_PROSE.match(line) or line.startswith("http")]
+        found = [sentence for sentence in sentences("\n".join(lines)) if " " in sentence and sentence[-1] != ":"]
         opening = opening or found
         written += found
     cause = next((sentence for sentence in written if names_a_cause(sentence)), None)
@@ -101,7 +128,7 @@ def reason(body: str) -> str:
     if cause and cause not in chosen:
         chosen = [written[written.index(cause) - 1], cause]
     while len(chosen) > 1 and len(" ".join(chosen)) > _REASON_CHARACTERS:
-        if chosen[-1] == cause and len(chosen) == 2 and re.match("(?:This|That|It) ", cause):
-            break  # it would have nothing to refer to
         chosen.pop(0 if chosen[-1] == cause else -1)
-    return one_line(" ".join(chosen), _REASON_CHARACTERS, whole_words=True)
+    # A list item may have no full stop to part it from the next.
+    stopped = [re.sub(r"(?<=[\w`)])$", ".", sentence) for sentence in chosen[:-1]]
+    return one_line(" ".join([*stopped, *chosen[-1:]]), _REASON_CHARACTERS, whole_words=True)

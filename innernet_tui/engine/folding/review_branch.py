@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from innernet_tui.engine.branches import merge, update
 from innernet_tui.engine.branches.three_way import branch_deltas
-from innernet_tui.engine.folding.apply_edits import EditApplier
-from innernet_tui.engine.folding.commit import trim_ledgers
-from innernet_tui.engine.folding.edits import Proposed
+from innernet_tui.engine.folding.apply_edits import EditApplier, WorkingPages, trim_ledgers
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture
-from innernet_tui.engine.folding.working_pages import WorkingPages
+from innernet_tui.engine.folding.rules import Proposed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains

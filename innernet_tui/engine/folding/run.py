@@ -5,25 +5,28 @@ pages as they stand at that moment, so nothing that was written meanwhile is los
 """
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from innernet_tui.engine.folding import inputs, rules
-from innernet_tui.engine.folding.apply_edits import EditApplier
-from innernet_tui.engine.folding.commit import commit_fold, trim_ledgers
-from innernet_tui.engine.folding.edits import Proposed, RevertFact, SetFact
-from innernet_tui.engine.folding.parsed_capture import ParsedCapture
+from innernet_tui.engine.folding import rules
+from innernet_tui.engine.folding.apply_edits import EditApplier, WorkingPages, commit_fold, trim_ledgers
+from innernet_tui.engine.folding.page_text import LISTS
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, read_capture
+from innernet_tui.engine.folding.rules import Proposed, RevertFact, SetFact
 from innernet_tui.engine.folding.settings import FoldSettings, load_settings
-from innernet_tui.engine.folding.working_pages import WorkingPages
+from innernet_tui.engine.folding.statements import Statement
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.captures import CAPTURES_AT_ONCE, Folded
+from innernet_tui.text.names import name_key
 
 _THREAD = "fold"
+_HITS = 30
 
 _Proposals = Sequence[tuple[ParsedCapture, Sequence[Proposed]]]
 
@@ -70,7 +73,7 @@ def wait_for_folds() -> None:
 
 
 def _by_model(scope: Scope, settings: FoldSettings, *, retry: bool) -> Folded:
-    from innernet_tui.engine.folding.model_turn import ModelTurn  # it loads httpx and pydantic
+    from innernet_tui.engine.folding.endpoint import ModelTurn  # it loads httpx and pydantic
 
     return ModelTurn(scope, settings).run(retry=retry)
 
@@ -93,12 +96,12 @@ def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
     """Make one commit, and say whether captures still wait."""
     with scope.reading() as tx:
         batch = captures.numbered(tx, captures.pending(tx, CAPTURES_AT_ONCE))
-        parsed = sorted((inputs.parsed(tx, kept) for kept in batch), key=lambda capture: capture.at)
+        parsed = sorted((read_capture(tx, kept) for kept in batch), key=lambda capture: capture.at)
     if not parsed:
         return Folded(None), False
     proposed = [(capture, list(rules.propose(capture))) for capture in parsed]
     facts = (edit for _, edits in proposed for edit in edits if isinstance(edit, SetFact | RevertFact))
-    mentions = inputs.mentions(scope, (edit.statement for edit in facts))
+    mentions = _mentions(scope, (edit.statement for edit in facts))
     with scope.writing() as tx:
         # Another fold may have taken one meanwhile, or it may have landed: the next round sees it as it is now.
         now = captures.numbered(tx, [kept.row.number for kept in batch])
@@ -106,6 +109,27 @@ def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
         current = [(capture, edits) for capture, edits in proposed if capture.number in unchanged]
         done = _commit(scope, tx, current, mentions, has_model) if current else Folded(None)
         return done, bool(captures.pending(tx, 1))
+
+
+def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]]:
+    """For each topic that folds do not already keep on some page, the pages that have its words."""
+    with scope.reading() as tx:
+        unplaced = []
+        for topic in {name_key(statement.topic) for statement in said}:
+            heard = captures.heard(tx, topic)
+            if not heard or not View(tx, tx.trunk).get(slot_of(heard.page, "dimension")):
+                unplaced.append(topic)
+    if not unplaced:
+        return {}
+    from innernet_tui.engine.search import search
+
+    def pages_with(topic: str) -> list[str]:
+        """`overview` follows the README instead."""
+        hits = search(scope, f"{topic} ", None, _HITS, loosely=False).hits
+        names = (hit.name for hit in hits if hit.kind == "dimension" and not hit.past)
+        return [name for name in dict.fromkeys(names) if name_key(name) not in (*LISTS, "overview")]
+
+    return {topic: pages_with(topic) for topic in unplaced}
 
 
 def _commit(

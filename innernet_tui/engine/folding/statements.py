@@ -1,44 +1,72 @@
-"""The keyed facts that a capture states. What is not plainly a fact is left alone.
+"""The facts that a capture states outright. Anything else is left for `context` to find.
 
-A git commit is read strictly, since it describes a change to code: `frontend: dark mode` says where the work was
-done, and not what the frontend is. Text that someone captured by hand, or marked `fact:`, is taken at its word.
+| a commit says | and so |
+|---|---|
+| fact: region: Europe | starts the line `region`, or changes it |
+| Move hosting from Heroku to Fly | does the same for `hosting` |
+| Set the timeout to 5 seconds | changes a line `timeout`, and starts none |
+| Bump ruff from 0.1 to 0.2 | changes a line `ruff` only if it says 0.1 |
+| frontend: dark mode | states nothing: it says where the work was done |
+
+A commit is read strictly, since it describes a change to code. Text that is captured by hand is taken at its word.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from innernet_tui.engine.folding import phrases, vocabulary
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain, split_scope
 from innernet_tui.text.commit_messages import paragraphs
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
-
-Home = Literal["facts", "releases"]
+from innernet_tui.text.sentences import sentences
+from innernet_tui.text.values.stated_changes import StatedChange, changes_in
 
 _MOST_STATEMENTS = 100
-_NUMBER = r"(?:[<>=~^!]{1,2} ?)?v?\d[\w.*+!-]*"
-_VERSION = rf"(?:{_NUMBER}(?:, ?[<>=~^!]{{1,2}} ?\d[\w.*+-]*)*|[0-9a-f]{{7,40}})"
-_BUMP = re.compile(
-    r"(?i)(?:bump(?:s|ed)?|(?:upgrade|update|downgrade)[sd]?|pin(?:s|ned)?) (?:up )?(?:the )?"
-    rf"(?P<topic>(?:\S+ ){{0,3}}?\S+?)(?: requirement)?(?::? (?:from |(?=\S+ ?(?:→|->)))(?P<was>{_VERSION}))?"
-    rf"(?: to (?:version )?|==| ?(?:→|->) ?)(?P<now>(?:(?-i:[A-Z][a-z]+) )?{_VERSION})"
-    r"(?=$|[,;]| (?:for|to|and|because|since|so) |\s*\()"
-)
+_LONGEST_LINE = 300  # characters
+_LONGEST_VALUE = 10  # words, unless it is marked as a fact
+
+# An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
+_LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore)!?: )*")
 _FINAL_TAG = re.compile(r"(?i)(?:(?:release|rel|version)[-_/]?)?v?(\d+(?:\.\d+)+)")
-_RELEASE = re.compile(r"(?i)(?:released?|version):? (?:version )?v?(\d+\.\d[\w.+-]*)")
 _DEPLOY = re.compile(
     r"(?i)deploy(?:ed)? (?:version )?(v?\d[\w.+-]*|[0-9a-f]{7,40})(?: (?:to|on) (?:the )?([\w-]{1,30}))?"
 )
 _ROLLBACK = re.compile(r"(?i)roll(?:ed)? ?back (?:([\w-]{1,30}) )?to (v?\d[\w.+-]*)(?: (?:on|in) ([\w-]{1,30}))?")
-# An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
-_LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore|fact|decision)!?: )*")
-_MARKED = re.compile(r"(?i)\b(?:fact|decision): ")
-_TRAILER = re.compile(r"[A-Z][a-z]*(?:-\w+)+:")
+_SETS = re.compile(
+    r"(?i)(?P<verb>set|raise|lower|increase|decrease|reduce|extend|shorten|change|move|switch|migrate|revert)"
+    r" (?:the |our )?(?P<topic>(?:\S+ ){0,3}?\S+)(?: back)? to (?P<now>\S+(?: \S+)?)"
+)
+_WITH_THE_OLD_VALUE = re.compile(r"(?i)(.+?) \(was:? (.+)\)")
+_REASON = re.compile(r",? (?i:because|so that) | [-–—] (?=\w+ )")
+_TENTATIVE = re.compile(
+    r"(?i)\?$|^\W*(?:propos(?:al|ed)|rfc|wip|draft|todo|idea|maybe|experiment|question)(?:\(.*?\))?(?:!?:|\])"
+    r"|: (?:maybe|perhaps|probably|tbd|should|could)\b"
+)
+# "Reminder: renew the domain", "parser: fix a crash" and "Acme: they want SSO" only look like `key: value`.
+_LABEL = re.compile(
+    r"(?i)(?:notes?|reminder|fyi|warning|error|bug|fix|feat|chore|docs?|tests?|refactor|perf|update|summary|example"
+    r"|before|after|reason|why|see|decision|\w+(?:-\w+)*-by|(?:talked|spoke|met|call|meeting) .*)"
+)
+_REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|make)(?:e?d|e?s)? ")
+
+_AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|min|[mhd]|[kmgt]i?b|k)| [^\W\d]+)")
+_NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
+_CODE = re.compile(r"[`/_<>()\[\]=]|::|\w\.[a-z]{1,4}\b")
+_SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css)$")
+_SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
+_SIDE_FILE = re.compile(
+    r"(?i)(?:^|/)(?:_*tests?_*|specs?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
+)
+# "Change the default from A to B" means nothing away from its diff.
+_VAGUE = re.compile(
+    r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
+    r"|tests?|all|some|few|more|remaining|types?|values?|versions?|imports?|references?)\b"
+)
 
 
 class Statement(NamedTuple):
-    """`home` is the page for a topic that no page has yet. With none, it may only update a fact that is known.
+    """`home` is the page for a topic that no page has yet. With none, it may only change a line that is there.
 
     With `must_match`, it does even that only where `was` is the value that stands.
     """
@@ -46,7 +74,7 @@ class Statement(NamedTuple):
     topic: str
     now: str
     was: str = ""
-    home: Home | None = "facts"
+    home: Literal["facts", "releases"] | None = "facts"
     must_match: bool = False
 
 
@@ -55,18 +83,31 @@ def statements(capture: ParsedCapture) -> list[Statement]:
     if capture.release:
         final = _FINAL_TAG.fullmatch(capture.release)
         return [Statement("version", final[1], home="releases")] if final else []
-    if vocabulary.is_tentative(plain(capture.subject)):
+    if is_tentative(capture.subject):
         return []
     found: dict[str, Statement] = {}
     for statement in (*_in_subject(capture), *_in_body(capture)):
         topic = " ".join(re.sub("[`\"']", "", statement.topic).split())
         if fact_in(f"- {topic}: x").key == topic and statement.now:
-            found.setdefault(name_key(topic), statement._replace(topic=topic, was=_with_unit(statement)))
+            found.setdefault(name_key(topic), statement._replace(topic=topic))
     return list(found.values())[:_MOST_STATEMENTS]
 
 
-def is_version(value: str) -> bool:
-    return bool(re.fullmatch(_VERSION, value.strip("`")))
+def after_mark(mark: str, line: str) -> str:
+    """What follows a mark such as `fact:` at the start of a line. Empty if the line has no such mark."""
+    fact = fact_in(_LEAD.sub("", line, count=1))
+    return fact.value if fact.key.lower() == mark else ""
+
+
+def is_tentative(line: str) -> bool:
+    """A question or a proposal, which settles nothing."""
+    return bool(_TENTATIVE.search(plain(line)))
+
+
+def is_about_tests_or_docs(scope: str, files: Sequence[str]) -> bool:
+    """Such a commit says nothing of the product: "test: set timeout to 5 seconds"."""
+    has_only_side_files = bool(files) and all(_SIDE_FILE.search(file) for file in files)
+    return has_only_side_files or bool(_SIDE_SCOPE.search(scope))
 
 
 def same(one: str, other: str) -> bool:
@@ -79,67 +120,76 @@ def _comparable(value: str) -> str:
     return re.sub(r"^v(?=\d)|^(?:an?|the) ", "", bare)
 
 
-def _with_unit(statement: Statement) -> str:
-    """In "14 → 30 days", the old value is 14 days."""
-    unit = re.fullmatch(r"[\d.,]+( ?[^\W\d]+|%)", statement.now)
-    return statement.was + unit[1] if unit and re.fullmatch(r"[\d.,]+", statement.was) else statement.was
-
-
-def _in_subject(capture: ParsedCapture) -> Iterator[Statement]:
-    subject = plain(capture.subject)
-    line = _LEAD.sub("", subject, count=1)
-    is_commit = capture.is_commit and not _MARKED.search(subject.removesuffix(line))
+def _in_subject(capture: ParsedCapture) -> list[Statement]:
+    line = _LEAD.sub("", plain(capture.subject), count=1)
+    if marked := after_mark("fact", line):
+        return _in_marked_line(marked)
+    line = after_mark("decision", line) or line
     scope, action = split_scope(line)
-    if line.lower().startswith(("bump ", "switch ", "change ")):  # "Switch pricing: per seat → flat" has no scope
+    if any(":" not in change.subject for change in changes_in(line)):  # "Switch pricing: per seat → flat" has no scope
         scope, action = "", line
-    if is_commit and vocabulary.is_about_tests_or_docs(split_scope(subject)[0], capture.files):
-        return
-    if not is_commit and (release := _RELEASE.fullmatch(line)):
-        yield Statement("version", release[1].rstrip("."), home="releases")
-    elif deploy := _DEPLOY.fullmatch(action):
-        yield _deployed(deploy[1], deploy[2])
-    elif not is_commit and (back := _ROLLBACK.fullmatch(action)):
-        yield _deployed(back[2], back[1] or back[3])
-    elif bump := _BUMP.match(action):
-        yield from _bumped(bump, is_commit)
-    elif said := list(phrases.in_sentence(action, is_commit=is_commit)):
+    if capture.is_commit and is_about_tests_or_docs(scope, capture.files):
+        return []
+    if deploy := _DEPLOY.fullmatch(action):
+        return [_deployed(deploy[1], deploy[2])]
+    if not capture.is_commit and (back := _ROLLBACK.fullmatch(action)):
+        return [_deployed(back[2], back[1] or back[3])]
+    if changes := changes_in(action):
         # Under a scope, "the timeout" is that part's timeout. It is the page's only if the page has the old value.
-        yield from _only_where_named(said) if scope and is_commit else _facts(said)
-    else:
-        yield from _in_line(line, is_commit)
+        is_scoped = bool(scope) and capture.is_commit
+        return [_changed(change, capture, may_start_a_line=not is_scoped) for change in changes if _holds(change)]
+    if sets := _SETS.fullmatch(line):
+        return _set_anew(sets["verb"].lower(), sets["topic"], sets["now"])
+    return _in_keyed_line(line, capture)
 
 
 def _in_body(capture: ParsedCapture) -> Iterator[Statement]:
-    """Paragraphs that are all `topic: value` lines. The last word on a topic comes first."""
-    for paragraph in reversed(paragraphs(capture.body)):
-        lines = paragraph.split("\n")
-        if all(fact_in(line).key and not re.search(r"^\s|:\s{2}", line) for line in lines):
-            for line in reversed(lines):
-                if marked := _MARKED.match(line):
-                    yield from _in_line(line[marked.end() :], is_commit=False)
-                elif not _TRAILER.match(line):
-                    said = _in_line(line, capture.is_commit)
-                    # A commit's body is full of measurements: "user: 2.1s -> 1.4s".
-                    yield from (one._replace(home=None, must_match=True) for one in said) if capture.is_commit else said
+    """The `key: value` lines that open a paragraph. The last word on a topic comes first."""
+    found: list[Statement] = []
+    for paragraph in paragraphs(capture.body):
+        for line in paragraph.split("\n"):
+            if not fact_in(line).key or line[0].isspace():
+                break
+            if marked := after_mark("fact", line):
+                found += _in_marked_line(marked)
+            elif not capture.is_commit:  # a commit's body is full of measurements: "user: 2.1s -> 1.4s"
+                found += _in_keyed_line(line, capture)
+    return reversed(found)
 
 
-def _in_line(line: str, is_commit: bool) -> Iterator[Statement]:
-    """In a commit, `topic: value` is a new fact only as a price, or as one amount in place of another."""
-    for said in phrases.in_line(line):
-        if not is_commit or said.now[0] in "$€£" or vocabulary.are_amounts(said.was, said.now):
-            yield Statement(said.topic, said.now, said.was)
+def _in_marked_line(line: str) -> list[Statement]:
+    return list(_keyed_values(line)) or [_statement_of(change) for change in changes_in(line)]
+
+
+def _in_keyed_line(line: str, capture: ParsedCapture) -> list[Statement]:
+    """In a commit, `key: …` is nearly always a scope. It counts only as "trial: 14 → 30 days" does."""
+    found = []
+    for said in _keyed_values(line):
+        is_a_topic = re.fullmatch(r"[^\W\d][\w ./-]*", said.topic) and not _LABEL.fullmatch(said.topic)
+        is_a_value = len(said.now.split()) <= _LONGEST_VALUE and ": " not in said.now and not _REMARK.match(said.now)
+        if not is_a_topic or not is_a_value or is_tentative(line):
+            break
+        if not capture.is_commit:
+            found.append(said)
+        elif said.was:
+            found.append(_changed(StatedChange(said.topic, said.was, said.now), capture))
+    return found
+
+
+def _keyed_values(line: str) -> Iterator[Statement]:
+    """`topic: value`, or several with semicolons between."""
+    for part in re.split(r"; (?=[^;:]+: )", line[:_LONGEST_LINE]):
+        key, written, _ = fact_in(part)
+        if not key or not sentences(written):
+            return
+        value = _REASON.split(sentences(written)[0])[0].rstrip(". ")
+        changes = changes_in(f"change value: {value}") or changes_in(f"value {value}")
+        if old := _WITH_THE_OLD_VALUE.fullmatch(value):
+            yield Statement(key, old[1], old[2])
+        elif changes and not re.search("→|[-=]>", changes[0].now):  # "draft → review → done" is one value
+            yield _statement_of(changes[0]._replace(subject=key))
         else:
-            yield from _only_where_named([said])
-
-
-def _bumped(found: re.Match[str], is_commit: bool) -> Iterator[Statement]:
-    """A package's version gets no line of its own: the manifest has it, and changes without saying so."""
-    topic, was, now = found["topic"], (found["was"] or "").rstrip("."), found["now"].rstrip(".")
-    if topic.lower() in ("version", "package version", "project version"):
-        return  # releases come from tags
-    is_a_floor = re.fullmatch(r"(?i)msrv|minimum .*version", topic)
-    is_a_fact = is_a_floor or (not is_commit and "." not in now)
-    yield Statement(topic, now, was, "facts" if is_a_fact else None)
+            yield Statement(key, value)
 
 
 def _deployed(version: str, place: str | None) -> Statement:
@@ -147,12 +197,59 @@ def _deployed(version: str, place: str | None) -> Statement:
     return Statement(topic, version, home="releases")
 
 
-def _facts(found: Iterable[phrases.Said]) -> Iterator[Statement]:
-    for said in found:
-        yield Statement(
-            said.topic, said.now, said.was, "facts" if said.sure else None, bool(said.was and not said.sure)
-        )
+def _set_anew(verb: str, topic: str, now: str) -> list[Statement]:
+    """With no old value it starts no line. It is read so that a line which is there does not go stale."""
+    is_a_name = " " not in now and (now[0].isupper() or verb in ("switch", "migrate"))
+    if is_a_name or now.isdecimal() or _AMOUNT.fullmatch(now):
+        return [Statement(topic, now, home=None)]
+    return []
 
 
-def _only_where_named(found: Iterable[phrases.Said]) -> Iterator[Statement]:
-    return (Statement(said.topic, said.now, said.was, None, must_match=True) for said in found if said.was)
+def _holds(change: StatedChange) -> bool:
+    return not _NARROWED.search(change.now)
+
+
+def _statement_of(change: StatedChange) -> Statement:
+    """In "14 → 30 days", the old value is 14 days."""
+    was = change.was
+    unit = re.fullmatch(r"[\d.,]+( ?[^\W\d]+|%)", change.now)
+    if unit and re.fullmatch(r"[\d.,]+", was):
+        was += unit[1]
+    return Statement(change.subject, change.now, was)
+
+
+def _changed(change: StatedChange, capture: ParsedCapture, *, may_start_a_line: bool = True) -> Statement:
+    statement = _statement_of(change)
+    change = change._replace(was=statement.was)
+    if may_start_a_line and not _is_a_bump(change) and (not capture.is_commit or _is_worth_a_line(change, capture)):
+        return statement
+    return statement._replace(home=None, must_match=True)
+
+
+def _is_a_bump(change: StatedChange) -> bool:
+    """A version gets no line of its own: the manifest has it, and changes without saying so."""
+    if _AMOUNT.fullmatch(change.was) and _AMOUNT.fullmatch(change.now):
+        return False
+    if change.verb in ("bump", "updat", "upgrad", "downgrad", "revert"):
+        return True
+    if change.was.isdecimal() and change.now.isdecimal():
+        # "Change node from 18 to 20" is one. "Raise retries from 3 to 5" and "Change page size from 10 to 20" are not.
+        counts_something = " " in change.subject or (change.verb not in ("chang", "") and change.subject.islower())
+        return not counts_something or change.verb in ("switch", "migrat", "mov")
+    return re.sub(r"[\d.x]", "", change.was) == re.sub(r"[\d.x]", "", change.now) or change.now[0].isdigit()
+
+
+def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
+    """A new amount, a switch, or a move between named things. Any other change is the code's own business."""
+    is_an_identifier = re.search(r"[a-z][A-Z]", change.subject)
+    if is_an_identifier or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
+        return False
+    if change.now.isdecimal() or _AMOUNT.fullmatch(change.now):
+        is_for_one_case = f"{change.now} for " in commit.subject
+        return change.was.lstrip("$€£")[:1].isdigit() and not is_for_one_case
+    if change.verb in ("switch", "migrat"):
+        return True
+    # "Move logic from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but touches only source files.
+    has_only_source_files = bool(commit.files) and all(_SOURCE_FILE.search(file) for file in commit.files)
+    are_names = change.was[0].isupper() and change.now[0].isupper()
+    return change.verb in ("mov", "chang") and are_names and not has_only_source_files

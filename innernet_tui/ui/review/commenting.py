@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.commit_messages import sentences
+from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
 from innernet_tui.ui.kit.dialogs.pick import Pick
