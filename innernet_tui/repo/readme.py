@@ -11,8 +11,9 @@ from innernet_tui.model.pages import Edit
 from innernet_tui.repo.git import Git
 from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.decoding import decode, normalise
-from innernet_tui.text.markdown.blocks import fences, prose_only
+from innernet_tui.text.markdown.blocks import fences
 from innernet_tui.text.secret_masking import mask
+from innernet_tui.text.sentences import read_prose
 
 PAGE = "overview"
 
@@ -92,10 +93,10 @@ def _undecorated(text: str) -> str:
 
 
 def _tagline(text: str) -> str:
-    for paragraph in prose_only(text[:5000]).split("\n\n"):
-        prose = re.sub(r"(?m)^#.*|^.*\n[=-]{3,}$", "", paragraph)
-        line = " ".join(re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`>]", r"\1", prose).split())
-        sentence = re.split(r"(?<=[.!?]) ", line)[0]
+    """The first sentence of the first paragraph that reads as one."""
+    paragraphs = (block for block in read_prose(text[:5000]) if block.kind == "paragraph" and block.sentences)
+    for paragraph in paragraphs:
+        sentence = re.sub(r"\[([^\]]*)\]\([^)]*\)|[*`]", r"\1", paragraph.sentences[0].text).strip()
         if sentence[:1].isalnum() and sentence.isprintable() and " " in sentence:
             return sentence if len(sentence) <= NAME_CHARACTERS else ""
     return ""

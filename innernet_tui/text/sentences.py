@@ -104,17 +104,19 @@ def paragraph_spans(text: str, start: int = 0, end: int | None = None) -> Iterat
     for line, following in pairwise([*lines, ""]):
         at += len(line)
         first_line = first_line or line
-        if wraps(line, following) or (_is_wrapped_number(first_line, following) and wraps(line, "word")):
+        if paragraph_goes_on(first_line, line, following):
             continue
         if not is_blank(line):
             yield start, at
         start, first_line = at, ""
 
 
-def _is_wrapped_number(first_line: str, line: str) -> bool:
-    """A line that starts with "1984." inside a paragraph opens no list. Only "1." could."""
-    numbered = re.match(rf"([ \t>]*+)(?!1\D){ITEM_NUMBER}", line)
-    return numbered is not None and len(numbered[1]) >= len(marker(first_line))
+def paragraph_goes_on(first_line: str, line: str, following: str) -> bool:
+    """Whether `line` wraps onto `following`. A wrapped "1984." opens no list there: only "1." can."""
+    if wraps(line, following):
+        return True
+    numbered = re.match(rf"([ \t>]*+)(?!1\D){ITEM_NUMBER}", following)
+    return numbered is not None and len(numbered[1]) >= len(marker(first_line)) and wraps(line, "word")
 
 
 def unwrapped(paragraph: str) -> str:

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.markdown.front_matter import front_matter_end
-from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineKind, LineState, may_have_fence, read_line
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineKind, LineState, read_line
 
 BlockKind = Literal["front_matter", "fence", "indented", "comment", "heading"]
 

@@ -60,6 +60,11 @@ def wraps(line: str, following: str) -> bool:
     return not (_LABELLED.match(following) and _LABELLED.match(line))
 
 
+def starts_own_line(line: str) -> bool:
+    """Whether a reader expects it on a line of its own even inside a paragraph: a label, a quote, HTML or maths."""
+    return line.lstrip().startswith((">", "<", "$$")) or bool(_LABELLED.match(line[:200]))
+
+
 def run_together(text: str, following: str) -> bool:
     """Whether the last paragraph of one text would swallow the first of the other."""
     return wraps(text[text.rfind("\n", 0, -1) + 1 :], following[: following.find("\n") + 1])

@@ -64,10 +64,6 @@ NOTHING_OPEN = LineState()
 _IN_PARAGRAPH = LineState(in_paragraph=True)
 
 
-def may_have_fence(text: str) -> bool:
-    return "```" in text or "~~~" in text
-
-
 def after(state: LineState, line: str) -> LineState:
     """What is open after `line`, which may have its line end."""
     return read_line(state, line)[1]

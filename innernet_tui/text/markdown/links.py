@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.blocks import prose_only
 from innernet_tui.text.markdown.front_matter import front_matter_end
+from innernet_tui.text.markdown.line_shapes import ITEM_MARK
 
 LinkStyle = Literal["inline", "reference", "wiki", "html", "name"]  # only a node refers by a bare name
 
 # A line feed inside one paragraph: the next line is not blank, and starts no item, heading or table row.
-_WRAP = r"\n(?![ \t>]*+(?:[\r\n|]|\Z|(?:[-*+]|[0-9]{1,9}[.)]|\#{1,6})[ \t]))"
+_WRAP = rf"\n(?![ \t>]*+(?:[\r\n|]|\Z|(?:{ITEM_MARK}|\#{{1,6}})[ \t]))"
 _GAP = rf"[ \t\r]*+(?:{_WRAP}[ \t>]*+)?"
 _TITLE = r"""(?:"(?:\\.|[^"\\]){0,999}+"|'(?:\\.|[^'\\]){0,999}+'|\((?:\\.|[^()\\]){0,999}+\))"""
 _BARE_TARGET = r"(?:\\\S|[^\s()]|\((?:[^\s()]|\([^\s()]*+\))*+\)){0,4000}+"
@@ -32,7 +33,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _WIKI_LINK = re.compile(_WIKI)
-_LINE_MARKS = re.compile(r"(?:[ \t>]|[-*+][ \t]|[0-9]{1,9}[.)][ \t])*+")
+_LINE_MARKS = re.compile(rf"(?:[ \t>]|{ITEM_MARK}[ \t])*+")
 
 
 class WrittenLink(NamedTuple):

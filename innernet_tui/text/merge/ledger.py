@@ -9,8 +9,8 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text import ledger
 from innernet_tui.text.diff import hunks
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.markdown.headings import headings
-from innernet_tui.text.markdown.line_state import may_have_fence
 from innernet_tui.text.merge.regions import conflict, proposed, uncontested
 
 _LineKey = tuple[str, int]

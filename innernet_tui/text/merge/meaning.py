@@ -7,10 +7,9 @@ from innernet_tui.text.diff import split_lines
 from innernet_tui.text.lines import ended
 from innernet_tui.text.markdown.inline import links_with_words
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN
-from innernet_tui.text.merge.languages import NEGATION
 from innernet_tui.text.merge.piece import Piece
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.tokens import said_in, unpaired
+from innernet_tui.text.merge.tokens import NEGATION, said_in, unpaired
 from innernet_tui.text.merge.words import SENTENCE, Words
 
 # Punctuation that has lost its word: doubled, after a space, opening a line, or around nothing.

@@ -5,11 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from innernet_tui.text.diff import Hunk
-from innernet_tui.text.merge.languages import STOPS
 from innernet_tui.text.merge.piece import Piece, WordRange
 from innernet_tui.text.merge.spelling import same_words
 from innernet_tui.text.merge.tokens import PAUSES
 from innernet_tui.text.merge.words import BLOCK, END, SENTENCE, Words
+from innernet_tui.text.sentences import STOPS
 
 # Where both sides put something in at one place: closing marks go first, and opening marks or a last stop go last.
 _CLOSES, _WORDS, _FOLLOWS = range(3)

@@ -6,14 +6,14 @@ from itertools import pairwise
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.markdown.inline import DEFINITION
-from innernet_tui.text.markdown.line_shapes import is_blank, marker
+from innernet_tui.text.markdown.line_shapes import BULLET, is_blank, marker
 from innernet_tui.text.merge.additions import SIDE_BY_SIDE
 from innernet_tui.text.merge.regions import spans
 from innernet_tui.text.merge.tokens import MARKUP
 
 _Key = list[tuple[int, str]]
 
-_OPENING = re.compile(rf"[ >]*(?:[-*+] |\||(?={DEFINITION}))")
+_OPENING = re.compile(rf"[ >]*(?:{BULLET} |\||(?={DEFINITION}))")
 # The list's order is judged by this many lines on each side of the addition.
 _MOST_NEIGHBOURS = 12
 

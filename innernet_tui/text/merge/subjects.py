@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from innernet_tui.text.facts import fact_in
-from innernet_tui.text.merge.languages import NEGATION, STOPS
-from innernet_tui.text.merge.tokens import MARKUP, words_in
+from innernet_tui.text.merge.tokens import MARKUP, NEGATION, words_in
+from innernet_tui.text.sentences import STOPS, sentences
 from innernet_tui.text.stamps import leading_date
 
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
@@ -19,12 +19,7 @@ _ORNAMENT = re.compile(r"\s*+(?:\[[ xX]\])?[^\w*`\[<|]*+")
 _SEPARATOR = re.compile(r"^(\*\*[^*:]{1,60}\*\*)\s++(?![:=—–→-])|\s(?:[=—–→-]|--|->)\s|\s?::?(?!//|(?<=\d:)\d)\s*+")
 _CATEGORIES = {"note", "todo", "fixme", "tip", "warning", "example", "see", "see also"}
 _KEYED_OR_WHOLE = re.compile(rf":\W|：|^\W*+[^a-z].*[{STOPS}]|[.!?] ")
-_SENTENCE = re.compile(rf" *+((?:[^{STOPS}\n]++|(?<=\d)\.|[.!?](?! ))++[{STOPS}]?)")
 _MOST_WORDS = 12
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE.findall(text)
 
 
 def subjects(line: str, *, item: bool) -> set[str]:
@@ -43,8 +38,11 @@ def subjects(line: str, *, item: bool) -> set[str]:
     if key and key not in _CATEGORIES:
         return {key}
     found: set[str] = set()
-    for sentence in sentences(text[len(key) :]):
-        if (item or (not sentence[0].islower() and sentence[-1] in STOPS)) and (words := _bare(sentence)):
+    for number, sentence in enumerate(sentences(text[len(key) :])):
+        is_whole = not sentence[0].islower() and sentence[-1] in STOPS
+        words = _bare(sentence) if item or is_whole else []
+        is_a_reference = number > 0 and words == ["0"]  # such as "(#12)" after a changelog's entry
+        if words and not is_a_reference:
             found.add(OPEN + (whole := " ".join(words)))
             # Of two words the first is the subject: "staging down" and "search down" can both be so.
             if len(words) <= _MOST_WORDS and len(set(words) - {"0"}) > 1:

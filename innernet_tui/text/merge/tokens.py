@@ -16,7 +16,7 @@ from itertools import accumulate
 
 from innernet_tui.text.diff import UNSPACED
 from innernet_tui.text.markdown.inline import ANGLED, CODE_SPAN, LINK_TAIL, WIKI_LINK
-from innernet_tui.text.merge.languages import QUESTION_MARKS, STOPS
+from innernet_tui.text.sentences import QUESTION_MARKS, STOPS
 
 WORD = re.compile(rf"[^\W{UNSPACED}]+|\w")
 # Link brackets with their targets, code marks and bold.
@@ -43,6 +43,19 @@ _SCHEME = re.compile(r"^<?https?://|(?<=\w)/?>?$")
 _NOT_THE_ADDRESS = re.compile(r"(?<=^\]\()\./(?=\w)|(?<=\bhttp)s(?=://)|(?:^|(?<=^\]\())<|>(?=\)?$)")
 _SIGNS_TO_SPACES = "".join(sign if WORD.match(sign) else " " for sign in map(chr, range(128)))
 _PAIRS = ("[", "]"), ("(", ")"), ("“", "”"), ("«", "»")
+
+_NEGATING_WORDS = {
+    "English": r"do(?:es)? not|\w{1,6}n['’]t|cannot|not|no|never|without",
+    "German and Dutch": r"nicht|kein(?:e[mnrs]?)?|nie(?:mals)?|ohne|niet|geen|nooit|zonder",
+    "French": r"ne|n(?=['’])|pas|jamais|sans|aucune?",
+    "Spanish, Portuguese and Italian": r"nunca|jamás|sin|não|sem|non|senza",
+    "Nordic": r"inte|ikke|aldrig?|ei",
+    "Slavic": r"не|нет|ні|никогда|нельзя|без|nigdy|bez",
+    "others": r"değil|yok|δεν|μην|không|tidak|bukan|jangan|لا|ليس|لن|لم|לא|אין|안|못",
+}
+# These stand inside a word, or in a script whose words have no edge that a pattern can see.
+_NEGATING_SIGNS = "[不没沒未勿]|ない|ません|않|없|नहीं|ไม่"
+NEGATION = rf"\b(?:{'|'.join(_NEGATING_WORDS.values())})\b|{_NEGATING_SIGNS}"
 
 
 def words_in(text: str) -> list[str]:

@@ -1,25 +1,20 @@
 """A passage as a row of words, in which wrapping is only spacing and the places to cut are known."""
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from innernet_tui.text.markdown.line_shapes import is_blank, is_indented_code, marker, wraps
+from innernet_tui.text.markdown.line_shapes import BULLET, is_blank, is_indented_code, marker
 from innernet_tui.text.markdown.line_state import LineKind, LineState, read_line
-from innernet_tui.text.merge.languages import STOPS, is_abbreviation
 from innernet_tui.text.merge.places import Place, place_of
-from innernet_tui.text.merge.tokens import is_link_tail, said, tokens
+from innernet_tui.text.merge.tokens import said, tokens
+from innernet_tui.text.sentences import paragraph_goes_on, sentence_starts
 
 # What lies before a word, weakest first. A field is a list marker, a table cell or a line's end.
 NOTHING, FIELD, SENTENCE, BLOCK = range(4)
 END = "\n"
 
-_STOPS = frozenset(STOPS)
-_CLOSING = frozenset([*"\"'”’»」』)）]*_", "**", "__", "***"])
-# A line this short was ended on purpose, not by wrapping.
-_SHORT_LINE = 40
-_ENDED_ON_PURPOSE = re.compile(r"(?::|\\|<br ?/?>| {2})\s*$")
 # An indented line is prose, as under `!!! note`, if it has a run of plain words or ends a sentence.
-_READS_AS_PROSE = re.compile(r"(?: [^\W\d_]++,?){5}|[^\W\d_]\.\s*$|^\s*+[-*+] ")
+_READS_AS_PROSE = re.compile(rf"(?: [^\W\d_]++,?){{5}}|[^\W\d_]\.\s*$|^\s*+{BULLET} ")
 
 
 class Words:
@@ -43,11 +38,10 @@ class Words:
         self.markers: set[int] = set()
         self.breaks = {0: BLOCK}
         self.places: dict[int, Place] = {}
-        wrapped, start = False, 0
-        short_lines: list[int] = []
+        wrapped, start, first_line = False, 0, ""
         for line, following in pairwise([*lines, END]):
             if not wrapped:
-                start = len(self.keys)
+                start, first_line = len(self.keys), line
                 self.places[start] = place_of(state)
             kind, state, _ = read_line(state, line)
             is_verbatim = _is_verbatim(kind, line)
@@ -57,17 +51,14 @@ class Words:
                 wrapped = False
                 continue
             self._add_words(self._continue(line) if wrapped else self._open(line))
-            wrapped = wraps(line, following) and (
+            wrapped = paragraph_goes_on(first_line, line, following) and (
                 following[0].isalpha() or not _is_verbatim(read_line(state, following)[0], following)
             )
-            if wrapped and len(line) < _SHORT_LINE:
-                short_lines.append(len(self.keys))
-            elif not wrapped:
+            if not wrapped:
                 self.texts[-1] = self.texts[-1][:-1]
-                self._find_sentences(start, short_lines)
+                self._find_sentences(start)
                 self.breaks[len(self.keys)] = FIELD
                 self._close(END, END, "")
-                short_lines = []
         self.breaks = dict(sorted(self.breaks.items()))
 
     def text(self, start: int, end: int) -> str:
@@ -125,27 +116,16 @@ class Words:
             elif n - 1 in self.markers and self.keys[n + 1 : n + 2] == ["|"]:  # a dash alone in a cell is its value
                 self.says[n] = self.says[n] or self.keys[n]
 
-    def _find_sentences(self, start: int, short_lines: list[int]) -> None:
+    def _find_sentences(self, start: int) -> None:
         """Mark the sentences of the paragraph that runs from word `start` to the last. A row has only cells."""
         keys, end = self.keys, len(self.keys)
         if "|" in keys[start:] and any(keys[n] == "|" for n in self.markers.intersection(range(start, end))):
             return
-        stops = [n for n in range(start + 1, end) if keys[n] in _STOPS]
-        has_capitals = any(key[0].isupper() for key in keys[start:])
-        for stop in stops:
-            n = stop + 1
-            while n < end and not self.texts[n - 1][-1].isspace() and (keys[n] in _CLOSING or is_link_tail(keys[n])):
-                n += 1
-            if n == end or keys[n] in _STOPS or (keys[stop].isascii() and not self.texts[n - 1][-1].isspace()):
-                continue
-            goes_on = has_capitals and keys[n].isalpha() and keys[n].islower() and "\n" not in self.texts[n - 1]
-            if keys[stop] != "." or not (goes_on or is_abbreviation(keys[stop - 1], keys[n])):
-                self.breaks[n] = SENTENCE
-        # Short lines are a list without bullets, unless a later stop or a small letter shows that a sentence goes on.
-        for n in short_lines:
-            goes_on = (bool(stops) and stops[-1] >= n) or (has_capitals and keys[min(n, end - 1)][0].islower())
-            if not goes_on or _ENDED_ON_PURPOSE.search(self.texts[n - 1].partition(END)[0]):
-                self.breaks[n] = SENTENCE
+        if start in self.markers:
+            start += 1
+        if starts := set(sentence_starts(self.text(start, end))):
+            ends_of_words = accumulate(map(len, self.texts[start:]))
+            self.breaks |= {n: SENTENCE for n, offset in enumerate(ends_of_words, start + 1) if offset in starts}
 
 
 def _is_verbatim(kind: LineKind, line: str) -> bool:

@@ -14,18 +14,19 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.blocks import blanked, verbatim_blocks
 from innernet_tui.text.markdown.headings import Heading, headings
+from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, marker
+from innernet_tui.text.sentences import STOPS, paragraph_spans, sentence_starts
 from innernet_tui.text.values.patterns import Value, lines_that_may_hold, values_in, values_in_code
 from innernet_tui.text.values.words import topic_words
 
 _UNSEEN = re.compile(
     r"(?<=\])\((?!https?:)[^()\n]*+\)|(?<=\]:) ++(?!https?:)\S++|\[\[[^][\n]*+\]\]|<!--[^<\n]*?-->"
-    r"|</?[a-z]++(?:\s[^<>\n]*+)?>|\{[{%][^{}\n]*+\}\}?|~~[^~\n]++~~|^[ \t>]*+\d++[.)] ",
+    r"|</?[a-z]++(?:\s[^<>\n]*+)?>|\{[{%][^{}\n]*+\}\}?|~~[^~\n]++~~"
+    rf"|^[ \t>]*+{ITEM_NUMBER} ",
     re.MULTILINE,
 )
 _URL = re.compile(r"https?://[^\s)]+")
-_BREAK = re.compile(
-    r"""[.!?]["')*_]*+\s++(?![a-z])|[。！？]|\n(?=[ \t>]*+(?:[-*+] |[\n|#"]|\d+[.)] |\[.*\]:))|\n\n|\n {3}"""
-)
+_FINAL_STOP = re.compile(rf"""[{STOPS}]["')*_]*[\s>]*$""")
 _LONGEST_SENTENCE = 300  # characters on each side of a value
 LONGEST_LINE = 5000  # a longer one is data, not a statement
 _NEAR = 5  # topic words on each side of a value
@@ -43,22 +44,27 @@ class StatedValue:
 
     @cached_property
     def before(self) -> str:
-        start = max(self.value.start - _LONGEST_SENTENCE, 0)
-        if self.is_code or self.is_in_heading:
-            return self.page.text[max(start, self.page.starts[self.line]) : self.value.start]
-        if (above := self.page.heading_above(self.line)) is not None:
-            start = max(start, above.end)
-        breaks = [found.end() for found in _BREAK.finditer(self.page.prose, start, self.value.end)]
-        start = max([start, *(end for end in breaks if end <= self.value.start)])
-        return self.page.prose[start : self.value.start]
+        text, start, _ = self._surroundings
+        return text[max(start, self.value.start - _LONGEST_SENTENCE) : self.value.start]
 
     @cached_property
     def after(self) -> str:
-        end = self.value.end
-        if self.is_code or self.is_in_heading:
-            return self.page.text[end : end + _LONGEST_SENTENCE].partition("\n")[0]
-        found = _BREAK.search(self.page.prose, end, end + _LONGEST_SENTENCE)
-        return self.page.prose[end : found.start() if found else end + _LONGEST_SENTENCE]
+        text, _, end = self._surroundings
+        rest = text[self.value.end : min(end, self.value.end + _LONGEST_SENTENCE)]
+        return rest if self._has_the_line else _FINAL_STOP.sub("", rest).rstrip()
+
+    @cached_property
+    def _surroundings(self) -> tuple[str, int, int]:
+        """The text that has its sentence, and where."""
+        page = self.page
+        if self._has_the_line:
+            return page.text, page.starts[self.line], page.starts[self.line + 1] - 1
+        return page.prose, *page.sentence_around(self.value.start)
+
+    @property
+    def _has_the_line(self) -> bool:
+        """In code, a node or a heading, the whole line counts as the sentence."""
+        return self.is_code or self.is_in_heading or self.page.ref.kind == "node"
 
     @property
     def sentence(self) -> str:
@@ -109,6 +115,7 @@ class PageStatements:
         self.ref = ref
         self.text = text
         self._by_term: dict[str, list[StatedValue]] = {}
+        self._cuts: dict[int, list[int]] = {}  # where each paragraph that was asked about is cut, by its start
 
     @cached_property
     def lines(self) -> list[str]:
@@ -148,6 +155,20 @@ class PageStatements:
     def heading_above(self, line: int) -> Heading | None:
         index = bisect_right(self._headings, line, key=lambda heading: heading.line)
         return self._headings[index - 1] if index else None
+
+    def sentence_around(self, offset: int) -> tuple[int, int]:
+        """Its start and end. The first sentence of an item has the bullet too."""
+        start, end = self._paragraphs[bisect_right(self._paragraphs, (offset, len(self.text))) - 1]
+        if start not in self._cuts:
+            body = start + len(marker(self.text[start:end]))
+            self._cuts[start] = [start, *(body + cut for cut in sentence_starts(self.text[body:end])), end]
+        cuts = self._cuts[start]
+        index = bisect_right(cuts, offset)
+        return cuts[index - 1], cuts[index]
+
+    @cached_property
+    def _paragraphs(self) -> list[tuple[int, int]]:
+        return list(paragraph_spans(self.text))
 
     def _values(self, number: int) -> Iterator[Value]:
         prose, code_lines = self._parts

@@ -1,7 +1,7 @@
 """Superseding a fact: pick its line, then say what is true now."""
 
-import re
 from functools import partial
+from itertools import pairwise
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -14,6 +14,7 @@ from innernet_tui.model.pages import ABSENT, TRUNK, Page, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.plurals import count
+from innernet_tui.text.sentences import sentences_in
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.jump import JumpDialog, JumpRow
@@ -22,12 +23,15 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
-_SENTENCE_START = r"(?<=[.!?] )|(?<=[。！？])"
+
+def _cut_at_sentences(text: str) -> list[str]:
+    starts = [sentence.start for sentence in sentences_in(text)]
+    return [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
 
 
 def _changed_sentences(was: str, now: str, body: str) -> tuple[str, str]:
     """A ledger line should hold the sentence that changed, not its whole paragraph."""
-    old, new = re.split(_SENTENCE_START, was), re.split(_SENTENCE_START, now)
+    old, new = _cut_at_sentences(was), _cut_at_sentences(now)
     for end in (0, -1):
         while len(old) > 1 and len(new) > 1 and old[end] == new[end]:
             del old[end], new[end]

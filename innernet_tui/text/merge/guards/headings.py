@@ -12,11 +12,10 @@ from innernet_tui.text.markdown.headings import Heading, headings
 from innernet_tui.text.markdown.inline import ANGLED, DEFINITION
 from innernet_tui.text.merge.guards.structure import TABLE_HEAD
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge, may_have_heading
-from innernet_tui.text.merge.languages import NEGATION
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.subjects import sentences
-from innernet_tui.text.merge.tokens import WORD, said_in, words_in
+from innernet_tui.text.merge.tokens import NEGATION, WORD, said_in, words_in
+from innernet_tui.text.sentences import sentences_in
 
 # A section's number, as in "2.1. Plans", and an anchor or class, as in "Plans {#plans}".
 _NOT_THE_TITLE = re.compile(
@@ -105,9 +104,7 @@ def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
 
     Where a side has no more sentences than there were, one is new only if next to none of its words are old.
     """
-    now, was = (
-        [sentence for sentence in sentences(TABLE_HEAD.sub("", side)) if _is_shown(sentence)] for side in (text, base)
-    )
+    now, was = _shown_sentences(text), _shown_sentences(base)
     least_new = 0.5 if len(now) > len(was) else 0.9
     old = Counter(words_in(base.casefold()))
     for sentence in now:
@@ -118,8 +115,11 @@ def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
             yield sentence
 
 
-def _is_shown(sentence: str) -> bool:
-    return bool(WORD.search(_NOT_SHOWN.sub("", sentence)))
+def _shown_sentences(text: str) -> list[str]:
+    """Each as it is written, so that it can be found again."""
+    text = TABLE_HEAD.sub("", text)
+    written = (text[sentence.start : sentence.end] for sentence in sentences_in(text))
+    return [sentence for sentence in written if WORD.search(_NOT_SHOWN.sub("", sentence))]
 
 
 def _same_place(meant: list[list[str]], got: list[list[str]]) -> bool:

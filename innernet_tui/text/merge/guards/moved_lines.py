@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from innernet_tui.text.markdown.headings import sections
+from innernet_tui.text.markdown.line_shapes import ITEM_MARK
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import SIDES, Side, side_of
 from innernet_tui.text.merge.tokens import words_in
 
-_NUMBER_OR_TICK = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])(?!\S))?[ \t]*+(?:\[x\])?", re.MULTILINE)
+_NUMBER_OR_TICK = re.compile(rf"^[ \t>]*+(?:{ITEM_MARK}(?!\S))?[ \t]*+(?:\[x\])?", re.MULTILINE)
 _TWO_PLACES = "each side moved this to a different place"
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from innernet_tui.text.diff import hunks
 from innernet_tui.text.markdown.inline import CODE_SPAN, DEFINITION
+from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 
@@ -17,7 +18,7 @@ _ORDINARY = re.compile(
     r"`?(?:must|shall|should|may|not|all|and|any|only|never|note|todo|yes|no|true|false|null|none|and/or)`?",
     re.IGNORECASE,
 )
-_COUNTS = re.compile(r"^[ \t>]*+\d{1,9}[.)](?!\S)|\| *+\d\d? *+(?=\|)", re.MULTILINE)
+_COUNTS = re.compile(rf"^[ \t>]*+{ITEM_NUMBER}(?!\S)|\| *+\d\d? *+(?=\|)", re.MULTILINE)
 # This passes over a run of plain words in one step.
 _NAME_AMONG_WORDS = re.compile(rf"(?:[A-Za-z][a-z]*+[,.]?\s++)++|({_NAME.pattern})")
 _DEFINED = re.compile(rf"^ *({DEFINITION})", re.MULTILINE)

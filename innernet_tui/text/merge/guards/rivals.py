@@ -5,20 +5,22 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from innernet_tui.text.diff import split_lines
+from innernet_tui.text.facts import fact_in
 from innernet_tui.text.markdown.inline import DEFINITION
-from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, marker, rank
+from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, PARAGRAPH, is_blank, marker, rank
 from innernet_tui.text.markdown.line_state import read_line
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.places import first_state
 from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
-from innernet_tui.text.merge.subjects import OPEN, normal_name, sentences, subjects
+from innernet_tui.text.merge.subjects import OPEN, normal_name, subjects
+from innernet_tui.text.sentences import paragraph_spans, sentence_starts, unwrapped
 
 _NAMED = re.compile(
-    rf"[ \t>]*+(?:(?P<link>{DEFINITION})|\|(?P<row>[^|\w]*+\w[^|\n]*+)\||(?P<step>\d+)[.)] "
+    rf"[ \t>]*+(?:(?P<link>{DEFINITION})|\|(?P<row>[^|\w]*+\w[^|\n]*+)\||(?P<step>{ITEM_NUMBER}) "
     r"|(?P<key>[\w-]+)(?::\s*$| = ))"
 )
 _REFERENCE = "["
@@ -44,9 +46,9 @@ def rival_additions(merge: UncheckedMerge) -> Iterator[Finding]:
         return
 
     @cache
-    def named(line: str) -> list[str]:
+    def named(line: str, paragraph: str) -> list[str]:
         """The pages have most lines in common, and reading a line's subjects is slow."""
-        return sorted(names & {OPEN + line.strip(), *(_names_of(line) if subjects_of_both else ())})
+        return sorted(names & {OPEN + line.strip(), *(_names_of(paragraph) if subjects_of_both else ())})
 
     texts = [merge.results.get(n, region.base) for n, region in enumerate(merge.regions)]
     places: dict[_ScopedName, list[int]] = {}
@@ -75,7 +77,7 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
         for region in merge.changed_by[side].values():
             text, other = side_of(region, side), side_of(region, OTHER[side])
             if text != other:
-                new = set(sentences(text)).difference(*map(sentences, {region.base, other}))
+                new = _sentences(text).difference(*map(_sentences, {region.base, other}))
                 found += [(names, region.base, text) for names in map(_names_of, new) if names]
         if not found:
             return set()
@@ -104,7 +106,30 @@ def _repeated_lines(merge: UncheckedMerge) -> set[str]:
 
 
 def _names_replaced(base: str, text: str) -> set[str]:
-    return {name for sentence in set(sentences(base)).difference(sentences(text)) for name in _names_of(sentence)}
+    return {name for sentence in _sentences(base) - _sentences(text) for name in _names_of(sentence)}
+
+
+def _sentences(text: str) -> set[str]:
+    """The first sentence of an item or heading keeps its marker."""
+    found = set()
+    for line in _unwrapped_lines(text).values():
+        lead = len(marker(line))
+        cuts = [lead + start for start in sentence_starts(line[lead:])]
+        found |= {line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)])}
+    return found
+
+
+def _unwrapped_lines(text: str) -> dict[int, str]:
+    """Each paragraph on one line, by its offset. A line that has a key of its own is never part of the one above."""
+    found: dict[int, str] = {}
+    for start, end in paragraph_spans(text):
+        starts, at = [], start
+        for line in split_lines(text[start:end]):
+            if at == start or _NAMED.match(line) or fact_in(line).key:
+                starts.append(at)
+            at += len(line)
+        found |= {first: unwrapped(text[first:last]) for first, last in pairwise([*starts, end])}
+    return found
 
 
 def _names_of(line: str) -> set[str]:
@@ -119,9 +144,10 @@ def _names_of(line: str) -> set[str]:
     return subjects(line[len(lead) :], item=bool(lead.strip("> \t")))
 
 
-def _scoped_names(text: str, named: Callable[[str], list[str]]) -> Iterator[tuple[_ScopedName, int]]:
-    """The names that `named` gives each line outside code, and the line's offset."""
+def _scoped_names(text: str, named: Callable[[str, str], list[str]]) -> Iterator[tuple[_ScopedName, int]]:
+    """The names that `named` gives each line outside code, with the paragraph that starts there, and its offset."""
     above: list[tuple[int, str]] = []
+    paragraphs = _unwrapped_lines(text)
     state, offset, header, previous = first_state(text), 0, "", ""
     for line in split_lines(text):
         if not line.startswith("|"):
@@ -135,7 +161,7 @@ def _scoped_names(text: str, named: Callable[[str], list[str]]) -> Iterator[tupl
             depth = rank(line)
             while above and above[-1][0] >= depth:
                 above.pop()
-            for name in named(line):
+            for name in named(line, paragraphs.get(offset, "")):
                 yield (
                     _ScopedName(() if name[0] == _REFERENCE else (*(title for _, title in above), header), name),
                     offset,

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 
 from innernet_tui.text.diff import split_lines
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.markdown.blocks import fences
-from innernet_tui.text.markdown.line_shapes import PARAGRAPH, is_blank, rank
-from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineState, after_lines, may_have_fence
+from innernet_tui.text.markdown.line_shapes import BULLET, FENCE_MARK, PARAGRAPH, is_blank, rank
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN, LineState, after_lines
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 from innernet_tui.text.merge.tokens import MARKUP, words_in
 
-_BULLET = re.compile(r"[ \t]*[-*+] ")
+_BULLET = re.compile(rf"[ \t]*{BULLET} ")
 TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
-_FENCE_MARK = re.compile(r"```+|~~~+")
+_FENCE_MARK = re.compile(FENCE_MARK)
 _MOST_NEIGHBOURS = 30
 
 

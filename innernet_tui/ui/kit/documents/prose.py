@@ -1,9 +1,8 @@
 """A page for reading: a paragraph that was hard-wrapped flows to the pane's width, not raggedly to both."""
 
-import re
-
 from typing_extensions import override
 
+from innernet_tui.text.markdown.line_shapes import starts_own_line, wraps
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line
@@ -12,11 +11,6 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 
 _NARROWEST, _WIDEST = 70, 100  # the columns at which people wrap
 _RUN = 200  # lines joined at most, so that a row costs the same on any page
-# Left for `re` to compile when first needed, since this module is loaded at every start.
-_OWN_LINE = (
-    r"\s*(?:$|[#>|<]|[-*+]\s|\d{1,9}[.)]\s|[-*_=]{3}|```|~~~|:::|\$\$|\[[^\]]*\]:|\**[\w-]+(?: [\w-]+)?\**:\**\s)"
-)
-_NOT_PROSE = r"\s*(?:$|[#|<]|```|~~~)|(?: {4}|\t)\s*+(?![-*+]\s|\d+[.)]\s)"
 _NOTHING = Lines()
 
 
@@ -52,8 +46,8 @@ class ProseDocument(Document):
             return False
         return (
             len(above) + 1 + len(line[: 2 * _WIDEST].lstrip().partition(" ")[0]) > _NARROWEST
-            and not re.match(_OWN_LINE, line)
-            and not re.match(_NOT_PROSE, above)
+            and wraps(above, line)
+            and not starts_own_line(line)
             and self._source.syntax_at(index - 1) is self._source.syntax_at(index) is syntax.markdown
         )
 
