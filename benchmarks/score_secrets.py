@@ -15,8 +15,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from innernet_tui.text.secret_check import find_secrets
-from innernet_tui.text.secret_forms import TOKEN_FORMS
+from innernet_tui.text.secret_check import TOKEN_FORMS, find_secrets
 
 
 def pages(repo: Path) -> Iterator[tuple[str, str]]:

@@ -17,8 +17,17 @@ from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.blocks import heading_blocks, verbatim_blocks
 from innernet_tui.text.markdown.headings import sections
-from innernet_tui.text.markdown.inline import ANGLED, CODE_SPAN, LINK_TAIL, WIKI_LINK
-from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, is_blank, is_item, marker, wraps
+from innernet_tui.text.markdown.line_shapes import (
+    ANGLED,
+    CODE_SPAN,
+    ITEM_NUMBER,
+    LINK_TAIL,
+    WIKI_LINK,
+    is_blank,
+    is_item,
+    marker,
+    wraps,
+)
 
 QUESTION_MARKS = "?？؟\u037e፧"
 # With those of Chinese and Japanese, Devanagari, Urdu, Armenian, Ethiopic, Myanmar and Khmer.

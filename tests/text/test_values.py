@@ -1,9 +1,8 @@
 import pytest
 
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.values.matching import is_stale
+from innernet_tui.text.values.matching import is_stale, respelled
 from innernet_tui.text.values.replacements import PageEdit
-from innernet_tui.text.values.spelling import respelled
 from innernet_tui.text.values.statements import PageStatements
 
 

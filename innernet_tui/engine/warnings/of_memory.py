@@ -11,8 +11,8 @@ from innernet_tui.engine.warnings.stale_values import Sighting, narrowed, stale_
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.values.matching import is_same_value, is_stale, is_told_as_past
+from innernet_tui.text.values.replacements import places_of_phrase, superseded_in, values_replaced
 from innernet_tui.text.values.statements import PageStatements
-from innernet_tui.text.values.superseded import places_of_phrase, superseded_in, values_replaced
 
 
 def memory_warnings(pages: Snapshot) -> tuple[PageWarning, ...]:

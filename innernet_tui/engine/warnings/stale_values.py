@@ -14,9 +14,8 @@ from innernet_tui.engine.warnings.findings import place_of, quoted, warning_id
 from innernet_tui.engine.warnings.sides import MergeSides
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.values.matching import is_same_value, is_stale, rival_key
+from innernet_tui.text.values.matching import is_same_value, is_stale, respelled, rival_key
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, PageEdit, Replacement
-from innernet_tui.text.values.spelling import respelled
 from innernet_tui.text.values.statements import PageStatements, StatedValue
 
 _MOST_PAGES = 200  # a value on more pages than this is a common word or number, not one fact

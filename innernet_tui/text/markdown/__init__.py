@@ -7,6 +7,7 @@
 | `blocks` | Where are a whole page's code, comments and headings? |
 | `headings` | What are its headings and sections? |
 | `links` | What does it link to, and where is each target written? |
+| `line_shapes` | What does a line look like by itself, with no page around it? |
 | `layout`, `shown_text` | What does its reader see? |
 
 It follows CommonMark, but is not built on markdown-it-py: every save looks for the ledger's heading, and that library

@@ -1,12 +1,22 @@
-"""What a line looks like when the lines above it are not known: its marker, its depth, and whether it wraps.
+"""What a line looks like when the lines above it are not known: its marker, its depth, whether it wraps, its links.
 
 The merge compares lines from different versions, which have no one page around them. Where the page is at hand,
-`line_state` and `blocks` give exact answers.
+`line_state`, `blocks` and `links` give exact answers. The patterns here are looser: a link's target may hold a
+template's spaces, as in `]({{ site.root }}/plans)`, and its opening bracket may be on an earlier line.
 """
 
 import re
 
-from innernet_tui.text.markdown.inline import DEFINITION
+CODE_SPAN = r"``[^\n]{1,200}?``|`[^`\n]{1,200}+`"
+WIKI_LINK = r"\[\[[^][\n]{1,300}+\]\](?!\()"
+# What follows a link's words: `](plans.md "Plans")` or `][plans]`.
+LINK_TAIL = r"\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,999}+\)|\]\[[^][\n]{0,99}+\]"
+# An HTML tag, or an address in angle brackets.
+ANGLED = r"</?[A-Za-z][^<>\n]{0,999}+>"
+DEFINITION = r"\[[^]\n]+\]:"
+
+_LINK = re.compile(rf"\[([^][]{{0,999}}+)({LINK_TAIL})")
+_TAG = re.compile(rf"{CODE_SPAN}|<(/?)([A-Za-z][\w-]*+)(?:\s[^<>]{{0,999}}+)?(?<!/)>")
 
 PARAGRAPH = 7
 
@@ -25,6 +35,16 @@ _CLOSES = re.compile(rf"[ \t>]*+(?:{_STANDS_ALONE}|\r$)")
 _LABELLED = re.compile(r"[ \t>]*[*_]*\w[\w-]*(?: [\w-]+){0,2}[*_]*(?::[*_]*\s|：)")
 _CODE_LIKE = re.compile(r"\s++(?![-*+>\d\[])(?:\$ |[^`\n]*?(?: = |\w\(|[;{]\s*$))")
 _RANKED = re.compile(rf"(?:[ \t]*+>)*+([ \t]*+)(?:(#{{1,6}})\s|{ITEM_MARK}\s|\|)")
+
+
+def links_with_words(text: str) -> list[tuple[str, str]]:
+    """Each link's words and its `LINK_TAIL`."""
+    return _LINK.findall(text)
+
+
+def tags(text: str) -> list[tuple[str, bool]]:
+    """The name of each HTML tag outside a code span, and whether it is a closing tag."""
+    return [(name.lower(), bool(slash)) for slash, name in _TAG.findall(text) if name] if "<" in text else []
 
 
 def marker(line: str) -> str:

@@ -3,11 +3,11 @@
 A Markdown page goes through these steps:
 
 - `ledger` takes the dated history lines off the end, and merges them as a set.
-- `line_pass` settles the lines that one side alone changed.
-- `passage` cuts the remaining lines into blocks and sentences, by way of `tokens`, `words` and `word_edits`.
-- `rules` settles each such `piece`, or leaves it as a conflict. It cuts the edits into `parts`, asks `containment`
-  about those that overlap, and has `meaning` check the result. `respelling` carries a `spelling` into a rewrite,
-  `front_matter` settles stamps and tags, and `additions` takes over where both sides added text.
+- `passes` settles the lines that one side alone changed, and cuts the rest into blocks and sentences, by way of
+  `tokens`, `words` and `word_edits`.
+- `rules` settles each such `piece`, or leaves it as a conflict. It asks `containment` about edits that overlap, and
+  `spelling` whether two words are one. `fields` settles stamps and tags, and `additions` takes over where both sides
+  added text.
 - `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.
@@ -21,11 +21,10 @@ from innernet_tui.model.regions import Merged, Region, Span
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.guards import apply_guards
 from innernet_tui.text.merge.ledger import merge_ledger, split_ledgers
-from innernet_tui.text.merge.line_pass import merge_lines
 from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node
-from innernet_tui.text.merge.reasons import DIFFERENT_LINES
-from innernet_tui.text.merge.regions import Side, join_regions, spans, tidied, unchanged
+from innernet_tui.text.merge.passes import merge_lines
+from innernet_tui.text.merge.regions import DIFFERENT_LINES, Side, join_regions, spans, tidied, unchanged
 from innernet_tui.text.merge.sorted_lists import keep_sorted
 
 __all__ = ["merge_node", "merge_page", "merge_text"]

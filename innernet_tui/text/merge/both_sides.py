@@ -7,8 +7,7 @@ from innernet_tui.text.diff import shared_ends, split_lines
 from innernet_tui.text.markdown.blocks import fences
 from innernet_tui.text.markdown.front_matter import front_matter_end
 from innernet_tui.text.markdown.headings import headings
-from innernet_tui.text.markdown.inline import tags
-from innernet_tui.text.markdown.line_shapes import marker
+from innernet_tui.text.markdown.line_shapes import marker, tags
 from innernet_tui.text.merge.regions import OTHER, Side, spans
 
 _NEVER_CLOSED = {"br", "hr", "img", "input"}

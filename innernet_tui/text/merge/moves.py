@@ -10,7 +10,7 @@ from innernet_tui.text.diff import Hunk, hunks, split_lines, split_words
 from innernet_tui.text.lines import ended
 from innernet_tui.text.markdown.line_shapes import marker
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN
-from innernet_tui.text.merge.line_pass import merge_lines
+from innernet_tui.text.merge.passes import merge_lines
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, group_regions, side_of, spans
 from innernet_tui.text.merge.tokens import WORD, words_in
 from innernet_tui.text.merge.words import SENTENCE, Words

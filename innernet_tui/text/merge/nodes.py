@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.regions import Merged, Region, Span
+from innernet_tui.text.merge.fields import merge_strings
 from innernet_tui.text.merge.regions import conflict, join_regions, merge_whole, proposed, tidied, uncontested
-from innernet_tui.text.merge.string_lists import merge_strings
 from innernet_tui.text.nodes import Json, dump_node, dump_value, parse_node
 
 Object = dict[str, Json]

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from innernet_tui.model.regions import Origin, Region, Span
 from innernet_tui.text.diff import split_lines
-from innernet_tui.text.markdown.inline import DEFINITION
-from innernet_tui.text.markdown.line_shapes import BULLET, is_blank, marker
+from innernet_tui.text.markdown.line_shapes import BULLET, DEFINITION, is_blank, marker
 from innernet_tui.text.merge.additions import SIDE_BY_SIDE
 from innernet_tui.text.merge.regions import spans
 from innernet_tui.text.merge.tokens import MARKUP

@@ -15,7 +15,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from innernet_tui.text.diff import UNSPACED
-from innernet_tui.text.markdown.inline import ANGLED, CODE_SPAN, LINK_TAIL, WIKI_LINK
+from innernet_tui.text.markdown.line_shapes import ANGLED, CODE_SPAN, LINK_TAIL, WIKI_LINK
 from innernet_tui.text.sentences import QUESTION_MARKS, STOPS
 
 WORD = re.compile(rf"[^\W{UNSPACED}]+|\w")

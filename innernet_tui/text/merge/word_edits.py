@@ -7,7 +7,7 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from innernet_tui.text.diff import Hunk, across, hunks, shared_ends
-from innernet_tui.text.merge.front_matter import field_name
+from innernet_tui.text.merge.fields import field_name
 from innernet_tui.text.merge.words import BLOCK, END, NOTHING, SENTENCE, Words
 
 # Fewer equal words than this, between two longer edits, are equal by chance.

@@ -1,11 +1,12 @@
-"""A passage as a row of words, in which wrapping is only spacing and the places to cut are known."""
+"""A passage as a row of words, in which wrapping is only spacing, and its place and the places to cut are known."""
 
 import re
 from itertools import accumulate, pairwise
+from typing import Literal
 
+from innernet_tui.text.markdown.front_matter import CLOSERS, front_matter_end
 from innernet_tui.text.markdown.line_shapes import BULLET, is_blank, is_indented_code, marker
-from innernet_tui.text.markdown.line_state import LineKind, LineState, read_line
-from innernet_tui.text.merge.places import Place, place_of
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN, PAGE_START, LineKind, LineState, read_line
 from innernet_tui.text.merge.tokens import said, tokens
 from innernet_tui.text.sentences import paragraph_goes_on, sentence_starts
 
@@ -15,6 +16,8 @@ END = "\n"
 
 # An indented line is prose, as under `!!! note`, if it has a run of plain words or ends a sentence.
 _READS_AS_PROSE = re.compile(rf"(?: [^\W\d_]++,?){{5}}|[^\W\d_]\.\s*$|^\s*+{BULLET} ")
+
+Place = Literal["top", "front_matter", "prose", "code"]
 
 
 class Words:
@@ -132,3 +135,18 @@ def _is_verbatim(kind: LineKind, line: str) -> bool:
     if kind in ("front_matter", "fence_start", "fenced") or is_indented_code(line):
         return True
     return kind == "indented" and not _READS_AS_PROSE.search(line)
+
+
+def place_of(state: LineState) -> Place:
+    """The place of the line that comes next."""
+    if state.fence:
+        return "code"
+    if state.front_matter:
+        return "front_matter"
+    return "top" if state.at_page_start else "prose"
+
+
+def first_state(*pages: str) -> LineState:
+    """The state above the first line of these versions. A `---` there may be only a rule."""
+    opens_with_rule = any(page.startswith(tuple(CLOSERS)) for page in pages) and not any(map(front_matter_end, pages))
+    return NOTHING_OPEN if opens_with_rule else PAGE_START

@@ -5,11 +5,13 @@ After `The trial lasts 14 days` became `30 days`:
     The 14-day trial needs no card.          stale: the same value, and both are about the trial
     Request logs are kept for 14 days.       sound: about something else
     The trial used to last 14 days.          sound: told as the past
+
+A stale one is offered the new value, `respelled` as that place would write it.
 """
 
 import re
 
-from innernet_tui.text.values.patterns import values_in
+from innernet_tui.text.values.patterns import MONTHS, values_in
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, Replacement
 from innernet_tui.text.values.statements import StatedValue
 from innernet_tui.text.values.words import topic_words
@@ -34,6 +36,8 @@ _PAST_HEADING = re.compile(
     r"\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded", re.IGNORECASE
 )
 _POINTS_ELSEWHERE = re.compile(r"\b(?:this|these|it|its|they|here|example|if)\b|[:|=]\s", re.IGNORECASE)
+
+_DATE_PART = re.compile(r"(?P<year>\d{4})|(?P<day>\d\d?)(?P<ordinal>st|nd|rd|th)?|(?P<month>[A-Z][a-z]+)")
 
 
 def is_same_value(old: StatedValue, other: StatedValue) -> bool:
@@ -170,3 +174,35 @@ def _is_about_another(old: StatedValue, other: StatedValue) -> bool:
         return False
     differs_once = sum(one != two for one, two in zip(mine, theirs, strict=True)) == 1
     return differs_once and old.sides[0][:1] != other.sides[0][:1] and len(old.sides[0]) == len(other.sides[0])
+
+
+def respelled(new: StatedValue, like: str) -> str:
+    """`30 days` like `14-day` is `30-day`, and `2027-04-15` like `March 1` is `April 15`."""
+    value = new.value
+    if value.sort == "date" and re.fullmatch(r"(?:0[1-9]|1[0-2])-\d\d", value.key):
+        if re.fullmatch(r"[\d-]+", like):
+            return f"{value.unit or like[:4]}-{value.key}"
+        if len(re.findall(r"\b\d\d?(?!\d)", like)) == 1:
+            return _DATE_PART.sub(lambda part: _date_part(part, value.key, value.unit), like)
+    if value.sort == "weekday":
+        return value.key.title() + "s" * like.endswith("s")
+    if value.sort in ("duration", "number"):
+        amount, unit = re.split(r"[ \xa0-]|$", new.written, maxsplit=1)
+        if value.sort == "number" and (old := re.match(r"[\d.,]+(?![\d.,kKM])", like)):
+            return amount + like[old.end() :] if unit or amount[-1].isdigit() else new.written
+        if unit and "-" in like:
+            return f"{amount}-{unit.removesuffix('s')}"
+        if "-" in new.written:
+            return f"{amount} {unit}{'' if amount in ('1', 'one') else 's'}"
+    return new.written
+
+
+def _date_part(part: re.Match[str], month_and_day: str, year: str) -> str:
+    month, day = map(int, month_and_day.split("-"))
+    if part["year"]:
+        return year or part[0]
+    if part["month"]:
+        name = MONTHS[month - 1].title()
+        return name if part[0].lower() in MONTHS else name[:3]
+    ordinal = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
+    return f"{day}{ordinal if part['ordinal'] else ''}"

@@ -4,15 +4,14 @@ A guard reads the whole merged page and changes nothing. It yields findings: the
 """
 
 from innernet_tui.model.regions import Region
-from innernet_tui.text.merge.guards.headings import heading_changed
-from innernet_tui.text.merge.guards.moved_lines import filed_two_ways, moved_two_ways
 from innernet_tui.text.merge.guards.names import removed_name_used
-from innernet_tui.text.merge.guards.repeats import moved_and_removed, repeated_text
+from innernet_tui.text.merge.guards.repeats import filed_two_ways, moved_and_removed, moved_two_ways, repeated_text
 from innernet_tui.text.merge.guards.rivals import rival_additions
 from innernet_tui.text.merge.guards.structure import (
     blank_line_filled,
     columns_changed,
     fence_left_open,
+    heading_changed,
     list_form_changed,
     parent_removed,
     prose_in_new_fence,

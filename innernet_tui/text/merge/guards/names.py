@@ -1,4 +1,8 @@
-"""The guard against new text that still uses a name, path or number which the other side replaced."""
+"""The guard against new text that still uses a name, path or number which the other side replaced.
+
+It asks for less than the warnings in `text/values` do, which search a whole memory: on one page, the same name is
+enough, in code too and whatever the sentences are about.
+"""
 
 import re
 from collections import Counter
@@ -6,8 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from innernet_tui.text.diff import hunks
-from innernet_tui.text.markdown.inline import CODE_SPAN, DEFINITION
-from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER
+from innernet_tui.text.markdown.line_shapes import CODE_SPAN, DEFINITION, ITEM_NUMBER
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 

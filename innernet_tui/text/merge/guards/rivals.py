@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.facts import fact_in
-from innernet_tui.text.markdown.inline import DEFINITION
-from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, PARAGRAPH, is_blank, marker, rank
+from innernet_tui.text.markdown.line_shapes import DEFINITION, ITEM_NUMBER, PARAGRAPH, is_blank, marker, rank
 from innernet_tui.text.markdown.line_state import read_line
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
-from innernet_tui.text.merge.places import first_state
 from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
 from innernet_tui.text.merge.subjects import OPEN, normal_name, subjects
+from innernet_tui.text.merge.words import first_state
 from innernet_tui.text.sentences import paragraph_spans, sentence_starts, unwrapped
 
 _NAMED = re.compile(

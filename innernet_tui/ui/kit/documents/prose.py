@@ -2,7 +2,7 @@
 
 from typing_extensions import override
 
-from innernet_tui.text.markdown.line_shapes import starts_own_line, wraps
+from innernet_tui.text.markdown.line_shapes import is_item, starts_own_line, wraps
 from innernet_tui.ui.kit.documents import syntax
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path
 from innernet_tui.ui.kit.documents.lines import Line
@@ -44,6 +44,8 @@ class ProseDocument(Document):
         above, line = lines[index - 1], lines[index]
         if not above or not line or len(above) > _WIDEST or above.endswith(("  ", "\\")):
             return False
+        if above.startswith(("    ", "\t")) and not is_item(above):
+            return False  # it may be code
         return (
             len(above) + 1 + len(line[: 2 * _WIDEST].lstrip().partition(" ")[0]) > _NARROWEST
             and wraps(above, line)

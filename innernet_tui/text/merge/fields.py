@@ -1,10 +1,11 @@
-"""A line of front matter that both sides changed. Two kinds can be settled: "last touched" stamps, and tags."""
+"""A field that both sides changed, in front matter or a node. Two kinds can be settled: stamps, and sets of tags."""
 
 import re
 
 from innernet_tui.model.regions import Region, Span
+from innernet_tui.text.diff import hunks
 from innernet_tui.text.merge.regions import proposed
-from innernet_tui.text.merge.string_lists import merge_strings
+from innernet_tui.text.merge.subjects import subjects
 from innernet_tui.text.stamps import later_stamp
 
 _KEY = re.compile(r"""([A-Za-z][\w -]*?) *[:=] *["']?[^"'\n]*?["']?\s*""")
@@ -45,3 +46,28 @@ def _later_stamp(base: str, trunk: str, branch: str) -> Region | None:
         return None
     kept = Span(later, "trunk" if later == trunk else "branch")
     return proposed(base, trunk, branch, [kept], f"both set {key!r}; the later stands")
+
+
+def merge_strings(was: list[str], a: list[str], b: list[str]) -> list[str] | None:
+    """Both sides' additions and removals. None if two additions are rivals, or if a side repeats or reorders items."""
+    before, here, there = set(was), set(a), set(b)
+    if (len(before), len(here), len(there)) != (len(was), len(a), len(b)):
+        return None
+    # An item that both sides took out may have been reworded, by one of them or by each in its own way.
+    if before - here - there and here - before != there - before:
+        return None
+    if _subjects(here - there - before) & _subjects(there - here - before):
+        return None
+    for side, has in ((a, here), (b, there)):
+        if [item for item in side if item in before] != [item for item in was if item in has]:
+            return None
+    added: dict[int, list[str]] = {}
+    for side in (a, b):
+        for hunk in hunks(was, side):
+            added.setdefault(hunk.a_end, []).extend(side[hunk.b_start : hunk.b_end])
+    merged = [item for n in range(len(was) + 1) for item in (*added.get(n, ()), *was[n : n + 1])]
+    return [item for item in dict.fromkeys(merged) if item not in before or (item in here and item in there)]
+
+
+def _subjects(items: set[str]) -> set[str]:
+    return {name for item in items for name in subjects(item, item=True)}
