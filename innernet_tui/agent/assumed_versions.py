@@ -9,7 +9,7 @@ it on a branch with no version. Once anyone has edited `team`, the agent may hol
 
 from contextlib import suppress
 
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import Moved, NotFound
 from innernet_tui.model.log import Commit, LogFilter
 from innernet_tui.model.pages import ABSENT, TRUNK, Ref

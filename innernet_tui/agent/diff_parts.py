@@ -1,20 +1,26 @@
-"""A branch's diff in parts that fit an agent's window, with its threads and warnings."""
+"""Diffs that fit an agent's window: a branch's in parts, with its threads and warnings, and a page's as lines."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning, TextPlace
+from innernet_tui.model.pages import Page
+from innernet_tui.text.diff import hunks, split_words
 from innernet_tui.text.fitting import fitting, fitting_threads
-from innernet_tui.text.tokens import clip
+from innernet_tui.text.tokens import GAP, clip
 
 # Where the changes and the warnings go on, and then the threads' own cursor, or "end".
 _CURSOR = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9})\.(.*))?")
 _END = "end"
+
+_LONGEST_LINE = 4000
+_WORDS_AROUND = 16  # spaces count too
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +83,32 @@ def _threads(call: ToolCall, branch: str, cursor: str) -> tuple[tuple[Thread, ..
 def _bounded(warning: PageWarning) -> PageWarning:
     message, cause = clip(warning.message, SHORT_TEXT), warning.cause and bounded_place(warning.cause)
     return replace(warning, message=message, place=bounded_place(warning.place), cause=cause)
+
+
+def compact_diff(before: Page | None, after: Page | None) -> Iterator[str]:
+    a, b = (side.content.split("\n") if side else [] for side in (before, after))
+    for hunk in hunks(a, b):
+        old, new = a[hunk.a_start : hunk.a_end], b[hunk.b_start : hunk.b_end]
+        yield f"@@ line {hunk.b_start + 1}"
+        if old and new and max(map(len, old + new)) > _LONGEST_LINE:
+            yield from _by_words("\n".join(old), "\n".join(new))
+        else:
+            yield from _marked("-", old)
+            yield from _marked("+", new)
+
+
+def _by_words(old: str, new: str) -> Iterator[str]:
+    """Only the changed words and a few around them. A very long line could fill the answer before its change."""
+    a, b = split_words(old), split_words(new)
+    for hunk in hunks(a, b):
+        yield from _marked("-", _around(a, hunk.a_start, hunk.a_end))
+        yield from _marked("+", _around(b, hunk.b_start, hunk.b_end))
+
+
+def _around(words: list[str], start: int, end: int) -> list[str]:
+    start, end = max(start - _WORDS_AROUND, 0), end + _WORDS_AROUND
+    return (GAP * (start > 0) + "".join(words[start:end]) + GAP * (end < len(words))).split("\n")
+
+
+def _marked(mark: str, lines: list[str]) -> Iterator[str]:
+    return (mark + line for line in lines)

@@ -1,6 +1,7 @@
 """From an agent's texts to edits that replace nothing it has not seen."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,15 +10,16 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from innernet_tui.agent import assumed_versions
-from innernet_tui.agent.cut_pages import refuse_if_cut
-from innernet_tui.agent.keep_ledger import with_ledger
-from innernet_tui.agent.name_slips import refuse_slips
-from innernet_tui.agent.tool_call import PageKey, ToolCall, page_key
+from innernet_tui.agent.cut_pages import refuse_if_cut, with_ledger
+from innernet_tui.agent.tool import PageKey, ToolCall, page_key
+from innernet_tui.backend.memory import Memory
+from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InvalidInput, StaleWrite
-from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
 from innernet_tui.model.pages import ABSENT, NODE_TYPES, Edit, Ref
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.refs import parse_ref
+from innernet_tui.text.names import name_key
+from innernet_tui.text.refs import parse_ref, without_version
 
 Dimensions = Annotated[
     Mapping[str, str | None],
@@ -40,6 +42,8 @@ _RETRY = (
     "reads right, then call again with the `versions` given here."
 )
 
+_SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
+
 
 def plain_edits(dimensions: Dimensions, nodes: Nodes) -> list[Edit]:
     edits = [Edit(name, text) for name, text in dimensions.items()]
@@ -60,7 +64,7 @@ def guarded_edits(
     rewritten = [Ref(edit.name) for edit in edits if edit.content is not None and edit.kind == "dimension"]
     read = pages.read_many([ref for ref in rewritten if page_key(ref) in existing], branch=on)
     texts = {page_key(page): page.content for page in read}
-    refuse_slips(call.memory, [ref.name for ref in rewritten if page_key(ref) not in existing | named.keys()], on)
+    _refuse_slips(call.memory, [ref.name for ref in rewritten if page_key(ref) not in existing | named.keys()], on)
     result = []
     for ref, edit in zip(refs, edits, strict=True):
         key, content = page_key(ref), edit.content
@@ -111,3 +115,36 @@ def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[PageKey, str]:
             raise InvalidInput(f"`versions` names {name[:200]!r}, which this call does not save. Check its spelling.")
         found[key] = version
     return found
+
+
+def _refuse_slips(memory: Memory, new_names: Sequence[str], branch: str | None) -> None:
+    """Each of "Tech Stack", "tech-stack.md" and "tech-stack#web" would start a second page beside "tech-stack"."""
+    if not new_names:
+        return
+    meanings = {_squeezed(meant): name for name in new_names for meant in (name, _without_ref_parts(name))}
+    # The store narrows the list by a text that a name contains, and only single letters survive any spacing.
+    letter = next(iter(meanings))[-1:]
+    contains = letter if all(letter in meant for meant in meanings) else ""
+    listed = batches(
+        lambda cursor: memory.pages.list(
+            branch=branch, kind="dimension", contains=contains, cursor=cursor, limit=LIST_ROWS
+        )
+    )
+    for page in (page for batch in listed for page in batch.pages):
+        name = meanings.get(_squeezed(page.name))
+        if name:
+            raise InvalidInput(
+                f"{name!r} would be a new page beside {page.name!r}, so nothing was written. To change that page, use "
+                f"innernet_edit, or read it with innernet_get_dimension and save all of it as {page.name!r}. If you do "
+                f"mean a new page, give it {ABSENT!r} in `versions`."
+            )
+
+
+def _squeezed(name: str) -> str:
+    return _SEPARATORS.sub("", name_key(name))
+
+
+def _without_ref_parts(name: str) -> str:
+    """A name may end in "#", as "c#" does."""
+    bare = re.sub(r"(?i)\.md$", "", parse_ref(without_version(name)).name)
+    return name if bare in ("", name.removesuffix("#")) else bare

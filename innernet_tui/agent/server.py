@@ -1,5 +1,7 @@
-"""The MCP server of one connection."""
+"""The MCP server of one connection, and its errors: of limited size, and naming tools in place of commands."""
 
+import logging
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,14 +11,40 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from innernet_tui import __version__
-from innernet_tui.agent.error_replies import error_reply, explained
-from innernet_tui.agent.size_limits import room_for
-from innernet_tui.agent.tool_call import SeenVersions, ToolCall
+from innernet_tui.agent.size_limits import SHORT_TEXT, bounded_proposal, page_text, room_for
+from innernet_tui.agent.tool import SeenVersions, ToolCall
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
-from innernet_tui.errors import InnernetError, NotFound
+from innernet_tui.errors import InnernetError, NotFound, StaleWrite
 from innernet_tui.json_values import to_json
-from innernet_tui.text.tokens import compact_json
+from innernet_tui.model.pages import ABSENT, Stale
+from innernet_tui.text.refs import ref_to
+from innernet_tui.text.tokens import clip, compact_json
+
+_MOST_PAGES = 20
+_LONGEST_MESSAGE = 2000
+# The engine's messages name commands. An agent is told the tool that does the same.
+_TOOLS = {
+    "projects": "innernet_list_projects",
+    "import": "innernet_save_context and a `name`",
+    "pages": "innernet_load_project",
+    "log": "innernet_log",
+    "captures": "innernet_capture_list",
+    "fold": "innernet_fold",
+    "branch list": "innernet_branch_list",
+    "branch diff": "innernet_branch_diff",
+    "branch update": "innernet_branch_update",
+    "comment list": "innernet_branch_diff",
+    "handoff read": "innernet_handoff_read",
+    "handoff write": "innernet_handoff_write",
+}
+_COMMAND = re.compile(rf"`innernet-tui ({'|'.join(_TOOLS)})\b[^`]*`")
+# Advice in the engine's messages that names no command, and how it reads for an agent.
+_STEPS = {
+    "read. Look at innernet_branch_diff again.": "read. Read it again with innernet_branch_compare.",
+    "Revive it first.": "Revive it first: innernet_branch_park with `park` false.",
+    "Fork a new one.": "Fork a new one with innernet_branch_new.",
+}
 
 Explain = Callable[[Exception], InnernetError]
 
@@ -27,6 +55,46 @@ _INSTRUCTIONS = (
     "and read a page whole before you replace it. Keep undecided ideas on a branch. End with "
     "innernet_handoff_write."
 )
+
+
+class Unexpected(InnernetError):
+    code = "internal"
+
+
+def explained(error: Exception) -> InnernetError:
+    """Turn a crash into a message. Its traceback goes to standard error, which clients keep as the server's log."""
+    if isinstance(error, InnernetError):
+        return error
+    logging.getLogger("innernet").error("A tool failed.", exc_info=error)
+    cause = clip(" ".join(f"{type(error).__name__}: {error}".split()), SHORT_TEXT)
+    return Unexpected(
+        f"innernet-tui failed ({cause}). Look at innernet_log before you repeat a write, and tell the user: "
+        "`innernet-tui verify` checks the store, and this MCP server's log has the details."
+    )
+
+
+def error_reply(error: InnernetError, room: int) -> dict[str, Any]:
+    message = _COMMAND.sub(lambda command: _TOOLS[command[1]], clip(str(error), _LONGEST_MESSAGE))
+    for step, for_agents in _STEPS.items():
+        message = message.replace(step, for_agents)
+    if not isinstance(error, StaleWrite):
+        return {"error": {"code": error.code, "message": message}}
+    shown = error.pages[:_MOST_PAGES]
+    pages = [_stale(page, room * 2 // 3 // len(shown)) for page in shown]
+    if any(page["current"] and page["current"]["next"] for page in pages):
+        message += " Where `current.next` is set, pass it to innernet_get_dimension as `cursor` for the rest."
+    versions = {
+        ref_to(stale.kind, stale.name) if stale.kind == "node" else stale.name: version
+        for stale, page in zip(shown, pages, strict=True)
+        if (version := page["current"]["version"] if page["current"] else ABSENT)
+    }
+    return {"error": {"code": error.code, "message": message, "versions": versions, "pages": pages}}
+
+
+def _stale(stale: Stale, room: int) -> dict[str, Any]:
+    current = page_text(stale.current, room=room) if stale.current else None
+    proposal = bounded_proposal(stale.proposal, room // 2)
+    return {"name": stale.name, "kind": stale.kind, "current": to_json(current), "proposal": to_json(proposal)}
 
 
 def server_for(

@@ -10,6 +10,7 @@ from innernet_tui.cli.layout import markdown, short, text_lines
 from innernet_tui.cli.options import target_options, with_session
 from innernet_tui.cli.output import Line, progress
 from innernet_tui.cli.session import Session
+from innernet_tui.connect import named_project
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.text.plurals import count
 
@@ -19,7 +20,6 @@ from innernet_tui.text.plurals import count
 def mcp(db: str | None, remote: str | None, project: str | None) -> None:
     """Serve the memory to an agent: MCP over standard input and output."""
     from innernet_tui.agent.server import serve_stdio
-    from innernet_tui.connect import named_project
 
     with Session(db, remote, project, as_json=False, trigger="mcp") as session:
         serve_stdio(lambda: session.backend, named_project(session.target))

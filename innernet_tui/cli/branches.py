@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import inbox, review, tab_suggestions
+from innernet_tui.cli import inbox, review
 from innernet_tui.cli.diffs import change_list
 from innernet_tui.cli.layout import short, subject, table, when
-from innernet_tui.cli.options import branch_argument, message_option, node_option, with_session
+from innernet_tui.cli.options import branch_argument, message_option, node_option, suggest_pages, with_session
 from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
@@ -70,7 +70,7 @@ def update(session: Session, name: str) -> int:
     "--only",
     multiple=True,
     metavar="PAGE",
-    shell_complete=tab_suggestions.pages,
+    shell_complete=suggest_pages,
     help="Land this page, and leave the rest on the branch. May be repeated.",
 )
 @node_option

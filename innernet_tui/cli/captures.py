@@ -8,10 +8,10 @@ import click
 
 from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.layout import short, subject, text_lines, when
-from innernet_tui.cli.list_rows import first_rows, for_more
-from innernet_tui.cli.options import cursor_option, limit_option, with_session
+from innernet_tui.cli.options import cursor_option, first_rows, for_more, limit_option, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
+from innernet_tui.connect import finish_folds, link_of
 from innernet_tui.errors import InnernetError, InvalidInput, NotFound
 from innernet_tui.model.captures import Capture, Folded, NewCapture
 from innernet_tui.model.limits import MESSAGE_BYTES
@@ -46,8 +46,6 @@ def capture(
     no_fold: bool,
 ) -> None:
     """Keep a text for the next fold: TEXT, or else standard input."""
-    from innernet_tui.connect import finish_folds, link_of
-
     if folder:
         link = link_of(folder)
         if not (project := session.target.project or (link and link.slug)):

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.layout import text_lines, when
-from innernet_tui.cli.options import TakesText, node_option, with_session
+from innernet_tui.cli.options import TakesText, node_option, suggest_branches, suggest_pages, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.model.comments import Thread, ThreadList
@@ -17,7 +16,7 @@ from innernet_tui.model.pages import Kind
 from innernet_tui.text.labels import page_label
 from innernet_tui.text.truncate import one_line
 
-_branch_argument = click.argument("branch", shell_complete=tab_suggestions.branches)
+_branch_argument = click.argument("branch", shell_complete=suggest_branches)
 _id_argument = click.argument("id", type=click.IntRange(min=1))
 
 
@@ -29,7 +28,7 @@ def comment() -> None:
 @comment.command(cls=TakesText)
 @_branch_argument
 @click.argument("text")
-@click.option("--page", metavar="PAGE", shell_complete=tab_suggestions.pages, help="Comment on this page.")
+@click.option("--page", metavar="PAGE", shell_complete=suggest_pages, help="Comment on this page.")
 @click.option("--quote", metavar="TEXT", help="With --page: on this passage of it, which the thread then follows.")
 @node_option
 @with_session

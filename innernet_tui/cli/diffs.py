@@ -36,6 +36,13 @@ def patch_lines(patch: Patch) -> Iterator[Line]:
     yield from text_diff(patch.before, patch.after)
 
 
+def patches_lines(patches: Iterable[Patch]) -> Iterator[Line]:
+    for index, patch in enumerate(patches):
+        if index:
+            yield []
+        yield from patch_lines(patch)
+
+
 def comparison_lines(comparison: Comparison, branch: str) -> Iterator[Line]:
     """A conflict shows each side against the fork point."""
     change = comparison.change

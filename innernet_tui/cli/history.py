@@ -1,18 +1,25 @@
 """Looking back, and going back: diff, blame, the ledger and undo."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import tab_suggestions
-from innernet_tui.cli.diffs import change_list, patch_lines
+from innernet_tui.cli.diffs import change_list, patches_lines
 from innernet_tui.cli.layout import short, table, text_lines, when
-from innernet_tui.cli.options import at_option, branch_option, node_option, page_argument, with_session
+from innernet_tui.cli.options import (
+    at_option,
+    branch_option,
+    node_option,
+    page_argument,
+    suggest_branches,
+    suggest_pages,
+    with_session,
+)
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
-from innernet_tui.model.changes import Patch, PatchList
+from innernet_tui.model.changes import PatchList
 from innernet_tui.model.history import Blame, Undo
 from innernet_tui.model.pages import Kind, Ref
 
@@ -20,9 +27,9 @@ _PATCHES_A_CALL = 1000  # each call compares the two points anew
 
 
 @click.command()
-@click.argument("point", shell_complete=tab_suggestions.branches)
-@click.argument("to", required=False, shell_complete=tab_suggestions.branches)
-@click.option("--page", metavar="PAGE", shell_complete=tab_suggestions.pages, help="Only this page.")
+@click.argument("point", shell_complete=suggest_branches)
+@click.argument("to", required=False, shell_complete=suggest_branches)
+@click.option("--page", metavar="PAGE", shell_complete=suggest_pages, help="Only this page.")
 @node_option
 @click.option("--no-texts", is_flag=True, help="List only the names.")
 @with_session
@@ -37,7 +44,7 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     )
     listed = batches(lambda cursor: ask(cursor=cursor, limit=_PATCHES_A_CALL))
     patches = tuple(patch for batch in listed for patch in batch.patches)
-    lines = change_list(patch.change for patch in patches) if no_texts else _patches_lines(patches)
+    lines = change_list(patch.change for patch in patches) if no_texts else patches_lines(patches)
     session.answer(PatchList(patches, None, len(patches)), lines)
     if not patches:
         session.aside("No page changed.")
@@ -75,7 +82,7 @@ def ledger(session: Session, page: str, branch: str | None) -> None:
     "pages",
     multiple=True,
     metavar="PAGE",
-    shell_complete=tab_suggestions.pages,
+    shell_complete=suggest_pages,
     help="Reverse only what it did to this page. May be repeated.",
 )
 @node_option
@@ -89,13 +96,6 @@ def undo(session: Session, commit: str, pages: tuple[str, ...], kind: Kind, prev
     result = session.memory.history.undo(commit, pages=[Ref(page, kind) for page in pages] or None, preview=preview)
     session.answer(result, _undo_lines(result, preview))
     return Status.NEEDS_A_PERSON if result.overlaps and not preview else Status.DONE
-
-
-def _patches_lines(patches: Iterable[Patch]) -> Iterator[Line]:
-    for index, patch in enumerate(patches):
-        if index:
-            yield []
-        yield from patch_lines(patch)
 
 
 def _blame_lines(found: Blame) -> Iterator[Line]:
@@ -117,7 +117,7 @@ def _blame_lines(found: Blame) -> Iterator[Line]:
 
 def _undo_lines(result: Undo, preview: bool) -> Iterator[Line]:
     if preview:
-        yield from _patches_lines(result.patches)
+        yield from patches_lines(result.patches)
         yield []
     elif not result.overlaps:
         yield from change_list(patch.change for patch in result.patches)

@@ -1,15 +1,14 @@
 """What you have not read yet: others' changes on trunk, and a branch's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import tab_suggestions
-from innernet_tui.cli.diffs import change_list, patch_lines
+from innernet_tui.cli.diffs import change_list, patches_lines
 from innernet_tui.cli.layout import short, when
-from innernet_tui.cli.options import with_session
+from innernet_tui.cli.options import branch_argument, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.model.changes import Patch
@@ -49,7 +48,7 @@ def inbox(session: Session, seen: bool, author: str | None) -> None:
 
 
 @click.command()
-@click.argument("name", shell_complete=tab_suggestions.branches)
+@branch_argument
 @with_session
 def read(session: Session, name: str) -> None:
     """Show what you have not read of a branch, and mark it as read.
@@ -67,7 +66,7 @@ def read(session: Session, name: str) -> None:
             patches.append(Patch(change, known.get((change.name, change.kind), found.base), found.branch))
             version, base = (page.version if page else None for page in (found.branch, found.base))
             shown.append(ReadPage(change.name, version, base, change.kind))
-    session.answer({"patches": patches}, _patches_lines(patches))
+    session.answer({"patches": patches}, patches_lines(patches))
     memory.reviews.mark(name, shown)  # after printing, so that a closed pipe marks nothing
     if not patches:
         session.aside(f"You have read all of {name}.")
@@ -81,10 +80,3 @@ def _inbox_lines(found: InboxList) -> Iterator[Line]:
         yield [(author.author, "name"), (about, "quiet")]
         for line in change_list(one.change for one in found.changes if author.author in one.authors):
             yield ["  ", *line]
-
-
-def _patches_lines(patches: Iterable[Patch]) -> Iterator[Line]:
-    for index, patch in enumerate(patches):
-        if index:
-            yield []
-        yield from patch_lines(patch)

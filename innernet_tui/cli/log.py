@@ -5,10 +5,17 @@ from typing import get_args
 
 import click
 
-from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.layout import short, subject, table, when
-from innernet_tui.cli.list_rows import first_rows, for_more
-from innernet_tui.cli.options import branch_option, cursor_option, limit_option, node_option, with_session
+from innernet_tui.cli.options import (
+    branch_option,
+    cursor_option,
+    first_rows,
+    for_more,
+    limit_option,
+    node_option,
+    suggest_pages,
+    with_session,
+)
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.model.actors import Trigger
@@ -18,9 +25,7 @@ from innernet_tui.model.pages import Kind
 
 @click.command()
 @branch_option("List this branch's chain, not trunk's.")
-@click.option(
-    "--page", metavar="PAGE", shell_complete=tab_suggestions.pages, help="Only commits that changed this page."
-)
+@click.option("--page", metavar="PAGE", shell_complete=suggest_pages, help="Only commits that changed this page.")
 @node_option
 @click.option("--trigger", type=click.Choice(get_args(Trigger), case_sensitive=False), help="Only this trigger's.")
 @click.option("--author", metavar="TEXT", help="Only commits whose author contains this.")

@@ -11,10 +11,13 @@ import click
 from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.options import json_option
 from innernet_tui.cli.session import Session
+from innernet_tui.connect.keys import forget_key, save_key, saved_key
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.access import SIGN_IN_PREFIX
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import MESSAGE_BYTES
+from innernet_tui.remote import open_remote
+from innernet_tui.remote.address import server_url
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
@@ -31,10 +34,6 @@ def login(url: str, with_key: bool, no_browser: bool, as_json: bool) -> None:
 
     A key is asked for if the server has no sign-in. A script pipes one in, or sets INNERNET_API_KEY.
     """
-    from innernet_tui.connect.keys import save_key
-    from innernet_tui.remote import open_remote
-    from innernet_tui.remote.address import server_url
-
     session, url = Session(as_json=as_json), server_url(url)
     if with_key and no_browser:
         raise InvalidInput("--key and --no-browser are two ways to log in. Give one of them.")
@@ -58,9 +57,6 @@ def login(url: str, with_key: bool, no_browser: bool, as_json: bool) -> None:
 @json_option
 def logout(url: str, as_json: bool) -> None:
     """End your sign-in to a server, or forget its saved key. A key stays valid until it is revoked."""
-    from innernet_tui.connect.keys import forget_key, saved_key
-    from innernet_tui.remote.address import server_url
-
     session, url = Session(as_json=as_json), server_url(url)
     secret = saved_key(url) or ""
     if not forget_key(url):

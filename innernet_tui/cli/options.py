@@ -1,18 +1,25 @@
-"""The options that commands share."""
+"""The options that commands share, and the names that the shell's tab key suggests for them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
 
 import click
 from typing_extensions import override
 
-from innernet_tui.cli import tab_suggestions
+from innernet_tui.backend.paging import Batch, Paged, batches
 from innernet_tui.cli.session import Session
+from innernet_tui.errors import InnernetError
+from innernet_tui.model.limits import LIST_ROWS
 
+_MOST_SUGGESTED = 500
+
+Suggester = Callable[[click.Context, click.Parameter, str], list[str]]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+Row = TypeVar("Row")
 
 
 class TakesText(click.Command):
@@ -41,19 +48,53 @@ def not_empty(_context: click.Context, _parameter: click.Parameter, value: str |
     return value
 
 
+def _suggester(names: Callable[[Session, click.Context, str], Iterable[str]]) -> Suggester:
+    def complete(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+        given = context.params
+        try:
+            with Session(given.get("db"), given.get("remote"), given.get("project"), as_json=False) as session:
+                found = list(names(session, context, typed))
+        except InnernetError:  # a message would land in the middle of the line being typed
+            return []
+        return [name for name in found if name.startswith(typed) and name.isprintable()]
+
+    return complete
+
+
+@_suggester
+def suggest_projects(session: Session, context: click.Context, typed: str) -> Iterable[str]:
+    return (project.slug for project in session.backend.projects(limit=_MOST_SUGGESTED).projects)
+
+
+@_suggester
+def suggest_branches(session: Session, context: click.Context, typed: str) -> Iterable[str]:
+    return (
+        branch.name
+        for branch in session.memory.branches.list(status=None, contains=typed, limit=_MOST_SUGGESTED).branches
+    )
+
+
+@_suggester
+def suggest_pages(session: Session, context: click.Context, typed: str) -> Iterable[str]:
+    given = context.params
+    branch = given.get("branch") or given.get("name")
+    listed = session.memory.pages.list(branch=branch, kind=given.get("kind"), contains=typed, limit=_MOST_SUGGESTED)
+    return (page.name for page in listed.pages)
+
+
 db_option = click.option("--db", metavar="PATH_OR_URL", callback=not_empty, help="The local store. [env: INNERNET_DB]")
 _remote = click.option("--remote", metavar="URL", callback=not_empty, help="Use a server instead. [env: INNERNET_URL]")
 _project = click.option(
     "--project",
     metavar="SLUG",
     callback=not_empty,
-    shell_complete=tab_suggestions.projects,
+    shell_complete=suggest_projects,
     help="The project. [env: INNERNET_PROJECT]",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
-page_argument = click.argument("page", shell_complete=tab_suggestions.pages)
-branch_argument = click.argument("name", shell_complete=tab_suggestions.branches)
+page_argument = click.argument("page", shell_complete=suggest_pages)
+branch_argument = click.argument("name", shell_complete=suggest_branches)
 node_option = click.option(
     "--node",
     "kind",
@@ -68,7 +109,7 @@ cursor_option = click.option("--cursor", metavar="CURSOR", help="Go on from an e
 
 
 def branch_option(help: str = "Use this branch, not trunk.") -> Callable[[Function], Function]:
-    return click.option("--branch", metavar="BRANCH", shell_complete=tab_suggestions.branches, help=help)
+    return click.option("--branch", metavar="BRANCH", shell_complete=suggest_branches, help=help)
 
 
 def limit_option(default: int) -> Callable[[Function], Function]:
@@ -96,3 +137,19 @@ def with_session(function: Callable[..., int | None]) -> Callable[..., int | Non
             return function(session, **rest)
 
     return run
+
+
+def first_rows(
+    fetch: Callable[[str | None, int], Batch], rows_of: Callable[[Batch], Sequence[Row]], cursor: str | None, limit: int
+) -> tuple[tuple[Row, ...], Batch]:
+    """Up to `limit` rows from `fetch(cursor, limit)`, and the last batch, whose `next` goes on after them."""
+    rows: list[Row] = []
+    for batch in batches(lambda cursor: fetch(cursor, min(limit - len(rows), LIST_ROWS)), cursor):
+        rows.extend(rows_of(batch))
+        if len(rows) >= limit:
+            break
+    return tuple(rows), batch
+
+
+def for_more(last: Paged) -> str:
+    return f"For more: -n N, or --cursor {last.next}"

@@ -1,12 +1,20 @@
-"""Writing pages and nodes."""
+"""Writing pages and nodes.
+
+A `save` that names no version starts from the version that the user's text was copied from.
+
+For example, `show pricing > mine.md` prints v1, a teammate saves v2, and a second `show` prints that. `mine.md` is
+closer to v1, so `save pricing mine.md` merges it with v2 and keeps the teammate's edit. A user who was never shown the
+page holds no copy of it, and their text is saved as it is.
+"""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 import click
 
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import short
-from innernet_tui.cli.merging_save import save_from_shown
 from innernet_tui.cli.options import (
     TakesText,
     base_option,
@@ -19,10 +27,11 @@ from innernet_tui.cli.options import (
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.shown import ShownPage, ShownRecords
-from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.errors import InvalidInput, NotFound, StaleWrite
 from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Ref, Saved
+from innernet_tui.model.log import LogFilter
+from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, Proposal, Ref, Saved, Stale
 from innernet_tui.text.plurals import count
 
 
@@ -58,7 +67,7 @@ def save(
                 raise InvalidInput(
                     f"The input is empty, and would blank {page!r}. If you mean that, add --allow-empty."
                 )
-    saved, was_merged = save_from_shown(session, edit, branch, message)
+    saved, was_merged = _save_from_shown(session, edit, branch, message)
     answer_saved(session, saved, "Created" if saved.added else "Saved", page, branch)
     if was_merged:
         session.aside("The page had changed since it was shown to you. That change was kept, and your copy lacks it.")
@@ -130,3 +139,126 @@ def _saved_lines(saved: Saved, did: str, page: str, branch: str | None) -> list[
     versions = "".join(f"  version {entry.version}" for entry in saved.pages if entry.version != ABSENT)
     where = f" on {saved.branch}, where it waits for review." if saved.branch else f" on {branch or TRUNK}."
     return [[short(saved.commit), f"  {did} ", (page, "name"), where, (versions, "quiet")]]
+
+
+class _SaveOutcome(NamedTuple):
+    saved: Saved
+    was_merged: bool = False
+
+
+class _Copy(NamedTuple):
+    """A text that the user may have started from. `text` is None if the memory no longer has it."""
+
+    version: str
+    text: str | None
+
+
+def _save_from_shown(session: Session, edit: Edit, branch: str | None, message: str) -> _SaveOutcome:
+    ref, records = Ref(edit.name, edit.kind), ShownRecords(session, branch)
+    shown = records.page(ref)
+    if branch and not shown.versions and not shown.sent:
+        shown.versions = _copied_from_trunk(session, ref, branch, shown)
+    holds_a_copy = bool(shown.versions) or shown.sent is not None
+    try:
+        if holds_a_copy and edit.base is None:
+            outcome = _save_copy(session, edit, branch, message, shown)
+        else:
+            outcome = _SaveOutcome(session.memory.pages.save([edit], branch=branch, message=message))
+    except StaleWrite:
+        records.keep_page(ref, replace(shown, refused=True))
+        raise
+    version = outcome.saved.pages[0].version
+    if outcome.was_merged:  # the user's file still lacks what the merge brought in
+        records.keep_page(ref, ShownPage(sent=edit.content))
+    else:
+        records.keep_page(ref, ShownPage([version] if holds_a_copy else [], saved=version))
+    return outcome
+
+
+def _copied_from_trunk(session: Session, ref: Ref, branch: str, on_branch: ShownPage) -> list[str]:
+    """Trunk's shown versions, if someone else has written the page on the branch: a copy would erase that."""
+    on_trunk = ShownRecords(session, None).page(ref).versions
+    current = on_trunk and _current(session, ref, branch)
+    if not current or current.version == on_branch.saved:
+        return []
+    last = session.memory.history.log(branch=branch, where=LogFilter(*ref), limit=1).commits
+    return on_trunk if last and last[0].branch != TRUNK else []
+
+
+def _save_copy(session: Session, edit: Edit, branch: str | None, message: str, shown: ShownPage) -> _SaveOutcome:
+    def save(text: str | None, base: str) -> Saved:
+        return session.memory.pages.save([replace(edit, content=text, base=base)], branch=branch, message=message)
+
+    current = _current(session, Ref(edit.name, edit.kind), branch)
+    if current is None:
+        raise _refusal(edit, None, None, "was removed or renamed since it was shown to you")
+    copies = [] if shown.sent is None else [_Copy("", shown.sent)]
+    for version in shown.versions:
+        if version == current.version:
+            copies.append(_Copy(version, current.content))
+            continue
+        try:  # The refusal of a stale write carries the text of the version that it named.
+            return _SaveOutcome(save(edit.content, version))
+        except StaleWrite as error:
+            copies.append(_Copy(version, error.pages[0].base))
+    start = _closest(copies, edit.content or "", shown.shown_after_refusal)
+    if start.version == current.version or edit.content == current.content:
+        return _SaveOutcome(save(edit.content, current.version))
+    merged = _merged(edit, current, start, saw_current=current.version in shown.versions)
+    return _SaveOutcome(save(merged, current.version), was_merged=merged != edit.content)
+
+
+def _merged(edit: Edit, current: Page, start: _Copy, *, saw_current: bool) -> str:
+    from innernet_tui.text.merge import merge_page
+
+    if start.text is None:
+        raise _refusal(edit, current, None, "changed since it was shown to you")
+    merged = merge_page(edit.kind, start.text, current.content, edit.content or "")
+    if merged.text is None:
+        cause = "changed since it was shown to you, and your edit clashes with that change"
+        raise _refusal(edit, current, start.text, cause, merged.conflicts)
+    if saw_current and merged.text == current.content:
+        # This may be an old copy or a deliberate way back. Saving nothing, and calling it done, would hide the second.
+        raise _refusal(edit, current, start.text, "is newer than your text, which would only take changes back")
+    return merged.text
+
+
+def _closest(copies: list[_Copy], text: str, preferred: str) -> _Copy:
+    """The copy that the fewest changed lines lead from, then the fewest words.
+
+    Lines come first: if two people each add a similar line, few words part them, yet neither came from the other. A tie
+    goes to the oldest, which loses nothing, unless the user was refused and has since looked at `preferred`.
+    """
+    known = [copy for copy in copies if copy.text is not None]
+    if len(known) < 2:
+        return (known or copies)[0]
+    from innernet_tui.text.diff import hunks, split_lines, split_words
+
+    def distance(copy: _Copy) -> tuple[int, int, bool]:
+        old, new = split_lines(copy.text or ""), split_lines(text)
+        lines = words = 0
+        for hunk in hunks(old, new):
+            removed, added = old[hunk.a_start : hunk.a_end], new[hunk.b_start : hunk.b_end]
+            lines += len(removed) + len(added)
+            for change in hunks(split_words("".join(removed)), split_words("".join(added))):
+                words += change.a_end - change.a_start + change.b_end - change.b_start
+        return lines, words, not preferred or copy.version != preferred
+
+    return min(known, key=distance)
+
+
+def _current(session: Session, ref: Ref, branch: str | None) -> Page | None:
+    try:
+        return session.memory.pages.read(ref.name, kind=ref.kind, branch=branch)
+    except NotFound:
+        session.memory.pages.versions([ref], branch=branch)  # says so if it is the branch or project that is missing
+        return None
+
+
+def _refusal(edit: Edit, current: Page | None, base: str | None, cause: str, conflicts: int = 1) -> StaleWrite:
+    if current:
+        way_out = f"`show` it again and redo your edit there, or replace it as it is now with --base {current.version}."
+    else:
+        way_out = f"`innernet-tui log` says what happened. To create it again, add --base {ABSENT}."
+    stale = Stale(edit.name, edit.kind, base, current, Proposal(edit.name, None, conflicts, (f"it {cause}",)))
+    return StaleWrite(f"{edit.name!r} {cause}, so nothing was written. {way_out}", (stale,))

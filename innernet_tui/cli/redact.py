@@ -8,8 +8,7 @@ from pathlib import Path
 import click
 
 from innernet_tui.cli import output
-from innernet_tui.cli.confirm import confirm, yes_option
-from innernet_tui.cli.inputs import read_input
+from innernet_tui.cli.inputs import confirm, read_input, yes_option
 from innernet_tui.cli.layout import table
 from innernet_tui.cli.options import with_session
 from innernet_tui.cli.session import Session

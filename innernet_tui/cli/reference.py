@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from innernet_tui.cli.command_table import SECTIONS
-from innernet_tui.cli.root import PROGRAM, load, root
+from innernet_tui.cli.root import PROGRAM, SECTIONS, load, root
 
 PAGE = Path("docs/commands.md")
 

@@ -1,21 +1,20 @@
 """The `branch` commands for reviewing: reading the diff, and settling or dropping what is in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import click
 
-from innernet_tui.cli import tab_suggestions
 from innernet_tui.cli.diffs import change_list, comparison_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.links import warning_lines
-from innernet_tui.cli.options import branch_argument, node_option, page_argument, with_session
+from innernet_tui.cli.options import branch_argument, node_option, page_argument, suggest_pages, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.page_writes import answer_saved
 from innernet_tui.cli.session import Session
-from innernet_tui.cli.taking_sides import remember_conflicts, version_to_take
-from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.cli.shown import ShownRecords
+from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take
 from innernet_tui.model.changes import Change, Comparison
@@ -26,10 +25,12 @@ from innernet_tui.text.plurals import count
 
 _PAGES_A_CALL = 50
 
+_LISTED = "listed"  # marks that the whole list was shown, so any other conflict has come up since
+
 
 @click.command()
 @branch_argument
-@click.argument("page", required=False, shell_complete=tab_suggestions.pages)
+@click.argument("page", required=False, shell_complete=suggest_pages)
 @node_option
 @click.option("--texts/--no-texts", default=None, help="Show the texts too. Default: yes, but not with --json.")
 @click.option("--check", is_flag=True, help="Exit with 1 if there are conflicts.")
@@ -52,7 +53,7 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
         conflicts = list(_compare_all(session, name, found.conflicts))
         if texts is not False:
             comparisons = chain(conflicts, _compare_all(session, name, found.clean))
-    remember_conflicts(session, name, conflicts if page or texts is not False else (), found.conflicts)
+    _remember_conflicts(session, name, conflicts if page or texts is not False else (), found.conflicts)
     if session.as_json and (texts or page is not None):
         shape = {**shape, "comparisons": list(comparisons)}
     warnings = [one for one in found.warnings or () if page is None or name_key(one.page) == name_key(page)]
@@ -77,7 +78,7 @@ def conflict(session: Session, name: str, page: str, kind: Kind) -> None:
     change = comparison.change
     if change.status != "conflict":
         raise Refused(f"{change.name!r} is {change.status} on {name}, with no conflict. `branch diff` shows it.")
-    remember_conflicts(session, name, [comparison])
+    _remember_conflicts(session, name, [comparison])
     text, size = _with_markers(comparison, name)
     shape = {**to_json(change), "content": text, "marker_size": size, "proposal": comparison.proposal}
     session.answer_text(shape, markdown(text), text)
@@ -116,7 +117,7 @@ def resolve(
     if take == "content" and base is None:
         raise click.UsageError("--file and --remove need --base VERSION, which `branch diff` gives for each conflict.")
     if base is None and (trunk or branch_side):
-        base = version_to_take(session, name, Ref(page, kind), take)
+        base = _version_to_take(session, name, Ref(page, kind), take)
     content = None
     if file is not None:
         content = read_input(session, file, PAGE_BYTES)
@@ -192,3 +193,45 @@ def _refuse_markers(content: str, comparison: Comparison, name: str) -> None:
         raise InvalidInput(
             f"The text still has {count(left, 'conflict')} between markers. Settle each, then try again."
         )
+
+
+def _remember_conflicts(
+    session: Session, branch: str, compared: Iterable[Comparison], listed: Iterable[Change] | None = None
+) -> None:
+    """`compared` were shown with their texts. A list shows no text, so it never stands in for an earlier look."""
+    records = ShownRecords(session, branch)
+    seen = records.conflicts()
+    if listed is not None:
+        seen = {_LISTED: []} | {_key(change): seen.get(_key(change), [change.version or ""]) for change in listed}
+    for comparison in compared:
+        seen[_key(comparison.change)] = [side.version for side in (comparison.trunk, comparison.branch) if side]
+    records.keep_conflicts(seen)
+
+
+def _version_to_take(session: Session, branch: str, ref: Ref, take: str) -> str | None:
+    """The conflict's version, to resolve it by.
+
+    Taking one side drops the other, so the other must be as the user last saw it. A user who has never looked, as in a
+    script, is not refused.
+    """
+    found = session.memory.branches.compare(branch, [ref])
+    if not found or found[0].change.status != "conflict":
+        return None
+    change = found[0].change
+    dropped, side = (found[0].branch, branch) if take == "trunk" else (found[0].trunk, TRUNK)
+    if dropped is None:
+        return change.version
+    conflicts = ShownRecords(session, branch).conflicts()
+    page = ShownRecords(session, side).page(Ref(dropped.name, ref.kind))
+    seen = {*conflicts.get(_key(change), ()), *page.versions}
+    has_looked = bool(seen) or _LISTED in conflicts
+    if has_looked and not {change.version, dropped.version} & {*seen, page.saved}:
+        raise Moved(
+            f"{change.name!r} changed on {side} since you looked, and taking the other side would drop that. "
+            f"Look again with `innernet-tui branch diff {branch}`, then take a side."
+        )
+    return change.version
+
+
+def _key(change: Change) -> str:
+    return f"{change.kind}:{name_key(change.name)}"

@@ -12,10 +12,81 @@ from typing_extensions import override
 
 from innernet_tui import __version__
 from innernet_tui.cli import output
-from innernet_tui.cli.command_table import SECTIONS
 from innernet_tui.cli.options import branch_option, target_options
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import NotFound
+from innernet_tui.connect import choose_project, named_project
+from innernet_tui.errors import InvalidInput, NotFound
+
+# Every command, under its heading in `--help`: its name, and its `module:object` in this package.
+SECTIONS = {
+    "Every day": {
+        "inbox": "inbox:inbox",
+        "branch": "branches:branch",
+        "comment": "comments:comment",
+        "sync": "sync:sync",
+        "handoff": "handoffs:handoff",
+        "search": "search:search",
+    },
+    "Start": {
+        "demo": "root:demo",
+        "import": "folders:import_",
+        "init": "repo:init",
+        "agent": "agent_setup:agent",
+        "protect": "branches:protect",
+    },
+    "Pages": {
+        "pages": "pages:pages",
+        "show": "pages:show",
+        "save": "page_writes:save",
+        "supersede": "page_writes:supersede",
+        "rename": "page_writes:rename",
+        "remove": "page_writes:remove",
+        "links": "links:links",
+        "check": "links:check",
+    },
+    "History": {
+        "log": "log:log",
+        "diff": "history:diff",
+        "blame": "history:blame",
+        "ledger": "history:ledger",
+        "undo": "history:undo",
+    },
+    "Folders and projects": {
+        "status": "folder_sync:status",
+        "export": "folders:export",
+        "projects": "projects:projects",
+        "create": "projects:create",
+        "delete": "projects:delete",
+    },
+    "What agents use": {
+        "mcp": "agents:mcp",
+        "context": "agents:context",
+        "capture": "captures:capture",
+        "captures": "captures:captures",
+        "fold": "captures:fold",
+        "embed": "agents:embed",
+    },
+    "In any git repo": {
+        "merge-file": "merge_file:merge_file",
+        "mergetool": "merge_file:mergetool",
+    },
+    "Servers": {
+        "serve": "server:serve",
+        "key": "server:key",
+        "room": "projects:room",
+        "login": "login:login",
+        "logout": "login:logout",
+    },
+    "Upkeep": {
+        "doctor": "repo:doctor",
+        "verify": "upkeep:verify",
+        "backup": "upkeep:backup",
+        "restore": "upkeep:restore",
+        "redact": "redact:redact",
+        "reindex": "upkeep:reindex",
+        "completion": "root:completion",
+    },
+}
 
 PROGRAM = "innernet-tui"
 
@@ -99,6 +170,55 @@ def root(context: click.Context, /, branch: str | None, **target: str | None) ->
         if given:
             raise click.UsageError(f"Options go after the command: `{PROGRAM} {command} --{given[0]} ...`.")
         return
-    from innernet_tui.cli.app import open_app
 
-    open_app(context.with_resource(Session(**target, as_json=False, trigger="tui")), branch)
+    _open_app(context.with_resource(Session(**target, as_json=False, trigger="tui")), branch)
+
+
+def _open_app(session: Session, branch: str | None) -> None:
+    _need_terminal()
+    backend = session.backend
+    project = choose_project(backend, session.target) if branch else named_project(session.target)
+    if project and backend.is_local:  # a mistyped name gets its message here, not behind a full screen
+        memory = backend.memory(project)
+        memory.history.log(branch=branch, limit=1)
+
+    from innernet_tui.ui.app import run_app
+
+    run_app(backend, project, branch)
+
+
+@click.command()
+@branch_option("Open on this branch's review.")
+def demo(branch: str | None) -> None:
+    """Open the app on a throw-away sample memory."""
+    from innernet_tui.sample import PROJECT, open_sample
+
+    _need_terminal()
+    with open_sample() as backend:
+        backend.memory(PROJECT).history.log(branch=branch, limit=1)
+
+        from innernet_tui.ui.app import run_app
+
+        run_app(backend, PROJECT, branch, is_sample=True)
+
+
+def _need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and output.is_terminal()):
+        raise InvalidInput("The app needs a terminal. From a script, use the commands that `--help` lists.")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
+def completion(shell: str) -> None:
+    """Print the script for tab completion.
+
+    It completes commands, options, projects, branches and pages.
+    Add `eval "$(innernet-tui completion bash)"` to `~/.bashrc`, the same with `zsh` to `~/.zshrc`,
+    `innernet-tui completion fish | source` to `config.fish`, or
+    `innernet-tui completion powershell | Out-String | Invoke-Expression` to `$PROFILE`.
+    """
+    from click.shell_completion import get_completion_class
+
+    script = get_completion_class(shell)
+    assert script is not None
+    click.echo(script(root, {}, PROGRAM, "_INNERNET_TUI_COMPLETE").source())

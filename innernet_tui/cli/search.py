@@ -6,8 +6,7 @@ import click
 
 from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.cli.layout import short
-from innernet_tui.cli.list_rows import first_rows, for_more
-from innernet_tui.cli.options import TakesText, cursor_option, limit_option, with_session
+from innernet_tui.cli.options import TakesText, cursor_option, first_rows, for_more, limit_option, with_session
 from innernet_tui.cli.output import Line, Span, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.model.search import Hit, Hits

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from innernet_tui.cli import output
+from innernet_tui.connect import Target, choose_project, connect
 from innernet_tui.errors import InvalidInput
+from innernet_tui.model.actors import Trigger
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend, Memory
-    from innernet_tui.connect import Target
     from innernet_tui.engine.memory import LocalMemory
-    from innernet_tui.model.actors import Trigger
 
 
 class Session:
@@ -30,9 +30,7 @@ class Session:
         as_json: bool,
         trigger: Trigger = "cli",
     ) -> None:
-        from innernet_tui.connect import Target
-
-        self.target: Target = Target(db=db, remote=remote, project=project)
+        self.target = Target(db=db, remote=remote, project=project)
         self.as_json = as_json
         self._trigger: Trigger = trigger
 
@@ -45,14 +43,10 @@ class Session:
 
     @cached_property
     def backend(self) -> Backend:
-        from innernet_tui.connect import connect
-
         return connect(self.target, self._trigger)
 
     @cached_property
     def memory(self) -> Memory:
-        from innernet_tui.connect import choose_project
-
         return self.backend.memory(choose_project(self.backend, self.target))
 
     @property

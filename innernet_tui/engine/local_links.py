@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.links.tree import tree
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
-from innernet_tui.engine.store.records import slot_of
+from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
-from innernet_tui.model.pages import Edit, Kind, PageList, Saved
+from innernet_tui.model.pages import Edit, Kind, PageEntry, PageList, Saved
 from innernet_tui.text.decoding import normalise
+from innernet_tui.text.tree import tree_rows
 from innernet_tui.text.truncate import one_line
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class LocalLinks:
             return PageLinks(links_from(pages, state), backlinks(pages, state))
 
     def in_text(self, text: str, *, branch: str | None = None, at: str | None = None) -> LinksInText:
-        from innernet_tui.engine.links.in_text import links_in_text
+        from innernet_tui.engine.links.page_links import links_in_text
 
         with self._reading(branch, at) as pages:
             return links_in_text(pages, normalise(text, "The text", PAGE_BYTES))
@@ -51,7 +51,7 @@ class LocalLinks:
     ) -> PageList:
         limit = rows_wanted(limit, skip)
         with self._scope.reading() as tx:
-            return tree(lookup.view_of(tx, branch, at), opened, skip, limit)
+            return _tree(lookup.view_of(tx, branch, at), opened, skip, limit)
 
     def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
         with self._reading(branch) as pages:
@@ -117,3 +117,19 @@ def _warnings(pages: "Snapshot") -> tuple[PageWarning, ...]:
     if not chain.fork:
         return memory_warnings(pages)
     return merge_warnings(pages.mentions, chain, branch_deltas(pages.view.tx, chain))
+
+
+def _tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:
+    """Each `/` of a name is a folder."""
+    if not view.listed("d:", "/", limit=1):  # then it is the plain list, and only the rows asked for are read
+        states = view.listed(skip=skip, limit=limit)
+        entries = [PageEntry(state.name, kind_of(state.slot), state.version) for state in states]
+        return PageList(tuple(entries), None, view.total("", ""))
+
+    def after(slot: str) -> list[PageEntry]:
+        return [
+            PageEntry(state.name, kind_of(state.slot), state.version) for state in view.listed(after=slot, limit=32)
+        ]
+
+    rows = tree_rows(after, opened)
+    return PageList(tuple(rows[skip : skip + limit]), None, len(rows))

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from innernet_tui.engine.projects import delete
+
 if TYPE_CHECKING:
     from innernet_tui.engine.branches.local_branches import LocalBranches
     from innernet_tui.engine.folders.local_folders import LocalFolders
@@ -121,9 +123,8 @@ class LocalMemory:
 
     def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> Context:
         from innernet_tui.engine.context import context
-        from innernet_tui.engine.context.waiting_threads import with_threads
 
-        return with_threads(self.comments, budget, lambda left: context(self.scope, intent, left, known))
+        return context(self.scope, self.comments, intent, budget, known)
 
     def verify(self) -> Verdict:
         from innernet_tui.engine.backup.verify import verify
@@ -151,6 +152,4 @@ class LocalMemory:
         return redact(self.scope, text, dry_run=dry_run)
 
     def delete(self) -> Project:
-        from innernet_tui.engine.projects import delete
-
         return delete(self.scope)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from innernet_tui.engine.context import commit_ranking, relevance, slips
-from innernet_tui.engine.context.candidates import candidates
+from innernet_tui.engine.context.relevance import candidates
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope

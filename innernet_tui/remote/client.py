@@ -11,8 +11,7 @@ from innernet_tui.model.projects import Project
 from innernet_tui.remote.connection import ServerConnection
 from innernet_tui.remote.parts.memory import RemoteMemory
 from innernet_tui.remote.parts.part import RemotePart, request
-from innernet_tui.remote.requests import too_large
-from innernet_tui.remote.route import Route
+from innernet_tui.remote.route import Route, too_large
 from innernet_tui.text.names import name_key
 
 
@@ -64,3 +63,8 @@ class RemoteBackend(RemotePart):
 
     def close(self) -> None:
         self._connection.close()
+
+
+# Every REST route, first those that are outside any project. The server and its OpenAPI page are made from this table.
+_PARTS = sorted(RemotePart.__subclasses__(), key=lambda part: part is not RemoteBackend)
+ROUTES = tuple(route for part in _PARTS for route in part.ROUTES)

@@ -17,8 +17,7 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.remote.address import is_loopback, server_url
 from innernet_tui.remote.replies import BYTES_TYPE, read_reply
-from innernet_tui.remote.requests import Prepared
-from innernet_tui.remote.route import CLIENT_HEADER, RETRY_HEADER, TRIGGER_HEADER, TRIGGERS
+from innernet_tui.remote.route import CLIENT_HEADER, RETRY_HEADER, TRIGGER_HEADER, TRIGGERS, Prepared
 
 CONNECT_SECONDS = 5.0
 REPLY_SECONDS = {"instant": 10.0, "usual": 30.0, "slow": 600.0}  # of silence, by the route's pace

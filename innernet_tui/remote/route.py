@@ -1,4 +1,4 @@
-"""One REST route. The server and the client both read its parameters and result from a function's signature."""
+"""One REST route, and a request to it. Server and client both read its parameters and result from a signature."""
 
 import inspect
 import pkgutil
@@ -7,16 +7,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NamedTuple, NotRequired
+from urllib.parse import quote, urlencode
 
+import pydantic_core
 from pydantic import ConfigDict, TypeAdapter, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from innernet_tui import model
 from innernet_tui.backend.parts import CALLS
 from innernet_tui.backend.roles import role_needed
+from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.access import Role
 from innernet_tui.model.actors import Trigger
+from innernet_tui.model.limits import MB, NAME_CHARACTERS, REQUEST_BYTES
 
 API = "/api/v1"
 PROJECT = "/projects/{slug}"
@@ -28,6 +32,8 @@ TRIGGERS: tuple[Trigger, ...] = ("api", "cli", "tui", "mcp")
 
 # `{name*}` is a page's name: it may hold slashes, so it comes last.
 PLACEHOLDER = re.compile(r"\{(\w+)(\*?)\}")
+
+_LONGEST_URL = 8000  # what proxies commonly take
 
 
 @cache
@@ -134,3 +140,49 @@ class Route:
         }
         # A mistyped `base` or `branch` must not pass as a write that names none.
         return TypeAdapter(with_config(ConfigDict(extra="forbid"))(_object_type("Request", fields)))
+
+
+class Prepared(NamedTuple):
+    route: Route
+    target: str
+    body: bytes
+
+
+def prepare(route: Route, values: Mapping[str, Any]) -> Prepared:
+    # A default need not be sent, and None stands for any parameter's.
+    rest = {
+        name: value
+        for name, value in values.items()
+        if name not in route.in_path and name not in route.fixed
+        if value not in (None, route.parameters[name].default)
+    }
+    try:
+        target = API + PLACEHOLDER.sub(lambda match: _segment(match, values), route.path)
+        if route.has_json_body:
+            body = pydantic_core.to_json(rest, fallback=list)  # any other sequence is a list
+        else:
+            body = rest.pop(route.upload) if route.upload else b""
+            target += "?" + urlencode(rest) if rest else ""
+    except (UnicodeEncodeError, pydantic_core.PydanticSerializationError):
+        raise InvalidInput("A name or text is not valid Unicode. Give it as UTF-8.") from None
+    if len(target) > _LONGEST_URL:
+        raise TooLarge(f"A name or filter is over the limit of {_LONGEST_URL:,} bytes in a URL. Shorten it.")
+    if len(body) > REQUEST_BYTES:
+        raise too_large("Send it in parts.")
+    return Prepared(route, target, body)
+
+
+def too_large(way_out: str) -> TooLarge:
+    return TooLarge(f"The request is over the limit of {REQUEST_BYTES // MB} MB. {way_out}")
+
+
+def fits_a_path(name: str) -> bool:
+    """Proxies rewrite empty, `.` and `..` parts, which would turn the request into another. No valid name has one."""
+    return len(name) <= 4 * NAME_CHARACTERS and not {"", ".", ".."} & set(name.split("/"))
+
+
+def _segment(placeholder: re.Match[str], values: Mapping[str, Any]) -> str:
+    text = str(values[placeholder[1]])
+    if not fits_a_path(text):
+        raise NotFound(f"Nothing is named {text[:60]!r}. Check the name.")
+    return quote(text, safe="/" if placeholder[2] else "")

@@ -1,28 +1,42 @@
-"""The server's parts, put together."""
+"""The server's parts, put together: REST, MCP and the pages that need no key."""
 
 from __future__ import annotations
 
 import asyncio
+import json
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cache, partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, Router
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError
-from innernet_tui.server import open_pages
-from innernet_tui.server.agents import Agents
-from innernet_tui.server.exchange import Exchange
+from innernet_tui.server.exchange import Exchange, public
 from innernet_tui.server.lanes import WorkerLanes
-from innernet_tui.server.rest import Rest
+from innernet_tui.server.rest import Rest, no_route
 
 if TYPE_CHECKING:
     from innernet_tui.server.sign_in.settings import ProviderSettings
     from innernet_tui.server.sign_in.sign_ins import SignIns
 
 _MCP = "/api/mcp"
+
+# The document's URL is relative, so the page also works behind a proxy that adds a path prefix.
+_DOCS = b"""<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<title>innernet-tui</title>
+<link rel="stylesheet" href="https://cdn.jsdelivr.net/npm/swagger-ui-dist@5/swagger-ui.css">
+<div id="routes"></div>
+<script src="https://cdn.jsdelivr.net/npm/swagger-ui-dist@5/swagger-ui-bundle.js"></script>
+<script>SwaggerUIBundle({url: "openapi.json", dom_id: "#routes", deepLinking: true, validatorUrl: null})</script>
+</html>
+"""
 
 
 class Stopping(InnernetError):
@@ -31,7 +45,7 @@ class Stopping(InnernetError):
 
 def router(lanes: WorkerLanes, sign_ins: SignIns | None) -> Router:
     """`Rest` takes every other path, and refuses an unknown one in the error shape."""
-    routes = [Route(_MCP, Agents(lanes)), *open_pages.routes(lanes)]
+    routes = [Route(_MCP, Agents(lanes)), *_open_routes(lanes)]
     if sign_ins:
         from innernet_tui.server.sign_in.routes import routes as sign_in_routes
 
@@ -76,3 +90,75 @@ def _for_any_origin(app: ASGIApp) -> ASGIApp:
     """For MCP clients that run in a web page. With no cookies here, a page can send only a token that it has."""
     shown = ["www-authenticate", "mcp-session-id"]
     return CORSMiddleware(app, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"], expose_headers=shown)
+
+
+class Agents:
+    """MCP at /api/mcp, behind the same key check, rooms and size limit as REST."""
+
+    def __init__(self, lanes: WorkerLanes) -> None:
+        self._lanes = lanes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope, receive, send)
+        try:
+            await exchange.identify(self._lanes)
+            backend = await self._lanes.off_loop(partial(exchange.admit, trigger="mcp"))
+            unread: list[Message] = [{"type": "http.request", "body": await exchange.body()}]
+            answer = await self._lanes.off_loop(lambda _: _load_mcp())
+        except Exception as error:
+            return await exchange.refuse(error)
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        async def send_and_log(message: Message) -> None:
+            await send(message)
+            if message["type"] == "http.response.start":
+                exchange.log(message["status"])
+
+        return await answer(backend, public, scope, receive_again, send_and_log)
+
+
+def _load_mcp() -> Callable[..., Awaitable[None]]:
+    """The SDK takes about as long to import as all the rest, so the first agent waits for it, and nobody else."""
+    from innernet_tui.agent.http import mcp_app
+
+    return mcp_app
+
+
+class OpenPage:
+    """Answers GET with what `make` returns, or with 503 if that fails."""
+
+    def __init__(self, lanes: WorkerLanes, make: Callable[[Engine], bytes], kind: str = "application/json") -> None:
+        self._lanes, self._make, self._kind = lanes, make, kind
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope, receive, send)
+        if exchange.method not in ("GET", "HEAD"):
+            return await no_route(exchange, ["GET", "HEAD"])
+        try:
+            body = await self._lanes.off_loop(self._make)
+        except Exception as error:
+            return await exchange.refuse(error, 503)
+        return await exchange.reply(200, body, self._kind)
+
+
+def _open_routes(lanes: WorkerLanes) -> list[Route]:
+    """These need no key, so none says what the store holds."""
+    return [
+        Route("/health", OpenPage(lanes, _health)),
+        Route("/openapi.json", OpenPage(lanes, lambda _: _openapi())),
+        Route("/docs", OpenPage(lanes, lambda _: _DOCS, "text/html; charset=utf-8")),
+    ]
+
+
+def _health(engine: Engine) -> bytes:
+    engine.projects(limit=1)
+    return b'{"status":"ok"}'
+
+
+@cache
+def _openapi() -> bytes:
+    from innernet_tui.server.openapi import document
+
+    return json.dumps(document()).encode()

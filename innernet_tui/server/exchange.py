@@ -18,8 +18,7 @@ from innernet_tui.json_values import error_json
 from innernet_tui.model.access import KEY_PREFIX, SIGN_IN_PREFIX, Key
 from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
-from innernet_tui.remote.requests import too_large
-from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS
+from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, too_large
 from innernet_tui.server.lanes import WorkerLanes
 
 log = logging.getLogger("innernet")

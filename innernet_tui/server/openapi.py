@@ -9,9 +9,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 from typing_extensions import override
 
 from innernet_tui import __version__
+from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.replies import BYTES_TYPE, ErrorReply
 from innernet_tui.remote.route import API, RETRY_HEADER, Route
-from innernet_tui.remote.routes import ROUTES
 
 Json = dict[str, Any]
 

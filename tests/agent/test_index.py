@@ -8,7 +8,7 @@ import pytest
 from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.engine import indexing, open_engine
 from innernet_tui.engine.engine import Engine
-from innernet_tui.engine.indexing import batch
+from innernet_tui.engine.indexing import catch_up
 from innernet_tui.engine.scope import now
 from innernet_tui.errors import StillIndexing
 from innernet_tui.model.actors import Actor
@@ -58,7 +58,7 @@ def test_a_long_page_is_indexed_in_turns_that_others_can_write_between(open_memo
 
 @pytest.mark.parametrize("seed", range(4))
 def test_saves_other_searches_and_stops_between_turns_leave_it_right(open_memory, monkeypatch, seed):
-    monkeypatch.setattr(batch, "_ROOM", 1200)
+    monkeypatch.setattr(catch_up, "_ROOM", 1200)
     dice, writer, pages = random.Random(seed), open_memory(), {}
 
     def edit():
@@ -127,7 +127,7 @@ def test_verify_finds_an_index_that_disagrees_and_reindex_mends_it(store, damage
 
 
 def test_a_long_catch_up_reports_its_progress_and_a_server_says_that_it_is_still_indexing(backend, memory, monkeypatch):
-    monkeypatch.setattr(batch, "_ROOM", 2000)
+    monkeypatch.setattr(catch_up, "_ROOM", 2000)
     monkeypatch.setattr(indexing, "SERVER_SECONDS", 0)
     save(memory, {f"page-{number}": f"A walrus{number}.\n" for number in range(20)})
     served = Engine(backend.database, Actor("ana", "api", "ana"), now).memory(memory.slug)

@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from innernet_tui.cli import list_rows
+from innernet_tui.cli import options
 from tests.cli.conftest import PRICING
 from tests.cli.harness import data, ok, refusal, run
 
@@ -19,7 +19,7 @@ def test_the_log_is_paged_and_filtered(atlas_anywhere, monkeypatch):
     assert hashes("--grep", "RAISE") == [raised]
     assert hashes("--page", "pricing") == [raised, everything[2]]
     assert hashes("--author", "nobody at all") == []
-    monkeypatch.setattr(list_rows, "LIST_ROWS", 2)
+    monkeypatch.setattr(options, "LIST_ROWS", 2)
     assert hashes("-n", "3") == everything[:3]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from innernet_tui.cli.command_table import SECTIONS
 from innernet_tui.cli.reference import PAGE, with_reference
+from innernet_tui.cli.root import SECTIONS
 from tests.cli.harness import ok
 
 

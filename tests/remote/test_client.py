@@ -9,10 +9,9 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
-from innernet_tui.remote.parts.branches import read_diff
-from innernet_tui.remote.parts.pages import remove_page, write_page
+from innernet_tui.remote.client import ROUTES
+from innernet_tui.remote.parts.memory import read_diff, remove_page, write_page
 from innernet_tui.remote.parts.part import RemotePart, request
-from innernet_tui.remote.routes import ROUTES
 
 
 def test_a_call_with_no_route_fails_on_import():

@@ -7,8 +7,8 @@ import pytest
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound, Refused
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
+from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.route import PROJECT
-from innernet_tui.remote.routes import ROUTES
 from innernet_tui.server.app import router
 from innernet_tui.server.lanes import WorkerLanes
 from tests.contract.support import diverge, everything, head, texts

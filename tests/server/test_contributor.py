@@ -6,7 +6,7 @@ from innernet_tui.errors import Forbidden
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit, Ref
-from innernet_tui.remote.routes import ROUTES
+from innernet_tui.remote.client import ROUTES
 from tests.contract.support import diverge, head, save, texts
 from tests.server.test_access import walk
 

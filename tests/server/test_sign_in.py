@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from innernet_tui.connect.keys import saved_key
 from innernet_tui.errors import Unauthorized
-from innernet_tui.remote.routes import ROUTES
+from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.sign_in import SignInAttempt
 from tests.cli.harness import data, ok, refusal, run
 from tests.server.provider import RunningProvider

@@ -1,7 +1,7 @@
 """Every tool, by the name that agents call it."""
 
 from innernet_tui.agent.tool import Tool
-from innernet_tui.agent.tools import branches, captures, comments, handoffs, links, pages, projects, search
+from innernet_tui.agent.tools import branches, captures, handoffs, pages, projects, search
 
 TOOLS = {
     tool.name: tool
@@ -13,7 +13,7 @@ TOOLS = {
         Tool("innernet_save_context", "replaces", pages.save_context),
         Tool("innernet_edit", "replaces", pages.edit),
         Tool("innernet_supersede", "replaces", pages.supersede),
-        Tool("innernet_links", "reads", links.links),
+        Tool("innernet_links", "reads", pages.links),
         Tool("innernet_log", "reads", projects.log),
         Tool("innernet_capture", "adds", captures.capture),
         Tool("innernet_capture_list", "reads", captures.capture_list),
@@ -24,7 +24,7 @@ TOOLS = {
         Tool("innernet_branch_compare", "reads", branches.compare),
         Tool("innernet_branch_resolve", "replaces", branches.resolve),
         Tool("innernet_branch_update", "adds", branches.update),
-        Tool("innernet_comment", "adds", comments.comment),
+        Tool("innernet_comment", "adds", branches.comment),
         Tool("innernet_branch_merge", "replaces", branches.merge),
         Tool("innernet_branch_park", "adds", branches.park),
         Tool("innernet_handoff_write", "adds", handoffs.write),

@@ -1,4 +1,4 @@
-"""Forking, reviewing and merging."""
+"""Forking, reviewing, commenting and merging."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,21 +7,20 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from innernet_tui.agent import assumed_versions
-from innernet_tui.agent.compact_diff import compact_diff
-from innernet_tui.agent.cut_pages import refuse_if_cut
-from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, diff_part, review_part
+from innernet_tui.agent.cut_pages import refuse_if_cut, with_ledger
+from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, compact_diff, diff_part, review_part
 from innernet_tui.agent.guarded_edits import AllowRemoval
-from innernet_tui.agent.keep_ledger import with_ledger
 from innernet_tui.agent.size_limits import LONG_ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
-from innernet_tui.agent.tool import Cursor
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import Cursor, ToolCall
+from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.branches import Branch, BranchList, Resolution
 from innernet_tui.model.changes import Change
-from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.comments import Thread
+from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
 from innernet_tui.model.pages import Kind, Proposal, Ref
 from innernet_tui.text.decoding import normalise
-from innernet_tui.text.fitting import fitting
+from innernet_tui.text.fitting import fitting, shortened_thread
 from innernet_tui.text.tokens import clip, size
 
 Name = Annotated[str, Field(description="The branch's name.")]
@@ -187,3 +186,29 @@ def _text(call: ToolCall, page: str, branch: str | None) -> str:
         return call.memory.pages.read(page, branch=branch).content
     except NotFound:
         return ""
+
+
+def comment(
+    call: ToolCall,
+    name: Name,
+    text: str = "",
+    thread: Annotated[int | None, Field(description="The `id` of the thread to answer.")] = None,
+    dimension_name: Annotated[str, Field(description="For a new thread: the page that it is about.")] = "",
+    quote: Annotated[str, Field(description="For a new thread: the words of that page that it is about.")] = "",
+    resolve: Annotated[bool, Field(description="Close the thread, once you have done what it asks.")] = False,
+    kind: Kind = "dimension",
+) -> Thread:
+    """Answer a reviewer's thread on a branch, or start one to ask a question. innernet_branch_diff lists the open
+    threads. If one asks for a change, make it on the branch first, then say here what you did."""
+    comments = call.memory.comments
+    if thread is None:
+        if resolve:
+            raise InvalidInput("`resolve` closes a thread, so it needs that thread's id as `thread`.")
+        done = comments.start(name, text, page=dimension_name or None, kind=kind, quote=quote or None)
+    else:
+        listed = batches(lambda cursor: comments.list(name, resolved=True, cursor=cursor, limit=LIST_ROWS))
+        if not any(one.id == thread for batch in listed for one in batch.threads):
+            raise NotFound(f"The branch {name!r} has no thread {thread}. innernet_branch_diff lists its threads.")
+        is_only_closing = resolve and not text.strip()
+        done = comments.resolve(thread) if is_only_closing else comments.reply(thread, text, resolve=resolve)
+    return shortened_thread(done, call.room // 4)

@@ -17,8 +17,7 @@ from innernet_tui.agent.guarded_edits import (
     plain_edits,
 )
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
-from innernet_tui.agent.tool import Cursor
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.agent.tools.pages import Message
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.captures import Capture, CaptureList, Folded, NewCapture

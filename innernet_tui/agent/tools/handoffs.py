@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from innernet_tui.agent.size_limits import SHORT_TEXT
-from innernet_tui.agent.tool import Cursor
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.errors import NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.text.tokens import clip

@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
-from innernet_tui.agent.tool import BranchName, Cursor
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import BranchName, Cursor, ToolCall
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import Kind

@@ -1,25 +1,32 @@
 """Context, search and fetch."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
-from typing import Annotated
+from itertools import chain, takewhile, zip_longest
+from typing import Annotated, NamedTuple
 from urllib.parse import quote, unquote
 
 from pydantic import Field
 
-from innernet_tui.agent import fetch_ref
+from innernet_tui.agent.diff_parts import compact_diff
 from innernet_tui.agent.size_limits import LONG_TEXT, part_of
-from innernet_tui.agent.tool import Cursor
-from innernet_tui.agent.tool_call import ToolCall
+from innernet_tui.agent.tool import Cursor, ToolCall
+from innernet_tui.backend.memory import Memory
+from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.context import DEFAULT_BUDGET, SMALLEST_BUDGET, Context
+from innernet_tui.model.pages import Page
 from innernet_tui.model.search import Hit
-from innernet_tui.text.refs import ref_to
+from innernet_tui.text import passages
+from innernet_tui.text.refs import ParsedRef, parse_ref, ref_to, without_version
 from innernet_tui.text.tokens import BYTES_PER_TOKEN
 
 _SCHEME = "innernet://"
 _RESULTS = 20
 _LARGEST_BUDGET = LONG_TEXT // BYTES_PER_TOKEN
+
+_PATCHES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +100,7 @@ def fetch(
     ref = id
     if id.startswith(_SCHEME):
         call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
-    found = fetch_ref.fetch(call.memory, ref)
+    found = _text_behind(call.memory, ref)
     text, following = part_of(found.text, found.stamp, cursor, call.room)
     whole = None if following else found.page
     if whole:
@@ -104,10 +111,109 @@ def fetch(
 
 
 def _result(slug: str, hit: Hit) -> SearchResult:
-    url = _url(slug, ref_to(hit.kind, hit.name, fetch_ref.line_anchor(hit.line) if hit.kind == "dimension" else ""))
+    url = _url(slug, ref_to(hit.kind, hit.name, _line_anchor(hit.line) if hit.kind == "dimension" else ""))
     what = ref_to(hit.kind, hit.name)
     return SearchResult(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past)
 
 
 def _url(slug: str, ref: str) -> str:
     return f"{_SCHEME}{quote(slug)}/{quote(ref, safe='/:#')}"
+
+
+class _Fetched(NamedTuple):
+    """`stamp` changes whenever the text does. `page` is set if the text is all of one."""
+
+    title: str
+    text: str
+    stamp: str
+    page: Page | None = None
+
+
+def _line_anchor(line: int) -> str:
+    """An anchor like "L12", for the section that holds a line. Headings' anchors are lower case, so none clashes."""
+    return f"L{line + 1}"
+
+
+def _text_behind(memory: Memory, ref: str) -> _Fetched:
+    """Agents hold refs as `ref@version`, so that is read as the ref, unless a page has that very name."""
+    try:
+        return _at(memory, parse_ref(ref))
+    except (NotFound, InvalidInput):
+        if (bare := without_version(ref)) == ref:
+            raise
+        return _at(memory, parse_ref(bare))
+
+
+def _at(memory: Memory, place: ParsedRef) -> _Fetched:
+    match place.kind:
+        case "commit":
+            return _commit(memory, place.name)
+        case "handoff":
+            handoff = memory.handoffs.get(_number(place))
+            title = f"Handoff by {handoff.author} in {handoff.scope}, {handoff.created_at}"
+            return _Fetched(title, handoff.content, place.name)
+        case "capture":
+            kept = memory.captures.get(_number(place))
+            return _Fetched(f"Capture by {kept.author}, {kept.happened_at}", kept.content, place.name)
+        case "ledger":
+            found = memory.history.ledger(place.name)
+            lines = [entry.line for entry in found.entries]
+            return _Fetched(f"The history of {found.name}", "\n".join(lines), str(len(lines)))
+    page = memory.pages.read(place.name, kind=place.kind)
+    if place.anchor and place.kind == "dimension":
+        return _section(page, place.anchor)
+    return _Fetched(page.name, page.content, page.version, page)
+
+
+def _number(place: ParsedRef) -> int:
+    if not re.fullmatch("[0-9]{1,15}", place.name):
+        raise InvalidInput(f"A {place.kind} goes by its number, as in '{place.kind}:3'.")
+    return int(place.name)
+
+
+def _section(page: Page, anchor: str) -> _Fetched:
+    """From the passage that `anchor` names to the end of its section, with its subsections."""
+    found = passages.passages(page.content, page.kind)
+    anchors = list(passages.anchors(found))
+    if re.fullmatch("L[0-9]{1,9}", anchor):
+        # A long line is in several passages, and this is the one that it starts in.
+        offset = len(page.content) - len(page.content.split("\n", max(int(anchor[1:]) - 1, 0))[-1])
+        first = max(sum(passage.start <= offset for passage in found) - 1, 0)
+    elif (slug := anchor if anchor in anchors else passages.anchor_for(anchor)) in anchors:
+        first = anchors.index(slug)
+    else:
+        raise NotFound.among("section", anchor[:200], anchors, f"Fetch {ref_to(page.kind, page.name)!r} whole.")
+    start = found[first]
+
+    def belongs(passage: passages.Passage) -> bool:
+        is_below = passage.path[: len(start.path)] == start.path if start.path else not passage.path
+        return is_below and (start.past or not passage.past)
+
+    last = list(takewhile(belongs, found[first:]))[-1]
+    return _Fetched(
+        " › ".join((page.name, *start.path[-1:]))[:400], page.content[start.start : last.stop], page.version
+    )
+
+
+def _capture_number(memory: Memory, commit_number: int) -> int:
+    """Find a commit's capture by bisection, as captures and their commits are numbered in the same order."""
+    numbers = range(1, memory.captures.list(limit=1).total + 1)
+    return 1 + bisect_left(
+        numbers, commit_number, key=lambda n: memory.history.commit(memory.captures.get(n).commit).number
+    )
+
+
+def _commit(memory: Memory, name: str) -> _Fetched:
+    commit = memory.history.commit(name)
+    if commit.action == "capture":
+        return _at(memory, ParsedRef("capture", str(_capture_number(memory, commit.number))))
+    patches = memory.history.patches(commit.hash, limit=_PATCHES)
+    lines = [commit.message, ""]
+    for one in patches.patches:
+        renamed = f" (was {one.change.old_name})" if one.change.old_name else ""
+        lines.append(f"{one.change.status} {ref_to(one.change.kind, one.change.name)}{renamed}")
+        lines += compact_diff(one.before, one.after)
+    if patches.next:
+        lines.append(f"… and {patches.total - _PATCHES:,} more pages.")
+    title = f"Commit on {commit.branch} by {commit.author}, {commit.created_at}"
+    return _Fetched(title, "\n".join(lines), commit.hash)

@@ -7,9 +7,9 @@ first sign-in, so neither a changed address nor a new holder of an old one chang
 import re
 
 from innernet_tui.engine.engine import Engine
-from innernet_tui.engine.store import access, sign_ins
+from innernet_tui.engine.store import access
+from innernet_tui.engine.store.access import IdentityRow
 from innernet_tui.engine.store.database import NoStore, Sql
-from innernet_tui.engine.store.sign_ins import IdentityRow
 from innernet_tui.errors import Forbidden, InvalidInput, NotFound
 from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.text.names import clean_user, name_key
@@ -24,16 +24,16 @@ def plain_email(text: str) -> str | None:
 
 def known_identity(engine: Engine, issuer: str, subject: str) -> IdentityRow | None:
     with engine.database.transaction("read") as sql:
-        return sign_ins.identity_of(sql, issuer, subject)
+        return access.identity_of(sql, issuer, subject)
 
 
 def bind(engine: Engine, issuer: str, subject: str, email: str) -> IdentityRow:
     """At a person's first sign-in, with an address that the provider has verified."""
     with engine.database.transaction("write") as sql:
         sql.lock("identities")
-        if known := sign_ins.identity_of(sql, issuer, subject):  # another request of theirs came first
+        if known := access.identity_of(sql, issuer, subject):  # another request of theirs came first
             return known
-        joined = sign_ins.identity_with_email(sql, email)
+        joined = access.identity_with_email(sql, email)
         if joined and joined.subject is not None:
             raise Forbidden(
                 f"{email} is bound to another account. If it is now yours, "
@@ -45,7 +45,7 @@ def bind(engine: Engine, issuer: str, subject: str, email: str) -> IdentityRow:
                 f"ask whoever runs it to run `innernet-tui key join {email} {email}`."
             )
         identity = IdentityRow(email, joined.user if joined else email, issuer, subject)
-        sign_ins.put_identity(sql, identity)
+        access.put_identity(sql, identity)
         return identity
 
 
@@ -54,8 +54,8 @@ def join(engine: Engine, email: str, user: str) -> IdentityRow:
     email, user = _given_email(email), clean_user(user)
     with engine.database.transaction("create") as sql:
         sql.lock("identities")
-        identity = (sign_ins.identity_with_email(sql, email) or IdentityRow(email, user))._replace(user=user)
-        sign_ins.put_identity(sql, identity)
+        identity = (access.identity_with_email(sql, email) or IdentityRow(email, user))._replace(user=user)
+        access.put_identity(sql, identity)
         return identity
 
 
@@ -64,25 +64,25 @@ def forget(engine: Engine, email: str) -> IdentityRow:
     email = _given_email(email)
     with engine.database.transaction("write") as sql:
         sql.lock("identities")
-        identity = sign_ins.identity_with_email(sql, email)
+        identity = access.identity_with_email(sql, email)
         if identity is None:
-            known = (other.email for other in sign_ins.identities(sql))
+            known = (other.email for other in access.identities(sql))
             raise NotFound.among("sign-in address", email, known, "`innernet-tui key list` lists them.")
-        sign_ins.remove_identity(sql, email)
+        access.remove_identity(sql, email)
         return identity
 
 
 def list_identities(engine: Engine) -> list[IdentityRow]:
     try:
         with engine.database.transaction("read") as sql:
-            return sign_ins.identities(sql)
+            return access.identities(sql)
     except NoStore:
         return []
 
 
 def _is_taken(sql: Sql, user: str) -> bool:
     """A revoked key counts, since its user's rooms remain."""
-    users = [row[1] for row in access.keys(sql)] + [identity.user for identity in sign_ins.identities(sql)]
+    users = [row[1] for row in access.keys(sql)] + [identity.user for identity in access.identities(sql)]
     return name_key(user) in map(name_key, users)
 
 

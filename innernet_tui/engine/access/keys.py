@@ -7,7 +7,7 @@ import secrets
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import access, sign_ins
+from innernet_tui.engine.store import access
 from innernet_tui.engine.store.database import NoStore
 from innernet_tui.errors import NotFound, Unauthorized
 from innernet_tui.model.access import KEY_PREFIX, Key
@@ -44,7 +44,7 @@ def revoke_key(engine: Engine, id: str) -> Key:
     with engine.database.transaction("write") as sql:
         if id.isalnum() and (row := access.revoke_key(sql, id, engine.clock())):
             return _key(row)
-        if id.isascii() and id.isprintable() and (ended := sign_ins.end(sql, id)):
+        if id.isascii() and id.isprintable() and (ended := access.end(sql, id)):
             return _key((ended[-1].id, ended[-1].email, ended[-1].created_at, engine.clock()))
     raise NotFound(f"No key or sign-in {id[:60]!r}. `innernet-tui key list` lists them.")
 

@@ -1,11 +1,12 @@
 """The current picture for an intent, within a budget. It reads trunk only."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from innernet_tui.engine.context import commit_ranking, frame, overview, past, relevance, slips, why
-from innernet_tui.engine.context.budget import Packer
+from innernet_tui.backend.comments import Comments
+from innernet_tui.engine.context import commit_ranking, frame, past, relevance, slips, why
+from innernet_tui.engine.context.budget import Known, Packer
 from innernet_tui.engine.context.commit_ranking import CommitMatch
-from innernet_tui.engine.context.known import Known
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.scope import Scope
@@ -14,9 +15,12 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.text.commit_messages import names_a_cause
+from innernet_tui.text.fitting import fitting_threads, size_of
 from innernet_tui.text.intents import Intent, read_intent
 from innernet_tui.text.terms import spaced_terms
 from innernet_tui.text.tokens import BYTES_PER_TOKEN, clip, size
+
+_MOST_THREADS = 10
 
 # The most that each part may take of the budget. What one leaves goes to the focus.
 _FRAME_SHARE = 0.15
@@ -29,7 +33,19 @@ _LONGEST_NOTICE = 400
 _TOKENS_PER_CANDIDATE = 70
 
 
-def context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Context:
+def context(scope: Scope, comments: Comments, intent: str, budget: int, known: Sequence[str]) -> Context:
+    """The threads that wait for the caller may take two fifths of the budget. Those that do not fit are counted."""
+    waiting = comments.waiting(limit=_MOST_THREADS)
+    room = min(budget * 2 // 5, budget - SMALLEST_BUDGET) * BYTES_PER_TOKEN
+    threads = fitting_threads(waiting.threads, room)
+    if size_of(threads) > room:
+        threads = ()
+    tokens = -(-size_of(threads) // BYTES_PER_TOKEN)
+    found = _context(scope, intent, budget - tokens, known)
+    return replace(found, threads=threads, threads_waiting=waiting.total, tokens=found.tokens + tokens)
+
+
+def _context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Context:
     if not SMALLEST_BUDGET <= budget <= LARGEST_BUDGET:
         raise InvalidInput(f"The budget must be from {SMALLEST_BUDGET} to {LARGEST_BUDGET:,} tokens.")
     asked, held = read_intent(intent), Known(known)
@@ -89,7 +105,7 @@ def _picture(
         matched = bool(found or commits)
         _add_the_present(packer, asked, found, commits, room)
     if not matched:
-        overview.add(packer)
+        frame.add_overview(packer)
     focus, periphery, held = packer.finish()
     tokens = -(-(room - packer.room) // BYTES_PER_TOKEN)
     return Context(focus, periphery, repo, handoff, changes, held, matched, asked.about_past, tokens, notice)

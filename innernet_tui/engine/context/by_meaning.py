@@ -43,7 +43,7 @@ def fused(tx: Tx, vector: bytes, by_words: Sequence[PassageMatch], wanted: int) 
 
     So the best few of either kind are always sent. Words find names and codes, which the model cannot tell apart.
     """
-    from innernet_tui.engine.embedding.nearest import Nearness
+    from innernet_tui.engine.embedding.model import Nearness
 
     nearness = Nearness(tx, vector)
     worded = {match.row.id: match.scores for match in by_words}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
-from innernet_tui.engine.context.candidates import best_first, credit
+from innernet_tui.engine.context.relevance import best_first, credit
 from innernet_tui.engine.store import passages, reasons
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.reasons import Reason

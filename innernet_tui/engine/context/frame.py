@@ -1,11 +1,13 @@
-"""What every answer has, whatever the intent: the repo line, the newest handoff and the last changes."""
+"""What an answer has whatever the intent: the repo line, the newest handoff, the last changes, and an overview."""
 
 from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
+from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import captures, handoffs, reasons
+from innernet_tui.engine.store import captures, handoffs, passages, reasons
 from innernet_tui.engine.store.capture_details import is_unreviewed
-from innernet_tui.engine.store.records import kind_of
+from innernet_tui.engine.store.records import kind_of, slot_of
+from innernet_tui.engine.store.views import View
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
 from innernet_tui.text.refs import ref_to
@@ -13,6 +15,11 @@ from innernet_tui.text.tokens import clip
 
 _CHANGES = 3
 _SHORTEST = 80  # bytes of each text that even the smallest budget allows
+
+_FRONT_PAGES = [slot_of(name, "dimension") for name in ("overview", "readme", "index", "about", "product", "vision")]
+_OPENED = 10
+_LISTED = 40
+_RECENT_COMMITS = 3
 
 
 def around(packer: Packer, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
@@ -49,3 +56,21 @@ def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
         if packer.spend(cost(change)):
             changes.append(change)
     return tuple(changes)
+
+
+def add_overview(packer: Packer) -> None:
+    """The answer when no words match: how the main pages begin, and the names of the rest."""
+    tx = packer.tx
+    trunk = View(tx, tx.trunk)
+    recent = [slot for c in reasons.newest(tx, _RECENT_COMMITS) for slot, _ in reasons.pages_touched(tx, c.serial)]
+    first = trunk.get_many([*_FRONT_PAGES, *recent])
+    listed = sorted(trunk.listed(limit=_LISTED), key=lambda state: (kind_of(state.slot), state.name.count("/")))
+    states = list(dict.fromkeys([*(first[slot] for slot in (*_FRONT_PAGES, *recent) if slot in first), *listed]))
+    openings = [
+        # Each page's start comes before any page's second passage, and a front page gets more than its start.
+        PassageMatch(row, [1 / (1 + rank + _OPENED * depth / 2), *([0.01, 0.01] if state.slot in _FRONT_PAGES else [])])
+        for rank, state in enumerate(states[:_OPENED])
+        for depth, row in enumerate(passages.opening(tx, state.slot))
+    ]
+    packer.point(ref_to(kind_of(state.slot), state.name) for state in states)
+    packer.fill(openings, keep=min(packer.room // 4, 30 * len(states)))

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from innernet_tui.engine.context import relevance, why
-from innernet_tui.engine.context.budget import Packer, cost
-from innernet_tui.engine.context.known import excerpt_version
+from innernet_tui.engine.context.budget import Packer, cost, excerpt_version
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import ledgers
 from innernet_tui.engine.store import reasons

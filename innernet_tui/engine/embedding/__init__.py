@@ -1,6 +1,6 @@
 """Matching by meaning: an optional extra that `innernet-tui embed` turns on for a project.
 
-Only `model` and `nearest` import its libraries, and they are loaded only for such a project.
+Only `model` imports its libraries, and it is loaded only for such a project.
 """
 
 from __future__ import annotations

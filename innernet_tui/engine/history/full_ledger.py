@@ -4,7 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.pages.past_ledgers import past_ledgers
+from innernet_tui.engine.pages.past_versions import past_ledgers
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.history import Ledger, LedgerEntry

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from innernet_tui.engine.indexing import documents, ledgers
 from innernet_tui.engine.indexing.documents import Document
-from innernet_tui.engine.store import ledger_lines, passages, vectors
+from innernet_tui.engine.store import passages, vectors
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
@@ -61,7 +61,7 @@ def _will_match(found: _Held, expected: _Held) -> bool:
 
 
 def _has_its_ledger(tx: Tx, state: State) -> bool:
-    upto, lines = ledger_lines.kept(tx, state.lineage)
+    upto, lines = passages.kept_ledger(tx, state.lineage)
     logged = ledgers.with_newer(View(tx, tx.trunk, upto), state.lineage, 0, [])
     return upto <= tx.trunk.head and set(lines) == set(logged)
 

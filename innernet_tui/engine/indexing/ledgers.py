@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from innernet_tui.engine.pages.past_ledgers import past_ledgers
-from innernet_tui.engine.store import ledger_lines
-from innernet_tui.engine.store.ledger_lines import Dated
+from innernet_tui.engine.pages.past_versions import past_ledgers
+from innernet_tui.engine.store import passages
+from innernet_tui.engine.store.passages import Dated
 from innernet_tui.engine.store.views import View
 from innernet_tui.text import ledger
 
@@ -14,7 +14,7 @@ _LEAST_CHARACTERS = 5_000  # what any version costs to look up
 
 def current(trunk: View, lineage: int) -> list[Dated]:
     """Newest first."""
-    return with_newer(trunk, lineage, *ledger_lines.kept(trunk.tx, lineage))
+    return with_newer(trunk, lineage, *passages.kept_ledger(trunk.tx, lineage))
 
 
 def unread(trunk: View, lineage: int, length: int) -> int:
@@ -22,7 +22,7 @@ def unread(trunk: View, lineage: int, length: int) -> int:
 
     0 if it is better left to an ask that needs it: there is only one version to read, or there are very many.
     """
-    upto, each = ledger_lines.kept(trunk.tx, lineage)[0], max(length, _LEAST_CHARACTERS)
+    upto, each = passages.kept_ledger(trunk.tx, lineage)[0], max(length, _LEAST_CHARACTERS)
     characters = sum(each for _ in islice(trunk.revisions(lineage, 50, upto), _MOST_CHARACTERS // each + 1))
     return characters if each < characters <= _MOST_CHARACTERS else 0
 

@@ -1,13 +1,14 @@
-"""A page's past versions, and the branches that merges brought them from."""
+"""A page's past versions, the branches that merges brought them from, and the ledger lines that they held."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.store import commits
+from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.views import Revision, View
+from innernet_tui.text import ledger
 
 _BATCH = 100
 
@@ -33,3 +34,28 @@ def branch_revisions(source: View, slot: str) -> Iterator[Revision]:
     """What the branch itself did to the page that it merged into `slot`, newest first."""
     if state := source.get(slot):
         yield from source.revisions(state.lineage, _BATCH, source.chain.fork)
+
+
+def held_lines(pages: Iterable[tuple[View, int]], lines: set[str]) -> set[str]:
+    """Those of `lines` that some version of these pages has. They are nearly always in the latest."""
+    missing = set(lines)
+    for view, lineage in pages:
+        for _, entries in past_ledgers(view, lineage):
+            missing -= {entry.text for entry in entries}
+            if not missing:
+                return lines
+    return lines - missing
+
+
+def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int, list[ledger.DatedLine]]]:
+    """The ledger of each version after commit `since`, newest first, with those of the branches that were merged."""
+    texts, section, entries = contents.Walk(view.tx), "", list[ledger.DatedLine]()
+    for step in steps(view, lineage, since):
+        merged_in = branch_revisions(step.source, step.revision.slot) if step.source else ()
+        for serial, _, version in (step.revision, *merged_in):
+            if version:
+                text = texts.read(version)
+                if not (section and text.endswith(section)):  # most saves leave the ledger as it is
+                    entries, heading = ledger.entries(text), ledger.history_heading(text)
+                    section = "\n" + text[heading.start :] if heading else ""
+                yield serial, entries

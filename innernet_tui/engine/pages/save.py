@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.pages import old_copies
-from innernet_tui.engine.pages.past_ledgers import held_lines
+from innernet_tui.engine.pages.past_versions import held_lines
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.contents import stored_form as stored_form
 from innernet_tui.engine.store.records import State, Write, slot_of

@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from innernet_tui.engine.redaction.names import Renames
-from innernet_tui.engine.redaction.rewriter import HASH, Rewriter
+from innernet_tui.engine.redaction.rewriter import HASH, Renames, Rewriter
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import (
     captures,

@@ -1,21 +1,28 @@
-"""The engine's side of `backend/inbox.py`."""
+"""The engine's side of `backend/inbox.py`.
+
+A page without others' changes is worked out as an undo is, by a three-way merge for each run of their commits, newest
+first. Say an agent turns "A. B." into "A1. B.", and the reader then makes it "A1. B2.". Reversing the agent's run on
+today's text gives "A. B2.". The inbox shows that against today's text, so the reader's own edit is neither shown nor
+taken back.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.pages import save
-from innernet_tui.engine.review.unseen import Overlap, UnseenPage, credited
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.read_marks import CAUGHT_UP, CaughtUpRow, TrunkWrite, trunk_writes
-from innernet_tui.engine.store.records import State, slot_of
+from innernet_tui.engine.store.records import State, digest, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
-from innernet_tui.model.changes import Patch
+from innernet_tui.model.changes import Change, ChangeStatus, Patch
 from innernet_tui.model.inbox import InboxAuthor, InboxChange, InboxList, InboxPatch
 from innernet_tui.model.pages import ABSENT, TRUNK, Page, PageEntry, Ref, Saved
 from innernet_tui.text.names import name_key
@@ -23,6 +30,64 @@ from innernet_tui.text.truncate import one_line
 
 _FIRST_LOOK = 1000  # commits, for someone who has never caught up
 _COMMITS_SHOWN = 5  # with each page
+
+
+class Overlap(Exception):
+    """A later edit that is to stay changed the same text."""
+
+
+def credited(write: TrunkWrite) -> str:
+    """A fold runs under the name of whoever set it off, but they did not write it."""
+    return f"{write.author} (fold)" if write.trigger == "fold" else write.author
+
+
+class UnseenPage(NamedTuple):
+    """`start` is the page before the first of `writes`, which is by someone else. The last is how it stands now."""
+
+    start: State | None
+    writes: list[TrunkWrite]
+
+    @property
+    def now(self) -> State | None:
+        return self.writes[-1].state
+
+    @property
+    def shown(self) -> State | None:
+        """None for a page that came and went."""
+        return self.now or self.start
+
+    def without(self, tx: Tx, is_taken_back: Callable[[TrunkWrite], bool]) -> Page | None:
+        """The page with those writes reversed, or None if it would not exist. Raises `Overlap`."""
+        runs, before = [], self.start
+        for taken_back, run in groupby(self.writes, key=is_taken_back):
+            after = list(run)[-1].state
+            if taken_back:
+                runs.append((before, after))
+            before = after
+        page = lookup.page_or_none(tx, self.now)
+        for before, after in reversed(runs):
+            page = _reversed(page, lookup.page_or_none(tx, before), lookup.page_or_none(tx, after))
+        return page
+
+    def change_from(self, old_name: str | None) -> Change:
+        """`old_name` is None if the page did not exist."""
+        shown = self.shown
+        assert shown is not None
+        status: ChangeStatus = "removed" if self.now is None else "added" if old_name is None else "modified"
+        return Change(shown.name, kind_of(shown.slot), status, None if old_name == shown.name else old_name)
+
+
+def _reversed(now: Page | None, before: Page | None, after: Page | None) -> Page | None:
+    if now in (before, after) or before == after:
+        return before if now == after else now
+    if now is None or before is None or after is None:
+        raise Overlap
+    from innernet_tui.text.merge import merge_page
+
+    text = merge_page(now.kind, after.content, now.content, before.content).text
+    if text is None:
+        raise Overlap
+    return Page(before.name if now.name == after.name else now.name, text, digest(text.encode()), now.kind)
 
 
 class LocalInbox:

@@ -1,5 +1,6 @@
 """The search index's own tables: how far it has read, and where each passage is."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import StoreError
 
 _COLUMNS = "id, slot, digest, title, line, start, stop, anchor, past"
+
+Dated = tuple[str, str]  # an ISO date and a line
 
 
 class IndexProgress(NamedTuple):
@@ -140,3 +143,21 @@ def _inflated(rows: Iterable[Row]) -> list[tuple[PassageRow, bytes]]:
         return [(PassageRow._make(row[:-1]), inflate(row[-1])) for row in rows]
     except zstandard.ZstdError:
         raise StoreError("The search index is damaged. `innernet-tui reindex` builds it anew.") from None
+
+
+def kept_ledger(tx: Tx, lineage: int) -> tuple[int, list[Dated]]:
+    """A trunk page's ledger lines as the index keeps them, after the commit up to which they were read."""
+    statement = "SELECT upto, lines FROM ledger_lines WHERE project_id = ? AND lineage = ?"
+    upto, lines = tx.sql.one(statement, (tx.project, lineage)) or (0, "[]")
+    try:
+        return upto, [(date, line) for date, line in json.loads(lines)]
+    except (ValueError, TypeError):
+        return 0, []  # damaged, but the log has them all
+
+
+def keep_ledger(tx: Tx, lineage: int, lines: list[Dated]) -> None:
+    tx.sql.run(
+        """INSERT INTO ledger_lines VALUES (?, ?, ?, ?) ON CONFLICT (project_id, lineage) DO UPDATE SET
+        upto = excluded.upto, lines = excluded.lines""",
+        (tx.project, lineage, tx.trunk.head, json.dumps(lines)),
+    )

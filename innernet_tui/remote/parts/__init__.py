@@ -1,1 +1,1 @@
-"""A file for each part of a memory: its REST routes, and the client that calls them."""
+"""The parts of a memory as REST routes, and as the client that calls them."""

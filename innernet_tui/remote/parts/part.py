@@ -16,8 +16,7 @@ from typing_extensions import override
 
 from innernet_tui.model.actors import Actor
 from innernet_tui.remote.connection import ServerConnection
-from innernet_tui.remote.requests import prepare
-from innernet_tui.remote.route import Route
+from innernet_tui.remote.route import Route, prepare
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")

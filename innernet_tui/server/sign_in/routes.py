@@ -21,7 +21,7 @@ from starlette.types import Receive, Scope, Send
 
 from innernet_tui.engine.access.keys import key_id
 from innernet_tui.engine.engine import Engine
-from innernet_tui.engine.store import sign_ins as stored
+from innernet_tui.engine.store import access
 from innernet_tui.errors import InvalidInput
 from innernet_tui.server.exchange import Exchange, key_in
 from innernet_tui.server.lanes import WorkerLanes
@@ -126,4 +126,4 @@ def _finish(sign_ins: SignIns, engine: Engine, exchange: Exchange, values: dict[
 
 def _end(_sign_ins: SignIns, engine: Engine, exchange: Exchange, _values: dict[str, str]) -> Answer:
     with engine.database.transaction("write") as sql:
-        return Answer(json.dumps({"ended": bool(stored.end(sql, key_id(key_in(exchange.headers))))}))
+        return Answer(json.dumps({"ended": bool(access.end(sql, key_id(key_in(exchange.headers))))}))

@@ -16,8 +16,8 @@ from innernet_tui.engine.access import identities
 from innernet_tui.engine.access.keys import key_hash, key_id
 from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import sign_ins
-from innernet_tui.engine.store.sign_ins import IdentityRow, SignInRow
+from innernet_tui.engine.store import access
+from innernet_tui.engine.store.access import IdentityRow, SignInRow
 from innernet_tui.errors import Forbidden, Unauthorized
 from innernet_tui.model.access import SIGN_IN_PREFIX, Key
 from innernet_tui.remote.sign_in import challenge_of
@@ -56,8 +56,8 @@ class SignIns:
         secret, now = SIGN_IN_PREFIX + secrets.token_hex(24), engine.clock()
         row = _renewed(SignInRow(key_id(secret), identity.email, now, 0, 0, None), tokens, secret, now)
         with engine.database.transaction("write") as sql:
-            sign_ins.drop_expired(sql, now - _UNUSED_FOR_AT_MOST)
-            sign_ins.add(sql, key_hash(secret), row)
+            access.drop_expired(sql, now - _UNUSED_FOR_AT_MOST)
+            access.add(sql, key_hash(secret), row)
         return secret, identity.user
 
     def identify(self, engine: Engine, credential: str) -> Key:
@@ -98,8 +98,8 @@ class SignIns:
         hash = key_hash(secret)
         while True:
             with engine.database.transaction("read") as sql:
-                row = sign_ins.with_hash(sql, hash)
-                identity = sign_ins.identity_with_email(sql, row.email) if row else None
+                row = access.with_hash(sql, hash)
+                identity = access.identity_with_email(sql, row.email) if row else None
             now = engine.clock()
             if not (row and identity) or str(identity.issuer).rstrip("/") != self.provider.issuer.rstrip("/"):
                 raise self._ended()
@@ -125,7 +125,7 @@ class SignIns:
             row = _renewed(row, tokens, secret, engine.clock())
         finally:
             with engine.database.transaction("write") as sql:
-                sign_ins.update(sql, key_hash(secret), row)
+                access.update(sql, key_hash(secret), row)
 
     def _ended(self) -> Unauthorized:
         return Unauthorized(f"Your sign-in has ended. Run `innernet-tui login {self.url}`.")
@@ -135,9 +135,9 @@ def _claim_renewal(engine: Engine, hash: bytes, row: SignInRow) -> bool:
     """Only one request may renew: a provider that sees a refresh token twice takes it for stolen."""
     with engine.database.transaction("write") as sql:
         sql.lock(f"sign-in {row.id}")
-        if sign_ins.with_hash(sql, hash) != row:
+        if access.with_hash(sql, hash) != row:
             return False
-        sign_ins.update(sql, hash, row._replace(renewing_until=engine.clock() + _TIME_TO_RENEW))
+        access.update(sql, hash, row._replace(renewing_until=engine.clock() + _TIME_TO_RENEW))
         return True
 
 
