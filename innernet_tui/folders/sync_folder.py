@@ -15,7 +15,7 @@ from innernet_tui.folders.personal import is_an_agents_folder
 from innernet_tui.folders.reports import Ask, Doubt, FileChange, changes_of, doubt_if_unrelated, is_most
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import FileOutcome, FolderView, Sent, SentFile
+from innernet_tui.model.folders import AGENTS_BRANCH, FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
 
 _LANDED = ("added", "modified", "merged", "removed")
-_AGENTS_BRANCH = "claude-memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,7 @@ def refuse_removals(doubt: Doubt) -> None:
 
 def default_branch(folder: Path) -> str | None:
     """What an agent writes in its own memory folder is reviewed before it reaches trunk."""
-    return _AGENTS_BRANCH if is_an_agents_folder(folder) else None
+    return AGENTS_BRANCH if is_an_agents_folder(folder) else None
 
 
 def folder_status(backend: Backend, link: FolderLink) -> FolderStatus:

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from innernet_tui.model.pages import Kind
 
+AGENTS_BRANCH = "claude-memory"  # where an agent's own memory folder syncs, unless the user names a branch
+
 # "keep" lands nothing: it puts on the folder's branch the text that `export --force` is about to overwrite.
 Purpose = Literal["import", "sync", "keep"]
 

@@ -64,7 +64,7 @@ def test_a_restore_never_replaces_a_project(backend, lived_in):
         lambda data: data.replace(b'"text":"both"', b'"text":"bath"'),
         lambda data: data.replace(b"Fork later", b"Fork sooner"),
         lambda data: data.replace(b"stopped at", b"started at"),
-        lambda data: data.replace(b'"version":2', b'"version":99'),
+        lambda data: data.replace(b'"version":', b'"version":9', 1),
         lambda data: data[: data.rindex(b"\n", 0, -1) + 1],
         lambda data: data[: len(data) // 2],
         lambda data: data[: data.index(b"\n") + 1] + b"[]\n",

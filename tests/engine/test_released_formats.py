@@ -12,10 +12,15 @@ import pytest
 import zstandard
 
 from innernet_tui.engine import open_engine
+from innernet_tui.engine.store.database import STORE_FORMAT
 from innernet_tui.engine.store.migrations import migrate
 from innernet_tui.engine.store.postgres import DIALECT
 from innernet_tui.engine.store.postgres_connection import PostgresConnection
 from innernet_tui.errors import StoreError
+from innernet_tui.model.actors import Actor
+from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.folders import Sender, SentFile
+from innernet_tui.model.pages import Edit
 from tests.conftest import TESTER
 from tests.contract.support import head, listing, save, texts
 from tests.systems import posix
@@ -57,6 +62,35 @@ def test_a_backup_of_format_1(store):
         check_format_1(backend.memory(backend.restore([(RELEASED / "1.backup").read_bytes()]).slug))
 
 
+@pytest.fixture(params=["store", "backup"])
+def format_2(request, tmp_path):
+    path = tmp_path / "released.db"
+    if request.param == "store":
+        path.write_bytes(zstandard.decompress((RELEASED / "2.db.zst").read_bytes()))
+    with closing(open_engine(path, TESTER)) as backend:
+        if request.param == "backup":
+            backend.restore([(RELEASED / "2.backup").read_bytes()])
+        yield backend
+
+
+def test_format_2_opens_and_its_waiting_branches_stay_their_owners(format_2):
+    memory, agent = format_2.memory("atlas"), format_2.acting_as(Actor("claude", "mcp")).memory("atlas")
+    assert memory.verify().problems == ()
+    assert head(memory).hash == "f8d8ac1224b12137b6ab2651496f5be911a39444"
+    assert texts(memory, "folder-notes")["pricing"] == "It costs $13.\n"
+    branches = {branch.name for branch in memory.branches.list().branches}
+
+    assert agent.pages.save([Edit("faq", "None.\n")]).branch == "from-claude"
+    agent.captures.add([NewCapture("zone: north")])
+    assert "zone: north" in texts(memory, "fold-review")["facts"]
+    sender = Sender("a1", "memory", "sync")
+    assert memory.folders.send(sender, [SentFile("b.md", "b", content="B.\n")], branch="claude-memory").commit
+    assert {"app", "b"} <= texts(memory, "claude-memory").keys()
+    assert {branch.name for branch in memory.branches.list().branches} == branches
+    assert memory.search("contract").hits[0].name == "facts"
+    assert memory.verify().problems == ()
+
+
 def test_an_opened_store_has_the_schema_of_a_new_one(format_1, tmp_path):
     def schema(path):
         with closing(open_engine(path, TESTER)) as backend:
@@ -82,7 +116,7 @@ def test_processes_that_open_it_at_once_migrate_it_once_and_keep_a_copy(format_1
     command = [sys.executable, "-m", "innernet_tui", "projects", "--db", format_1]
     processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0]
-    assert (dump(format_1)[0], dump(f"{format_1}.format-1")) == (2, before)
+    assert (dump(format_1)[0], dump(f"{format_1}.format-1")) == (STORE_FORMAT, before)
 
 
 @posix

@@ -13,7 +13,7 @@ from innernet_tui.engine.store.side_tables import every_side_table
 from innernet_tui.errors import Moved
 
 FORMAT = "innernet-backup"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def backup(scope: Scope) -> Iterator[bytes]:

@@ -7,23 +7,22 @@ to a branch of their own, and their reads of trunk show that branch's changes on
     the branch  pricing: $15    roadmap: v1
     they read   pricing: $15    roadmap: v2
 
-So before they write `roadmap`, the branch catches up to v2 in that page. The branch is found by the writer's name, so
-they carry on there in later sessions. Once it is merged or parked, their next write starts another.
+So before they write `roadmap`, the branch catches up to v2 in that page. It is the writer's waiting branch, so they
+carry on there in later sessions.
 """
 
 import re
 from collections.abc import Collection, Iterable
-from itertools import count
 
 from typing_extensions import override
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches import update
+from innernet_tui.engine.branches import update, waiting_branch
 from innernet_tui.engine.branches.three_way import is_changed
+from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import chains, fork_points
+from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.details import CommitDetails, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import ALL_ROWS, View
@@ -73,10 +72,7 @@ def own_branch(scope: Scope, tx: Tx) -> Chain | None:
     """The active branch that holds this writer's work, if they are held and have one."""
     if not scope.is_held(tx):
         return None
-    for branch in chains.listed(tx, "active", _name_for(scope.author), None, 0, ALL_ROWS):
-        if details_from(chains.describe(tx, branch).details).get("held_for") == scope.author:
-            return branch
-    return None
+    return waiting_branch.find(tx, _owner(scope.author))
 
 
 def view_for(scope: Scope, tx: Tx, branch: str | None, at: str | None = None) -> View:
@@ -93,19 +89,10 @@ def chain_for(scope: Scope, tx: Tx, branch: str | None, slots: Collection[str] |
         return chain
     own = own_branch(scope, tx)
     if own is None:
-        details: CommitDetails = {"summary": f"What {scope.author} wrote to trunk", "held_for": scope.author}
-        return scope.start_branch(tx, _free_name(tx, scope.author), tx.trunk.head, tx.trunk.head_hash, details)
+        return waiting_branch.start(scope, tx, _owner(scope.author))
     return update.catch_up(scope, tx, own, update.changed_on_trunk(tx, own) if slots is None else slots)
 
 
-def _name_for(author: str) -> str:
-    words = re.findall("[a-z0-9]+", author.lower()[:40])
-    return "-".join(["from", *(words or ["agent"])])
-
-
-def _free_name(tx: Tx, author: str) -> str:
-    name = _name_for(author)
-    if chains.named(tx, name) is None:
-        return name
-    numbered = (f"{name}-{number}" for number in count(max(2, chains.total(tx, None, f"{name}-") + 2)))
-    return next(name for name in numbered if chains.named(tx, name) is None)
+def _owner(author: str) -> Owner:
+    words = re.findall("[a-z0-9]+", author.lower()[:40]) or ["agent"]
+    return Owner(waiting_branch.agent_key(author), "-".join(["from", *words]), f"What {author} wrote to trunk")

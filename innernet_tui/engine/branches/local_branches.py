@@ -9,11 +9,12 @@ from typing import Literal
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.comparing import comparison, with_authors
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of, named
+from innernet_tui.engine.branches.waiting_branch import BY_HAND
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import chains, commits, contents, pins, threads
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.details import StoredStatus, details_from
+from innernet_tui.engine.store.details import CommitDetails, StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
@@ -75,7 +76,8 @@ class LocalBranches:
                 raise AlreadyExists(
                     f"There is already a branch {name!r}, which is {taken.status}. Choose another name."
                 )
-            chain = self._scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": summary})
+            details: CommitDetails = {"summary": summary, "owner": BY_HAND}
+            chain = self._scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, details)
             return _describe(self._scope, tx, chain)
 
     def park(self, name: str) -> Branch:

@@ -11,7 +11,6 @@ The rule: only the difference between a file and its base is the file's to give.
 After an import's merge the file still says $12, so its base is the file as it was sent, not the merged page.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -27,10 +26,8 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, FileResult, Sender, SentFile
 from innernet_tui.model.pages import Page
-from innernet_tui.text.markdown.front_matter import front_matter_end
 
 WENT_BACK = "it went back to an older version"
-_MODIFIED_STAMP = re.compile(r"^[ \t]*modified: *\S.*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,18 +180,8 @@ def merged_text(view: View, page: State, base: str, file: SentFile) -> str | Non
 
     if not contents.holds(view.tx, base):
         return None
-    texts = _with_one_stamp(contents.read(view.tx, page.version), contents.read(view.tx, base), file.content or "")
+    texts = contents.read(view.tx, page.version), contents.read(view.tx, base), file.content or ""
     return propose(*(Page(page.name, text, "", file.kind) for text in texts)).content
-
-
-def _with_one_stamp(*texts: str) -> Sequence[str]:
-    """Some editors write `modified: TIME` into the front matter at each save, so any two edits would clash there."""
-    stamps = [_MODIFIED_STAMP.search(text, 0, front_matter_end(text)) for text in texts]
-    found = [stamp for stamp in stamps if stamp]
-    if len(found) < len(texts) or found[1][0] in (found[0][0], found[2][0]):
-        return texts
-    latest = max(found[0][0], found[2][0])
-    return [stamp.string[: stamp.start()] + latest + stamp.string[stamp.end() :] for stamp in found]
 
 
 def _waits_as_older(decision: Decision) -> Decision:

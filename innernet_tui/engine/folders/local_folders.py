@@ -1,10 +1,10 @@
 """The engine's side of `backend/folders.py`. What compares and writes is imported on first use."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches import held
+from innernet_tui.engine.branches import held, waiting_branch
+from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders import marks
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, sent_files
@@ -15,6 +15,7 @@ from innernet_tui.engine.store.sent_files import GIT_TIPS, GitTipRow, SentRow
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import (
+    AGENTS_BRANCH,
     FolderView,
     GitTip,
     ListedPage,
@@ -86,13 +87,13 @@ class LocalFolders:
         _check(sender, [file.path for file in files])
         scope = self._scope
         with scope.writing() as tx:
-            view, to_fork = _target(self._scope, tx, sender, branch)
+            view, to_start = _target(self._scope, tx, sender, branch)
             waiting = Waiting(tx, sender)
             decisions = decide(view, sender, waiting, files)
             waiting.join([decision.origin.row for decision in decisions if decision.origin.row], scope.author)
             waiting.withdraw(scope, land.withdrawn(waiting, decisions))
             if any(decision.lands for decision in decisions):
-                view = View(tx, _chain_to_write(scope, view, sender, to_fork))
+                view = View(tx, _chain_to_write(scope, view, to_start))
             after, pages = land.commit(scope, view, decisions, message or land.message_for(sender, decisions))
             waiting.place(scope, after, land.clashes(waiting, decisions))
             outcomes = tuple(land.outcome_of(after, one, pages.get(one.file.path)) for one in decisions)
@@ -140,31 +141,29 @@ def _check(sender: Sender, paths: Sequence[str]) -> None:
             raise InvalidInput(f"The path {path[:60]!r} is too long or has a NUL. Rename the file.")
 
 
-def _target(scope: Scope, tx: Tx, sender: Sender, branch: str | None) -> tuple[View, str | None]:
-    """What the folder is compared with, and the branch to fork from there if it has something to send.
+def _target(scope: Scope, tx: Tx, sender: Sender, branch: str | None) -> tuple[View, Owner | None]:
+    """What the folder is compared with, and whose branch to start from there if it has something to send.
 
     A folder that syncs to `notes` goes on after that is merged: it follows trunk, and its next change forks `notes-2`.
     """
     if sender.purpose != "sync" or branch is None:
         return held.view_for(scope, tx, branch), None
-    stem = clean_slug(branch, "branch's name")
-    for number in count(1):
-        name = stem if number == 1 else f"{stem}-{number}"
-        chain = chains.named(tx, name)
-        if chain is None:
-            break
-        if chain.status != "merged":
-            return View(tx, chain), None
-    return View(tx, tx.trunk), name
+    name = clean_slug(branch, "branch's name")
+    owner = Owner(f"link {name}", name, f"Synced from {sender.title}", released_summary="Synced from ")
+    # A branch that the user named is theirs to sync with, whoever forked it.
+    named = None if name == AGENTS_BRANCH else chains.named(tx, name)
+    if named and named.status != "merged":
+        return View(tx, named), None
+    own = waiting_branch.find(tx, owner) or waiting_branch.find(tx, owner, "parked")
+    if own:
+        return View(tx, own), None
+    return View(tx, tx.trunk), owner
 
 
-def _chain_to_write(scope: Scope, view: View, sender: Sender, to_fork: str | None) -> Chain:
-    tx = view.tx
-    if to_fork is None:
-        return lookup.writable(held.chain_for(scope, tx, view.chain.name, None))
-    return scope.start_branch(
-        tx, to_fork, tx.trunk.head, tx.trunk.head_hash, {"summary": f"Synced from {sender.title}"}
-    )
+def _chain_to_write(scope: Scope, view: View, to_start: Owner | None) -> Chain:
+    if to_start:
+        return waiting_branch.start(scope, view.tx, to_start)
+    return lookup.writable(held.chain_for(scope, view.tx, view.chain.name, None))
 
 
 def _listed(view: View) -> tuple[ListedPage, ...]:

@@ -5,12 +5,13 @@ someone has seen the file's text, and it becomes the file's base: so whatever th
 """
 
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
+from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.local_branches import set_status
 from innernet_tui.engine.branches.rearranging import Rearrangement
 from innernet_tui.engine.branches.three_way import branch_deltas, pages_of
+from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, contents, fork_points, sent_files
@@ -43,6 +44,11 @@ class Waiting:
     def __init__(self, tx: Tx, sender: Sender) -> None:
         self._tx, self._sender = tx, sender
         self._changed: dict[str, list[PageSides]] = {}
+        self._owner = Owner(
+            f"folder {sender.folder}",
+            slugify(f"folder {sender.title[:60]}"),
+            f"Files of {sender.title} that need a look",
+        )
         self.branch = sender.waits_on
 
     def is_ours(self, row: SentRow) -> bool:
@@ -87,7 +93,7 @@ class Waiting:
         if not clashes:
             return
         tx = self._tx
-        branch = self._open(scope, self.branch) or self._fork(scope)
+        branch = self._open(scope, self.branch) or waiting_branch.start(scope, tx, self._owner)
         self.branch = branch.name
         clashes = [clash._replace(lineage=clash.lineage or tx.new_lineage()) for clash in clashes]
         slots = [clash.slot for clash in clashes]
@@ -120,13 +126,6 @@ class Waiting:
         if branch is None or branch.status not in ("active", "parked"):
             return None
         return set_status(scope, self._tx, branch, "revive")
-
-    def _fork(self, scope: Scope) -> Chain:
-        tx, stem = self._tx, slugify(f"folder {self._sender.title[:60]}")
-        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        name = next(name for name in names if chains.named(tx, name) is None)
-        summary = f"Files of {self._sender.title} that need a look"
-        return scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, {"summary": summary})
 
     def _state(self, clash: WaitingFile) -> State | None:
         if clash.text is None:

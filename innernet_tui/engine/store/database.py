@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from innernet_tui.text.terms import Word
 
-STORE_FORMAT = 2  # see `migrations.py`
+STORE_FORMAT = 3  # see `migrations.py`
 LOCK_WAIT_SECONDS = 10.0
 ID_BITS = 40  # the low bits of a document's id; the rest say which project it is in
 

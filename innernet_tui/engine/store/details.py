@@ -39,7 +39,9 @@ class BranchDetails(TypedDict, total=False):
     undone_pages: Sequence[int]
     # A fork on a server: the user who made it. A contributor writes only to their own.
     forked_by: str
-    # The fork of a held writer's own branch: the author whose writes to trunk go there.
+    # A fork: whose edits wait there. See `branches/waiting_branch.py`.
+    owner: str
+    # In place of `owner` in format 2, on a held writer's branch: their name.
     held_for: str
     # A `protect` commit: whether trunk is protected from here on.
     protected: bool

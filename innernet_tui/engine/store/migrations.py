@@ -27,7 +27,7 @@ def migrate(sql: Sql, dialect: Dialect, old_format: int, new_format: int = STORE
     for step in range(old_format + 1, new_format + 1):
         for statement in _statements(step, dialect):
             sql.run(statement)
-    if 0 < old_format < 2 <= new_format:  # format 2 cuts words differently, so the next search indexes anew
+    if 0 < old_format < 3 <= new_format:  # format 3 cuts text differently, so the next search indexes anew
         clear_search_index(sql)
 
 
