@@ -5,6 +5,7 @@ import pytest
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit, Ref
+from tests.contract.support import everything, save
 
 TRIAL = "# Pricing\n\nThe trial lasts 14 days. It needs no card.\n\nRefunds take a week.\n"
 
@@ -102,3 +103,61 @@ def test_a_backup_keeps_threads_read_marks_and_the_inbox(backend, memory, agent)
     copy = backend.memory(backend.restore(memory.backup(), slug="copy").slug)
     assert copy.reviews.get("trial").threads == memory.reviews.get("trial").threads
     assert copy.inbox.list().total == 0 and copy.verify().ok
+
+
+def test_a_thread_stays_resolved_by_whoever_was_first_until_it_is_answered(memory, agent):
+    id = memory.comments.start("trial", "Why?").id
+    closed = agent.comments.reply(id, "Done.", resolve=True)
+    assert closed.resolved_by.endswith("claude") and closed.waits_for is None and not closed.outdated
+    assert memory.comments.resolve(id).resolved_by == closed.resolved_by
+    assert not memory.comments.reply(id, "Not quite.").resolved
+
+
+def test_a_thread_that_names_nobody_waits_for_whoever_later_writes_on_the_branch(memory, agent):
+    thread = agent.comments.start("trial", "Who takes over?")
+    assert not agent.comments.waiting().threads and not memory.comments.waiting().threads
+    save(memory, {"faq": "Mine.\n"}, "trial")
+    assert [one.id for one in memory.comments.waiting().threads] == [thread.id]
+
+
+def test_threads_come_in_parts(memory, agent):
+    ids = [memory.comments.start("trial", f"Point {number}.").id for number in range(4)]
+    assert [one.id for one in everything(lambda **paging: memory.comments.list("trial", **paging), "threads")] == ids
+
+
+def test_a_thread_on_a_whole_page_is_outdated_only_once_the_page_is_gone(memory, agent):
+    save(agent, {"faq": "New.\n"}, "trial")
+    assert not memory.comments.start("trial", "Needed?", page="faq").outdated
+    agent.pages.rename("faq", "questions", branch="trial")
+    assert (only(memory).page, only(memory).location, only(memory).outdated) == ("questions", None, False)
+    save(agent, {"questions": None}, "trial")
+    assert (only(memory).page, only(memory).outdated) == ("faq", True)
+
+
+def test_a_page_that_the_branch_leaves_alone_can_be_quoted(memory, agent):
+    memory.branches.fork("other")
+    thread = memory.comments.start("other", "Change this too.", page="pricing", quote="no trial")
+    assert (thread.page, thread.location.first_line, thread.outdated) == ("pricing", 3, False)
+
+
+def test_a_page_that_the_branch_removed_is_quoted_as_it_was(memory, agent):
+    memory.comments.start("trial", "Sure?", page="pricing", quote="14 days")
+    save(agent, {"pricing": None}, "trial")
+    assert only(memory).outdated
+    thread = memory.comments.start("trial", "Keep it.", page="pricing", quote="no trial")
+    assert (thread.location.side, thread.outdated) == ("base", False)
+
+
+def test_a_side_that_is_named_is_the_only_one_looked_at(memory, agent):
+    assert memory.comments.start("trial", "Old.", page="pricing", quote="a week", side="base").location.side == "base"
+    with pytest.raises(NotFound):
+        memory.comments.start("trial", "New.", page="pricing", quote="14 days", side="base")
+
+
+def test_of_two_places_that_are_gone_the_changed_one_is_meant_and_two_changed_ones_are_refused(memory, agent):
+    save(memory, {"faq": "Ask us.\n\nOne.\n\nAsk us.\n"})
+    memory.branches.fork("faq")
+    save(agent, {"faq": "One.\n\nAsk us.\n\nCall us.\n\nCall us.\n"}, "faq")
+    assert memory.comments.start("faq", "Why?", page="faq", quote="Ask us", side="base").location.first_line == 1
+    with pytest.raises(InvalidInput, match="2 times"):
+        memory.comments.start("faq", "Why?", page="faq", quote="Call us")

@@ -2,11 +2,12 @@
 
 import pytest
 
-from innernet_tui.errors import Moved, Refused
+from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Edit, Ref
 from innernet_tui.model.reviews import ReadPage
+from tests.contract.support import resolve, save, texts
 
 PAGE = "One.\n\nTwo.\n\nThree.\n"
 
@@ -29,11 +30,30 @@ def edit(memory, name, old, new, branch=None):
 
 def read(memory, name):
     (found,) = memory.branches.compare("idea", [Ref(name)])
-    memory.reviews.mark("idea", [ReadPage(name, found.branch and found.branch.version, found.base.version)])
+    memory.reviews.mark(
+        "idea", [ReadPage(name, found.branch and found.branch.version, found.base and found.base.version)]
+    )
 
 
 def states(memory):
     return {mark.name: mark.state for mark in memory.reviews.get("idea").marks}
+
+
+@pytest.fixture
+def read_branch(me, agent):
+    """`idea` changes the page `a`, and I have read that."""
+    agent.branches.fork("idea")
+    edit(agent, "a", "One.", "First.", "idea")
+    read(me, "a")
+
+
+def news(memory, name="a"):
+    patches = memory.reviews.since_read("idea", [Ref(name)])
+    return [tuple(side and side.content for side in (patch.before, patch.after)) for patch in patches]
+
+
+def inbox(memory):
+    return {one.change.name: one.change.status for one in memory.inbox.list().changes}
 
 
 def test_a_page_that_changes_after_it_was_read_gives_only_what_is_new(me, agent):
@@ -116,3 +136,171 @@ def test_nothing_is_taken_back_that_was_not_seen_or_that_overlaps(me, agent):
     edit(me, "a", "$5", "$6")
     with pytest.raises(Refused, match="overlap"):
         me.inbox.take_back(pages=[Ref("a")])
+
+
+@pytest.mark.parametrize("trigger", ["cli", "api", "mcp"])
+def test_an_edit_under_my_name_is_news_unless_i_made_it_in_the_app(backend, me, read_branch, trigger):
+    edit(backend.acting_as(Actor("tester", trigger)).memory(me.slug), "a", "Two.", "Second.", "idea")
+    assert states(me) == {"a": "changed"}
+
+
+def test_my_own_edits_in_the_app_are_no_news(me, read_branch):
+    edit(me, "a", "Two.", "Second.", "idea")
+    me.pages.rename("a", "c", branch="idea")
+    assert states(me) == {"c": "read"}
+    save(me, {"c": None}, "idea")
+    assert states(me) == {"a": "read"}
+
+
+def test_a_page_that_comes_back_after_i_read_its_removal_is_new(me, agent):
+    agent.branches.fork("idea")
+    save(agent, {"a": None}, "idea")
+    read(me, "a")
+    assert states(me) == {"a": "read"}
+    save(agent, {"a": "Back.\n"}, "idea")
+    assert news(me) == [(None, "Back.\n")] and news(me, "b") == []
+
+
+def test_trunk_s_text_coming_in_is_no_news(me, agent, read_branch):
+    edit(me, "a", "Three.", "Third.")
+    resolve(agent, "a", "proposal")
+    assert states(me) == {"a": "read"}
+    edit(agent, "a", "Two.", "Second.", "idea")
+    assert news(me) == [("First.\n\nTwo.\n\nThird.\n", "First.\n\nSecond.\n\nThird.\n")]
+
+
+def test_a_clash_that_someone_else_settled_is_shown_against_what_i_read(me, agent, read_branch):
+    edit(me, "a", "One.", "Uno.")
+    resolve(agent, "a", "content", "Eins.\n")
+    assert news(me) == [("First.\n\nTwo.\n\nThree.\n", "Eins.\n")]
+
+
+def test_a_clash_that_i_settled_in_the_app_is_no_news(me, read_branch):
+    edit(me, "a", "Three.", "Third.")
+    resolve(me, "a", "branch")
+    assert states(me) == {"a": "read"}
+
+
+def test_an_added_page_is_news_when_it_changes_or_takes_the_place_of_trunk_s(me, agent):
+    agent.branches.fork("idea")
+    save(agent, {"c": "New.\n"}, "idea")
+    read(me, "c")
+    save(agent, {"c": "Newer.\n"}, "idea")
+    assert news(me, "c") == [("New.\n", "Newer.\n")]
+    save(me, {"c": "Mine.\n"})
+    resolve(agent, "c", "branch")
+    assert states(me)["c"] != "read"
+
+
+def test_of_a_rename_only_the_links_that_follow_it_need_no_reading(me, agent):
+    save(me, {"links": "See [[a]].\n", "more": "See [[a]].\n", "gone": "Old.\n"})
+    agent.branches.fork("idea")
+    edit(agent, "more", "See", "Read", "idea")
+    read(me, "more")
+    agent.pages.rename("a", "c", branch="idea")
+    save(agent, {"b": "Other.\n", "gone": None, "new": "New.\n"}, "idea")
+    assert [name for name, state in states(me).items() if state == "read"] == ["links", "more"]
+    agent.pages.rename("more", "most", branch="idea")
+    agent.pages.rename("links", "index", branch="idea")
+    assert (states(me)["most"], states(me)["index"]) == ("changed", "unread")
+
+
+def test_accepting_one_conflict_reads_no_other_page(me, agent):
+    agent.branches.fork("idea")
+    save(agent, {"a": "Theirs.\n", "b": "Unseen.\n"}, "idea")
+    save(me, {"a": "Mine.\n"})
+    me.reviews.accept("idea", Resolution("a", "branch"))
+    assert states(me) == {"a": "read", "b": "unread"}
+
+
+def test_a_version_that_the_page_never_had_cannot_be_marked(me, read_branch):
+    with pytest.raises(InvalidInput, match="never had"):
+        me.reviews.mark("idea", [ReadPage("a", "0" * 40, None)])
+
+
+def test_a_new_project_s_inbox_is_empty(memory):
+    assert memory.inbox.list().total == 0
+
+
+def test_the_inbox_comes_in_parts_and_tells_each_kind_of_change(me, agent):
+    agent.pages.rename("a", "c")
+    save(agent, {"b": None, "d": "New.\n", "brief": "Gone soon.\n"})
+    save(agent, {"brief": None})
+    first = me.inbox.list(limit=2)
+    rest = me.inbox.list(cursor=first.next, limit=2)
+    told = [(one.change.name, one.change.status, one.change.old_name) for one in first.changes + rest.changes]
+    assert told == [("b", "removed", None), ("c", "modified", "a"), ("d", "added", None)] and rest.next is None
+    patches = me.inbox.compare([Ref("b"), Ref("c"), Ref("d")])
+    assert [one.patch.change for one in patches] == [one.change for one in first.changes + rest.changes]
+
+
+def test_the_inbox_starts_from_my_edit_and_credits_only_others_commits(me, agent):
+    edit(me, "a", "Two.", "Second.")
+    edit(agent, "a", "One.", "First.")
+    edit(me, "a", "Three.", "Third.")
+    (found,) = me.inbox.compare([Ref("a")])
+    assert (found.patch.before.content, found.patch.change.old_name) == ("One.\n\nSecond.\n\nThird.\n", None)
+    assert [commit.trigger for commit in found.commits] == ["mcp"]
+
+
+def test_an_old_copy_that_erases_my_edit_is_in_the_inbox(me, agent):
+    edit(agent, "a", "One.", "First.")
+    edit(me, "a", "Three.", "Third.")
+    save(agent, {"a": PAGE})
+    assert inbox(me) == {"a": "modified"}
+    me.inbox.take_back(pages=[Ref("a")])
+    assert me.pages.read("a").content == "One.\n\nTwo.\n\nThird.\n"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine"),
+    [(["Other.\n"], PAGE), ([None], PAGE), (["Other.\n", PAGE], None), (["Other.\n", PAGE], "Mine.\n")],
+)
+def test_a_change_that_was_reversed_leaves_nothing_to_read_or_take_back(me, agent, theirs, mine):
+    for text in theirs:
+        save(agent, {"a": text})
+    save(me, {"a": mine})
+    assert inbox(me) == {} and me.inbox.compare([Ref("a")]) == ()
+    with pytest.raises(NotFound):
+        me.inbox.take_back(pages=[Ref("a")])
+
+
+@pytest.mark.parametrize(
+    ("name", "theirs", "mine"), [("a", "Other.\n", None), ("a", None, "Mine.\n"), ("c", "New.\n", "Mine.\n")]
+)
+def test_a_removal_on_either_side_overlaps_an_edit(me, agent, name, theirs, mine):
+    save(agent, {name: theirs})
+    save(me, {name: mine})
+    assert list(inbox(me)) == [name]
+    with pytest.raises(Refused, match="overlap"):
+        me.inbox.take_back(pages=[Ref(name)])
+
+
+def test_taking_back_a_rename_keeps_my_edit_and_my_own_name_for_the_page(me, agent):
+    agent.pages.rename("a", "c")
+    edit(agent, "b", "One.", "First.")
+    save(me, {"c": "Mine.\n"})
+    me.pages.rename("b", "d")
+    me.inbox.take_back(pages=[Ref("c")])
+    assert inbox(me) == {"d": "modified"}
+    me.inbox.take_back(pages=[Ref("d")])
+    assert texts(me) == {"a": "Mine.\n", "d": PAGE}
+
+
+def test_taking_back_an_addition_and_a_removal_says_what_it_did(me, agent):
+    save(agent, {"a": None, "c": "New.\n"})
+    (author,) = me.inbox.list().authors
+    saved = me.inbox.take_back(author=author.author)
+    assert (saved.added, saved.modified, saved.removed) == (1, 0, 1) and texts(me) == {"a": PAGE, "b": PAGE}
+    assert me.history.commit(saved.commit).message == f"Take back {author.author}'s changes to a and c"
+
+
+def test_taking_back_needs_a_choice_a_head_on_trunk_and_a_free_name(me, agent):
+    agent.pages.rename("a", "c")
+    with pytest.raises(InvalidInput, match="Name the pages"):
+        me.inbox.take_back()
+    with pytest.raises(InvalidInput, match="on idea"):
+        me.inbox.take_back(pages=[Ref("c")], head=me.branches.fork("idea").head)
+    save(me, {"a": "Another page.\n"})
+    with pytest.raises(Refused, match="Another page"):
+        me.inbox.take_back(pages=[Ref("c")])

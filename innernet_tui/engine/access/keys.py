@@ -44,7 +44,7 @@ def revoke_key(engine: Engine, id: str) -> Key:
     with engine.database.transaction("write") as sql:
         if id.isalnum() and (row := access.revoke_key(sql, id, engine.clock())):
             return _key(row)
-        if id.isascii() and id.isprintable() and (ended := access.end(sql, id)):
+        if id.isascii() and id.isprintable() and (ended := access.end_sign_ins(sql, id)):
             return _key((ended[-1].id, ended[-1].email, ended[-1].created_at, engine.clock()))
     raise NotFound(f"No key or sign-in {id[:60]!r}. `innernet-tui key list` lists them.")
 

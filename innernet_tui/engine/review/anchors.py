@@ -32,38 +32,27 @@ def anchored(
     if quote is None:
         return row
     sides: Sides = _sides_of(delta) if delta else {"branch": shown}
-    texts: dict[QuotedSide, str] = {name: contents.read(tx, state.version) for name, state in sides.items() if state}
-    for name, state in sides.items():
-        places = find_quote(texts[name], quote) if state and side in (None, name) else []
-        if state and places:
-            other = texts.get("base" if name != "base" else "branch", "")
+    versions = {name: state.version for name, state in sides.items() if state}
+    texts = {name: contents.read(tx, version) for name, version in versions.items()}
+    for name in [side] if side else texts:
+        if places := find_quote(texts.get(name, ""), quote):
+            other = texts.get("branch" if name == "base" else "base", "")
             occurrence = _place_meant(places, texts[name], other, line, quote)
-            return row._replace(side=name, version=state.version, quote=quote, occurrence=occurrence)
+            return row._replace(side=name, version=versions[name], quote=quote, occurrence=occurrence)
     raise NotFound(f"{shown.name!r} does not say {one_line(quote, 80)!r} on {branch.name}. Quote it exactly.")
 
 
-def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence[Delta] | None = None) -> list[Thread]:
-    """One branch's threads as they stand now. A caller that has the branch's `deltas` passes them."""
-    if deltas is None:
-        deltas = branch_deltas(tx, branch) if any(row.lineage for row in rows) else ()
+def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence[Delta]) -> list[Thread]:
+    """One branch's threads as they stand now, given the branch's `deltas`."""
     # The second loop wins, so a page is found by its own identity before that of a page that it is in conflict with.
     changes = {state.lineage: delta for delta in deltas for state in _sides_of(delta).values() if state}
     changes |= {delta.shown.lineage: delta for delta in deltas}
     comments = threads.comments_of(tx, [row.id for row in rows])
     found = []
     # Threads on one version are taken together, since comparing two versions is the costly part.
-    for row in sorted(rows, key=lambda row: (row.lineage or 0, row.version or "")):
-        page, location, outdated = row.page, None, False
-        if row.lineage:
-            delta = changes.get(row.lineage)
-            state = _sides_of(delta)[row.side] if delta else View(tx, branch).find(row.lineage)
-            named = delta.shown if delta else state
-            page = named.name if named else page
-            location = _location(tx, row, state) if state and row.quote else None
-            outdated = not (location and location.text) if row.quote else named is None
-        said = tuple(Comment(one.author, one.text, iso_time(one.created_at)) for one in comments[row.id])
-        resolved = row.resolved_by is not None
-        waits_for = None if resolved else row.waits_for
+    for row in sorted(rows, key=lambda row: row.version or ""):
+        page, location, is_outdated = _found_again(View(tx, branch), row, changes)
+        is_resolved = row.resolved_by is not None
         found.append(
             Thread(
                 row.id,
@@ -71,15 +60,33 @@ def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence
                 page,
                 row.kind,
                 row.quote,
-                outdated,
-                resolved,
-                said,
+                is_outdated,
+                is_resolved,
+                tuple(Comment(one.author, one.text, iso_time(one.created_at)) for one in comments[row.id]),
                 location,
-                waits_for,
+                None if is_resolved else row.waits_for,
                 row.resolved_by,
             )
         )
     return sorted(found, key=lambda thread: thread.id)
+
+
+def _found_again(
+    branch: View, row: ThreadRow, changes: dict[int, Delta]
+) -> tuple[str | None, QuoteLocation | None, bool]:
+    """The name that a thread's page has now, where its quote stands, and whether what it is about is gone."""
+    if row.lineage is None:
+        return None, None, False
+    if delta := changes.get(row.lineage):
+        name, state = delta.shown.name, _sides_of(delta)[row.side]
+    elif state := branch.find(row.lineage):
+        name = state.name
+    else:
+        return row.page, None, True
+    if row.quote is None:
+        return name, None, False
+    location = _location(branch.tx, row, state) if state else None
+    return name, location, not (location and location.text)
 
 
 def _sides_of(delta: Delta) -> Sides:
@@ -104,8 +111,9 @@ def _place_meant(places: list[QuoteSpan], text: str, other: str, line: int | Non
 
 
 def _location(tx: Tx, row: ThreadRow, state: State) -> QuoteLocation | None:
-    quoted, now = contents.read(tx, row.version or state.version), contents.read(tx, state.version)
-    places = find_quote(quoted, row.quote or "")
+    assert row.version is not None and row.quote is not None
+    quoted, now = contents.read(tx, row.version), contents.read(tx, state.version)
+    places = find_quote(quoted, row.quote)
     if row.occurrence >= len(places):  # `redact` has taken out part of the quote
         return None
     span = follow_quote(quoted, places[row.occurrence], now)

@@ -10,6 +10,7 @@ from functools import cache
 from itertools import groupby
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.three_way import branch_deltas
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.review import anchors
 from innernet_tui.engine.scope import Scope
@@ -110,7 +111,12 @@ def _thread_numbered(tx: Tx, id: int) -> ThreadRow:
 
 def _put(tx: Tx, row: ThreadRow) -> Thread:
     THREADS.put(tx, row)
-    return anchors.described(tx, lookup.branch_named(tx, row.branch), [row])[0]
+    return _described(tx, row.branch, [row])[0]
+
+
+def _described(tx: Tx, branch: str, rows: list[ThreadRow]) -> list[Thread]:
+    chain = lookup.branch_named(tx, branch)
+    return anchors.described(tx, chain, rows, branch_deltas(tx, chain))
 
 
 def _listed(tx: Tx, rows: list[ThreadRow], cursor: str | None, limit: int) -> ThreadList:
@@ -118,6 +124,6 @@ def _listed(tx: Tx, rows: list[ThreadRow], cursor: str | None, limit: int) -> Th
     rest = [row for row in rows if row.id > last]
     found: list[Thread] = []
     for branch, own in groupby(sorted(rest[:limit], key=lambda row: row.branch), key=lambda row: row.branch):
-        found += anchors.described(tx, lookup.branch_named(tx, branch), list(own))
+        found += _described(tx, branch, list(own))
     found.sort(key=lambda thread: thread.id)
     return ThreadList(tuple(found), str(found[-1].id) if len(rest) > limit else None, len(rows))

@@ -78,8 +78,10 @@ class UnseenPage(NamedTuple):
 
 
 def _reversed(now: Page | None, before: Page | None, after: Page | None) -> Page | None:
-    if now in (before, after) or before == after:
-        return before if now == after else now
+    if now == after:
+        return before
+    if before in (now, after):
+        return now
     if now is None or before is None or after is None:
         raise Overlap
     from innernet_tui.text.merge import merge_page
@@ -204,11 +206,10 @@ class LocalInbox:
     def _change(self, tx: Tx, page: UnseenPage) -> InboxChange | None:
         """Texts are read only for a page that the reader has edited too."""
         others = [write for write in page.writes if self._is_others(write)]
-        is_plain = len(others) == len(page.writes) or page.start == page.now
-        before, now = page.start if is_plain else self._before(tx, page), page.now
-        if (before and (before.name, before.version)) == (now and (now.name, now.version)):
+        before = page.start if len(others) == len(page.writes) else self._before(tx, page)
+        if _name_and_version(before) == _name_and_version(page.now):
             return None
-        stamp = ".".join(side.version[:10] if side else "" for side in (before, now))
+        stamp = ".".join(side.version[:10] if side else "" for side in (before, page.now))
         authors = tuple(dict.fromkeys(map(credited, reversed(others))))
         return InboxChange(page.change_from(before.name if before else None), authors, stamp)
 
@@ -232,6 +233,10 @@ class LocalInbox:
         chain = self._scope.commit(tx, tx.trunk, "save", message, save.placed(trunk, after, trunk.get_many(after)))
         added, removed = sum(not page.now for page, _ in restored), sum(not wanted for _, wanted in restored)
         return Saved(chain.head_hash, tuple(entries), added, len(restored) - added - removed, removed)
+
+
+def _name_and_version(page: Page | State | None) -> tuple[str, str] | None:
+    return (page.name, page.version) if page else None
 
 
 def _trunk_serial(tx: Tx, head: str | None) -> int:

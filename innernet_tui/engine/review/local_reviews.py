@@ -35,11 +35,11 @@ class LocalReviews:
             marks, has_renames = [], any(delta.change().old_name for delta in deltas)
             for delta in deltas:
                 row = rows.get(delta.shown.lineage)
-                state: ReadState = (
-                    "unread" if row is None else "changed" if news_since(view, delta, row, reader) else "read"
-                )
-                if state == "unread" and has_renames and only_follows_renames(view, delta):
-                    state = "read"
+                state: ReadState
+                if row:
+                    state = "changed" if news_since(view, delta, row, reader) else "read"
+                else:
+                    state = "read" if has_renames and only_follows_renames(view, delta) else "unread"
                 marks.append(ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta)))
             found = anchors.described(tx, chain, threads.on_branch(tx, chain.name, resolved=True), deltas)
             return Review(diff_of(deltas, chain.head_hash), tuple(marks), tuple(found), reader, tx.revision)

@@ -1,10 +1,10 @@
 """Whether a change is still what a person read.
 
 A mark holds the text that they saw. Two things may change that text and leave the mark standing, because neither is
-news to them: an edit that they made in the app themselves, and trunk's own text coming in with a `branch update`.
+news to them: an edit that they made in the app themselves, and trunk's own text coming in as a conflict is resolved.
 
-For example, ana reads "A. B2." on a branch whose fork point has "A. B.". Trunk turns "A." into "A1.", and the branch is
-updated to "A1. B2.". Her text with trunk's edit merged in is exactly that, so the page stays read. If an agent then
+For example, ana reads "A. B2." on a branch whose fork point has "A. B.". Trunk turns "A." into "A1.", and an agent
+resolves that to "A1. B2.". Her text with trunk's edit merged in is exactly that, so the page stays read. If it then
 adds "C.", she is shown "A1. B2." against "A1. B2. C.", and so only what is new.
 """
 
@@ -26,7 +26,7 @@ def news_since(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Pa
         return None
     known = _as_known(branch, delta, mark, reader)
     page = lookup.page_or_none(tx, now)
-    if (known and (known.name, known.content)) == (page and (page.name, page.content)):
+    if known == page:
         return None
     if known and now and known.name == now.name and only_links_rewritten(branch, now, known.content):
         return None
@@ -66,7 +66,7 @@ def _after_own_edits(branch: View, mark: ReadMarkRow, reader: str) -> tuple[str 
     version = mark.version
     for revision, commit in zip(later, commits.with_serials(branch.tx, [one.serial for one in later]), strict=True):
         # Only the app shows its user what they write. A command under their name may carry anyone's text.
-        if (commit.author, commit.trigger) != (reader, "tui") or commit.action == "update":
+        if (commit.author, commit.trigger) != (reader, "tui"):
             return version, False
         version = revision.version
     return version, bool(later)

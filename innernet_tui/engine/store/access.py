@@ -146,27 +146,27 @@ def remove_identity(sql: Sql, email: str) -> None:
     sql.run("DELETE FROM identities WHERE email = ?", (email,))
 
 
-def with_hash(sql: Sql, hash: bytes) -> SignInRow | None:
+def sign_in_with_hash(sql: Sql, hash: bytes) -> SignInRow | None:
     row = sql.one(f"SELECT {_SIGN_IN_COLUMNS} FROM sign_ins WHERE hash = ?", (hash,))
     return SignInRow._make(row) if row else None
 
 
-def add(sql: Sql, hash: bytes, sign_in: SignInRow) -> None:
+def add_sign_in(sql: Sql, hash: bytes, sign_in: SignInRow) -> None:
     sql.run(f"INSERT INTO sign_ins (hash, {_SIGN_IN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", (hash, *sign_in))
 
 
-def update(sql: Sql, hash: bytes, sign_in: SignInRow) -> None:
+def update_sign_in(sql: Sql, hash: bytes, sign_in: SignInRow) -> None:
     """One that has been ended meanwhile stays ended."""
     statement = "UPDATE sign_ins SET expires_at = ?, renewing_until = ?, renewal = ? WHERE hash = ?"
     sql.run(statement, (sign_in.expires_at, sign_in.renewing_until, sign_in.renewal, hash))
 
 
-def end(sql: Sql, id_or_email: str) -> list[SignInRow]:
+def end_sign_ins(sql: Sql, id_or_email: str) -> list[SignInRow]:
     matching, values = "FROM sign_ins WHERE id = ? OR email = ?", (id_or_email, id_or_email)
     ended = list(map(SignInRow._make, sql.all(f"SELECT {_SIGN_IN_COLUMNS} {matching}", values)))
     sql.run(f"DELETE {matching}", values)
     return ended
 
 
-def drop_expired(sql: Sql, before: int) -> None:
+def drop_expired_sign_ins(sql: Sql, before: int) -> None:
     sql.run("DELETE FROM sign_ins WHERE expires_at < ?", (before,))

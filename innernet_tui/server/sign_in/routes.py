@@ -126,4 +126,4 @@ def _finish(sign_ins: SignIns, engine: Engine, exchange: Exchange, values: dict[
 
 def _end(_sign_ins: SignIns, engine: Engine, exchange: Exchange, _values: dict[str, str]) -> Answer:
     with engine.database.transaction("write") as sql:
-        return Answer(json.dumps({"ended": bool(access.end(sql, key_id(key_in(exchange.headers))))}))
+        return Answer(json.dumps({"ended": bool(access.end_sign_ins(sql, key_id(key_in(exchange.headers))))}))

@@ -56,8 +56,8 @@ class SignIns:
         secret, now = SIGN_IN_PREFIX + secrets.token_hex(24), engine.clock()
         row = _renewed(SignInRow(key_id(secret), identity.email, now, 0, 0, None), tokens, secret, now)
         with engine.database.transaction("write") as sql:
-            access.drop_expired(sql, now - _UNUSED_FOR_AT_MOST)
-            access.add(sql, key_hash(secret), row)
+            access.drop_expired_sign_ins(sql, now - _UNUSED_FOR_AT_MOST)
+            access.add_sign_in(sql, key_hash(secret), row)
         return secret, identity.user
 
     def identify(self, engine: Engine, credential: str) -> Key:
@@ -98,7 +98,7 @@ class SignIns:
         hash = key_hash(secret)
         while True:
             with engine.database.transaction("read") as sql:
-                row = access.with_hash(sql, hash)
+                row = access.sign_in_with_hash(sql, hash)
                 identity = access.identity_with_email(sql, row.email) if row else None
             now = engine.clock()
             if not (row and identity) or str(identity.issuer).rstrip("/") != self.provider.issuer.rstrip("/"):
@@ -125,7 +125,7 @@ class SignIns:
             row = _renewed(row, tokens, secret, engine.clock())
         finally:
             with engine.database.transaction("write") as sql:
-                access.update(sql, key_hash(secret), row)
+                access.update_sign_in(sql, key_hash(secret), row)
 
     def _ended(self) -> Unauthorized:
         return Unauthorized(f"Your sign-in has ended. Run `innernet-tui login {self.url}`.")
@@ -135,9 +135,9 @@ def _claim_renewal(engine: Engine, hash: bytes, row: SignInRow) -> bool:
     """Only one request may renew: a provider that sees a refresh token twice takes it for stolen."""
     with engine.database.transaction("write") as sql:
         sql.lock(f"sign-in {row.id}")
-        if access.with_hash(sql, hash) != row:
+        if access.sign_in_with_hash(sql, hash) != row:
             return False
-        access.update(sql, hash, row._replace(renewing_until=engine.clock() + _TIME_TO_RENEW))
+        access.update_sign_in(sql, hash, row._replace(renewing_until=engine.clock() + _TIME_TO_RENEW))
         return True
 
 
