@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from innernet_tui.engine.folders.bases import Origin
-from innernet_tui.engine.pages.save import stored_form
 from innernet_tui.engine.store import contents, sent_files
 from innernet_tui.engine.store.commits import last_redaction
+from innernet_tui.engine.store.contents import stored_form
 from innernet_tui.engine.store.records import digest
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput

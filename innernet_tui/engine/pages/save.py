@@ -9,7 +9,6 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.pages import old_copies
 from innernet_tui.engine.pages.past_versions import held_lines
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.contents import stored_form as stored_form
 from innernet_tui.engine.store.records import State, Write, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
@@ -34,7 +33,7 @@ def checked(edits: Sequence[Edit]) -> dict[str, Edit]:
         if slot in by_slot:
             both = f"{by_slot[slot].name!r} and {name!r}"
             raise InvalidInput(f"{both} are one {lookup.noun(edit.kind)}, as letter case does not count. Rename one.")
-        content = None if edit.content is None else stored_form(edit.content, name, edit.kind)
+        content = None if edit.content is None else contents.stored_form(edit.content, name, edit.kind)
         by_slot[slot] = Edit(name, content, edit.kind, edit.base)
     return by_slot
 

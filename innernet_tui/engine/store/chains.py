@@ -1,29 +1,10 @@
 """Chains: trunk and the branches."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from innernet_tui.engine.store.database import Row, count
-
-if TYPE_CHECKING:
-    from innernet_tui.engine.store.projects import Tx
-
-COLUMNS = "b.id, b.name, b.status, b.status_serial, b.fork, b.first, b.head, b.head_hash, b.length"
-
-
-class Chain(NamedTuple):
-    """`fork`, `first`, `head` and `status_serial` are commit serials. Trunk's status is "trunk" and its fork 0."""
-
-    id: int
-    name: str
-    status: str
-    status_serial: int
-    fork: int
-    first: int
-    head: int
-    head_hash: str
-    length: int
+from innernet_tui.engine.store.database import count
+from innernet_tui.engine.store.projects import CHAIN_COLUMNS, Tx, chain_from
+from innernet_tui.engine.store.projects import Chain as Chain
 
 
 class BranchOrigin(NamedTuple):
@@ -37,20 +18,15 @@ class BranchOrigin(NamedTuple):
     status_hash: bytes
 
 
-def chain_from(row: Row) -> Chain:
-    values: list[Any] = list(row)
-    values[7] = values[7].hex()
-    return Chain._make(values)
-
-
 def named(tx: Tx, name: str) -> Chain | None:
-    row = tx.sql.one(f"SELECT {COLUMNS} FROM chains b WHERE project_id = ? AND name = ?", (tx.project, name))
+    row = tx.sql.one(f"SELECT {CHAIN_COLUMNS} FROM chains b WHERE project_id = ? AND name = ?", (tx.project, name))
     return chain_from(row) if row else None
 
 
 def every(tx: Tx) -> list[Chain]:
     return [
-        chain_from(row) for row in tx.sql.all(f"SELECT {COLUMNS} FROM chains b WHERE project_id = ?", (tx.project,))
+        chain_from(row)
+        for row in tx.sql.all(f"SELECT {CHAIN_COLUMNS} FROM chains b WHERE project_id = ?", (tx.project,))
     ]
 
 
@@ -58,7 +34,7 @@ def listed(tx: Tx, status: str | None, contains: str, before: int | None, skip: 
     """Branches, newest first."""
     condition, values = _matching(tx, status, contains)
     rows = tx.sql.all(
-        f"SELECT {COLUMNS} FROM chains b WHERE {condition} AND first < ? ORDER BY first DESC LIMIT ? OFFSET ?",
+        f"SELECT {CHAIN_COLUMNS} FROM chains b WHERE {condition} AND first < ? ORDER BY first DESC LIMIT ? OFFSET ?",
         (*values, before or tx.commits + 1, limit, skip),
     )
     return [chain_from(row) for row in rows]

@@ -1,19 +1,41 @@
 """Projects, and the transaction on one of them that the rest of the store works in."""
 
-from innernet_tui.engine.store import chains
-from innernet_tui.engine.store.database import Sql, count
+from typing import Any, NamedTuple
+
+from innernet_tui.engine.store.database import Row, Sql, count
 
 ProjectRow = tuple[str, str, str, str, int]
 HIDDEN = "."  # starts the slug of a project that is still being restored
+CHAIN_COLUMNS = "b.id, b.name, b.status, b.status_serial, b.fork, b.first, b.head, b.head_hash, b.length"
 _COLUMNS = "slug, name, type, tagline, created_at"
 _SHOWN = f"projects WHERE slug NOT LIKE '{HIDDEN}%'"
+
+
+class Chain(NamedTuple):
+    """`fork`, `first`, `head` and `status_serial` are commit serials. Trunk's status is "trunk" and its fork 0."""
+
+    id: int
+    name: str
+    status: str
+    status_serial: int
+    fork: int
+    first: int
+    head: int
+    head_hash: str
+    length: int
+
+
+def chain_from(row: Row) -> Chain:
+    values: list[Any] = list(row)
+    values[7] = values[7].hex()
+    return Chain._make(values)
 
 
 class Tx:
     """A transaction on one project. Appending to the log keeps the counters and `trunk` current."""
 
     __slots__ = ("commits", "handoffs", "lineages", "new_versions", "project", "side_writes", "sql", "trunk")
-    trunk: chains.Chain  # missing only until genesis
+    trunk: Chain  # missing only until genesis
 
     def __init__(
         self, sql: Sql, project: int, commits: int = 0, lineages: int = 0, handoffs: int = 0, side_writes: int = 0
@@ -41,14 +63,14 @@ def lock(sql: Sql, slug: str) -> None:
 
 def enter(sql: Sql, slug: str) -> Tx | None:
     row = sql.one(
-        f"""SELECT p.id, p.commits, p.lineages, p.handoffs, p.side_writes, {chains.COLUMNS}
+        f"""SELECT p.id, p.commits, p.lineages, p.handoffs, p.side_writes, {CHAIN_COLUMNS}
         FROM projects p JOIN chains b ON b.project_id = p.id AND b.name = 'trunk' WHERE p.slug = ?""",
         (slug,),
     )
     if row is None:
         return None
     tx = Tx(sql, *row[:5])
-    tx.trunk = chains.chain_from(row[5:])
+    tx.trunk = chain_from(row[5:])
     return tx
 
 
