@@ -35,7 +35,7 @@ async def mcp_app(backend: Backend, explain: Explain, scope: Scope, receive: Rec
             MutableHeaders(scope=message)[MCP_SESSION_ID_HEADER] = quote(name[:100], safe="", errors="replace")
         await send(message)
 
-    server = server_for(backend, client=unquote(session), explain=explain)
+    server = server_for(lambda: backend, client=unquote(session), explain=explain)
     manager = StreamableHTTPSessionManager(
         server, json_response=True, stateless=True, max_request_body_size=REQUEST_BYTES
     )

@@ -98,13 +98,9 @@ def _stale(stale: Stale, room: int) -> dict[str, Any]:
 
 
 def server_for(
-    backend: Backend, *, project: str | None = None, client: str = "", explain: Explain = explained
+    open_backend: Callable[[], Backend], *, project: str | None = None, client: str = "", explain: Explain = explained
 ) -> Server[Any]:
     """`project` is used when a call names no project, and `client` when the client does not give its name."""
-    return _server(lambda: backend, project, client, explain)
-
-
-def _server(open_backend: Callable[[], Backend], project: str | None, client: str, explain: Explain) -> Server[Any]:
     seen = SeenVersions()
 
     def answer(caller: str, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
@@ -144,7 +140,7 @@ def serve_stdio(open_backend: Callable[[], Backend], project: str | None) -> Non
     """
 
     async def serve() -> None:
-        server = _server(open_backend, project, "", explained)
+        server = server_for(open_backend, project=project)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

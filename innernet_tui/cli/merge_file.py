@@ -138,7 +138,6 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
       git config mergetool.innernet.cmd 'innernet-tui mergetool "$BASE" "$LOCAL" "$REMOTE" "$MERGED"'
       git config mergetool.innernet.trustExitCode true
     """
-    from innernet_tui.folders.atomic_write import replacing
     from innernet_tui.text.merge.file_formats import read_sides
     from innernet_tui.ui.kit.draft_files import DraftFile, has_raw_bytes
     from innernet_tui.ui.resolve.file_app import FileResolver

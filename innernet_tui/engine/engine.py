@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.memory import LocalMemory
@@ -12,12 +11,10 @@ from innernet_tui.engine.scope import Clock, Scope
 from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import Database, NoStore
 from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.model.actors import Actor
+from innernet_tui.model.pages import Edit
 from innernet_tui.model.projects import Project, ProjectList
 from innernet_tui.text.names import clean_name, clean_slug, name_key
-
-if TYPE_CHECKING:
-    from innernet_tui.model.actors import Actor
-    from innernet_tui.model.pages import Edit
 
 
 class Engine:

@@ -1,7 +1,7 @@
 """Handoffs."""
 
 from innernet_tui.engine.list_limits import position, rows_wanted
-from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.scope import LocalPart, iso_time
 from innernet_tui.engine.store import handoffs
 from innernet_tui.engine.store.handoffs import StoredHandoff
 from innernet_tui.engine.store.projects import Tx
@@ -14,10 +14,7 @@ from innernet_tui.text.names import clean_name
 from innernet_tui.text.secret_check import refuse_secrets
 
 
-class LocalHandoffs:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalHandoffs(LocalPart):
     def write(self, content: str, *, scope: str = DEFAULT_SCOPE) -> Handoff:
         scope, content = clean_name(scope, "scope"), normalise(content, "The handoff", MESSAGE_BYTES)
         if not content.strip():

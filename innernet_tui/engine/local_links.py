@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.list_limits import rows_wanted
-from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
@@ -23,10 +23,7 @@ if TYPE_CHECKING:
     from innernet_tui.engine.links.snapshot import Snapshot
 
 
-class LocalLinks:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalLinks(LocalPart):
     def of(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> PageLinks:
         from innernet_tui.engine.links.page_links import backlinks, links_from
 

@@ -1,7 +1,7 @@
 """A project's room. It is not part of the log, so a backup does not carry it to another server."""
 
 from innernet_tui.engine.list_limits import rows_wanted
-from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import access
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import NotFound, Refused
@@ -10,10 +10,7 @@ from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text.names import clean_user, name_key
 
 
-class LocalRoom:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalRoom(LocalPart):
     def list(self, *, cursor: str | None = None, limit: int = 200) -> MemberList:
         limit = rows_wanted(limit)
         with self._scope.reading() as tx:

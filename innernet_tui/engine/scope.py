@@ -139,3 +139,10 @@ class Scope(NamedTuple):
                     raise StoreError(f"The project {self.slug!r} is damaged: it has no trunk. `restore` a backup.")
                 raise NotFound.among("project", self.slug, slugs, "`innernet-tui projects` lists them.")
             yield tx
+
+
+class LocalPart:
+    """One part of a memory, such as its pages or its inbox. Each meets a protocol in `backend/`."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope

@@ -16,8 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError
-from innernet_tui.server.exchange import Exchange, public
-from innernet_tui.server.lanes import WorkerLanes
+from innernet_tui.server.exchange import Exchange, WorkerLanes, public
 from innernet_tui.server.rest import Rest, no_route
 
 if TYPE_CHECKING:

@@ -1,25 +1,35 @@
-"""One request and its reply, as plain ASGI."""
+"""One request and its reply, as plain ASGI, and the threads on which its work runs."""
 
+import asyncio
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
-from typing import Protocol
+from typing import Literal, Protocol, TypeVar
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from innernet_tui.engine.access.guard import Admitted, admit
+from innernet_tui.engine.access.guard import Admitted
+from innernet_tui.engine.access.keys import live_key
 from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
 from innernet_tui.json_values import error_json
 from innernet_tui.model.access import KEY_PREFIX, SIGN_IN_PREFIX, Key
 from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
-from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, too_large
-from innernet_tui.server.lanes import WorkerLanes
+from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, Route, too_large
+
+T = TypeVar("T")
+Work = Callable[[Engine], T]
+Lane = Literal["read", "write", "slow", "provider"]
+
+_THREADS: dict[Lane, int] = {"read": 8, "write": 8, "slow": 4, "provider": 8}
+_WRITERS_A_PROJECT = 2
 
 log = logging.getLogger("innernet")
 
@@ -42,6 +52,32 @@ STATUSES = {
 }
 _STATUS_HEADERS = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
 _KEY = re.compile(KEY_PREFIX + r"\w{16,}")
+
+
+class WorkerLanes:
+    """Four sets of threads, so that a read never queues behind writers, a backup, a fold, or a sign-in provider."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._threads = {lane: ThreadPoolExecutor(threads, lane) for lane, threads in _THREADS.items()}
+        # A project's writers take turns in any case. Queued here, they leave the threads to other projects.
+        self._turns = WeakValueDictionary[str | None, asyncio.Semaphore]()
+
+    def off_loop(self, work: Work[T], lane: Lane = "read") -> "asyncio.Future[T]":
+        return asyncio.get_running_loop().run_in_executor(self._threads[lane], work, self._engine)
+
+    async def run(self, work: Work[T], route: Route, slug: str | None) -> T:
+        if route.pace == "slow":
+            return await self.off_loop(work, "slow")
+        if not route.writes:
+            return await self.off_loop(work, "read")
+        async with self._turns.setdefault(slug, asyncio.Semaphore(_WRITERS_A_PROJECT)):
+            return await self.off_loop(work, "write")
+
+    def close(self) -> None:
+        """Work that has not begun is dropped. What is running is not waited for."""
+        for threads in self._threads.values():
+            threads.shutdown(wait=False, cancel_futures=True)
 
 
 class Internal(InnernetError):
@@ -80,10 +116,7 @@ class Exchange:
 
     def admit(self, engine: Engine, trigger: Trigger | None = None) -> Admitted:
         client, trigger = unquote(self.headers.get(CLIENT_HEADER, "")), trigger or self._trigger()
-        if self._signed_in:
-            backend = Admitted(engine, self._signed_in, Actor(client, trigger))
-        else:
-            backend = admit(engine, key_in(self.headers), trigger, client)
+        backend = Admitted(engine, self._signed_in or live_key(engine, key_in(self.headers)), Actor(client, trigger))
         self.user = backend.key.user
         return backend
 

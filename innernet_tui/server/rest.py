@@ -15,8 +15,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.replies import BYTES_TYPE, NoRoute, first_fault
 from innernet_tui.remote.route import API, PLACEHOLDER, RETRY_HEADER, Route
-from innernet_tui.server.exchange import Exchange
-from innernet_tui.server.lanes import WorkerLanes
+from innernet_tui.server.exchange import Exchange, WorkerLanes
 from innernet_tui.text.decoding import decode, require_text
 from innernet_tui.text.names import name_key
 
@@ -29,9 +28,9 @@ class Rest:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)
-        found = find_route(exchange.method, exchange.path)
+        found = _find_route(exchange.method, exchange.path)
         if found is None:
-            return await no_route(exchange, methods_at(exchange.path))
+            return await no_route(exchange, _methods_at(exchange.path))
         route, in_path = found
         try:
             await exchange.identify(self._lanes)
@@ -49,13 +48,13 @@ class Rest:
 def _enter(exchange: Exchange, route: Route, in_path: dict[str, str], engine: Engine) -> None:
     backend = exchange.admit(engine)
     if route.role:
-        backend.require(name_key(unescaped(in_path["slug"])), route.role)
+        backend.require(name_key(_unescaped(in_path["slug"])), route.role)
 
 
 def _answer(exchange: Exchange, route: Route, in_path: dict[str, str], body: bytes, engine: Engine) -> bytes:
     query = exchange.scope["query_string"]
     try:
-        values = arguments(route, in_path, query, body)
+        values = _arguments(route, in_path, query, body)
     except Exception:
         _enter(exchange, route, in_path, engine)  # who may not come in hears that first
         raise
@@ -63,7 +62,7 @@ def _answer(exchange: Exchange, route: Route, in_path: dict[str, str], body: byt
     is_whole = route.pace == "instant" or (route.has_receipt and route.pace != "slow")
     with engine.database.transaction("write" if route.writes else "read") if is_whole else nullcontext():
         backend = exchange.admit(engine)
-        target: object = backend if route.part is None else backend.memory(unescaped(in_path["slug"]))
+        target: object = backend if route.part is None else backend.memory(_unescaped(in_path["slug"]))
         target = getattr(target, route.part) if route.part else target
         call = partial(route.form, target) if route.form else getattr(target, route.call.__name__)
 
@@ -95,7 +94,7 @@ for _route in ROUTES:
     _PATTERNS.setdefault(_route.method, []).append((_pattern(_route.path), _route))
 
 
-def find_route(method: str, path: str) -> tuple[Route, dict[str, str]] | None:
+def _find_route(method: str, path: str) -> tuple[Route, dict[str, str]] | None:
     """The route, and the path's values, still escaped."""
     for pattern, route in _PATTERNS.get(method, ()):
         if match := pattern.fullmatch(path):
@@ -103,11 +102,11 @@ def find_route(method: str, path: str) -> tuple[Route, dict[str, str]] | None:
     return None
 
 
-def methods_at(path: str) -> list[str]:
-    return [method for method in _PATTERNS if find_route(method, path)]
+def _methods_at(path: str) -> list[str]:
+    return [method for method in _PATTERNS if _find_route(method, path)]
 
 
-def unescaped(text: str) -> str:
+def _unescaped(text: str) -> str:
     try:
         text = unquote(text.encode("latin-1"), errors="strict")
     except UnicodeDecodeError:
@@ -116,8 +115,8 @@ def unescaped(text: str) -> str:
     return text
 
 
-def arguments(route: Route, in_path: dict[str, str], query: bytes, body: bytes) -> dict[str, Any]:
-    named = {name: unescaped(value) for name, value in in_path.items() if name in route.parameters}
+def _arguments(route: Route, in_path: dict[str, str], query: bytes, body: bytes) -> dict[str, Any]:
+    named = {name: _unescaped(value) for name, value in in_path.items() if name in route.parameters}
     where = "path"
     try:
         values: dict[str, Any] = route.path_values.validate_python(named)

@@ -40,7 +40,7 @@ async def _connected(server, name, **options):
 
 
 def in_process(backend, name="coder"):
-    return _connected(server_for(backend), name)
+    return _connected(server_for(lambda: backend), name)
 
 
 def over_stdio(*arguments, name="coder", environment=None, cwd=None, **options):

@@ -161,3 +161,16 @@ def test_of_two_places_that_are_gone_the_changed_one_is_meant_and_two_changed_on
     assert memory.comments.start("faq", "Why?", page="faq", quote="Ask us", side="base").location.first_line == 1
     with pytest.raises(InvalidInput, match="2 times"):
         memory.comments.start("faq", "Why?", page="faq", quote="Call us")
+
+
+def test_a_thread_that_waits_for_someone_by_name_waits_for_no_other_writer(backend, memory, agent):
+    other = backend.acting_as(Actor("codex", "mcp")).memory(memory.slug)
+    save(other, {"faq": "Mine.\n"}, "trial")
+    memory.comments.start("trial", "Why?")
+    assert (agent.comments.waiting().total, other.comments.waiting().total) == (1, 0)
+
+
+def test_a_thread_is_outdated_once_its_quote_was_partly_redacted(memory, agent):
+    memory.comments.start("trial", "Why?", page="pricing", quote="needs no")
+    memory.redact("no card")
+    assert (only(memory).location, only(memory).outdated) == (None, True)

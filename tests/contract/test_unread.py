@@ -5,6 +5,7 @@ import pytest
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.branches import Resolution
+from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit, Ref
 from innernet_tui.model.reviews import ReadPage
 from tests.contract.support import resolve, save, texts
@@ -223,6 +224,7 @@ def test_a_new_project_s_inbox_is_empty(memory):
 
 
 def test_the_inbox_comes_in_parts_and_tells_each_kind_of_change(me, agent):
+    me.inbox.catch_up()
     agent.pages.rename("a", "c")
     save(agent, {"b": None, "d": "New.\n", "brief": "Gone soon.\n"})
     save(agent, {"brief": None})
@@ -303,4 +305,16 @@ def test_taking_back_needs_a_choice_a_head_on_trunk_and_a_free_name(me, agent):
         me.inbox.take_back(pages=[Ref("c")], head=me.branches.fork("idea").head)
     save(me, {"a": "Another page.\n"})
     with pytest.raises(Refused, match="Another page"):
+        me.inbox.take_back(pages=[Ref("c")])
+
+
+def test_a_fold_that_i_set_off_is_not_my_own_edit(me):
+    me.captures.add([NewCapture("fact: region: eu-west", "cli")])
+    assert [one.author for one in me.inbox.list().authors] == ["tester (fold)"]
+
+
+def test_a_page_that_came_and_went_leaves_nothing_to_take_back(me, agent):
+    save(agent, {"c": "Gone soon.\n"})
+    save(agent, {"c": None})
+    with pytest.raises(NotFound):
         me.inbox.take_back(pages=[Ref("c")])

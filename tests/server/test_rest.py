@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from innernet_tui.engine.access import receipts
-from innernet_tui.engine.access.guard import admit
+from innernet_tui.engine.access.guard import Admitted
+from innernet_tui.engine.access.keys import live_key
 from innernet_tui.engine.backup import restore
 from innernet_tui.engine.engine import Engine
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import MB, REQUEST_BYTES
 from tests.cli.harness import data
 
@@ -212,7 +214,8 @@ def test_others_write_between_the_turns_of_a_restore(server, http, monkeypatch):
     monkeypatch.setattr(restore, "TURN_SECONDS", 0)
     monkeypatch.setattr(restore, "sleep", lambda _: written.append(http.post(f"{P}/handoffs", json={"content": "x"})))
     http.put(f"{P}/branches/trunk/dimensions/a", json={"content": "text"})
-    admit(server.engine, server.key("tester"), "api").restore([http.get(f"{P}/backup").content], slug="copy")
+    tester = Admitted(server.engine, live_key(server.engine, server.key("tester")), Actor("", "api"))
+    tester.restore([http.get(f"{P}/backup").content], slug="copy")
     assert {reply.status_code for reply in written} == {200}
 
 

@@ -1,7 +1,7 @@
 """Every tool, by the name that agents call it."""
 
 from innernet_tui.agent.tool import Tool
-from innernet_tui.agent.tools import branches, captures, handoffs, pages, projects, search
+from innernet_tui.agent.tools import branches, captures, pages, projects, search
 
 TOOLS = {
     tool.name: tool
@@ -27,8 +27,8 @@ TOOLS = {
         Tool("innernet_comment", "adds", branches.comment),
         Tool("innernet_branch_merge", "replaces", branches.merge),
         Tool("innernet_branch_park", "adds", branches.park),
-        Tool("innernet_handoff_write", "adds", handoffs.write),
-        Tool("innernet_handoff_read", "reads", handoffs.read),
+        Tool("innernet_handoff_write", "adds", projects.handoff_write),
+        Tool("innernet_handoff_read", "reads", projects.handoff_read),
         Tool("search", "reads", search.search),
         Tool("fetch", "reads", search.fetch),
     )

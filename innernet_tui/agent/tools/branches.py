@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from innernet_tui.agent import assumed_versions
 from innernet_tui.agent.cut_pages import refuse_if_cut, with_ledger
 from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, compact_diff, diff_part, review_part
-from innernet_tui.agent.guarded_edits import AllowRemoval
+from innernet_tui.agent.guarded_edits import AllowRemoval, conflict_version
 from innernet_tui.agent.size_limits import LONG_ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.backend.paging import batches
@@ -142,7 +141,7 @@ def resolve(
                 refuse_if_cut(dimension_name, content, max(sides, key=len))
             content = with_ledger(content, *sides)
     elif take != "proposal" and not version:
-        version = assumed_versions.conflict_version(call, name, Ref(dimension_name, kind), take) or ""
+        version = conflict_version(call, name, Ref(dimension_name, kind), take) or ""
     resolved = call.memory.branches.resolve(name, [Resolution(dimension_name, take, kind, content, version or None)])
     call.forget_conflict(Ref(dimension_name, kind), name)
     return ResolveReply(resolved.commit, diff_part(call, name, resolved.diff))

@@ -9,14 +9,13 @@ from typing import Any, cast
 from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.parts import CALLS, PARTS
 from innernet_tui.backend.roles import role_needed
-from innernet_tui.engine.access.keys import live_key
 from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.projects import project_from
 from innernet_tui.engine.store import access
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound
 from innernet_tui.model.access import Key, Role
-from innernet_tui.model.actors import Actor, Trigger
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.limits import LIST_ROWS, NAME_CHARACTERS
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.projects import Project, ProjectList
@@ -25,11 +24,6 @@ from innernet_tui.text.names import name_key
 # A contributor may make an editor's calls. The engine holds what they write: see `Scope.is_held`.
 _RANKS: dict[Role, int] = {"viewer": 0, "contributor": 1, "editor": 1, "owner": 2}
 _ASK = "ask its owner for room access"
-
-
-def admit(engine: Engine, secret: str, trigger: Trigger, client: str = "") -> Admitted:
-    """Raises `Unauthorized` unless the key is a live one."""
-    return Admitted(engine, live_key(engine, secret), Actor(client, trigger))
 
 
 class Admitted:

@@ -1,20 +1,15 @@
 """A server's keys. Only their hashes are stored: a key is 192 random bits, so a fast hash is enough."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
-from typing import TYPE_CHECKING
 
+from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import access
 from innernet_tui.engine.store.database import NoStore
 from innernet_tui.errors import NotFound, Unauthorized
 from innernet_tui.model.access import KEY_PREFIX, Key
 from innernet_tui.text.names import clean_user
-
-if TYPE_CHECKING:
-    from innernet_tui.engine.engine import Engine
 
 _ID_DIGITS = 12
 

@@ -11,7 +11,7 @@ from innernet_tui.engine.branches.comparing import comparison, with_authors
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of, named
 from innernet_tui.engine.branches.waiting_branch import BY_HAND
 from innernet_tui.engine.list_limits import position, rows_wanted
-from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.scope import LocalPart, Scope, iso_time
 from innernet_tui.engine.store import chains, commits, contents, pins, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails, StoredStatus, details_from
@@ -38,10 +38,7 @@ from innernet_tui.text.names import clean_slug
 _STATUSES: dict[str, BranchStatus] = {"active": "active", "parked": "parked", "merged": "merged"}
 
 
-class LocalBranches:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalBranches(LocalPart):
     def list(
         self,
         *,

@@ -7,24 +7,20 @@ from typing import TYPE_CHECKING
 from innernet_tui.engine import lookup
 from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.list_limits import position, rows_wanted
+from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import commits
-from innernet_tui.engine.store.projects import Tx
 from innernet_tui.model.log import Log, LogFilter
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from innernet_tui.engine.scope import Scope
     from innernet_tui.model.changes import PatchList
     from innernet_tui.model.history import Blame, Ledger, Undo
     from innernet_tui.model.log import Commit, Log, LogFilter
     from innernet_tui.model.pages import Kind, Ref
 
 
-class LocalHistory:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalHistory(LocalPart):
     def log(
         self,
         *,
@@ -34,8 +30,18 @@ class LocalHistory:
         skip: int = 0,
         limit: int = 50,
     ) -> Log:
+        limit = rows_wanted(limit, skip)
         with self._scope.reading() as tx:
-            return _log(tx, branch, where, cursor, skip, limit)
+            view, last = lookup.view_of(tx, branch), position(cursor)
+            if where is None or not (where.page or where.trigger or where.author or where.text):
+                total = view.chain.length
+                newest = min(total, total if last is None else last - 1) - skip
+                rows = commits.along(tx, view.chain.id, newest, limit)
+                return Log(described(tx, rows), str(rows[-1].number) if newest > limit else None, total)
+            lineage = lookup.lineage_named(view, where.page, where.kind) if where.page else None
+            serials, total = commits.matching(view, where, lineage, last or tx.commits + 1, skip, limit + 1)
+            rows = commits.with_serials(tx, serials[:limit])
+            return Log(described(tx, rows), str(rows[-1].serial) if len(serials) > limit else None, total)
 
     def commit(self, commit: str) -> Commit:
         with self._scope.reading() as tx:
@@ -74,17 +80,3 @@ class LocalHistory:
         from innernet_tui.engine.history.undo import undo
 
         return undo(self._scope, commit, pages, preview=preview)
-
-
-def _log(tx: Tx, branch: str | None, where: LogFilter | None, cursor: str | None, skip: int, limit: int) -> Log:
-    limit = rows_wanted(limit, skip)
-    view, last = lookup.view_of(tx, branch), position(cursor)
-    if where is None or not (where.page or where.trigger or where.author or where.text):
-        total = view.chain.length
-        newest = min(total, total if last is None else last - 1) - skip
-        rows = commits.along(tx, view.chain.id, newest, limit)
-        return Log(described(tx, rows), str(rows[-1].number) if newest > limit else None, total)
-    lineage = lookup.lineage_named(view, where.page, where.kind) if where.page else None
-    serials, total = commits.matching(view, where, lineage, last or tx.commits + 1, skip, limit + 1)
-    rows = commits.with_serials(tx, serials[:limit])
-    return Log(described(tx, rows), str(rows[-1].serial) if len(serials) > limit else None, total)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.list_limits import rows_wanted
-from innernet_tui.engine.scope import Scope, iso_time
+from innernet_tui.engine.scope import LocalPart, iso_time
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
@@ -17,10 +17,7 @@ from innernet_tui.text.secret_check import without_secrets
 Writer = Callable[[Tx, Chain], Saved]
 
 
-class LocalPages:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalPages(LocalPart):
     def list(
         self,
         *,

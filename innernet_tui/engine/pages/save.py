@@ -1,27 +1,22 @@
 """Turning edits into one commit."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.pages import old_copies
 from innernet_tui.engine.pages.past_versions import held_lines
+from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, Write, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
+from innernet_tui.model.actors import Action
 from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Ref, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.names import clean_page_name
-
-if TYPE_CHECKING:
-    from innernet_tui.engine.scope import Scope
-    from innernet_tui.engine.store.chains import Chain
-    from innernet_tui.engine.store.details import CommitDetails
-    from innernet_tui.engine.store.projects import Tx
-    from innernet_tui.model.actors import Action
 
 
 def checked(edits: Sequence[Edit]) -> dict[str, Edit]:

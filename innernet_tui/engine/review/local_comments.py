@@ -13,7 +13,7 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.three_way import branch_deltas
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.review import anchors
-from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import threads
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.threads import COMMENTS, THREADS, CommentRow, ThreadRow
@@ -24,10 +24,7 @@ from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.decoding import normalise
 
 
-class LocalComments:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalComments(LocalPart):
     def start(
         self,
         branch: str,

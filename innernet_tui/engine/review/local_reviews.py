@@ -7,7 +7,7 @@ from innernet_tui.engine.branches.local_branches import LocalBranches
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of
 from innernet_tui.engine.review import anchors
 from innernet_tui.engine.review.read_state import news_since, only_follows_renames
-from innernet_tui.engine.scope import Scope
+from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import contents, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
@@ -24,10 +24,7 @@ from innernet_tui.text.names import name_key
 _STAMP_DIGITS = 10  # of each version
 
 
-class LocalReviews:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
+class LocalReviews(LocalPart):
     def get(self, branch: str) -> Review:
         with self._scope.reading() as tx:
             chain, reader = lookup.branch_named(tx, branch), self._scope.author

@@ -24,10 +24,8 @@ def named(tx: Tx, name: str) -> Chain | None:
 
 
 def every(tx: Tx) -> list[Chain]:
-    return [
-        chain_from(row)
-        for row in tx.sql.all(f"SELECT {CHAIN_COLUMNS} FROM chains b WHERE project_id = ?", (tx.project,))
-    ]
+    rows = tx.sql.all(f"SELECT {CHAIN_COLUMNS} FROM chains b WHERE project_id = ?", (tx.project,))
+    return [chain_from(row) for row in rows]
 
 
 def listed(tx: Tx, status: str | None, contains: str, before: int | None, skip: int, limit: int) -> list[Chain]:

@@ -134,6 +134,12 @@ def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     return (values[start : start + _PARAMETERS_AT_ONCE] for start in range(0, len(values), _PARAMETERS_AT_ONCE))
 
 
+def rows_among(sql: Sql, statement: str, values: Sequence[object], among: Sequence[object]) -> Iterator[Row]:
+    """The rows of a statement that ends with `IN`, whose list is `among`. That may be of any length."""
+    for batch in in_batches(among):
+        yield from sql.all(f"{statement} ({','.join('?' * len(batch))})", (*values, *batch))
+
+
 def like_pattern(text: str) -> str:
     """For `LIKE ? ESCAPE '!'`."""
     return "%" + text.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from innernet_tui.engine.store.database import in_batches
+from innernet_tui.engine.store.database import rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import SideTable
 
@@ -17,8 +17,5 @@ DISMISSALS = SideTable("dismissals", DismissalRow, key=("warning",))
 
 
 def dismissed_among(tx: Tx, ids: list[str]) -> set[str]:
-    found: set[str] = set()
-    for batch in in_batches(ids):
-        statement = f"SELECT warning FROM dismissals WHERE project_id = ? AND warning IN ({','.join('?' * len(batch))})"
-        found.update(warning for (warning,) in tx.sql.all(statement, (tx.project, *batch)))
-    return found
+    statement = "SELECT warning FROM dismissals WHERE project_id = ? AND warning IN"
+    return {warning for (warning,) in rows_among(tx.sql, statement, (tx.project,), ids)}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.database import count, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 
@@ -43,23 +43,14 @@ def replace(tx: Tx, subject: Subject, pages: Mapping[str, Mapping[str, str]]) ->
 
 def changed_after(tx: Tx, slots: Sequence[str], serial: int) -> set[str]:
     """Those of these slots that trunk has written since a commit."""
-    found: set[str] = set()
-    for batch in in_batches(slots):
-        statement = (
-            f"SELECT slot FROM heads WHERE chain_id = ? AND serial > ? AND slot IN ({','.join('?' * len(batch))})"
-        )
-        found.update(slot for (slot,) in tx.sql.all(statement, (tx.trunk.id, serial, *batch)))
-    return found
+    statement = "SELECT slot FROM heads WHERE chain_id = ? AND serial > ? AND slot IN"
+    return {slot for (slot,) in rows_among(tx.sql, statement, (tx.trunk.id, serial), slots)}
 
 
 def branch_statuses(tx: Tx, names: Sequence[str]) -> dict[str, str]:
     """Those of these names that are a branch's, each with its status."""
-    found: dict[str, str] = {}
-    for batch in in_batches(names):
-        marks = ",".join("?" * len(batch))
-        statement = f"SELECT name, status FROM chains WHERE project_id = ? AND fork > 0 AND name IN ({marks})"
-        found.update(tx.sql.all(statement, (tx.project, *batch)))
-    return found
+    statement = "SELECT name, status FROM chains WHERE project_id = ? AND fork > 0 AND name IN"
+    return dict(rows_among(tx.sql, statement, (tx.project,), names))
 
 
 def trunk_renamed_since(tx: Tx, serial: int) -> bool:

@@ -1,12 +1,12 @@
 """The search index's own tables: how far it has read, and where each passage is."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import zstandard
 
-from innernet_tui.engine.store.database import ID_BITS, IndexPart, Row, count, in_batches
+from innernet_tui.engine.store.database import ID_BITS, IndexPart, Row, count, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import StoreError
 
@@ -83,13 +83,14 @@ def opening(tx: Tx, slot: str) -> list[PassageRow]:
 
 def with_ids(tx: Tx, ids: Sequence[int]) -> list[PassageRow]:
     """In the order asked for."""
-    found = {row[0]: PassageRow._make(row) for row in _by_id(tx, _COLUMNS, ids)}
+    rows = rows_among(tx.sql, f"SELECT {_COLUMNS} FROM passages WHERE id IN", (), ids)
+    found = {row[0]: PassageRow._make(row) for row in rows}
     return [found[id] for id in ids if id in found]
 
 
 def with_terms(tx: Tx, ids: Sequence[int]) -> list[tuple[PassageRow, bytes]]:
     """In no special order."""
-    return _inflated(_by_id(tx, f"{_COLUMNS}, terms", ids))
+    return _inflated(rows_among(tx.sql, f"SELECT {_COLUMNS}, terms FROM passages WHERE id IN", (), ids))
 
 
 def ids_in_slot(tx: Tx, slot: str, limit: int) -> list[int]:
@@ -130,11 +131,6 @@ def messages(tx: Tx, first: int, last: int) -> list[tuple[int, str, str | None, 
     return [
         (serial, message, attachment and attachment.hex(), details) for serial, message, attachment, details in rows
     ]
-
-
-def _by_id(tx: Tx, columns: str, ids: Sequence[int]) -> Iterator[Row]:
-    for batch in in_batches(ids):
-        yield from tx.sql.all(f"SELECT {columns} FROM passages WHERE id IN ({','.join('?' * len(batch))})", batch)
 
 
 def _inflated(rows: Iterable[Row]) -> list[tuple[PassageRow, bytes]]:

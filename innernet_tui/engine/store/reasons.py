@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.capture_details import CaptureDetails, Sender
+from innernet_tui.engine.store.database import rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.text.commit_messages import body_sentences, without_diffstat
 from innernet_tui.text.refs import ref_to
@@ -60,13 +61,9 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
 
 def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
     """Those of a few commits that are trunk's, in the order asked for."""
-    if not serials:
-        return []
-    rows = tx.sql.all(
-        f"""SELECT serial, hash, action, created_at, author, message, attachment, details FROM commits
-        WHERE project_id = ? AND serial IN ({",".join("?" * len(serials))}) AND chain_id + 0 = ?""",
-        (tx.project, *serials, tx.trunk.id),
-    )
+    statement = """SELECT serial, hash, action, created_at, author, message, attachment, details FROM commits
+        WHERE project_id = ? AND chain_id + 0 = ? AND serial IN"""
+    rows = list(rows_among(tx.sql, statement, (tx.project, tx.trunk.id), serials))
     about: dict[int, CaptureDetails] = {row[0]: json.loads(row[-1]) for row in rows if row[-2]}
     states = _capture_states(tx, [details["number"] for details in about.values()])
     found = {}
@@ -102,9 +99,6 @@ def pages_touched(tx: Tx, serial: int) -> list[tuple[str, str]]:
 
 def _capture_states(tx: Tx, numbers: Sequence[int]) -> dict[int, tuple[bool, str]]:
     """Whether each is unmerged now, and its outcome."""
-    if not numbers:
-        return {}
-    marks = ",".join("?" * len(numbers))
-    statement = f"SELECT number, unmerged, outcome FROM captures WHERE project_id = ? AND number IN ({marks})"
-    rows = tx.sql.all(statement, (tx.project, *numbers))
+    statement = "SELECT number, unmerged, outcome FROM captures WHERE project_id = ? AND number IN"
+    rows = rows_among(tx.sql, statement, (tx.project,), numbers)
     return {number: (bool(unmerged), outcome) for number, unmerged, outcome in rows}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.database import count, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.comments import QuotedSide
@@ -81,13 +81,9 @@ def open_on_active_branches(tx: Tx) -> list[ThreadRow]:
 
 def comments_of(tx: Tx, ids: Sequence[int]) -> dict[int, list[CommentRow]]:
     found: dict[int, list[CommentRow]] = {id: [] for id in ids}
-    for batch in in_batches(ids):
-        for row in tx.sql.all(
-            f"""SELECT {COMMENTS.columns} FROM comments
-            WHERE project_id = ? AND thread IN ({",".join("?" * len(batch))}) ORDER BY thread, number""",
-            (tx.project, *batch),
-        ):
-            found[row[0]].append(CommentRow._make(row))
+    statement = f"SELECT {COMMENTS.columns} FROM comments WHERE project_id = ? AND thread IN"
+    for row in sorted(rows_among(tx.sql, statement, (tx.project,), ids)):
+        found[row[0]].append(CommentRow._make(row))
     return found
 
 

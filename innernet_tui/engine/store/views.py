@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.database import count, in_batches, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 
@@ -57,12 +57,10 @@ class View:
         for layer in self.layers:
             query, values = layer.select(self.tx)
             decided = set()
-            for batch in in_batches(wanted):
-                rows = self.tx.sql.all(f"{query} AND h.slot IN ({','.join('?' * len(batch))})", [*values, *batch])
-                for slot, name, version, lineage in rows:
-                    decided.add(slot)
-                    if version:
-                        found[slot] = State(slot, name, version.hex(), lineage)
+            for slot, name, version, lineage in rows_among(self.tx.sql, f"{query} AND h.slot IN", values, wanted):
+                decided.add(slot)
+                if version:
+                    found[slot] = State(slot, name, version.hex(), lineage)
             wanted = [slot for slot in wanted if slot not in decided]
         return found
 
