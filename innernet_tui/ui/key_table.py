@@ -1,7 +1,6 @@
 """All the app's keys in one table, with what differs for a viewer and the marks that the help explains."""
 
-from innernet_tui.ui import keys, link_keys, review_keys
-from innernet_tui.ui.kit.documents.keys import RENDERED
+from innernet_tui.ui import keys, review_keys
 from innernet_tui.ui.kit.keys import (
     APP,
     BACK,
@@ -12,6 +11,7 @@ from innernet_tui.ui.kit.keys import (
     MENU,
     PREVIEW_SIDE,
     READING,
+    RENDERED,
     YES_NO,
     KeyTable,
 )
@@ -23,11 +23,11 @@ _SECTIONS = {
     "Home": [*keys.HOME, keys.QUIT, *keys.PANE],
     "Projects": keys.PROJECTS,
     "Branches": keys.BRANCHES,
-    "Dimensions": keys.PAGES + link_keys.TREE,
+    "Dimensions": keys.PAGES + keys.TREE,
     "Log": keys.LOG,
     "Handoffs": keys.HANDOFFS,
     "Reading": READING + RENDERED,
-    "Warnings": link_keys.WARNINGS,
+    "Warnings": keys.WARNINGS,
     **review_keys.SECTIONS,
     "Looking back": keys.CHANGES + keys.LINES + keys.UNDO,
     "Captures": [keys.SHOW_CAPTURES, keys.FOLD, *keys.CAPTURES],

@@ -13,8 +13,7 @@ from innernet_tui.model.changes import PatchList
 from innernet_tui.text.labels import capture_origin, short_hash
 from innernet_tui.text.truncate import truncate
 from innernet_tui.ui import keys
-from innernet_tui.ui.captures.fold_now import fold_now
-from innernet_tui.ui.captures.line import repo_line
+from innernet_tui.ui.captures.waiting import fold_now, repo_line
 from innernet_tui.ui.history.changes import ChangesScreen
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.kit.documents import lines

@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
 
 from typing_extensions import override
 
-from innernet_tui.text.diff import gathered, hunks
-from innernet_tui.ui.diff.side_edits import Edits
-from innernet_tui.ui.diff.words import Range, with_spaces_shown
+from innernet_tui.text.diff import Hunk, gathered, hunks
+from innernet_tui.ui.diff.words import (
+    INVISIBLE,
+    Range,
+    by_line,
+    changed_words,
+    is_rewritten,
+    pair_lines,
+    with_spaces_shown,
+)
 from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.documents.document import Document, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, Syntax
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.kit.documents.source_tables import SourceTable
+from innernet_tui.ui.kit.documents.syntax import SourceTable
 
 _STEPPED_ROWS = 200  # past these, a long stretch is for scrolling rather than stepping
+_WHOLE_HUNK_LINES = 200  # a longer hunk has its words compared a row at a time
 
 
 class Side(NamedTuple):
@@ -141,11 +149,9 @@ class StretchDocument(Document):
         """A table's rows line up with the unchanged ones, which are the base's."""
         own, start = side.source.syntax_at(line), self._stretch[self._base].start
         near = map(self._sides[self._base].source.syntax_at, (start, max(start - 1, 0)))
-        return (
-            next((table for table in near if isinstance(table, SourceTable)), own)
-            if isinstance(own, SourceTable)
-            else own
-        )
+        if not isinstance(own, SourceTable):
+            return own
+        return next((table for table in near if isinstance(table, SourceTable)), own)
 
     def _line(self, index: int, line: int | None, base_line: int | None = None) -> Line:
         side = self._sides[index]
@@ -154,11 +160,9 @@ class StretchDocument(Document):
             return Line(role="removed-line", gutter=[("-", "removed strong")]) if removed else Line()
         if index == self._base:
             changed = any(line in edits.touched for edits in self._edits.values())
-            sign = (
-                ("-" if side.role == "removed" else "~")
-                if changed and (self._stacked or len(self._sides) == 2)
-                else " "
-            )
+            sign = " "
+            if changed and (self._stacked or len(self._sides) == 2):
+                sign = "-" if side.role == "removed" else "~"
         else:
             origin = self._edits[index].origin
             changed = line in origin
@@ -174,3 +178,72 @@ class StretchDocument(Document):
             self._syntax(side, line),
             line,
         )
+
+
+class Edits:
+    """What one side did to some lines of the base. Words are compared only when a line is shown."""
+
+    def __init__(self, base: Sequence[str], side: Sequence[str], old: range, new: range) -> None:
+        self._base, self._side = base, side
+        self.partner: dict[int, int | None] = {}  # of each base line
+        self.inserted: dict[int, list[int]] = {}  # by the base line that follows
+        self.origin: dict[int, int | None] = {}  # of each line that the side wrote
+        self.touched: set[int] = set()
+        self._whole: dict[int, Hunk] = {}  # the hunks whose words are compared as a whole, by base line
+        self._whole_new: dict[int, Hunk] = {}  # and by the side's line
+        self._old: dict[int, list[Range]] = {}
+        self._new: dict[int, list[Range]] = {}
+        i, j = old.start, new.start
+        for found in hunks(base[old.start : old.stop], side[new.start : new.stop]):
+            hunk = Hunk(*(line + old.start for line in found[:2]), *(line + new.start for line in found[2:]))
+            self.partner.update(zip(range(i, hunk.a_start), count(j)))
+            self._add(hunk)
+            i, j = hunk.a_end, hunk.b_end
+        self.partner.update(zip(range(i, old.stop), count(j)))
+
+    def _add(self, hunk: Hunk) -> None:
+        old, new = self._base[hunk.a_start : hunk.a_end], self._side[hunk.b_start : hunk.b_end]
+        self.touched.update(range(hunk.a_start, hunk.a_end))
+        following = hunk.a_start
+        for i, j in pair_lines(old, new):
+            if j is not None:
+                self.origin[hunk.b_start + j] = None if i is None else following
+            if i is not None:
+                self.partner[following] = None if j is None else hunk.b_start + j
+                following += 1
+            elif j is not None:
+                self.inserted.setdefault(following, []).append(hunk.b_start + j)
+        if old and new and len(old) + len(new) <= _WHOLE_HUNK_LINES:
+            self._whole.update(dict.fromkeys(range(hunk.a_start, hunk.a_end), hunk))
+            self._whole_new.update(dict.fromkeys(range(hunk.b_start, hunk.b_end), hunk))
+
+    def _compare(self, hunk: Hunk) -> None:
+        old, new = self._base[hunk.a_start : hunk.a_end], self._side[hunk.b_start : hunk.b_end]
+        i, j = hunk.a_start, hunk.b_start
+        texts = "\n".join(old), "\n".join(new)
+        removed, added = words = changed_words(*texts)
+        if all(map(is_rewritten, texts, words)):
+            removed = added = []
+        self._old.update(enumerate(by_line(old, removed), i))
+        self._new.update(enumerate(by_line(new, added), j))
+        # Beside changed words, spacing does not count. But it is marked in a line where nothing else changed.
+        for line in range(hunk.a_start, hunk.a_end):
+            partner = self.partner[line]
+            if partner is None or self._old[line] or self._new.get(partner):
+                continue
+            if INVISIBLE.sub("", self._base[line]) == INVISIBLE.sub("", self._side[partner]):
+                self._old[line], self._new[partner] = changed_words(self._base[line], self._side[partner])
+
+    def removed(self, line: int) -> list[Range]:
+        if line in self.touched and line not in self._old:
+            if line in self._whole:
+                self._compare(self._whole[line])
+            elif (partner := self.partner[line]) is not None:
+                self._compare(Hunk(line, line + 1, partner, partner + 1))
+        return self._old.get(line, [])
+
+    def added(self, line: int) -> list[Range]:
+        origin = self._whole_new[line].a_start if line in self._whole_new else self.origin.get(line)
+        if origin is not None:
+            self.removed(origin)
+        return self._new.get(line, [])

@@ -7,7 +7,7 @@ from typing_extensions import override
 from innernet_tui.ui.diff.changed_lines import Below, Side, Stretch, StretchDocument
 from innernet_tui.ui.diff.words import is_rewritten, replacements, with_spaces_shown
 from innernet_tui.ui.kit.documents.lines import Line, Row
-from innernet_tui.ui.kit.documents.source_tables import SourceTable
+from innernet_tui.ui.kit.documents.syntax import SourceTable
 
 _MOST_LINES = 200  # a longer stretch is compared a pair of lines at a time
 _STRUCK = "removed-line removed struck"

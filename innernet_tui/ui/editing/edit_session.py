@@ -8,10 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from typing_extensions import override
 
+from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, StoreError
+from innernet_tui.model.handoffs import Handoff
 from innernet_tui.ui import keys
 from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
-from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.dialogs.dialog import Confirm
 from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
 from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
@@ -223,3 +225,35 @@ class EditorScreen(BaseScreen[None]):
     def action_discard(self) -> None:
         question = Confirm("Discard", "Give up your changes? They cannot be brought back.")
         self.app.push_screen(question, lambda yes: self._session.discard() if yes else None)
+
+
+class HandoffEditSession(EditSession[Handoff]):
+    HINT = "For whoever comes next: what is done, what is left, what to avoid."
+
+    def __init__(
+        self,
+        owner: BaseScreen[Any],
+        project_drafts: ProjectDrafts,
+        memory: Memory,
+        scope: str,
+        done: Callable[[Handoff | None], None],
+    ) -> None:
+        super().__init__(owner, project_drafts, DraftSubject("handoff", scope), done)
+        self._memory = memory
+
+    @property
+    @override
+    def steps(self) -> tuple[str, ...]:
+        return self._memory.slug, "new handoff", self.subject.name
+
+    def begin(self, text: str = "") -> None:
+        self.start(EditedText(text, text, ""))
+
+    @override
+    def store(self, edited: EditedText) -> Handoff:
+        return self._memory.handoffs.write(edited.text, scope=self.subject.name)
+
+    @override
+    def saved(self, answer: Handoff) -> None:
+        super().saved(answer)
+        self.app.notify("Wrote the handoff.")

@@ -13,10 +13,8 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.pages import Ref
 from innernet_tui.ui import review_keys
-from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts
-from innernet_tui.ui.editing.unsaved import Unsaved, unsaved
-from innernet_tui.ui.kit.dialogs.confirm import Confirm
-from innernet_tui.ui.kit.dialogs.pick import Pick
+from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Unsaved, unsaved
+from innernet_tui.ui.kit.dialogs.dialog import Confirm, Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name

@@ -25,9 +25,8 @@ _LOADED_LATER = (
     "ui.review.screen",
     "engine.review.local_reviews",
     "ui.kit.help",
-    "ui.search.screen",
+    "ui.search",
     "ui.kit.text_area",
-    "ui.editing.page_session",
     "ui.editing.page_actions",
     "ui.history.lines",
 )

@@ -91,7 +91,7 @@ class LinkedFolder:
         self.look()
 
     def _stopped(self, agreed: tuple[str, ...], error: InnernetError) -> None:
-        from innernet_tui.ui.kit.dialogs.confirm import Confirm
+        from innernet_tui.ui.kit.dialogs.dialog import Confirm
 
         def answered(yes: bool | None) -> None:
             if yes:

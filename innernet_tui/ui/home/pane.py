@@ -15,7 +15,7 @@ from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
-from innernet_tui.ui.captures.line import repo_line
+from innernet_tui.ui.captures.waiting import repo_line
 from innernet_tui.ui.home.inbox_summary import InboxSummary
 from innernet_tui.ui.home.linked_folder import LinkedFolder
 from innernet_tui.ui.kit.frame.styled_text import StyledText, width_of
@@ -278,7 +278,7 @@ class PaneScreen(ListPreviewScreen[None]):
         return ProjectDrafts(self.backend.location, self.viewpoint.memory.slug)
 
     def look_for_drafts(self) -> None:
-        from innernet_tui.ui.editing.unsaved import unsaved
+        from innernet_tui.ui.editing.project_drafts import unsaved
 
         self.drafts = len(unsaved(self.project_drafts))
         self._show_viewpoint()

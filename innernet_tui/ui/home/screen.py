@@ -12,6 +12,7 @@ from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
+from innernet_tui.ui.captures.waiting import fold_now
 from innernet_tui.ui.home.linked_folder import LOOK_SECONDS
 from innernet_tui.ui.home.navigation import HomeNavigator
 from innernet_tui.ui.home.pane import HomePane, PaneScreen
@@ -155,7 +156,7 @@ class HomeScreen(PaneScreen):
         self.handoffs.write()
 
     def action_search(self) -> None:
-        from innernet_tui.ui.search.screen import SearchScreen
+        from innernet_tui.ui.search import SearchScreen
 
         self.app.push_screen(SearchScreen(self.viewpoint.memory), self._go_to_hit)
 
@@ -179,7 +180,7 @@ class HomeScreen(PaneScreen):
             self.go(Viewpoint(memory), lambda: self.pages.select_line(ref, hit.line))
 
     def action_context(self) -> None:
-        from innernet_tui.ui.context.screen import context_screen
+        from innernet_tui.ui.context import context_screen
 
         self.app.push_screen(context_screen(self.viewpoint.memory))
 
@@ -189,8 +190,6 @@ class HomeScreen(PaneScreen):
         self.app.push_screen(CapturesScreen(self.viewpoint.memory))
 
     def action_fold(self) -> None:
-        from innernet_tui.ui.captures.fold_now import fold_now
-
         fold_now(self.base, self.viewpoint.memory)
 
     def action_drafts(self) -> None:

@@ -1,5 +1,6 @@
 """The config file: a theme, and the user's own keys."""
 
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -32,8 +33,6 @@ class Config(NamedTuple):
         path = config_path()
         if not path.exists():
             return cls()
-        import tomllib  # most people have no config file, and start sooner without it
-
         try:
             text, _ = decode_with_format(path.read_bytes())
             return _parse(tomllib.loads(text), table)

@@ -5,19 +5,17 @@ from itertools import groupby
 from textwrap import wrap
 from typing import Any, ClassVar, NamedTuple
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from typing_extensions import override
 
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap, key_label
-from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.screen import Footer
+from innernet_tui.ui.kit.lists.view import FilteredList
 
 _ID_FITS = 104  # the width from which a binding's id is shown
 _DAILY = 8
@@ -97,14 +95,10 @@ class MenuList(FilteredList[MenuRow]):
             self.screen.dismiss(self.selected.action)
 
 
-class CommandMenu(Dialog[KeyAction]):
+class CommandMenu(ListDialog[KeyAction]):
     """Answers the binding that was picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.MENU]
-
-    def __init__(self, rows: MenuList) -> None:
-        super().__init__("")
-        self._list = rows
 
     @classmethod
     def help(cls, keymap: Keymap, screen: Screen[Any]) -> "CommandMenu":
@@ -122,20 +116,8 @@ class CommandMenu(Dialog[KeyAction]):
         return cls(MenuList("Commands", found, is_query=True))
 
     @override
-    def compose(self) -> ComposeResult:
-        yield self._list
-        yield Footer()
-
-    def on_mount(self) -> None:
-        self._list.load()
-        self.set_focus(self._list)
-
-    @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the help is being filtered, enter and escape are the filter's."""
         if self._list.check_action("keep_filter", ()):
             return False
         return action != "accept" or bool(self._list.selected and self._list.selected.action)
-
-    def action_accept(self) -> None:
-        self._list.action_open()

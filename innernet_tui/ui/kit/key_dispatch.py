@@ -14,8 +14,7 @@ from typing_extensions import override
 
 from innernet_tui.ui.kit.connection import Connection
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap
-from innernet_tui.ui.kit.textual.key_events import deliver, run_pending_callbacks, wait_until_open
-from innernet_tui.ui.kit.textual.quiet_app import QuietApp
+from innernet_tui.ui.kit.textual.app import QuietApp, deliver, run_pending_callbacks, wait_until_open
 
 if sys.platform != "win32":
     from innernet_tui.ui.kit.textual.posix_driver import PosixDriver

@@ -12,12 +12,21 @@ from textual.keys import format_key, key_to_character
 from textual.screen import Screen
 
 from innernet_tui.ui.kit.keys import KeyTable
-from innernet_tui.ui.kit.layouts import LATIN_KEYS
-from innernet_tui.ui.kit.textual.key_events import inherits_bindings, key_name
+from innernet_tui.ui.kit.textual.app import inherits_bindings, key_name
 
 LABELS = {name: name for name in ("enter", "backspace")} | {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 LABELS |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _TYPED = ("enter", "tab")  # a text editor takes these as text, although its `check_consume_key` says no
+# Keyboard layouts with other alphabets: each row of letters, and the letters that a US keyboard has in the same places.
+_LAYOUTS = {
+    "йцукенгшщзхъфывапролджэячсмитьбю": "qwertyuiop[]asdfghjkl;'zxcvbnm,.",  # Russian
+    "іїєў": "s]'o",  # Ukrainian and Belarusian, where they differ
+    "ςερτυθιοπασδφγηξκλζχψωβνμ": "wertyuiopasdfghjklzxcvbnm",  # Greek
+    "קראטוןםפשדגכעיחלךזסבהנמצ": "ertyuiopasdfghjklzxcvbnm",  # Hebrew
+}
+
+_SMALL = {letter: latin for row, us in _LAYOUTS.items() for letter, latin in zip(row, us, strict=True)}
+LATIN_KEYS = {letter.upper(): latin.upper() for letter, latin in _SMALL.items()} | _SMALL
 
 
 class KeyAction(NamedTuple):

@@ -17,7 +17,7 @@ from innernet_tui.ui.kit.frame.painted import Painted
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, tone_styles, width_of
 from innernet_tui.ui.kit.keymap import KeyAction
 from innernet_tui.ui.kit.services import AppServices
-from innernet_tui.ui.kit.textual.tile_compositor import use_tile_compositor
+from innernet_tui.ui.kit.textual.screens import use_tile_compositor
 
 T = TypeVar("T")
 _MESSAGE_LINES = 4
@@ -55,6 +55,9 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
     def finish(self, result: T | None = None) -> None:
         """`dismiss` for use as a callback. Textual awaits what a callback returns, and would hang on `dismiss`'s."""
         self.dismiss(result)
+
+    def action_back(self) -> None:
+        self.dismiss(None)
 
     def word_for(self, binding: Binding) -> str:
         """What the footer calls a key."""

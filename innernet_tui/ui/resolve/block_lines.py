@@ -10,8 +10,7 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Syntax, styled
-from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock
-from innernet_tui.ui.resolve.conflict import Sides
+from innernet_tui.ui.resolve.conflict import RegionChoice, ResultBlock, Sides
 
 Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the block does
 
@@ -27,11 +26,10 @@ def verdict(part: RegionChoice, labels: Sides) -> Piece:
     if part.choice is None and part.state == "proposed":
         return f"proposal: {part.why}", "added"
     if part.choice is None:
+        if part.options.trunk == part.options.branch:
+            return "both made this change", "note"
         side = trunk if part.options.branch == part.options.base else branch
-        return (
-            "both made this change" if part.options.trunk == part.options.branch else f"only {side} changed this",
-            "note",
-        )
+        return f"only {side} changed this", "note"
     return {
         "both": f"took both, {trunk} first",
         "both_reversed": f"took both, {branch} first",

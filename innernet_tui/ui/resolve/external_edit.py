@@ -7,8 +7,7 @@ from itertools import accumulate
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text.diff import hunks, split_lines
 from innernet_tui.text.merge import markers
-from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock, by_line, compacted, merged
-from innernet_tui.ui.resolve.conflict import Sides
+from innernet_tui.ui.resolve.conflict import RegionChoice, ResultBlock, Sides, by_line, compacted, merged
 
 EDITED_CLASH = "you left its markers in"
 

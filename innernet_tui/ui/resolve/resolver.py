@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from innernet_tui.errors import Refused
+from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.combined_words import combined
-from innernet_tui.ui.resolve.blocks import Choice, RegionChoice, ResultBlock, blocks_of
-from innernet_tui.ui.resolve.conflict import Conflict
+from innernet_tui.text.nodes import canonical_node
+from innernet_tui.ui.resolve.conflict import Choice, Conflict, RegionChoice, ResultBlock, blocks_of
 from innernet_tui.ui.resolve.external_edit import Marked, with_text
-from innernet_tui.ui.resolve.node_commas import mended_node
 from innernet_tui.ui.resolve.saved_choices import SavedBlock, kept, restored
 
 
@@ -241,3 +240,19 @@ class Resolver:
             fits = state.at in self.places()
             other.append(_State(self.blocks, state.at if fits else self.at))
             self.blocks, self.at = state
+
+
+def mended_node(text: str) -> str:
+    """The node as it is stored. Raises `InvalidInput` if more than its commas is wrong.
+
+    Taking some lines of a node from one side and some from another can leave a comma too many or too few.
+    """
+    try:
+        return canonical_node(text, "The result")
+    except InvalidInput:
+        lines = [line.rstrip().removesuffix(",") for line in text.split("\n") if line.strip()]
+        mended = [
+            line + ("" if line.endswith(("{", "[")) or after.lstrip().startswith(("}", "]")) else ",")
+            for line, after in pairwise(lines)
+        ]
+        return canonical_node("\n".join(mended + lines[-1:]), "The result")

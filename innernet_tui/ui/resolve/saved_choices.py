@@ -10,8 +10,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from innernet_tui.model.regions import Span
-from innernet_tui.ui.resolve.blocks import RegionChoice, ResultBlock, by_line, compacted, joined, merged
-from innernet_tui.ui.resolve.conflict import Sides
+from innernet_tui.ui.resolve.conflict import RegionChoice, ResultBlock, Sides, by_line, compacted, joined, merged
 from innernet_tui.ui.resolve.external_edit import EDITED_CLASH
 
 Offsets = tuple[int, int, int]

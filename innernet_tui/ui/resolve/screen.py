@@ -95,6 +95,3 @@ class ResolveScreen(BaseScreen[str | None]):
     def accepted(self, case: OpenConflict, text: str | None) -> None:
         self._draft.discard()
         self.dismiss(text)
-
-    def action_back(self) -> None:
-        self.dismiss(None)

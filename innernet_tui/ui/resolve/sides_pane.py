@@ -13,9 +13,8 @@ from innernet_tui.ui.diff.unread_spots import UnreadSpots
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles
-from innernet_tui.ui.resolve.conflict_versions import current_spot
-from innernet_tui.ui.resolve.open_conflict import OpenConflict
-from innernet_tui.ui.resolve.titled_pane import TitledPane
+from innernet_tui.ui.kit.preview.framed_view import TitledPane
+from innernet_tui.ui.resolve.open_conflict import OpenConflict, current_spot
 
 COLUMNS_FROM = 100  # cells; a narrower terminal shows one column
 

@@ -1,16 +1,22 @@
-"""The review's first line."""
+"""The pages under review, to pick from: on the screen's first line, and in a list that can be filtered."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from textual import events
 from textual.strip import Strip
 from typing_extensions import override
 
 from innernet_tui.text.plurals import count
+from innernet_tui.text.same_word import plain_form
+from innernet_tui.ui.history.marks import describe, label
 from innernet_tui.ui.kit.cells import crop
+from innernet_tui.ui.kit.dialogs.dialog import ListDialog
+from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import Painted
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, width_of
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.lists.view import FilteredList
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
 
 _TAB_CELLS = 22
@@ -111,3 +117,42 @@ def _telling_ends(names: Sequence[str]) -> dict[str, str]:
         ends |= {name: tail for name, tail in tails.items() if times[tail] == 1}
         left, parts = left - ends.keys(), parts + 1
     return ends
+
+
+class _PageList(FilteredList[ReviewedPage]):
+    NAME = "Changed pages"
+
+    def __init__(self, pages: list[ReviewedPage]) -> None:
+        super().__init__()
+        self._pages = pages
+        self.styles.height = len(pages) + 2
+
+    @override
+    def fetcher(self) -> Fetch[ReviewedPage]:
+        words = plain_form(self.filter).split()
+
+        def matches(page: ReviewedPage) -> bool:
+            text = plain_form(" ".join([page.mark[0], label(page.change), page.change.status, *page.authors]))
+            return all(word in text for word in words)
+
+        return fixed(list(filter(matches, self._pages)) if words else self._pages)
+
+    @override
+    def key_of(self, item: ReviewedPage) -> Hashable:
+        return item.ref
+
+    @override
+    def draw(self, item: ReviewedPage) -> tuple[StyledText, StyledText]:
+        mark, tone = item.mark
+        name = (Name(label(item.change)), "muted" if item.state == "read" else "")
+        words = "changed since you read it" if item.state == "changed" else describe(item.change)
+        if item.gone:
+            words = "settled"
+        return [(f"{mark} ", f"{tone} bold"), name], [(" · ".join([words, *item.authors[:2]]), "muted")]
+
+
+class PagePicker(ListDialog[ReviewedPage]):
+    """Answers the page that was picked."""
+
+    def __init__(self, pages: ReviewedPages) -> None:
+        super().__init__(_PageList(pages.all), pages.current.ref if pages.current else None, pages.index)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.comments import QuotedSide, Thread
@@ -11,12 +11,10 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
-from innernet_tui.ui.kit.dialogs.pick import Pick
+from innernet_tui.ui.kit.dialogs.dialog import Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.review.decisions import Decisions
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.threads import ThreadActions, ThreadsScreen, thread_row
@@ -33,18 +31,10 @@ class _Quote(NamedTuple):
 class Commenting:
     """A part of the review screen."""
 
-    def __init__(
-        self,
-        screen: BaseScreen[Any],
-        memory: Memory,
-        branch: str,
-        reader: Reader,
-        panes: ConflictPanes,
-        decisions: Decisions,
-    ) -> None:
-        self._screen, self._memory, self._branch = screen, memory, branch
-        self._reader, self._panes, self._decisions = reader, panes, decisions
-        self._threads = ThreadActions(screen, memory, reader.loader.reload)
+    def __init__(self, memory: Memory, branch: str, reader: Reader, decisions: Decisions) -> None:
+        self._memory, self._branch, self._reader, self._decisions = memory, branch, reader, decisions
+        self._screen, self._panes = reader.screen, reader.panes
+        self._threads = ThreadActions(reader.screen, memory, reader.loader.reload)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("reply", "resolve"):

@@ -1,25 +1,119 @@
-"""What a reviewer decides on a branch: accepting conflicts, and dropping changes."""
+"""What a reviewer writes: accepting conflicts and dropping changes, sent in order and undone in turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from innernet_tui.backend.memory import Memory
+from innernet_tui.errors import InnernetError, Moved, StaleWrite
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.changes import Change
-from innernet_tui.model.pages import Ref, Saved
+from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.pages import Edit, Ref, Saved
 from innernet_tui.model.reviews import AcceptedPage, Review
+from innernet_tui.text.diff import split_lines
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.kit.draft_files import DraftFile, stored_drafts
-from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.diff.changed_lines import Stretch
+from innernet_tui.ui.kit.draft_files import stored_drafts
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
+from innernet_tui.ui.resolve.resolver import mended_node
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.sources import listing_of
-from innernet_tui.ui.review.write_queue import DoneWrite, WriteQueue
 
+Answer = TypeVar("Answer")
 _BATCH = 100
+
+
+class DoneWrite(NamedTuple):
+    """A commit made here, what it did, the page to go back to if it is undone, and the choices that it held."""
+
+    commit: str
+    what: str
+    page: ReviewedPage
+    case: OpenConflict | None = None
+
+
+class WriteQueue:
+    """A part of a screen, with the key that undoes the last write."""
+
+    def __init__(self, memory: Memory, reader: Reader) -> None:
+        self._screen, self._memory, self._reader = reader.screen, memory, reader
+        self.done: list[DoneWrite] = []
+        self.on_the_way = 0
+        self.missed_change = False  # set by the screen, which does not reload while a write is on its way
+
+    def write(self, pages: Sequence[ReviewedPage], work: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
+        """The pages are busy until the write lands. If it fails they are as they were, choices and all."""
+
+        def set_busy(busy: bool) -> None:
+            self.on_the_way += 1 if busy else -1
+            for page in pages:
+                page.busy = busy
+
+        def landed(answer: Answer) -> None:
+            set_busy(False)
+            then(answer)
+            if self.missed_change:
+                self._screen.memory_changed()
+
+        def failed(error: InnernetError) -> None:
+            set_busy(False)
+            self._reader.show()
+            self._reader.loader.reload()
+            name = f"{pages[0].change.name}: " if len(pages) == 1 else ""
+            has_moved = isinstance(error, Moved | StaleWrite)
+            why = "it has changed since you looked, so nothing was written. Look again." if has_moved else error
+            self._screen.notify(f"{name}{why}", severity="error")
+
+        set_busy(True)
+        self._screen.calls.write(work, landed, failed=failed)
+        if self._screen.base.connection.has_delay:
+            self._reader.show()
+
+    def put_back(self, patch: Patch, stretch: Stretch, branch: str | None, message: str) -> Saved:
+        """Save a page with one stretch of its lines as they were. This runs on a worker thread."""
+        before, page = patch.before, patch.after
+        assert before is not None and page is not None
+        old, new = stretch
+        lines = split_lines(page.content)
+        lines[new.start : new.stop] = split_lines(before.content)[old.start : old.stop]
+        text = mended_node("".join(lines)) if page.kind == "node" else "".join(lines)
+        return self._memory.pages.save([Edit(page.name, text, page.kind, page.version)], branch=branch, message=message)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self.done or self.on_the_way)
+
+    def action_undo(self) -> None:
+        if not self.on_the_way:
+            self._undo_last()
+            return
+        # The last thing done is still being written. If that fails, the write before it must not be undone instead.
+        expected = len(self.done) + self.on_the_way
+        self._screen.calls.write(lambda: None, lambda _: self._undo_last() if len(self.done) == expected else None)
+
+    def _undo_last(self) -> None:
+        done, history, reader = self.done.pop(), self._memory.history, self._reader
+
+        def undo() -> None:
+            """An undo that overlaps later edits would wait on a branch of its own, which is no help in a review."""
+            overlaps = history.undo(done.commit, preview=True).overlaps
+            if overlaps:
+                raise Moved(f"{overlaps[0]} has been edited since. Undo that from the log.")
+            history.undo(done.commit)
+
+        def undone(_: None) -> None:
+            done.page.case, done.page.texts, done.page.fresh = done.case, None, False
+            if not reader.is_typing():
+                reader.pages.current = done.page
+            reader.loader.reload()
+            self._screen.notify(f"Undid {done.what}.")
+
+        def failed(error: InnernetError) -> None:
+            if not isinstance(error, Moved):
+                self.done.append(done)
+            self._screen.calls.report(error)
+
+        self._screen.calls.write(undo, undone, failed=failed)
 
 
 class _AcceptedProposals(NamedTuple):
@@ -31,18 +125,9 @@ class _AcceptedProposals(NamedTuple):
 class Decisions:
     """A part of the review screen."""
 
-    def __init__(
-        self,
-        screen: BaseScreen[Any],
-        memory: Memory,
-        branch: str,
-        reader: Reader,
-        panes: ConflictPanes,
-        queue: WriteQueue,
-        draft_of: Callable[[Ref], DraftFile],
-    ) -> None:
-        self._screen, self._memory, self._branch, self._draft_of = screen, memory, branch, draft_of
-        self._reader, self._panes, self._queue = reader, panes, queue
+    def __init__(self, memory: Memory, branch: str, reader: Reader, queue: WriteQueue) -> None:
+        self._memory, self._branch, self._reader, self._queue = memory, branch, reader, queue
+        self._screen, self._panes, self._draft_of = reader.screen, reader.panes, reader.draft_of
         self._need_a_person: set[Change] = set()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

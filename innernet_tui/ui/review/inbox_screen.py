@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from typing_extensions import override
 
@@ -12,26 +11,20 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.pages import TRUNK, Saved
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import review_keys
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts
-from innernet_tui.ui.kit.dialogs.confirm import Confirm
+from innernet_tui.ui.kit.dialogs.dialog import Confirm
 from innernet_tui.ui.kit.keys import BACK
-from innernet_tui.ui.kit.screen import BaseScreen, Footer
-from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
+from innernet_tui.ui.review.decisions import DoneWrite, WriteQueue
 from innernet_tui.ui.review.pages import ReviewedPage
-from innernet_tui.ui.review.reader import Reader
+from innernet_tui.ui.review.reader import Reader, ReaderScreen
 from innernet_tui.ui.review.sources import InboxSource
-from innernet_tui.ui.review.write_queue import DoneWrite, WriteQueue
 
 
-class InboxScreen(BaseScreen[None]):
+class InboxScreen(ReaderScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.IN_THE_INBOX, *BACK]
-    CSS_PATH = STYLES / "review.tcss"
-    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, memory: Memory, *, location: str = "") -> None:
-        super().__init__()
-        self._memory, self._drafts = memory, ProjectDrafts(location, memory.slug)
+        super().__init__(memory, None, location)
         self.panes = ConflictPanes(self, lambda *_: None)
         self.reader = Reader(
             self,
@@ -41,19 +34,7 @@ class InboxScreen(BaseScreen[None]):
             title=[("inbox", "primary bold")],
             at_the_end="m marks it all as seen.",
         )
-        self.queue = WriteQueue(self, memory, self.reader)
-
-    @override
-    def compose(self) -> ComposeResult:
-        yield from (self.reader.bar, self.panes.sides, self.panes.result, Footer())
-
-    def on_mount(self) -> None:
-        self.set_focus(self.panes.sides)
-        self.reader.show()
-        self.memory_changed()
-
-    def on_resize(self) -> None:
-        self.panes.resized()
+        self.queue = WriteQueue(memory, self.reader)
 
     @override
     def memory_changed(self) -> None:
@@ -70,18 +51,14 @@ class InboxScreen(BaseScreen[None]):
 
     def action_take_back(self) -> None:
         patch, sides = self.reader.view.patch, self.panes.sides
-        if (
-            patch is None
-            or sides.versions is None
-            or sides.changes + bool(patch.change.old_name) < 2
-            or not sides.changes
-        ):
+        is_renamed = bool(patch and patch.change.old_name)
+        is_one_of_several = sides.changes > 1 or (sides.changes == 1 and is_renamed)
+        if patch is None or sides.versions is None or not is_one_of_several:
             self.action_take_back_page()
             return
         message = f"Take back a change to {patch.change.name}"
-        self._write(
-            "the change", partial(self.queue.put_back, patch, sides.versions.stretches[sides.change], None, message)
-        )
+        stretch = sides.versions.stretches[sides.change]
+        self._write("the change", partial(self.queue.put_back, patch, stretch, None, message))
 
     def action_take_back_page(self) -> None:
         take_back = partial(self._memory.inbox.take_back, pages=[self._page.ref], head=self.reader.pages.head)
@@ -102,17 +79,6 @@ class InboxScreen(BaseScreen[None]):
             self.dismiss(None)
 
         self.calls.write(partial(self._memory.inbox.catch_up, self.reader.pages.head), caught_up)
-
-    def action_edit_page(self, outside: bool) -> None:
-        from innernet_tui.ui.editing.page_actions import PageActions
-
-        patch = self.reader.view.patch
-        assert patch is not None and patch.after is not None
-        actions = PageActions(self, self._drafts, self._memory, None, lambda _: self.memory_changed())
-        actions.edit(patch.after, outside=outside, line=self.panes.sides.marked_line)
-
-    def action_back(self) -> None:
-        self.dismiss(None)
 
     @property
     def _page(self) -> ReviewedPage:

@@ -1,6 +1,6 @@
-"""What a merge will do, and the key that does it."""
+"""What a merge will do, ticking the pages that it is to land, and the key that does it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import partial
 from typing import ClassVar
 
@@ -18,19 +18,26 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.model.reviews import Review
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.plurals import count
+from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.history.documents import patch_parts
+from innernet_tui.ui.history.marks import describe, label
+from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Stack
 from innernet_tui.ui.kit.frame.header import Header
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.keys import BACK
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.lists.view import FilteredList
+from innernet_tui.ui.kit.preview.framed_view import TitledPane
 from innernet_tui.ui.kit.preview.preview import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
-from innernet_tui.ui.resolve.titled_pane import TitledPane
 from innernet_tui.ui.review.merge_preview_text import MergePlan, summary
-from innernet_tui.ui.review.page_ticks import PageTicks
 from innernet_tui.ui.review.threads import ThreadsScreen
+from innernet_tui.ui.warnings import WarningsScreen
 
 _BATCH = 10
 
@@ -145,8 +152,6 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         self.app.push_screen(ThreadsScreen(self._memory, self._branch), go_there)
 
     def action_warnings(self) -> None:
-        from innernet_tui.ui.warnings.screen import WarningsScreen
-
         def preview_anew(answer: tuple[Review, Sequence[PageWarning]]) -> None:
             assert self._plan is not None
             self._show(MergePlan(self._branch, answer[0], self._plan.left_out, answer[1]))
@@ -193,16 +198,9 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
 
     def _refused(self, error: InnernetError) -> None:
         self._merging = False
-        self.notify(
-            f"{self._branch} has moved since this preview, so nothing was merged."
-            if isinstance(error, Moved)
-            else str(error),
-            severity="error",
-        )
+        moved = f"{self._branch} has moved since this preview, so nothing was merged."
+        self.notify(moved if isinstance(error, Moved) else str(error), severity="error")
         self.memory_changed()
-
-    def action_back(self) -> None:
-        self.dismiss(None)
 
 
 def _outcome(branch: str, result: MergeResult) -> str:
@@ -215,3 +213,58 @@ def _outcome(branch: str, result: MergeResult) -> str:
     ]
     left = f" with {' and '.join(rest)}" if rest else ""
     return f"{applied}. {branch} stays open{left}."
+
+
+class _TickList(FilteredList[Change]):
+    BINDINGS: ClassVar[list[BindingType]] = [*review_keys.TICKS]
+    NAME = "Land these pages now"
+
+    def __init__(self, changes: Sequence[Change], left_out: Set[Ref]) -> None:
+        super().__init__()
+        self._changes, self.left_out = changes, set(left_out)
+        self.styles.height = len(changes) + 2
+
+    @property
+    def _listed(self) -> list[Change]:
+        return [change for change in self._changes if plain_form(self.filter) in plain_form(label(change))]
+
+    @override
+    def fetcher(self) -> Fetch[Change]:
+        return fixed(self._listed)
+
+    @override
+    def key_of(self, item: Change) -> Ref:
+        return Ref(item.name, item.kind)
+
+    @override
+    def draw(self, item: Change) -> tuple[StyledText, StyledText]:
+        is_left = self.key_of(item) in self.left_out
+        box = ("[ ] ", "muted") if is_left else ("[x] ", "success bold")
+        return [box, (Name(label(item)), "muted" if is_left else "")], [(describe(item), "muted")]
+
+    def action_tick(self) -> None:
+        if self.selected:
+            self.left_out ^= {self.key_of(self.selected)}
+            self.refresh()
+            self.action_move(1)
+
+    def action_tick_all(self) -> None:
+        listed = set(map(self.key_of, self._listed))
+        self.left_out = self.left_out - listed if self.left_out & listed else self.left_out | listed
+        self.refresh()
+
+    @override
+    def action_open(self) -> None:
+        self.action_tick()
+
+
+class PageTicks(ListDialog[frozenset[Ref]]):
+    """Answers the pages that are not ticked."""
+
+    def __init__(self, changes: Sequence[Change], left_out: Set[Ref]) -> None:
+        self._ticks = _TickList(changes, left_out)
+        super().__init__(self._ticks)
+
+    @override
+    def action_accept(self) -> None:
+        self.dismiss(frozenset(self._ticks.left_out))

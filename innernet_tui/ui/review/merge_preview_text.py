@@ -15,7 +15,7 @@ from innernet_tui.ui.kit.cells import cells, fit
 from innernet_tui.ui.kit.documents.document import Document, Part
 from innernet_tui.ui.kit.documents.lines import Line, styled
 from innernet_tui.ui.kit.frame.names import shorten
-from innernet_tui.ui.resolve.titled_pane import TitledPane
+from innernet_tui.ui.kit.preview.framed_view import TitledPane
 
 _FEW = 10  # conflicts; more would push what lands out of view
 _MARGINS = 9  # cells round a row's name and words

@@ -54,11 +54,9 @@ class PageView:
         if page is None or page.texts is None or page.gone or page.busy or page.change.status == "conflict":
             return None
         comparison, as_read, _ = page.texts
-        return (
-            as_read
-            if as_read and not self.shows_whole_change
-            else Patch(page.change, comparison.base, comparison.branch)
-        )
+        if as_read and not self.shows_whole_change:
+            return as_read
+        return Patch(page.change, comparison.base, comparison.branch)
 
     @property
     def threads_here(self) -> list[Thread]:

@@ -2,21 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+from textual.app import ComposeResult
+from typing_extensions import override
+
+from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.plurals import count
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
+from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
-from innernet_tui.ui.review.bar import PageBar
-from innernet_tui.ui.review.page_loader import PageLoader
-from innernet_tui.ui.review.page_picker import PagePicker
+from innernet_tui.ui.review.bar import PageBar, PagePicker
 from innernet_tui.ui.review.page_view import PageView
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
-from innernet_tui.ui.review.sources import ReviewListing, ReviewSource
+from innernet_tui.ui.review.sources import PageLoader, ReviewListing, ReviewSource
+
+T = TypeVar("T")
 
 
 class Reader:
@@ -34,13 +40,8 @@ class Reader:
         first: Ref | None = None,
     ) -> None:
         """`at_the_end` says what to do after the last page."""
-        self._screen, self._source, self._panes, self._at_the_end, self._first = (
-            screen,
-            source,
-            panes,
-            at_the_end,
-            first,
-        )
+        self.screen, self.panes, self.draft_of = screen, panes, draft_of
+        self._source, self._at_the_end, self._first = source, at_the_end, first
         self.pages = ReviewedPages()
         self.bar = PageBar(title, self.pages, self._clicked)
         self.view = PageView(screen, source, self.pages, panes, draft_of)
@@ -64,15 +65,15 @@ class Reader:
         self.moved()
         if changed:
             others = f" and {count(len(changed) - 1, 'other page')}" if len(changed) > 1 else ""
-            self._screen.notify(f"{changed[0].change.name}{others} changed after you read it.", severity="warning")
+            self.screen.notify(f"{changed[0].change.name}{others} changed after you read it.", severity="warning")
 
     def go_to(self, page: ReviewedPage | None, *, opens_at: int = 0) -> None:
         if self.is_typing():  # a reply must not turn the page under someone's hands
             return
         if page is not self.pages.current:
-            early = self._panes.early_decision if self.pages.current is None else None
+            early = self.panes.early_decision if self.pages.current is None else None
             self.view.turned(opens_at)
-            self._panes.early_decision = early
+            self.panes.early_decision = early
         self.loader.turn_to(page)
         self.show()
 
@@ -83,7 +84,7 @@ class Reader:
 
     def mark_if_all_shown(self) -> None:
         page = self.pages.current
-        if page and page.needs_reading and self.view.patch and self._panes.sides.first_unread() is None:
+        if page and page.needs_reading and self.view.patch and self.panes.sides.first_unread() is None:
             self._mark(page, is_read=True)
 
     def go_onward(self) -> None:
@@ -91,10 +92,10 @@ class Reader:
         if following:
             self.go_to(following)
         elif conflicts:
-            left = f"{count(len(conflicts), 'conflict')} left: {self._screen.base.keymap.key_for('review.conflict')}"
-            self._screen.notify(f"That was the last page. {left} goes there.", severity="warning")
+            left = f"{count(len(conflicts), 'conflict')} left: {self.screen.base.keymap.key_for('review.conflict')}"
+            self.screen.notify(f"That was the last page. {left} goes there.", severity="warning")
         else:
-            self._screen.notify(f"That was the last page. {self._at_the_end}")
+            self.screen.notify(f"That was the last page. {self._at_the_end}")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         page = self.pages.current
@@ -113,7 +114,7 @@ class Reader:
         assert page is not None
         if page.texts is None and not page.gone and not page.busy:  # nothing of it has been on screen yet
             return
-        if not (self.view.patch and page.needs_reading and self._panes.sides.read_on()):
+        if not (self.view.patch and page.needs_reading and self.panes.sides.read_on()):
             self.mark_if_all_shown()
             self.go_onward()
         self.bar.refresh()
@@ -137,7 +138,7 @@ class Reader:
             self.go_to(self.pages.all[self.pages.index + by])
 
     def action_list(self) -> None:
-        self._screen.app.push_screen(PagePicker(self.pages), lambda page: self.go_to(page or self.pages.current))
+        self.screen.app.push_screen(PagePicker(self.pages), lambda page: self.go_to(page or self.pages.current))
 
     def _mark(self, page: ReviewedPage, *, is_read: bool) -> None:
         """The mark shows at once. If it cannot be kept, as on a read-only store, it lasts while the screen does."""
@@ -145,7 +146,7 @@ class Reader:
         page.state = "read" if is_read else "unread"
         self.bar.refresh()
         mark = partial(self._source.mark, page.ref, page.texts.comparison if is_read else None)
-        self._screen.calls.write_quietly(mark)
+        self.screen.calls.write_quietly(mark)
 
     def _stepped_past(self, by: int) -> None:
         pages, index = self.pages.all, self.pages.index
@@ -156,7 +157,7 @@ class Reader:
         if following:
             self.go_to(following, opens_at=0 if by > 0 else -1)
         else:
-            self._screen.notify(f"That was the {'last' if by > 0 else 'first'} change.")
+            self.screen.notify(f"That was the {'last' if by > 0 else 'first'} change.")
 
     def _clicked(self, page: ReviewedPage | None) -> None:
         if page:
@@ -165,7 +166,42 @@ class Reader:
             self.action_list()
 
     def _failed(self, error: InnernetError) -> None:
-        if self._panes.sides.versions:
-            self._screen.calls.report(error)
+        if self.panes.sides.versions:
+            self.screen.calls.report(error)
         else:
             self.view.say(str(error))
+
+
+class ReaderScreen(BaseScreen[T]):
+    """What a branch's screen and the inbox's share. Each of them makes its own `panes` and `reader`."""
+
+    CSS_PATH = STYLES / "review.tcss"
+    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
+    panes: ConflictPanes
+    reader: Reader
+
+    def __init__(self, memory: Memory, branch: str | None, location: str) -> None:
+        """Edits go to `branch`. `location` is the backend's, and keeps one store's drafts from another's."""
+        super().__init__()
+        self._memory, self._edits_go_to = memory, branch
+        self._drafts = ProjectDrafts(location, memory.slug)
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield from (self.reader.bar, self.panes.sides, self.panes.result, Footer())
+
+    def on_mount(self) -> None:
+        self.set_focus(self.panes.sides)
+        self.reader.show()
+        self.reader.loader.reload()
+
+    def on_resize(self) -> None:
+        self.panes.resized()
+
+    def action_edit_page(self, outside: bool) -> None:
+        from innernet_tui.ui.editing.page_actions import PageActions
+
+        patch, reload = self.reader.view.patch, self.reader.loader.reload
+        assert patch is not None and patch.after is not None
+        actions = PageActions(self, self._drafts, self._memory, self._edits_go_to, lambda _: reload())
+        actions.edit(patch.after, outside=outside, line=self.panes.sides.marked_line)

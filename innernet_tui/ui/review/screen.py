@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from typing_extensions import override
 
@@ -24,40 +23,32 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import review_keys
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts
 from innernet_tui.ui.kit.keys import BACK
-from innernet_tui.ui.kit.screen import BaseScreen, Footer
-from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.resolve.result_editor import ResultEditor
 from innernet_tui.ui.review.commenting import Commenting
-from innernet_tui.ui.review.decisions import Decisions
+from innernet_tui.ui.review.decisions import Decisions, WriteQueue
 from innernet_tui.ui.review.merge_preview import MergePreview
-from innernet_tui.ui.review.reader import Reader
+from innernet_tui.ui.review.reader import Reader, ReaderScreen
 from innernet_tui.ui.review.sources import BranchSource
-from innernet_tui.ui.review.write_queue import WriteQueue
+from innernet_tui.ui.warnings import WarningsScreen
 
 
-class ReviewScreen(BaseScreen[MergeResult | None]):
+class ReviewScreen(ReaderScreen[MergeResult | None]):
     """Answers the merge that closed the branch, or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.ON_A_BRANCH, *BACK]
-    CSS_PATH = STYLES / "review.tcss"
-    BLANK = True  # the widgets fill the screen, so Textual need not paint a background
 
     def __init__(self, memory: Memory, branch: str, page: Ref | None = None, *, location: str = "") -> None:
-        """`location` is the backend's. It keeps one store's drafts from another's."""
-        super().__init__()
-        self._memory, self._branch = memory, branch
-        self._drafts = ProjectDrafts(location, memory.slug)
-        draft_of = partial(self._drafts.conflict_draft, branch)
+        super().__init__(memory, branch, location)
+        self._branch = branch
         self.panes = ConflictPanes(self, lambda case, text: self.decisions.accept(case, text))
         self.editor = ResultEditor(self, self.panes, self.memory_changed)
         self.reader = Reader(
             self,
             BranchSource(memory, branch),
             self.panes,
-            draft_of,
+            partial(self._drafts.conflict_draft, branch),
             title=[(branch, "accent bold"), (" → ", "muted"), (TRUNK, "primary bold")],
             at_the_end="m previews the merge.",
             first=page,
@@ -65,21 +56,9 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
         self.reader.is_typing = lambda: self.editor.area is not None
         # Counted once the page is drawn, since the count's thread would take half of the time from the drawing.
         self.reader.moved = partial(self.call_after_refresh, self._count_warnings)
-        self.queue = WriteQueue(self, memory, self.reader)
-        self.decisions: Decisions = Decisions(self, memory, branch, self.reader, self.panes, self.queue, draft_of)
-        self.comments = Commenting(self, memory, branch, self.reader, self.panes, self.decisions)
-
-    @override
-    def compose(self) -> ComposeResult:
-        yield from (self.reader.bar, self.panes.sides, self.panes.result, Footer())
-
-    def on_mount(self) -> None:
-        self.set_focus(self.panes.sides)
-        self.reader.show()
-        self.reader.loader.reload()
-
-    def on_resize(self) -> None:
-        self.panes.resized()
+        self.queue = WriteQueue(memory, self.reader)
+        self.decisions: Decisions = Decisions(memory, branch, self.reader, self.queue)
+        self.comments = Commenting(memory, branch, self.reader, self.decisions)
 
     def on_text_area_changed(self) -> None:
         self.editor.keep_typed()
@@ -120,20 +99,10 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
         )
 
     def action_warnings(self) -> None:
-        from innernet_tui.ui.warnings.screen import WarningsScreen
-
         self.app.push_screen(WarningsScreen(self._memory, self._branch))
 
-    def action_edit_page(self, outside: bool) -> None:
-        from innernet_tui.ui.editing.page_actions import PageActions
-
-        patch = self.reader.view.patch
-        assert patch is not None and patch.after is not None
-        actions = PageActions(self, self._drafts, self._memory, self._branch, lambda _: self.reader.loader.reload())
-        actions.edit(patch.after, outside=outside, line=self.panes.sides.marked_line)
-
     def action_write_handoff(self) -> None:
-        from innernet_tui.ui.editing.handoff_session import HandoffEditSession
+        from innernet_tui.ui.editing.edit_session import HandoffEditSession
 
         HandoffEditSession(self, self._drafts, self._memory, DEFAULT_SCOPE, lambda _: None).begin()
 
@@ -153,6 +122,3 @@ class ReviewScreen(BaseScreen[MergeResult | None]):
         elif answer:
             self.queue.done.clear()
             self.reader.loader.reload()
-
-    def action_back(self) -> None:
-        self.dismiss(None)

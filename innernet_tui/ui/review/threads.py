@@ -99,9 +99,9 @@ class _ThreadList(PreviewList[Thread]):
                     thread for batch in batches(lambda cursor: self._list(cursor=cursor)) for thread in batch.threads
                 )
                 threads = self.threads = sorted(found, key=lambda thread: thread.resolved)
-            return fixed([thread for thread in threads if wanted in _searched(thread)] if wanted else threads)(
-                skip, limit
-            )
+            if wanted:
+                threads = [thread for thread in threads if wanted in _searched(thread)]
+            return fixed(threads)(skip, limit)
 
         return fetch
 
@@ -117,10 +117,6 @@ class _ThreadList(PreviewList[Thread]):
     def preview(self, item: Thread) -> Preview:
         title = Name(item.page or f"on all of {item.branch}")
         return Preview(item.id, title, lambda _: thread_document(item, with_quote=True), version=item)
-
-    @override
-    def action_open(self) -> None:
-        self.screen.dismiss(self.selected)
 
 
 def _searched(thread: Thread) -> str:

@@ -5,7 +5,7 @@ import pytest
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.home.log_query import page_query, parse_filter
+from innernet_tui.ui.home.panes.log import page_query, parse_filter
 from tests.ui.home.story import PRICING, save, text_of
 
 

@@ -4,7 +4,7 @@ import webbrowser
 
 import pytest
 
-from innernet_tui.ui.warnings.screen import WarningsScreen
+from innernet_tui.ui.warnings import WarningsScreen
 from tests.contract.support import diverge, save, texts
 
 FILLER = "Some words.\n\n" * 40

@@ -15,13 +15,13 @@ from innernet_tui.ui.diff.document import DiffDocument, Versions
 from innernet_tui.ui.kit.cells import fit, safe, wrap
 from innernet_tui.ui.kit.documents import lazy_lines
 from innernet_tui.ui.kit.documents.document import Lines, Spot, Stack, walk
-from innernet_tui.ui.kit.documents.find import next_match
 from innernet_tui.ui.kit.documents.lines import Columns, Line, cells_of
 from innernet_tui.ui.kit.documents.paint import paint_row
 from innernet_tui.ui.kit.documents.palette import Palette
 from innernet_tui.ui.kit.documents.query import Query
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.documents.view import next_match
 from innernet_tui.ui.kit.documents.viewport import Viewport
 
 PALETTE = Palette(Style(), defaultdict(Style, strong=Style(bold=True)))

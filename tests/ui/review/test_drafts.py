@@ -9,8 +9,7 @@ import pytest
 
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Ref
-from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
-from innernet_tui.ui.editing.unsaved import unsaved
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts, unsaved
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit import external_editor
 from innernet_tui.ui.kit.draft_files import DraftFile, stored_drafts

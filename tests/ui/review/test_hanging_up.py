@@ -13,8 +13,7 @@ import pytest
 
 from innernet_tui.engine import open_engine
 from innernet_tui.model.actors import Actor
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts
-from innernet_tui.ui.editing.unsaved import unsaved
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts, unsaved
 from tests.ui.driver import PATIENCE
 from tests.ui.review.story import contested
 

@@ -13,11 +13,10 @@ from innernet_tui.ui.diff.document import DiffDocument
 from innernet_tui.ui.kit.documents.document import walk
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines
-from innernet_tui.ui.resolve.blocks import RegionChoice, block_of
-from innernet_tui.ui.resolve.conflict import Conflict, Sides
-from innernet_tui.ui.resolve.conflict_versions import current_spot, versions_of
+from innernet_tui.ui.resolve.conflict import Conflict, RegionChoice, Sides, block_of
+from innernet_tui.ui.resolve.open_conflict import current_spot, versions_of
 from innernet_tui.ui.resolve.resolver import Resolver
-from innernet_tui.ui.resolve.result import ResultDocument
+from innernet_tui.ui.resolve.result_pane import ResultDocument
 from innernet_tui.ui.resolve.saved_choices import from_json
 
 LABELS = Sides("fork point", "trunk", "idea")

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts
-from innernet_tui.ui.editing.unsaved import unsaved
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts, unsaved
 from innernet_tui.ui.home.app import InnernetApp
 from tests.ui.driver import drive
 from tests.ui.review.story import conflicts, contested, diverge, names, numbered, plan, save, text

@@ -10,6 +10,7 @@ from typing_extensions import override
 from innernet_tui.model.branches import Branch, BranchList, BranchStatus, MergeResult, Updated
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK, Ref
+from innernet_tui.text.names import slugify
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.pane import HomePane
@@ -105,11 +106,8 @@ class BranchesPane(HomePane[BranchRow]):
             (f" {mark}{n}", tone) for mark, n, tone in (*marks, ("!", item.conflicts, "error bold")) if n
         ]
         if item.status == "active" and item.open_threads:
-            turn = (
-                ("your turn", "warning bold")
-                if item.your_turn
-                else (f"→{self.tag(item.waits_for[0] if item.waits_for else 'reviewer')}", "muted")
-            )
+            waits_for = self.tag(item.waits_for[0] if item.waits_for else "reviewer")
+            turn = ("your turn", "warning bold") if item.your_turn else (f"→{waits_for}", "muted")
             return name, [turn, *(counts if self.outer_size.width >= _ROOM_FOR_BOTH else ())]
         if item.status == "active":
             return name, counts
@@ -172,7 +170,7 @@ class BranchesPane(HomePane[BranchRow]):
         self.home.calls.write(partial(self.memory.branches.update, name), updated)
 
     def action_protect(self) -> None:
-        from innernet_tui.ui.kit.dialogs.confirm import Confirm
+        from innernet_tui.ui.kit.dialogs.dialog import Confirm
 
         on = not (self.home.overview and self.home.overview.protected)
         question = "Make agents' writes wait on a branch, for review?" if on else "Let agents write to trunk again?"
@@ -245,7 +243,6 @@ class BranchesPane(HomePane[BranchRow]):
             self.mark_for_comparing(Point(item.name, item.name))
 
     def fork(self) -> None:
-        from innernet_tui.text.names import slugify
         from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
         branches = self.memory.branches

@@ -10,6 +10,7 @@ from typing_extensions import override
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.names import clean_name
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
@@ -20,7 +21,7 @@ from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.viewpoint import Point
 
 if TYPE_CHECKING:
-    from innernet_tui.ui.editing.handoff_session import HandoffEditSession
+    from innernet_tui.ui.editing.edit_session import HandoffEditSession
 
 
 class HandoffsPane(HomePane[Handoff]):
@@ -89,7 +90,6 @@ class HandoffsPane(HomePane[Handoff]):
         self.writing(self.tab or DEFAULT_SCOPE).begin()
 
     def action_create(self) -> None:
-        from innernet_tui.text.names import clean_name
         from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 
         note = "A scope is a trail of its own: for a team, a task or an agent."
@@ -97,7 +97,7 @@ class HandoffsPane(HomePane[Handoff]):
         self.app.push_screen(form, lambda scope: self.writing(scope).begin() if scope else None)
 
     def writing(self, scope: str) -> "HandoffEditSession":
-        from innernet_tui.ui.editing.handoff_session import HandoffEditSession
+        from innernet_tui.ui.editing.edit_session import HandoffEditSession
 
         def written(handoff: Handoff | None) -> None:
             self.home.look_for_drafts()

@@ -1,20 +1,21 @@
-"""The commits of the branch that the home screen shows."""
+"""The commits of the branch that the home screen shows, and the filter that narrows them."""
 
+import re
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast, get_args
 
 from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.log import Commit
+from innernet_tui.model.actors import Trigger
+from innernet_tui.model.log import Commit, LogFilter
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
-from innernet_tui.ui.home.log_query import page_query, parse_filter
 from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.panes.pages import page_document
 from innernet_tui.ui.kit.cells import crop
@@ -39,6 +40,8 @@ _NODES: dict[str, Piece] = {
 _AUTHOR_FITS, _HASH_FITS = 38, 64  # the pane's width from which each is shown
 _AUTHOR_CELLS = 11
 _FILTERS = "Filter by words of the message, and by page:NAME, node:ID, by:AUTHOR or trigger:TRIGGER."
+# A value is a word, or is quoted with any quote inside it doubled. The closing quote may be still to come.
+_FIELD = r'(?i)(?<!\S)(page|node|trigger|author|by):(?:"((?:[^"]|"")*)"?|(\S*))'
 
 
 class LogPane(HomePane[Commit]):
@@ -50,10 +53,12 @@ class LogPane(HomePane[Commit]):
     @override
     def fetcher(self) -> Fetch[Commit]:
         log, query = partial(self.memory.history.log, branch=self.home.viewpoint.branch), self.filter
-        return lambda skip, limit: (
-            (found := log(where=parse_filter(query), skip=skip, limit=limit)).commits,
-            found.total,
-        )
+
+        def fetch(skip: int, limit: int) -> tuple[Sequence[Commit], int]:
+            found = log(where=parse_filter(query), skip=skip, limit=limit)
+            return found.commits, found.total
+
+        return fetch
 
     @override
     def first_rows(self, overview: Overview) -> tuple[Sequence[Commit], int]:
@@ -72,10 +77,8 @@ class LogPane(HomePane[Commit]):
         place = self.home.viewpoint
         line = [_NODES.get(item.action, ("•", "primary")), (" ", "")]
         if item.hash in (place.at, place.mark and place.mark.commit):
-            line += [
-                (short_hash(item.hash), "warning reverse" if item.hash == place.at else "accent reverse"),
-                (" ", ""),
-            ]
+            tone = "warning reverse" if item.hash == place.at else "accent reverse"
+            line += [(short_hash(item.hash), tone), (" ", "")]
         elif self.outer_size.width >= _HASH_FITS:
             line.append((f"{short_hash(item.hash)} ", "muted"))
         if item.forks:
@@ -160,3 +163,33 @@ class LogPane(HomePane[Commit]):
             self.app.notify(
                 f"Undid {short_hash(undo.undoes)}." + (f" {undo.reopens} is active again." if undo.reopens else "")
             )
+
+
+def parse_filter(query: str) -> LogFilter | None:
+    """The filter as it is typed: `page:pricing by:claude trigger:mcp free tier`."""
+    if not query:  # the first screen need not compile the pattern
+        return None
+    fields = {name.lower(): quoted.replace('""', '"') or word for name, quoted, word in re.findall(_FIELD, query)}
+    where = LogFilter(
+        page=fields.get("node") or fields.get("page") or None,
+        kind="node" if fields.get("node") else "dimension",
+        trigger=_trigger(fields.get("trigger", "")),
+        author=fields.get("author") or fields.get("by") or None,
+        text=" ".join(re.sub(_FIELD, "", query).split()) or None,
+    )
+    return None if where == LogFilter() else where
+
+
+def page_query(ref: Ref) -> str:
+    name = ref.name if re.fullmatch(r'[^\s"]+', ref.name) else '"' + ref.name.replace('"', '""') + '"'
+    return f"{'node' if ref.kind == 'node' else 'page'}:{name}"
+
+
+def _trigger(start: str) -> Trigger | None:
+    """Its first letters are enough."""
+    if not start:
+        return None
+    for trigger in get_args(Trigger):
+        if trigger.startswith(start.lower()):
+            return cast(Trigger, trigger)
+    raise InvalidInput(f"No trigger {start!r}. Use one of: {', '.join(get_args(Trigger))}.")

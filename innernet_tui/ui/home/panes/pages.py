@@ -1,20 +1,22 @@
 """The pages and nodes of the branch and moment that the home screen shows."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from functools import partial
+from posixpath import basename
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.model.overview import Overview
-from innernet_tui.model.pages import Kind, Page, PageEntry, Ref
+from innernet_tui.model.pages import Kind, Page, PageEntry, PageList, Ref
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
-from innernet_tui.text.tree import folders_of
-from innernet_tui.ui import keys, link_keys
+from innernet_tui.text.plurals import count
+from innernet_tui.text.tree import folders_of, order_of, tree_rows
+from innernet_tui.ui import keys
 from innernet_tui.ui.home.pane import HomePane, PaneScreen
-from innernet_tui.ui.home.panes.page_tree import PageTree, folder_preview, is_folder
 from innernet_tui.ui.home.summaries import invitation
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
@@ -23,12 +25,61 @@ from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark
 from innernet_tui.ui.page_language import language_of
+from innernet_tui.ui.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from innernet_tui.ui.editing.page_actions import PageActions
 
+_LISTED = 200
+_DEEPEST_INDENT = 5
+_ROOMY = 40  # cells
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
+
+
+def is_folder(entry: PageEntry) -> bool:
+    return entry.name.endswith("/")
+
+
+class PageTree:
+    """Which folders are open, and how a row of the tree looks."""
+
+    def __init__(self) -> None:
+        self._open: set[str] = set()
+
+    @property
+    def opened(self) -> list[str]:
+        return sorted(self._open)
+
+    def toggle(self, folder: str) -> None:
+        self._open ^= {name_key(folder)}
+
+    def open_down_to(self, name: str) -> None:
+        self._open.update(map(name_key, folders_of(name)))
+
+    def rows_of(self, every_page: Sequence[PageEntry]) -> list[PageEntry]:
+        return tree_rows(lambda place: every_page[bisect_right(every_page, place, key=order_of) :], self._open)
+
+    def draw(self, entry: PageEntry, width: int) -> StyledText:
+        indent = " " * (1 if width < _ROOMY else 2) * min(len(folders_of(entry.name)), _DEEPEST_INDENT)
+        if not is_folder(entry):
+            return [(indent + "  ", ""), (Name(basename(entry.name)), "")]
+        arrow = "▾ " if name_key(entry.name) in self._open else "▸ "
+        return [(indent + arrow, "muted"), (Name(basename(entry.name[:-1])), "primary"), ("/", "muted")]
+
+
+def folder_preview(place: Viewpoint, folder: str, revision: str) -> Preview:
+    """Its pages, as links."""
+
+    def build(found: PageList) -> Document:
+        inside = [page.name for page in found.pages if name_key(page.name).startswith(name_key(folder))]
+        items = [f"- [[/{name}|{name.split('/', folder.count('/'))[-1]}]]" for name in inside]
+        size = f"The first {len(inside)} pages" if found.next else count(len(inside), "page")
+        return RenderedPage("\n".join([f"*{size}*\n", *items]))
+
+    listed = partial(place.memory.pages.list, branch=place.branch, at=place.at)
+    fetch = partial(listed, kind="dimension", contains=folder, limit=_LISTED)
+    return Preview((place.memory.slug, folder), Name(folder), build, fetch, (revision, place.branch, place.at))
 
 
 def page_document(page: Page) -> Document:
@@ -40,7 +91,7 @@ def page_document(page: Page) -> Document:
 class PagesPane(HomePane[PageEntry]):
     """The first tab is a tree. A filter, or another tab, lists whole names."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES, *link_keys.TREE]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES, *keys.TREE]
     NAME = "Dimensions"
     EMPTY = "None yet."
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))

@@ -55,7 +55,7 @@ class ProjectsPane(HomePane[Project]):
             if not self.memory.slug and (first := self.rows.get(0)):
                 self.home.open_project(first.slug)
             elif not self.memory.slug:
-                from innernet_tui.ui.welcome.screen import WelcomeScreen
+                from innernet_tui.ui.welcome import WelcomeScreen
 
                 self.app.push_screen(WelcomeScreen(self.home.backend), self._welcomed)
 
@@ -97,12 +97,12 @@ class ProjectsPane(HomePane[Project]):
             self._open(self.selected.slug)
 
     def action_create(self) -> None:
-        from innernet_tui.ui.welcome.forms import project_form
+        from innernet_tui.ui.welcome import project_form
 
         self.app.push_screen(project_form(self.home.backend), self._open)
 
     def action_import(self) -> None:
-        from innernet_tui.ui.welcome.forms import import_form
+        from innernet_tui.ui.welcome import import_form
 
         overview = self.home.overview
         empty = overview.project.slug if overview and not overview.pages.total else ""

@@ -1,20 +1,25 @@
-"""The box that every dialog stands in."""
+"""The box that every dialog stands in, and the plain dialogs: a question, a list, and a choice among a few things."""
 
-from collections.abc import Mapping
-from typing import ClassVar, TypeVar
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.styled import Styled
 from textual import events
+from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.renderables.background_screen import BackgroundScreen
 from textual.widget import Widget
+from textual.widgets import Static
 from typing_extensions import override
 
-from innernet_tui.text.visible import visible_line
+from innernet_tui.text.visible import visible, visible_line
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.kit.frame.styled_text import StyledText
+from innernet_tui.ui.kit.lists.rows import Fetch, fixed
+from innernet_tui.ui.kit.lists.view import ListView
+from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 
 T = TypeVar("T")
@@ -26,7 +31,7 @@ class Dialog(BaseScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.DIALOG]
     CSS_PATH = STYLES / "dialogs.tcss"
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str = "") -> None:
         super().__init__()
         self._heading = title
 
@@ -60,3 +65,68 @@ class Dialog(BaseScreen[T]):
 
     def clicked_outside(self) -> None:
         self.action_cancel()
+
+
+class ListDialog(Dialog[T]):
+    """A dialog that is one list. It opens on the row with the key `find`, which stands `near` that place."""
+
+    def __init__(self, rows: ListView[Any], find: Hashable = None, near: int = 0) -> None:
+        super().__init__()
+        self._list, self._find, self._near = rows, find, near
+
+    @override
+    def compose(self) -> ComposeResult:
+        yield from (self._list, Footer())
+
+    def on_mount(self) -> None:
+        self._list.load(find=self._find, near=self._near)
+        self.set_focus(self._list)
+
+    def action_accept(self) -> None:
+        self._list.action_open()
+
+
+class Confirm(Dialog[bool]):
+    """A question. It answers True for yes."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.YES_NO]
+
+    def __init__(self, title: str, question: str) -> None:
+        super().__init__(title)
+        self._question = question
+
+    @override
+    def compose(self) -> ComposeResult:
+        question = Static(visible(self._question), markup=False, classes="question")
+        yield self.box(question, answers={"dialog.yes": "yes", "dialog.no": "no"})
+        yield Footer()
+
+    def action_accept(self) -> None:
+        self.dismiss(True)
+
+
+class Choices(ListView[T]):
+    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]]) -> None:
+        super().__init__()
+        self._title, self._choices = title, choices
+        self.styles.height = len(choices) + 2
+
+    @override
+    def fetcher(self) -> Fetch[T]:
+        return fixed(list(self._choices))
+
+    @override
+    def heading(self, tone: str) -> StyledText:
+        return [(self._title, tone)]
+
+    @override
+    def draw(self, item: T) -> tuple[StyledText, StyledText]:
+        left, right = self._choices[item]
+        return [(" ", ""), *left], right
+
+
+class Pick(ListDialog[T]):
+    """`choices` maps each answer to the left and the right of its row."""
+
+    def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]], *, at: int = 0) -> None:
+        super().__init__(Choices(title, choices), list(choices)[at] if choices else None, at)

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from textual.app import ComposeResult
 from typing_extensions import override
 
-from innernet_tui.ui.kit.dialogs.dialog import Dialog
+from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.filtered import FilteredList
 from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.screen import Footer
+from innernet_tui.ui.kit.lists.view import FilteredList
 
 
 class JumpRow(NamedTuple):
@@ -40,26 +38,9 @@ class JumpList(FilteredList[int]):
     def draw(self, item: int) -> tuple[StyledText, StyledText]:
         return self._choices[item]
 
-    @override
-    def action_open(self) -> None:
-        if self.selected is not None:
-            self.screen.dismiss(self.selected)
 
-
-class JumpDialog(Dialog[int]):
+class JumpDialog(ListDialog[int]):
     """It answers with the index of a row, and starts on the one at `first`."""
 
     def __init__(self, title: str, rows: Sequence[JumpRow], first: int = 0) -> None:
-        super().__init__(title)
-        self._list, self._first = JumpList(title, rows), first
-
-    @override
-    def compose(self) -> ComposeResult:
-        yield from (self._list, Footer())
-
-    def on_mount(self) -> None:
-        self._list.load(find=self._first, near=self._first)
-        self.set_focus(self._list)
-
-    def action_accept(self) -> None:
-        self._list.action_open()
+        super().__init__(JumpList(title, rows), first, first)

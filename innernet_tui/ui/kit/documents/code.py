@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from innernet_tui.text.markdown.line_shapes import is_fence
 from innernet_tui.ui.kit.documents.lines import Mark
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Code:
     def __call__(self, text: str, *, at_once: bool = False) -> list[Mark]:
         """A line that is being typed is read `at_once`, or it would blink at each key."""
         language = self._language
-        if text.lstrip().startswith(("```", "~~~")):
+        if is_fence(text):
             return [(0, len(text), "muted")]
         if not language or not _lexers.get(language, True):
             return [(0, len(text), "code")]

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from rich.segment import Segment
 from rich.style import Style
 
-from innernet_tui.ui.kit.cells import TAB, cells, crop, safe, symbols, wrap
+from innernet_tui.text.markdown.line_shapes import ITEM_MARK
+from innernet_tui.ui.kit.cells import TAB, cells, crop, fit, safe, symbols, wrap
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Mark, Piece, Row, cells_of
 from innernet_tui.ui.kit.documents.palette import Palette
-from innernet_tui.ui.kit.documents.source_tables import SourceTable
-from innernet_tui.ui.kit.documents.table_paint import fitted_cells, stacked_cells
+from innernet_tui.ui.kit.documents.syntax import SourceTable
 
 Segments = list[Segment]
 
-_HANG = re.compile(r" *(?:(?:[-*+>]|\d{1,3}[.)]) +(?:\[[ xX]\] )?)*")
+_HANG = re.compile(rf" *(?:(?:>|{ITEM_MARK}) +(?:\[[ xX]\] )?)*")
 _DIVIDER = " │ "
 _NARROWEST = 4  # a column with less room for text than this gives up its gutter
 
@@ -60,7 +60,7 @@ def paint_row(
 def _side_by_side(row: Row, width: int) -> tuple[Sequence[Line], list[int]]:
     lines = cells_of(row)
     if isinstance(row, Columns) and row.table and (widths := row.table.widths(width)):
-        return fitted_cells(row, width, widths), widths
+        return _fitted_cells(row, width, widths), widths
     if width < len(_DIVIDER) * len(lines):
         lines = lines[:1]
     return lines, column_widths(width, len(lines))
@@ -68,7 +68,7 @@ def _side_by_side(row: Row, width: int) -> tuple[Sequence[Line], list[int]]:
 
 def _stacked(row: Row, width: int) -> dict[int, Line]:
     """The cells that show one under another, if the row is of a table that is too wide."""
-    return stacked_cells(row, width) if isinstance(row, Columns) and row.table and not row.table.widths(width) else {}
+    return _stacked_cells(row, width) if isinstance(row, Columns) and row.table and not row.table.widths(width) else {}
 
 
 def cell_at(row: Row, width: int, y: int, x: int) -> tuple[int, int]:
@@ -215,3 +215,28 @@ def _runs(size: int, starts: list[int], marks: list[Mark], role: str) -> tuple[l
         for run in range(bisect_left(cuts, start), bisect_left(cuts, min(end, size))):
             roles[run] += f" {over}"
     return cuts, roles
+
+
+def _fitted_cells(row: Columns, width: int, widths: list[int]) -> tuple[Line, ...]:
+    """Numbers lean right. Where rows wrap, every other one is shaded, or they would run together."""
+    assert row.table is not None
+    shade = " block" if row.place == "odd" and row.table.wraps(width) else ""
+    fitted = []
+    for line, size, leans_right in zip(row.cells, widths, row.table.leans_right, strict=True):
+        spare = size - cells(safe(line.text)) if leans_right and not line.fill else 0
+        fitted.append(line._replace(role=line.role + shade, gutter=[(" " * spare, "")] if spare > 0 else ()))
+    return tuple(fitted)
+
+
+def _stacked_cells(row: Columns, width: int) -> dict[int, Line]:
+    """For a table that is too wide: each cell that has text, on a line of its own after its title."""
+    assert row.table is not None
+    if row.place in ("header", "rule"):
+        return {0: Line(fill="─") if row.place == "rule" else Line(" · ".join(row.table.titles), role="strong")}
+    room = min(max(cells(crop(title, width // 3)) for title in row.table.titles), width // 3)
+    shade = "block" if row.place == "odd" else ""
+    return {
+        index: line._replace(gutter=[(fit(title, room) + "  ", "muted")], role=shade)
+        for index, (title, line) in enumerate(zip(row.table.titles, row.cells, strict=True))
+        if line.text or not index
+    }

@@ -17,7 +17,7 @@ from innernet_tui.ui.kit.documents.document import Document, Path
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
 from innernet_tui.ui.kit.documents.lines import Line, Syntax
 from innernet_tui.ui.kit.documents.query import Query
-from innernet_tui.ui.kit.documents.source_tables import RULE, SourceTable
+from innernet_tui.ui.kit.documents.syntax import TABLE_RULE, SourceTable
 
 Language = Literal["markdown", "json"]
 
@@ -61,7 +61,7 @@ class Source:
             upward = reversed(self.lines[max(number - _LINED_UP, 0) : number])
             above, below = _table_rows(upward), _table_rows(self.lines[number : number + _LINED_UP + 1])
             rows = self.lines[number - above : number + below]
-            is_table = 1 < len(rows) <= _LINED_UP and RULE.match(rows[1]) and max(map(len, rows)) < _WIDEST_ROW
+            is_table = 1 < len(rows) <= _LINED_UP and TABLE_RULE.match(rows[1]) and max(map(len, rows)) < _WIDEST_ROW
             found = SourceTable(rows) if is_table else syntax.markdown
             self._blocks.update(dict.fromkeys(range(number - above, number + below), found))
         return self._blocks[number]

@@ -1,17 +1,180 @@
-"""The one widget that shows text."""
+"""The one widget that shows text: stepping through its links, and finding text in it, collapsed stretches included."""
 
-from typing import ClassVar
+from collections.abc import Iterator
+from itertools import chain, takewhile
+from typing import ClassVar, NamedTuple, Protocol
 
 from textual import events
 from textual.binding import BindingType
 from typing_extensions import override
 
-from innernet_tui.ui.kit.documents.document import Spot
-from innernet_tui.ui.kit.documents.find import next_match
-from innernet_tui.ui.kit.documents.lines import Row, styled
+from innernet_tui.text.markdown.shown_text import InlineLink
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack, walk
+from innernet_tui.ui.kit.documents.lines import Row, cells_of, styled
 from innernet_tui.ui.kit.documents.query import Query
-from innernet_tui.ui.kit.documents.reader import ReaderView
-from innernet_tui.ui.kit.keys import READING
+from innernet_tui.ui.kit.documents.rendered import RenderedPage
+from innernet_tui.ui.kit.documents.scroller import Scroller
+from innernet_tui.ui.kit.keys import READING, RENDERED
+
+
+class PickedLink(NamedTuple):
+    spot: Spot
+    link: InlineLink
+
+
+class Navigator(Protocol):
+    """Whoever knows where a view's links lead."""
+
+    def prepare(self) -> None:
+        """The view has the focus, and perhaps a new document."""
+
+    def describe(self, link: InlineLink) -> tuple[str, str]:
+        """Where it leads, and the role to say that in."""
+
+    def follow(self, link: InlineLink, *, by_key: bool) -> None: ...
+
+    def offers(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Whether "travel", "outline" or "backlinks" would do anything."""
+
+    def travel(self, step: int) -> None:
+        """Back for -1, and forward for 1."""
+
+    def show_outline(self) -> None: ...
+
+    def show_backlinks(self) -> None: ...
+
+
+def next_link(document: Document, part: Path, after: Spot, *, back: bool) -> PickedLink | None:
+    """The first link past a spot in one part of a document, going round the end if need be."""
+    start = after.path if after.path[: len(part)] == part else part
+    onward = (one for one in _links(document, part, start, back) if (one.spot < after if back else one.spot > after))
+    return next(chain(onward, _links(document, part, part, back)), None)
+
+
+def link_at(document: Document, spot: Spot) -> PickedLink | None:
+    _, row = next(walk(document, spot.path))
+    under = (link for link in cells_of(row)[spot.cell].links if link.start <= spot.offset < link.end)
+    return next((PickedLink(spot._replace(offset=link.start), link) for link in under), None)
+
+
+def _links(document: Document, part: Path, start: Path, back: bool) -> Iterator[PickedLink]:
+    for path, row in takewhile(lambda found: found[0][: len(part)] == part, walk(document, start, back=back)):
+        cells = enumerate(cells_of(row))
+        found = [PickedLink(Spot(path, index, link.start), link) for index, cell in cells for link in cell.links]
+        yield from reversed(found) if back else found
+
+
+class ReaderView(Scroller):
+    """The keys and clicks of a `RenderedPage`, or of a `Stack` that starts with one: its links, outline and source."""
+
+    BINDINGS: ClassVar[list[BindingType]] = list(RENDERED)
+
+    navigator: Navigator | None = None
+    _shows_source = False
+    _next_start: int | None = None
+    _picked_link: PickedLink | None = None
+
+    @property
+    def page(self) -> RenderedPage | None:
+        shown = self.document.first if isinstance(self.document, Stack) else self.document
+        return shown if isinstance(shown, RenderedPage) else None
+
+    @property
+    def _page_path(self) -> Path:
+        return (0,) if isinstance(self.document, Stack) else ()
+
+    @override
+    def show(self, document: Document, *, cursor: bool = False, keep_place: bool = False) -> None:
+        self._pick_link(None)
+        self._port.document = document
+        if self.page:
+            self.page.shows_source = self._shows_source
+        super().show(document, cursor=cursor, keep_place=keep_place)
+        if self.page and self._next_start is not None:
+            self.scroll_to_line(self._next_start)
+            self._next_start = None
+        if self.navigator and self.has_focus:
+            self.call_later(self.navigator.prepare)
+
+    def start_next_page_at(self, line: int) -> None:
+        """For a page that is still on its way."""
+        self._next_start = line
+
+    def on_focus(self) -> None:
+        if self.navigator:
+            self.navigator.prepare()
+
+    def on_blur(self) -> None:
+        if self._picked_link and self.screen.focused is not self:
+            self._pick_link(None)
+            self.reload()
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        page = self.page
+        if action == "source":
+            return page is not None and page.language == "markdown"
+        if action == "pick_link":
+            return page is not None and self.navigator is not None and page.may_have_links
+        if action == "follow":
+            return self._picked_link is not None
+        if action in ("travel", "outline", "backlinks"):
+            return self.navigator is not None and self.navigator.offers(action, parameters)
+        return True
+
+    def action_source(self) -> None:
+        """The choice holds for the pages that follow."""
+        line = self.top_line
+        self._shows_source = not self._shows_source
+        self.show(self.document)
+        if line:
+            self.scroll_to_line(line)
+
+    def action_pick_link(self, back: bool) -> None:
+        port = self._ready()
+        if self._picked_link and port.shows(self._picked_link.spot):
+            start = self._picked_link.spot
+        else:
+            start = Spot(port.rows()[-1].path, 1 << 30) if back and port.rows() else Spot(port.top[0], -1)
+        self._pick_link(next_link(self.document, self._page_path, start, back=back))
+        if self._picked_link:
+            self.reveal(self._picked_link.spot)
+        self._paint_again()
+
+    def action_follow(self) -> None:
+        if self.navigator and self._picked_link:
+            self.navigator.follow(self._picked_link.link, by_key=True)
+
+    def action_travel(self, step: int) -> None:
+        if self.navigator:
+            self.navigator.travel(step)
+
+    def action_outline(self) -> None:
+        if self.navigator:
+            self.navigator.show_outline()
+
+    def action_backlinks(self) -> None:
+        if self.navigator:
+            self.navigator.show_backlinks()
+
+    @override
+    def clicked_at(self, spot: Spot) -> None:
+        if self.navigator and (picked := link_at(self.document, spot)):
+            self._pick_link(picked)
+            self._paint_again()
+            self.navigator.follow(picked.link, by_key=False)
+
+    def _pick_link(self, picked: PickedLink | None) -> None:
+        if picked != self._picked_link:
+            self._picked_link = picked
+            self._port.picked = picked and (picked.spot, picked.link.end)
+            self.refresh_bindings()
+
+    @override
+    def _prompt(self) -> Row | None:
+        if self._picked_link is None or self.navigator is None:
+            return None
+        return styled(("→ ", "accent strong"), self.navigator.describe(self._picked_link.link), role="block", fill=" ")
 
 
 class DocumentView(ReaderView):
@@ -92,3 +255,20 @@ class DocumentView(ReaderView):
         return styled(
             ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed"), role="block", fill=" "
         )
+
+
+def next_match(document: Document, query: Query, after: Spot, *, back: bool = False) -> Spot | None:
+    """The first match past a spot, going round the end if need be."""
+    onward = (spot for spot in _matches(document, query, after.path, back) if (spot < after if back else spot > after))
+    return next(chain(onward, _matches(document, query, (), back)), None)
+
+
+def _matches(document: Document, query: Query, start: Path, back: bool) -> Iterator[Spot]:
+    for path, row in walk(document, start, back=back, enter=lambda part: part.expose(query)):
+        spots: list[Spot] = []
+        seen: set[str] = set()  # a line that stands in several columns is one stop
+        for index, cell in enumerate(cells_of(row)):
+            if cell.text not in seen:
+                seen.add(cell.text)
+                spots += (Spot(path, index, match.start()) for match in query.pattern.finditer(cell.text))
+        yield from reversed(spots) if back else spots

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles, width_of
-from innernet_tui.ui.kit.textual.tile_compositor import Tile
+from innernet_tui.ui.kit.textual.screens import Tile
 
 
 class Painted(Tile, Widget, inherit_css=False):

@@ -1,4 +1,4 @@
-"""A list's cursor and scrolling, and the frame that it draws round itself."""
+"""A list's cursor and scrolling, the frame that it draws round itself, and its filter."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, cast
@@ -13,13 +13,14 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
-from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles
+from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles, width_of
 from innernet_tui.ui.kit.lists.rows import Anchor, Fetch, Rows, SortKey, Stretch
 from innernet_tui.ui.kit.screen import BaseScreen
 
 T = TypeVar("T")
 _WHEEL_ROWS = 3
 _AHEAD = 20  # rows fetched beyond those in view, once the cursor moves over a network
+_LONGEST = 400
 
 
 class ListView(Painted, Generic[T], can_focus=True):
@@ -70,7 +71,9 @@ class ListView(Painted, Generic[T], can_focus=True):
         return ()
 
     def action_open(self) -> None:
-        """Enter, or a double click."""
+        """Enter, or a double click. By default the screen closes, and answers the selected row."""
+        if self.selected is not None:
+            self.screen.dismiss(self.selected)
 
     @property
     def owner(self) -> BaseScreen[Any]:
@@ -257,3 +260,94 @@ class ListView(Painted, Generic[T], can_focus=True):
 
     def empty_note(self) -> str:
         return self.EMPTY
+
+
+class FilteredList(ListView[T]):
+    """A list that narrows as one types into its heading.
+
+    `fetcher` must take `filter` into account. While `typing`, letters go to the filter and arrows still move.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.FILTER]
+    NAME = ""
+
+    def __init__(self, *, is_query: bool = False) -> None:
+        """In a list that `is_query` one is always typing, and enter and escape are the screen's."""
+        super().__init__()
+        self.filter = ""
+        self.typing = self.is_query = is_query
+
+    def place_of(self, item: T) -> int:
+        """About where the row stands when nothing is filtered out."""
+        return 0
+
+    def label(self, tone: str) -> StyledText:
+        return [(self.NAME, tone)]
+
+    @override
+    def heading(self, tone: str) -> StyledText:
+        if not self.filter and not self.typing:
+            return self.label(tone)
+        # The end of the filter is where one types, so the label gives way to it.
+        room = max(self.outer_size.width - len(self.position()) - 10, 4)
+        label = self.label(tone)
+        if width_of([*label, (self.filter, "")]) >= room:
+            label = label[:1]
+        shown = self.filter
+        while len(shown) > 1 and width_of([*label, (shown, "")]) > room:
+            shown = shown[1:]
+        slash = "/" if label[-1][0].endswith(" ") else " /"
+        return [*label, (slash, "muted"), (shown, "warning bold"), (" " * self.typing, "reverse")]
+
+    @override
+    def empty_note(self) -> str:
+        return "Nothing matches." if self.filter else self.EMPTY
+
+    def set_filter(self, text: str) -> None:
+        self.filter = text[:_LONGEST]
+        self.refresh()
+        self.load()
+
+    @override
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return self.typing and (key == "backspace" or bool(character and character.isprintable()))
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "erase":
+            return self.typing
+        if action in ("keep_filter", "clear_filter"):
+            return not self.is_query and (self.typing or (action == "clear_filter" and bool(self.filter)))
+        return not self.typing or action in ("move", "page", "jump")
+
+    def on_key(self, event: events.Key) -> None:
+        if self.typing and event.is_printable and event.character:
+            self.set_filter(self.filter + event.character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.typing:
+            self.set_filter(self.filter + " ".join(event.text[:_LONGEST].split()))
+
+    def on_blur(self) -> None:
+        if self.screen.focused is not self:
+            self.action_keep_filter()
+
+    def action_filter(self) -> None:
+        self.typing = True
+        self.refresh()
+
+    def action_erase(self, unit: str) -> None:
+        words = self.filter.rstrip().rpartition(" ")
+        self.set_filter({"letter": self.filter[:-1], "word": words[0] + words[1], "all": ""}[unit])
+
+    def action_keep_filter(self) -> None:
+        self.typing = self.is_query
+        self.refresh()
+
+    def action_clear_filter(self) -> None:
+        """The cursor stays on its row, now among all the others."""
+        item = self.selected
+        was, self.filter = self.filter, ""
+        self.action_keep_filter()
+        if was:
+            self.load(find=None if item is None else self.key_of(item), near=0 if item is None else self.place_of(item))

@@ -37,6 +37,3 @@ class DocumentScreen(BaseScreen[T]):
     def fetch(self, read: Callable[[], Answer], then: Callable[[Answer], None]) -> None:
         """On a thread, as a page may have thousands of versions. An error takes the document's place."""
         self.calls.read(read, then, slot=self, slow=True, failed=lambda error: self.view.show(failure(error)))
-
-    def action_back(self) -> None:
-        self.dismiss(None)

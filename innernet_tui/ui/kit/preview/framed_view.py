@@ -3,6 +3,7 @@
 from textual.strip import Strip
 from typing_extensions import override
 
+from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.kit.documents.view import DocumentView
 from innernet_tui.ui.kit.frame.painted import Painted, between, edge
 from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles
@@ -33,3 +34,25 @@ class FramedView(DocumentView, Painted, inherit_css=False):
         if y == self.outer_size.height - 1:
             return edge(tones, tone, "╰╯", width, right=self.titles()[1])
         return between(tones, tone, "││", self.render_line(y - 1))
+
+
+class TitledPane(FramedView):
+    """Its captions have tones of their own."""
+
+    title: StyledText = ()
+    subtitle: StyledText = ()
+
+    def set_titles(self, title: StyledText, subtitle: StyledText = ()) -> None:
+        if (title, subtitle) != (self.title, self.subtitle):
+            self.title, self.subtitle = title, subtitle
+            self.refresh()
+
+    @override
+    def titles(self) -> tuple[StyledText, StyledText]:
+        return self.title, self.subtitle
+
+    def put_near_top(self, spot: Spot) -> None:
+        """Scroll so that a row or two of context stand above the spot, and all the other rows follow it."""
+        port = self._by_hand()
+        port.put(spot, min(2, port.height // 4))
+        self._repaint()

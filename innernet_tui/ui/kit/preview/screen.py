@@ -14,7 +14,7 @@ from typing_extensions import override
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.frame.header import Header
-from innernet_tui.ui.kit.lists.filtered import FilteredList
+from innernet_tui.ui.kit.lists.view import FilteredList
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import Fetcher, Preview, failure, remark, remark_preview
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
@@ -191,6 +191,7 @@ class ListPreviewScreen(BaseScreen[T]):
         self._zoomed = not self._zoomed
         self.action_read()
 
+    @override
     def action_back(self) -> None:
         if self.reading:
             self.action_leave()

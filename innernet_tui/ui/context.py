@@ -1,8 +1,11 @@
-"""A context as the parts that the screen lists, each with its text."""
+"""An intent as one types it, and exactly what `innernet_context` answers, in parts."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from typing_extensions import override
+
+from innernet_tui.backend.memory import Memory
 from innernet_tui.json_values import to_json
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.model.pages import Kind
@@ -12,7 +15,14 @@ from innernet_tui.text.tokens import compact_json
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import StyledText
+from innernet_tui.ui.kit.lists.rows import Fetch
+from innernet_tui.ui.kit.preview.preview import Preview
 from innernet_tui.ui.page_language import language_of
+from innernet_tui.ui.search import QueryList, QueryScreen
+
+_SUMMARY = "the whole answer"
 
 
 class ContextText(NamedTuple):
@@ -78,3 +88,41 @@ def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
                 change.reason,
             ),
         )
+
+
+class PartList(QueryList[ContextPart]):
+    NAME = "Intent"
+
+    @override
+    def fetcher(self) -> Fetch[ContextPart]:
+        memory, intent = self.memory, self.filter
+
+        def fetch(skip: int, limit: int) -> tuple[Sequence[ContextPart], int]:
+            found = parts(self.ask(lambda: memory.context(intent)))
+            return found[skip:], len(found)
+
+        return fetch
+
+    @override
+    def key_of(self, item: ContextPart) -> Hashable:
+        return _SUMMARY if item.is_summary else (item.role, item.name)
+
+    @override
+    def draw(self, item: ContextPart) -> tuple[StyledText, StyledText]:
+        return [(Name(item.name), "bold")], [(item.role, "accent")]
+
+    @override
+    def draw_below(self, item: ContextPart) -> StyledText:
+        return [(f"  {item.gist}", "muted")]
+
+    @override
+    def preview(self, item: ContextPart) -> Preview:
+        return Preview((self.filter, self.key_of(item)), Name(item.name), lambda _: item.document(), version=item.texts)
+
+    @override
+    def action_open(self) -> None:
+        """A part leads nowhere."""
+
+
+def context_screen(memory: Memory) -> QueryScreen[None]:
+    return QueryScreen(PartList(memory), "context", "Type an intent to see what an agent gets")

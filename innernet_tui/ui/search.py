@@ -1,13 +1,15 @@
-"""The query, its ranked hits, and the selected hit in its context."""
+"""Searching as one types: a list that answers a query, its ranked hits, and the selected hit in its context."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
-from typing import ClassVar
+from threading import Lock
+from typing import Any, ClassVar, TypeVar
 
 from textual.binding import BindingType
 from typing_extensions import override
 
+from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture
 from innernet_tui.model.changes import PatchList
@@ -21,13 +23,16 @@ from innernet_tui.ui.history.documents import SHOWN, commit_parts, patch_parts
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
+from innernet_tui.ui.kit.frame.header import trail
 from innernet_tui.ui.kit.frame.names import Name, shorten
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists.rows import Fetch
 from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
 from innernet_tui.ui.page_language import language_of
-from innernet_tui.ui.search.query import QueryList, QueryScreen
 
+T = TypeVar("T")
+A = TypeVar("A")
 _KINDS: dict[str, Piece] = {
     "dimension": ("≡ ", "primary"),
     "node": ("◇ ", "accent"),
@@ -36,6 +41,86 @@ _KINDS: dict[str, Piece] = {
 }
 _LEAD_IN = 20  # characters kept before the first match, so that it is in view
 _INVITATION = "Type to search pages, nodes, commits and handoffs. Accents and word endings do not matter."
+
+
+class QueryList(PreviewList[T]):
+    ROW_LINES = 2
+
+    def __init__(self, memory: Memory) -> None:
+        super().__init__(is_query=True)
+        self.memory = memory
+        self.moves = 0  # of the memory, since the screen opened
+        self._answered = ""  # the query that the rows are for
+        self._progress = ""
+        self._one_at_a_time = Lock()  # or each key would start to index the same pages
+
+    def ask(self, call: Callable[[], A]) -> A:
+        """On a worker thread. While the index catches up, the list says how far it is."""
+
+        def say(progress: str) -> None:
+            self.call_later(self._show_progress, progress)
+
+        with self._one_at_a_time:
+            return when_indexed(call, lambda done, total: say(f"indexing, {done / total:.0%}…"), say)
+
+    def _show_progress(self, progress: str) -> None:
+        self._progress = progress
+        self.refresh()
+
+    @property
+    def is_answered(self) -> bool:
+        return self._answered == self.filter
+
+    @override
+    def set_filter(self, text: str) -> None:
+        super().set_filter(text)
+        self.changed()
+
+    @override
+    def loaded(self) -> None:
+        self._answered, self._progress = self.filter, ""
+
+    @override
+    def empty_note(self) -> str:
+        if self.is_answered:
+            return super().empty_note()
+        connection = self.owner.base.connection
+        return connection.trouble_label if connection.trouble else "searching…"
+
+    @override
+    def footnote(self) -> StyledText:
+        return [(self._progress, "warning")] if self._progress else ()
+
+    @property
+    @override
+    def is_slow(self) -> bool:
+        return True  # the index may have to catch up first
+
+
+class QueryScreen(ListPreviewScreen[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.QUERY]
+    SIDE_SHARE = 0.45
+
+    def __init__(self, answers: QueryList[Any], title: str, hint: str = "") -> None:
+        super().__init__([answers])
+        self.answers = answers
+        self.header.show(trail(answers.memory.slug, title), [(hint, "muted")])
+
+    @override
+    def on_mount(self) -> None:
+        self.answers.load()
+
+    @override
+    def memory_changed(self) -> None:
+        self.answers.moves += 1
+        self.answers.load(keep=True)
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (action == "leave" and self.reading) or super().check_action(action, parameters)
+
+    def action_switch(self) -> None:
+        self.set_focus(self.answers if self.reading else self.detail)
 
 
 def _name(hit: Hit) -> str:
@@ -146,11 +231,6 @@ class HitList(QueryList[Hit]):
         if not self.is_answered:
             return remark_preview("searching…")
         return remark_preview("Nothing holds these words." if self.filter.strip() else _INVITATION)
-
-    @override
-    def action_open(self) -> None:
-        if self.selected:
-            self.screen.dismiss(self.selected)
 
 
 class SearchScreen(QueryScreen[Hit]):

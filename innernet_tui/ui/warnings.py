@@ -1,20 +1,20 @@
-"""One warning's two places side by side, with keys to go there, fix it or dismiss it."""
+"""What a merge would break: one warning's two places side by side, with keys to go there, fix it or dismiss it."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from typing_extensions import override
 
+from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import TRUNK, Page
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui import link_keys
-from innernet_tui.ui.kit import keys
+from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Lines, Spot
 from innernet_tui.ui.kit.documents.lines import Line, Row, styled
@@ -22,13 +22,11 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.documents.view import DocumentView
 from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.preview import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.page_language import language_of
-
-if TYPE_CHECKING:
-    from innernet_tui.backend.memory import Memory
 
 _KINDS = {"dead_link": "dead link", "stale_value": "stale value", "large_removal": "large removal"}
 
@@ -52,7 +50,7 @@ class PageWithPlace(PageDocument):
 class WarningsScreen(BaseScreen[None]):
     """With no `branch` it shows what `check` finds on trunk. `first` is the id of the warning to start on."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*link_keys.WARNINGS, *keys.BACK]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.WARNINGS, *BACK]
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     WarningsScreen > DocumentView { height: 3; }
@@ -60,7 +58,7 @@ class WarningsScreen(BaseScreen[None]):
     WarningsScreen > Horizontal > FramedView { width: 1fr; height: 1fr; }
     """
 
-    def __init__(self, memory: "Memory", branch: str | None, first: str | None = None) -> None:
+    def __init__(self, memory: Memory, branch: str | None, first: str | None = None) -> None:
         super().__init__()
         self._memory, self._branch, self._first = memory, branch, first
         self._header, self._message = Header(trail(memory.slug, branch or TRUNK, "warnings")), DocumentView()
@@ -150,6 +148,7 @@ class WarningsScreen(BaseScreen[None]):
     def action_switch_side(self) -> None:
         self.action_go(0 if self.focused is self._sides[1] else 1)
 
+    @override
     def action_back(self) -> None:
         if self.focused:
             self._show()

@@ -1,1 +1,0 @@
-"""What an agent would be given for an intent."""

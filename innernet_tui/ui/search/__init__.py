@@ -1,1 +1,0 @@
-"""Searching the whole memory as one types."""

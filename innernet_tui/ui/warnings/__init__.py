@@ -1,1 +1,0 @@
-"""What a merge would break, one warning at a time."""

@@ -1,1 +1,0 @@
-"""The ways into a memory: a new project, a folder of Markdown, or the sample."""
