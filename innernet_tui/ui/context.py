@@ -17,8 +17,8 @@ from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.search import QueryList, QueryScreen
 
@@ -80,14 +80,9 @@ def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
         about = f"{handoff.scope} · {handoff.author} · {handoff.date} · {count(handoff.behind, 'commit')} ago"
         yield "handoff", ContextText(handoff.ref, about, handoff.content)
     for change in context.changes:
-        yield (
-            "change",
-            ContextText(
-                change.ref,
-                " · ".join((change.date, change.author, *["unreviewed"] * change.unreviewed, *change.pages)),
-                change.reason,
-            ),
-        )
+        unreviewed = ["unreviewed"] if change.unreviewed else []
+        about = " · ".join([change.date, change.author, *unreviewed, *change.pages])
+        yield "change", ContextText(change.ref, about, change.reason)
 
 
 class PartList(QueryList[ContextPart]):

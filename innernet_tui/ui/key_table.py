@@ -1,32 +1,20 @@
 """All the app's keys in one table, with what differs for a viewer and the marks that the help explains."""
 
 from innernet_tui.ui import keys, review_keys
-from innernet_tui.ui.kit.keys import (
-    APP,
-    BACK,
-    DIALOG,
-    FIELDS,
-    FILTER,
-    LIST,
-    MENU,
-    PREVIEW_SIDE,
-    READING,
-    RENDERED,
-    YES_NO,
-    KeyTable,
-)
+from innernet_tui.ui.kit import keys as kit_keys
+from innernet_tui.ui.kit.keys import KeyTable
 
 _SECTIONS = {
-    "Everywhere": APP + BACK,
-    "Lists": LIST + FILTER,
-    "The right side": PREVIEW_SIDE,
+    "Everywhere": kit_keys.APP + kit_keys.BACK,
+    "Lists": kit_keys.LIST + kit_keys.FILTER,
+    "The right side": kit_keys.PREVIEW_SIDE,
     "Home": [*keys.HOME, keys.QUIT, *keys.PANE],
     "Projects": keys.PROJECTS,
     "Branches": keys.BRANCHES,
     "Dimensions": keys.PAGES + keys.TREE,
     "Log": keys.LOG,
     "Handoffs": keys.HANDOFFS,
-    "Reading": READING + RENDERED,
+    "Reading": kit_keys.READING + kit_keys.RENDERED,
     "Warnings": keys.WARNINGS,
     **review_keys.SECTIONS,
     "Looking back": keys.CHANGES + keys.LINES + keys.UNDO,
@@ -34,7 +22,7 @@ _SECTIONS = {
     "Search": keys.SEARCH + keys.QUERY,
     "Writing": keys.WRITING + keys.FACT,
     "Welcome": keys.WELCOME,
-    "Dialogs": DIALOG + FIELDS + YES_NO + MENU,
+    "Dialogs": kit_keys.DIALOG + kit_keys.FIELDS + kit_keys.YES_NO + kit_keys.MENU,
 }
 _WRITES = {
     *("home.fork", "home.handoff", "branch.park", "branch.revive", "handoff.scope", "handoff.continue"),

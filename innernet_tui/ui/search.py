@@ -23,12 +23,11 @@ from innernet_tui.ui.history.documents import SHOWN, commit_parts, patch_parts
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
-from innernet_tui.ui.kit.frame.header import trail
 from innernet_tui.ui.kit.frame.names import Name, shorten
+from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
-from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList, remark_preview
 from innernet_tui.ui.page_language import language_of
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
-from innernet_tui.ui.kit.frame.header import trail
+from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 
 if TYPE_CHECKING:

@@ -20,11 +20,11 @@ from innernet_tui.ui.kit.documents.document import Lines, Spot
 from innernet_tui.ui.kit.documents.lines import Line, Row, styled
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.documents.view import DocumentView
-from innernet_tui.ui.kit.frame.header import Header, trail
 from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.painted import Header, trail
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.preview.framed_view import FramedView
-from innernet_tui.ui.kit.preview.preview import failure, remark
+from innernet_tui.ui.kit.preview.screen import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.page_language import language_of
 
@@ -48,7 +48,7 @@ class PageWithPlace(PageDocument):
 
 
 class WarningsScreen(BaseScreen[None]):
-    """With no `branch` it shows what `check` finds on trunk. `first` is the id of the warning to start on."""
+    """With no `branch` it shows what `check` finds on trunk."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.WARNINGS, *BACK]
     AUTO_FOCUS = ""
@@ -58,9 +58,10 @@ class WarningsScreen(BaseScreen[None]):
     WarningsScreen > Horizontal > FramedView { width: 1fr; height: 1fr; }
     """
 
-    def __init__(self, memory: Memory, branch: str | None, first: str | None = None) -> None:
+    def __init__(self, memory: Memory, branch: str | None) -> None:
         super().__init__()
-        self._memory, self._branch, self._first = memory, branch, first
+        self._memory, self._branch = memory, branch
+        self._first: str | None = None  # the id of the warning to show once the list has been read again
         self._header, self._message = Header(trail(memory.slug, branch or TRUNK, "warnings")), DocumentView()
         self._message.can_focus = False
         self._sides = (FramedView(), FramedView())

@@ -17,8 +17,7 @@ from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.lists.view import ListView
+from innernet_tui.ui.kit.lists import Fetch, ListView, fixed
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.services import AppServices
 from innernet_tui.ui.kit.themes import STYLES

@@ -148,7 +148,7 @@ def test_what_keys_repaint_is_what_a_full_repaint_gives(store):
     ("broken", "key"),
     [
         ("innernet_tui.ui.kit.app.BaseApp.action_switch_theme", "\x14"),
-        ("innernet_tui.ui.kit.frame.header.Header.paint", "\x14"),
+        ("innernet_tui.ui.kit.frame.painted.Header.paint", "\x14"),
         ("innernet_tui.engine.handoffs.LocalHandoffs.write", "\x13"),
         ("innernet_tui.engine.memory.LocalMemory.revision", ""),
     ],

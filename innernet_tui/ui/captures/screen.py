@@ -19,15 +19,15 @@ from innernet_tui.ui.history.documents import SHOWN, patch_parts
 from innernet_tui.ui.kit.documents import lines
 from innernet_tui.ui.kit.documents.document import Document, Lines, Part, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
-from innernet_tui.ui.kit.frame.header import trail
 from innernet_tui.ui.kit.frame.labels import age, ago, local_time
+from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
-from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList, remark_preview
 from innernet_tui.ui.viewpoint import Point
 
 _TITLE = 120
+_WAITS, _UNMERGED, _FOLDED = ("○ ", "warning"), ("◐ ", "accent"), ("● ", "success")
 _INVITATION = """
 To capture every commit of a git repo:
 `innernet-tui init`
@@ -96,20 +96,13 @@ class CapturesList(PreviewList[Capture]):
 
     @override
     def draw(self, item: Capture) -> tuple[StyledText, StyledText]:
-        mark = ("○ ", "warning") if item.pending else ("◐ ", "accent") if item.unmerged else ("● ", "success")
+        mark = _WAITS if item.pending else _UNMERGED if item.unmerged else _FOLDED
         origin = short_hash(item.sha) or self.tag(item.source)
         return [mark, (origin and f"{origin} ", "muted"), (item.subject, "")], [(age(item.happened_at), "muted")]
 
     @override
     def footnote(self) -> StyledText:
-        return [
-            ("○", "warning"),
-            (" waits ", "muted"),
-            ("●", "success"),
-            (" folded ", "muted"),
-            ("◐", "accent"),
-            (" unmerged", "muted"),
-        ]
+        return [_WAITS, ("waits ", "muted"), _FOLDED, ("folded ", "muted"), _UNMERGED, ("unmerged", "muted")]
 
     @override
     def empty_note(self) -> str:

@@ -1,21 +1,23 @@
-"""Two or three versions of a page, side by side or stacked, with the unchanged stretches collapsed."""
+"""Two or three versions of a page, side by side or stacked, with the unchanged stretches collapsed.
+
+It also knows which of the changed text a reader must see, and which of that has not been on screen yet.
+"""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from typing_extensions import override
 
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
-from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
-from innernet_tui.ui.diff.collapsed import Collapsing, Unchanged
-from innernet_tui.ui.diff.redline import RedlineStretch
-from innernet_tui.ui.diff.unread_spots import spots_to_read
+from innernet_tui.text.plurals import count
+from innernet_tui.ui.diff.changed_lines import RedlineStretch, Side, Stretch, StretchDocument, stretches
 from innernet_tui.ui.kit.cells import cells, fit, safe
-from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack
-from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, styled
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack, walk
+from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, cells_of, styled
 from innernet_tui.ui.kit.documents.query import Query
+from innernet_tui.ui.kit.documents.scroller import Scroller
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.page_language import language_of
@@ -24,6 +26,10 @@ _LABEL_CELLS = 14
 NO_FINAL_NEWLINE = " (no final newline)"
 
 DiffLayout = Literal["columns", "stacked", "redline"]
+_CONTEXT_LINES = 2
+_CONTEXT_CHARACTERS = 160  # a paragraph this long is context enough
+_FEWEST_COLLAPSED = 3
+_STEP = 20  # characters; fewer than any pane is wide, so that each screen row of a wrapped line has a spot
 
 
 class Versions:
@@ -52,6 +58,109 @@ class Versions:
     def is_edit(self) -> bool:
         """Whether it is one old and one new text, and not the sides of a conflict."""
         return self.sides[-1].role == "added"
+
+
+class Collapsing:
+    """Whether stretches are collapsed. Documents that share one collapse together."""
+
+    def __init__(self, collapsed: bool = True) -> None:
+        self.collapsed = collapsed
+
+
+class Unchanged(Document):
+    """Some lines of a source, each drawn by `row`. Next to the page's start or end they need no context."""
+
+    def __init__(
+        self,
+        source: Source,
+        lines: range,
+        row: Callable[[int], Row],
+        collapsing: Collapsing,
+        *,
+        first: bool,
+        last: bool,
+    ) -> None:
+        self._lines, self._row = lines, row
+        self._head = 0 if first else _context(source, lines)
+        hidden = lines[self._head : len(lines) - (0 if last else _context(source, lines[::-1]))]
+        self._hidden = len(hidden) if len(hidden) >= _FEWEST_COLLAPSED else 0
+        self._collapsed = _Collapsed(source, hidden, row, collapsing, None if last else lines.stop)
+
+    @override
+    def __len__(self) -> int:
+        return len(self._lines) - max(self._hidden - 1, 0)
+
+    @override
+    def child(self, index: int) -> Document | Row:
+        if not self._hidden or index < self._head:
+            return self._row(self._lines[index])
+        return self._collapsed if index == self._head else self._row(self._lines[index + self._hidden - 1])
+
+    @override
+    def share(self, index: int) -> tuple[float, float]:
+        if not self._hidden:
+            return super().share(index)
+        grown = len(self._collapsed) - 1
+        start, end = index + grown * (index > self._head), index + 1 + grown * (index >= self._head)
+        return start / (len(self) + grown), end / (len(self) + grown)
+
+    @override
+    def path_of(self, line: int) -> Path:
+        index = line - self._lines.start
+        if not self._hidden or index < self._head:
+            return (index,)
+        if index >= self._head + self._hidden:
+            return (index - self._hidden + 1,)
+        self._collapsed.activate()
+        return (self._head, index - self._head)
+
+
+def _context(source: Source, outwards: range) -> int:
+    """How many of these lines stay in view. They do not end on a blank one."""
+    near = [source.lines[number] for number in outwards[:_CONTEXT_LINES]]
+    if near and len(near[0]) > _CONTEXT_CHARACTERS:
+        return 1
+    while near and not near[-1].strip():
+        near.pop()
+    return len(near)
+
+
+class _Collapsed(Document):
+    def __init__(
+        self, source: Source, lines: range, row: Callable[[int], Row], collapsing: Collapsing, leads_to: int | None
+    ) -> None:
+        self._source, self._lines, self._row, self._collapsing = source, lines, row, collapsing
+        self._leads_to = leads_to
+        self._opened = False
+
+    @property
+    def _closed(self) -> bool:
+        return self._collapsing.collapsed and not self._opened
+
+    @override
+    def __len__(self) -> int:
+        return 1 if self._closed else len(self._lines)
+
+    @override
+    def child(self, index: int) -> Row:
+        if not self._closed:
+            return self._row(self._lines[index])
+        above = self._source.heading_above(self._leads_to - 1) if self._leads_to else -1
+        shown = self._lines.start - _CONTEXT_LINES <= above < self._lines.start
+        heading = self._source.lines[above].strip() if 0 <= above < self._lines.stop and not shown else ""
+        label = f" {count(len(self._lines), 'unchanged line')} "
+        return styled(("┄┄", "faint"), (label, "collapsed"), (heading and f" {heading} ", "heading muted"), fill="┄")
+
+    @override
+    def expose(self, query: Query) -> bool:
+        found = query.is_in("\n".join(self._source.lines[self._lines.start : self._lines.stop]))
+        self._opened |= found
+        return found
+
+    @override
+    def activate(self) -> bool:
+        closed, self._opened = self._closed, True
+        return closed
 
 
 class DiffDocument(Document):
@@ -196,3 +305,34 @@ def patch_document(patch: Patch, collapsing: Collapsing | None = None) -> DiffDo
         Versions(patch.change.kind, 0, ("before", before, "removed"), ("after", after, "added")),
         collapsing=collapsing,
     )
+
+
+def spots_to_read(document: Document, path: Path) -> Iterator[Spot]:
+    """The spots in the rows under `path` that a reader must see, from the top.
+
+    In a line with marked words those are the words. In another line that is new, gone or a comment, it is all its text.
+    """
+    for found, row in walk(document, path):
+        if found[: len(path)] != path:
+            return
+        spots = []
+        for cell, line in enumerate(cells_of(row)):
+            marked = [(start, end) for start, end, role in line.marks if "-word" in role or "struck" in role]
+            for start, end in marked or ([(0, len(line.text))] if line.role.endswith(("-line", "block")) else []):
+                spots += [(offset, cell) for offset in (*range(start, end, _STEP), max(end - 1, start))]
+        yield from (Spot(found, cell, offset) for offset, cell in sorted(spots))
+
+
+class UnreadSpots:
+    """Spots are crossed off in order only. So one that was scrolled past unseen stays next, wherever the view goes."""
+
+    def __init__(self, spots: Iterable[Spot] = ()) -> None:
+        self._spots = iter(spots)
+        self._next: Spot | None = None
+
+    def next_after(self, view: Scroller) -> Spot | None:
+        """Cross off what the view shows, and give the first spot that is left."""
+        self._next = self._next or next(self._spots, None)
+        while self._next and view.shows(self._next):
+            self._next = next(self._spots, None)
+        return self._next

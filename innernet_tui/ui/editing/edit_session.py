@@ -8,14 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from typing_extensions import override
 
-from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, StoreError
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.ui import keys
-from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
-from innernet_tui.ui.kit.dialogs.dialog import Confirm
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, Writer
+from innernet_tui.ui.kit.dialogs.dialog import confirm
 from innernet_tui.ui.kit.external_editor import EditorFailed, edit_text
-from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.frame.painted import Header, trail
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.text_area import PageArea
 from innernet_tui.ui.kit.themes import STYLES
@@ -34,15 +33,9 @@ class EditSession(Generic[T]):
 
     HINT = ""  # shown while there is no text
 
-    def __init__(
-        self,
-        owner: BaseScreen[Any],
-        project_drafts: ProjectDrafts,
-        subject: DraftSubject,
-        done: Callable[[T | None], None],
-    ) -> None:
-        self.owner, self.project_drafts, self.subject, self._done = owner, project_drafts, subject, done
-        self.app = owner.base
+    def __init__(self, writer: Writer, subject: DraftSubject, done: Callable[[T | None], None]) -> None:
+        self.owner, self.memory, self.project_drafts = writer
+        self.app, self.subject, self._done = self.owner.base, subject, done
         self.edited = EditedText("", "", "")
         self.saving = False
         self._screen: EditorScreen | None = None
@@ -223,35 +216,26 @@ class EditorScreen(BaseScreen[None]):
             self.notify(f"{failure[0]} Closing would lose the text; {key} gives it up.", severity="error")
 
     def action_discard(self) -> None:
-        question = Confirm("Discard", "Give up your changes? They cannot be brought back.")
-        self.app.push_screen(question, lambda yes: self._session.discard() if yes else None)
+        confirm(self.app, "Discard", "Give up your changes? They cannot be brought back.", self._session.discard)
 
 
 class HandoffEditSession(EditSession[Handoff]):
     HINT = "For whoever comes next: what is done, what is left, what to avoid."
 
-    def __init__(
-        self,
-        owner: BaseScreen[Any],
-        project_drafts: ProjectDrafts,
-        memory: Memory,
-        scope: str,
-        done: Callable[[Handoff | None], None],
-    ) -> None:
-        super().__init__(owner, project_drafts, DraftSubject("handoff", scope), done)
-        self._memory = memory
+    def __init__(self, writer: Writer, scope: str, done: Callable[[Handoff | None], None]) -> None:
+        super().__init__(writer, DraftSubject("handoff", scope), done)
 
     @property
     @override
     def steps(self) -> tuple[str, ...]:
-        return self._memory.slug, "new handoff", self.subject.name
+        return self.memory.slug, "new handoff", self.subject.name
 
     def begin(self, text: str = "") -> None:
         self.start(EditedText(text, text, ""))
 
     @override
     def store(self, edited: EditedText) -> Handoff:
-        return self._memory.handoffs.write(edited.text, scope=self.subject.name)
+        return self.memory.handoffs.write(edited.text, scope=self.subject.name)
 
     @override
     def saved(self, answer: Handoff) -> None:

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from typing_extensions import override
 
-from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import AlreadyExists, InnernetError, NotFound, Refused, StaleWrite
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import clean_page_name
 from innernet_tui.ui.editing.edit_session import EditSession
-from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
-from innernet_tui.ui.kit.dialogs.dialog import Confirm
+from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, Writer
+from innernet_tui.ui.kit.dialogs.dialog import Confirm, confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
-from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.resolve.screen import ResolveScreen
 
 _NEW_NODE = '{\n  "type": "concept",\n  "content": ""\n}\n'
 
@@ -23,25 +21,16 @@ _NEW_NODE = '{\n  "type": "concept",\n  "content": ""\n}\n'
 class PageActions:
     """`written` gets the page that was saved, or None if there is none to go to."""
 
-    def __init__(
-        self,
-        owner: BaseScreen[Any],
-        project_drafts: ProjectDrafts,
-        memory: Memory,
-        branch: str | None,
-        written: Callable[[Ref | None], None],
-    ) -> None:
-        self._owner, self._project_drafts, self._written = owner, project_drafts, written
-        self._memory, self._branch = memory, branch
-        self._chain = branch or TRUNK
+    def __init__(self, writer: Writer, branch: str | None, written: Callable[[Ref | None], None]) -> None:
+        self._writer, self._branch, self._written = writer, branch, written
+        self._owner, self._memory, self._chain = writer.screen, writer.memory, branch or TRUNK
 
     def _saved(self, saved: Saved | None) -> None:
         there = [page for page in saved.pages if page.version != ABSENT] if saved else []
         self._written(Ref(there[0].name, there[0].kind) if there else None)
 
     def write(self, ref: Ref, fresh: EditedText, *, outside: bool = False, line: int = 0) -> None:
-        session = PageEditSession(self._owner, self._project_drafts, self._memory, self._branch, ref, self._saved)
-        session.start(fresh, outside=outside, line=line)
+        PageEditSession(self._writer, self._branch, ref, self._saved).start(fresh, outside=outside, line=line)
 
     def edit(self, page: Page | Callable[[], Page], *, outside: bool, line: int) -> None:
         """What is typed while the page is on its way is meant for its text, and never taken for commands."""
@@ -99,8 +88,8 @@ class PageActions:
             self._saved(saved)
             self._owner.app.notify(f"Removed {entry.name}.")
 
-        question = Confirm("Remove", f"Remove {entry.name} from {self._chain}? An undo in the log brings it back.")
-        self._owner.app.push_screen(question, lambda yes: self._owner.calls.write(save, removed) if yes else None)
+        question = f"Remove {entry.name} from {self._chain}? An undo in the log brings it back."
+        confirm(self._owner.app, "Remove", question, partial(self._owner.calls.write, save, removed))
 
     def supersede(self, entry: PageEntry, line: int) -> None:
         from innernet_tui.ui.editing.fact import FactScreen
@@ -111,28 +100,20 @@ class PageActions:
 class PageEditSession(EditSession[Saved]):
     """It names the version that it started from, so it never overwrites another's edit."""
 
-    def __init__(
-        self,
-        owner: BaseScreen[Any],
-        project_drafts: ProjectDrafts,
-        memory: Memory,
-        branch: str | None,
-        ref: Ref,
-        done: Callable[[Saved | None], None],
-    ) -> None:
-        super().__init__(owner, project_drafts, DraftSubject(ref.kind, ref.name, branch), done)
-        self._memory, self._ref = memory, ref
+    def __init__(self, writer: Writer, branch: str | None, ref: Ref, done: Callable[[Saved | None], None]) -> None:
+        super().__init__(writer, DraftSubject(ref.kind, ref.name, branch), done)
+        self._ref = ref
         self._branch = branch  # where it is saved. The draft stays with the branch that it was started on.
 
     @property
     @override
     def steps(self) -> tuple[str, ...]:
         doing = "new" if self.edited.base == ABSENT else "edit"
-        return self._memory.slug, self._branch or TRUNK, self._ref.name, doing
+        return self.memory.slug, self._branch or TRUNK, self._ref.name, doing
 
     @override
     def store(self, edited: EditedText) -> Saved:
-        return self._memory.pages.save(
+        return self.memory.pages.save(
             [Edit(self._ref.name, edited.text, self._ref.kind, edited.base)], branch=self._branch
         )
 
@@ -156,8 +137,6 @@ class PageEditSession(EditSession[Saved]):
             self.app.push_screen(Confirm("The page is gone", question), self._save_anew)
 
     def _resolve(self, current: Page) -> None:
-        from innernet_tui.ui.resolve.screen import ResolveScreen
-
         resolver = ResolveScreen(
             self._ref.name,
             "" if self.edited.base == ABSENT else self.edited.original,

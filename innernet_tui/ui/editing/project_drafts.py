@@ -1,9 +1,13 @@
 """A project's drafts, and the list of all that were never saved."""
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from innernet_tui.model.pages import TRUNK, Kind, Ref
 from innernet_tui.ui.kit.draft_files import DraftFile, StoredDraft, stored_drafts
+from innernet_tui.ui.kit.screen import BaseScreen
+
+if TYPE_CHECKING:
+    from innernet_tui.backend.memory import Memory
 
 
 class DraftSubject(NamedTuple):
@@ -43,13 +47,10 @@ class ProjectDrafts:
         if (kept := draft.load()) is None:
             return None
         edited = EditedText(*(kept[field] for field in EditedText._fields))
-        try:
-            rescued = draft.rescued()
-        except UnicodeDecodeError:
-            draft.set_aside()
-            return edited
+        rescued = draft.rescued_if_readable()
         if rescued is not None:
-            self.keep(subject, edited := edited._replace(text=rescued))
+            edited = edited._replace(text=rescued)
+            self.keep(subject, edited)
             draft.take_back()
         return edited
 
@@ -110,3 +111,11 @@ def _described(stored: StoredDraft, text: str, project_drafts: ProjectDrafts) ->
         return one
     elsewhere = f"in {project}" + " of another memory" * (location != project_drafts.key[0])
     return Unsaved(stored, text, name, f"{one.where}, {elsewhere}")
+
+
+class Writer(NamedTuple):
+    """The screen from which someone writes, the memory that they write to, and where their drafts wait."""
+
+    screen: BaseScreen[Any]
+    memory: "Memory"
+    drafts: ProjectDrafts

@@ -3,33 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.binding import BindingType
 from typing_extensions import override
 
-from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.pages import Ref
 from innernet_tui.ui import review_keys
-from innernet_tui.ui.editing.project_drafts import DraftSubject, ProjectDrafts, Unsaved, unsaved
-from innernet_tui.ui.kit.dialogs.dialog import Confirm, Pick
+from innernet_tui.ui.editing.project_drafts import DraftSubject, Unsaved, Writer, unsaved
+from innernet_tui.ui.kit.dialogs.dialog import Pick, confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
-from innernet_tui.ui.kit.screen import BaseScreen
 
 
-def offer_drafts(
-    owner: BaseScreen[Any],
-    project_drafts: ProjectDrafts,
-    memory: Memory,
-    edit: Callable[[DraftSubject], None],
-    review: Callable[[str, Ref], None],
-) -> None:
+def offer_drafts(writer: Writer, edit: Callable[[DraftSubject], None], review: Callable[[str, Ref], None]) -> None:
     """The one that is picked goes back to its editor, or to the `review` if its conflict is still there."""
+    owner, memory, project_drafts = writer
     drafts = unsaved(project_drafts)
 
     def take_up(index: int | None) -> None:
@@ -89,13 +82,12 @@ class RescueScreen(DocumentScreen[None]):
 
     def _moved(self, path: Path | None) -> None:
         if path:
-            self._let_go(True)
+            self._let_go()
             self.notify(f"The draft is now {path}")
 
     def action_discard(self) -> None:
-        self.app.push_screen(Confirm("Discard", "Give up this text? It cannot be brought back."), self._let_go)
+        confirm(self.app, "Discard", "Give up this text? It cannot be brought back.", self._let_go)
 
-    def _let_go(self, yes: bool | None) -> None:
-        if yes:
-            self._draft.stored.discard()
-            self.finish()
+    def _let_go(self) -> None:
+        self._draft.stored.discard()
+        self.finish()

@@ -16,7 +16,7 @@ from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.documents.prose import ProseDocument
 from innernet_tui.ui.kit.frame.labels import ago, local_time
-from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.viewpoint import Point
 
 SHOWN = 12  # patches in a preview; the changes screen has them all

@@ -22,7 +22,7 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line
 from innernet_tui.ui.kit.frame.styled_text import width_of
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
-from innernet_tui.ui.kit.preview.preview import remark
+from innernet_tui.ui.kit.preview.screen import remark
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.viewpoint import Point, Viewpoint
 

@@ -21,7 +21,7 @@ from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
 from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.review.threads import thread_document
 
 _QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review

@@ -91,15 +91,11 @@ class LinkedFolder:
         self.look()
 
     def _stopped(self, agreed: tuple[str, ...], error: InnernetError) -> None:
-        from innernet_tui.ui.kit.dialogs.dialog import Confirm
-
-        def answered(yes: bool | None) -> None:
-            if yes:
-                self.sync((*agreed, str(error)))
+        from innernet_tui.ui.kit.dialogs.dialog import confirm
 
         if isinstance(error, _UnaskedError):
             self._screen.app.notify("The sync has stopped to ask.")
-            self._screen.app.push_screen(Confirm("Sync the folder?", str(error)), answered)
+            confirm(self._screen.app, "Sync the folder?", str(error), partial(self.sync, (*agreed, str(error))))
         else:
             self._screen.calls.report(error)
 

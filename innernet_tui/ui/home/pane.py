@@ -25,7 +25,7 @@ from innernet_tui.ui.viewpoint import Point, Viewpoint
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend, Memory
-    from innernet_tui.ui.editing.project_drafts import ProjectDrafts
+    from innernet_tui.ui.editing.project_drafts import Writer
 
 T = TypeVar("T")
 _CORNER = 3  # cells before a caption
@@ -272,15 +272,16 @@ class PaneScreen(ListPreviewScreen[None]):
             self.calls.report(error)
 
     @property
-    def project_drafts(self) -> ProjectDrafts:
-        from innernet_tui.ui.editing.project_drafts import ProjectDrafts
+    def writer(self) -> Writer:
+        from innernet_tui.ui.editing.project_drafts import ProjectDrafts, Writer
 
-        return ProjectDrafts(self.backend.location, self.viewpoint.memory.slug)
+        memory = self.viewpoint.memory
+        return Writer(self, memory, ProjectDrafts(self.backend.location, memory.slug))
 
     def look_for_drafts(self) -> None:
         from innernet_tui.ui.editing.project_drafts import unsaved
 
-        self.drafts = len(unsaved(self.project_drafts))
+        self.drafts = len(unsaved(self.writer.drafts))
         self._show_viewpoint()
 
     @override

@@ -198,7 +198,7 @@ class HomeScreen(PaneScreen):
         def edit(subject: DraftSubject) -> None:
             if subject.kind == "handoff":
                 self.handoffs.writing(subject.name).begin()
-            elif work := self.project_drafts.find(subject):
-                self.pages.writer(subject.branch).write(Ref(subject.name, subject.kind), work)
+            elif work := self.writer.drafts.find(subject):
+                self.pages.actions_on(subject.branch).write(Ref(subject.name, subject.kind), work)
 
-        offer_drafts(self, self.project_drafts, self.viewpoint.memory, edit, self.branches.review)
+        offer_drafts(self.writer, edit, self.branches.review)

@@ -21,7 +21,7 @@ from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
-from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.preview.screen import Preview
 
 LISTED = 100  # rows of a list, which is more than any screen shows at once
 _BLANK = Line()

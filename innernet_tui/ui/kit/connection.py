@@ -83,7 +83,7 @@ class Connection:
         self._on_status, self._on_change, self._on_bug = on_status, on_change, on_bug
         self._retries: dict[object, Callable[[], None]] = {}
         self._ask: Callable[[], str | None] = lambda: None
-        self._revision: str | None = None
+        self.revision: str | None = None  # the newest that has been heard of
         self._overdue = False
         self._clock: asyncio.TimerHandle | None = None
         self._stop = Event()
@@ -96,11 +96,6 @@ class Connection:
     @property
     def _is_local(self) -> bool:
         return self._endpoint is None or self._endpoint.is_local
-
-    @property
-    def revision(self) -> str | None:
-        """The newest that has been heard of."""
-        return self._revision
 
     @property
     def label(self) -> str:
@@ -202,7 +197,7 @@ class Connection:
 
     def watch(self, ask_revision: Callable[[], str], shown: str) -> None:
         """Call `on_change` whenever the revision moves away from the one that is `shown`."""
-        self._revision = shown
+        self.revision = shown
         self._follow(ask_revision)
 
     def watch_for_return(self, ping: Callable[[], object]) -> None:
@@ -212,7 +207,7 @@ class Connection:
             if self.trouble:
                 ping()
 
-        self._revision = None
+        self.revision = None
         self._follow(probe)
 
     def _follow(self, ask: Callable[[], str | None]) -> None:
@@ -245,7 +240,7 @@ class Connection:
             else:
                 if was_troubled:
                     send(self._recovered)
-                if revision != self._revision:
+                if revision != self.revision:
                     send(partial(self._moved, ask, revision))
 
     def _recovered(self) -> None:
@@ -257,6 +252,6 @@ class Connection:
         self._on_change()  # what failed in the meantime is worth another try
 
     def _moved(self, ask: Callable[[], str | None], revision: str | None) -> None:
-        if ask == self._ask and revision != self._revision:
-            self._revision = revision
+        if ask == self._ask and revision != self.revision:
+            self.revision = revision
             self._on_change()

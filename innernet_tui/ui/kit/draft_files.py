@@ -134,6 +134,14 @@ class DraftFile:
         except OSError:
             return None
 
+    def rescued_if_readable(self) -> str | None:
+        """The same, but a file that cannot be decoded is set aside."""
+        try:
+            return self.rescued()
+        except UnicodeDecodeError:
+            self.set_aside()
+            return None
+
     def set_aside(self) -> Path:
         """Move the lent file to where no later edit will replace it."""
         with self._session():

@@ -14,8 +14,7 @@ from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap, key_label
-from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.lists.view import FilteredList
+from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
 
 _ID_FITS = 104  # the width from which a binding's id is shown
 _DAILY = 8

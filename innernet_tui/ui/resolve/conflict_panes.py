@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.collapsed import Collapsing
+from innernet_tui.ui.diff.document import Collapsing
 from innernet_tui.ui.kit.screen import BaseScreen
 from innernet_tui.ui.resolve.conflict import Choice
 from innernet_tui.ui.resolve.open_conflict import OpenConflict

@@ -78,7 +78,7 @@ def release(draft: DraftFile) -> bool:
     """The draft's conflict is gone, and so are its choices. True if it stays, because it holds typed text."""
     if (data := draft.load()) is None:
         return False
-    if typed_text(data, _rescued(draft)) is None:
+    if typed_text(data, draft.rescued_if_readable()) is None:
         draft.discard()
         return False
     return True
@@ -86,15 +86,7 @@ def release(draft: DraftFile) -> bool:
 
 def _load(draft: DraftFile) -> tuple[list[SavedBlock], str | None, str]:
     data = draft.load() or {}
-    return _work_in(data), _rescued(draft) or data.get("unread"), data.get("digest", "")
-
-
-def _rescued(draft: DraftFile) -> str | None:
-    try:
-        return draft.rescued()
-    except UnicodeDecodeError:
-        draft.set_aside()
-        return None
+    return _work_in(data), draft.rescued_if_readable() or data.get("unread"), data.get("digest", "")
 
 
 def _work_in(data: dict[str, Any]) -> list[SavedBlock]:

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from innernet_tui.errors import InvalidInput, Refused
+from innernet_tui.model.regions import count_choices
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.combined_words import combined
 from innernet_tui.text.nodes import canonical_node
@@ -79,6 +80,11 @@ class Resolver:
         return self._index.undecided
 
     @property
+    def choices_left(self) -> int:
+        """The two ends of a move are decided together, and count once."""
+        return count_choices(self._index.parts[place].group for place in self.undecided)
+
+    @property
     def name(self) -> str:
         if self.blocks and self.blocks[0].role == "name":
             return self.blocks[0].text
@@ -149,13 +155,7 @@ class Resolver:
     def combine(self) -> None:
         """Put both sides' words in the region as if they had been typed. Only a person can tell whether that reads."""
         if self.part is not None and self.can_combine:
-            blocks, (index, number) = list(self.blocks), self.at
-            parts = list(blocks[index].parts)
-            parts[number] = self.part._replace(
-                choice="typed", typed="".join(span.text for span in combined(*self.part.options))
-            )
-            blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
-            self._change(tuple(blocks))
+            self._choose([self.at], "typed", "".join(span.text for span in combined(*self.part.options)))
 
     def take_everywhere(self, choice: Choice) -> None:
         """Choose for every conflicting region or, if there is none, every proposed one. Typed text stays."""
@@ -219,11 +219,12 @@ class Resolver:
         text = ended(text) if index < len(self.blocks) - 1 else text
         return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
 
-    def _choose(self, places: Sequence[RegionIndex], choice: Choice) -> None:
+    def _choose(self, places: Sequence[RegionIndex], choice: Choice, typed: str | None = None) -> None:
         blocks = list(self.blocks)
         for index, number in places:
             parts = list(blocks[index].parts)
-            parts[number] = parts[number]._replace(choice=choice)
+            part = parts[number]
+            parts[number] = part._replace(choice=choice, typed=part.typed if typed is None else typed)
             blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
         self._change(tuple(blocks))
 

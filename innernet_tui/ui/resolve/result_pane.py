@@ -9,8 +9,7 @@ from textual.strip import Strip
 from typing_extensions import override
 
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.collapsed import Collapsing, Unchanged
-from innernet_tui.ui.diff.unread_spots import spots_to_read
+from innernet_tui.ui.diff.document import Collapsing, Unchanged, spots_to_read
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
@@ -87,18 +86,11 @@ class ResultDocument(Document):
             )
             return
         yield styled(f"The page was {part.why}.", gutter=[("! ", "conflict")])
-        yield styled(
-            ("Take ", "muted"),
-            (keeper, f"{kept} strong"),
-            (" to keep it, with the change shown above.", "muted"),
-            gutter=_PLAIN,
-        )
-        yield styled(
-            ("Take ", "muted"),
-            (remover, f"{gone} strong"),
-            (" to remove it, and lose that change.", "muted"),
-            gutter=_PLAIN,
-        )
+        for side, role, outcome in (
+            (keeper, kept, " to keep it, with the change shown above."),
+            (remover, gone, " to remove it, and lose that change."),
+        ):
+            yield styled(("Take ", "muted"), (side, f"{role} strong"), (outcome, "muted"), gutter=_PLAIN)
 
 
 class ResultPane(TitledPane):
@@ -173,8 +165,8 @@ class ResultPane(TitledPane):
 
 def _state(case: OpenConflict) -> Piece:
     resolver = case.resolver
-    if left := len(resolver.undecided):
-        return f"{count(left, 'region')} to decide", "error bold"
+    if resolver.undecided:
+        return f"{count(resolver.choices_left, 'region')} to decide", "error bold"
     if any(block.touched for block in resolver.blocks):
         return "ready to accept", "success bold"
     if resolver.part and resolver.part.state == "proposed":

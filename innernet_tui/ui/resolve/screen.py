@@ -9,8 +9,8 @@ from typing_extensions import override
 from innernet_tui.model.pages import Kind
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.draft_files import DraftFile
-from innernet_tui.ui.kit.frame.header import Header
 from innernet_tui.ui.kit.frame.names import shorten
+from innernet_tui.ui.kit.frame.painted import Header
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES

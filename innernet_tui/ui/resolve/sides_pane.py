@@ -7,9 +7,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from typing_extensions import override
 
-from innernet_tui.ui.diff.collapsed import Collapsing
-from innernet_tui.ui.diff.document import DiffDocument, DiffLayout, Versions
-from innernet_tui.ui.diff.unread_spots import UnreadSpots
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument, DiffLayout, UnreadSpots, Versions
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles

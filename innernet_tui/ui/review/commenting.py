@@ -1,6 +1,6 @@
 """Starting threads from the review, and answering those on the page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -8,18 +8,19 @@ from typing import NamedTuple
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.sentences import sentences
+from innernet_tui.text.sentences import sentences_in, unwrapped
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
 from innernet_tui.ui.kit.dialogs.dialog import Pick
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.review.decisions import Decisions
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.threads import ThreadActions, ThreadsScreen, thread_row
 
-_MOST_OFFERED = 200  # sentences
+_MOST_OFFERED, _MOST_READ = 200, 2000  # sentences
 
 
 class _Quote(NamedTuple):
@@ -129,26 +130,32 @@ class Commenting:
         if sides.versions is None or not sides.changes or page is None or page.texts is None:
             return []
         stretch = sides.versions.stretches[sides.change]
-        by_role = {
-            side.role: (side.source.lines, lines) for side, lines in zip(sides.versions.sides, stretch, strict=True)
-        }
-        old = _quotes(*by_role.get("removed", ((), range(0))), "base")
-        new = _quotes(*by_role.get("added") or by_role.get("branch", ((), range(0))), "branch")
+        old: list[_Quote] = []
+        new: list[_Quote] = []
+        for side, lines in zip(sides.versions.sides, stretch, strict=True):
+            if side.role == "removed":
+                old += islice(_quotes(side.source, lines, "base"), _MOST_READ)
+            elif side.role in ("added", "branch"):
+                new += islice(_quotes(side.source, lines, "branch"), _MOST_READ)
         if self._reader.view.patch is page.texts.as_read is not None:  # the text as it was read is on no side
             return _only_in(new, old)
         return _only_in(new, old) or _only_in(old, new)
 
 
-def _quotes(lines: Sequence[str], numbers: range, side: QuotedSide) -> list[_Quote]:
-    found = (
-        _Quote(sentence.strip(), side, number + 1)
-        for number in numbers
-        for sentence in sentences(lines[number].removesuffix(NO_FINAL_NEWLINE))
-        if any(map(str.isalnum, sentence))
-    )
-    return list(islice(found, 10 * _MOST_OFFERED))
+def _quotes(source: Source, lines: range, side: QuotedSide) -> Iterator[_Quote]:
+    """A sentence goes on over a hard wrap. A node has no wraps, so each of its lines is read alone."""
+    runs = [range(line, line + 1) for line in lines] if source.language == "json" else [lines]
+    for run in runs:
+        text = "\n".join(source.lines[run.start : run.stop]).removesuffix(NO_FINAL_NEWLINE)
+        line, counted = run.start + 1, 0
+        for start, end, words in sentences_in(text):
+            line += text.count("\n", counted, start)
+            counted = start
+            if any(map(str.isalnum, words)):
+                yield _Quote(text[start:end], side, line)
 
 
 def _only_in(quotes: list[_Quote], others: list[_Quote]) -> list[_Quote]:
-    known = {quote.text for quote in others}
-    return [quote for quote in quotes if quote.text not in known][:_MOST_OFFERED]
+    """However they are wrapped."""
+    known = {unwrapped(quote.text) for quote in others}
+    return [quote for quote in quotes if unwrapped(quote.text) not in known][:_MOST_OFFERED]

@@ -11,7 +11,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.pages import TRUNK, Saved
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import review_keys
-from innernet_tui.ui.kit.dialogs.dialog import Confirm
+from innernet_tui.ui.kit.dialogs.dialog import confirm
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.review.decisions import DoneWrite, WriteQueue
@@ -30,7 +30,7 @@ class InboxScreen(ReaderScreen[None]):
             self,
             InboxSource(memory),
             self.panes,
-            partial(self._drafts.conflict_draft, TRUNK),
+            partial(self._writer.drafts.conflict_draft, TRUNK),
             title=[("inbox", "primary bold")],
             at_the_end="m marks it all as seen.",
         )
@@ -68,8 +68,8 @@ class InboxScreen(ReaderScreen[None]):
         author, pages = self._page.authors[0], self.reader.pages
         touched = count(sum(author in page.authors and not page.gone for page in pages.all), "page")
         take_back = partial(self._memory.inbox.take_back, author=author, head=pages.head)
-        question = Confirm("Take back", f"Take back all that {author} changed, in {touched}? Others' edits stay.")
-        self.app.push_screen(question, lambda yes: self._write(f"{author}'s changes", take_back) if yes else None)
+        question = f"Take back all that {author} changed, in {touched}? Others' edits stay."
+        confirm(self.app, "Take back", question, partial(self._write, f"{author}'s changes", take_back))
 
     def action_catch_up(self) -> None:
         """Up to the commit that was listed, so that what comes in meanwhile is still there next time."""

@@ -11,7 +11,8 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.editing.project_drafts import ProjectDrafts
+from innernet_tui.ui.editing.page_actions import PageActions
+from innernet_tui.ui.editing.project_drafts import ProjectDrafts, Writer
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
@@ -184,7 +185,7 @@ class ReaderScreen(BaseScreen[T]):
         """Edits go to `branch`. `location` is the backend's, and keeps one store's drafts from another's."""
         super().__init__()
         self._memory, self._edits_go_to = memory, branch
-        self._drafts = ProjectDrafts(location, memory.slug)
+        self._writer = Writer(self, memory, ProjectDrafts(location, memory.slug))
 
     @override
     def compose(self) -> ComposeResult:
@@ -199,9 +200,7 @@ class ReaderScreen(BaseScreen[T]):
         self.panes.resized()
 
     def action_edit_page(self, outside: bool) -> None:
-        from innernet_tui.ui.editing.page_actions import PageActions
-
         patch, reload = self.reader.view.patch, self.reader.loader.reload
         assert patch is not None and patch.after is not None
-        actions = PageActions(self, self._drafts, self._memory, self._edits_go_to, lambda _: reload())
+        actions = PageActions(self._writer, self._edits_go_to, lambda _: reload())
         actions.edit(patch.after, outside=outside, line=self.panes.sides.marked_line)

@@ -23,6 +23,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.ui import review_keys
+from innernet_tui.ui.editing.edit_session import HandoffEditSession
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.resolve.result_editor import ResultEditor
@@ -48,7 +49,7 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
             self,
             BranchSource(memory, branch),
             self.panes,
-            partial(self._drafts.conflict_draft, branch),
+            partial(self._writer.drafts.conflict_draft, branch),
             title=[(branch, "accent bold"), (" → ", "muted"), (TRUNK, "primary bold")],
             at_the_end="m previews the merge.",
             first=page,
@@ -102,9 +103,7 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
         self.app.push_screen(WarningsScreen(self._memory, self._branch))
 
     def action_write_handoff(self) -> None:
-        from innernet_tui.ui.editing.edit_session import HandoffEditSession
-
-        HandoffEditSession(self, self._drafts, self._memory, DEFAULT_SCOPE, lambda _: None).begin()
+        HandoffEditSession(self._writer, DEFAULT_SCOPE, lambda _: None).begin()
 
     def action_merge(self) -> None:
         page = self.reader.pages.current

@@ -18,13 +18,12 @@ from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lines import styled
 from innernet_tui.ui.kit.draft_files import DraftFile
-from innernet_tui.ui.kit.frame.header import trail
 from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.preview.preview import Preview
-from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
+from innernet_tui.ui.kit.lists import Fetch, fixed
+from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList
 from innernet_tui.ui.kit.screen import BaseScreen
 
 _RAIL = [("  ", ""), ("┃ ", "secondary")]

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.style import Style
 
-from innernet_tui.ui.diff.collapsed import Collapsing
-from innernet_tui.ui.diff.document import DiffDocument, Versions
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument, Versions
 from innernet_tui.ui.kit.cells import fit, safe, wrap
 from innernet_tui.ui.kit.documents import lazy_lines
 from innernet_tui.ui.kit.documents.document import Lines, Spot, Stack, walk

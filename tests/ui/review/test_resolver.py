@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import InvalidInput, Refused
-from innernet_tui.ui.diff.collapsed import Collapsing
-from innernet_tui.ui.diff.document import DiffDocument
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument
 from innernet_tui.ui.kit.documents.document import walk
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.resolve.block_lines import BlockLines

@@ -17,8 +17,8 @@ from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import trunk_preview
 from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import Preview, remark_preview
 from innernet_tui.ui.viewpoint import Point
 
 _ROOM_FOR_BOTH = 44  # the pane's width from which a row has its counts beside whose turn it is
@@ -170,16 +170,13 @@ class BranchesPane(HomePane[BranchRow]):
         self.home.calls.write(partial(self.memory.branches.update, name), updated)
 
     def action_protect(self) -> None:
-        from innernet_tui.ui.kit.dialogs.dialog import Confirm
+        from innernet_tui.ui.kit.dialogs.dialog import confirm
 
         on = not (self.home.overview and self.home.overview.protected)
         question = "Make agents' writes wait on a branch, for review?" if on else "Let agents write to trunk again?"
 
-        def answered(yes: bool | None) -> None:
-            if yes:
-                self.home.calls.write(partial(self.memory.branches.protect, on), lambda _: self.home.reload())
-
-        self.app.push_screen(Confirm("Protect trunk" if on else "Lift the protection", question), answered)
+        write = partial(self.home.calls.write, partial(self.memory.branches.protect, on), lambda _: self.home.reload())
+        confirm(self.app, "Protect trunk" if on else "Lift the protection", question, write)
 
     def action_review(self) -> None:
         self.action_open()

@@ -16,8 +16,8 @@ from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.viewpoint import Point
 
 if TYPE_CHECKING:
@@ -104,4 +104,4 @@ class HandoffsPane(HomePane[Handoff]):
             if handoff:
                 self.home.reload(lambda: self.select(handoff.number))
 
-        return HandoffEditSession(self.home, self.home.project_drafts, self.memory, scope, written)
+        return HandoffEditSession(self.home.writer, scope, written)

@@ -22,8 +22,8 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview, remark_preview
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import Preview, remark_preview
 from innernet_tui.ui.viewpoint import Point
 
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ class LogPane(HomePane[Commit]):
             self.home.focus_pane("pages")
 
     def action_undo(self) -> None:
-        from innernet_tui.ui.history.undo import UndoScreen
+        from innernet_tui.ui.history.changes import UndoScreen
 
         if item := self.selected:
             self.app.push_screen(UndoScreen(self.memory, item), self._undone)

@@ -22,8 +22,8 @@ from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch
-from innernet_tui.ui.kit.preview.preview import Preview, remark
+from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.preview.screen import Preview, remark
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.viewpoint import Viewpoint
 
@@ -279,7 +279,7 @@ class PagesPane(HomePane[PageEntry]):
         """Where the reader is."""
         return self.home.detail.top_line or 0
 
-    def writer(self, branch: str | None) -> "PageActions":
+    def actions_on(self, branch: str | None) -> "PageActions":
         from innernet_tui.ui.editing.page_actions import PageActions
 
         def written(ref: Ref | None) -> None:
@@ -287,7 +287,7 @@ class PagesPane(HomePane[PageEntry]):
             here = branch == self.home.viewpoint.branch
             self.home.reload(partial(self._show, ref) if ref and here else None)
 
-        return PageActions(self.home, self.home.project_drafts, self.memory, branch, written)
+        return PageActions(self.home.writer, branch, written)
 
     def _show(self, ref: Ref) -> None:
         if self.selected is None or self.key_of(self.selected) != ref:
@@ -297,22 +297,22 @@ class PagesPane(HomePane[PageEntry]):
         if item := self.selected:
             shown = self.home.fetcher.at_hand(self.preview(item))
             page = shown if isinstance(shown, Page) else self._reader(item)
-            self.writer(self.home.viewpoint.branch).edit(page, outside=outside, line=self._line)
+            self.actions_on(self.home.viewpoint.branch).edit(page, outside=outside, line=self._line)
 
     def action_create(self) -> None:
-        self.writer(self.home.viewpoint.branch).create("dimension")
+        self.actions_on(self.home.viewpoint.branch).create("dimension")
 
     def action_create_node(self) -> None:
-        self.writer(self.home.viewpoint.branch).create("node")
+        self.actions_on(self.home.viewpoint.branch).create("node")
 
     def action_supersede(self) -> None:
         if item := self.selected:
-            self.writer(self.home.viewpoint.branch).supersede(item, self._line)
+            self.actions_on(self.home.viewpoint.branch).supersede(item, self._line)
 
     def action_rename(self) -> None:
         if item := self.selected:
-            self.writer(self.home.viewpoint.branch).rename(item)
+            self.actions_on(self.home.viewpoint.branch).rename(item)
 
     def action_remove(self) -> None:
         if item := self.selected:
-            self.writer(self.home.viewpoint.branch).remove(item)
+            self.actions_on(self.home.viewpoint.branch).remove(item)

@@ -1,12 +1,12 @@
 """The box that every dialog stands in, and the plain dialogs: a question, a list, and a choice among a few things."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.styled import Styled
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.renderables.background_screen import BackgroundScreen
@@ -17,8 +17,7 @@ from typing_extensions import override
 from innernet_tui.text.visible import visible, visible_line
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.lists.view import ListView
+from innernet_tui.ui.kit.lists import Fetch, ListView, fixed
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 
@@ -103,6 +102,11 @@ class Confirm(Dialog[bool]):
 
     def action_accept(self) -> None:
         self.dismiss(True)
+
+
+def confirm(app: App[Any], title: str, question: str, then: Callable[[], None]) -> None:
+    """Ask, and go on only after a yes."""
+    app.push_screen(Confirm(title, question), lambda yes: then() if yes else None)
 
 
 class Choices(ListView[T]):

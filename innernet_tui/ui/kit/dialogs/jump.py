@@ -7,8 +7,7 @@ from typing_extensions import override
 
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists.rows import Fetch, fixed
-from innernet_tui.ui.kit.lists.view import FilteredList
+from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
 
 
 class JumpRow(NamedTuple):

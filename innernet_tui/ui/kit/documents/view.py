@@ -64,15 +64,18 @@ def _links(document: Document, part: Path, start: Path, back: bool) -> Iterator[
         yield from reversed(found) if back else found
 
 
-class ReaderView(Scroller):
-    """The keys and clicks of a `RenderedPage`, or of a `Stack` that starts with one: its links, outline and source."""
+class DocumentView(Scroller):
+    """It finds text as one types. A `RenderedPage`, or a `Stack` that starts with one, also has links and a source."""
 
-    BINDINGS: ClassVar[list[BindingType]] = list(RENDERED)
+    BINDINGS: ClassVar[list[BindingType]] = [*READING, *RENDERED]
 
     navigator: Navigator | None = None
     _shows_source = False
     _next_start: int | None = None
     _picked_link: PickedLink | None = None
+    _query = ""
+    _typing: str | None = None  # the query, while it is being typed
+    _has_match = False  # the viewport forgets its match when the document is shown anew
 
     @property
     def page(self) -> RenderedPage | None:
@@ -105,13 +108,15 @@ class ReaderView(Scroller):
             self.navigator.prepare()
 
     def on_blur(self) -> None:
+        if self._typing is not None:
+            self.action_find_keep()
         if self._picked_link and self.screen.focused is not self:
             self._pick_link(None)
             self.reload()
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        page = self.page
+        page, is_typing = self.page, self._typing is not None
         if action == "source":
             return page is not None and page.language == "markdown"
         if action == "pick_link":
@@ -120,7 +125,8 @@ class ReaderView(Scroller):
             return self._picked_link is not None
         if action in ("travel", "outline", "backlinks"):
             return self.navigator is not None and self.navigator.offers(action, parameters)
-        return True
+        finding = {"find_keep": is_typing, "find_clear": is_typing or self._query, "find_next": self._query}
+        return bool(finding.get(action, True))
 
     def action_source(self) -> None:
         """The choice holds for the pages that follow."""
@@ -172,19 +178,13 @@ class ReaderView(Scroller):
 
     @override
     def _prompt(self) -> Row | None:
+        if self._typing is not None:
+            missing = "  no match" if self._typing and not self._has_match else ""
+            pieces = ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed")
+            return styled(*pieces, role="block", fill=" ")
         if self._picked_link is None or self.navigator is None:
             return None
         return styled(("→ ", "accent strong"), self.navigator.describe(self._picked_link.link), role="block", fill=" ")
-
-
-class DocumentView(ReaderView):
-    """A `ReaderView` that finds text as one types it."""
-
-    BINDINGS: ClassVar[list[BindingType]] = list(READING)
-
-    _has_match = False  # the viewport forgets its match when the document is shown anew
-    _typing: str | None = None
-    _query = ""
 
     def action_find(self) -> None:
         self._type("")
@@ -206,12 +206,6 @@ class DocumentView(ReaderView):
         self.action_find_keep()
 
     @override
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        typing = self._typing is not None
-        applies = {"find_keep": typing, "find_clear": typing or self._query, "find_next": self._query}
-        return bool(applies[action]) if action in applies else super().check_action(action, parameters)
-
-    @override
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self._typing is not None and key not in ("ctrl+c", "ctrl+q")
 
@@ -231,11 +225,6 @@ class DocumentView(ReaderView):
         if self._typing is not None:
             self._type(self._typing + event.text.partition("\n")[0])
 
-    @override
-    def on_blur(self) -> None:
-        if self._typing is not None:
-            self.action_find_keep()
-
     def _type(self, query: str) -> None:
         self._typing = self._query = query
         self._port.query, self._port.found = Query(query) if query else None, None
@@ -246,15 +235,6 @@ class DocumentView(ReaderView):
         self._typing = None
         self.refresh_bindings()
         self._repaint()
-
-    @override
-    def _prompt(self) -> Row | None:
-        if self._typing is None:
-            return super()._prompt()
-        missing = "  no match" if self._typing and not self._has_match else ""
-        return styled(
-            ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed"), role="block", fill=" "
-        )
 
 
 def next_match(document: Document, query: Query, after: Spot, *, back: bool = False) -> Spot | None:

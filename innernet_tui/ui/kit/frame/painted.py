@@ -8,7 +8,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 from typing_extensions import override
 
-from innernet_tui.ui.kit.frame.styled_text import StyledText, ToneStyles, tone_styles, width_of
+from innernet_tui.ui.kit.frame.names import Name
+from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, tone_styles, width_of
 from innernet_tui.ui.kit.textual.screens import Tile
 
 
@@ -77,3 +78,31 @@ def _caption(tones: ToneStyles, line: StyledText, room: int) -> tuple[list[Segme
 def between(tones: ToneStyles, tone: str, ends: str, inner: Strip) -> Strip:
     """A line inside a frame: `inner`, with one character of `ends` on either side."""
     return Strip([Segment(ends[0], tones[tone]), *inner, Segment(ends[1], tones[tone])], inner.cell_length + 2)
+
+
+def trail(*steps: str) -> list[Piece]:
+    """`atlas ▸ pricing ▸ blame`, with the project first."""
+    pieces: list[Piece] = [(Name(steps[0]), "secondary bold")]
+    for step in steps[1:]:
+        pieces += [(" ▸ ", "muted"), (Name(step), "bold")]
+    return pieces
+
+
+class Header(Painted):
+    """The first line of a screen: where one is on the left, and what surrounds it on the right."""
+
+    GROUND = "panel"
+
+    def __init__(self, left: StyledText = (), right: StyledText = ()) -> None:
+        super().__init__()
+        self._sides = (left, right)
+
+    def show(self, left: StyledText, right: StyledText = ()) -> None:
+        if (left, right) != self._sides:
+            self._sides = (left, right)
+            self.refresh()
+
+    @override
+    def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
+        left, right = self._sides
+        return tones.strip([(" ", ""), *left], width, [("  ", ""), *right, (" ", "")])

@@ -8,9 +8,9 @@ from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.ui.kit import keys
-from innernet_tui.ui.kit.frame.header import Header, trail
+from innernet_tui.ui.kit.frame.painted import Header, trail
 from innernet_tui.ui.kit.preview.framed_view import FramedView
-from innernet_tui.ui.kit.preview.preview import failure, remark
+from innernet_tui.ui.kit.preview.screen import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 
 T = TypeVar("T")

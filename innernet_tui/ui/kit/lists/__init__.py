@@ -1,1 +1,0 @@
-"""The one virtual list: it fetches and draws only the rows that are in view."""
