@@ -81,7 +81,7 @@ class Resolver:
 
     @property
     def choices_left(self) -> int:
-        """The two ends of a move are decided together, and count once."""
+        """Regions that take a side together, such as the two ends of a move, count once."""
         return count_choices(self._index.parts[place].group for place in self.undecided)
 
     @property

@@ -99,6 +99,18 @@ async def test_a_comment_stands_under_its_sentence_and_is_answered_and_resolved(
         await user.see("resolved · Why")
 
 
+async def test_a_comment_quotes_a_hard_wrapped_sentence_whole(review, memory):
+    wrapped = "The trial lasts for as long as sales agrees with the customer,\nand then becomes a paid plan."
+    diverge(memory, {"a": "Intro.\n"}, {}, {"a": f"Intro.\n\n{wrapped}\n"})
+    async with review() as user:
+        await user.do("C")
+        await user.type("Why?\n")
+        await user.see("┃ tester now  Why?")
+        (thread,) = memory.comments.list("idea").threads
+        assert thread.quote.split() == wrapped.split()
+        assert user.text.index("paid plan.") < user.text.index("Why?")
+
+
 async def test_an_unsent_comment_outlasts_the_app(review, memory):
     diverge(memory, {"a": "Old.\n"}, {}, {"a": "New.\n"})
     async with review() as user:

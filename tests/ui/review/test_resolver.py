@@ -149,6 +149,14 @@ def test_a_moved_passage_is_never_lost_from_both_ends():
     assert state.result() == edited + rest
 
 
+def test_regions_that_take_a_side_together_are_one_choice():
+    base = "# Plans\n\nA seat costs $12.\n\nThe trial lasts 14 days.\n\nSupport is by mail.\n\n"
+    state = resolver(base, base.replace("A seat", "owner: Ana\n\nA seat"), base + "owner: Ben\n")
+    assert (len(state.undecided), state.choices_left) == (2, 1)
+    state.take("trunk")
+    assert state.choices_left == 0
+
+
 def test_an_editor_may_settle_some_regions_and_leave_others():
     state = resolver()
     text = state.marked().text
