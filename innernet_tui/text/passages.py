@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from innernet_tui.model.pages import Kind
 from innernet_tui.text import ledger
+from innernet_tui.text.markdown.blocks import Block, fences
 from innernet_tui.text.markdown.headings import sections
+from innernet_tui.text.markdown.line_shapes import ITEM_MARK
 from innernet_tui.text.names import slugify
+from innernet_tui.text.sentences import sentence_starts
 
 _LONGEST = 4000
 SHORTEST_PIECE = 300
@@ -18,6 +21,7 @@ _ANCHOR = 40
 _MARKUP = re.compile(r"</?\w[^<>]*>|(?<=\])\([^()]*\)")  # HTML tags, and where a link goes
 _MARKS = re.compile(r"[\s`*#>|\[\]_={}-]+")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n+")
+_BEFORE_AN_ITEM = re.compile(rf"\n(?={ITEM_MARK} )")
 
 
 class Passage(NamedTuple):
@@ -69,27 +73,41 @@ def anchors(found: list[Passage]) -> Iterator[str]:
 def pieces(passage: str) -> list[str]:
     """A passage's text as runs of whole paragraphs, each of which can be quoted alone. They join back into it."""
     found: list[str] = []
-    start = 0
+    start, code = 0, fences(passage)
     while len(passage) - start > SHORTEST_PIECE * 3 // 2:
         low, high = start + SHORTEST_PIECE, start + _LONGEST_PIECE
         ends = (gap.end() for gap in _PARAGRAPH_END.finditer(passage, low, high))
-        stop = next((end for end in ends if _stands_alone(passage, end)), 0)
+        stop = next((end for end in ends if _stands_alone(passage, end, code)), 0)
         if not stop and high >= len(passage):
             break
-        stop = stop or _last_break(passage, low, high, ("\n\n", "\n- ", "\n* ", ".\n", ". ", "\n", " "))
+        stop = stop or _forced_cut(passage, start, low, high)
         found.append(passage[start:stop])
         start = stop
     return [*found, passage[start:]] if start < len(passage) or not found else found
 
 
-def _stands_alone(passage: str, end: int) -> bool:
+def _stands_alone(passage: str, end: int, code: list[Block]) -> bool:
     """Not inside a code fence, and not between a lead-in and what it leads to."""
-    return passage.count("```", 0, end) % 2 == 0 and not passage[max(end - 9, 0) : end].rstrip().endswith(":")
+    is_in_code = any(fence.start < end < fence.end for fence in code)
+    return not is_in_code and not passage[max(end - 9, 0) : end].rstrip().endswith(":")
 
 
-def _last_break(text: str, low: int, high: int, gaps: tuple[str, ...]) -> int:
-    breaks = ((text.rfind(gap, low, high), gap) for gap in gaps)
-    return next((at + (2 if gap[0] == "." else 1) for at, gap in breaks if at >= 0), high)
+def _forced_cut(passage: str, start: int, low: int, high: int) -> int:
+    """Between paragraphs if it can be, or else between items, or else between sentences."""
+    if passage.find("\n\n", low, high) < 0:
+        cuts = [item.end() for item in _BEFORE_AN_ITEM.finditer(passage, low, high)]
+        cuts = cuts or [start + cut for cut in sentence_starts(passage[start:high]) if start + cut > low]
+        if cuts:
+            return cuts[-1]
+    return _last_gap(passage, low, high)
+
+
+def _last_gap(text: str, low: int, high: int) -> int:
+    for gap in ("\n\n", "\n", " "):
+        at = text.rfind(gap, low, high)
+        if at >= 0:
+            return at + 1
+    return high
 
 
 def _around(entries: list[ledger.DatedLine], at: int, stop: int) -> Iterator[tuple[int, int, bool]]:
@@ -106,7 +124,7 @@ def _cut(text: str, passage: Passage) -> Iterator[Passage]:
     while start < passage.stop:
         stop = start + _LONGEST
         if stop < passage.stop:
-            stop = _last_break(text, start + _LONGEST // 2, stop, ("\n\n", "\n", " "))
+            stop = _last_gap(text, start + _LONGEST // 2, stop)
         stop = min(stop, passage.stop)
         yield passage._replace(line=line, start=start, stop=stop)
         line += text.count("\n", start, stop)

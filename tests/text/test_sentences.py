@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from innernet_tui.text.passages import pieces
 from innernet_tui.text.sentences import read_prose, sentences
 from innernet_tui.text.stamps import later_stamp
 from innernet_tui.text.values.stated_changes import changes_in
@@ -122,6 +123,7 @@ def test_no_stamp_is_later_than_one_that_is_unclear_or_another(other):
             "We raised seats from 5 to 9 and rooms from 1 to 2",
             [("seats", "5", "9", "rais"), ("rooms", "1", "2", "rais")],
         ),
+        ("Raise the hash from 7 back to 8 digits", [("hash", "7", "8 digits", "rais")]),
         ("Switch from Redis to SQS", []),
         ("We moved it from Redis to SQS", []),
         ("Set the trial to 30 days", []),
@@ -132,3 +134,12 @@ def test_no_stamp_is_later_than_one_that_is_unclear_or_another(other):
 )
 def test_a_change_needs_a_subject_and_both_values(sentence, expected):
     assert changes_in(sentence) == expected
+
+
+def test_search_cuts_a_passage_neither_inside_code_nor_inside_a_sentence():
+    code = "~~~\n" + "run this line\n\n" * 30 + "~~~\n\n"
+    assert pieces(code + "Text. " * 50) == [code, "Text. " * 50]
+    sentence = "We keep a queue, e.g. Redis, for all the jobs that\nwait on a worker. "
+    item = "1. We keep a queue. It holds all the jobs that wait on a worker\n"
+    for unit in (sentence, item):
+        assert {piece.replace(unit, "") for piece in pieces(unit * 40)} == {""}

@@ -258,7 +258,7 @@ def _last_section(units: AddedUnits, start: int, end: int) -> int | None:
 
 
 def _one_section(ours: AddedUnits, here: int, theirs: AddedUnits, there: int) -> bool:
-    if alike_titles(ours.texts[here], theirs.texts[there]):
+    if _alike_titles(ours.texts[here], theirs.texts[there]):
         return True
     a, b = _section(ours, here), _section(theirs, there)
     shared, longer = (a & b), max(sum(map(len, side.elements())) for side in (a, b))
@@ -300,14 +300,14 @@ def _are_drafts(ours: list[str], theirs: list[str]) -> bool:
     fewest = _FEWEST_WORDS - (rank(ours[0]) == PARAGRAPH == rank(theirs[0]))
     here, there = _wordings(ours), _wordings(theirs)
     alike = [a for a in here if any(_alike(a, b, fewest) for b in there)]
-    if max(rank(ours[0]), rank(theirs[0])) < PARAGRAPH and not alike_titles(ours[0], theirs[0]):
+    if max(rank(ours[0]), rank(theirs[0])) < PARAGRAPH and not _alike_titles(ours[0], theirs[0]):
         # Sections on different subjects may well share a line. They are drafts only if most of one is in the other.
         shared = sum(map(len, alike))
         return shared >= 2 * _FEWEST_WORDS and shared >= _ALIKE * min(sum(map(len, side)) for side in (here, there))
     return bool(alike)
 
 
-def alike_titles(one: str, other: str) -> bool:
+def _alike_titles(one: str, other: str) -> bool:
     """ "Set up" and "Setup" are alike, but "Step 1" and "Step 2" are not."""
     a, b = (" ".join(_words(title)) for title in (one, other))
     return re.findall(r"\d+", a) == re.findall(r"\d+", b) and fuzz.ratio(a, b) >= _ALIKE_NAMES

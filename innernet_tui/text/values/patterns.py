@@ -15,43 +15,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from innernet_tui.text.stamps import MONTHS, month_number
 from innernet_tui.text.values.words import COMMON_WORDS, stem
 
 Sort = Literal["duration", "money", "percent", "number", "version", "date", "weekday", "time", "code", "name"]
 
-MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
-_COUNTED = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-]
-_NUMBER_WORDS = {word: number for number, word in enumerate(_COUNTED)} | {
+_COUNTED = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_NUMBER_WORDS = {word: number for number, word in enumerate(_COUNTED.split())} | {
     "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90,
 }  # fmt: skip
 _SECONDS: dict[str, int | Decimal] = {
@@ -104,6 +74,15 @@ class Value(NamedTuple):
     end: int
 
     @property
+    def meaning(self) -> tuple[Sort, str, str]:
+        """Equal for two spellings of one value."""
+        return self.sort, self.key, self.unit
+
+    @property
+    def is_bare_number(self) -> bool:
+        return self.sort in ("number", "version") and not self.unit
+
+    @property
     def terms(self) -> list[str]:
         """What an index finds it by. A name may be mentioned by its first word, or inside a longer one."""
         return self.key.split() if self.sort == "name" else [self.key]
@@ -128,11 +107,17 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Val
     for found in _VALUE.finditer(text, start, len(text) if end is None else end):
         if found.start() < taken:  # the unit of the amount before, as in `5 MB`
             continue
-        if found["span"] and found["span"].isspace():
-            continue
         if found["span"]:
-            yield from values_in_code(text, *found.span("span"))
-        elif value := _name(found) if found["name"] else _amount(found) if found["number"] else _other(found):
+            if not found["span"].isspace():
+                yield from values_in_code(text, *found.span("span"))
+            continue
+        if found["name"]:
+            value = _name(found)
+        elif found["number"]:
+            value = _amount(found)
+        else:
+            value = _other(found)
+        if value:
             taken = value.end
             yield value
 
@@ -155,10 +140,11 @@ def _amount(found: re.Match[str]) -> Value | None:
     number = Decimal(_NUMBER_WORDS[written.lower()] if is_spelled else written.replace(",", ""))
     number *= _SCALES.get((found["scale"] or "").strip().lower(), 1)
     word = after.strip(" \xa0-").lower()
-    unit = word if len(word) < 3 else word.removesuffix("s")
+    unit = word if len(word) < 3 else word.removesuffix("s")  # "ms" is no plural
     start, end = found.start(), found.end() + len(after)
-    if currency := found["currency"] or _CURRENCIES.get((found["currency_code"] or "").lower()):
-        return Value("money", currency + _plain(number), "", start, found.end())
+    currency_before = found["currency"] or _CURRENCIES.get((found["currency_code"] or "").lower())
+    if currency_before:
+        return Value("money", currency_before + _plain(number), "", start, found.end())
     if unit in _CURRENCIES:
         return Value("money", _CURRENCIES[unit] + _plain(number), "", start, end)
     if unit in ("%", "percent", "per cent"):
@@ -167,13 +153,17 @@ def _amount(found: re.Match[str]) -> Value | None:
         return Value("duration", _plain(number * _SECONDS[unit]) + "s", "", start, end)
     if unit in _MONTHS_IN:
         return Value("duration", _plain(number * _MONTHS_IN[unit]) + "mo", "", start, end)
-    has_unit = bool(word) and (word not in COMMON_WORDS or word == "times")
-    if is_spelled and (not has_unit or number < 2):
-        return None
-    if "." in written and not has_unit:
+    has_unit = word == "times" or (word != "" and word not in COMMON_WORDS)
+    is_a_count = has_unit and number > 1
+    if is_spelled and not is_a_count:
+        return None  # "two of them" and "one thing" state no amount
+    has_a_point = "." in written
+    if has_a_point and not has_unit:
         return Value("version", written, "", *found.span())
-    key = written if "." in written and not found["scale"] else _plain(number)  # 3.10 is not 3.1
-    return Value("number", key, stem(word), start, end) if has_unit else Value("number", key, "", *found.span())
+    key = written if has_a_point and not found["scale"] else _plain(number)  # 3.10 is not 3.1
+    if has_unit:
+        return Value("number", key, stem(word), start, end)
+    return Value("number", key, "", *found.span())
 
 
 def _other(found: re.Match[str]) -> Value:
@@ -204,7 +194,7 @@ def _name(found: re.Match[str]) -> Value | None:
 def _month_and_day(written: str) -> str:
     if written.startswith("q"):
         return written[:2]
-    month = next(number for number, name in enumerate(MONTHS, 1) if name[:3] in written)
+    month = max(map(month_number, written.split()))
     day = re.search(r"\d+", written)
     return f"{month:02}-{int(day[0]):02}" if day else f"{month:02}-"
 

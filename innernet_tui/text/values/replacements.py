@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from innernet_tui.model.pages import Ref
 from innernet_tui.text import ledger
+from innernet_tui.text.markdown.line_shapes import BULLET
+from innernet_tui.text.stamps import introduces_a_stamp
 from innernet_tui.text.values.patterns import Value, values_in
+from innernet_tui.text.values.stated_changes import change_in_ledger_line
 from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, StatedValue
 
 _MOST_VALUES = 400  # an edit that takes more away from one page is a new table, not a changed fact
-_LEAD = re.compile(r"\s*(?:[-*+]|\|)[\s*_`]*")
+_LEAD = re.compile(rf"\s*(?:{BULLET}|\|)[\s*_`]*")
 # The first word of a sentence, where `_could_be_a_fact` would not take it for a name.
-_PLAIN_START = re.compile(r"(?m)(?:^[-*] |(?<=[a-z]{3}\. ))(?!\w+days?\b)[A-Z][a-z]++(?= [a-z]++(?<!s) )")
-_STAMP = re.compile(r"updated|reviewed|modified|revised|edited|as of|copyright|©|^\W*date\W*$", re.IGNORECASE)
+_PLAIN_START = re.compile(rf"(?m)(?:^{BULLET} |(?<=[a-z]{{3}}\. ))(?!\w+days?\b)[A-Z][a-z]++(?= [a-z]++(?<!s) )")
+_ENDS_A_LABEL = re.compile(r"[*_ ]*[:|—–]")
+_SAME_SPOT = 2  # see `_likeness`
 WORDS_AND_CODE = ("name", "code")
-
-_ENTRY = re.compile(r"(?:— (?P<topic>[^→]{0,200}?): )?\bwas (?P<was>[^→]+) → now (?P<now>.+)", re.DOTALL)
 
 
 class Replacement(NamedTuple):
@@ -74,19 +76,23 @@ class PageEdit:
         found = []
         for old in removed:
             is_wanted = wanted is None or old.value.terms[0] in wanted
-            if is_wanted and _could_be_a_fact(old) and not self._still_stands(old):
-                new = self._successor(old, removed)
-                if new or self._was_struck_off(old):
-                    found.append(_without_shared_start(old, new))
+            if not is_wanted or not _could_be_a_fact(old) or self._still_stands(old):
+                continue
+            new = self._successor(old, removed)
+            if new:
+                found.append(_without_shared_start(old, new))
+            elif self._was_struck_off(old):
+                found.append(Replacement(old, None))
         return found
 
     def _successor(self, old: StatedValue, removed: list[StatedValue]) -> StatedValue | None:
-        scored = [(_likeness(old, new), new) for new in self.added if _same_sort(old.value, new.value)]
-        score, new = max(scored, key=lambda pair: (pair[0], _is_equal(old, pair[1])), default=(0, None))
-        if new is None or not score or _is_equal(old, new) or not _could_be_a_fact(new):
+        candidates = [new for new in self.added if _same_sort(old.value, new.value) and _likeness(old, new)]
+        if not candidates:
             return None
-        # A value that was there already, as when two change places, is nobody's successor.
-        if any(_is_equal(other, new) and _likeness(other, new) for other in removed):
+        new = max(candidates, key=lambda new: (_likeness(old, new), _is_equal(old, new)))
+        # A value that was there already is nobody's successor: the old one itself, or two that changed places.
+        was_there = _is_equal(old, new) or any(_is_equal(other, new) and _likeness(other, new) for other in removed)
+        if was_there or not _could_be_a_fact(new):
             return None
         if old.value.sort in WORDS_AND_CODE and not _retires(old, new):
             return None
@@ -94,19 +100,20 @@ class PageEdit:
 
     def _was_struck_off(self, old: StatedValue) -> bool:
         """Whether it led an item, as `Hobby` leads `- Hobby: free`, and nothing took the item's place."""
-        if old.value.sort != "name" or not _LEAD.fullmatch(old.before) or not re.match(r"[*_ ]*[:|—–]", old.after):
+        leads_an_item = _LEAD.fullmatch(old.before) and _ENDS_A_LABEL.match(old.after)
+        if old.value.sort != "name" or not leads_an_item:
             return False
-        around = [
-            self.before.lines[number] for number in (old.line - 1, old.line + 1) if number < len(self.before.lines)
-        ]
-        return "\n".join(around) in self.after.text and any(_LEAD.match(line) for line in around)
+        lines = self.before.lines
+        around = [lines[number] for number in (old.line - 1, old.line + 1) if number < len(lines)]
+        has_closed_up = "\n".join(around) in self.after.text
+        return has_closed_up and any(_LEAD.match(line) for line in around)
 
     def _still_stands(self, old: StatedValue) -> bool:
         if old.value.sort in WORDS_AND_CODE:
             whole = re.compile(rf"(?<![\w/-]){re.escape(old.written)}(?![\w/-])", re.IGNORECASE)
             return whole.search(self.after.prose) is not None
         same = self._added_by_key.get(old.value.key, ())
-        return any(_is_equal(old, new) and _likeness(old, new) >= 2 for new in same)
+        return any(_is_equal(old, new) and _likeness(old, new) >= _SAME_SPOT for new in same)
 
     @cached_property
     def _added_by_key(self) -> dict[str, list[StatedValue]]:
@@ -122,7 +129,8 @@ def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
 
 
 def _is_equal(one: StatedValue, other: StatedValue) -> bool:
-    return one.value.key == other.value.key and (one.value.sort != "date" or one.value.unit == other.value.unit)
+    is_another_year = one.value.sort == "date" and one.value.unit != other.value.unit
+    return one.value.key == other.value.key and not is_another_year
 
 
 def _same_sort(old: Value, new: Value) -> bool:
@@ -133,40 +141,54 @@ def _same_sort(old: Value, new: Value) -> bool:
 
 def _could_be_a_fact(stated: StatedValue) -> bool:
     sort = stated.value.sort
-    if stated.is_code or (sort == "date" and _STAMP.search(stated.before)):
+    if stated.is_code:
         return False
     if sort == "code":
         return True
+    if sort == "date" and introduces_a_stamp(stated.before):
+        return False
     if stated.before.count("[") > stated.before.count("]"):
         return False  # a link's text or a footnote's number
-    if sort != "name":
+    return sort != "name" or _is_surely_a_name(stated)
+
+
+def _is_surely_a_name(stated: StatedValue) -> bool:
+    if stated.is_in_heading:
+        return False  # titles are capitalised and reworded freely
+    if re.fullmatch("[A-Z]{2}", stated.written):
+        return False  # two letters stand for too many things
+    if not _is_first_word(stated) or " " in stated.written:
         return True
-    if stated.is_in_heading or re.fullmatch("[A-Z]{2}", stated.written):
-        return False  # titles are capitalised and reworded freely, and two letters stand for too many things
-    if not stated.starts_sentence or not stated.written.istitle() or " " in stated.written:
-        return True
-    # Any word is capitalised at the start of a sentence. It is a name in `Dana owns billing` and in `- Hobby: free`.
+    # It is a name in `Dana owns billing` and in `- Hobby: free`, but not in `Testing takes time`.
     is_subject = re.match(r" [a-z]+s ", stated.after) and not stated.written.endswith(("s", "ing"))
-    return bool(is_subject or re.match(r"[*_ ]*[:|—–]", stated.after))
+    return bool(is_subject or _ENDS_A_LABEL.match(stated.after))
+
+
+def _is_first_word(stated: StatedValue) -> bool:
+    """Whether it may have its capital only because it starts the sentence."""
+    return stated.value.sort == "name" and stated.starts_sentence and stated.written.istitle()
 
 
 def _likeness(old: StatedValue, new: StatedValue) -> float:
-    """2 or more if the two stand in the same spot of much the same sentence, and 0 if they are about other things.
+    """`_SAME_SPOT` or more if the two stand alike in much the same sentence, and 0 if they are about other things.
 
     In between, the sentence was rewritten. That is enough for an amount or date, but not for a name or code.
     """
     shared, either = old.words & new.words, old.words | new.words
-    if not either or old.before.count("|") != new.before.count("|"):
+    column = old.before.count("|")
+    if not either or column != new.before.count("|"):
         return 0
     overlap = len(shared) / len(either)
     if overlap >= 0.6 and old.neighbours == new.neighbours:
-        return 2 + overlap
-    if old.value.sort in WORDS_AND_CODE or not (old.value.unit or old.value.sort not in ("number", "version")):
+        return _SAME_SPOT + overlap
+    if old.value.sort in WORDS_AND_CODE or old.value.is_bare_number:
         return 0
-    is_table = "|" in old.before and "|" in new.before  # its rows are alike, and each is about another thing
+    if column:
+        return 0  # a table's rows are alike, and each is about another thing
     near = old.near_words & new.near_words
-    is_alike = near and len(near) >= min(2, len(old.near_words)) and 2 * len(shared) >= len(old.words)
-    return overlap if is_alike and not is_table else 0
+    keeps_near_words = len(near) > 1 or near == old.near_words
+    keeps_half = 2 * len(shared) >= len(old.words)
+    return overlap if keeps_near_words and keeps_half else 0
 
 
 def _retires(old: StatedValue, new: StatedValue) -> bool:
@@ -174,12 +196,18 @@ def _retires(old: StatedValue, new: StatedValue) -> bool:
     if old.written.startswith("http"):
         return _has_moved(old.written, new.written)
     if old.value.sort == "code":
-        is_one_of_a_list = sum(value.sort == "code" for value in values_in(old.before + " " + old.after)) > 2
+        is_one_of_a_list = sum(value.sort == "code" for value in old.other_values) > 2
         return not is_one_of_a_list and new.written not in old.page.prose
     # `Slack` to `Slack Connect`, `Github` to `GitHub` and `PM` to `Project Manager` leave what others say true.
     short, long = sorted((old.value.key, new.value.key), key=len)
-    is_shortened = len(short) < 6 and re.match(".*".join(map(re.escape, short.removesuffix("s"))), long) is not None
-    return re.sub(r"\W|s\b", "", short) not in re.sub(r"\W|s\b", "", long) and not is_shortened
+    is_part_of_it = _letters(short) in _letters(long)
+    is_its_initials = len(short) < 6 and re.match(".*".join(map(re.escape, short.removesuffix("s"))), long)
+    return not (is_part_of_it or is_its_initials)
+
+
+def _letters(name: str) -> str:
+    """Without spaces, signs and plurals."""
+    return re.sub(r"\W|s\b", "", name)
 
 
 def _has_moved(old: str, new: str) -> bool:
@@ -187,38 +215,49 @@ def _has_moved(old: str, new: str) -> bool:
 
     A URL that was replaced by a quite different one is not stale: the writer may only have found a better page.
     """
-    before, after = (re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").split("/")[2:] for url in (old, new))
-    # A plain word such as `issues` ends too many addresses to tell.
-    names = [[part for part in parts[1:] if not part.isalpha()][-1:] for parts in (before, after)]
-    return "?" not in old and before != after and before[-1:] == after[-1:] and names[0] == names[1] != []
+    before, after = _host_and_path(old), _host_and_path(new)
+    if "?" in old or before == after or before[-1] != after[-1]:
+        return False
+    name = _last_telling_part(before)
+    return name != "" and name == _last_telling_part(after)
 
 
-def _without_shared_start(old: StatedValue, new: StatedValue | None) -> Replacement:
+def _host_and_path(url: str) -> list[str]:
+    """Less a language, such as `/en-us`."""
+    return re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").partition("//")[2].split("/")
+
+
+def _last_telling_part(parts: list[str]) -> str:
+    """A plain word such as `issues` ends too many addresses to tell."""
+    return next((part for part in reversed(parts[1:]) if not part.isalpha()), "")
+
+
+def _without_shared_start(old: StatedValue, new: StatedValue) -> Replacement:
     """`Ask Dana` to `Ask Lee` replaces only `Dana`: the first word is capitalised because it starts the sentence."""
-    first = old.written.partition(" ")[0] + " "
-    if new is None or old.value.sort != "name" or not old.starts_sentence or not new.written.startswith(first):
+    first, _, rest = old.written.partition(" ")
+    opens_the_sentence = old.value.sort == "name" and old.starts_sentence
+    if not (opens_the_sentence and rest and new.written.startswith(f"{first} ")):
         return Replacement(old, new)
 
     def shortened(stated: StatedValue) -> StatedValue:
-        value = stated.value._replace(key=stated.value.key.partition(" ")[2], start=stated.value.start + len(first))
-        return StatedValue(stated.page, value, stated.line, is_code=False)
+        key, start = stated.value.key.partition(" ")[2], stated.value.start + len(first) + 1
+        return StatedValue(stated.page, stated.value._replace(key=key, start=start), stated.line, is_code=False)
 
-    return Replacement(shortened(old), shortened(new)) if " " in old.written else Replacement(old, new)
+    return Replacement(shortened(old), shortened(new))
 
 
 def values_replaced(old: str, new: str) -> list[Replacement]:
     """Each value of `old` that `new` lacks, with the value of its sort that only `new` has."""
     before, after = (PageStatements(Ref(""), " ".join(text.split())).on_lines([0]) for text in (old, new))
-    gone = [stated for stated in before if all(stated.value[:3] != other.value[:3] for other in after)]
-    come = [stated for stated in after if all(stated.value[:3] != other.value[:3] for other in before)]
+    kept = {stated.value.meaning for stated in before} & {stated.value.meaning for stated in after}
+    arrived = [stated for stated in after if stated.value.meaning not in kept]
     found = []
-    for stated in gone:
-        is_first_word = stated.value.sort == "name" and stated.starts_sentence and stated.written.istitle()
-        if is_first_word and stated.words:
+    for stated in before:
+        if stated.value.meaning in kept or (_is_first_word(stated) and stated.words):
             continue
-        successor = next((other for other in come if other.value.sort == stated.value.sort), None)
+        successor = next((other for other in arrived if other.value.sort == stated.value.sort), None)
         if successor:
-            come.remove(successor)
+            arrived.remove(successor)
         found.append(Replacement(stated, successor))
     return found
 
@@ -232,20 +271,22 @@ def superseded_in(page: PageStatements) -> Iterator[tuple[ledger.DatedLine, Repl
     brought_back: set[str] = set()
     latest: dict[str, StatedValue] = {}
     for entry in ledger.newest_first(ledger.entries(page.text)):
-        parts = _ENTRY.search(entry.text)
-        for old, new in values_replaced(parts["was"], parts["now"]) if parts else ():
+        change = change_in_ledger_line(entry.text)
+        if change is None:
+            continue
+        for old, new in values_replaced(change.was, change.now):
             if new is None or old.value.key in brought_back:
                 continue
             if new.value.key not in latest:
                 brought_back.add(new.value.key)
             current = latest.setdefault(old.value.key, latest.get(new.value.key, new))
-            topic = parts["topic"] or "" if parts else ""
-            yield entry, Replacement(_in_context(page, old, current, topic), current)
+            yield entry, Replacement(_in_context(page, old, current, change.subject), current)
 
 
 def _in_context(page: PageStatements, old: StatedValue, new: StatedValue, topic: str) -> StatedValue:
     standing = [stated for stated in page.with_term(new.value.terms[0]) if stated.value.key == new.value.key]
-    home = standing[0] if len(standing) == 1 and not old.words else old
+    has_one_home = len(standing) == 1 and not old.words
+    home = standing[0] if has_one_home else old
     lead = f"# {topic}\n{' '.join(home.before.split())} "
     sentence = PageStatements(page.ref, f"{lead}{old.written}{home.after}")
     value = old.value._replace(start=len(lead), end=len(lead) + len(old.written))

@@ -20,7 +20,8 @@ _VERB = (
 )
 _ARROW = r" ?(?:→|--?>|=>) ?"
 _SUBJECT = r"(?:the |our )?(?P<subject>(?:\S+ ){0,3}?\S+?)"
-_FROM_TO = rf"(?: (?:over|back|up|down|forward))? from (?P<was>(?:\S+ ){{0,5}}?\S+?)(?: to |{_ARROW})(?P<now>.+)"
+_WAY = r"(?: (?:over|back|up|down|forward))?"
+_FROM_TO = rf"{_WAY} from (?P<was>(?:\S+ ){{0,5}}?\S+?){_WAY}(?: to |{_ARROW})(?P<now>.+)"
 # Patterns are left for `re` to compile when first needed.
 _FORMS = (
     rf"(?i){_VERB} {_SUBJECT}(?:: (?!from )| (?=[$€£v]?\d))(?P<was>(?:\S+ ){{0,3}}?\S+?){_ARROW}(?P<now>.+)",

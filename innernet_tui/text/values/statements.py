@@ -95,6 +95,7 @@ class StatedValue:
 
     @cached_property
     def heading_words(self) -> frozenset[str]:
+        """Above the first heading, the page's name serves as one."""
         heading = self.page.heading_above(self.line)
         return frozenset(topic_words(heading.title if heading else basename(self.page.ref.name)))
 
@@ -102,6 +103,11 @@ class StatedValue:
     def is_in_heading(self) -> bool:
         heading = self.page.heading_above(self.line)
         return heading is not None and self.value.start < heading.end
+
+    @cached_property
+    def other_values(self) -> list[Value]:
+        """Those in the rest of its sentence."""
+        return list(values_in(f"{self.before} {self.after}"))
 
     @property
     def starts_sentence(self) -> bool:
@@ -173,7 +179,8 @@ class PageStatements:
     def _values(self, number: int) -> Iterator[Value]:
         prose, code_lines = self._parts
         line, start = self.lines[number], self.starts[number]
-        if not line or len(line) > LONGEST_LINE or start >= len(prose):
+        is_in_the_ledger = start >= len(prose)
+        if is_in_the_ledger or not 0 < len(line) <= LONGEST_LINE:
             return iter(())
         if number in code_lines:
             return values_in_code(self.text, start + len(line) - len(line.lstrip(" \t$")), start + len(line.rstrip()))

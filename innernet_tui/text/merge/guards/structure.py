@@ -21,7 +21,7 @@ from innernet_tui.text.merge.tokens import MARKUP, NEGATION, WORD, said_in, word
 from innernet_tui.text.sentences import sentences_in
 
 _BULLET = re.compile(rf"[ \t]*{BULLET} ")
-TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
+_TABLE_HEAD = re.compile(r"^(\|.*)\n[|: ]*+-[-|: \r]*+$", re.MULTILINE)
 _FENCE_MARK = re.compile(FENCE_MARK)
 _MOST_NEIGHBOURS = 30
 
@@ -83,7 +83,7 @@ def columns_changed(merge: UncheckedMerge) -> Iterator[Finding]:
 
 def _headers(texts: list[str], wanted: list[int]) -> Iterator[list[str]]:
     """The words of the last table header above each of the `wanted` texts."""
-    starts, found = [0, *accumulate(map(len, texts))], list(TABLE_HEAD.finditer("".join(texts)))
+    starts, found = [0, *accumulate(map(len, texts))], list(_TABLE_HEAD.finditer("".join(texts)))
     for n in wanted:
         above = bisect_left(found, starts[n], key=re.Match.start)
         yield words_in(MARKUP.sub("", found[above - 1][1]).casefold()) if above else []
@@ -270,7 +270,7 @@ def _new_sentences(text: str, base: str, other: str) -> Iterator[str]:
 
 def _shown_sentences(text: str) -> list[str]:
     """Each as it is written, so that it can be found again."""
-    text = TABLE_HEAD.sub("", text)
+    text = _TABLE_HEAD.sub("", text)
     written = (text[sentence.start : sentence.end] for sentence in sentences_in(text))
     return [sentence for sentence in written if WORD.search(_NOT_SHOWN.sub("", sentence))]
 
