@@ -28,8 +28,6 @@ def restore(backend: Backend, backup: bytes, slug: str | None = None) -> Project
 class RemoteBackend(RemotePart):
     ROUTES = (
         Route("GET", "/me", me, me, summary="Check a key"),
-        Route("GET", "/projects", Backend.projects, summary="List your projects"),
-        Route("POST", "/projects", Backend.create_project, summary="Make a project, as its owner"),
         Route("POST", "/restore", Backend.restore, restore, summary="Restore a backup, as its owner", pace="slow"),
     )
 
@@ -46,9 +44,11 @@ class RemoteBackend(RemotePart):
         """The author stays the key's user. An agent's name is added to it."""
         return RemoteBackend(self._connection, actor)
 
-    me = request(me)
-    projects = request(Backend.projects)
-    create_project = request(Backend.create_project)
+    projects = request(Backend.projects, "GET", "/projects", "List your projects")
+    create_project = request(Backend.create_project, "POST", "/projects", "Make a project, as its owner")
+
+    def me(self) -> Key:
+        return self.ask(me)
 
     def restore(self, backup: Iterable[bytes], *, slug: str | None = None) -> Project:
         whole = bytearray()

@@ -22,6 +22,9 @@ from innernet_tui.model.access import Role
 from innernet_tui.model.actors import Trigger
 from innernet_tui.model.limits import MB, NAME_CHARACTERS, REQUEST_BYTES
 
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+Pace = Literal["instant", "usual", "slow"]
+
 API = "/api/v1"
 PROJECT = "/projects/{slug}"
 
@@ -57,7 +60,7 @@ class Route:
     An "instant" call reads or writes one thing by its key, and a "slow" call may take minutes.
     """
 
-    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+    method: Method
     path: str
     call: Callable[..., Any]
     form: Callable[..., Any] | None = None
@@ -65,7 +68,7 @@ class Route:
     wrap: str = ""
     summary: str = ""
     repeatable: bool = False
-    pace: Literal["instant", "usual", "slow"] = "usual"
+    pace: Pace = "usual"
 
     @cached_property
     def part(self) -> str | None:

@@ -2,7 +2,6 @@ import inspect
 
 import pytest
 
-from innernet_tui.backend.pages import Pages
 from innernet_tui.backend.parts import CALLS
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.actors import Actor
@@ -11,15 +10,6 @@ from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.parts.memory import read_diff, remove_page, write_page
-from innernet_tui.remote.parts.part import RemotePart, request
-
-
-def test_a_call_with_no_route_fails_on_import():
-    with pytest.raises(TypeError, match=r"Pages\.list has no route"):
-
-        class Incomplete(RemotePart):
-            ROUTES = ()
-            list = request(Pages.list)
 
 
 def test_every_call_of_the_protocol_is_on_the_client(direct):

@@ -3,22 +3,12 @@
 from innernet_tui.backend.folders import Folders
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.route import PROJECT as P
-from innernet_tui.remote.route import Route
 
 
 class RemoteFolders(RemotePart):
-    ROUTES = (
-        Route("POST", P + "/folders/look", Folders.look, summary="List the pages for a folder"),
-        Route("POST", P + "/folders/plan", Folders.plan, summary="Preview a folder's changes", pace="slow"),
-        Route("POST", P + "/folders/send", Folders.send, summary="Land a folder's changes", pace="slow"),
-        Route("GET", P + "/folders/imported", Folders.imported, wrap="files", summary="List the imported files"),
-        Route("GET", P + "/folders/git", Folders.git_tips, wrap="tips", summary="How far git's history is in"),
-        Route("POST", P + "/folders/git", Folders.replay, wrap="commits", summary="Add git's history", pace="slow"),
-    )
-
-    look = request(Folders.look)
-    plan = request(Folders.plan)
-    send = request(Folders.send)
-    imported = request(Folders.imported)
-    git_tips = request(Folders.git_tips)
-    replay = request(Folders.replay)
+    look = request(Folders.look, "POST", P + "/folders/look", "List the pages for a folder")
+    plan = request(Folders.plan, "POST", P + "/folders/plan", "Preview a folder's changes", pace="slow")
+    send = request(Folders.send, "POST", P + "/folders/send", "Land a folder's changes", pace="slow")
+    imported = request(Folders.imported, "GET", P + "/folders/imported", "List the imported files", wrap="files")
+    git_tips = request(Folders.git_tips, "GET", P + "/folders/git", "How far git's history is in", wrap="tips")
+    replay = request(Folders.replay, "POST", P + "/folders/git", "Add git's history", wrap="commits", pace="slow")

@@ -59,19 +59,14 @@ class RemotePages(RemotePart):
     ROUTES = (
         *_one_page("dimension"),
         *_one_page("node"),
-        Route("GET", P + "/pages", Pages.list, summary="List dimensions and nodes"),
         Route("POST", P + "/pages", Pages.save, summary="Save several edits in one commit"),
-        Route("POST", P + "/pages/read", Pages.read_many, wrap="pages", summary="Read several pages"),
-        Route("POST", P + "/pages/versions", Pages.versions, wrap="versions", summary="Read several pages' versions"),
-        Route("POST", P + "/pages/rename", Pages.rename, summary="Rename a page"),
-        Route("POST", P + "/pages/supersede", Pages.supersede, summary="Supersede a fact"),
     )
 
-    list = request(Pages.list)
-    read_many = request(Pages.read_many)
-    versions = request(Pages.versions)
-    rename = request(Pages.rename)
-    supersede = request(Pages.supersede)
+    list = request(Pages.list, "GET", P + "/pages", "List dimensions and nodes")
+    read_many = request(Pages.read_many, "POST", P + "/pages/read", "Read several pages", wrap="pages")
+    versions = request(Pages.versions, "POST", P + "/pages/versions", "Read several pages' versions", wrap="versions")
+    rename = request(Pages.rename, "POST", P + "/pages/rename", "Rename a page")
+    supersede = request(Pages.supersede, "POST", P + "/pages/supersede", "Supersede a fact")
 
     def read(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Page:
         return self.ask(Pages.read, name, kind=kind, branch=TRUNK if branch is None else branch, at=at)
@@ -109,30 +104,21 @@ def set_status(branches: Branches, name: str, status: Literal["parked", "active"
 class RemoteBranches(RemotePart):
     ROUTES = (
         Route("GET", P + "/branches", Branches.list, list_branches, summary="List branches"),
-        Route("POST", P + "/branches", Branches.fork, summary="Fork"),
-        Route("GET", P + "/branches/{name}", Branches.get, summary="Describe a branch"),
         Route("PATCH", P + "/branches/{name}", Branches.park, set_status, summary="Park or revive"),
         Route("GET", P + "/branches/{name}/diff", Branches.diff, read_diff, summary="List a branch's changes"),
-        Route(
-            "POST", P + "/branches/{name}/compare", Branches.compare, wrap="comparisons", summary="Read changes' texts"
-        ),
-        Route("POST", P + "/branches/{name}/resolve", Branches.resolve, summary="Resolve conflicts"),
-        Route("POST", P + "/branches/{name}/drop", Branches.drop, summary="Drop a change"),
-        Route("POST", P + "/branches/{name}/merge", Branches.merge, summary="Merge"),
-        Route("POST", P + "/branches/{name}/update", Branches.update, summary="Update from trunk"),
-        Route("PUT", P + "/protection", Branches.protect, summary="Protect trunk, or lift that"),
-        Route("GET", P + "/held", Branches.held, wrap="branch", summary="Where your writes to trunk wait"),
     )
 
-    get = request(Branches.get)
-    fork = request(Branches.fork)
-    compare = request(Branches.compare)
-    resolve = request(Branches.resolve)
-    drop = request(Branches.drop)
-    merge = request(Branches.merge)
-    update = request(Branches.update)
-    protect = request(Branches.protect)
-    held = request(Branches.held)
+    get = request(Branches.get, "GET", P + "/branches/{name}", "Describe a branch")
+    fork = request(Branches.fork, "POST", P + "/branches", "Fork")
+    compare = request(
+        Branches.compare, "POST", P + "/branches/{name}/compare", "Read changes' texts", wrap="comparisons"
+    )
+    resolve = request(Branches.resolve, "POST", P + "/branches/{name}/resolve", "Resolve conflicts")
+    drop = request(Branches.drop, "POST", P + "/branches/{name}/drop", "Drop a change")
+    merge = request(Branches.merge, "POST", P + "/branches/{name}/merge", "Merge")
+    update = request(Branches.update, "POST", P + "/branches/{name}/update", "Update from trunk")
+    protect = request(Branches.protect, "PUT", P + "/protection", "Protect trunk, or lift that")
+    held = request(Branches.held, "GET", P + "/held", "Where your writes to trunk wait", wrap="branch")
 
     def list(self, *, status: BranchStatus | None = "active", **options: Any) -> BranchList:
         return self.ask(list_branches, status=status or "all", **options)
@@ -186,18 +172,15 @@ def preview_undo(history: History, commit: str, preview: bool = True) -> Undo:
 class RemoteHistory(RemotePart):
     ROUTES = (
         Route("GET", P + "/commits", History.log, log, summary="Read the log"),
-        Route("GET", P + "/commits/{commit}", History.commit, summary="Describe a commit"),
         Route("GET", _UNDO, History.undo, preview_undo, fixed={"preview": True}, summary="Preview an undo"),
         Route("POST", _UNDO + "/preview", History.undo, fixed={"preview": True}, summary="Preview, for some pages"),
         Route("POST", _UNDO, History.undo, fixed={"preview": False}, summary="Undo"),
         Route("GET", P + "/patches", History.patches, patches, summary="What changed between two points"),
-        Route("GET", P + "/blame/{name*}", History.blame, summary="Trace a page's lines"),
-        Route("GET", P + "/ledger/{name*}", History.ledger, summary="Read a page's full ledger"),
     )
 
-    commit = request(History.commit)
-    blame = request(History.blame)
-    ledger = request(History.ledger)
+    commit = request(History.commit, "GET", P + "/commits/{commit}", "Describe a commit")
+    blame = request(History.blame, "GET", P + "/blame/{name*}", "Trace a page's lines")
+    ledger = request(History.ledger, "GET", P + "/ledger/{name*}", "Read a page's full ledger")
 
     def log(self, *, where: LogFilter | None = None, **options: Any) -> Log:
         return self.ask(log, **(to_json(where) or {}), **options)
@@ -212,118 +195,65 @@ class RemoteHistory(RemotePart):
 
 
 class RemoteHandoffs(RemotePart):
-    ROUTES = (
-        Route("GET", P + "/handoffs", Handoffs.trail, summary="List handoffs"),
-        Route("POST", P + "/handoffs", Handoffs.write, summary="Leave a handoff"),
-        Route("GET", P + "/handoffs/latest", Handoffs.read, summary="Read the newest handoff"),
-        Route("GET", P + "/handoffs/{number}", Handoffs.get, summary="Read a handoff"),
-    )
-
-    write = request(Handoffs.write)
-    read = request(Handoffs.read)
-    get = request(Handoffs.get)
-    trail = request(Handoffs.trail)
+    write = request(Handoffs.write, "POST", P + "/handoffs", "Leave a handoff")
+    read = request(Handoffs.read, "GET", P + "/handoffs/latest", "Read the newest handoff")
+    get = request(Handoffs.get, "GET", P + "/handoffs/{number}", "Read a handoff")
+    trail = request(Handoffs.trail, "GET", P + "/handoffs", "List handoffs")
 
 
 class RemoteCaptures(RemotePart):
     # A fold may wait for a model, which it must not do inside a receipt's transaction: hence `repeatable`.
-    ROUTES = (
-        Route("GET", P + "/captures", Captures.list, summary="List captures"),
-        Route("POST", P + "/captures", Captures.add, summary="Capture", repeatable=True),
-        Route("GET", P + "/captures/{number}", Captures.get, summary="Read a capture"),
-        Route("GET", P + "/repo", Captures.repo, wrap="repo", summary="Where the linked repo stands"),
-        Route("POST", P + "/fold", Captures.fold, summary="Fold now", repeatable=True, pace="slow"),
-        Route("GET", P + "/fold/model", Captures.for_model, summary="What your own model has yet to read", pace="slow"),
-        Route("POST", P + "/fold/model", Captures.propose, summary="Put your own model's edits up for review"),
-        Route("POST", P + "/fold/with", Captures.fold_with, summary="Save a fold that you worked out"),
+    add = request(Captures.add, "POST", P + "/captures", "Capture", repeatable=True)
+    get = request(Captures.get, "GET", P + "/captures/{number}", "Read a capture")
+    list = request(Captures.list, "GET", P + "/captures", "List captures")
+    repo = request(Captures.repo, "GET", P + "/repo", "Where the linked repo stands", wrap="repo")
+    fold = request(Captures.fold, "POST", P + "/fold", "Fold now", repeatable=True, pace="slow")
+    for_model = request(
+        Captures.for_model, "GET", P + "/fold/model", "What your own model has yet to read", pace="slow"
     )
-
-    add = request(Captures.add)
-    get = request(Captures.get)
-    list = request(Captures.list)
-    repo = request(Captures.repo)
-    fold = request(Captures.fold)
-    for_model = request(Captures.for_model)
-    propose = request(Captures.propose)
-    fold_with = request(Captures.fold_with)
+    propose = request(Captures.propose, "POST", P + "/fold/model", "Put your own model's edits up for review")
+    fold_with = request(Captures.fold_with, "POST", P + "/fold/with", "Save a fold that you worked out")
 
 
 class RemoteRoom(RemotePart):
-    ROUTES = (
-        Route("GET", P + "/room", Room.list, summary="List the room"),
-        Route("PUT", P + "/room/{user*}", Room.add, summary="Add someone, or change their role"),
-        Route("DELETE", P + "/room/{user*}", Room.remove, summary="Remove someone"),
-    )
-
-    list = request(Room.list)
-    add = request(Room.add)
-    remove = request(Room.remove)
+    list = request(Room.list, "GET", P + "/room", "List the room")
+    add = request(Room.add, "PUT", P + "/room/{user*}", "Add someone, or change their role")
+    remove = request(Room.remove, "DELETE", P + "/room/{user*}", "Remove someone")
 
 
 class RemoteComments(RemotePart):
-    ROUTES = (
-        Route("GET", P + "/branches/{branch}/threads", Comments.list, summary="List a branch's threads"),
-        Route("POST", P + "/branches/{branch}/threads", Comments.start, summary="Start a thread"),
-        Route("GET", P + "/threads", Comments.waiting, summary="List the threads that wait for you"),
-        Route("POST", P + "/threads/{id}/reply", Comments.reply, summary="Reply to a thread"),
-        Route("POST", P + "/threads/{id}/resolve", Comments.resolve, summary="Resolve a thread"),
-        Route("POST", P + "/threads/{id}/reopen", Comments.reopen, summary="Reopen a thread"),
-    )
-
-    start = request(Comments.start)
-    reply = request(Comments.reply)
-    resolve = request(Comments.resolve)
-    reopen = request(Comments.reopen)
-    list = request(Comments.list)
-    waiting = request(Comments.waiting)
+    start = request(Comments.start, "POST", P + "/branches/{branch}/threads", "Start a thread")
+    reply = request(Comments.reply, "POST", P + "/threads/{id}/reply", "Reply to a thread")
+    resolve = request(Comments.resolve, "POST", P + "/threads/{id}/resolve", "Resolve a thread")
+    reopen = request(Comments.reopen, "POST", P + "/threads/{id}/reopen", "Reopen a thread")
+    list = request(Comments.list, "GET", P + "/branches/{branch}/threads", "List a branch's threads")
+    waiting = request(Comments.waiting, "GET", P + "/threads", "List the threads that wait for you")
 
 
 class RemoteReviews(RemotePart):
-    ROUTES = (
-        Route("GET", _REVIEW, Reviews.get, summary="A branch's diff, with your read marks and its threads"),
-        Route("POST", _REVIEW + "/marks", Reviews.mark, wrap="marked", summary="Mark pages as read or unread"),
-        Route("POST", _REVIEW + "/since", Reviews.since_read, wrap="patches", summary="What changed since you read"),
-        Route("POST", _REVIEW + "/accept", Reviews.accept, summary="Resolve a conflict, and mark it as read"),
-    )
-
-    get = request(Reviews.get)
-    mark = request(Reviews.mark)
-    since_read = request(Reviews.since_read)
-    accept = request(Reviews.accept)
+    get = request(Reviews.get, "GET", _REVIEW, "A branch's diff, with your read marks and its threads")
+    mark = request(Reviews.mark, "POST", _REVIEW + "/marks", "Mark pages as read or unread", wrap="marked")
+    since_read = request(Reviews.since_read, "POST", _REVIEW + "/since", "What changed since you read", wrap="patches")
+    accept = request(Reviews.accept, "POST", _REVIEW + "/accept", "Resolve a conflict, and mark it as read")
 
 
 class RemoteInbox(RemotePart):
-    ROUTES = (
-        Route("GET", P + "/inbox", Inbox.list, summary="What others changed since you caught up"),
-        Route("POST", P + "/inbox/compare", Inbox.compare, wrap="patches", summary="Read the inbox's texts"),
-        Route("POST", P + "/inbox/take-back", Inbox.take_back, summary="Take back others' changes"),
-        Route("POST", P + "/inbox/seen", Inbox.catch_up, wrap="head", summary="Catch up"),
-    )
-
-    list = request(Inbox.list)
-    compare = request(Inbox.compare)
-    take_back = request(Inbox.take_back)
-    catch_up = request(Inbox.catch_up)
+    list = request(Inbox.list, "GET", P + "/inbox", "What others changed since you caught up")
+    compare = request(Inbox.compare, "POST", P + "/inbox/compare", "Read the inbox's texts", wrap="patches")
+    take_back = request(Inbox.take_back, "POST", P + "/inbox/take-back", "Take back others' changes")
+    catch_up = request(Inbox.catch_up, "POST", P + "/inbox/seen", "Catch up", wrap="head")
 
 
 class RemoteLinks(RemotePart):
-    ROUTES = (
-        Route("GET", P + "/links/{name*}", Links.of, summary="List a page's links and backlinks"),
-        Route("POST", P + "/links-in-text", Links.in_text, summary="Resolve the links and names in a text"),
-        Route("POST", P + "/tree", Links.tree, summary="List the pages by folder"),
-        Route("GET", P + "/warnings", Links.warnings, wrap="warnings", summary="List warnings", pace="slow"),
-        Route("POST", P + "/warnings/{id}/fix", Links.fix, summary="Fix a warning"),
-        Route("POST", P + "/warnings/{id}/dismiss", Links.dismiss, summary="Dismiss a warning", repeatable=True),
-        Route("POST", P + "/still-stated", Links.still_stated, wrap="places", summary="Find where an old value stands"),
+    of = request(Links.of, "GET", P + "/links/{name*}", "List a page's links and backlinks")
+    in_text = request(Links.in_text, "POST", P + "/links-in-text", "Resolve the links and names in a text")
+    tree = request(Links.tree, "POST", P + "/tree", "List the pages by folder")
+    warnings = request(Links.warnings, "GET", P + "/warnings", "List warnings", wrap="warnings", pace="slow")
+    still_stated = request(
+        Links.still_stated, "POST", P + "/still-stated", "Find where an old value stands", wrap="places"
     )
-
-    of = request(Links.of)
-    in_text = request(Links.in_text)
-    tree = request(Links.tree)
-    warnings = request(Links.warnings)
-    still_stated = request(Links.still_stated)
-    fix = request(Links.fix)
-    dismiss = request(Links.dismiss)
+    fix = request(Links.fix, "POST", P + "/warnings/{id}/fix", "Fix a warning")
+    dismiss = request(Links.dismiss, "POST", P + "/warnings/{id}/dismiss", "Dismiss a warning", repeatable=True)
 
 
 def backup(memory: Memory) -> bytes:
@@ -342,17 +272,9 @@ def delete(memory: Memory, confirm: str) -> Project:
 
 class RemoteMemory(RemotePart):
     ROUTES = (
-        Route("GET", P, Memory.overview, summary="The first rows of every list"),
-        Route(
-            "GET", P + "/revision", Memory.revision, wrap="revision", summary="Has anything changed?", pace="instant"
-        ),
         Route("POST", P + "/search", Memory.search, summary="Search, with a query of any length"),
         Route("GET", P + "/search", Memory.search, summary="Search"),
-        Route("POST", P + "/context", Memory.context, summary="The current picture for an intent"),
-        Route("GET", P + "/verify", Memory.verify, summary="Verify", pace="slow"),
         Route("GET", P + "/backup", Memory.backup, backup, summary="Back up", pace="slow"),
-        # A receipt would keep a hash of the request, and so of the text.
-        Route("POST", P + "/redact", Memory.redact, summary="Redact a text", repeatable=True, pace="slow"),
         Route("DELETE", P, Memory.delete, delete, summary="Delete the project", pace="slow"),
     )
 
@@ -371,11 +293,14 @@ class RemoteMemory(RemotePart):
         self.inbox = RemoteInbox(connection, actor, slug)
         self.links = RemoteLinks(connection, actor, slug)
 
-    revision = request(Memory.revision)
-    overview = request(Memory.overview)
-    context = request(Memory.context)
-    verify = request(Memory.verify)
-    redact = request(Memory.redact)
+    revision = request(
+        Memory.revision, "GET", P + "/revision", "Has anything changed?", wrap="revision", pace="instant"
+    )
+    overview = request(Memory.overview, "GET", P, "The first rows of every list")
+    context = request(Memory.context, "POST", P + "/context", "The current picture for an intent")
+    verify = request(Memory.verify, "GET", P + "/verify", "Verify", pace="slow")
+    # A receipt would keep a hash of the request, and so of the text.
+    redact = request(Memory.redact, "POST", P + "/redact", "Redact a text", repeatable=True, pace="slow")
 
     def search(self, query: str, **paging: Any) -> Hits:
         return self.ask(Memory.search, query.encode(errors="replace").decode(), **paging)  # any query is valid

@@ -1,12 +1,10 @@
 """What the client's parts share: turning a call into a request on one of their routes.
 
     class RemoteRoom(RemotePart):
-        ROUTES = (Route("GET", P + "/room", Room.list, summary="List the room"),)
+        list = request(Room.list, "GET", P + "/room", "List the room")
 
-        list = request(Room.list)
-
-`request` keeps the call's signature, so the type check fails if a part lacks a call of its protocol. A call that is
-requested and has no route fails on import.
+`request` keeps the call's signature, so the type check fails if a part lacks a call of its protocol. A route that does
+not take its call's parameters as they are is listed in `ROUTES`, and the part has a method of its own that will `ask`.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,25 +14,21 @@ from typing_extensions import override
 
 from innernet_tui.model.actors import Actor
 from innernet_tui.remote.connection import ServerConnection
-from innernet_tui.remote.route import Route, prepare
+from innernet_tui.remote.route import Method, Pace, Route, prepare
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 
 class RemotePart:
-    ROUTES: ClassVar[Sequence[Route]]
+    ROUTES: ClassVar[Sequence[Route]] = ()
 
     def __init__(self, connection: ServerConnection, actor: Actor, slug: str | None) -> None:
         self._connection, self._actor, self._slug = connection, actor, slug
 
     @override
     def __init_subclass__(cls) -> None:
-        routed = {route.function for route in cls.ROUTES}
-        for member in vars(cls).values():
-            call = getattr(member, "requested", None)
-            if call is not None and call not in routed:
-                raise TypeError(f"{call.__qualname__} has no route in {cls.__name__}.ROUTES.")
+        cls.ROUTES = (*(member.route for member in vars(cls).values() if hasattr(member, "route")), *cls.ROUTES)
 
     def ask(
         self,
@@ -54,11 +48,18 @@ class RemotePart:
 
 def request(
     call: Callable[Concatenate[Any, Arguments], Answer],
+    verb: Method,
+    path: str,
+    summary: str,
+    *,
+    wrap: str = "",
+    repeatable: bool = False,
+    pace: Pace = "usual",
 ) -> Callable[Concatenate[RemotePart, Arguments], Answer]:
-    """The method for a call whose route takes its parameters as they are."""
+    """The method for a call, with a route that takes its parameters as they are."""
 
     def method(self: RemotePart, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Answer:
         return self.ask(call, *arguments, **options)
 
-    vars(method)["requested"] = call
+    vars(method)["route"] = Route(verb, path, call, wrap=wrap, summary=summary, repeatable=repeatable, pace=pace)
     return method
