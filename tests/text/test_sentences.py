@@ -6,7 +6,7 @@ import pytest
 from innernet_tui.text.passages import pieces
 from innernet_tui.text.sentences import read_prose, sentences
 from innernet_tui.text.stamps import later_stamp
-from innernet_tui.text.values.stated_changes import changes_in
+from innernet_tui.text.values.stated_changes import change_in_ledger_line, changes_in
 
 
 @pytest.mark.parametrize(
@@ -124,6 +124,8 @@ def test_no_stamp_is_later_than_one_that_is_unclear_or_another(other):
             [("seats", "5", "9", "rais"), ("rooms", "1", "2", "rais")],
         ),
         ("Raise the hash from 7 back to 8 digits", [("hash", "7", "8 digits", "rais")]),
+        ("Raise a from 1 to 2 and cut b from 4 to 3", [("a", "1", "2", "rais"), ("b", "4", "3", "cut")]),
+        ("Change the name from '' to Ada", []),
         ("Switch from Redis to SQS", []),
         ("We moved it from Redis to SQS", []),
         ("Set the trial to 30 days", []),
@@ -134,6 +136,10 @@ def test_no_stamp_is_later_than_one_that_is_unclear_or_another(other):
 )
 def test_a_change_needs_a_subject_and_both_values(sentence, expected):
     assert changes_in(sentence) == expected
+
+
+def test_a_ledger_line_may_name_no_subject():
+    assert change_in_ledger_line("- 2027-01-04 — was $5 → now $6") == ("", "$5", "$6", "")
 
 
 def test_search_cuts_a_passage_neither_inside_code_nor_inside_a_sentence():

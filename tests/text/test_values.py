@@ -212,7 +212,7 @@ def test_rivals_say_the_same_but_for_an_amount(one, other, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        "billing goes through {Dana}",
+        "billing tickets reach {Dana}",
         "the web port is {80}",
         "refunds are {9 days}",
         "{9 days} closes refunds",

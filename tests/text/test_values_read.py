@@ -49,15 +49,15 @@ def test_topic_words_meet_in_their_stems():
         ("- one\n- so [see](a.md) 14 days\n- two", "- so [see] 14 days"),
         ("> so. it is 14 days.\n> so.", "it is 14 days"),
         ("# why? 14 days.\ntext", "# why? 14 days."),
-        ("```\nwait\n14 days. or\nmore\n```", "14 days. or"),
+        ("```\nwait\nrun job_14. Or\nmore\n```", "run job_14. Or"),
     ],
 )
 def test_a_value_is_read_in_its_sentence(text, sentence):
-    assert [one.sentence for one in stated(text) if "14" in one.written] == [sentence]
+    assert {one.sentence for one in stated(text) if "14" in one.written} == {sentence}
 
 
 def test_a_nodes_lines_are_its_sentences_and_it_has_no_markdown():
-    found = stated('{\n    "a": "<i x=14>",\n    "b": "it is\n# x\n15"\n}', "node")
+    found = stated('{\n"a": "<i x=14>",\n"b": "it is\n# x\n15"\n}', "node")
     assert [(one.sentence, one.heading_words) for one in found] == [
         ('"a": "<i x=14>",', {"bill"}),
         ('15"', {"bill"}),

@@ -91,7 +91,7 @@ class PageEdit:
             return None
         new = max(candidates, key=lambda new: (_likeness(old, new), _is_equal(old, new)))
         # A value that was there already is nobody's successor: the old one itself, or two that changed places.
-        was_there = _is_equal(old, new) or any(_is_equal(other, new) and _likeness(other, new) for other in removed)
+        was_there = any(_is_equal(other, new) and _likeness(other, new) for other in removed)
         if was_there or not _could_be_a_fact(new):
             return None
         if old.value.sort in WORDS_AND_CODE and not _retires(old, new):
@@ -234,9 +234,9 @@ def _last_telling_part(parts: list[str]) -> str:
 
 def _without_shared_start(old: StatedValue, new: StatedValue) -> Replacement:
     """`Ask Dana` to `Ask Lee` replaces only `Dana`: the first word is capitalised because it starts the sentence."""
-    first, _, rest = old.written.partition(" ")
+    first = old.written.partition(" ")[0]
     opens_the_sentence = old.value.sort == "name" and old.starts_sentence
-    if not (opens_the_sentence and rest and new.written.startswith(f"{first} ")):
+    if not (opens_the_sentence and new.written.startswith(f"{first} ")):
         return Replacement(old, new)
 
     def shortened(stated: StatedValue) -> StatedValue:

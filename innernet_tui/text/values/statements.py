@@ -179,8 +179,7 @@ class PageStatements:
     def _values(self, number: int) -> Iterator[Value]:
         prose, code_lines = self._parts
         line, start = self.lines[number], self.starts[number]
-        is_in_the_ledger = start >= len(prose)
-        if is_in_the_ledger or not 0 < len(line) <= LONGEST_LINE:
+        if not 0 < len(line) <= LONGEST_LINE:
             return iter(())
         if number in code_lines:
             return values_in_code(self.text, start + len(line) - len(line.lstrip(" \t$")), start + len(line.rstrip()))
