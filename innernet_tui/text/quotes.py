@@ -19,10 +19,6 @@ class QuoteSpan(NamedTuple):
     start: int
     end: int
 
-    @property
-    def is_gone(self) -> bool:
-        return self.start == self.end
-
     def lines_in(self, text: str) -> tuple[int, int]:
         """Its first and last line, counted from 1."""
         first = text.count("\n", 0, min(self.start, max(len(text) - 1, 0))) + 1

@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from innernet_tui.text.merge import merge_text
 from innernet_tui.text.passages import pieces
 from innernet_tui.text.sentences import read_prose, sentences
 from innernet_tui.text.stamps import later_stamp
@@ -149,3 +150,28 @@ def test_search_cuts_a_passage_neither_inside_code_nor_inside_a_sentence():
     item = "1. We keep a queue. It holds all the jobs that wait on a worker\n"
     for unit in (sentence, item):
         assert {piece.replace(unit, "") for piece in pieces(unit * 40)} == {""}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Admins may wipe logs, traces etc.\nand all else on staging.\n",
+        "Admins may wipe all that was written to the disks before\n2020. or later on staging.\n",
+        "Admins may read [Why not? The guide](a.md) and wipe staging.\n",
+    ],
+)
+def test_the_merge_does_not_weave_two_edits_of_one_sentence(sentence):
+    trunk, branch = sentence.replace("Admins", "Interns"), sentence.replace("staging", "production")
+    assert merge_text(sentence, trunk, branch).text is None
+
+
+def test_the_merge_finds_rival_statements_however_they_are_wrapped():
+    base = "One.\n\nTwo.\n\nThree.\n"
+    ours, theirs = "We keep all of the\norders in Postgres.\n", "We keep all of the orders\nin MySQL.\n"
+    assert merge_text(base, f"{ours}\n{base}", f"{base}\n{theirs}").text is None
+
+
+def test_the_merge_settles_an_indented_stamp():
+    page = "---\nmetadata:\n  modified: 2027-01-04T{}\n---\nText.\n"
+    base, earlier, later = (page.format(time) for time in ("09:00+01:00", "15:00+01:00", "11:30-05:00"))
+    assert merge_text(base, earlier, later).text == merge_text(base, later, earlier).text == later

@@ -59,6 +59,7 @@ def test_a_value_in_the_same_spot_is_replaced(text, old, new):
         ("{} takes time", "Docs", "Review"),
         ("jobs run in the {}", "Americas", "EU"),
         ("orders live in {}", "Postgres", "PostgreSQL"),
+        ("the docs were last updated {}", "2027-03-01", "2027-04-01"),
         ("we launch on {}", "2027-03-01", "March 1, 2027"),
         ("we chat on {}", "Connect", "Slack Connect"),
         ("ask the {} today", "SRE", "Site Reliability Engineer"),
