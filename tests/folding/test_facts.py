@@ -38,6 +38,8 @@ def stated(page):
         ("eslint: 8 -> 9", []),
         ("pool: switch from threads to tasks", []),
         ("Raise retries from 3 to 5", ["retries: 5"]),
+        ('Change "Add Users from Teams" -> "Add Users from Projects"', []),
+        ("Migrate data from one table to another", []),
         ("Raise page size from 10 to 20", ["page size: 20"]),
         ("Change the licence from GPL to MIT", ["licence: MIT"]),
         ("Raise timeout from 30s to 60s in staging", []),

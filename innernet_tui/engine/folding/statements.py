@@ -52,7 +52,7 @@ _REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|
 
 _AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|min|[mhd]|[kmgt]i?b|k)| [^\W\d]+)")
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
-_CODE = re.compile(r"[`/_<>()\[\]=]|::|\w\.[a-z]{1,4}\b")
+_CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]{1,4}\b")
 _SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css)$")
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
@@ -61,7 +61,7 @@ _SIDE_FILE = re.compile(
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
     r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
-    r"|tests?|all|some|few|more|remaining|types?|values?|versions?|imports?|references?)\b"
+    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?)\b"
 )
 
 
