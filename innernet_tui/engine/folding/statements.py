@@ -25,6 +25,7 @@ from innernet_tui.text.values.stated_changes import StatedChange, changes_in
 _MOST_STATEMENTS = 100
 _LONGEST_LINE = 300  # characters
 _LONGEST_VALUE = 10  # words, unless it is marked as a fact
+_LONGEST_CHOICE = 4  # words
 
 # An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
 _LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore)!?: )*")
@@ -51,9 +52,11 @@ _LABEL = re.compile(
 _REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|make)(?:e?d|e?s)? ")
 
 _AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|min|[mhd]|[kmgt]i?b|k)| [^\W\d]+)")
+_BUMP_VERBS = ("bump", "updat", "upgrad", "downgrad", "revert")
+_COUNTED = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers)\b")
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
-_CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]{1,4}\b")
-_SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css)$")
+_CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method)s?\b")
+_SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css|p?html)$")
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
     r"(?i)(?:^|/)(?:_*tests?_*|specs?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
@@ -61,7 +64,7 @@ _SIDE_FILE = re.compile(
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
     r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
-    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?)\b"
+    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?|badges?|icons?|when|if)\b"
 )
 
 
@@ -228,15 +231,17 @@ def _changed(change: StatedChange, capture: ParsedCapture, *, may_start_a_line: 
 
 def _is_a_bump(change: StatedChange) -> bool:
     """A version gets no line of its own: the manifest has it, and changes without saying so."""
-    if _AMOUNT.fullmatch(change.was) and _AMOUNT.fullmatch(change.now):
+    if _are_amounts(change):
         return False
-    if change.verb in ("bump", "updat", "upgrad", "downgrad", "revert"):
-        return True
-    if change.was.isdecimal() and change.now.isdecimal():
-        # "Change node from 18 to 20" is one. "Raise retries from 3 to 5" and "Change page size from 10 to 20" are not.
-        counts_something = " " in change.subject or (change.verb not in ("chang", "") and change.subject.islower())
-        return not counts_something or change.verb in ("switch", "migrat", "mov")
-    return re.sub(r"[\d.x]", "", change.was) == re.sub(r"[\d.x]", "", change.now) or change.now[0].isdigit()
+    is_a_version = change.now[0].isdigit() or re.sub(r"[\d.x]", "", change.was) == re.sub(r"[\d.x]", "", change.now)
+    return is_a_version or change.verb in _BUMP_VERBS
+
+
+def _are_amounts(change: StatedChange) -> bool:
+    """Numbers with no unit are amounts in "the rate limit from 18 to 20", but not in "Node from 18 to 20"."""
+    if re.fullmatch(r"[\d,]+", change.was + change.now):
+        return bool(_COUNTED.search(change.subject)) and change.verb not in _BUMP_VERBS
+    return bool(_AMOUNT.fullmatch(change.was) and _AMOUNT.fullmatch(change.now))
 
 
 def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
@@ -244,12 +249,13 @@ def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     is_an_identifier = re.search(r"[a-z][A-Z]", change.subject)
     if is_an_identifier or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
         return False
-    if change.now.isdecimal() or _AMOUNT.fullmatch(change.now):
-        is_for_one_case = f"{change.now} for " in commit.subject
-        return change.was.lstrip("$€£")[:1].isdigit() and not is_for_one_case
-    if change.verb in ("switch", "migrat"):
+    if _are_amounts(change):
+        return f"{change.now} for " not in commit.subject  # then it holds for that one case
+    if max(len(change.was.split()), len(change.now.split())) > _LONGEST_CHOICE:
+        return False
+    if change.verb == "switch":
         return True
-    # "Move logic from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but touches only source files.
-    has_only_source_files = bool(commit.files) and all(_SOURCE_FILE.search(file) for file in commit.files)
+    # "Move state from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but changes no set-up.
+    changes_the_set_up = any(not _SOURCE_FILE.search(file) for file in commit.files) or not commit.files
     are_names = change.was[0].isupper() and change.now[0].isupper()
-    return change.verb in ("mov", "chang") and are_names and not has_only_source_files
+    return change.verb in ("mov", "chang", "migrat") and are_names and changes_the_set_up
