@@ -41,6 +41,8 @@ def stated(page):
         ('Change "Add Users from Teams" -> "Add Users from Projects"', []),
         ("Migrate data from one table to another", []),
         ("Raise the rate limit from 1,000 to 2,000", ["rate limit: 2,000"]),
+        ("Finish switch from Travis to CircleCI", []),
+        ("Switch the parser from GitHub HEAD to the latest release", []),
         ("Reduce default N from 20 to 10", []),
         ("Migrate the interval from hours to minutes", []),
         ("Switch views from app.rules to app.actions", []),
@@ -234,9 +236,14 @@ def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
 
 @pytest.mark.parametrize(
     ("paths", "facts"),
-    [(("fly.toml", "app.py"), ["hosting: Fly"]), (("fly.py", "heroku.py"), []), (("tests/fly.toml",), [])],
+    [
+        (("fly.toml", "app.py"), ["hosting: Fly"]),
+        (("fly.py", "heroku.py"), []),
+        (("tests/fly.toml",), []),
+        (("Gemfile", "Gemfile.lock"), []),
+    ],
 )
-def test_a_move_within_the_source_or_the_tests_is_no_fact(commit, page, paths, facts):
+def test_a_move_within_the_source_the_tests_or_the_dependencies_is_no_fact(commit, page, paths, facts):
     commit("Move hosting from Heroku to Fly", paths=paths)
     assert stated(page) == facts
 

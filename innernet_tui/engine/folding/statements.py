@@ -25,7 +25,6 @@ from innernet_tui.text.values.stated_changes import StatedChange, changes_in
 _MOST_STATEMENTS = 100
 _LONGEST_LINE = 300  # characters
 _LONGEST_VALUE = 10  # words, unless it is marked as a fact
-_LONGEST_CHOICE = 4  # words
 
 # An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
 _LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore)!?: )*")
@@ -56,6 +55,10 @@ _BUMP_VERBS = ("bump", "updat", "upgrad", "downgrad", "revert")
 _COUNTED = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers)\b")
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
 _CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method)s?\b")
+_DESCRIPTION = re.compile(r"(?i)(?:the|an?|our|its|old|new|latest|\w+ing) |(?:\S+ ){4}")  # and not a name
+_MANIFEST = re.compile(
+    r"(?i)[.-]lock\b|\bgo\.(?:mod|sum)$|gemfile|requirements|package\.json|(?:cargo|pyproject)\.toml|pom\.xml"
+)
 _SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css|p?html)$")
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
@@ -109,13 +112,16 @@ def is_tentative(line: str) -> bool:
 
 def is_about_tests_or_docs(scope: str, files: Sequence[str]) -> bool:
     """Such a commit says nothing of the product: "test: set timeout to 5 seconds"."""
-    has_only_side_files = bool(files) and all(_SIDE_FILE.search(file) for file in files)
-    return has_only_side_files or bool(_SIDE_SCOPE.search(scope))
+    return bool(_SIDE_SCOPE.search(scope)) or _are_all(_SIDE_FILE, files)
 
 
 def same(one: str, other: str) -> bool:
     """Whether two spellings are one value."""
     return _comparable(one) == _comparable(other)
+
+
+def _are_all(kind: re.Pattern[str], files: Sequence[str]) -> bool:
+    return bool(files) and all(kind.search(file) for file in files)
 
 
 def _comparable(value: str) -> str:
@@ -249,13 +255,15 @@ def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     is_an_identifier = re.search(r"[a-z][A-Z]", change.subject)
     if is_an_identifier or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
         return False
+    follows_its_verb = re.search(rf"(?i)\b{change.verb}.*{re.escape(change.subject)}", commit.subject)
+    if not follows_its_verb:  # in "Finish switch from Travis to CircleCI", nothing is called Finish
+        return False
     if _are_amounts(change):
         return f"{change.now} for " not in commit.subject  # then it holds for that one case
-    if max(len(change.was.split()), len(change.now.split())) > _LONGEST_CHOICE:
+    if any(_DESCRIPTION.match(value) for value in (change.was, change.now)) or _are_all(_MANIFEST, commit.files):
         return False
     if change.verb == "switch":
         return True
-    # "Move state from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but changes no set-up.
-    changes_the_set_up = any(not _SOURCE_FILE.search(file) for file in commit.files) or not commit.files
+    # "Move state from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but changes only source files.
     are_names = change.was[0].isupper() and change.now[0].isupper()
-    return change.verb in ("mov", "chang", "migrat") and are_names and changes_the_set_up
+    return change.verb in ("mov", "chang", "migrat") and are_names and not _are_all(_SOURCE_FILE, commit.files)
