@@ -43,6 +43,7 @@ def stated(page):
         ("Raise the rate limit from 1,000 to 2,000", ["rate limit: 2,000"]),
         ("Finish switch from Travis to CircleCI", []),
         ("Switch the parser from GitHub HEAD to the latest release", []),
+        ("Switch search from TrigramRank to SearchQuery", []),
         ("Reduce default N from 20 to 10", []),
         ("Migrate the interval from hours to minutes", []),
         ("Switch views from app.rules to app.actions", []),

@@ -252,8 +252,9 @@ def _are_amounts(change: StatedChange) -> bool:
 
 def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     """A new amount, a switch, or a move between named things. Any other change is the code's own business."""
-    is_an_identifier = re.search(r"[a-z][A-Z]", change.subject)
-    if is_an_identifier or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
+    capitals_inside = re.findall(r"[a-z][A-Z][a-z]", f"{change.was} {change.now}")  # one may be a name: GitHub
+    names_identifiers = len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject)
+    if names_identifiers or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
         return False
     follows_its_verb = re.search(rf"(?i)\b{change.verb}.*{re.escape(change.subject)}", commit.subject)
     if not follows_its_verb:  # in "Finish switch from Travis to CircleCI", nothing is called Finish
