@@ -236,16 +236,21 @@ def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
 
 
 @pytest.mark.parametrize(
-    ("paths", "facts"),
+    ("message", "paths", "facts"),
     [
-        (("fly.toml", "app.py"), ["hosting: Fly"]),
-        (("fly.py", "heroku.py"), []),
-        (("tests/fly.toml",), []),
-        (("Gemfile", "Gemfile.lock"), []),
+        ("Switch pricing from per seat to flat", ("billing.py",), ["pricing: flat"]),
+        ("Change pricing from per seat to flat", ("billing.py",), ["pricing: flat"]),
+        ("Move pricing from header to footer", ("site.toml",), []),
+        ("Move hosting from Heroku to Fly", ("deploy.py",), ["hosting: Fly"]),
+        ("Move hosting from Heroku to Fly", ("tests/fly.toml",), []),
+        ("Switch packaging from Bower to npm", ("Makefile", "app.js"), ["packaging: npm"]),
+        ("Move mail from Postmark to SES", ("site.toml",), ["mail: SES"]),
+        ("Switch connections from Object to Map", ("worker.js",), []),
+        ("Switch the parser from git to rubygems", ("Gemfile", "Gemfile.lock"), []),
     ],
 )
-def test_a_move_within_the_source_the_tests_or_the_dependencies_is_no_fact(commit, page, paths, facts):
-    commit("Move hosting from Heroku to Fly", paths=paths)
+def test_a_switch_within_the_source_the_tests_or_the_dependencies_is_no_fact(commit, page, message, paths, facts):
+    commit(message, paths=paths)
     assert stated(page) == facts
 
 

@@ -55,11 +55,16 @@ _BUMP_VERBS = ("bump", "updat", "upgrad", "downgrad", "revert")
 _COUNTED = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers)\b")
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
 _CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method)s?\b")
+_PROJECTS_CHOICE = re.compile(
+    r"(?i)(?:\S+ )?(?:pricing|billing|payments|licen[cs]e|hosting|region|database|queue|provider|framework|frontend)"
+)
 _DESCRIPTION = re.compile(r"(?i)(?:the|an?|our|its|old|new|latest|\w+ing) |(?:\S+ ){4}")  # and not a name
 _MANIFEST = re.compile(
     r"(?i)[.-]lock\b|\bgo\.(?:mod|sum)$|gemfile|requirements|package\.json|(?:cargo|pyproject)\.toml|pom\.xml"
 )
-_SOURCE_FILE = re.compile(r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|vue|s?css|p?html)$")
+_SOURCE_FILE = re.compile(
+    r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|hs|erl|clj|lua|dart|mm?|vue|s?css|p?html)$"
+)
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
     r"(?i)(?:^|/)(?:_*tests?_*|specs?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
@@ -261,10 +266,12 @@ def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
         return False
     if _are_amounts(change):
         return f"{change.now} for " not in commit.subject  # then it holds for that one case
-    if any(_DESCRIPTION.match(value) for value in (change.was, change.now)) or _are_all(_MANIFEST, commit.files):
+    if any(_DESCRIPTION.match(value) for value in (change.was, change.now)):
         return False
-    if change.verb == "switch":
-        return True
-    # "Move state from Parser to Lexer" reads like "Move hosting from Heroku to Fly", but changes only source files.
     are_names = change.was[0].isupper() and change.now[0].isupper()
-    return change.verb in ("mov", "chang", "migrat") and are_names and not _are_all(_SOURCE_FILE, commit.files)
+    if _PROJECTS_CHOICE.fullmatch(change.subject):
+        return are_names or change.verb in ("switch", "chang", "migrat")  # not "Move pricing from header to footer"
+    # "Switch connections from Object to Map" reads like "Switch packaging from Bower to npm". Their files differ.
+    if _are_all(_SOURCE_FILE, commit.files) or _are_all(_MANIFEST, commit.files):
+        return False
+    return change.verb == "switch" or (are_names and change.verb in ("mov", "chang", "migrat"))
