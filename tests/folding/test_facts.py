@@ -44,6 +44,8 @@ def stated(page):
         ("Finish switch from Travis to CircleCI", []),
         ("Switch the parser from GitHub HEAD to the latest release", []),
         ("Switch search from TrigramRank to SearchQuery", []),
+        ("Migrate the settings view from HAML to ERB", []),
+        ("Switch sign-in from passwords to OAuth!", ["sign-in: OAuth"]),
         ("Reduce default N from 20 to 10", []),
         ("Migrate the interval from hours to minutes", []),
         ("Switch views from app.rules to app.actions", []),

@@ -100,7 +100,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
 
 def plain(subject: str) -> str:
     """Without its pull request's number and full stop, so that a commit and its squashed copy compare equal."""
-    return re.sub(r"(?: \(#\d+\))+$", "", subject.strip()).rstrip(". ")
+    return re.sub(r"(?: \(#\d+\))+$", "", subject.strip()).rstrip(".! ")
 
 
 def split_scope(subject: str) -> tuple[str, str]:

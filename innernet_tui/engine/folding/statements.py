@@ -63,7 +63,7 @@ _MANIFEST = re.compile(
     r"(?i)[.-]lock\b|\bgo\.(?:mod|sum)$|gemfile|requirements|package\.json|(?:cargo|pyproject)\.toml|pom\.xml"
 )
 _SOURCE_FILE = re.compile(
-    r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|hs|erl|clj|lua|dart|mm?|vue|s?css|p?html)$"
+    r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|hs|erl|clj|lua|dart|mm?|vue|s?css|p?html|erb)$"
 )
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
@@ -72,7 +72,8 @@ _SIDE_FILE = re.compile(
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
     r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
-    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?|badges?|icons?|when|if)\b"
+    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?|badges?|icons?|when|if"
+    r"|views?|pages?$|screens?|templates?|components?)\b"
 )
 
 
