@@ -57,7 +57,7 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
 @node_option
 @with_session
 def blame(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
-    """Show the commit, author and trigger behind each line."""
+    """Show the commit, date and author behind each line."""
     found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer(found, _blame_lines(found))
 
@@ -104,7 +104,6 @@ def _blame_lines(found: Blame) -> Iterator[Line]:
             short(commit.hash),
             (when(commit.created_at)[:10], "quiet"),
             (commit.author, "name"),
-            (commit.trigger, "quiet"),
             ("│", "quiet"),
         ]
         for commit in found.commits

@@ -26,7 +26,7 @@ from innernet_tui.ui.kit.preview.screen import remark
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.viewpoint import Point, Viewpoint
 
-_WIDE = 100  # columns from which each line's hash and trigger show; the frame always has those of the cursor's
+_WIDE = 100  # columns from which each line's hash shows; the frame always has that of the cursor's line
 _BAR = ("│ ", "faint")
 
 
@@ -37,14 +37,13 @@ class _Blamed(PageDocument):
         super().__init__(blame.page.content, language_of(blame.page.kind))
         self._blame, self._view = blame, view
         self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
-        self._triggers = max((len(commit.trigger) for commit in blame.commits), default=0)
 
     def _gutter_of(self, index: int) -> list[Piece]:
         commit = self._blame.commits[self._blame.lines[index]]
         who, when = (f"{fit(commit.author, self._authors)} ", "accent"), (f"{age(commit.created_at):>4} ", "muted")
         if self._view.size.width < _WIDE:
             return [who, when]
-        return [(f"{short_hash(commit.hash)} ", "date"), who, (commit.trigger.ljust(self._triggers), "muted"), when]
+        return [(f"{short_hash(commit.hash)} ", "date"), who, when]
 
     @override
     def label(self, index: int) -> Piece:

@@ -130,3 +130,11 @@ async def test_blame_names_a_run_of_lines_once_wherever_it_is_scrolled_to(app, m
         await user.do("3", "w", "G")
         await user.see("Line 199.")
         assert [commit[:8] in line for line in user.lines[2:5]] == [True, False, False]
+
+
+async def test_blame_gives_a_line_its_commit_author_and_age_only(app, memory):
+    commit = memory.history.commit(save(memory, notes="One line.\n"))
+    async with app() as user:
+        await user.do("3", "w")
+        await user.see("One line.")
+        assert user.lines[2].split("│")[1].strip(" ▎").split() == [commit.hash[:8], commit.author, "now"]
