@@ -39,6 +39,7 @@ _STOP_OR_SPAN = (
     rf"(?=[`\[<{STOPS}])(?:{CODE_SPAN}|{WIKI_LINK}|{ANGLED}|\[[^][]{{0,300}}+(?<![{STOPS}])(?:{LINK_TAIL})"
     rf"|(?P<stop>[{STOPS}]++)(?:{LINK_TAIL}|[\"'”’»」』)）\]*_])*+(?P<gap>\s*+))"
 )
+_STOP_OR_WRAP_INSIDE = rf"[\n{STOPS}](?!\Z)"
 _WRAP = r"\n[ \t>]*+"
 _LAST_WORD = r"[\w.'’/-]*$"
 _WORD = r"\w++(?:[.'’/-]\w++)*+|."
@@ -135,6 +136,8 @@ def unwrapped(paragraph: str) -> str:
 
 def sentence_starts(paragraph: str) -> list[int]:
     """Where each sentence after the first starts. The paragraph comes without its `marker`."""
+    if not re.search(_STOP_OR_WRAP_INSIDE, paragraph.rstrip()):
+        return []  # most items and headings, quickly
     flat = re.sub(_WRAP, lambda wrap: " " * len(wrap[0]), paragraph).rstrip()
     has_capitals = not flat.islower()
     stops = [found for found in re.finditer(_STOP_OR_SPAN, flat) if found["stop"]]

@@ -47,15 +47,18 @@ def rival_additions(merge: UncheckedMerge) -> Iterator[Finding]:
     @cache
     def named(line: str, paragraph: str) -> list[str]:
         """The pages have most lines in common, and reading a line's subjects is slow."""
-        return sorted(names & {OPEN + line.strip(), *(_names_of(paragraph) if subjects_of_both else ())})
+        return sorted(names & {OPEN + line.strip(), *_names_of(paragraph)})
+
+    def names_in(page: str) -> Iterator[tuple[_ScopedName, int]]:
+        return _scoped_names(page, _unwrapped_lines(page) if subjects_of_both else {}, named)
 
     texts = [merge.results.get(n, region.base) for n, region in enumerate(merge.regions)]
     places: dict[_ScopedName, list[int]] = {}
-    for label, offset in _scoped_names("".join(texts), named):
+    for label, offset in names_in("".join(texts)):
         places.setdefault(label, []).append(offset)
     if twice := {label: offsets for label, offsets in places.items() if len(offsets) > 1}:
         ends = list(accumulate(map(len, texts)))
-        ours, theirs = (Counter(label for label, _ in _scoped_names(merge.pages[side], named)) for side in SIDES)
+        ours, theirs = (Counter(label for label, _ in names_in(merge.pages[side])) for side in SIDES)
         for label, offsets in twice.items():
             # A key that one side repeats by itself, such as "note:", is a category and not a fact.
             if max(ours[label], theirs[label]) < 2:
@@ -75,7 +78,7 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
         found = []
         for region in merge.changed_by[side].values():
             text, other = side_of(region, side), side_of(region, OTHER[side])
-            if text != other:
+            if text != other and text.strip():
                 new = _sentences(text).difference(*map(_sentences, {region.base, other}))
                 found += [(names, region.base, text) for names in map(_names_of, new) if names]
         if not found:
@@ -122,6 +125,9 @@ def _unwrapped_lines(text: str) -> dict[int, str]:
     """Each paragraph on one line, by its offset. A line that has a key of its own is never part of the one above."""
     found: dict[int, str] = {}
     for start, end in paragraph_spans(text):
+        if text.find("\n", start, end - 1) < 0:  # most are one line
+            found[start] = " ".join(text[start:end].split())
+            continue
         starts, at = [], start
         for line in split_lines(text[start:end]):
             if at == start or _NAMED.match(line) or fact_in(line).key:
@@ -143,10 +149,11 @@ def _names_of(line: str) -> set[str]:
     return subjects(line[len(lead) :], item=bool(lead.strip("> \t")))
 
 
-def _scoped_names(text: str, named: Callable[[str, str], list[str]]) -> Iterator[tuple[_ScopedName, int]]:
+def _scoped_names(
+    text: str, paragraphs: dict[int, str], named: Callable[[str, str], list[str]]
+) -> Iterator[tuple[_ScopedName, int]]:
     """The names that `named` gives each line outside code, with the paragraph that starts there, and its offset."""
     above: list[tuple[int, str]] = []
-    paragraphs = _unwrapped_lines(text)
     state, offset, header, previous = first_state(text), 0, "", ""
     for line in split_lines(text):
         if not line.startswith("|"):
