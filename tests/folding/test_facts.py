@@ -46,6 +46,7 @@ def stated(page):
         ("Switch search from TrigramRank to SearchQuery", []),
         ("Migrate the settings view from HAML to ERB", []),
         ("Switch sign-in from passwords to OAuth!", ["sign-in: OAuth"]),
+        ("fact: support hours: from 9 to 5", ["support hours: from 9 to 5"]),
         ("Reduce default N from 20 to 10", []),
         ("Migrate the interval from hours to minutes", []),
         ("Switch views from app.rules to app.actions", []),

@@ -199,9 +199,10 @@ def _keyed_values(line: str) -> Iterator[Statement]:
             return
         value = _REASON.split(sentences(written)[0])[0].rstrip(". ")
         changes = changes_in(f"change value: {value}") or changes_in(f"value {value}")
+        may_be_a_range = re.match(r"(?i)from [$€£]?\d", value)  # "hours: from 9 to 5"
         if old := _WITH_THE_OLD_VALUE.fullmatch(value):
             yield Statement(key, old[1], old[2])
-        elif changes and not re.search("→|[-=]>", changes[0].now):  # "draft → review → done" is one value
+        elif changes and not may_be_a_range and len(re.findall("→|[-=]>", value)) < 2:  # or it is a series
             yield _statement_of(changes[0]._replace(subject=key))
         else:
             yield Statement(key, value)
