@@ -102,6 +102,22 @@ def test_links_are_those_that_markdown_it_finds(page):
     assert sorted(link.target for link in links(page) if not link.is_unused) == sorted(expected)
 
 
+@pytest.mark.parametrize(
+    "opening", ["!!! note", '!!! custom inline "A title"', "???+ tip", '=== "Tab"', "[^1]: Text.", "Text.\n!!! danger"]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_the_indented_body_of_a_note_is_prose(opening, end):
+    body = "\n\n    [a](one.md)\n\n\t```\n\t[b](code.md)\n\t```\n\n        [c](code.md)\n\nText.\n\n    [d](code.md)\n"
+    page = (opening + body).replace("\n", end)
+    assert [link.target for link in links(page)] == ["one.md"]
+    assert len(fences(page)) == 1
+
+
+@pytest.mark.parametrize("line", ["??? ask the team", "!!!", "=== Tab", "    !!! note"])
+def test_a_line_that_only_looks_like_a_note_opens_none(line):
+    assert links(f"{line}\n\n    [a](code.md)\n") == []
+
+
 def test_wiki_and_html_links():
     page = '---\nup: "[[Home]]"\n---\n[[A#b|c]] ![[d]] `[[code]]`\n| [[e\\|f]] | <a class="x" href="g.md">\n[[1]](h.md)'
     assert [(link.style, page[link.start : link.end], link.line) for link in links(page)] == [

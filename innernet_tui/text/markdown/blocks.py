@@ -31,7 +31,7 @@ class Block(NamedTuple):
     """Whole lines of a page: `text[start:end]`, which are the lines from `line` up to `end_line`, counted from 0.
 
     `opening` is a fence's first line ("```sh") or a heading as hashes and a title ("## Plans"), however it was
-    written. `is_nested` says that the block is inside a quote or a list item. Only a fence or a comment can be
+    written. `is_nested` says that the block is inside a quote, an item or a note. Only a fence or a comment can be
     `is_unclosed`: it then runs to the end of the page, or of its quote or item.
     """
 

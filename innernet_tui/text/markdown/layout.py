@@ -4,17 +4,20 @@ A long page is first cut into `stretches`, each of which can be laid out without
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from innernet_tui.text.markdown.blocks import fences
+from innernet_tui.text.markdown.blocks import blanked, fences
 from innernet_tui.text.markdown.front_matter import front_matter_end
-from innernet_tui.text.markdown.line_state import NOTHING_OPEN, QUOTE, LineState, marks_opened, read_line
+from innernet_tui.text.markdown.line_state import NOTHING_OPEN, QUOTE, LineKind, LineState, marks_opened, read_line
+from innernet_tui.text.markdown.notes import callout, fenced_note, fenced_note_spans, indented_note
 from innernet_tui.text.markdown.shown_text import HTML_TAG, read_inline
+from innernet_tui.text.markdown.tables import HTML_TABLE_START, html_table_spans
 
-ElementKind = Literal["paragraph", "heading", "table", "code", "rule", "gap"]
+ElementKind = Literal["paragraph", "heading", "table", "html_table", "code", "rule", "gap", "note_title", "note_end"]
+
+NOTE, FOOTNOTE = "!", "[^"  # in an element's `containers`
 
 _STRETCH = 2500  # characters: about a screenful
 # These are left for `re` to compile when first needed.
@@ -23,13 +26,15 @@ _BETWEEN_LINES = r"\n(?=[^\s|][^|\n]*+\n)"
 _TABLE_RULE = r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|?$"
 _DEFINITION = r"""(?m)^[ >]*\[(?!\^)([^\[\]\n]+)\]:[ \t]*\n?[ \t]*(?:<([^<>\n]*)>|(\S+))(?:[ \t]+["'(].*)?[ \t]*$"""
 _OWN_LINE = r"\[\^[^\]]+\]:|\{%|:::|[*_]*[A-Z][\w-]*(?: [\w-]+)?[*_]*:[*_]*\s"
+_DEEPEST_NOTE = 8  # fenced notes that are drawn one inside another
 _NARROWEST_WRAP = 50  # nobody wraps text at fewer columns, so a break after a shorter line was meant
 
 
 class Element(NamedTuple):
     """`lines` start at source line `line`, without the marks of the quotes and items that they are in.
 
-    `containers` has ">" for a quote, and for an item its marker: "-" or "3.". Those from index `opened` on start here.
+    `containers` has ">" for a quote, and for an item its marker ("-" or "3."), for a note `NOTE` and its type ("!tip"),
+    and `FOOTNOTE`. Those from index `opened` on start here.
     `detail` is a heading's hashes, or the line that opens a fence.
     """
 
@@ -46,19 +51,37 @@ def stretches(text: str) -> list[int]:
     cuts = [front_matter_end(text)]
     if len(text) < 2 * _STRETCH:
         return [*cuts, len(text)]
-    code = fences(text)
+    unbroken = _unbroken_spans(text)
     while (wanted := cuts[-1] + _STRETCH) < len(text):
         found = re.compile(_BETWEEN_BLOCKS).search(text, wanted, wanted + 3 * _STRETCH)
         found = found or re.compile(_BETWEEN_LINES).search(text, wanted + 3 * _STRETCH)
         cut = found.end() if found else len(text)
-        index = bisect_right(code, cut - 1, key=lambda block: block.start)
         comment = text.rfind("\n<!--", cuts[-1], cut)
-        if index and code[index - 1].end > cut:
-            cut = code[index - 1].end
-        elif comment >= 0 and (comment_end := text.find("-->", comment)) > cut:
-            cut = text.find("\n", comment_end) + 1 or len(text)
+        if comment >= 0 and (comment_end := text.find("-->", comment)) > cut:
+            cut = _line_end(text, comment_end)
+        while unbroken and unbroken[-1][0] < cut:
+            cut = max(cut, unbroken.pop()[1])
         cuts.append(cut)
     return cuts if cuts[-1] == len(text) and len(cuts) > 1 else [*cuts, len(text)]
+
+
+def _unbroken_spans(text: str) -> list[tuple[int, int]]:
+    """Code, fenced notes and HTML tables, which a blank line does not end. The last on the page comes first."""
+    code = fences(text)
+    first_and_last = _fenced_notes(text) + html_table_spans(text)
+    spans = [(first, _line_end(text, last)) for first, last in first_and_last]
+    return sorted([*spans, *((block.start, block.end) for block in code)], reverse=True)
+
+
+def _fenced_notes(text: str) -> list[tuple[int, int]]:
+    """Most pages have none, and are spared the search for their code."""
+    if not fenced_note_spans(text):
+        return []
+    return fenced_note_spans(blanked(text, fences(text)))
+
+
+def _line_end(text: str, at: int) -> int:
+    return text.find("\n", at) + 1 or len(text)
 
 
 def definitions(text: str) -> dict[str, str]:
@@ -70,14 +93,21 @@ def definitions(text: str) -> dict[str, str]:
 def elements(stretch: str, first_line: int, *, follows_gap: bool) -> list[Element]:
     """Comments and link definitions are left out. There is one gap where the writer left any, and above a heading."""
     found: list[Element] = []
-    for element in _grouped(stretch.removesuffix("\n").split("\n"), first_line):
+    for element in _inside_fenced_notes(_Grouper(stretch, first_line).elements()):
         after_gap = found[-1].kind == "gap" if found else follows_gap
         if element.kind == "paragraph" and _is_unseen(element):
             continue
+        if element.kind == "gap" and after_gap:
+            continue
         if element.kind == "heading" and not after_gap and not element.containers:
             found.append(Element("gap", element.line, []))
-        if element.kind != "gap" or not after_gap:
-            found.append(element)
+        elif found and after_gap:  # a gap is inside only what goes on below it
+            found[-1] = found[-1]._replace(containers=found[-1].containers[: element.opened])
+            if len(found) > 1 and found[-2].kind == "note_title" and found[-2].containers == found[-1].containers:
+                found.pop()  # a note's text starts right below its title
+        found.append(element)
+    if found and found[-1].kind == "gap":
+        found[-1] = found[-1]._replace(containers=())
     return found
 
 
@@ -91,11 +121,6 @@ def flowed(lines: list[str]) -> str:
     return text.rstrip()
 
 
-def table_cells(row: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", row.strip().removeprefix("|"))
-    return [cell.strip().replace("\\|", "|") for cell in (cells[:-1] if len(cells) > 1 and not cells[-1] else cells)]
-
-
 def _is_unseen(paragraph: Element) -> bool:
     if paragraph.lines[0][:1] not in ("[", "<", "{"):
         return False
@@ -105,60 +130,132 @@ def _is_unseen(paragraph: Element) -> bool:
     return text[0] != "[" and len(text) < _STRETCH and not read_inline(text).text.strip()
 
 
-def _grouped(lines: list[str], first_line: int) -> Iterator[Element]:
-    state = NOTHING_OPEN
-    containers: tuple[str, ...] = ()
-    current: Element | None = None
-    indent = 0  # of the open fence
-    for number, line in enumerate(lines, first_line):
-        if current and current.kind == "table" and not containers and line.startswith("|"):
-            current.lines.append(line)
-            continue
-        before = state
-        kind, state, content = read_line(state, line)
-        if kind == "comment":
-            continue
-        if current and kind == "fenced":
-            if state.fence:
-                current.lines.append(content[min(indent, len(content) - len(content.lstrip())) :])
-            continue
-        if current and kind in ("paragraph", "underline") and _joins(current, kind, content):
-            if kind == "underline":
-                current = current._replace(kind="heading", detail="#" if content[0] == "=" else "##")
-            elif current.kind == "paragraph" and "|" in content and re.match(_TABLE_RULE, content):
-                *above, header = current.lines
-                if above:
-                    yield current._replace(lines=above)
-                current = Element("table", number - 1, [header, content], containers, len(containers))
-            else:
-                current.lines.append(content + "  " * line.endswith("  "))
-            continue
-        if current and kind == "indented" and current.kind == "code" and not current.detail:
-            current.lines.append(_indented(line, state))
-            continue
-        if current:
-            yield current
-        kept, marks = marks_opened(before, state, line)
-        containers = containers[:kept] + _numbered(marks, containers[kept:])
-        current = Element("paragraph", number, [content + "  " * line.endswith("  ")], containers, kept)
-        if kind == "blank" and not any(mark != ">" for mark in marks):
-            current = current._replace(kind="gap")
+class _Grouper:
+    """Goes through a stretch line by line. Each line joins the element that is open, or starts the next one."""
+
+    def __init__(self, stretch: str, first_line: int) -> None:
+        self._stretch, self._first_line = stretch, first_line
+        self._note_edges = {line_start for span in _fenced_notes(stretch) for line_start in span}
+        self._table_ends = dict(html_table_spans(stretch))
+        self._found: list[Element] = []
+        self._state = NOTHING_OPEN
+        self._containers: tuple[str, ...] = ()
+        self._fence_indent = 0
+        self._table_end = -1  # where the last line of the latest HTML table starts
+
+    def elements(self) -> list[Element]:
+        start = 0
+        for number, line in enumerate(self._stretch.removesuffix("\n").split("\n"), self._first_line):
+            self._take(line, number, start)
+            start += len(line) + 1
+        return self._found
+
+    def _take(self, line: str, number: int, start: int) -> None:
+        if start <= self._table_end:
+            quotes = self._state.containers.count(QUOTE)
+            self._found[-1].lines.append(re.sub(rf"^(?: *>){{0,{quotes}}}", "", line))
+            return
+        if self._found and self._found[-1].kind == "table" and not self._containers and line.startswith("|"):
+            self._found[-1].lines.append(line)
+            return
+        before = self._state
+        stands_alone = start in self._note_edges or start in self._table_ends
+        if stands_alone and not line.startswith((" ", "\t")):  # it ends the item above, and is no part of its text
+            before = before._replace(in_paragraph=False)
+        kind, self._state, content = read_line(before, line)
+        is_text = kind in ("paragraph_start", "paragraph", "indented")
+        if is_text and start in self._note_edges:
+            self._add_note_edge(self._new(kind, content, line, number, before), content)
+        elif is_text and start in self._table_ends and re.match(HTML_TABLE_START, content + " "):
+            self._found.append(self._new(kind, content, line, number, before)._replace(kind="html_table"))
+            self._table_end = self._table_ends[start]
+            self._state = LineState(self._state.containers)
+        elif kind != "comment" and not (self._found and self._join(kind, content, line, number)):
+            self._add(self._new(kind, content, line, number, before), kind, content, line)
+
+    def _join(self, kind: LineKind, content: str, line: str, number: int) -> bool:
+        """Add the line to the last element, if it belongs there."""
+        last = self._found[-1]
+        if kind == "fenced":
+            if self._state.fence:
+                last.lines.append(content[min(self._fence_indent, len(content) - len(content.lstrip())) :])
+        elif kind == "indented" and last.kind == "code" and not last.detail:
+            last.lines.append(_indented(line, self._state))
+        elif kind not in ("paragraph", "underline") or not _joins(last, kind, content):
+            return False
+        elif kind == "underline":
+            self._found[-1] = last._replace(kind="heading", detail="#" if content[0] == "=" else "##")
+        elif last.kind == "paragraph" and "|" in content and re.match(_TABLE_RULE, content):
+            header = last.lines.pop()
+            opened = len(self._containers) if last.lines else self._found.pop().opened
+            self._found.append(Element("table", number - 1, [header, content], self._containers, opened))
+        else:
+            last.lines.append(content + "  " * line.endswith("  "))
+        return True
+
+    def _new(self, kind: LineKind, content: str, line: str, number: int, before: LineState) -> Element:
+        """The line as a paragraph, inside the containers that it keeps and opens."""
+        kept = len(self._containers)
+        if kind != "paragraph":
+            kept, marks = marks_opened(before, self._state, line)
+            self._containers = self._containers[:kept] + _numbered(marks, self._containers[kept:])
+        return Element("paragraph", number, [content + "  " * line.endswith("  ")], self._containers, kept)
+
+    def _add(self, element: Element, kind: LineKind, content: str, line: str) -> None:
+        opened = element.containers[element.opened :]
+        note = None
+        if kind == "note_start":
+            note = indented_note(content)
+        elif opened[-1:] == (">",):
+            note = callout(content)
+        if note:
+            self._containers = (*self._containers[:-1], NOTE + note.type)
+            element = element._replace(kind="note_title", lines=[note.title], containers=self._containers)
+        elif kind == "blank" and all(mark == ">" for mark in opened):
+            element = element._replace(kind="gap")
         elif kind == "heading":
             hashes = content[: len(content) - len(content.lstrip("#"))]
             title = re.sub(r"\s+#+$", "", content[len(hashes) :]).strip()
-            current = current._replace(kind="heading", lines=[title], detail=hashes)
+            element = element._replace(kind="heading", lines=[title], detail=hashes)
         elif kind in ("rule", "underline"):
-            current = current._replace(kind="rule")
+            element = element._replace(kind="rule")
         elif kind == "fence_start":
-            current = current._replace(kind="code", line=number + 1, lines=[], detail=content)
-            indent = max(line.find(content) - sum(state.containers), 0) if QUOTE not in state.containers else 0
+            element = element._replace(kind="code", line=element.line + 1, lines=[], detail=content)
+            widths = self._state.containers
+            self._fence_indent = 0 if QUOTE in widths else max(line.find(content) - sum(widths), 0)
         elif kind == "indented" and not re.match(HTML_TAG, content):
-            current = current._replace(kind="code", lines=[_indented(line, state)])
-        elif kind == "comment_start":
-            rest = content.partition("-->")[2].strip()
-            current = current._replace(lines=[rest]) if rest else None
-    if current:
-        yield current
+            element = element._replace(kind="code", lines=[_indented(line, self._state)])
+        elif kind == "comment_start":  # only what follows it on its line is seen
+            element = element._replace(lines=[content.partition("-->")[2].strip()])
+            if not element.lines[0]:
+                return
+        self._found.append(element)
+
+    def _add_note_edge(self, element: Element, content: str) -> None:
+        if note := fenced_note(content):
+            self._found.append(element._replace(kind="note_title", lines=[note.title], detail=NOTE + note.type))
+        else:
+            self._found.append(element._replace(kind="note_end"))
+
+
+def _inside_fenced_notes(found: list[Element]) -> Iterator[Element]:
+    """A fenced note's lines have no mark of their own, so its container is put in here. Its closing line goes."""
+    open_notes: list[tuple[int, str]] = []  # each one's place among the containers, and its mark
+    for element, following in pairwise([*found, None]):
+        assert element is not None
+        if element.kind == "note_end":
+            del open_notes[-1:]
+            continue
+        containers, opened = list(element.containers), element.opened
+        for depth, mark in open_notes[:_DEEPEST_NOTE]:
+            containers.insert(depth, mark)
+            opened += 1
+        if element.kind == "note_title" and element.detail:
+            open_notes.append((len(containers), element.detail))
+            containers.append(element.detail)
+        is_last_gap = element.kind == "gap" and following is not None and following.kind == "note_end"
+        if not is_last_gap:
+            yield element._replace(containers=tuple(containers), opened=opened)
 
 
 def _joins(current: Element, kind: str, content: str) -> bool:

@@ -27,8 +27,9 @@ ITEM_MARK = rf"(?:{BULLET}|{ITEM_NUMBER})"
 FENCE_MARK = r"(?:`{3,}+|~{3,}+)"
 
 _MARKER = re.compile(rf"[ \t>]*(?:(?:{ITEM_MARK}|#{{1,6}})(?=\s|$))?")
+_NOTE_MARK = r':::|!!!|\?\?\?|===[+!]{0,2} "|///(?: |\s*$)'
 _STANDS_ALONE = (
-    rf"#{{1,6}}(?:\s|$)|\||{FENCE_MARK}|{DEFINITION}|\{{[:%{{]|:::|!!!|(?:[-=*_] ?){{3,}}\s*$|</?\w[^>\n]*>\s*$|$"
+    rf"#{{1,6}}(?:\s|$)|\||{FENCE_MARK}|{DEFINITION}|\{{[:%{{]|{_NOTE_MARK}|(?:[-=*_] ?){{3,}}\s*$|</?\w[^>\n]*>\s*$|$"
 )
 _OPENS = re.compile(rf"[ \t>]*+(?:{ITEM_MARK}(?:\s|$)|<!--|{_STANDS_ALONE}|\r$)")
 _CLOSES = re.compile(rf"[ \t>]*+(?:{_STANDS_ALONE}|\r$)")

@@ -8,6 +8,8 @@ and it ends with that item although nothing closes it:
       make
     # Next          containers ()      a heading
 
+The indented body of a note (`!!! tip`, `=== "Tab"`) or of a footnote is a container too, so it is prose and not code.
+
 `blocks` applies these rules to a whole page. The merge, which holds only runs of lines, uses `after` directly.
 """
 
@@ -17,6 +19,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.front_matter import CLOSERS
+from innernet_tui.text.markdown.notes import indented_note
 
 LineKind = Literal[
     "blank",
@@ -31,9 +34,11 @@ LineKind = Literal[
     "indented",
     "comment_start",
     "comment",
+    "note_start",
 ]
 
 QUOTE = 0
+_BODY_INDENT = 4  # of a note or a footnote
 _DEEPEST = 32  # containers; marks past this depth are read as text, which bounds the work for one line
 
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
@@ -41,12 +46,13 @@ _HEADING = re.compile(r"#{1,6}(?:[ \xa0]|$)")
 _UNDERLINE = re.compile(r"(?:=+|-+)$")
 _RULE = re.compile(r"(?:(?:\* *+){3,}+|(?:- *+){3,}+|(?:_ *+){3,}+)$")
 _ITEM = re.compile(r"(?:[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap> +|$)")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:")
 
 
 class LineState(NamedTuple):
     """What is open between two lines.
 
-    `containers` has, from the outside in, `QUOTE` for a quote and the width of its indent for a list item.
+    `containers` has, from the outside in, `QUOTE` for a quote and the width of its indent for any other.
     `fence` is the run of marks that opened the code, and `front_matter` the line that opened that.
     """
 
@@ -115,10 +121,10 @@ def read_line(state: LineState, line: str) -> tuple[LineKind, LineState, str]:
 
 
 def marks_opened(before: LineState, after: LineState, line: str) -> tuple[int, tuple[str, ...]]:
-    """How many containers a line stays inside, and the marks of those that it opens, such as (">", "-", "1.")."""
+    """How many containers a line stays inside, and the marks of those that it opens, such as (">", "1.", "!!!")."""
     kept, rest = _continue_containers(before, line.rstrip(" \t\r\n").expandtabs(4))
     opened = len(after.containers) - kept
-    marks = re.findall(r"[>*+-]|[0-9]+[.)]", rest)[:opened] if opened else []
+    marks = re.findall(r"[>*+-]|[0-9]+[.)]|!!!|\?\?\?|===|\[\^", rest)[:opened] if opened else []
     return kept, tuple(marks)
 
 
@@ -169,6 +175,10 @@ def _read_new_blocks(state: LineState, continued: int, rest: str) -> tuple[LineK
             return "underline", LineState(containers), text
         if _RULE.match(text):
             return "rule", LineState(containers), text
+        if text.startswith(("!!!", "???", "===")) and indented_note(text):
+            return "note_start", LineState((*containers, _BODY_INDENT)), text
+        if _FOOTNOTE.match(text):
+            return "paragraph_start", LineState((*containers, _BODY_INDENT), in_paragraph=True), text
         opened_item = text[0] != ">"
         if not opened_item:
             containers, rest = (*containers, QUOTE), text[1:].removeprefix(" ")

@@ -30,6 +30,32 @@ def shown(text, width=40):
         ("- a\n  ```sh\n  # *x*\n    y\n  ```", "• a\n   # *x*\n     y"),
         ("Done: the parser\nNext: its tests", "Done: the parser\nNext: its tests"),
         ("---\ntitle: Plan\n---\nText", "▸ front matter  Plan\n\nText"),
+        ('!!! warning "Stop"\n\n    **a** b\n\n        code\n\nc', "│ Warning: Stop\n│ a b\n│\n│  code\n\nc"),
+        ('???+ tip\n    a\n\n=== "Mac"\n\n    - b', "│ Tip\n│ a\n\n│ Mac\n│ • b"),
+        ("1. a\n\n    !!! note\n\n        b\n2. c", "1. a\n\n   │ Note\n   │ b\n2. c"),
+        ("??? ask the team\n\n!!! note\n\nb", "??? ask the team\n\n│ Note\n\nb"),
+        (":::tip[Try *it*]\n\n- a\n\n:::\n\nb", "│ Tip: Try it\n│ • a\n\nb"),
+        ("::::info\n::: danger No\n- a\n:::\nb\n::::", "│ Info\n│ │ Danger: No\n│ │ • a\n│ b"),
+        ("/// note | Why\na\n///\n\n::: my_module\n\nb", "│ Note: Why\n│ a\n\n::: my_module\n\nb"),
+        ("::: code-group\n```sh [npm]\n:::\n```\n:::", "│ Code group\n│  npm\n│  :::"),
+        ("> [!faq]- Why?\n> a\n> > [!todo]\n> > b", "│ Faq: Why?\n│ a\n│ │ Todo\n│ │ b"),
+        ("a[^1]\n\n[^1]: b\n\n    *c*", "a[1]\n\n┆ [1] b\n┆\n┆ c"),
+        ("!!! note\n    |a|b|\n    |-|-|\n    |c|d|", "│ Note\n│ a  │ b\n│ ───┼───\n│ c  │ d"),
+        ("|a|b|\n|-|-|\n|web|80<br/> 443|", "a   │ b\n────┼────\nweb │ 80\n    │ 443"),
+        ("|a|b|\n|-|-|\n|c|d|e|", "a  │ b\n───┼──────\nc  │ d | e"),
+        (
+            "<table><caption>Plans</caption>\n<tr><th>a<th>b\n\n<tr><td></td><td>**c** &lt;<td>d\n<tr><td>e</table> f",
+            "Plans\na  │ b   │\n───┼─────┼───\n   │ c < │ d\ne  │     │\nf",
+        ),
+        (
+            "<table>\n<tr><td rowspan=2>a<td>b<td>c\n<tr><td colspan='9'>wide\n</table>",
+            "───┼────┼───\na  │ b  │ c\n↑  │ wide",
+        ),
+        (
+            "<table><tr><td>\n\n- `<td>`\n- b\n\n```\nif *a*:\n  b\n```\n\n</td></tr></table>",
+            "───────\n• <td>\n• b\nif *a*:\n  b",
+        ),
+        ("<table><tr><td>never closed\n\n# a", "never closed\n\na"),
         (TABLE, "plan  │ price\n──────┼──────\nTeam  │    12\nHobby │     0"),
     ],
 )
@@ -59,6 +85,14 @@ def test_no_word_is_lost_and_no_row_overflows_in_a_page_of_many_stretches():
         "## {}",
         "```\n{}\n\n```",
         "|a|b|\n|-|-|\n|{}|界|\n",
+        "!!! note {}",
+        '=== "{}"',
+        "    {}",
+        ":::tip {}",
+        ":::",
+        "> [!NOTE] {}",
+        "[^a]: {}",
+        "\n<table><tr><td colspan=2>界<br>{}\n\n<tr><td rowspan=3>a<td><table><tr><td>b</table></table>\n",
     ]
     text = "\n".join(chance.choice(shapes).format(f"w{number}") for number in range(3000))
     page = RenderedPage(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.shown_text import InlineLink
@@ -18,13 +19,15 @@ Syntax = Callable[[str], list[Mark]]
 class TableShape:
     """How the columns of a rendered table share the width.
 
-    `rows` are the texts of the header and of the first rows. `leans_right` has a flag for each column.
+    `rows` are the texts of the header and of the first rows, with a line feed for a break. `titles` and `leans_right`
+    have an entry for each column.
     """
 
-    def __init__(self, rows: Sequence[Sequence[str]], leans_right: Sequence[bool]) -> None:
-        self.titles = rows[0]
+    def __init__(self, titles: Sequence[str], rows: Sequence[Sequence[str]], leans_right: Sequence[bool]) -> None:
+        self.titles = titles
         self.leans_right = leans_right
-        self._columns = [[safe(text) for text in column] for column in zip(*rows, strict=True)]
+        self._has_breaks = any("\n" in text for row in rows for text in row)
+        self._columns = [list(map(safe, "\n".join(column).split("\n"))) for column in zip(*rows, strict=True)]
         self._widths: dict[int, list[int] | None] = {}
 
     def widths(self, width: int) -> list[int] | None:
@@ -34,7 +37,7 @@ class TableShape:
         return self._widths[width]
 
     def wraps(self, width: int) -> bool:
-        return self.widths(width) != self._natural
+        return self._has_breaks or self.widths(width) != self._natural
 
     @cached_property
     def _natural(self) -> list[int]:
@@ -67,7 +70,7 @@ class Line(NamedTuple):
 
     `role` covers the whole width; `syntax`, then `marks`, are laid over it. The `gutter` stands before the first
     row and `rail` (default: blank) before the others. A line with a `fill` is cropped, and padded with that
-    character. `number` is the line's place in its source, from 0.
+    character. `number` is the line's place in its source, from 0. A new row must start at each offset in `breaks`.
     """
 
     text: str = ""
@@ -79,14 +82,25 @@ class Line(NamedTuple):
     rail: Sequence[Piece] = ()
     fill: str = ""
     links: Sequence[InlineLink] = ()
+    breaks: Sequence[int] = ()
+
+    @property
+    def parts(self) -> list[str]:
+        """Its text between the breaks, less the space that stands before each."""
+        return [self.text[start : end - 1] for start, end in pairwise([0, *self.breaks, len(self.text) + 1])]
 
 
 class Columns(NamedTuple):
-    """Lines side by side, in equal widths or those of a `table`. They start on the same row, however each wraps."""
+    """Lines side by side, in equal widths or those of a `table`. They start on the same row, however each wraps.
+
+    `spans` says how many of the table's columns each takes, if not one. The `gutter` stands before every row.
+    """
 
     cells: tuple[Line, ...]
     table: TableShape | None = None
     place: Literal["header", "rule", "odd", "even"] = "even"
+    spans: Sequence[int] = ()
+    gutter: Sequence[Piece] = ()
 
 
 Row = Line | Columns

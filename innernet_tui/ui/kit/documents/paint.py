@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from rich.segment import Segment
 from rich.style import Style
@@ -31,6 +32,11 @@ def paint_row(
     row: Row, width: int, palette: Palette, extra: Sequence[Sequence[Mark]] = (), wash: str = ""
 ) -> list[Segments]:
     """Screen rows of `width` cells. `extra` has more marks for each cell, and `wash` is a role for the background."""
+    if isinstance(row, Columns) and row.gutter:
+        inset = _inset(row, width)
+        gutter = _gutter(row.gutter, "", palette) if inset else []
+        inner = paint_row(row._replace(gutter=()), width - inset, palette, extra, wash)
+        return [gutter + segments for segments in inner]
     if stacked := _stacked(row, width):
         each = (paint_line(line, width, palette, extra[cell] if extra else (), wash) for cell, line in stacked.items())
         return [segments for painted in each for segments in painted]
@@ -57,9 +63,21 @@ def paint_row(
     return rows
 
 
+def _inset(row: Row, width: int) -> int:
+    """The cells that stand before a row of columns."""
+    size = sum(cells(text) for text, _ in row.gutter) if isinstance(row, Columns) else 0
+    return size if width - size >= _NARROWEST else 0
+
+
+def _columns_of(row: Columns) -> list[tuple[int, int]]:
+    """For each cell, the first of the table's columns that it takes, and the one after its last."""
+    return list(pairwise(accumulate(row.spans or [1] * len(row.cells), initial=0)))
+
+
 def _side_by_side(row: Row, width: int) -> tuple[Sequence[Line], list[int]]:
     lines = cells_of(row)
     if isinstance(row, Columns) and row.table and (widths := row.table.widths(width)):
+        widths = [sum(widths[first:end]) + len(_DIVIDER) * (end - first - 1) for first, end in _columns_of(row)]
         return _fitted_cells(row, width, widths), widths
     if width < len(_DIVIDER) * len(lines):
         lines = lines[:1]
@@ -73,6 +91,8 @@ def _stacked(row: Row, width: int) -> dict[int, Line]:
 
 def cell_at(row: Row, width: int, y: int, x: int) -> tuple[int, int]:
     """The cell and the character that are painted at a point of a row."""
+    inset = _inset(row, width)
+    width, x = width - inset, x - inset
     lines, widths = _side_by_side(row, width)
     cell = 0
     if stacked := _stacked(row, width):
@@ -88,7 +108,7 @@ def cell_at(row: Row, width: int, y: int, x: int) -> tuple[int, int]:
 
 def _offset_at(line: Line, width: int, y: int, x: int) -> int:
     room, text = _room(line, width)[0], symbols(line.text)
-    starts, hang = _starts(text, room) if room > 0 else ([0], 0)
+    starts, hang = _starts(text, room, line.breaks) if room > 0 else ([0], 0)
     x -= width - room + (hang if y else 0)
     if y >= len(starts) or x < 0:
         return -1
@@ -98,6 +118,7 @@ def _offset_at(line: Line, width: int, y: int, x: int) -> int:
 
 def row_of(row: Row, width: int, cell: int, offset: int) -> int:
     """Which of a row's screen rows holds a character."""
+    width -= _inset(row, width)
     if stacked := _stacked(row, width):
         above = sum(height_of(line, width) for index, line in stacked.items() if index < cell)
         return above + row_of(stacked[cell], width, 0, offset) if cell in stacked else max(above - 1, 0)
@@ -105,7 +126,7 @@ def row_of(row: Row, width: int, cell: int, offset: int) -> int:
     cell = min(cell, len(lines) - 1)
     line = lines[cell]
     room = _room(line, widths[cell])[0]
-    starts = _starts(safe(line.text), room)[0] if room > 0 and not line.fill else [0]
+    starts = _starts(safe(line.text), room, line.breaks)[0] if room > 0 and not line.fill else [0]
     return bisect_right(starts, len(safe(line.text[:offset]))) - 1
 
 
@@ -128,7 +149,7 @@ def paint_line(line: Line, width: int, palette: Palette, extra: Sequence[Mark] =
     if room < 2 and not (room == len(line.text) == cells(safe(line.text)) == 1):
         return [[Segment(" " * max(width, 0), palette[role])]]
     text, marks = _shown(line, room, extra)
-    starts, hang = _starts(text, room)
+    starts, hang = _starts(text, room, line.breaks)
     first = _gutter(line.gutter, role, palette) if has_gutter else []
     later = _gutter(line.rail, role, palette) if has_gutter and line.rail else []
     if indent := hang + (0 if later else width - room):
@@ -159,8 +180,11 @@ def _gutter(pieces: Sequence[Piece], under: str, palette: Palette) -> Segments:
     return [Segment(safe(text), palette[f"{under} {role}"]) for text, role in pieces if text]
 
 
-def _starts(text: str, room: int) -> tuple[list[int], int]:
+def _starts(text: str, room: int, breaks: Sequence[int]) -> tuple[list[int], int]:
     """Where the rows start, and the indent that keeps a list item's later rows under its first word."""
+    if breaks:  # the space before each may overhang
+        parts = pairwise([0, *breaks, len(text) + 1])
+        return [start + offset for start, end in parts for offset in wrap(text[start : end - 1], room)], 0
     if len(text) * 2 <= room:
         return [0], 0
     indent = _HANG.match(text)
@@ -222,8 +246,10 @@ def _fitted_cells(row: Columns, width: int, widths: list[int]) -> tuple[Line, ..
     assert row.table is not None
     shade = " block" if row.place == "odd" and row.table.wraps(width) else ""
     fitted = []
-    for line, size, leans_right in zip(row.cells, widths, row.table.leans_right, strict=True):
-        spare = size - cells(safe(line.text)) if leans_right and not line.fill else 0
+    for line, size, (column, _) in zip(row.cells, widths, _columns_of(row), strict=True):
+        spare = 0
+        if row.table.leans_right[column] and not line.fill:
+            spare = size - max(cells(safe(part)) for part in line.parts)
         fitted.append(line._replace(role=line.role + shade, gutter=[(" " * spare, "")] if spare > 0 else ()))
     return tuple(fitted)
 
@@ -231,12 +257,14 @@ def _fitted_cells(row: Columns, width: int, widths: list[int]) -> tuple[Line, ..
 def _stacked_cells(row: Columns, width: int) -> dict[int, Line]:
     """For a table that is too wide: each cell that has text, on a line of its own after its title."""
     assert row.table is not None
-    if row.place in ("header", "rule"):
-        return {0: Line(fill="─") if row.place == "rule" else Line(" · ".join(row.table.titles), role="strong")}
+    if row.place == "rule":
+        return {0: Line(fill="─")}
+    if row.place == "header":
+        return {0: Line(" · ".join(cell.text for cell in row.cells), role="strong")}
     room = min(max(cells(crop(title, width // 3)) for title in row.table.titles), width // 3)
     shade = "block" if row.place == "odd" else ""
     return {
-        index: line._replace(gutter=[(fit(title, room) + "  ", "muted")], role=shade)
-        for index, (title, line) in enumerate(zip(row.table.titles, row.cells, strict=True))
+        index: line._replace(gutter=[(fit(row.table.titles[column], room) + "  ", "muted")], role=shade)
+        for index, (line, (column, _)) in enumerate(zip(row.cells, _columns_of(row), strict=True))
         if line.text or not index
     }
