@@ -30,7 +30,8 @@ _NOTE_ROLES: dict[Urgency, str] = {
     "warning": "modified",
     "danger": "removed",
 }
-_CODE_TITLE = r"""\btitle=(["'])(?P<quoted>.+?)\1|\s\[(?P<bracketed>[^\[\]]+)\]"""  # on a fence: title="app.py", or [npm]
+# After the marks that open code: title="app.py", or [npm].
+_CODE_TITLE = r"""\btitle=(["'])(?P<quoted>.+?)\1|\s\[(?P<bracketed>[^\[\]]+)\]"""
 _MEASURED_ROWS = 60  # a table's columns are fitted to this many of its rows
 
 
