@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from typing_extensions import override
 
-from innernet_tui.text.diff import Hunk, gathered, hunks
-from innernet_tui.ui.diff.words import (
+from innernet_tui.text.changed_words import (
     INVISIBLE,
     Range,
     by_line,
@@ -18,6 +17,7 @@ from innernet_tui.ui.diff.words import (
     replacements,
     with_spaces_shown,
 )
+from innernet_tui.text.diff import Hunk, gathered, hunks
 from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.documents.document import Document, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, Syntax

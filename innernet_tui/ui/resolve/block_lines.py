@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from typing_extensions import override
 
+from innernet_tui.text.changed_words import Range, by_line, changed_words, overlap
 from innernet_tui.text.diff import differing_lines, split_lines
-from innernet_tui.ui.diff.words import Range, by_line, changed_words, overlap
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lazy_lines import lines_of
