@@ -32,7 +32,12 @@ _HANDBOOK = {
         "> Ask before you extend one.\n\n- [x] Tell support\n- [ ] Run `billing sync`\n"
     ),
     "sales/refunds": "# Refunds\n\nWe refund the unused part of a [plan](pricing.md#plans).\n",
-    "support/runbooks/outage": "# Outage\n\nPost a status first.\n",
+    "support/runbooks/outage": (
+        '# Outage\n\nPost a status first.\n\n!!! warning "Before a restart"\n\n    **Never** skip the backup.\n\n'
+        ":::tip\nRead the last review.\n:::\n\n> [!CAUTION]\n> A restore drops what came after it.\n\n"
+        "<table>\n<tr><th>Level<th>First<th>Then\n<tr><td rowspan=2>Major<td>Page the lead<td>Post<br>Call\n"
+        "<tr><td colspan=2>Write a review within a week\n<tr><td>Minor<td><td>Post\n</table>\n"
+    ),
 }
 
 

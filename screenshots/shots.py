@@ -2,8 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -13,7 +13,7 @@ from innernet_tui.sample import open_sample
 from innernet_tui.ui.home.app import InnernetApp
 from innernet_tui.ui.kit.config import Config
 from screenshots.scenes import awkward, handbook, linked_folder, no_page, no_project, not_a_store, offline, read_only
-from tests.ui.driver import drive
+from tests.ui.driver import Driver, drive
 
 LOOKS = ("dark", "light", "no-color")
 
@@ -42,7 +42,7 @@ SHOTS = (
     Shot("inbox-author", "enter A", "Take back"),
     Shot("caught-up", "enter m", "Since then"),
     Shot("protect", "P", "Protect trunk"),
-    Shot("project", "1", "Latest commits"),
+    Shot("project", "1", "Waiting for review"),
     Shot("branch", "j", "proposal ready"),
     Shot("branch-conflicts", "j j", "needs a person"),
     Shot("shelf", "G", "Put away"),
@@ -57,6 +57,7 @@ SHOTS = (
     Shot("tree", "3 j enter", "refunds", handbook),
     Shot("rendered", "3 / =pric enter enter", "by the seat", handbook),
     Shot("source", "3 / =pric enter enter v", "**by the seat**", handbook),
+    Shot("notes", "3 / =outa enter z", "Page the lead", handbook),
     Shot("link", "3 / =READ enter enter tab", "sales/pricing", handbook),
     Shot("outline", "3 / =pric enter enter o", "Plans", handbook),
     Shot("backlinks", "3 / =pric enter enter b", "README", handbook),
@@ -79,7 +80,11 @@ SHOTS = (
     Shot("captures", "6 j", "folded in"),
     Shot("folded", "F", "Folded"),
     Shot("help", "?", "Keys"),
-    Shot("help-marks", "? G", "Marks"),
+    Shot("help-all", "? tab", "Keys · all"),
+    Shot("help-marks", "? tab G", "Marks"),
+    Shot("help-pages", "3 ?", "Supersede a fact"),
+    Shot("help-review", "j j j enter ?", "Next page"),
+    Shot("help-conflict", "j j enter ?", "Take trunk's side"),
     Shot("palette", "ctrl+p =hand", "Write a handoff"),
     Shot("fork", "f =first-route enter", "already"),
     Shot("fork-unnamed", "f enter", "Summary"),
@@ -87,6 +92,8 @@ SHOTS = (
     Shot("rename", "3 R", "Rename"),
     Shot("remove", "3 d", "y yes"),
     Shot("new-scope", "5 c", "Scope"),
+    Shot("editor", "3 e", "ctrl+s"),
+    Shot("supersede", "3 / =pric enter s", "supersede"),
     Shot("drafts", "3 e =x escape ctrl+r", "Drafts"),
     Shot("awkward-trunk", "", "Since then", awkward),
     Shot("awkward-branch", "j", "needs a person", awkward),
@@ -102,6 +109,7 @@ SHOTS = (
     Shot("review-thread", "j enter l l", "smallest fleets"),
     Shot("review-comment", "j j j enter C", "Comment on"),
     Shot("review-reply", "j enter l l r =Good.", "Reply"),
+    Shot("review-long-comment", "j enter M" + " =Why space =by space =the space =stop? space" * 30, "Comment on"),
     Shot("review-threads", "j enter #", "Threads"),
     Shot("review-pages", "j enter c", "Changed pages"),
     Shot("merge", "j enter A m", "pricing"),
@@ -115,7 +123,9 @@ SHOTS = (
 )
 
 
-async def take(shot: Shot, size: tuple[int, int], look: str, path: Path) -> None:
+@asynccontextmanager
+async def reached(shot: Shot, size: tuple[int, int], look: str = "dark") -> AsyncIterator[Driver]:
+    """The running app, on the shot's screen."""
     with tempfile.TemporaryDirectory() as state, patch.dict(os.environ, XDG_STATE_HOME=state), shot.scene() as backend:
         os.environ.pop("NO_COLOR", None)
         if look == "no-color":
@@ -123,7 +133,16 @@ async def take(shot: Shot, size: tuple[int, int], look: str, path: Path) -> None
         async with drive(InnernetApp(backend, config=Config("light" if look == "light" else "dark")), size) as user:
             await user.idle()
             for word in shot.keys.split():
-                await user.do(*(word[1:] if word.startswith("=") else [word]))
+                if word.startswith("="):
+                    await user.press(*word[1:])
+                    await user.idle()
+                else:
+                    await user.do(word)
             await user.see(shot.shows)
             await user.idle()
-            user.save_png(path)
+            yield user
+
+
+async def take(shot: Shot, size: tuple[int, int], look: str, path: Path) -> None:
+    async with reached(shot, size, look) as user:
+        user.save_png(path)

@@ -52,4 +52,16 @@ _MARKS = {
     "↳name": "The commit where that branch forked",
 }
 
-KEY_TABLE = KeyTable(_SECTIONS, _WRITES, _VIEWERS_WORDS, _MARKS)
+_TIMELY = {"home.restore", "review.warnings"}
+_MINOR = {
+    *("list.down", "list.up", "text.down", "text.up", "beside.read", "beside.leave", "beside.zoom", "app.palette"),
+    *("page.editor", "page.create_node", "conflict.editor", "conflict.zoom", "conflict.base", "review.drop_page"),
+    *("comment.drop", "comment.branch", "review.editor", "review.handoff", "sides.copy"),
+}
+_OBVIOUS = {
+    *(binding.id or "" for binding in kit_keys.LIST + kit_keys.APP + kit_keys.PREVIEW_SIDE + kit_keys.READING),
+    *(f"home.pane_{number}" for number in range(1, 6)),
+    *("home.previous_pane", "pane.previous_tab", "reader.previous_link", "conflict.stay"),
+} - {*_MINOR, "text.find", "text.next", "text.clear"}
+
+KEY_TABLE = KeyTable(_SECTIONS, _WRITES, _VIEWERS_WORDS, _MARKS, _TIMELY, _MINOR, _OBVIOUS)

@@ -46,17 +46,17 @@ BRANCHES = [
     key("branch.compare", "D", "compare", "Compare other branches and commits with this one"),
 ]
 PAGES = [
-    key("page.read", "enter", "open", "Read the page"),
+    key("page.read", "enter", "open", "Read the page", "read"),
     key("page.edit", "e", "edit", "Edit the page here", "edit"),
     key("page.editor", "E", "edit(True)", "Edit the page in $EDITOR"),
     key("page.create", "c", "create", "Create a page", "new"),
     key("page.create_node", "C", "create_node", "Create a node"),
     key("page.supersede", "s", "supersede", "Supersede a fact, and note it in the ledger", "supersede"),
     key("page.blame", "w", "blame", "Who wrote each line", "who"),
-    key("page.log", "L", "log", "The page's own log", "log"),
-    key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped", "ledger"),
-    key("page.rename", "R", "rename", "Rename the page", "rename"),
-    key("page.remove", "d", "remove", "Remove the page", "remove"),
+    key("page.log", "L", "log", "The page's own log"),
+    key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped"),
+    key("page.rename", "R", "rename", "Rename the page"),
+    key("page.remove", "d", "remove", "Remove the page"),
 ]
 # These stay at hand once the reader has gone into a page, as after following a link.
 IN_A_PAGE = [
@@ -103,7 +103,7 @@ CAPTURES = [
     key("captures.pending", "],[", "switch", "Show only those that await a fold, or all again", "waiting/all"),
 ]
 TREE = [
-    key("page.folder", "enter,space", "toggle_folder", "Open or close the folder", "open/close"),
+    key("page.folder", "enter,space", "toggle_folder", "Open or close the folder", "open"),
     key("page.up", "h,left", "leave_folder", "Close the folder that you are in"),
     key("page.outline", "o", "outline", "Jump to a heading of the page"),
     key("page.backlinks", "b", "backlinks", "List the pages that link to the page"),

@@ -88,7 +88,7 @@ _INBOX = [
     key("inbox.author", "A", "take_back_author", "Take back all that this page's last author changed"),
 ]
 
-# In the footer's order. A narrow one has room for the first few only.
+# In the footer's order. It has room for the first few that apply.
 ON_A_BRANCH = [
     _READ_ON,
     *CONFLICT,

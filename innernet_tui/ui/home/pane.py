@@ -68,6 +68,10 @@ class HomePane(PreviewList[T]):
         """Whether one of the pane's own keys does anything on this row."""
         return item is not None
 
+    def word_for_opening(self) -> str | None:
+        """The footer's word for opening the selected row, where that depends on the row."""
+        return None
+
     def take(self, overview: Overview) -> None:
         first = self.first_rows(overview)
         self.length = first[1]

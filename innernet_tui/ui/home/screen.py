@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from typing_extensions import override
 
 from innernet_tui.model.log import Commit
@@ -94,6 +94,12 @@ class HomeScreen(PaneScreen):
             waiting = {"drafts": self.drafts, "fold": self.overview and self.overview.pending}
             return self.overview is not None and bool(waiting.get(action, True))
         return super().check_action(action, parameters)
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        if binding.action in ("open", "toggle_folder") and isinstance(self.leader, HomePane):
+            return self.leader.word_for_opening() or binding.description
+        return super().word_for(binding)
 
     def action_pane(self, index: int) -> None:
         self.set_focus(self.panes[index])

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from innernet_tui.model.branches import Branch
 from innernet_tui.model.changes import Change, PatchList
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
-from innernet_tui.model.log import Commit
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
-from innernet_tui.text.labels import short_hash, whose_turn
+from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.pane import PaneScreen
@@ -19,7 +18,7 @@ from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
 from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
-from innernet_tui.ui.kit.frame.labels import age, ago, first_line, local_time
+from innernet_tui.ui.kit.frame.labels import ago, first_line, local_time
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.screen import Preview
 
@@ -36,12 +35,6 @@ def step(home: PaneScreen, does: str, *bindings: str) -> Line:
     return styled(does, gutter=[(f"{' '.join(map(home.base.keymap.key_for, bindings)):<3}  ", "primary strong")])
 
 
-def _commit_row(commit: Commit) -> NamedRow:
-    when = (age(commit.created_at), "muted")
-    notes = [when, (f"  {commit.author}", "accent")]
-    return NamedRow((f"{short_hash(commit.hash)} ", "date"), first_line(commit.message), notes, [when])
-
-
 def _waiting_row(branch: Branch) -> NamedRow:
     mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
     state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
@@ -49,10 +42,6 @@ def _waiting_row(branch: Branch) -> NamedRow:
         state, role = whose_turn(branch), "modified" if branch.your_turn else "muted"
     notes = [(f"{state:<12}  ", role), (first_line(branch.summary), "muted")]
     return NamedRow(mark, Name(branch.name), notes, [(state, role)])
-
-
-def _commits(home: PaneScreen, commits: Iterable[Commit]) -> Table:
-    return Table(list(map(_commit_row, commits)), home.detail)
 
 
 def _waiting(home: PaneScreen, overview: Overview) -> Iterator[Part]:
@@ -85,8 +74,6 @@ def project_document(home: PaneScreen, overview: Overview) -> Document:
             styled((f"{active} · {count(overview.trail.total, 'handoff')}", "muted")),
             *_first_steps(home, overview),
             *_waiting(home, overview),
-            *section("Latest commits"),
-            _commits(home, overview.log.commits[:LISTED]),
         ]
     )
 
@@ -149,15 +136,8 @@ def trunk_preview(home: PaneScreen, overview: Overview) -> Preview:
         if home.inbox.total:  # it says more than what has changed since the handoff
             left_off = rule(("Handoff", "heading"), (f"  {handoff.author}, {ago(handoff.created_at)}", "muted"))
             return Stack([*home.inbox.parts(), left_off, RenderedPage(handoff.content), *_waiting(home, overview)])
-        since = [commit for commit in overview.log.commits[: min(handoff.behind, 5)] if commit.branch == TRUNK]
-        commits: list[Part] = [_BLANK, _commits(home, since)] if since else []
-        return Stack(
-            [
-                *_handoff_parts(home, handoff, overview.since_handoff, overview.changed_since_handoff),
-                *commits,
-                *_waiting(home, overview),
-            ]
-        )
+        since = _handoff_parts(home, handoff, overview.since_handoff, overview.changed_since_handoff)
+        return Stack([*since, *_waiting(home, overview)])
 
     if home.inbox.total:
         return Preview(subject, "inbox", build, version=version)

@@ -58,9 +58,9 @@ class BaseApp(AppServices, inherit_bindings=False, inherit_css=False):
         self.theme = names[(names.index(self.theme) + 1) % len(names)]
 
     def action_help(self) -> None:
-        from innernet_tui.ui.kit.help import CommandMenu
+        from innernet_tui.ui.kit.help import Help
 
-        self.push_screen(CommandMenu.help(self.keymap, self.screen), self._picked)
+        self.push_screen(Help(self.keymap, self.screen), self._picked)
 
     def action_palette(self) -> None:
         from innernet_tui.ui.kit.help import CommandMenu

@@ -17,7 +17,10 @@ from innernet_tui.ui.kit.keymap import KeyAction, Keymap, key_label
 from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
 
 _ID_FITS = 104  # the width from which a binding's id is shown
-_DAILY = 8
+_MOST_FIRST = 28  # rows of the first screen, however tall the terminal
+_FIRST_WIDTH = 92
+_AROUND = 4  # lines: the frame, the heading and the footer
+_KEYS_SHOWN = 2  # of one binding, on the first screen
 _GENERAL = ("Reading", "Everywhere")  # these follow a screen's own keys, wherever the focus is
 
 
@@ -52,11 +55,29 @@ def _key_rows(keymap: Keymap, screen: Screen[Any]) -> list[MenuRow]:
     return rows
 
 
+def _rows_here(keymap: Keymap, every_row: list[MenuRow]) -> list[MenuRow]:
+    """The keys that apply now, in the order of their claim to the help's first screen."""
+    rows = []
+    for row in every_row:
+        if row.action and row.id not in keymap.table.obvious:
+            rows.append(row._replace(keys=" ".join(row.keys.split()[:_KEYS_SHOWN])))
+
+    def claim(row: MenuRow) -> tuple[bool, bool]:
+        assert row.action is not None
+        return row.id in keymap.table.minor, not row.action.binding.show
+
+    return sorted(rows, key=claim)
+
+
+def _key_column(rows: Sequence[MenuRow]) -> int:
+    return max((len(row.keys) for row in rows), default=0)
+
+
 class MenuList(FilteredList[MenuRow]):
     def __init__(self, title: str, rows: list[MenuRow], *, is_query: bool = False) -> None:
         super().__init__(is_query=is_query)
         self.NAME, self._all = title, rows
-        self._column = max((len(row.keys) for row in rows), default=0)
+        self._column = _key_column(rows)
         self.set_class(is_query, "palette")
 
     @override
@@ -94,19 +115,51 @@ class MenuList(FilteredList[MenuRow]):
             self.screen.dismiss(self.selected.action)
 
 
+class HelpList(MenuList):
+    """It opens on one screenful of the keys that apply `here`. A filter looks through all the rows."""
+
+    def __init__(self, here: list[MenuRow], rows: list[MenuRow]) -> None:
+        super().__init__("Keys", rows)
+        self._here = here
+        self.wants_all = False
+
+    @property
+    def shows_all(self) -> bool:
+        return self.wants_all or bool(self.filter)
+
+    @override
+    def label(self, tone: str) -> StyledText:
+        return [("Keys", tone), (" · all" if self.shows_all else " · here", "muted")]
+
+    @override
+    def fetcher(self) -> Fetch[MenuRow]:
+        if self.shows_all:
+            self._column = _key_column(self._all)
+            self.styles.width = self.styles.height = None
+            return super().fetcher()
+        kept = self._screenful()
+        self._column = _key_column(kept)
+        # The cursor starts on a heading, so that an enter that is meant to close the help does not merge a branch.
+        rows = [MenuRow("place", words=kept[0].section)] if kept else []
+        rows += [part for row in kept for part in self._wrapped(row)]
+        self.styles.width, self.styles.height = _FIRST_WIDTH, len(rows) + 2
+        return fixed(rows)
+
+    def _screenful(self) -> list[MenuRow]:
+        """Enter comes first, and the others keep the order of the whole table, where like stands with like."""
+        self._column = _key_column(self._here)
+        room = min(self.app.size.height - _AROUND, _MOST_FIRST)
+        kept = []
+        for row in self._here:
+            room -= len(self._wrapped(row))
+            if room >= 0:
+                kept.append(row)
+        places = {row.id: place for place, row in enumerate(self._all)}
+        return sorted(kept, key=lambda row: (not row.keys.startswith("enter"), places[row.id]))
+
+
 class CommandMenu(ListDialog[KeyAction]):
     """Answers the binding that was picked."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.MENU]
-
-    @classmethod
-    def help(cls, keymap: Keymap, screen: Screen[Any]) -> "CommandMenu":
-        """It opens on the few keys that the footer would show here, if it were wide enough."""
-        rows = {row.id: row for row in _key_rows(keymap, screen)}
-        daily = [action.binding.id or "" for action in keymap.available(screen, shown=True)][:_DAILY]
-        first = [rows.pop(id)._replace(section="Most used here") for id in daily]
-        marks = [MenuRow("Marks", *mark) for mark in keymap.table.marks.items()]
-        return cls(MenuList("Keys", [*first, *rows.values(), *marks]))
 
     @classmethod
     def palette(cls, keymap: Keymap, screen: Screen[Any]) -> "CommandMenu":
@@ -120,3 +173,34 @@ class CommandMenu(ListDialog[KeyAction]):
         if self._list.check_action("keep_filter", ()):
             return False
         return action != "accept" or bool(self._list.selected and self._list.selected.action)
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        return {"accept": "do it", "cancel": "close"}.get(binding.action) or super().word_for(binding)
+
+
+class Help(CommandMenu):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.MENU]
+
+    def __init__(self, keymap: Keymap, screen: Screen[Any]) -> None:
+        marks = [MenuRow("Marks", *mark) for mark in keymap.table.marks.items()]
+        rows = _key_rows(keymap, screen)
+        self._keys = HelpList(_rows_here(keymap, rows), [*rows, *marks])
+        super().__init__(self._keys)
+
+    def on_resize(self) -> None:
+        self._keys.load(keep=True)
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return super().check_action(action, parameters) and not (action == "switch" and self._keys.filter)
+
+    def action_switch(self) -> None:
+        self._keys.wants_all = not self._keys.wants_all
+        self._keys.load()
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        if binding.action == "switch" and self._keys.wants_all:
+            return "keys here"
+        return "search all" if binding.action == "filter" else super().word_for(binding)

@@ -102,22 +102,31 @@ class Keymap:
             for binding in self._bindings(node)
             if binding.key == key
         ]
-        actions.sort(key=lambda action: (not action.binding.priority, action.binding.id not in self._rebound))
+        actions.sort(key=self._precedence)
         return (action for action in actions if _reaches(screen, action) and action.applies)
 
     def available(self, screen: Screen[Any], *, shown: bool = False) -> list[KeyAction]:
-        """Every binding from the table that applies now, once each. With `shown`, those meant for the footer."""
-        found: dict[str, KeyAction] = {}
-        taken: set[str] = set()
-        for node in _focus_chain(screen):
-            for binding in self._bindings(node):
-                if not binding.id or binding.id in found or binding.key in taken or (shown and not binding.show):
-                    continue
-                action = KeyAction(node, binding)
-                if _reaches(screen, action) and action.applies:
-                    found[binding.id] = action
-                    taken.add(binding.key)
-        return [action for action in found.values() if not self.forbids(action.binding)]
+        """Every binding from the table that a key would reach now, once each, nearest the focus first.
+
+        With `shown`, only those meant for the footer.
+        """
+        actions = [KeyAction(node, binding) for node in _focus_chain(screen) for binding in self._bindings(node)]
+        if shown:  # the others matter only where they take a key from one of these
+            wanted = {action.binding.key for action in actions if action.binding.show}
+            actions = [action for action in actions if action.binding.key in wanted]
+        winners: dict[str, KeyAction] = {}
+        for action in sorted(actions, key=self._precedence):
+            if action.binding.id and action.binding.key not in winners and _reaches(screen, action) and action.applies:
+                winners[action.binding.key] = action
+        found: dict[str | None, KeyAction] = {}
+        for action in actions:
+            binding = action.binding
+            if winners.get(binding.key) is action and (binding.show or not shown) and not self.forbids(binding):
+                found.setdefault(binding.id, action)
+        return list(found.values())
+
+    def _precedence(self, action: KeyAction) -> tuple[bool, bool]:
+        return not action.binding.priority, action.binding.id not in self._rebound
 
     def _bindings(self, node: DOMNode) -> list[Binding]:
         """The node's bindings, split so that each has one key. A class's own come before those that it inherits."""

@@ -20,6 +20,9 @@ class KeyTable:
     writes: Set[str]  # the ids of keys that only lead to a write, which a read-only user is not offered
     read_only_words: Mapping[str, str]  # footer words for that user, for keys that read first and then write
     marks: Mapping[str, str]  # the symbols that the help explains
+    timely: Set[str]  # the ids of keys that apply only when something calls for them, so the footer puts them early
+    minor: Set[str]  # those that the help's first screen has only if there is room
+    obvious: Set[str]  # those that it never has, since the screen shows them or every pager has them
 
     @cached_property
     def by_id(self) -> dict[str, Binding]:
@@ -32,7 +35,7 @@ def key(id: str, keys: str, action: str, does: str, footer: str = "", *, priorit
 
 
 APP = [
-    key("app.help", "?", "help", "Show the keys", "help"),
+    key("app.help", "?", "help", "Show the keys of this place", "help"),
     key("app.palette", "ctrl+p", "palette", "Open the command palette"),
     key("app.theme", "ctrl+t", "switch_theme", "Switch between the dark and light themes"),
     key("app.suspend", "ctrl+z", "suspend_process", "Suspend to the shell"),
@@ -82,7 +85,10 @@ READING = [
     key("text.clear", "escape", "find_clear", "Stop marking matches", "clear", priority=True),
 ]
 
-MENU = [key("menu.close", "q,?", "cancel", "Close the help")]
+MENU = [
+    key("menu.all", "tab", "switch", "In the help, show all the keys and the marks, or those here", "all keys"),
+    key("menu.close", "q,?", "cancel", "Close the help"),
+]
 DIALOG = [
     key("dialog.accept", "enter", "accept", "Accept", "ok", priority=True),
     key("dialog.cancel", "escape,ctrl+c", "cancel", "Cancel", "cancel", priority=True),

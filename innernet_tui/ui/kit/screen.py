@@ -21,6 +21,7 @@ from innernet_tui.ui.kit.textual.screens import use_tile_compositor
 
 T = TypeVar("T")
 _MESSAGE_LINES = 4
+_MOST_KEYS = 8
 _MARKS = {"information": ("✓", "success"), "warning": ("!", "warning"), "error": ("✗", "error")}
 
 
@@ -60,7 +61,7 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
         self.dismiss(None)
 
     def word_for(self, binding: Binding) -> str:
-        """What the footer calls a key."""
+        """What the footer calls a key, for what it would do right now. With no word the key is left out."""
         keymap = self.base.keymap
         words = keymap.table.read_only_words if keymap.read_only else {}
         return words.get(binding.id or "", binding.description)
@@ -137,25 +138,37 @@ class Footer(Painted):
             self.refresh()
 
     def _keys(self, app: AppServices, room: int) -> StyledText:
-        """As many keys as fit, those of the focused widget first. Escape (or quit) and help always show, at the end."""
+        line: list[Piece] = []
+        self._targets = []
+        x = 0
+        for hint in self._hints(app, room):
+            line += [(f" {hint.key}", "primary bold"), (f" {hint.word} ", "muted")]
+            x += hint.width
+            self._targets.append((x, hint.action))
+        return line
+
+    def _hints(self, app: AppServices, room: int) -> list[_Hint]:
+        """Enter, the timely keys, then those nearest the focus, and at the end escape (or quit) and help."""
         screen = cast("BaseScreen[object]", self.screen)
         hints = [
             _Hint(action, app.keymap.label(action.binding), screen.word_for(action.binding))
             for action in app.keymap.available(screen, shown=True)
         ]
+        hints = [hint for hint in hints if hint.word]
+        enter = [hint for hint in hints if hint.key == "enter"]
         way_out = [hint for hint in hints if hint.key == "esc"] or [hint for hint in hints if hint.word == "quit"]
-        last = way_out + [hint for hint in hints if hint.action.binding.id == "app.help"]
-        room -= sum(hint.width for hint in last)
-        line: list[Piece] = []
-        self._targets = []
-        x = 0
-        said = {hint.word for hint in last}
-        for hint in [hint for hint in hints if hint.word not in said] + last:
-            if x + hint.width <= room or hint in last:
-                line += [(f" {hint.key}", "primary bold"), (f" {hint.word} ", "muted")]
-                x += hint.width
-                self._targets.append((x, hint.action))
-        return line
+        asking = [hint for hint in hints if hint.action.binding.id == "app.help"]
+        said = {hint.word for hint in enter + way_out + asking}
+        others = [hint for hint in hints if hint.word not in said]
+        others.sort(key=lambda hint: hint.action.binding.id not in app.keymap.table.timely)
+
+        by_claim = asking + enter + way_out + others
+        kept: list[_Hint] = []
+        for hint in by_claim[:_MOST_KEYS]:
+            if hint.width <= room:
+                kept.append(hint)
+                room -= hint.width
+        return [hint for hint in enter + others + way_out + asking if hint in kept]
 
     def on_resize(self) -> None:
         self.update()

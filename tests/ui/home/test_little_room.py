@@ -76,7 +76,7 @@ async def test_the_footer_offers_only_what_would_do_something(app, atlas):
         assert "q quit" in user.footer
         assert "fold" not in user.footer
         await user.do("j")
-        assert "enter open" in user.footer
+        assert "enter list parked" in user.footer
 
 
 async def test_a_long_fact_is_shown_whole_while_it_is_superseded(app, memory):

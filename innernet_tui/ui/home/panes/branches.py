@@ -153,6 +153,12 @@ class BranchesPane(HomePane[BranchRow]):
             return item is not None and (not isinstance(item, Trunk) or self.home.viewpoint.mark is not None)
         return isinstance(item, Branch | Trunk)
 
+    @override
+    def word_for_opening(self) -> str:
+        if isinstance(self.selected, PutAwayRow):
+            return "list parked" if self.selected.parked else "list merged"
+        return "compare" if self.home.viewpoint.mark else "changes"
+
     def action_inbox(self) -> None:
         from innernet_tui.ui.review.inbox_screen import InboxScreen
 

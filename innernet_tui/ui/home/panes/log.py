@@ -123,6 +123,10 @@ class LogPane(HomePane[Commit]):
         return item is not None and (action != "whole" or self.page is not None)
 
     @override
+    def word_for_opening(self) -> str | None:
+        return "compare" if self.home.viewpoint.mark else None
+
+    @override
     def branch_changed(self) -> None:
         self.clear()
 

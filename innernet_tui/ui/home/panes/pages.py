@@ -51,6 +51,9 @@ class PageTree:
     def opened(self) -> list[str]:
         return sorted(self._open)
 
+    def is_open(self, folder: str) -> bool:
+        return name_key(folder) in self._open
+
     def toggle(self, folder: str) -> None:
         self._open ^= {name_key(folder)}
 
@@ -64,7 +67,7 @@ class PageTree:
         indent = " " * (1 if width < _ROOMY else 2) * min(len(folders_of(entry.name)), _DEEPEST_INDENT)
         if not is_folder(entry):
             return [(indent + "  ", ""), (Name(basename(entry.name)), "")]
-        arrow = "▾ " if name_key(entry.name) in self._open else "▸ "
+        arrow = "▾ " if self.is_open(entry.name) else "▸ "
         return [(indent + arrow, "muted"), (Name(basename(entry.name[:-1])), "primary"), ("/", "muted")]
 
 
@@ -225,6 +228,10 @@ class PagesPane(HomePane[PageEntry]):
         if action in ("supersede", "ledger", "outline", "source"):
             return item is not None and item.kind == "dimension"
         return item is not None or action in ("create", "create_node")
+
+    @override
+    def word_for_opening(self) -> str | None:
+        return "close" if self.selected and self.page_tree.is_open(self.selected.name) else None
 
     @override
     def action_open(self) -> None:

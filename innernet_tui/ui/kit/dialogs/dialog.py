@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.styled import Styled
 from textual import events
 from textual.app import App, ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.renderables.background_screen import BackgroundScreen
 from textual.widget import Widget
@@ -100,6 +100,10 @@ class Confirm(Dialog[bool]):
         yield self.box(question, answers={"dialog.yes": "yes", "dialog.no": "no"})
         yield Footer()
 
+    @override
+    def word_for(self, binding: Binding) -> str:
+        return {"accept": "yes", "cancel": "no"}.get(binding.action) or super().word_for(binding)
+
     def action_accept(self) -> None:
         self.dismiss(True)
 
@@ -134,3 +138,7 @@ class Pick(ListDialog[T]):
 
     def __init__(self, title: str, choices: Mapping[T, tuple[StyledText, StyledText]], *, at: int = 0) -> None:
         super().__init__(Choices(title, choices), list(choices)[at] if choices else None, at)
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        return "pick" if binding.action == "accept" else super().word_for(binding)

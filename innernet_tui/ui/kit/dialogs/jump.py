@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from textual.binding import Binding
 from typing_extensions import override
 
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
@@ -43,3 +44,11 @@ class JumpDialog(ListDialog[int]):
 
     def __init__(self, title: str, rows: Sequence[JumpRow], first: int = 0) -> None:
         super().__init__(JumpList(title, rows), first, first)
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "accept" or self._list.selected is not None
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        return "go to" if binding.action == "accept" else super().word_for(binding)

@@ -19,6 +19,9 @@ from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.screen import Footer
 from innernet_tui.ui.kit.text_area import WrappedInput
 
+_AROUND = 5  # lines: the box's frame and padding, the line for a problem, and the footer
+_FIELD = 3  # lines of a field that holds one, with its frame
+
 
 class Field(NamedTuple):
     label: str
@@ -95,6 +98,14 @@ class Prompt(Dialog[Any]):
 
     def on_mount(self) -> None:
         self.set_focus(self._first)
+
+    def on_resize(self) -> None:
+        """The fields that wrap grow with their text, until the box fills the screen."""
+        growing = [widget for widget in self._inputs if isinstance(widget, WrappedInput)]
+        note = self._note.outer_size.height + 1 if self._note.display else 0
+        room = self.size.height - _AROUND - note - _FIELD * (len(self._inputs) - len(growing))
+        for widget in growing:
+            widget.styles.max_height = max(room // len(growing), _FIELD)
 
     def on_text_area_changed(self) -> None:
         try:

@@ -143,10 +143,15 @@ class Scroller(Widget, can_focus=True):
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()
         self._scroll_rows(_WHEEL_ROWS)
+        self.refresh_bindings()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()
         self._scroll_rows(-_WHEEL_ROWS)
+        self.refresh_bindings()
+
+    def on_resize(self) -> None:
+        self.refresh_bindings()  # what a key does may depend on how much is in view
 
     def on_click(self, event: events.Click) -> None:
         if (point := event.get_content_offset(self)) is None:
