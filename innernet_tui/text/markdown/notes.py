@@ -85,7 +85,8 @@ def _note(written_type: str, written_title: str) -> Note:
     if re.fullmatch(r'".*"|\[.*\]', title):
         title = title[1:-1].strip()
     name = note_type.replace("-", " ").capitalize()
-    needs_no_name = note_type in ("", "tab", "details") or title.lower().startswith(note_type)
+    names_a_type = title.lower().startswith(note_type) or title.lower() in _URGENCIES
+    needs_no_name = names_a_type or note_type in ("tab", "details")
     if title and needs_no_name:
         return Note(note_type, title)
     return Note(note_type, f"{name}: {title}" if title else name)

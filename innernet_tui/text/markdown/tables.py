@@ -15,7 +15,7 @@ _MOST_COLUMNS = 100  # further cells of a row join its last, which bounds the wo
 HTML_TABLE_START = r"(?:<[^<>]{0,999}+> *+){0,9}?<(?i:table)[\s>]"
 _FENCED_CODE = r"(?P<fence>```++|~~~++)[^\n`]*+\n(?P<code>(?s:.){0,5000}?)(?P=fence)"
 _TABLE_TAG = (
-    rf"{_FENCED_CODE}|{CODE_SPAN}|<!--(?s:.){{0,5000}}?-->"
+    rf"{_FENCED_CODE}|{CODE_SPAN}|<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
     r"|<(?P<slash>/?)(?P<element>(?i:table|tr|td|th))(?P<attributes>[\s/][^<>]{0,2000}+)?>"
 )
 _PREFORMATTED = rf"{_FENCED_CODE}|<pre\b[^<>]{{0,999}}+>(?P<pre>(?s:.){{0,5000}}?)</pre>"

@@ -39,6 +39,7 @@ def shown(text, width=40):
         ("/// note | Why\na\n///\n\n::: my_module\n\nb", "│ Note: Why\n│ a\n\n::: my_module\n\nb"),
         ("::: code-group\n```sh [npm]\n:::\n```\n:::", "│ Code group\n│  npm\n│  :::"),
         ("> [!faq]- Why?\n> a\n> > [!todo]\n> > b", "│ Faq: Why?\n│ a\n│ │ Todo\n│ │ b"),
+        ("::: tip NOTE\n[a][^1]\n:::\n\n[a]: b", "│ NOTE\n│ a[1]"),
         ("a[^1]\n\n[^1]: b\n\n    *c*", "a[1]\n\n┆ [1] b\n┆\n┆ c"),
         ("!!! note\n    |a|b|\n    |-|-|\n    |c|d|", "│ Note\n│ a  │ b\n│ ───┼───\n│ c  │ d"),
         ("|a|b|\n|-|-|\n|web|80<br/> 443|", "a   │ b\n────┼────\nweb │ 80\n    │ 443"),
@@ -70,6 +71,11 @@ def test_a_table_that_cannot_fit_is_a_list_of_its_rows():
         "b  the second long cell",
         "c  the third long cell",
     ]
+
+
+def test_a_long_title_over_ticks_wraps_so_that_the_table_fits():
+    table = "| shell | has a popup | has a search | has a proxy |\n|-|-|-|-|\n| zsh | ✓ | ✗ | ✓ |\n"
+    assert shown(table, 32).split("\n")[-1].split() == ["zsh", "│", "✓", "│", "✗", "│", "✓"]
 
 
 def test_no_word_is_lost_and_no_row_overflows_in_a_page_of_many_stretches():

@@ -28,6 +28,7 @@ class TableShape:
         self.leans_right = leans_right
         self._has_breaks = any("\n" in text for row in rows for text in row)
         self._columns = [list(map(safe, "\n".join(column).split("\n"))) for column in zip(*rows, strict=True)]
+        self._body = rows[1:]
         self._widths: dict[int, list[int] | None] = {}
 
     def widths(self, width: int) -> list[int] | None:
@@ -43,6 +44,11 @@ class TableShape:
     def _natural(self) -> list[int]:
         return [max(2, *map(cells, column)) for column in self._columns]
 
+    def _least_for_text(self, column: int) -> int:
+        """A column of ticks or numbers holds no sentences, however long its title."""
+        widest = max((cells(safe(row[column])) for row in self._body), default=0)
+        return min(max(widest, 2), _NARROWEST)
+
     def _share(self, room: int) -> list[int] | None:
         """Each column first gets its longest word. The rest goes to those that have the most text for their width."""
         if sum(self._natural) <= room:
@@ -51,8 +57,8 @@ class TableShape:
             max((cells(word) for text in column for word in text.split()), default=0) for column in self._columns
         )
         wanted = [
-            min(natural, max(word, _NARROWEST), _LONGEST_WORD)
-            for natural, word in zip(self._natural, longest, strict=True)
+            min(natural, max(word, self._least_for_text(index)), _LONGEST_WORD)
+            for index, (natural, word) in enumerate(zip(self._natural, longest, strict=True))
         ]
         widths = wanted if sum(wanted) <= room else [min(size, _NARROWEST) for size in wanted]
         if sum(widths) > room:

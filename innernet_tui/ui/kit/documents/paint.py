@@ -260,7 +260,7 @@ def _stacked_cells(row: Columns, width: int) -> dict[int, Line]:
     if row.place == "rule":
         return {0: Line(fill="─")}
     if row.place == "header":
-        return {0: Line(" · ".join(cell.text for cell in row.cells), role="strong")}
+        return {0: Line(" · ".join(cell.text for cell in row.cells if cell.text), role="strong")}
     room = min(max(cells(crop(title, width // 3)) for title in row.table.titles), width // 3)
     shade = "block" if row.place == "odd" else ""
     return {
