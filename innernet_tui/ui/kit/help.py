@@ -60,7 +60,10 @@ def _rows_here(keymap: Keymap, every_row: list[MenuRow]) -> list[MenuRow]:
     rows = []
     for row in every_row:
         if row.action and row.id not in keymap.table.obvious:
-            rows.append(row._replace(keys=" ".join(row.keys.split()[:_KEYS_SHOWN])))
+            labels = [key_label(key) for key in keymap.keys_of(keymap.table.by_id[row.id])]
+            reaching = key_label(row.action.binding.key)
+            first = labels.index(reaching) if reaching in labels else 0  # those before it mean something else here
+            rows.append(row._replace(keys=" ".join(labels[first : first + _KEYS_SHOWN])))
 
     def claim(row: MenuRow) -> tuple[bool, bool]:
         assert row.action is not None

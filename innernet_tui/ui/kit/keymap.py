@@ -110,10 +110,10 @@ class Keymap:
 
         With `shown`, only those meant for the footer.
         """
-        actions = [KeyAction(node, binding) for node in _focus_chain(screen) for binding in self._bindings(node)]
-        if shown:  # the others matter only where they take a key from one of these
-            wanted = {action.binding.key for action in actions if action.binding.show}
-            actions = [action for action in actions if action.binding.key in wanted]
+        bound = [(node, binding) for node in _focus_chain(screen) for binding in self._bindings(node)]
+        # A binding that is not shown still matters where it takes a key from one that is.
+        wanted = {binding.key for _, binding in bound if binding.show or not shown}
+        actions = [KeyAction(node, binding) for node, binding in bound if binding.key in wanted]
         winners: dict[str, KeyAction] = {}
         for action in sorted(actions, key=self._precedence):
             if action.binding.id and action.binding.key not in winners and _reaches(screen, action) and action.applies:
