@@ -57,7 +57,11 @@ class Pages(Protocol):
     def rename(
         self, name: str, new_name: str, *, kind: Kind = "dimension", branch: str | None = None, base: str | None = None
     ) -> Saved:
-        """The page keeps its identity: its log, blame and merges follow it. Never replaces another page."""
+        """The page keeps its identity: its log, blame and merges follow it. Never replaces another page.
+
+        A `name` that no page has, or that ends in "/", means a folder. Every page under it moves in one commit, or
+        none does. `pages` has those that moved, and `modified` also counts those whose links were rewritten.
+        """
 
     @needs("editor")
     def supersede(

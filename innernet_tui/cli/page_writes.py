@@ -32,7 +32,6 @@ from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, Proposal, Ref, Saved, Stale
-from innernet_tui.text.plurals import count
 
 
 @click.command()
@@ -86,25 +85,6 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
     edit = Edit(found.name, None, kind, base)
     answer_saved(session, session.memory.pages.save([edit], branch=branch, message=message), "Removed", page, branch)
     ShownRecords(session, branch).keep_page(Ref(page, kind), ShownPage())
-
-
-@click.command()
-@page_argument
-@click.argument("new_name")
-@branch_option()
-@base_option
-@node_option
-@with_session
-def rename(session: Session, page: str, new_name: str, branch: str | None, base: str | None, kind: Kind) -> None:
-    """Rename a page. Its log, blame, merges and the links to it follow it."""
-    saved = session.memory.pages.rename(page, new_name, kind=kind, branch=branch, base=base)
-    records = ShownRecords(session, branch)
-    shown = records.page(Ref(page, kind))
-    records.keep_page(Ref(page, kind), ShownPage())
-    records.keep_page(Ref(new_name, kind), shown)
-    answer_saved(session, saved, f"Renamed {page} to", new_name, branch)
-    if saved.modified > 1:
-        session.aside(f"Links to it were rewritten on {count(saved.modified - 1, 'page')}.")
 
 
 @click.command(cls=TakesText)

@@ -39,7 +39,7 @@ SECTIONS = {
         "show": "pages:show",
         "save": "page_writes:save",
         "supersede": "page_writes:supersede",
-        "rename": "page_writes:rename",
+        "rename": "renaming:rename",
         "remove": "page_writes:remove",
         "links": "links:links",
         "check": "links:check",

@@ -115,6 +115,7 @@ async def test_over_http_keys_and_rooms_hold(server):
                 "dimension_name": "pricing",
                 "name": "x",
                 "content": "x",
+                "new_name": "x",
                 "old": "$12",
                 "new": "$1",
                 "id": "pricing",

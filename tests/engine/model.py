@@ -25,7 +25,7 @@ from tests.contract.support import listing, texts
 WALKER = Actor("walker", "cli")
 NAMES = "abcd"
 WEIGHTS = {"edit": 8, "save_old_copy": 4, "rename": 4, "remove": 1, "resolve": 6, "update": 2, "drop": 1}
-WEIGHTS |= {"merge": 3, "undo": 4, "undo_on_branch": 1}
+WEIGHTS |= {"merge": 3, "undo": 4, "undo_on_branch": 1, "move": 4}
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Walk:
         self.memory = backend.memory(backend.create_project(f"seed-{seed}", edits=edits).slug)
         self.meant, self.copies = {}, {}  # by branch
         self.commits, self.ever_on_trunk = [], set()  # trunk's commits, each with what it did
-        self.steps = []
+        self.steps, self.moves = [], []
         # A walk that leaves some actions out stays longer with the others.
         self.weights = {action: weight * self.random.choice([0, 1, 1, 2]) for action, weight in WEIGHTS.items()}
         self.weights["edit"] = WEIGHTS["edit"]
@@ -70,6 +70,7 @@ class Walk:
             with suppress(AlreadyExists, Refused):
                 getattr(self, action)(branch)
             listing(self.memory, branch)  # checks that no name is listed twice
+            self.look_at_moves()
         assert self.memory.verify().problems == ()
         for name, text in texts(self.memory).items():
             newest = self.memory.history.log(where=LogFilter(page=name), limit=1).commits[0]
@@ -135,6 +136,43 @@ class Walk:
             commit = self.memory.pages.rename(name, self.random.choice(NAMES), branch=side).commit
             if commit and not side:
                 self.commits.append((commit, Meant()))
+
+    def move(self, branch):
+        """By a removal and a new page: in one save, or in two in either order, and perhaps with an edit."""
+        side, pages = self.either_side(branch)
+        free = sorted(set(NAMES) - pages.keys())
+        if not pages or not free:
+            return
+        old, new = self.random.choice(sorted(pages)), self.random.choice(free)
+        text = self.random.choice([pages[old], self.edited(pages[old])])
+        edits = self.random.sample([Edit(old, None), Edit(new, text)], 2)
+        if side and self.random.random() < 0.7:
+            for edit in edits:
+                self.memory.pages.save([edit], branch=side)
+        else:
+            commit = self.memory.pages.save(edits, branch=side).commit
+        meant = self.meant[side] if side else Meant()
+        meant.note(lines(pages[old]), lines(text))
+        if side:
+            self.moves.append((side, pages[old], text))
+            return
+        if len(self.memory.history.patches(commit, texts=False).patches) > 1:
+            meant = Meant(lines(text), lines(pages[old]))
+        self.commits.append((commit, meant))
+
+    def look_at_moves(self):
+        """Once a move is not listed as a rename, it is the removal and the new page that it was saved as."""
+        for branch, before, after in list(self.moves):
+            diff = self.memory.branches.diff(branch)
+            renamed = [Ref(change.name) for change in diff.clean + diff.conflicts if change.old_name]
+            sides = [(found.base, found.branch) for found in self.memory.branches.compare(branch, renamed)]
+            first_line = after.splitlines()[0]
+            if any(all(side and first_line in lines(side.content) for side in pair) for pair in sides):
+                self.done["moved"] += 1
+            else:
+                self.meant[branch].note(lines(before), set())
+                self.meant[branch].note(set(), lines(after))
+                self.moves.remove((branch, before, after))
 
     def resolve(self, branch):
         conflicts = self.memory.branches.diff(branch).conflicts

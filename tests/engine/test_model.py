@@ -176,4 +176,4 @@ def test_no_trunk_edit_is_ever_overwritten(store):
 def test_a_line_leaves_or_reaches_trunk_only_if_someone_meant_it(store):
     with closing(open_engine(store, TESTER)) as backend:
         done = sum((walk(backend, seed) for seed in range(60 if store.endswith(".db") else 8)), Counter())
-    assert {"merged", "merged in part", "undone", "resolved by proposal"} <= done.keys()
+    assert {"moved", "merged", "merged in part", "undone", "resolved by proposal"} <= done.keys()

@@ -1,13 +1,16 @@
 """A change's three texts, and for a conflict its proposal and who wrote each side."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.links.merge_shortcut import merge_links
-from innernet_tui.engine.store import commits, fork_points
-from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store import commits
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
@@ -15,23 +18,38 @@ from innernet_tui.model.changes import Comparison
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Proposal
 
+if TYPE_CHECKING:
+    from innernet_tui.engine.links.through_merges import MergeLinks
 
-def comparison(tx: Tx, delta: Delta, *, proposal: bool, chain: Chain | None = None) -> Comparison:
+Links = Callable[[], "MergeLinks | None"]
+
+
+def links_when_needed(view: View) -> Links:
+    """Finding a branch's renames costs as much as its diff, so that is done once for all of a call's conflicts."""
+
+    @cache
+    def links() -> "MergeLinks | None":
+        return merge_links(view.tx, view.chain, branch_pages(view.tx, view.chain)) if view.chain.fork else None
+
+    return links
+
+
+def comparison(tx: Tx, delta: Delta, *, proposal: bool, links: Links) -> Comparison:
     # The fork point is read first, as the others are stored against it.
     base, trunk, branch = (lookup.page_or_none(tx, state) for state in (delta.base, delta.trunk, delta.branch))
-    if chain and delta.status == "conflict" and trunk and base and branch:
-        base, trunk, branch = _with_links_aligned(tx, chain, delta, base, trunk, branch)
+    if delta.status == "conflict" and trunk and base and branch:
+        base, trunk, branch = _with_links_aligned(links, delta, base, trunk, branch)
     proposed = _proposal(tx, delta, trunk, base, branch) if proposal and delta.status == "conflict" else None
     return Comparison(delta.change(), trunk, base, branch, proposed)
 
 
-def _with_links_aligned(tx: Tx, chain: Chain, delta: Delta, *pages: Page) -> list[Page]:
+def _with_links_aligned(find_links: Links, delta: Delta, *pages: Page) -> list[Page]:
     """With each side's renames followed in all three texts, a rewritten link is no difference between them."""
     from innernet_tui.engine.pages.proposals import proposed_name
 
     base, trunk, branch = pages
     has_links = any("[" in page.content or "<" in page.content for page in pages)
-    links = merge_links(tx, chain, fork_points.touched(tx, chain)) if has_links else None
+    links = find_links() if has_links else None
     texts = links and links.aligned(delta.pages[0], proposed_name(trunk.name, base.name, branch.name))
     return [replace(page, content=text) for page, text in zip(pages, texts, strict=True)] if texts else list(pages)
 

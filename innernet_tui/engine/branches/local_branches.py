@@ -7,12 +7,14 @@ from functools import partial
 from typing import Literal
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.comparing import comparison, with_authors
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, diff_of, named
+from innernet_tui.engine.branches.comparing import comparison, links_when_needed, with_authors
+from innernet_tui.engine.branches.moved_pages import with_unedited_moves
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, deltas, diff_of, named
 from innernet_tui.engine.branches.waiting_branch import BY_HAND
+from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart, Scope, iso_time
-from innernet_tui.engine.store import chains, commits, contents, pins, threads
+from innernet_tui.engine.store import chains, commits, contents, fork_points, pins, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails, StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
@@ -88,15 +90,15 @@ class LocalBranches(LocalPart):
     def diff(self, name: str, *, warnings: bool = False) -> Diff:
         with self._scope.reading() as tx:
             branch = lookup.branch_named(tx, name)
-            deltas = branch_deltas(tx, branch)
-            diff = diff_of(deltas, branch.head_hash)
+            found = branch_deltas(tx, branch)
+            diff = diff_of(found, branch.head_hash)
             if not warnings:
                 return diff
             from innernet_tui.engine.links.mentions import Mentions
             from innernet_tui.engine.warnings.of_merge import merge_warnings
 
             mentions = Mentions(tx)
-            diff = replace(diff, warnings=merge_warnings(mentions, branch, deltas))
+            diff = replace(diff, warnings=merge_warnings(mentions, branch, found))
         mentions.keep(self._scope)
         return diff
 
@@ -109,7 +111,7 @@ class LocalBranches(LocalPart):
             wanted = [changes[slot_of(*ref)] for ref in refs if slot_of(*ref) in changes]
             if longest is not None:
                 wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
-            compared = partial(comparison, tx, proposal=proposals, chain=branch)
+            compared = partial(comparison, tx, proposal=proposals, links=links_when_needed(view))
             return tuple(with_authors(view, delta, compared(delta)) for delta in wanted)
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
@@ -191,9 +193,16 @@ def _longest_text(tx: Tx, delta: Delta) -> int:
     return max(contents.size(tx, state.version) for state in (delta.trunk, delta.base, delta.branch) if state)
 
 
+def _counts(tx: Tx, chain: Chain) -> Counter[str]:
+    if chain.length == 1 or chain.status == "merged":
+        return Counter()
+    pages = with_unedited_moves(fork_points.touched(tx, chain))
+    return Counter(delta.status for delta in deltas(without_rewrites(tx, chain, pages)))
+
+
 def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
     about = chains.describe(tx, chain)
-    counts = Counter(delta.status for delta in branch_deltas(tx, chain)) if chain.length > 1 else Counter()
+    counts = _counts(tx, chain)
     updated_to = pins.last_update(tx, chain) if chain.length > 1 else chain.fork
     level_with = about.fork_number if updated_to == chain.fork else commits.with_serials(tx, [updated_to])[0].number
     return Branch(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.branches.three_way import Delta, deltas, diff_of, pages_of
 from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
 from innernet_tui.engine.links.merge_shortcut import merge_links, without_rewrites
@@ -30,7 +31,7 @@ def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
 
 def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[int] | None = None) -> MergeResult:
     """Land the clean changes: all of them, or those to the lineages in `only`."""
-    touched = fork_points.touched(tx, branch)
+    touched = branch_pages(tx, branch)
     found, links = deltas(without_rewrites(tx, branch, touched)), merge_links(tx, branch, touched)
     only = links.with_followers(only) if links and only else only
     asked = [delta for delta in found if only is None or not delta.lineages.isdisjoint(only)]

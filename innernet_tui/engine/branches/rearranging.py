@@ -96,8 +96,10 @@ class Rearrangement:
         if renamed and action != "update":  # a rename that is dropped or resolved away takes its rewrites with it
             from innernet_tui.engine.links.mentions import Mentions
             from innernet_tui.engine.links.rewrites import rewrites_for
+            from innernet_tui.engine.links.snapshot import branch_snapshot
 
-            self._slots |= rewrites_for(Mentions(self._tx), self._view, self._slots, only=renamed)
+            then = branch_snapshot(Mentions(self._tx), self._view, self._pages.values())
+            self._slots |= rewrites_for(then, self._slots, only=renamed)
         before = self._view.get_many(self._slots)
         after = {slot: state for slot, state in self._slots.items() if state != before.get(slot)}
         return scope.commit(

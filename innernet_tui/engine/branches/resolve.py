@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from innernet_tui.engine.branches.comparing import comparison
+from innernet_tui.engine.branches.comparing import Links, comparison, links_when_needed
 from innernet_tui.engine.branches.rearranging import Rearrangement
 from innernet_tui.engine.branches.three_way import Delta, by_slot, compared_pages, deltas, named
 from innernet_tui.engine.pages import save
@@ -19,9 +19,9 @@ from innernet_tui.model.pages import ABSENT, PageEntry, Ref, Saved
 from innernet_tui.text.names import name_key
 
 
-def proposed_state(view: View, delta: Delta) -> State | None:
+def proposed_state(view: View, delta: Delta, links: Links | None = None) -> State | None:
     """The page as its full proposal would leave it, or None if that needs a person."""
-    proposal = comparison(view.tx, delta, proposal=True, chain=view.chain if view.chain.fork else None).proposal
+    proposal = comparison(view.tx, delta, proposal=True, links=links or links_when_needed(view)).proposal
     if proposal is None or proposal.content is None:
         return None
     return _with_text(view, delta, proposal.name, proposal.content)
@@ -33,22 +33,24 @@ def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolutio
     touched = compared_pages(tx, branch)
     conflicts = by_slot([delta for delta in deltas(touched) if delta.status == "conflict"])
     view = View(tx, branch)
+    links = links_when_needed(view)
     settled: dict[Delta, State | None] = {}
     for resolution in resolutions:
         delta = _conflict_named(conflicts, branch, resolution)
         if delta in settled:
             raise InvalidInput(f"{resolution.name!r} is resolved twice. Give it one resolution.")
-        settled[delta] = _outcome(view, delta, resolution)
+        settled[delta] = _outcome(view, delta, resolution, links)
     return _record(scope, view, touched, settled)
 
 
 def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] | None = None) -> Chain:
     """Resolve each conflict that has a full proposal: all of them, or those in the lineages `only`."""
     view, touched = View(tx, branch), compared_pages(tx, branch)
+    links = links_when_needed(view)
     settled: dict[Delta, State | None] = {}
     for delta in deltas(touched):
         is_wanted = delta.status == "conflict" and (only is None or not delta.lineages.isdisjoint(only))
-        if is_wanted and (state := proposed_state(view, delta)):
+        if is_wanted and (state := proposed_state(view, delta, links)):
             settled[delta] = state
     return _record(scope, view, touched, settled) if settled else branch
 
@@ -85,7 +87,7 @@ def _conflict_named(conflicts: dict[str, Delta], branch: Chain, resolution: Reso
     return delta
 
 
-def _outcome(view: View, delta: Delta, resolution: Resolution) -> State | None:
+def _outcome(view: View, delta: Delta, resolution: Resolution, links: Links) -> State | None:
     name = delta.shown.name
     if resolution.take != "content" and resolution.content is not None:
         raise InvalidInput(f"The resolution of {name!r} has a text and also takes {resolution.take}. Give only one.")
@@ -95,7 +97,7 @@ def _outcome(view: View, delta: Delta, resolution: Resolution) -> State | None:
         case "branch":
             return delta.branch
         case "proposal":
-            if state := proposed_state(view, delta):
+            if state := proposed_state(view, delta, links):
                 return state
             raise Refused(f"The proposal for {name!r} has a conflict left. Take a side, or give the resolved text.")
     if not resolution.version:
@@ -140,7 +142,7 @@ def _record(scope: Scope, view: View, touched: Sequence[PageSides], settled: dic
         elif outcome == delta.trunk:
             # Trunk's page keeps the name, so the branch's rename is off. Its text stays, under its old name.
             moves.put(outcome)
-            moves.put_aside(delta.shown)
+            moves.put_aside(delta.shown._replace(lineage=page.lineage))
         else:
             moves.put(outcome and outcome._replace(lineage=page.lineage))
     return moves.commit(scope, "resolve", f"Resolve {save.named_briefly([delta.shown.name for delta in settled])}")

@@ -21,8 +21,8 @@ Names add two rules, because no two pages may end up with the same one.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.links.merge_shortcut import without_rewrites
-from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
@@ -108,7 +108,7 @@ def is_changed(page: PageSides) -> bool:
 
 def compared_pages(tx: Tx, branch: Chain) -> list[PageSides]:
     """The branch's pages. Links that only followed a rename make no conflict: see `links/through_merges.py`."""
-    return without_rewrites(tx, branch, fork_points.touched(tx, branch))
+    return without_rewrites(tx, branch, branch_pages(tx, branch))
 
 
 def branch_deltas(tx: Tx, branch: Chain) -> list[Delta]:

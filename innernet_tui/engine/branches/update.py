@@ -6,6 +6,7 @@ conflict, and what a merge would do is the same before and after.
 
 from collections.abc import Collection, Sequence
 
+from innernet_tui.engine.branches.moved_pages import with_moves
 from innernet_tui.engine.branches.rearranging import Rearrangement
 from innernet_tui.engine.branches.three_way import branch_deltas, deltas, diff_of, is_changed
 from innernet_tui.engine.scope import Scope
@@ -19,7 +20,7 @@ from innernet_tui.text.plurals import count
 
 
 def update(scope: Scope, tx: Tx, branch: Chain) -> Updated:
-    touched = fork_points.touched(tx, branch, changed_on_trunk(tx, branch))
+    touched = _touched(tx, branch, changed_on_trunk(tx, branch))
     behind = _behind(touched)
     if not behind and pins.last_update(tx, branch) == tx.trunk.head:
         return Updated(None, (), diff_of(branch_deltas(tx, branch), branch.head_hash))
@@ -34,7 +35,7 @@ def update(scope: Scope, tx: Tx, branch: Chain) -> Updated:
 def catch_up(scope: Scope, tx: Tx, branch: Chain, slots: Collection[str]) -> Chain:
     """Update only these slots, for a writer who read them on trunk and is about to write them on the branch."""
     wanted = set(slots)
-    touched = fork_points.touched(tx, branch, wanted)
+    touched = _touched(tx, branch, wanted)
     behind = [
         page for page in _behind(touched) if any(state and state.slot in wanted for state in (page.trunk, page.branch))
     ]
@@ -46,6 +47,13 @@ def catch_up(scope: Scope, tx: Tx, branch: Chain, slots: Collection[str]) -> Cha
 def changed_on_trunk(tx: Tx, branch: Chain) -> set[str]:
     """The slots that trunk may have changed since the fork."""
     return View(tx, tx.trunk, branch.fork).slots_apart_from(View(tx, tx.trunk))
+
+
+def _touched(tx: Tx, branch: Chain, also: Collection[str]) -> list[PageSides]:
+    """A page that both sides removed looks settled, but is a conflict if the branch moved it. No other move matters."""
+    touched = fork_points.touched(tx, branch, also)
+    both_removed = any(page.base and not (page.trunk or page.branch) for page in touched)
+    return with_moves(tx, branch, touched) if both_removed else touched
 
 
 def _behind(touched: Sequence[PageSides]) -> list[PageSides]:

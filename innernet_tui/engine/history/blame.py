@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.moved_pages import moved_from
 from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.pages.past_versions import Step, branch_revisions, steps
 from innernet_tui.engine.store import commits, contents
@@ -26,7 +27,8 @@ def blame(view: View, state: State) -> Blame:
     tx, page = view.tx, lookup.page_of(view.tx, state)
     lines = _lines(page.content)
     authors = [0] * len(lines)
-    _trace(tx, _Version(lines, list(range(len(lines)))), steps(view, state.lineage), None, authors)
+    history = steps(view, state.lineage, moved_from=moved_from(view, state.lineage))
+    _trace(tx, _Version(lines, list(range(len(lines)))), history, None, authors)
     serials = sorted(set(authors), reverse=True)
     places = {serial: place for place, serial in enumerate(serials)}
     return Blame(page, described(tx, commits.with_serials(tx, serials)), tuple(places[serial] for serial in authors))
@@ -63,10 +65,10 @@ def _credit(tx: Tx, step: Step, written: tuple[list[str], dict[int, int]], autho
     for line in today.values():
         authors[line] = step.revision.serial
     if step.source and today:
-        source, slot = step.source, step.revision.slot
-        forked = View(tx, tx.trunk, source.chain.fork).get(slot)
+        source = step.source
+        forked = View(tx, tx.trunk, source.chain.fork).find(step.revision.lineage)
         start = _lines(contents.read(tx, forked.version)) if forked else []
-        on_branch = (Step(revision, None) for revision in branch_revisions(source, slot))
+        on_branch = (Step(revision, None) for revision in branch_revisions(source, step.revision))
         _trace(tx, _Version(lines, [today.get(at) for at in range(len(lines))]), on_branch, start, authors)
     return len(today)
 

@@ -14,6 +14,7 @@ from innernet_tui.model.log import Log, LogFilter
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from innernet_tui.engine.store.views import View
     from innernet_tui.model.changes import PatchList
     from innernet_tui.model.history import Blame, Ledger, Undo
     from innernet_tui.model.log import Commit, Log, LogFilter
@@ -38,8 +39,8 @@ class LocalHistory(LocalPart):
                 newest = min(total, total if last is None else last - 1) - skip
                 rows = commits.along(tx, view.chain.id, newest, limit)
                 return Log(described(tx, rows), str(rows[-1].number) if newest > limit else None, total)
-            lineage = lookup.lineage_named(view, where.page, where.kind) if where.page else None
-            serials, total = commits.matching(view, where, lineage, last or tx.commits + 1, skip, limit + 1)
+            lineages = _lineages_of(view, lookup.lineage_named(view, where.page, where.kind)) if where.page else []
+            serials, total = commits.matching(view, where, lineages, last or tx.commits + 1, skip, limit + 1)
             rows = commits.with_serials(tx, serials[:limit])
             return Log(described(tx, rows), str(rows[-1].serial) if len(serials) > limit else None, total)
 
@@ -80,3 +81,14 @@ class LocalHistory(LocalPart):
         from innernet_tui.engine.history.undo import undo
 
         return undo(self._scope, commit, pages, preview=preview)
+
+
+def _lineages_of(view: View, lineage: int) -> list[int]:
+    """A page has had more than one if a branch moved it by removing it and adding another."""
+    if not view.chain.fork:
+        return [lineage]
+    from innernet_tui.engine.branches.moved_pages import moved_from
+    from innernet_tui.engine.pages.past_versions import followed
+
+    on_branch = {revision.lineage for revision in followed(view, lineage, view.chain.fork)}
+    return sorted({lineage, moved_from(view, lineage) or lineage, *on_branch})

@@ -16,13 +16,12 @@ from innernet_tui.text.markdown.links import WrittenLink
 
 
 def rewrites_for(
-    mentions: Mentions, view: View, after: Mapping[str, State | None], *, only: Container[int] | None = None
+    then: Snapshot, after: Mapping[str, State | None], *, only: Container[int] | None = None
 ) -> dict[str, State]:
-    """The new versions that keep every link whole, in a commit that puts `after` into the view.
+    """The new versions that keep every link whole, in a commit that puts `after` among the pages `then`.
 
     With `only`, just the renames of those lineages are followed, and the pages in `after` are left as they are.
     """
-    then = Snapshot(mentions, view)
     now = then.after(after)
     pairs = ((then.find(state.lineage), state) for state in after.values() if state)
     moves = [(old, new) for old, new in pairs if old and old.name != new.name and (only is None or old.lineage in only)]
@@ -33,7 +32,7 @@ def rewrites_for(
     for old, new in [*(moves if only is None else ()), *((state, state) for state, _ in others)]:
         text = then.text(old)
         if (new_text := relinked(text, Move(ref_of(old), ref_of(new)), [then], now, moved.__contains__)) != text:
-            rewritten[new.slot] = new._replace(version=contents.add(view.tx, new_text, old.version))
+            rewritten[new.slot] = new._replace(version=contents.add(then.view.tx, new_text, old.version))
     return rewritten
 
 

@@ -1,10 +1,12 @@
 """A memory's pages at one moment, as links see them. The moment may be one that a rename or a merge would bring."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from posixpath import basename
 
 from innernet_tui.engine.links.mentions import IndexedLink, Mentions
 from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import Ref
@@ -12,6 +14,7 @@ from innernet_tui.text.links.anchors import Anchors
 from innernet_tui.text.links.resolve import Destination, page_terms, resolve
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import LinkStyle, WrittenLink
+from innernet_tui.text.tree import folders_of
 
 
 def ref_of(state: State) -> Ref:
@@ -100,15 +103,42 @@ class Snapshot:
         if part not in self._last_parts and part.isprintable():
             names = self.mentions.slots_with(self.view, "names", part)
             kept = [Ref(name, kind_of(slot)) for slot, name in names.items() if slot not in self.changes]
-            placed = [ref_of(state) for slot, state in self.changes.items() if state and basename(slot[2:]) == part]
-            self._last_parts[part] = kept + placed
+            self._last_parts[part] = kept + self._placed_by_last_part.get(part, [])
         return self._last_parts.get(part, ())
 
     def has_folder(self, path: str) -> bool:
         if path not in self._folders and path.isprintable():
             prefix = slot_of(path, "dimension") + "/"
-            following = self.view.listed("d:", after=prefix, limit=1 + len(self.changes))
-            slots = [state.slot for state in following if state.slot not in self.changes]
-            slots += [slot for slot, state in self.changes.items() if state]
+            changed = self._changed_by_folder.get(prefix, [])
+            slots = [slot for slot in changed if self.changes[slot]]
+            if not slots:
+                following = self.view.listed("d:", after=prefix, limit=1 + len(changed))
+                slots = [state.slot for state in following if state.slot not in self.changes]
             self._folders[path] = any(slot.startswith(prefix) for slot in slots)
         return self._folders.get(path, False)
+
+    @cached_property
+    def _placed_by_last_part(self) -> dict[str, list[Ref]]:
+        placed: dict[str, list[Ref]] = {}
+        for slot, state in self.changes.items():
+            if state:
+                placed.setdefault(basename(slot[2:]), []).append(ref_of(state))
+        return placed
+
+    @cached_property
+    def _changed_by_folder(self) -> dict[str, list[str]]:
+        changed: dict[str, list[str]] = {}
+        for slot in self.changes:
+            for folder in folders_of(slot):
+                changed.setdefault(folder, []).append(slot)
+        return changed
+
+
+def branch_snapshot(mentions: Mentions, view: View, pages: Iterable[PageSides]) -> Snapshot:
+    """A branch's pages. One that it moved by removing it and adding another has the removed one's lineage."""
+    moved = {
+        page.branch.slot: page.branch._replace(lineage=page.lineage)
+        for page in pages
+        if page.branch and page.branch.lineage != page.lineage
+    }
+    return Snapshot(mentions, view, moved)

@@ -10,11 +10,11 @@ found, which rewrote nothing, still rewrites nothing, and a link that the rename
 """
 
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from innernet_tui.engine.links.mentions import Mentions
 from innernet_tui.engine.links.rewrites import relinked, rewritten_to
-from innernet_tui.engine.links.snapshot import Snapshot, ref_of
+from innernet_tui.engine.links.snapshot import Snapshot, branch_snapshot, ref_of
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides, look
@@ -31,7 +31,8 @@ class MergeLinks:
     def __init__(self, tx: Tx, branch: Chain, touched: Sequence[PageSides]) -> None:
         self._tx, self._mentions = tx, Mentions(tx)
         self._touched = {page.lineage: page for page in touched}
-        self._trunk, self._branch = (Snapshot(self._mentions, View(tx, chain)) for chain in (tx.trunk, branch))
+        self._trunk = Snapshot(self._mentions, View(tx, tx.trunk))
+        self._branch = branch_snapshot(self._mentions, View(tx, branch), touched)
         self._bases: dict[int, Snapshot] = {}
         self._renamed = {page.lineage for page in touched if _is_renamed(page)}
 
@@ -75,8 +76,11 @@ class MergeLinks:
             return None
         kind = ref_of(page.base).kind
         placed = page.branch._replace(slot=slot_of(name, kind), name=name)
-        renames = [self._touched[lineage] for lineage in self._renamed - {page.lineage}]
-        merged = self._after([*renames, page._replace(branch=placed)])
+        is_placed = page.lineage in self._renamed or page.trunk.name == name
+        merged = self._after_renames
+        if not is_placed or page.branch.name != name:
+            renames = [self._touched[lineage] for lineage in self._renamed - {page.lineage}]
+            merged = self._after([*renames, page._replace(branch=placed)])
         follows, earlier = partial(self._follows, page), [self._base(page), self._at(self._branch.view.chain.fork)]
         base, trunk, branch = (
             relinked(pages.text(state), Move(ref_of(state), Ref(name, kind)), [pages, *earlier], merged, follows)
@@ -92,8 +96,7 @@ class MergeLinks:
         if (look(trunk) != look(base) or is_pinned) and self._rewritten_to(page):
             if trunk is None or trunk.name != base.name:
                 return page._replace(branch=base) if self._renamed else page
-            merged = self._after([self._touched[lineage] for lineage in self._renamed])
-            has_effect = self._trunks_text(page, trunk, merged) != self._trunk.text(trunk)
+            has_effect = self._trunks_text(page, trunk, self._after_renames) != self._trunk.text(trunk)
             return page._replace(trunk=base) if has_effect else page._replace(branch=base)
         is_in_doubt = bool(page.other_bases)
         if trunk and trunk != base and not is_in_doubt and rewritten_to(self._base(page), base, self._trunk, trunk):
@@ -121,6 +124,10 @@ class MergeLinks:
         if lineage in self._renamed:
             return lineage == page.lineage or links_to(self._branch, page.branch, lineage)
         return lineage == page.lineage or links_to(self._trunk, page.trunk, lineage)
+
+    @cached_property
+    def _after_renames(self) -> Snapshot:
+        return self._after([self._touched[lineage] for lineage in self._renamed])
 
     def _after(self, landing: Sequence[PageSides]) -> Snapshot:
         emptied: dict[str, State | None] = {page.trunk.slot: None for page in landing if page.trunk}

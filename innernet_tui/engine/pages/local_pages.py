@@ -68,10 +68,10 @@ class LocalPages(LocalPart):
     def rename(
         self, name: str, new_name: str, *, kind: Kind = "dimension", branch: str | None = None, base: str | None = None
     ) -> Saved:
-        from innernet_tui.engine.pages import save
+        from innernet_tui.engine.pages.renaming import rename
 
         ref = Ref(name, kind)
-        return self._write(branch, None, lambda tx, chain: save.rename(self._scope, tx, chain, ref, new_name, base))
+        return self._write(branch, None, lambda tx, chain: rename(self._scope, tx, chain, ref, new_name, base))
 
     def supersede(
         self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None

@@ -1,7 +1,7 @@
 """A page's past versions, the branches that merges brought them from, and the ledger lines that they held."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
@@ -20,9 +20,9 @@ class Step(NamedTuple):
     source: View | None
 
 
-def steps(view: View, lineage: int, since: int = 0) -> Iterator[Step]:
+def steps(view: View, lineage: int, since: int = 0, moved_from: int | None = None) -> Iterator[Step]:
     """Newest first, read only as far as the caller goes."""
-    tx, revisions = view.tx, view.revisions(lineage, _BATCH, since)
+    tx, revisions = view.tx, followed(view, lineage, since, moved_from)
     while batch := list(islice(revisions, _BATCH)):
         merges = commits.merge_details(tx, [revision.serial for revision in batch])
         for revision in batch:
@@ -30,10 +30,33 @@ def steps(view: View, lineage: int, since: int = 0) -> Iterator[Step]:
             yield Step(revision, lookup.view_after(tx, lookup.commit_named(tx, head)) if head else None)
 
 
-def branch_revisions(source: View, slot: str) -> Iterator[Revision]:
-    """What the branch itself did to the page that it merged into `slot`, newest first."""
-    if state := source.get(slot):
-        yield from source.revisions(state.lineage, _BATCH, source.chain.fork)
+def followed(view: View, lineage: int, since: int = 0, moved_from: int | None = None) -> Iterator[Revision]:
+    """A page's revisions, newest first, also through a move that a branch made by adding it and removing `moved_from`.
+
+    Resolving such a move brings the removed lineage back in the added page's slot. So where a page went from being
+    removed to another slot, the page that it replaced there is its past.
+    """
+    newer = None
+    for revision in view.revisions(lineage, _BATCH, since):
+        if newer and revision.version is None and revision.slot != newer.slot and revision.serial > view.chain.fork > 0:
+            before = View(view.tx, view.chain, newer.serial - 1)
+            replaced = before.get(newer.slot)
+            if replaced:
+                yield from followed(before, replaced.lineage, since, lineage)
+                return
+        yield revision
+        newer = revision
+    if newer and moved_from:
+        earlier = followed(View(view.tx, view.chain, max(newer.serial - 1, view.chain.fork)), moved_from, since)
+        yield from dropwhile(lambda revision: revision.version is None, earlier)
+
+
+def branch_revisions(source: View, merged: Revision) -> Iterator[Revision]:
+    """What the branch itself did to the page that a merge wrote, newest first."""
+    state = source.get(merged.slot)
+    if state:
+        moved_from = merged.lineage if merged.lineage != state.lineage else None
+        yield from followed(source, state.lineage, source.chain.fork, moved_from)
 
 
 def held_lines(pages: Iterable[tuple[View, int]], lines: set[str]) -> set[str]:
@@ -51,8 +74,8 @@ def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int
     """The ledger of each version after commit `since`, newest first, with those of the branches that were merged."""
     texts, section, entries = contents.Walk(view.tx), "", list[ledger.DatedLine]()
     for step in steps(view, lineage, since):
-        merged_in = branch_revisions(step.source, step.revision.slot) if step.source else ()
-        for serial, _, version in (step.revision, *merged_in):
+        merged_in = branch_revisions(step.source, step.revision) if step.source else ()
+        for serial, _, version, _ in (step.revision, *merged_in):
             if version:
                 text = texts.read(version)
                 if not (section and text.endswith(section)):  # most saves leave the ledger as it is

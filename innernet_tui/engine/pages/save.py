@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.pages import old_copies
+from innernet_tui.engine.pages import moves, old_copies
 from innernet_tui.engine.pages.past_versions import held_lines
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
@@ -12,9 +12,9 @@ from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, Write, slot_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.errors import AlreadyExists, InvalidInput, StaleWrite
+from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.actors import Action
-from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Ref, Saved
+from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.names import clean_page_name
 
@@ -23,7 +23,7 @@ def checked(edits: Sequence[Edit]) -> dict[str, Edit]:
     """Edits by slot, with names and texts as they will be stored. Needs no lock, so it comes first."""
     by_slot: dict[str, Edit] = {}
     for edit in edits:
-        name = _clean(edit.name, edit.kind)
+        name = clean(edit.name, edit.kind)
         slot = slot_of(name, edit.kind)
         if slot in by_slot:
             both = f"{by_slot[slot].name!r} and {name!r}"
@@ -45,8 +45,9 @@ def save(
     """Commit `checked` edits. With `details` there is a commit even if no page changes."""
     view = View(tx, lookup.writable(chain))
     before = view.get_many(edits)
-    _refuse_stale(tx, edits, before)
+    refuse_stale(tx, edits, before)
     after = {slot: _state_after(view, slot, edit, before.get(slot)) for slot, edit in edits.items()}
+    after |= moves.keeping_identity(view, before, after)
     changed = {slot: state for slot, state in after.items() if state != before.get(slot)}
     entries = tuple(
         PageEntry(state.name if state else edit.name, edit.kind, state.version if state else ABSENT)
@@ -64,34 +65,6 @@ def save(
     pins = old_copies.doubts(view, unversioned) if chain.fork and unversioned else []
     chain = scope.commit(tx, chain, action, message, writes, pins, details=details)
     return Saved(chain.head_hash, entries, added, len(changed) - added - removed, removed)
-
-
-def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: str | None) -> Saved:
-    """One commit empties the old slot and fills the new one with the same lineage, which is what makes it a rename."""
-    view = View(tx, lookup.writable(chain))
-    old = lookup.state_named(view, *ref)
-    if base not in (None, old.version):
-        _refuse_stale(tx, {old.slot: Edit(old.name, None, ref.kind, base)}, {old.slot: old})
-    new_name = _clean(new_name, ref.kind)
-    new = old._replace(slot=slot_of(new_name, ref.kind), name=new_name)
-    entries = (PageEntry(new.name, ref.kind, new.version),)
-    if new == old:
-        return Saved(None, entries)
-    if new.slot != old.slot and (other := view.get(new.slot)):
-        raise AlreadyExists(f"There is already a {lookup.noun(ref.kind)} {other.name!r}. Choose another name.")
-    from innernet_tui.engine.links.mentions import Mentions
-    from innernet_tui.engine.links.rewrites import rewrites_for
-
-    mentions, after = Mentions(tx), {old.slot: None} | {new.slot: new}
-    relinked = rewrites_for(mentions, view, after)
-    new = relinked.get(new.slot, new)
-    writes = writes_for({**after, **relinked}, {old.slot: old})
-    # Under a name that trunk has used, the page may count as a new text for trunk's, which it has never seen.
-    pins = old_copies.doubts(view, {new.slot: new}, renamed=True) if chain.fork and new.slot != old.slot else []
-    chain = scope.commit(tx, chain, "save", f"Rename {old.name} to {new.name}", writes, pins)
-    mentions.keep(scope)
-    entries = (PageEntry(new.name, ref.kind, new.version),)
-    return Saved(chain.head_hash, entries, modified=len({new.slot, *relinked}))
 
 
 def placed(view: View, after: Mapping[str, State | None], before: Mapping[str, State | None]) -> list[Write]:
@@ -142,7 +115,7 @@ def _same_page(state: State, other: State | None) -> bool:
     return other is not None and other.lineage == state.lineage
 
 
-def _clean(name: str, kind: Kind) -> str:
+def clean(name: str, kind: Kind) -> str:
     return clean_page_name(name, "node's id" if kind == "node" else "page's name")
 
 
@@ -161,7 +134,7 @@ def _state_after(view: View, slot: str, edit: Edit, before: State | None) -> Sta
     return State(slot, edit.name, contents.add(view.tx, edit.content), lineage)
 
 
-def _refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State]) -> None:
+def refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State]) -> None:
     moved = [
         (edit, state)
         for slot, edit in edits.items()

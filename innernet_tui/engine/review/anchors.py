@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.moved_pages import lineage_now
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import contents, threads
@@ -77,9 +78,10 @@ def _found_again(
     """The name that a thread's page has now, where its quote stands, and whether what it is about is gone."""
     if row.lineage is None:
         return None, None, False
-    if delta := changes.get(row.lineage):
+    lineage = row.lineage if row.lineage in changes else lineage_now(branch, row.lineage)
+    if delta := changes.get(lineage):
         name, state = delta.shown.name, _sides_of(delta)[row.side]
-    elif state := branch.find(row.lineage):
+    elif state := branch.find(lineage):
         name = state.name
     else:
         return row.page, None, True

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.local_branches import LocalBranches
+from innernet_tui.engine.branches.moved_pages import lineage_now
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of
 from innernet_tui.engine.review import anchors
 from innernet_tui.engine.review.read_state import news_since, only_follows_renames
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import contents, threads
-from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.read_marks import READ_MARKS, ReadMarkRow
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
@@ -28,7 +27,8 @@ class LocalReviews(LocalPart):
     def get(self, branch: str) -> Review:
         with self._scope.reading() as tx:
             chain, reader = lookup.branch_named(tx, branch), self._scope.author
-            deltas, rows, view = branch_deltas(tx, chain), self._marks(tx, chain), View(tx, chain)
+            deltas, view = branch_deltas(tx, chain), View(tx, chain)
+            rows = self._marks(view, deltas)
             marks, has_renames = [], any(delta.change().old_name for delta in deltas)
             for delta in deltas:
                 row = rows.get(delta.shown.lineage)
@@ -52,14 +52,20 @@ class LocalReviews(LocalPart):
                 rows.append(ReadMarkRow(chain.name, person, lineage, page.name, page.version, page.base))
             READ_MARKS.put(tx, *rows)
             for ref in unread:
-                READ_MARKS.remove(tx, branch=chain.name, person=person, lineage=lookup.lineage_named(view, *ref))
+                lineage = lookup.lineage_named(view, *ref)
+                READ_MARKS.remove(tx, branch=chain.name, person=person, lineage=lineage)
+            if unread:  # and the marks that those pages have from before they moved
+                lineages = {lookup.lineage_named(view, *ref) for ref in unread}
+                for lineage, row in self._marks(view, branch_deltas(tx, chain)).items():
+                    if lineage in lineages:
+                        READ_MARKS.remove(tx, branch=chain.name, person=person, lineage=row.lineage)
         return len(read) + len(unread)
 
     def since_read(self, branch: str, refs: Sequence[Ref]) -> tuple[Patch, ...]:
         with self._scope.reading() as tx:
             chain = lookup.branch_named(tx, branch)
-            rows, view = self._marks(tx, chain), View(tx, chain)
-            changes = by_slot(branch_deltas(tx, chain))
+            deltas, view = branch_deltas(tx, chain), View(tx, chain)
+            rows, changes = self._marks(view, deltas), by_slot(deltas)
             wanted = (changes.get(slot_of(*ref)) for ref in refs)
             patches = (
                 news_since(view, delta, rows[delta.shown.lineage], self._scope.author)
@@ -81,10 +87,13 @@ class LocalReviews(LocalPart):
             self.mark(branch, [_as_it_stands(delta) for delta in resolved])
         return AcceptedPage(commit, self.get(branch))
 
-    def _marks(self, tx: Tx, branch: Chain) -> dict[int, ReadMarkRow]:
-        return {
-            row.lineage: row for row in READ_MARKS.rows(tx, branch=branch.name, person=name_key(self._scope.author))
-        }
+    def _marks(self, view: View, deltas: Sequence[Delta]) -> dict[int, ReadMarkRow]:
+        """By the lineage that each page is listed under. One that moved may have been marked under another."""
+        rows = READ_MARKS.rows(view.tx, branch=view.chain.name, person=name_key(self._scope.author))
+        listed = {delta.base.lineage: delta.shown.lineage for delta in deltas if delta.base and len(delta.pages) == 1}
+        listed |= {delta.shown.lineage: delta.shown.lineage for delta in deltas}
+        marks = {listed.get(row.lineage) or lineage_now(view, row.lineage): row for row in rows}
+        return marks | {row.lineage: row for row in rows}
 
 
 def _as_it_stands(delta: Delta) -> ReadPage:

@@ -97,12 +97,12 @@ def first_of_its_own(tx: Tx, after: int) -> int | None:
 
 
 def matching(
-    view: View, where: "LogFilter", lineage: int | None, before: int, skip: int, limit: int
+    view: View, where: "LogFilter", lineages: Sequence[int], before: int, skip: int, limit: int
 ) -> tuple[list[int], int]:
     """The serials of some matching commits, newest first, and how many match in all."""
     tx = view.tx
     conditions, values = _conditions(tx, where)
-    if lineage is None:
+    if not lineages:
         # "+ 0" keeps the planner on the primary key, which has the rows in order and needs no second look-up.
         source = f"""SELECT c.serial FROM commits c
             WHERE c.project_id = ? AND c.chain_id + 0 = ? AND c.serial BETWEEN ? AND ?{conditions}"""
@@ -112,8 +112,9 @@ def matching(
             conditions = f" AND EXISTS (SELECT 1 FROM commits c WHERE project_id = ? AND serial = w.serial{conditions})"
             values = [tx.project, *values]
         one = f"SELECT DISTINCT serial FROM changes w WHERE chain_id = ? AND lineage = ? AND serial <= ?{conditions}"
-        source = " UNION ALL ".join([one] * len(view.layers))
-        values = [value for chain, upto in view.layers for value in (chain.id, lineage, upto, *values)]
+        parts = [(chain.id, lineage, upto, *values) for chain, upto in view.layers for lineage in lineages]
+        source = (" UNION " if len(lineages) > 1 else " UNION ALL ").join([one] * len(parts))
+        values = [value for part in parts for value in part]
     rows = tx.sql.all(
         f"SELECT serial FROM ({source}) found WHERE serial < ? ORDER BY serial DESC LIMIT ? OFFSET ?",
         (*values, before, limit, skip),

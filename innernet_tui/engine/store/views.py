@@ -19,6 +19,7 @@ class Revision(NamedTuple):
     serial: int
     slot: str
     version: str | None
+    lineage: int
 
 
 class Layer(NamedTuple):
@@ -128,7 +129,8 @@ class View:
                 AND serial > ? ORDER BY serial DESC LIMIT ?""",
                 (chain.id, lineage, upto, since, batch),
             ):
-                yield from (Revision(serial, slot, version and version.hex()) for serial, slot, version in rows)
+                for serial, slot, version in rows:
+                    yield Revision(serial, slot, version and version.hex(), lineage)
                 upto = rows[-1][0] - 1
 
     def slots_apart_from(self, other: "View") -> set[str]:

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from innernet_tui.engine.links.mentions import Mentions
-from innernet_tui.engine.links.snapshot import Snapshot
+from innernet_tui.engine.links.snapshot import Snapshot, branch_snapshot
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
 
@@ -22,6 +23,8 @@ class ThreeWay(Protocol):
     def base(self) -> State | None: ...
     @property
     def branch(self) -> State | None: ...
+    @property
+    def pages(self) -> tuple[PageSides, ...]: ...
 
 
 class ChangedPage(NamedTuple):
@@ -36,10 +39,13 @@ class ChangedPage(NamedTuple):
 class MergeSides:
     def __init__(self, mentions: Mentions, chain: Chain, deltas: Sequence[ThreeWay]) -> None:
         tx = mentions.tx
-        changes = [ChangedPage(delta.trunk, delta.base, delta.branch, delta.status == "conflict") for delta in deltas]
+        self.branch = branch_snapshot(mentions, View(tx, chain), (page for delta in deltas for page in delta.pages))
+        changes = []
+        for delta in deltas:
+            own = delta.branch and self.branch.changes.get(delta.branch.slot, delta.branch)
+            changes.append(ChangedPage(delta.trunk, delta.base, own, delta.status == "conflict"))
         self.changes = changes
         self.trunk = Snapshot(mentions, View(tx, tx.trunk))
-        self.branch = Snapshot(mentions, View(tx, chain))
         self.fork = Snapshot(mentions, View(tx, tx.trunk, chain.fork))
         self.by_trunk_slot = {change.trunk.slot: change for change in changes if change.trunk}
         # A conflict's page is taken to survive, under the name of the side that renamed it.

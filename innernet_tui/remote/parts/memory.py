@@ -65,7 +65,7 @@ class RemotePages(RemotePart):
     list = request(Pages.list, "GET", P + "/pages", "List dimensions and nodes")
     read_many = request(Pages.read_many, "POST", P + "/pages/read", "Read several pages", wrap="pages")
     versions = request(Pages.versions, "POST", P + "/pages/versions", "Read several pages' versions", wrap="versions")
-    rename = request(Pages.rename, "POST", P + "/pages/rename", "Rename a page")
+    rename = request(Pages.rename, "POST", P + "/pages/rename", "Rename a page or a folder")
     supersede = request(Pages.supersede, "POST", P + "/pages/supersede", "Supersede a fact")
 
     def read(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Page:

@@ -9,6 +9,7 @@ from innernet_tui.errors import AlreadyExists, InnernetError, NotFound, Refused,
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import clean_page_name
+from innernet_tui.text.plurals import count
 from innernet_tui.ui.editing.edit_session import EditSession
 from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, Writer
 from innernet_tui.ui.kit.dialogs.dialog import Confirm, confirm
@@ -78,6 +79,19 @@ class PageActions:
         note = "Its log, its open branches and the links to it follow it."
         form = Prompt(f"Rename on {self._chain}", Field("Name", entry.name), note=note, write=rename)
         self._owner.app.push_screen(form, self._saved)
+
+    def rename_folder(self, folder: str) -> None:
+        """`folder` ends in a slash, which tells it from a page of that name."""
+
+        def moved(saved: Saved | None) -> None:
+            self._saved(saved)
+            if saved and saved.commit:
+                self._owner.app.notify(f"Moved {count(len(saved.pages), 'page')}.")
+
+        rename = partial(self._memory.pages.rename, folder, branch=self._branch)
+        note = "Every page in it moves, with its log and the links to it."
+        field = Field("Folder", folder.removesuffix("/"))
+        self._owner.app.push_screen(Prompt(f"Rename on {self._chain}", field, note=note, write=rename), moved)
 
     def remove(self, entry: PageEntry) -> None:
         save = partial(

@@ -222,7 +222,7 @@ class PagesPane(HomePane[PageEntry]):
         if action == "leave_folder":
             return self._is_tree and item is not None and item.kind == "dimension" and bool(folders_of(item.name))
         if item and is_folder(item):
-            return action in ("toggle_folder", "create", "create_node")
+            return action in ("toggle_folder", "create", "create_node", "rename")
         if action == "toggle_folder":
             return False
         if action in ("supersede", "ledger", "outline", "source"):
@@ -317,8 +317,11 @@ class PagesPane(HomePane[PageEntry]):
             self.actions_on(self.home.viewpoint.branch).supersede(item, self._line)
 
     def action_rename(self) -> None:
-        if item := self.selected:
-            self.actions_on(self.home.viewpoint.branch).rename(item)
+        item, actions = self.selected, self.actions_on(self.home.viewpoint.branch)
+        if item and is_folder(item):
+            actions.rename_folder(item.name)
+        elif item:
+            actions.rename(item)
 
     def action_remove(self) -> None:
         if item := self.selected:
