@@ -17,6 +17,8 @@ class Change:
 
     `resolved` marks a change that was a conflict until someone settled it. `waits_for` is set on a clean change that
     shares a name with a conflict, through a rename: it names that conflict, and no merge lands it before then.
+
+    In a diff, where one side removed a page that the other edited, `lost_edit` says who changed which words.
     """
 
     name: str
@@ -27,6 +29,7 @@ class Change:
     version: str | None = None
     resolved: bool = False
     waits_for: str | None = None
+    lost_edit: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

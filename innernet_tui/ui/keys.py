@@ -55,7 +55,7 @@ PAGES = [
     key("page.blame", "w", "blame", "Who wrote each line", "who"),
     key("page.log", "L", "log", "The page's own log"),
     key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped"),
-    key("page.rename", "R", "rename", "Rename the page"),
+    key("page.rename", "R", "rename", "Rename the page or folder"),
     key("page.remove", "d", "remove", "Remove the page"),
 ]
 # These stay at hand once the reader has gone into a page, as after following a link.

@@ -161,6 +161,22 @@ def test_a_held_agents_move_is_followed(backend, memory):
     assert texts(memory) == {NEW: ON_TRUNK}
 
 
+def test_the_edit_that_a_removal_would_lose_is_named_until_it_is_lost(memory):
+    diverge(memory, {OLD: BACKUPS}, {OLD: ON_TRUNK + "\nAsk Ana.\n"}, {OLD: None})
+    edit = head(memory)
+    named = f'"a month." → "a year.", added "Ask Ana." ({edit.author}, {edit.hash[:8]} on trunk)'
+    assert [change.lost_edit for change in memory.branches.merge("idea").diff.conflicts] == [named]
+    resolve(memory, OLD, "branch")
+    assert [change.lost_edit for change in memory.reviews.get("idea").diff.removed] == [named]
+    assert [change.lost_edit for change in memory.branches.merge("idea").diff.removed] == [named]
+
+
+def test_the_branchs_edit_is_named_too_and_a_plain_removal_loses_none(memory):
+    diverge(memory, {OLD: BACKUPS, "spare": "Spare.\n"}, {OLD: None}, {OLD: ON_TRUNK, "spare": None})
+    diff = memory.branches.diff("idea")
+    assert diff.conflicts[0].lost_edit.endswith(" on idea)") and diff.removed[0].lost_edit is None
+
+
 FOLDER = {
     "ops/a": "[b](deep/b.md), [home](../index.md)\n",
     "ops/deep/b": "[[a]]\n",

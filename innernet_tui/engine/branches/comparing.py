@@ -57,11 +57,11 @@ def _with_links_aligned(find_links: Links, delta: Delta, *pages: Page) -> list[P
 def with_authors(branch: View, delta: Delta, compared: Comparison) -> Comparison:
     if delta.status != "conflict":
         return compared
-    trunk_commit = _last_commit(View(branch.tx, branch.tx.trunk), delta.trunk, delta.base)
-    return replace(compared, trunk_commit=trunk_commit, branch_commit=_last_commit(branch, delta.branch, delta.base))
+    trunk_commit = last_commit(View(branch.tx, branch.tx.trunk), delta.trunk, delta.base)
+    return replace(compared, trunk_commit=trunk_commit, branch_commit=last_commit(branch, delta.branch, delta.base))
 
 
-def _last_commit(view: View, state: State | None, base: State | None) -> Commit | None:
+def last_commit(view: View, state: State | None, base: State | None) -> Commit | None:
     """The commit that gave a side its version of a page, or that removed the page there."""
     page = state or base
     last = next(view.revisions(page.lineage, batch=1), None) if page else None

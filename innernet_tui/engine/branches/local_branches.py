@@ -8,8 +8,9 @@ from typing import Literal
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.comparing import comparison, links_when_needed, with_authors
+from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.moved_pages import with_unedited_moves
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, deltas, diff_of, named
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, deltas, named
 from innernet_tui.engine.branches.waiting_branch import BY_HAND
 from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.list_limits import position, rows_wanted
@@ -91,7 +92,7 @@ class LocalBranches(LocalPart):
         with self._scope.reading() as tx:
             branch = lookup.branch_named(tx, name)
             found = branch_deltas(tx, branch)
-            diff = diff_of(found, branch.head_hash)
+            diff = diff_of(tx, branch, found)
             if not warnings:
                 return diff
             from innernet_tui.engine.links.mentions import Mentions
@@ -119,7 +120,7 @@ class LocalBranches(LocalPart):
 
         with self._scope.writing() as tx:
             branch = resolve(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)), resolutions)
-            return Resolved(branch.head_hash, diff_of(branch_deltas(tx, branch), branch.head_hash))
+            return Resolved(branch.head_hash, diff_of(tx, branch, branch_deltas(tx, branch)))
 
     def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
         from innernet_tui.engine.branches.merge import reviewed

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.moved_pages import branch_pages
-from innernet_tui.engine.branches.three_way import Delta, deltas, diff_of, pages_of
+from innernet_tui.engine.branches.three_way import Delta, deltas, pages_of
 from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
 from innernet_tui.engine.links.merge_shortcut import merge_links, without_rewrites
 from innernet_tui.engine.pages import save
@@ -38,7 +39,7 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
     landing = [delta for delta in asked if delta.can_land]
     answered = [delta for delta in asked if delta.waits_for is None]
     answered_slots = {delta.shown.slot for delta in answered}
-    diff = diff_of(answered, branch.head_hash)
+    diff = diff_of(tx, branch, answered)
     left = tuple(delta.change() for delta in found if delta.shown.slot not in answered_slots)
     pages, is_whole = pages_of(landing), len(landing) == len(found)
     relinked = links.landing_pages(pages) if links else pages

@@ -28,7 +28,7 @@ from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of, slot_of, to_json
 from innernet_tui.errors import NotFound
-from innernet_tui.model.changes import Change, ChangeStatus, Diff, Reason
+from innernet_tui.model.changes import Change, ChangeStatus, Reason
 from innernet_tui.model.pages import Ref
 
 
@@ -154,14 +154,6 @@ def named(found: Sequence[Delta], refs: Iterable[Ref], way_out: str) -> list[Del
 
 def pages_of(found: Iterable[Delta]) -> list[PageSides]:
     return list({page.lineage: page for delta in found for page in delta.pages}.values())
-
-
-def diff_of(found: Iterable[Delta], head: str) -> Diff:
-    lists: dict[ChangeStatus, list[Change]] = {"added": [], "modified": [], "removed": [], "conflict": []}
-    for delta in found:
-        lists[delta.status].append(delta.change())
-    added, modified, removed, conflicts = map(tuple, lists.values())
-    return Diff(added, modified, removed, conflicts, head)
 
 
 def _leaves_its_slot(page: PageSides) -> bool:

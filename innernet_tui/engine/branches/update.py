@@ -6,9 +6,10 @@ conflict, and what a merge would do is the same before and after.
 
 from collections.abc import Collection, Sequence
 
+from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.moved_pages import with_moves
 from innernet_tui.engine.branches.rearranging import Rearrangement
-from innernet_tui.engine.branches.three_way import branch_deltas, deltas, diff_of, is_changed
+from innernet_tui.engine.branches.three_way import branch_deltas, deltas, is_changed
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points, pins
 from innernet_tui.engine.store.chains import Chain
@@ -23,13 +24,13 @@ def update(scope: Scope, tx: Tx, branch: Chain) -> Updated:
     touched = _touched(tx, branch, changed_on_trunk(tx, branch))
     behind = _behind(touched)
     if not behind and pins.last_update(tx, branch) == tx.trunk.head:
-        return Updated(None, (), diff_of(branch_deltas(tx, branch), branch.head_hash))
+        return Updated(None, (), diff_of(tx, branch, branch_deltas(tx, branch)))
     brought = deltas([PageSides(page.lineage, page.branch, page.branch, page.trunk) for page in behind])
     moves = _moves(tx, branch, touched, behind, is_first_sight=False)
     moves.pin(pins.WHOLE_BRANCH, is_first_sight=True)
     branch = moves.commit(scope, "update", f"Update from trunk: {count(len(brought), 'page')}")
     changes = tuple(delta.change() for delta in brought)
-    return Updated(branch.head_hash, changes, diff_of(branch_deltas(tx, branch), branch.head_hash))
+    return Updated(branch.head_hash, changes, diff_of(tx, branch, branch_deltas(tx, branch)))
 
 
 def catch_up(scope: Scope, tx: Tx, branch: Chain, slots: Collection[str]) -> Chain:

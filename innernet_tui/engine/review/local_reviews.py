@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.local_branches import LocalBranches
 from innernet_tui.engine.branches.moved_pages import lineage_now
-from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot, diff_of
+from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
 from innernet_tui.engine.review import anchors
 from innernet_tui.engine.review.read_state import news_since, only_follows_renames
 from innernet_tui.engine.scope import LocalPart
@@ -39,7 +40,7 @@ class LocalReviews(LocalPart):
                     state = "read" if has_renames and only_follows_renames(view, delta) else "unread"
                 marks.append(ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta)))
             found = anchors.described(tx, chain, threads.on_branch(tx, chain.name, resolved=True), deltas)
-            return Review(diff_of(deltas, chain.head_hash), tuple(marks), tuple(found), reader, tx.revision)
+            return Review(diff_of(tx, chain, deltas), tuple(marks), tuple(found), reader, tx.revision)
 
     def mark(self, branch: str, read: Sequence[ReadPage] = (), unread: Sequence[Ref] = ()) -> int:
         with self._scope.writing() as tx:

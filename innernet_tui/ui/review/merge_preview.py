@@ -101,6 +101,7 @@ def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) ->
         for id, words, detail in _checks(plan)
     ]
     yield from [*checks, Line()] if checks else ()
+    yield from _lost_edits([change for change in (*landing, *conflicts) if change.lost_edit])
     if landing and len(conflicts) + len(staying) > _FEW:
         lands = f"{len(landing):,} of {len(landing) + len(conflicts) + len(staying):,} changes will go to trunk."
         yield styled(" ", (lands, "added strong"))
@@ -117,6 +118,17 @@ def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) ->
         yield _ChangeTable(landing, names, view)
     else:
         yield styled(" ", ("Nothing to apply:", "strong"), " trunk stays as it is.")
+
+
+def _lost_edits(changes: Sequence[Change]) -> Iterator[Line]:
+    for change in changes[:_FEW]:
+        loses = "would lose" if change.status == "conflict" else "loses"
+        yield styled((f"Removing {label(change)} {loses} an edit:", "modified strong"), gutter=[(" ", "")])
+        yield styled(change.lost_edit or "", gutter=[("   ", "")])
+    if len(changes) > _FEW:
+        yield styled(" ", ("More removals stand against an edit, and are listed below.", "modified strong"))
+    if changes:
+        yield Line()
 
 
 def _checks(plan: MergePlan) -> Iterator[tuple[str, str, str]]:
