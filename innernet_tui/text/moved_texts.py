@@ -11,10 +11,12 @@ Each text is compared with only the few that an index finds for it, so the time 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 _LEAST_LIKENESS = 0.5
+_NEARLY_THE_SAME = 0.8
 _COMMON = 8  # wording that this many texts have says little about any one of them
 _CANDIDATES = 3
 
@@ -44,9 +46,7 @@ def pair_moves(gone: Mapping[str, str], new: Mapping[str, str], staying: Staying
     others = _Index(("", text) for text in staying({old.name: moved.name for old, moved in likely}))
     pairs = {}
     for old, moved in likely:
-        rivals = others.like(old)
-        if moved.wording != old.wording:
-            rivals += others.like(moved)
+        rivals = {*others.like(old), *others.like(moved)}
         if not any(_explains(rival, old, moved) for rival in rivals):
             pairs[old.name] = moved.name
     return pairs
@@ -57,42 +57,56 @@ class _Index:
 
     def __init__(self, texts: Iterable[tuple[str, str]]) -> None:
         self.texts = [_Text(name, _wording(text)) for name, text in sorted(texts)]
-        self._by_wording: dict[int, list[int]] = {}
         self._by_ending: dict[str, list[_Text]] = {}
-        for place, text in enumerate(self.texts):
-            for words in text.wording:
-                holders = self._by_wording.setdefault(words, [])
-                if len(holders) < _COMMON:
-                    holders.append(place)
+        self._copies: dict[frozenset[int], list[_Text]] = {}
+        for text in self.texts:
+            self._copies.setdefault(text.wording, []).append(text)
             for ending in _endings(text.name):
                 self._by_ending.setdefault(ending, []).append(text)
 
+    @cached_property
+    def _by_wording(self) -> dict[int, tuple[int, ...]]:
+        """The places of the first few texts that have each pair of words."""
+        found: dict[int, tuple[int, ...]] = {}
+        for place, text in enumerate(self.texts):
+            for words in text.wording:
+                holders = found.get(words, ())
+                if len(holders) < _COMMON:
+                    found[words] = (*holders, place)
+        return found
+
     def like(self, text: _Text) -> list[_Text]:
         """Those that share most of its rare wording, and those that share most of any, as a template's pages do."""
-        shared = [self._by_wording[words] for words in text.wording if words in self._by_wording]
+        shared = list(filter(None, map(self._by_wording.get, text.wording)))
         rare = [holders for holders in shared if len(holders) < _COMMON]
         places = {*_most_often(rare), *_most_often(shared)}
         return [self.texts[place] for place in sorted(places)]
 
-    def named_like(self, text: _Text) -> list[_Text]:
-        """The one whose name ends most like this one's, if just one does."""
-        for ending in _endings(text.name):
-            if ending in self._by_ending:
-                found = self._by_ending[ending]
-                return found if len(found) == 1 else []
-        return []
+    def plain_match(self, text: _Text) -> _Text | None:
+        """Its only copy, or else the one whose name ends most like its own, if just one does."""
+        by_name = (self._by_ending[ending] for ending in _endings(text.name) if ending in self._by_ending)
+        for found in (self._copies.get(text.wording, []), next(by_name, [])):
+            if len(found) == 1:
+                return found[0]
+        return None
 
 
 def _likely_pairs(olds: _Index, news: _Index) -> list[tuple[_Text, _Text]]:
     """The pairs that no other gone or new text has as good a claim to."""
+    pairs, taken = [], set[_Text]()
     claims: dict[tuple[_Text, _Text], float] = {}
     for old in olds.texts:
-        for moved in (*news.like(old), *news.named_like(old)):
-            claims[old, moved] = _likeness(old, moved)
-    for moved in news.texts:
-        for old in olds.like(moved):
-            if (old, moved) not in claims:
-                claims[old, moved] = _likeness(old, moved)
+        match = news.plain_match(old)
+        if match is None:
+            continue
+        claims[old, match] = _likeness(old, match)
+        # Most pages of a moved folder are settled here, with no search.
+        if claims[old, match] >= _NEARLY_THE_SAME and olds.plain_match(match) is old and _says_enough(old, match):
+            pairs.append((old, match))
+            taken |= {old, match}
+    found = [(old, moved) for old in olds.texts if old not in taken for moved in news.like(old)]
+    found += [(old, moved) for moved in news.texts if moved not in taken for old in olds.like(moved)]
+    claims |= {pair: _likeness(*pair) for pair in set(found)}
     claimed_by: dict[_Text, list[_Text]] = {}
     for old, moved in claims:
         claimed_by.setdefault(old, []).append(moved)
@@ -100,7 +114,6 @@ def _likely_pairs(olds: _Index, news: _Index) -> list[tuple[_Text, _Text]]:
 
     alike = [pair for pair, likeness in claims.items() if likeness >= _LEAST_LIKENESS and _says_enough(*pair)]
     alike.sort(key=lambda pair: (-claims[pair], -_shared_endings(*pair), pair[0].name, pair[1].name))
-    pairs, taken = [], set[_Text]()
     for old, moved in alike:
         if old in taken or moved in taken:
             continue
@@ -149,7 +162,7 @@ def _shared_endings(one: _Text, other: _Text) -> int:
     return len(set(_endings(one.name)).intersection(_endings(other.name)))
 
 
-def _most_often(lists: Sequence[list[int]]) -> list[int]:
+def _most_often(lists: Sequence[tuple[int, ...]]) -> list[int]:
     """Ties go to the lowest, so that the order of a set, which differs from run to run, decides nothing."""
     counts = Counter(chain.from_iterable(lists))
     return sorted(counts, key=lambda place: (-counts[place], place))[:_CANDIDATES]
