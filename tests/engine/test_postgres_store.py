@@ -179,3 +179,14 @@ def test_letter_case_is_ignored_under_a_turkish_collation_too(postgres):
         memory.handoffs.write("INVOICE sent.")
         assert memory.history.log(where=LogFilter(text="invoice")).total == 1
         assert memory.handoffs.trail(contains="invoice").total == 1
+
+
+def test_a_migration_waits_for_a_write_under_way_and_later_writes_are_refused(memory, url):
+    save(memory, {"page": "1"})
+    with psycopg.connect(url, autocommit=True) as later:
+        with memory.scope.writing(), pytest.raises(psycopg.errors.LockNotAvailable), later.transaction():
+            later.execute("LOCK TABLE innernet_format IN ACCESS EXCLUSIVE MODE NOWAIT")
+        later.execute("UPDATE innernet_format SET version = 99")
+    with pytest.raises(StoreError, match=r"format 99.*Nothing was written"):
+        save(memory, {"page": "2"})
+    assert texts(memory) == {"page": "1"}

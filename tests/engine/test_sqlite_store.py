@@ -198,3 +198,11 @@ def test_the_wal_is_moved_into_the_store_as_it_grows(tmp_path):
             save(memory, {"page": random.Random(number).randbytes(400_000).hex()})
         assert (tmp_path / "memory.db-wal").stat().st_size < 6 << 20 < (tmp_path / "memory.db").stat().st_size
         assert memory.verify().ok
+
+
+def test_a_running_program_refuses_to_write_once_a_later_release_has_migrated(memory, path):
+    save(memory, {"page": "1"})
+    run_sql(path, "PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match=r"format 99.*Nothing was written"):
+        save(memory, {"page": "2"})
+    assert texts(memory) == {"page": "1"}

@@ -149,5 +149,5 @@ def require_known_format(store_format: int, location: str) -> None:
     if store_format > STORE_FORMAT:
         raise StoreError(
             f"{location} has store format {store_format}, and this innernet-tui reads up to {STORE_FORMAT}. "
-            "Upgrade innernet-tui to open it."
+            "Nothing was written. Upgrade innernet-tui, and start it again."
         )

@@ -5,6 +5,7 @@ format 0 and runs every folder, so it cannot differ from a migrated one. A folde
 
 Each database calls `migrate` inside one transaction that keeps other writers out, and reads the store's format again
 once it has the lock. So a second process finds the work done, and a killed one leaves the old format whole.
+Every write reads the format too, so a program that was already running refuses a store that has moved past it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

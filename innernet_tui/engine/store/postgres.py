@@ -15,6 +15,7 @@ from innernet_tui.engine.store.database import (
     LOCK_WAIT_SECONDS,
     STORE_FORMAT,
     Mode,
+    Row,
     count,
     nested,
     require_known_format,
@@ -38,7 +39,9 @@ _SETTINGS = {
 }
 _SET_LOCALLY = "".join(f"; SET LOCAL {name} = {value}" for name, value in _SETTINGS.items())
 # A writer takes its project's lock first and must then see all that was committed before; a reader sees one moment.
-_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED" + _SET_LOCALLY
+# In the same round trip a writer reads the format, which a later release may have raised. That read keeps a migration
+# waiting until the write ends: see `_migrate`.
+_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED" + _SET_LOCALLY + "; SELECT version FROM innernet_format"
 _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" + _SET_LOCALLY
 
 DIALECT = Dialect(
@@ -98,8 +101,10 @@ class PostgresDatabase:
             return
         try:
             pool = self._pool or self._open()
-            raw = _begin(pool, _BEGIN_READ if mode == "read" else _BEGIN_WRITE)
+            raw, begun = _begin(pool, _BEGIN_READ if mode == "read" else _BEGIN_WRITE)
             try:
+                if mode != "read":
+                    require_known_format(_last_value(begun), self.location)
                 self._current.connection = connection = PostgresConnection(raw)
                 yield connection
                 connection.commit()
@@ -162,6 +167,8 @@ class PostgresDatabase:
     def _migrate(self, sql: PostgresConnection, store_format: int) -> None:
         try:
             sql.run(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS:.0f}s'")
+            if store_format:  # waits for the writes that have read the old format, and holds back the next ones
+                sql.run("LOCK TABLE innernet_format IN ACCESS EXCLUSIVE MODE")
             migrate(sql, DIALECT, store_format)
             if store_format == 0:
                 sql.run("CREATE TABLE innernet_format AS SELECT 0 AS version")
@@ -203,16 +210,25 @@ def _configure(raw: Connection) -> None:
         raw.prepare_threshold = None
 
 
-def _begin(pool: ConnectionPool[Connection], statement: str) -> Connection:
-    """A connection in a new transaction. After a restart the pool's are all dead, and each is dropped in turn."""
+def _begin(pool: ConnectionPool[Connection], statement: str) -> tuple[Connection, psycopg.Cursor[Row]]:
+    """A connection in a new transaction, and the statement's results.
+
+    After a restart the pool's connections are all dead, and each is dropped in turn.
+    """
     while True:
         raw = pool.getconn()
         try:
-            raw.execute(statement.encode(), prepare=False)
+            results = raw.execute(statement.encode(), prepare=False)
         except psycopg.Error:
             broken = raw.broken
             pool.putconn(raw)
             if not broken:
                 raise
         else:
-            return raw
+            return raw, results
+
+
+def _last_value(results: psycopg.Cursor[Row]) -> int:
+    while results.nextset():
+        pass
+    return int(results.fetchall()[0][0])

@@ -17,6 +17,7 @@ from innernet_tui.engine.store.database import (
     STORE_FORMAT,
     Mode,
     ReadOnlyStore,
+    count,
     nested,
     require_known_format,
 )
@@ -150,6 +151,8 @@ class SqliteDatabase:
             self._checkpoint()
             connection.run("ROLLBACK")
             connection.run("BEGIN IMMEDIATE")
+        # A later release may have migrated the store since this connection was opened.
+        require_known_format(count(connection, "PRAGMA user_version"), self.location)
 
     def _checkpoint(self) -> None:
         other = self._take(create=False)
