@@ -64,6 +64,11 @@ def ledger_line(date: str, topic: str, was: str, now: str) -> str:
     return " ".join(without_secrets(f"- {date} — {topic}: was {was} → now {now}").split())
 
 
+def has_our_form(line: str) -> bool:
+    """Whether `ledger_line` could have given it."""
+    return "\n" not in line and re.match(r"- \d{4}-\d\d-\d\d — .*→ now", line) is not None
+
+
 def add_line(text: str, line: str) -> str:
     """Put a dated line where it belongs in the ledger's own order, starting the section if need be."""
     text = ended(text)
@@ -80,16 +85,13 @@ def add_line(text: str, line: str) -> str:
     return f"{text[:at]}{line}\n{text[at:]}"
 
 
-def trim(text: str, before: str, held: Callable[[set[str]], Iterable[str]]) -> str:
-    """If `text` adds a ledger line to `before`, drop those past the newest twelve, as far as they are `held`.
-
-    `held` is given the lines that might go, and answers with those that an earlier commit has.
-    """
+def trim(text: str, before: str, may_leave: Callable[[set[str]], Iterable[str]]) -> str:
+    """If `text` adds a ledger line to `before`, drop those past the newest twelve, as far as they `may_leave`."""
     ledger = entries(text)
     if len(ledger) <= LEDGER_LINES or {entry.text for entry in ledger} <= {entry.text for entry in entries(before)}:
         return text
     surplus = newest_first(ledger)[LEDGER_LINES:]
-    droppable = set(held({entry.text for entry in surplus}))
+    droppable = set(may_leave({entry.text for entry in surplus}))
     kept, at = [], 0
     for entry in sorted(surplus, key=lambda entry: entry.start):
         if entry.text in droppable:

@@ -35,21 +35,38 @@ def test_a_stale_supersede_is_refused(memory):
         memory.pages.supersede("p", "$1", "$3", base=seen)
 
 
-def test_a_new_line_drops_the_oldest_past_twelve_and_the_log_keeps_them(memory):
-    first = save(memory, {"p": page(range(12, 0, -1))})
-    second = save(memory, {"p": page(range(14, 0, -1))})
-    assert texts(memory) == {"p": page(range(14, 2, -1))}
-    assert save(memory, {"p": page(range(14, 0, -1))}) is None
-    entries = memory.history.ledger("p").entries
-    assert [entry.line for entry in entries] == lines(range(14, 0, -1)).splitlines()
-    assert [entry.current for entry in entries] == [True] * 12 + [False] * 2
-    assert [entry.commit for entry in entries] == [second] * 2 + [first] * 12
+def raise_price(memory, prices, branch=None):
+    for price in prices:
+        memory.pages.supersede("p", f"${price - 1}", f"${price}", branch=branch)
 
 
-def test_a_line_that_no_commit_holds_is_never_dropped(memory):
-    save(memory, {"p": page([])})
-    save(memory, {"p": page(range(20, 0, -1))})
-    assert texts(memory) == {"p": page(range(20, 0, -1))}
+def ledger_of(memory):
+    return texts(memory)["p"].partition("## history\n")[2].splitlines()
+
+
+def test_supersede_drops_its_own_oldest_lines_past_twelve_and_the_log_keeps_them(memory):
+    save(memory, {"p": "price: $0\n"})
+    memory.branches.fork("idea")
+    raise_price(memory, [1], "idea")
+    memory.branches.merge("idea")
+    raise_price(memory, range(2, 15))
+    assert [line.rpartition("$")[2] for line in ledger_of(memory)] == [str(price) for price in range(14, 2, -1)]
+    assert [entry.current for entry in memory.history.ledger("p").entries] == [True] * 12 + [False] * 2
+
+
+def test_a_persons_lines_never_leave_though_they_look_like_ours(memory):
+    theirs = lines(range(20, 0, -1))
+    save(memory, {"p": f"price: $0\n\n## history\n{theirs}"})
+    raise_price(memory, range(1, 14))
+    assert ledger_of(memory)[12:] == theirs.splitlines()
+
+
+def test_only_supersede_shortens_a_ledger(memory):
+    save(memory, {"p": "price: $0\n"})
+    raise_price(memory, range(1, 13))
+    longer = texts(memory)["p"].replace("## history\n", "## history\n- 2999-01-01 — a note\n")
+    save(memory, {"p": longer})
+    assert texts(memory) == {"p": longer}
 
 
 def test_a_save_that_adds_no_line_drops_none(memory):

@@ -11,7 +11,7 @@ from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import State, kind_of, slot_of
+from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.model.branches import Resolution
@@ -119,10 +119,6 @@ def _with_text(view: View, delta: Delta, name: str, text: str) -> State:
     named = sorted((s for s in states if name_key(s.name) == name_key(name)), key=lambda state: state.name != name)
     if not named:
         raise InvalidInput(f"No side calls the page {name!r}. Resolve it under one of its names, then rename it.")
-    sides = [(side, state) for side, state in ((view, delta.branch), (View(tx, tx.trunk), delta.trunk)) if state]
-    is_a_side = any(contents.read(tx, state.version) == text for _, state in sides)
-    if kind_of(named[0].slot) == "dimension" and not is_a_side:
-        text = save.trimmed(text, sides)
     return named[0]._replace(version=contents.add(tx, text, states[0].version), lineage=states[0].lineage)
 
 

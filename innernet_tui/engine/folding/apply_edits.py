@@ -20,6 +20,7 @@ from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain
 from innernet_tui.engine.folding.rules import AddItem, Proposed, RemoveItems, RevertFact, Rewrite, SetFact
 from innernet_tui.engine.folding.statements import Statement, same
 from innernet_tui.engine.pages import save
+from innernet_tui.engine.pages.ledger_limit import limited_afterwards
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, commits, contents, protection
 from innernet_tui.engine.store.capture_details import is_unreviewed
@@ -317,8 +318,6 @@ def commit_fold(
 def trim_ledgers(scope: Scope, tx: Tx, chain: Chain, edits: Mapping[str, Edit]) -> None:
     """A long fold may give a page more ledger lines than it keeps. They can go now, as the fold's commit holds them."""
     long = [slot for slot, edit in edits.items() if len(ledger.entries(edit.content or "")) > LEDGER_LINES]
-    trimmed = [
-        Edit(state.name, ledger.trim(contents.read(tx, state.version), "", lambda lines: lines))
-        for state in View(tx, chain).get_many(long).values()
-    ]
+    view = View(tx, chain)
+    trimmed = [Edit(state.name, limited_afterwards(view, state)) for state in view.get_many(long).values()]
     save.save(scope, tx, chain, save.checked(trimmed), "Leave older ledger lines to the log", "fold")

@@ -77,6 +77,7 @@ class LocalPages(LocalPart):
         self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
     ) -> Saved:
         from innernet_tui.engine.pages import save
+        from innernet_tui.engine.pages.ledger_limit import SUPERSEDE
         from innernet_tui.text import facts
 
         def write(tx: Tx, chain: Chain) -> Saved:
@@ -86,7 +87,8 @@ class LocalPages(LocalPart):
             today = iso_time(self._scope.clock())[:10]
             text = facts.supersede(seen, old, new, date=today, page=page.name, topic=topic)
             edits = save.checked([Edit(page.name, text, base=base or page.version)])
-            return save.save(self._scope, tx, chain, edits, f"Supersede in {page.name}: {_gist(old)} → {_gist(new)}")
+            message = f"{SUPERSEDE}{page.name}: {_gist(old)} → {_gist(new)}"
+            return save.save(self._scope, tx, chain, edits, message, limits_ledgers=True)
 
         return self._write(branch, [slot_of(name, "dimension")], write)
 

@@ -1,6 +1,6 @@
 """A page's past versions, the branches that merges brought them from, and the ledger lines that they held."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
@@ -59,15 +59,21 @@ def branch_revisions(source: View, merged: Revision) -> Iterator[Revision]:
         yield from followed(source, state.lineage, source.chain.fork, moved_from)
 
 
-def held_lines(pages: Iterable[tuple[View, int]], lines: set[str]) -> set[str]:
-    """Those of `lines` that some version of these pages has. They are nearly always in the latest."""
-    missing = set(lines)
-    for view, lineage in pages:
-        for _, entries in past_ledgers(view, lineage):
-            missing -= {entry.text for entry in entries}
-            if not missing:
-                return lines
-    return lines - missing
+def first_serials(view: View, lineage: int, lines: set[str]) -> dict[str, int]:
+    """The commit that brought in each of these lines of the page's ledger, even on a branch that was merged since."""
+    texts, found, standing = contents.Walk(view.tx), dict[str, int](), set(lines)
+
+    def ledger_of(revision: Revision) -> set[str]:
+        return {entry.text for entry in ledger.entries(texts.read(revision.version))} if revision.version else set()
+
+    for step in steps(view, lineage) if lines else ():
+        standing &= ledger_of(step.revision)
+        if not standing:
+            break
+        found |= dict.fromkeys(standing, step.revision.serial)
+        for revision in branch_revisions(step.source, step.revision) if step.source else ():
+            found |= dict.fromkeys(standing & ledger_of(revision), revision.serial)
+    return found
 
 
 def past_ledgers(view: View, lineage: int, since: int = 0) -> Iterator[tuple[int, list[ledger.DatedLine]]]:

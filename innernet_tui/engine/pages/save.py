@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.pages import moves, old_copies
-from innernet_tui.engine.pages.past_versions import held_lines
+from innernet_tui.engine.pages import ledger_limit, moves, old_copies
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
@@ -15,7 +14,6 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, StaleWrite
 from innernet_tui.model.actors import Action
 from innernet_tui.model.pages import ABSENT, Edit, Kind, PageEntry, Saved
-from innernet_tui.text import ledger
 from innernet_tui.text.names import clean_page_name
 
 
@@ -41,12 +39,15 @@ def save(
     message: str,
     action: Action = "save",
     details: CommitDetails | None = None,
+    *,
+    limits_ledgers: bool = False,
 ) -> Saved:
     """Commit `checked` edits. With `details` there is a commit even if no page changes."""
     view = View(tx, lookup.writable(chain))
     before = view.get_many(edits)
     refuse_stale(tx, edits, before)
-    after = {slot: _state_after(view, slot, edit, before.get(slot)) for slot, edit in edits.items()}
+    limits_ledgers = limits_ledgers or action == "fold"
+    after = {slot: _state_after(view, slot, edit, before.get(slot), limits_ledgers) for slot, edit in edits.items()}
     after |= moves.keeping_identity(view, before, after)
     changed = {slot: state for slot, state in after.items() if state != before.get(slot)}
     entries = tuple(
@@ -100,15 +101,8 @@ def named_briefly(names: Sequence[str]) -> str:
 
 
 def trimmed(text: str, previous: Sequence[tuple[View, State]]) -> str:
-    """Keep the ledger of a page's new text to its limit. `previous` is what it follows: one version, or two."""
-    if not previous or ledger.history_heading(text) is None:
-        return text
-
-    def held(lines: set[str]) -> set[str]:
-        return held_lines([(view, state.lineage) for view, state in previous], lines)
-
-    view, state = previous[0]
-    return ledger.trim(text, contents.read(view.tx, state.version), held)
+    """A folder's text keeps its whole ledger: see `ledger_limit`."""
+    return text
 
 
 def _same_page(state: State, other: State | None) -> bool:
@@ -119,13 +113,15 @@ def clean(name: str, kind: Kind) -> str:
     return clean_page_name(name, "node's id" if kind == "node" else "page's name")
 
 
-def _state_after(view: View, slot: str, edit: Edit, before: State | None) -> State | None:
+def _state_after(view: View, slot: str, edit: Edit, before: State | None, limits_ledger: bool) -> State | None:
     if edit.content is None:
         if before is None and edit.base is None:
             raise lookup.missing_page(view, edit.name, edit.kind)
         return None
     if before:
-        text = trimmed(edit.content, [(view, before)]) if edit.kind == "dimension" else edit.content
+        text = edit.content
+        if limits_ledger and edit.kind == "dimension":
+            text = ledger_limit.limited(text, view, before)
         return before._replace(version=contents.add(view.tx, text, before.version))
     # A page that comes back under its old name takes up its old log, as a file does in git.
     lineage = view.last_lineage(slot)
