@@ -1,4 +1,4 @@
-"""Which memory a command means, and the backend that holds it: options, then the environment, then the repo."""
+"""Which memory a command means, and its backend: options, then the environment, then the linked folder or repo."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from innernet_tui.model.actors import Actor, Trigger
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
     from innernet_tui.engine.engine import Engine
+    from innernet_tui.folders.links import FolderLink
 
 
 class Target(NamedTuple):
@@ -23,6 +24,7 @@ class Target(NamedTuple):
 
     The repo's link is searched for from `folder`, or the working directory. A `link` that is given here is one that
     was kept from earlier, as a git hook's is: its server stands above the environment's, but is not named by the user.
+    Without `follows_folder`, a folder that `sync` linked has no say, as for `init`.
     """
 
     db: str | None = None
@@ -30,6 +32,7 @@ class Target(NamedTuple):
     project: str | None = None
     folder: Path | None = None
     link: RepoLink | None = None
+    follows_folder: bool = True
 
 
 class Server(NamedTuple):
@@ -64,6 +67,30 @@ def author() -> str:
         return "unknown"
 
 
+def with_folder_link(target: Target) -> Target:
+    """The target, with what it and the environment leave open taken from the linked folder that the command is in.
+
+    The folder gives its store or server unless another is named, and its project only in that same place.
+    """
+    link = _folder_link(target)
+    target = target._replace(follows_folder=False)
+    if link is None:
+        return target
+    project = _given_project(target)
+    url = None if target.db else target.remote or os.environ.get("INNERNET_URL")
+    store = target.db or os.environ.get("INNERNET_DB")
+    in_its_project = target._replace(project=project or link.project)
+    if url:
+        return in_its_project if _is_on_server(link, url) else target
+    is_its_project = project is None or project.casefold() == link.project.casefold()
+    # As for a repo, `INNERNET_DB` does not take the folder's own memory away from its server.
+    if link.is_server and not target.db and (is_its_project or not store):
+        return in_its_project._replace(remote=link.location)
+    if store:
+        return in_its_project._replace(db=store) if _is_in_store(link, store) else target
+    return in_its_project._replace(db=link.location)
+
+
 def server_for(target: Target) -> Server | None:
     """The server that holds the memory, or None if the local store does.
 
@@ -71,6 +98,7 @@ def server_for(target: Target) -> Server | None:
     """
     if target.db and target.remote:
         raise InvalidInput("--db and --remote name two places. Give one of them.")
+    target = with_folder_link(target)
     if target.db:
         return None
     url = target.remote or os.environ.get("INNERNET_URL")
@@ -91,6 +119,7 @@ def server_for(target: Target) -> Server | None:
 
 def connect(target: Target, trigger: Trigger) -> Backend:
     """Makes no request and touches no store. Raises `Unauthorized` if there is a server and no key for it."""
+    target = with_folder_link(target)
     server = server_for(target)
     if server is None:
         return open_store(local_store(target.db, target.folder), trigger)
@@ -104,7 +133,8 @@ def open_store(db: str | None, trigger: Trigger) -> Engine:
     """The local store, whatever server is named."""
     from innernet_tui.engine import open_engine
 
-    return open_engine(local_store(db), Actor(author(), trigger))
+    store = db or local_store(with_folder_link(Target()).db)
+    return open_engine(store, Actor(author(), trigger))
 
 
 def finish_folds(backend: Backend) -> None:
@@ -124,7 +154,7 @@ def link_of(folder: Path | None) -> RepoLink | None:
 
 
 def named_project(target: Target) -> str | None:
-    if slug := _given_project(target):
+    if slug := _given_project(target) or with_folder_link(target).project:
         return slug
     link = _link(target)
     return link.slug if link else None
@@ -152,3 +182,38 @@ def _given_project(target: Target) -> str | None:
 
 def _link(target: Target) -> RepoLink | None:
     return target.link or link_of(target.folder)
+
+
+def _folder_link(target: Target) -> FolderLink | None:
+    """The nearest link wins, and a folder's wins over that of the repo that it is the top of."""
+    is_all_named = (target.db or target.remote) and _given_project(target)
+    if not target.follows_folder or target.link or is_all_named:
+        return None
+    from innernet_tui.folders.links import link_around
+
+    try:
+        link = link_around(target.folder or Path.cwd())
+    except OSError:  # the working directory was removed
+        return None
+    repo = link_of(target.folder) if link else None
+    if link is None or repo is None:
+        return link
+    if Path(link.folder) in repo.root.parents:
+        return None
+    if repo.server:
+        is_same_place = _is_on_server(link, repo.server)
+    else:
+        is_same_place = _is_in_store(link, local_store(None, repo.root))
+    # Where both name one memory, the repo's link says it in a way that holds for teammates too.
+    return None if is_same_place and repo.slug.casefold() == link.project.casefold() else link
+
+
+def _is_on_server(link: FolderLink, url: str) -> bool:
+    from innernet_tui.remote.address import same_server
+
+    return link.is_server and same_server(url, link.location)
+
+
+def _is_in_store(link: FolderLink, store: str) -> bool:
+    """A location has no password and no relative path, so the store is asked for its own. That opens nothing."""
+    return not link.is_server and os.path.realpath(open_store(store, "cli").location) == os.path.realpath(link.location)
