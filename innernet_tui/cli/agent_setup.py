@@ -153,6 +153,7 @@ def setup(session: Session, client: str, undo: bool) -> None:
 
     It adds to the client's files in this repo or folder, and keeps the rest of them.
     """
+    from innernet_tui.cli.inputs import warn_before_writing
     from innernet_tui.repo.clients import setup as client_setup
 
     root = client_setup.root_for(Path.cwd())
@@ -160,7 +161,7 @@ def setup(session: Session, client: str, undo: bool) -> None:
         done = client_setup.undo(client, root)
     else:
         session.memory.revision()  # a mistyped project writes nothing
-        done = client_setup.set_up(client, root, session.target, session.memory.slug)
+        done = client_setup.set_up(client, root, session.target, session.memory.slug, warn_before_writing)
     is_protected = not undo and session.memory.overview(limit=1).protected
     session.answer(done, _lines(done, None if undo else session.memory.slug, is_protected))
 
@@ -179,11 +180,13 @@ def _lines(done: ClientSetup, slug: str | None, is_protected: bool) -> Iterator[
             f" in {done.root}.",
         ]
     else:
-        yield [f"Took the memory out of {client.title}." if done.files else f"{client.title} was not set up here."]
+        yield [f"Took the memory out of {client.title}." if done.files else f"{client.title} has nothing of ours here."]
     for file in done.files:
         yield [("  wrote " if slug else "  undid ", "quiet"), file]
     if done.kept_server:
         yield [f"{client.servers} has an `innernet` server of your own, which was left as it is."]
+    if done.kept_hook:
+        yield [f"{client.hooks} has a hook of your own that runs `agent brief`, which was left as it is."]
     if slug and done.files:
         if not done.is_portable:
             yield ["They name paths on this machine, so keep that change out of git."]

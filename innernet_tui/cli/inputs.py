@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from innernet_tui.cli import output
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.limited_read import read_file, read_stream
@@ -24,6 +25,13 @@ def read_input(session: Session, file: str | None, limit: int) -> str:
         session.aside(f"Type the text, then {end} on a line of its own.")
         return sys.stdin.read(limit + 1)  # in the terminal's own encoding
     return read_stream(sys.stdin.buffer, "Standard input", limit)
+
+
+def warn_before_writing(warnings: list[str]) -> None:
+    """A person at a terminal is asked whether to go on. A script is only told."""
+    output.print_lines([[("warning: ", "error"), warning] for warning in warnings], err=True)
+    if warnings and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        confirm("Go on?")
 
 
 def confirm(question: str) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from innernet_tui.cli.inputs import warn_before_writing
 from innernet_tui.cli.layout import table
 from innernet_tui.cli.options import json_option, with_session
 from innernet_tui.cli.output import Line, Status
@@ -25,12 +27,16 @@ if TYPE_CHECKING:
 @with_session
 def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> None:
     """Give this git repo a memory, or join the one that it has."""
+    from innernet_tui.repo.clients.launch import warning_of_a_cache
     from innernet_tui.repo.init import link, unlink
 
     if (undo and hooks_path) or (keep_files and not undo):
         raise click.UsageError("--keep-files goes with --undo, and --hooks-path does not.")
     if not undo:
-        linked = link(Path.cwd(), session.target, hooks_path=hooks_path)
+        in_a_cache = warning_of_a_cache(sys.executable, "commits are only queued, and not captured")
+        if in_a_cache:
+            warn_before_writing([in_a_cache])
+        linked = link(Path.cwd(), session.target._replace(follows_folder=False), hooks_path=hooks_path)
         session.answer(linked, [*_linked_lines(linked), *_offer_of_setup()])
         return
     unlinked = unlink(Path.cwd(), keep_files=keep_files)

@@ -9,6 +9,7 @@ import tomllib
 
 import pytest
 
+import innernet_tui
 from tests.cli.harness import COMMAND, ok
 
 THEIRS = {
@@ -111,3 +112,130 @@ def test_a_brief_exits_0_whatever_is_wrong(plain):
     assert "did not answer in time" in told
     for options in ([], ["--db", ""], ["--what"]):
         assert "no briefing" in ok("agent", "brief", *options)
+
+
+CONFIG = ".codex/config.toml"
+DOCS = b'\n# The team\'s docs\n[mcp_servers.docs]\ncommand = "docs"  # keep\n'
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        b'\xef\xbb\xbfmodel = "x"  # why\r\n\r\n[mcp_servers.a]\r\ncommand = "a"\r\n\r\n# about b\r\n[b]\r\n',
+        b'mcp_servers.a.command = "a"\nmodel = "x"\n',
+        b'mcp_servers = {a = {command = "a"}}  # inline\nmodel = "x"\n',
+        b'[mcp_servers]\na = {command = "a"}\n# the end\n',
+        b'notes = """\n# innernet:begin\n"""\n',
+    ],
+)
+def test_codexs_config_in_any_form_takes_the_server_and_comes_back(plain, theirs):
+    plain.json("init")
+    write(plain, {CONFIG: theirs})
+    plain.json("agent", "setup", "codex")
+    plain.json("agent", "setup", "codex", "--project", "atlas")
+    assert "atlas" in tomllib.loads(plain.files()[CONFIG].decode("utf-8-sig"))["mcp_servers"]["innernet"]["args"]
+    plain.json("agent", "setup", "codex", "--undo")
+    assert plain.files()[CONFIG] == theirs
+
+
+@pytest.mark.parametrize("as_released", [False, True])
+@pytest.mark.parametrize("set_up_again", [False, True])
+def test_tables_and_comments_between_the_marks_stay(plain, as_released, set_up_again):
+    plain.json("init")
+    plain.json("agent", "setup", "codex")
+    config = plain.files()[CONFIG].replace(b"# innernet:end", DOCS + b"# innernet:end")
+    write(plain, {CONFIG: b"# innernet:begin\n" + config.partition(b"\n")[2] if as_released else config})
+    if set_up_again:
+        plain.json("agent", "setup", "codex", "--project", "atlas")
+        assert b"# innernet:begin\n" not in plain.files()[CONFIG]
+    plain.json("agent", "setup", "codex", "--undo")
+    assert plain.files()[CONFIG].strip() == DOCS.strip()
+
+
+def test_our_server_is_the_users_once_they_add_to_it(plain):
+    plain.json("init")
+    plain.json("agent", "setup", "codex")
+    changed = plain.files()[CONFIG] + b'[mcp_servers.innernet.env]\nA = "1"\n'
+    write(plain, {CONFIG: changed})
+    for options in ([], ["--undo"]):
+        assert plain.json("agent", "setup", "codex", *options)["kept_server"]
+        assert plain.files()[CONFIG] == changed
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"command": "innernet-tui agent brief --client claude && cat oncall.txt"},
+        {"command": "cd app; innernet-tui agent brief --client claude"},
+        {"command": "innernet-tui agent brief --client claude", "timeout": 5},
+        {"command": "innernet-tui agent brief 'open"},
+    ],
+)
+def test_a_persons_own_briefing_hook_stays_and_gets_no_twin(plain, theirs):
+    plain.json("init")
+    hooks = {"SessionStart": [{"matcher": "startup", "hooks": [{"type": "command", **theirs}]}]}
+    write(plain, {".claude/settings.json": json.dumps({"hooks": hooks}).encode()})
+    before = plain.files()
+    assert plain.json("agent", "setup", "claude")["kept_hook"]
+    assert json.loads(plain.files()[".claude/settings.json"])["hooks"] == hooks
+    plain.json("agent", "setup", "claude", "--undo")
+    assert plain.files() == before
+
+
+def test_our_hook_keeps_the_matcher_that_it_was_given_and_leaves_no_bare_group(plain):
+    plain.json("init")
+    plain.json("agent", "setup", "claude")
+    settings = json.loads(plain.files()[".claude/settings.json"]) | {"model": "x"}
+    settings["hooks"]["SessionStart"][0]["matcher"] = "startup"
+    write(plain, {".claude/settings.json": json.dumps(settings).encode()})
+    plain.json("agent", "setup", "claude", "--project", "atlas")
+    (group,) = json.loads(plain.files()[".claude/settings.json"])["hooks"]["SessionStart"]
+    assert group["matcher"] == "startup" and "atlas" in group["hooks"][0]["command"]
+    plain.json("agent", "setup", "claude", "--undo")
+    assert json.loads(plain.files()[".claude/settings.json"]) == {"model": "x"}
+
+
+def test_a_symlinked_file_stays_a_link_to_a_valid_file(plain):
+    plain.json("init")
+    write(plain, {"servers.json": b'{"mcpServers": {}}\n'})
+    (plain.path / ".mcp.json").symlink_to("servers.json")
+    for options in ([], ["--undo"]):
+        plain.json("agent", "setup", "claude", *options)
+    assert (plain.path / ".mcp.json").is_symlink()
+    assert json.loads((plain.path / ".mcp.json").read_text()) == {"mcpServers": {}}
+
+
+def test_global_settings_are_warned_of_and_never_require_the_server(plain, monkeypatch):
+    plain.json("init")
+    monkeypatch.setenv("CODEX_HOME", str(plain.path / ".codex"))
+    assert "global settings" in plain.run("agent", "setup", "codex").err
+    assert "required" not in tomllib.loads(plain.files()[CONFIG].decode())["mcp_servers"]["innernet"]
+
+
+def test_a_program_in_a_cache_is_warned_of(plain, monkeypatch, tmp_path):
+    python = tmp_path / "uv" / "archive-v0" / "x1" / "bin" / "python"
+    monkeypatch.setattr("sys.executable", str(python))
+    monkeypatch.setattr("shutil.which", lambda *_, **__: None)
+    assert "will not last" in plain.run("init").err
+    assert "will not last" in plain.run("agent", "setup", "claude").err
+
+
+def test_a_linked_folder_has_its_own_memory_and_init_keeps_the_repos(plain, monkeypatch, tmp_path):
+    plain.json("init")
+    monkeypatch.delenv("INNERNET_DB", raising=False)
+    monkeypatch.chdir(plain.path)
+    team = str(tmp_path / "team.db")
+    for slug in ("notes", "other"):
+        ok("create", slug, "--db", team)
+    write(plain, {"notes/pager.md": b"# Pager\n"})
+    ok("sync", str(plain.path / "notes"), "--db", team, "--project", "notes")
+    assert "pager" not in ok("pages")
+    monkeypatch.chdir(plain.path / "notes")
+    assert ok("pages") == ok("pages", "--db", team) == "pager\n"
+    assert ok("pages", "--project", "other") == ""
+    with innernet_tui.open_memory() as memory:
+        assert memory.slug == "notes"
+    assert "atlas" in ok("init") and team not in ok("init")
+    monkeypatch.setenv("INNERNET_DB", str(tmp_path / "third.db"))
+    ok("create", "atlas")
+    assert ok("pages") == ""

@@ -1,40 +1,30 @@
-"""What each client's files must hold, as edits of their text. A fault in a file raises `ValueError`."""
+"""What each client's files must hold, as edits of their text. A fault in a file raises `ValueError`.
 
-import json
+An entry is changed or taken out only if it is wholly ours: just what set-up would write. Once a person has wrapped our
+hook in a longer command, or given our server a variable, that entry is theirs.
+"""
+
 import re
-import shlex
-import tomllib
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from innernet_tui.repo.clients import json_edits
+from innernet_tui.repo.clients import codex_config, json_edits
 from innernet_tui.repo.clients.json_edits import JsonPath
+from innernet_tui.repo.clients.launch import Launch, launch_of_hook, launch_of_server
 
 SERVER_NAME = "innernet"
 
 _SERVER = ("mcpServers", SERVER_NAME)
-_BRIEF = re.compile(r"innernet[-_]tui\b.* agent brief\b")
+_GROUPS = ("hooks", "SessionStart")
+_CURSOR_HOOKS = ("hooks", "sessionStart")
+_BRIEF = re.compile(r"innernet[-_]tui\b.*\sagent\s+brief\b")
 # Without these, Claude Code asks before it starts the server and before each call, and refuses in `claude -p`.
 _CLAUDE_APPROVALS = ((("enabledMcpjsonServers",), SERVER_NAME), (("permissions", "allow"), f"mcp__{SERVER_NAME}"))
-
-_BEGIN, _END = "# innernet:begin", "# innernet:end"
-_CODEX_BLOCK = re.compile(rf"(?ms)\n?^{_BEGIN}\n.*?^{_END}$\n?")
 # Codex starts a server with almost none of the user's environment.
 _CODEX_VARIABLES = [
     *(f"INNERNET_{name}" for name in ("API_KEY", "URL", "DB", "PROJECT")),
     *(f"XDG_{name}_HOME" for name in ("CONFIG", "DATA")),
 ]
-_CODEX_SERVER = """\
-[mcp_servers.innernet]
-command = {command}
-args = {args}
-env_vars = {variables}
-# Codex waits one second for a server that is not required, and then starts without its tools.
-required = true
-startup_timeout_sec = 30
-# Every write is in the log and can be undone. `codex exec` cancels a call that needs approval.
-default_tools_approval_mode = "approve"
-"""
 
 
 class ClientFiles(NamedTuple):
@@ -60,101 +50,152 @@ CLIENTS = {
 }
 
 
-class Launch(NamedTuple):
-    """How a client starts us: the program, and the options that name the memory."""
+class BriefingHook(NamedTuple):
+    """A session-start hook that runs `agent brief`. It has a `launch` only if it is wholly ours."""
 
-    program: tuple[str, ...]
-    options: tuple[str, ...]
-
-    @property
-    def server(self) -> list[str]:
-        return [*self.program, "mcp", *self.options]
-
-    def hook(self, client: str) -> str:
-        return shlex.join([*self.program, "agent", "brief", "--client", client, *self.options])
+    path: JsonPath
+    launch: Launch | None
 
 
-def launch_in(client: str, hooks: str) -> Launch | None:
-    """What our hook starts, if the hooks file has one."""
-    for _, command in _our_hooks(client, hooks):
-        words = shlex.split(command)
-        at = words.index("brief")
-        options = words[at + 3 :] if words[at + 1 : at + 2] == ["--client"] else words[at + 1 :]
-        return Launch(tuple(words[: at - 1]), tuple(options))
-    return None
+def briefing_hooks(client: str, text: str) -> list[BriefingHook]:
+    found = []
+    for path in _session_start_hooks(client, text):
+        command = json_edits.value_at(text, (*path, "command"))
+        if isinstance(command, str) and _BRIEF.search(command):
+            has_only_our_keys = json_edits.value_at(text, path) == _hook_entry(client, command)
+            found.append(BriefingHook(path, launch_of_hook(client, command) if has_only_our_keys else None))
+    return found
 
 
 def with_hook(client: str, text: str, launch: Launch) -> str:
-    if launch_in(client, text) != launch:
-        text = without_hook(client, text)
-        if client == "cursor":
-            if json_edits.value_at(text, ("version",)) is None:
-                text = json_edits.added(text, ("version",), 1)
-            return json_edits.appended(text, ("hooks", "sessionStart"), {"command": launch.hook(client)})
-        hook = {"type": "command", "command": launch.hook(client)}
-        text = json_edits.appended(text, ("hooks", "SessionStart"), {"hooks": [hook]})
-        for path, value in _CLAUDE_APPROVALS if client == "claude" else ():
-            if value not in (json_edits.value_at(text, path) or ()):
-                text = json_edits.appended(text, path, value)
-    return text
+    """Beside a person's own briefing hook none is added, or each session would be briefed twice."""
+    for group in _elements(text, _GROUPS):
+        found = json_edits.value_at(text, group)
+        if (
+            isinstance(found, dict) and "hooks" not in found
+        ):  # as 0.3.0 left some, and Claude Code then rejects the file
+            text = json_edits.added(text, (*group, "hooks"), [])
+    present = briefing_hooks(client, text)
+    for hook in present:
+        if hook.launch and hook.launch != launch:
+            text = json_edits.replaced(text, (*hook.path, "command"), launch.hook(client))
+    if present:
+        return text
+    entry = _hook_entry(client, launch.hook(client))
+    if client != "cursor":
+        return json_edits.appended(text, _GROUPS, {"hooks": [entry]})
+    if json_edits.value_at(text, ("version",)) is None:
+        text = json_edits.added(text, ("version",), 1)
+    return json_edits.appended(text, _CURSOR_HOOKS, entry)
 
 
 def without_hook(client: str, text: str) -> str:
-    ours = [path for path, _ in _our_hooks(client, text)]
+    ours = [hook.path for hook in briefing_hooks(client, text) if hook.launch]
     for path in reversed(ours):
-        text = json_edits.removed(text, path)
-    for list_path, value in _CLAUDE_APPROVALS if ours and client == "claude" else ():
-        listed = json_edits.value_at(text, list_path)
+        is_alone_in_a_group = client != "cursor" and len(_elements(text, path[:-1])) == 1
+        text = json_edits.removed(text, path[:-2] if is_alone_in_a_group else path)
+    if not ours or client != "cursor":
+        return text
+    is_bare = "".join(text.split()) == '{"version":1}'
+    return "" if is_bare else _with_required(text, "hooks")
+
+
+def with_approvals(text: str) -> str:
+    for path, value in _CLAUDE_APPROVALS:
+        listed = json_edits.value_at(text, path)
+        if not isinstance(listed, list) or value not in listed:
+            text = json_edits.appended(text, path, value)
+    return text
+
+
+def without_approvals(text: str) -> str:
+    for path, value in _CLAUDE_APPROVALS:
+        listed = json_edits.value_at(text, path)
         if isinstance(listed, list) and value in listed:
-            text = json_edits.removed(text, (*list_path, listed.index(value)))
-    return "" if ours and json_edits.parsed(text) == {"version": 1} else text
+            text = json_edits.removed(text, (*path, listed.index(value)))
+    return text
 
 
-def has_server(client: str, text: str) -> bool:
+def server_in(client: str, text: str) -> Any:
+    """The server of our name, whoever wrote it, or None."""
     if client == "codex":
-        servers = tomllib.loads(text).get("mcp_servers")
-        return isinstance(servers, dict) and SERVER_NAME in servers
-    return json_edits.value_at(text, _SERVER) is not None
+        return codex_config.server(text)
+    return json_edits.value_at(text, _SERVER)
 
 
-def with_server(client: str, text: str, launch: Launch) -> str:
-    """`text` has no server of our name."""
+def is_our_server(client: str, entry: object, hooks: list[BriefingHook]) -> bool:
+    """Set-up writes a server and a hook that name one memory. If they differ, a person has changed the server."""
+    launch = launch_of_server(entry)
+    if launch is None or any(hook.launch not in (None, launch) for hook in hooks):
+        return False
+    if client != "codex" and not hooks:  # an entry this plain may well be a person's
+        return False
+    return entry in (_server_entry(client, launch, is_global=True), _server_entry(client, launch, is_global=False))
+
+
+def with_server(client: str, text: str, launch: Launch, *, is_global: bool) -> str:
+    """`text` has no server of our name, or one that is ours."""
+    entry, present = _server_entry(client, launch, is_global=is_global), server_in(client, text)
+    if present == entry:
+        return text
+    if client == "codex":
+        return codex_config.with_server(text, entry)
+    if present is None:
+        return json_edits.added(text, _SERVER, entry)
+    for key in ("command", "args"):
+        text = json_edits.replaced(text, (*_SERVER, key), entry[key])
+    return text
+
+
+def without_server(client: str, text: str) -> str:
+    if client == "codex":
+        return codex_config.without_server(text)
+    return _with_required(json_edits.removed(text, _SERVER), "mcpServers")
+
+
+def without_old_marks(client: str, text: str) -> str:
+    if client == "codex":
+        return codex_config.without_old_marks(text)
+    return text
+
+
+def empty_file(name: str) -> str:
+    """The least that a client takes for the file of this name."""
+    if name.endswith(".toml"):
+        return "\n"
+    if name.endswith("mcp.json"):
+        return '{"mcpServers": {}}\n'
+    return '{"version": 1, "hooks": {}}\n' if name == CLIENTS["cursor"].hooks else "{}\n"
+
+
+def _with_required(text: str, key: str) -> str:
+    """A file that stays must keep the object that its client looks for."""
+    if text and json_edits.value_at(text, (key,)) is None:
+        return json_edits.added(text, (key,), {})
+    return text
+
+
+def _server_entry(client: str, launch: Launch, *, is_global: bool) -> dict[str, object]:
     command, *args = launch.server
     if client != "codex":
-        return json_edits.added(text, _SERVER, _server_entry(launch))
-    values = {"command": command, "args": args, "variables": _CODEX_VARIABLES}
-    table = _CODEX_SERVER.format_map({name: json.dumps(value, ensure_ascii=False) for name, value in values.items()})
-    text += "\n" * bool(text) + f"{_BEGIN}\n{table}{_END}\n"
-    tomllib.loads(text)  # an inline `mcp_servers = {…}` can take no further table
-    return text
+        return {"type": "stdio", "command": command, "args": args}
+    entry: dict[str, object] = {"command": command, "args": args, "env_vars": _CODEX_VARIABLES}
+    if not is_global:  # there, a server that is required and fails would stop Codex in every project
+        entry["required"] = True
+    return entry | {"startup_timeout_sec": 30, "default_tools_approval_mode": "approve"}
 
 
-def without_server(client: str, text: str, launch: Launch | None) -> str:
-    """Only the server that was written for `launch` is taken out. One that the user wrote or changed stays."""
-    if client == "codex":
-        return _CODEX_BLOCK.sub(lambda block: "\n" if block.start() > 0 and block.end() < len(text) else "", text)
-    if launch and json_edits.value_at(text, _SERVER) == _server_entry(launch):
-        return json_edits.removed(text, _SERVER)
-    return text
+def _hook_entry(client: str, command: str) -> dict[str, str]:
+    return {"command": command} if client == "cursor" else {"type": "command", "command": command}
 
 
-def _server_entry(launch: Launch) -> dict[str, object]:
-    command, *args = launch.server
-    return {"type": "stdio", "command": command, "args": args}
-
-
-def _our_hooks(client: str, text: str) -> Iterator[tuple[JsonPath, str]]:
+def _session_start_hooks(client: str, text: str) -> Iterator[JsonPath]:
     """Cursor lists an event's commands. The other two list groups, which each list commands."""
-    paths: list[JsonPath]
     if client == "cursor":
-        paths = _elements(text, ("hooks", "sessionStart"))
-    else:
-        groups = _elements(text, ("hooks", "SessionStart"))
-        paths = [path for group in groups for path in _elements(text, (*group, "hooks"))]
-    for path in paths:
-        command = json_edits.value_at(text, (*path, "command"))
-        if isinstance(command, str) and _BRIEF.search(command):
-            yield path, command
+        yield from _elements(text, _CURSOR_HOOKS)
+        return
+    for group in _elements(text, _GROUPS):
+        yield from _elements(text, (*group, "hooks"))
 
 
 def _elements(text: str, path: JsonPath) -> list[JsonPath]:

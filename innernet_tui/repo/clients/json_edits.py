@@ -40,7 +40,7 @@ def value_at(text: str, path: JsonPath) -> Any:
     return value
 
 
-def added(text: str, path: tuple[str, ...], value: object) -> str:
+def added(text: str, path: JsonPath, value: object) -> str:
     """Add the member at `path`, and any objects that lead to it. Raises `ValueError` if another value is in the way."""
     if not _without_comments(text).strip():
         text += "{}\n"
@@ -48,7 +48,7 @@ def added(text: str, path: tuple[str, ...], value: object) -> str:
         path, value = path[:-1], {path[-1]: value}
     parent = value_at(text, path[:-1])
     if not isinstance(parent, dict) or path[-1] in parent:
-        raise ValueError(f"{'.'.join(path)!r} has no place in it")
+        raise ValueError(f"{'.'.join(map(str, path))!r} has no place in it")
     return _inserted(text, path[:-1], f"{json.dumps(path[-1])}: ", value)
 
 
@@ -57,6 +57,13 @@ def appended(text: str, path: tuple[str, ...], value: object) -> str:
     if isinstance(value_at(text, path), list):
         return _inserted(text, path, "", value)
     return added(text, path, [value])
+
+
+def replaced(text: str, path: JsonPath, value: object) -> str:
+    """Put another value in the place of the one at `path`."""
+    _, items, _ = _container(_without_comments(text), path[:-1])
+    item = {item.key: item for item in items}[path[-1]]
+    return text[: item.value_start] + json.dumps(value, ensure_ascii=False) + text[item.end :]
 
 
 def removed(text: str, path: JsonPath) -> str:

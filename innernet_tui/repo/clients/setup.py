@@ -1,12 +1,12 @@
 """Writing a client's files, taking them out again, and checking them. Nothing is written until all is worked out."""
 
+import os
 import shutil
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from innernet_tui import connect
@@ -15,17 +15,18 @@ from innernet_tui.connect.connection_file import find_root
 from innernet_tui.errors import InvalidInput
 from innernet_tui.repo import work_tree_files
 from innernet_tui.repo.clients import formats
-from innernet_tui.repo.clients.formats import CLIENTS, Launch
+from innernet_tui.repo.clients.formats import CLIENTS, BriefingHook
+from innernet_tui.repo.clients.launch import PROGRAM, Launch, this_program, warning_of_a_cache
 
-_PROGRAM = "innernet-tui"
 _PROGRAMS_OF_CLIENTS = {"claude": ("claude",), "codex": ("codex",), "cursor": ("cursor", "cursor-agent")}
+_SETTINGS_VARIABLES = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
 class ClientSetup:
-    """`files` are those that changed under `root`. `kept_server` says that the user's own `innernet` server stays.
+    """`files` are those that changed under `root`. `kept_server` and `kept_hook` say that a person's own stays.
 
     `is_portable` is false if the files hold a path on this machine, so that they would not work for a teammate.
     """
@@ -35,35 +36,72 @@ class ClientSetup:
     files: tuple[str, ...]
     kept_server: bool = False
     is_portable: bool = True
+    kept_hook: bool = False
+    warnings: tuple[str, ...] = ()
+
+
+class _Present(NamedTuple):
+    """What a client's files hold of us now."""
+
+    hooks: list[BriefingHook]
+    has_our_server: bool
+    has_their_server: bool
+
+    @property
+    def has_their_hook(self) -> bool:
+        return any(hook.launch is None for hook in self.hooks)
 
 
 def root_for(folder: Path) -> Path:
     return find_root(folder) or folder
 
 
-def set_up(client: str, root: Path, target: Target, slug: str) -> ClientSetup:
-    files, launch = CLIENTS[client], Launch(_program(), _options(client, root, target, slug))
-    before = _launch(client, root)
-    others = _read(root, files.servers, lambda text: formats.without_server(client, text, before))
-    keeps_server = _checked(root / files.servers, lambda text: formats.has_server(client, text), others)
-    changes = _edited(root, files.hooks, lambda text: formats.with_hook(client, text, launch))
-    is_current = before == launch and _read(root, files.servers, lambda text: formats.has_server(client, text))
-    if not keeps_server and not is_current:
-        changes |= _edited(root, files.servers, lambda _: formats.with_server(client, others, launch))
-    is_portable = not any(Path(word).is_absolute() for word in launch.server)
-    return ClientSetup(client, str(root), tuple(work_tree_files.apply(root, changes)), keeps_server, is_portable)
+def set_up(client: str, root: Path, target: Target, slug: str, warn: Callable[[list[str]], None]) -> ClientSetup:
+    """`warn` is told what the user should know before anything is written, and may raise to stop that."""
+    files, launch = CLIENTS[client], Launch(this_program(), _options(client, root, target, slug))
+    present, is_global = _present(client, root), _is_global(client, root)
+
+    def edit_hooks(text: str) -> str:
+        text = formats.with_hook(client, text, launch)
+        adds_the_server = not present.has_our_server and not present.has_their_server
+        return formats.with_approvals(text) if client == "claude" and adds_the_server else text
+
+    def edit_servers(text: str) -> str:
+        text = formats.without_old_marks(client, text)
+        return text if present.has_their_server else formats.with_server(client, text, launch, is_global=is_global)
+
+    changes = _edited(root, files.hooks, edit_hooks) | _edited(root, files.servers, edit_servers)
+    warnings = _warnings(client, root, launch, slug) if changes else []
+    warn(warnings)
+    return ClientSetup(
+        client,
+        str(root),
+        tuple(work_tree_files.apply(root, changes)),
+        kept_server=present.has_their_server,
+        is_portable=not any(Path(word).is_absolute() for word in launch.server),
+        kept_hook=present.has_their_hook,
+        warnings=tuple(warnings),
+    )
 
 
 def undo(client: str, root: Path) -> ClientSetup:
-    files, before = CLIENTS[client], _launch(client, root)
-    changes = _edited(root, files.hooks, lambda text: formats.without_hook(client, text))
-    changes |= _edited(root, files.servers, lambda text: formats.without_server(client, text, before))
+    files, present = CLIENTS[client], _present(client, root)
+
+    def edit_hooks(text: str) -> str:
+        text = formats.without_hook(client, text)
+        is_server_gone = present.hooks and not present.has_their_server
+        return formats.without_approvals(text) if client == "claude" and is_server_gone else text
+
+    def edit_servers(text: str) -> str:
+        text = formats.without_old_marks(client, text)
+        return formats.without_server(client, text) if present.has_our_server else text
+
+    changes = _edited(root, files.hooks, edit_hooks) | _edited(root, files.servers, edit_servers)
     changed = work_tree_files.apply(root, changes)
     if changed:
         with suppress(OSError):  # it holds other files
             (root / files.hooks).parent.rmdir()
-    keeps_server = _read(root, files.servers, lambda text: formats.has_server(client, text))
-    return ClientSetup(client, str(root), tuple(changed), keeps_server)
+    return ClientSetup(client, str(root), tuple(changed), present.has_their_server, kept_hook=present.has_their_hook)
 
 
 def is_set_up(client: str, root: Path) -> bool:
@@ -75,18 +113,18 @@ def is_set_up(client: str, root: Path) -> bool:
 
 def fault_in(client: str, root: Path) -> str | None:
     """Why a client that was set up would start without its briefing or its tools."""
-    again = f"Run `{_PROGRAM} agent setup {client}`."
+    again = f"Run `{PROGRAM} agent setup {client}`."
     try:
-        launch = _launch(client, root)
-        has_server = _read(root, CLIENTS[client].servers, lambda text: formats.has_server(client, text))
+        present = _present(client, root)
     except InvalidInput as error:
         return str(error)
-    if launch is None:
+    if not present.hooks:
         return f"{CLIENTS[client].hooks} has no session-start hook of ours. {again}"
-    if not has_server:
+    if not present.has_our_server and not present.has_their_server:
         return f"{CLIENTS[client].servers} has no server {formats.SERVER_NAME!r}. {again}"
-    if not shutil.which(launch.program[0]):
-        return f"Its files start {launch.program[0]}, which is not found. {again}"
+    for _, launch in present.hooks:
+        if launch and not shutil.which(launch.program[0]):
+            return f"Its files start {launch.program[0]}, which is not found. {again}"
     return None
 
 
@@ -99,17 +137,25 @@ def clients_in_use(root: Path) -> list[str]:
     ]
 
 
-def _program() -> tuple[str, ...]:
-    """The bare name works for teammates too. But a client may not have a virtual environment's folder on its PATH."""
-    found = shutil.which(_PROGRAM)
-    if found and not (Path(found).resolve().parent == Path(found).parent and _is_in_a_venv(Path(found))):
-        return (_PROGRAM,)
-    script = shutil.which(_PROGRAM, path=str(Path(sys.executable).parent))
-    return (Path(script).as_posix(),) if script else (Path(sys.executable).as_posix(), "-P", "-m", "innernet_tui")
+def _is_global(client: str, root: Path) -> bool:
+    """Whether the project's folder of settings is the one that the client reads in every project."""
+    settings = (root / CLIENTS[client].hooks).parent
+    moved_to = os.environ.get(_SETTINGS_VARIABLES.get(client, ""))
+    own_folder = Path(moved_to) if moved_to else Path("~", settings.name)
+    return settings.resolve() == own_folder.expanduser().resolve()
 
 
-def _is_in_a_venv(program: Path) -> bool:
-    return (program.parent.parent / "pyvenv.cfg").exists()
+def _warnings(client: str, root: Path, launch: Launch, slug: str) -> list[str]:
+    files, warnings = CLIENTS[client], []
+    if _is_global(client, root):
+        warnings.append(
+            f"{(root / files.hooks).parent} holds {files.title}'s global settings, so every project will get the "
+            f"memory {slug!r}. For one project, run this in its folder."
+        )
+    in_a_cache = warning_of_a_cache(launch.program[0], f"{files.title} cannot start it")
+    if in_a_cache:
+        warnings.append(in_a_cache)
+    return warnings
 
 
 def _options(client: str, root: Path, target: Target, slug: str) -> tuple[str, ...]:
@@ -117,7 +163,7 @@ def _options(client: str, root: Path, target: Target, slug: str) -> tuple[str, .
 
     A linked repo says that itself, except to Cursor, which may start a server in another folder.
     """
-    link = connect.link_of(root)
+    link, target = connect.link_of(root), connect.with_folder_link(target)
     is_named = target.db or target.remote or target.project
     if link and link.slug == slug and not is_named and client != "cursor":
         return ()
@@ -134,21 +180,23 @@ def _options(client: str, root: Path, target: Target, slug: str) -> tuple[str, .
     return ("--project", slug) if store == str(connect.default_store()) else ("--project", slug, "--db", store)
 
 
-def _launch(client: str, root: Path) -> Launch | None:
-    return _read(root, CLIENTS[client].hooks, lambda text: formats.launch_in(client, text))
+def _present(client: str, root: Path) -> _Present:
+    hooks = _read(root, CLIENTS[client].hooks, lambda text: formats.briefing_hooks(client, text))
+    server = _read(root, CLIENTS[client].servers, lambda text: formats.server_in(client, text))
+    is_ours = formats.is_our_server(client, server, hooks)
+    return _Present(hooks, has_our_server=is_ours, has_their_server=server is not None and not is_ours)
 
 
 def _read(root: Path, name: str, read: Callable[[str], Result]) -> Result:
-    return _checked(root / name, read, work_tree_files.text_of(root, name))
+    text = work_tree_files.text_of(root, name)
+    try:
+        return read(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"Cannot use {root / name}: {error}. Put that right, then try again.") from None
 
 
 def _edited(root: Path, name: str, edit: Callable[[str], str]) -> work_tree_files.FileChanges:
     text = _read(root, name, edit)
+    if not text and (root / name).is_symlink() and (root / name).exists():  # removing the file would break the link
+        text = formats.empty_file(name)
     return work_tree_files.edited(root, name, lambda _: text)
-
-
-def _checked(file: Path, use: Callable[[str], Result], text: str) -> Result:
-    try:
-        return use(text)
-    except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"Cannot use {file}: {error}. Put that right, then try again.") from None
