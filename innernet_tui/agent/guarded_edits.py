@@ -86,16 +86,22 @@ def guarded_edits(
             if not allow_removal:
                 refuse_if_cut(edit.name, content, texts[key])
             content = with_ledger(content, texts[key])
-        base = named.get(key) or call.version_seen(ref, branch) or _assumed_version(call, ref, current.get(key), branch)
-        result.append(replace(edit, content=content, base=base))
+        whole = replace(edit, content=content)
+        base = named.get(key) or call.version_seen(whole, branch)
+        result.append(replace(whole, base=base or _assumed_version(call, whole, current.get(key), branch)))
     return result
 
 
 @contextmanager
-def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
+def saving(call: ToolCall, edits: Sequence[Edit], branch: str) -> Iterator[None]:
+    """Around the write of `guarded_edits`. It spends the reads that they stood on, and explains a refusal."""
     try:
         yield
     except StaleWrite as error:
+        stale = {page_key(Ref(page.name, page.kind)) for page in error.pages}
+        for edit in edits:
+            if page_key(edit) in stale:
+                call.remember_refusal(edit, branch)
         first = error.pages[0]
         base = next((edit.base for edit in edits if page_key(edit) == page_key(Ref(first.name, first.kind))), "") or ""
         if base == ABSENT:
@@ -108,6 +114,8 @@ def explaining_stale(edits: Sequence[Edit]) -> Iterator[None]:
             cause = "is no longer at the version that you started from"
         more = f" (and {len(error.pages) - 1} more)" if len(error.pages) > 1 else ""
         raise StaleWrite(f"{first.name!r}{more} {cause}, {_RETRY}", error.pages) from None
+    for edit in edits:
+        call.spend_read(edit, branch, edit.base)
 
 
 def _by_page(versions: Versions, edits: Sequence[Edit]) -> dict[PageKey, str]:
@@ -156,7 +164,7 @@ def _without_ref_parts(name: str) -> str:
     return name if bare in ("", name.removesuffix("#")) else bare
 
 
-def _assumed_version(call: ToolCall, ref: Ref, current: str | None, branch: str) -> str:
+def _assumed_version(call: ToolCall, edit: Edit, current: str | None, branch: str) -> str:
     """The version for a save to name. `current` is the page's version now, or None if the name was never used.
 
     To have the save refused, this returns a version that the page does not have: `ABSENT` or `REMOVED`.
@@ -165,8 +173,9 @@ def _assumed_version(call: ToolCall, ref: Ref, current: str | None, branch: str)
         return REMOVED
     if current is None or name_key(branch or TRUNK) == TRUNK:
         return ABSENT
+    ref = Ref(edit.name, edit.kind)
     changes = _last_changes(call, ref, branch)
-    read_on_trunk = call.version_seen(ref, TRUNK)
+    read_on_trunk = call.version_seen(edit, TRUNK)
     if read_on_trunk:
         # Trunk's latest text is at least as new as the fork's. If the branch has not changed the page, a save that
         # started from that text therefore undoes nothing.

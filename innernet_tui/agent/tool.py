@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
@@ -22,6 +22,7 @@ from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.changes import Change
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
+from innernet_tui.text.closest_copy import distance
 from innernet_tui.text.names import name_key
 from innernet_tui.text.tokens import clip
 
@@ -38,6 +39,7 @@ _PROJECT: dict[str, Any] = {
 _NO_EXTRAS = ConfigDict(extra="forbid")
 
 _LONGEST_CLIENT_NAME = 60
+_MOST_OPEN_READS = 16
 
 PageKey = tuple[Kind, str]
 Named = Ref | Edit | Page | PageEntry | Change
@@ -106,18 +108,16 @@ class Tool:
         return create_model(self.name, __config__=_NO_EXTRAS, **self._project_fields, **own)
 
 
-class SeenPage(NamedTuple):
-    """The version that the client last got whole, and how many of its reads no save has followed yet."""
-
-    version: str = ""
-    open_reads: int = 0
-
-
 @dataclass
 class SeenVersions:
-    """What one connection has shown its client, by project, branch, kind and name."""
+    """What one connection has shown its client, by project, branch, kind and name.
 
-    pages: dict[tuple[str, ...], SeenPage] = field(default_factory=dict)
+    `reads` are the whole-page reads that no save has followed yet, oldest first. `refused` are the versions that
+    a save was last refused for.
+    """
+
+    reads: dict[tuple[str, ...], list[Page]] = field(default_factory=dict)
+    refused: dict[tuple[str, ...], str] = field(default_factory=dict)
     conflicts: dict[tuple[str, ...], str] = field(default_factory=dict)
 
 
@@ -140,26 +140,34 @@ class ToolCall:
         return self.backend.memory(self.named or self._only_project())
 
     def remember_read(self, page: Page, branch: str) -> None:
+        """A read after a refusal takes the place of the one that was refused."""
         key = self._key(page, branch)
-        seen = self._seen.pages.get(key, SeenPage())
-        earlier_reads = seen.open_reads if seen.version == page.version else 0
-        self._seen.pages[key] = SeenPage(page.version, earlier_reads + 1)
+        self.spend_read(page, branch, self._seen.refused.pop(key, None))
+        reads = self._seen.reads.setdefault(key, [])
+        reads.append(next((read for read in reads if read == page), page))  # one copy of a text is enough
+        del reads[:-_MOST_OPEN_READS]
 
-    def remember_saved(self, page: PageEntry, branch: str) -> None:
-        """The client knows the text that it saved, so its next save needs no read.
+    def remember_refusal(self, edit: Edit, branch: str) -> None:
+        self._seen.refused[self._key(edit, branch)] = edit.base or ""
 
-        But subagents share a connection. If two of them read v1 and one saves v2, the other still holds v1. So v1
-        stays the remembered version while a read of it is open, and the second save is refused as stale.
+    def spend_read(self, page: Named, branch: str, version: str | None) -> None:
+        """One read stands for one save, and a save is no read: the next caller may be a subagent that saw neither."""
+        reads = self._seen.reads.get(self._key(page, branch), [])
+        for read in reads:
+            if read.version == version:
+                reads.remove(read)
+                return
+
+    def version_seen(self, edit: Edit, branch: str) -> str:
+        """The version of the read that an edit was made from, or "".
+
+        Subagents share a connection. If one read v1 and another then read v2, the text says whose save this is.
         """
-        key = self._key(page, branch)
-        seen = self._seen.pages.get(key, SeenPage())
-        if seen.open_reads > 1:
-            self._seen.pages[key] = SeenPage(seen.version, seen.open_reads - 1)
-        else:
-            self._seen.pages[key] = SeenPage(page.version)
-
-    def version_seen(self, ref: Ref, branch: str) -> str:
-        return self._seen.pages.get(self._key(ref, branch), SeenPage()).version
+        newest_first = {read.version: read for read in reversed(self._seen.reads.get(self._key(edit, branch), []))}
+        text = edit.content
+        if text is None or len(newest_first) < 2:
+            return next(iter(newest_first), "")
+        return min(newest_first.values(), key=lambda read: distance(read.content, text)).version
 
     def remember_conflicts(self, changes: Iterable[Change], branch: str) -> None:
         """Keep each conflict's version as first shown: a list has no texts, so it shows no newer one."""

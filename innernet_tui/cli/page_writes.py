@@ -4,11 +4,13 @@ A `save` that names no version starts from the version that the user's text was 
 
 For example, `show pricing > mine.md` prints v1, a teammate saves v2, and a second `show` prints that. `mine.md` is
 closer to v1, so `save pricing mine.md` merges it with v2 and keeps the teammate's edit. A user who was never shown the
-page holds no copy of it, and their text is saved as it is.
+page holds no copy of it, and their text is saved as it is. A file that `export` or `sync` wrote is a copy too, and its
+folder's record says of which version.
 """
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -26,12 +28,13 @@ from innernet_tui.cli.options import (
 )
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
-from innernet_tui.cli.shown import ShownPage, ShownRecords
+from innernet_tui.cli.shown import SavedFile, ShownPage, ShownRecords
 from innernet_tui.errors import InvalidInput, NotFound, StaleWrite
 from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, Proposal, Ref, Saved, Stale
+from innernet_tui.text.names import name_key
 
 
 @click.command()
@@ -55,7 +58,7 @@ def save(
 ) -> None:
     """Write a page from FILE, or from standard input.
 
-    If the page has changed since `show` gave it to you, the two edits are merged, and a clash is refused.
+    If the page has changed since `show`, `export` or `sync` gave it to you, the edits are merged or a clash refused.
     With `--base`, a page that has moved is left alone, and the error's JSON carries its current text and a
     proposal. `--base absent` creates a page but never replaces one.
     """
@@ -66,7 +69,7 @@ def save(
                 raise InvalidInput(
                     f"The input is empty, and would blank {page!r}. If you mean that, add --allow-empty."
                 )
-    saved, was_merged = _save_from_shown(session, edit, branch, message)
+    saved, was_merged = _save_from_shown(session, edit, branch, message, _folder_file(session, file, edit))
     answer_saved(session, saved, "Created" if saved.added else "Saved", page, branch)
     if was_merged:
         session.aside("The page had changed since it was shown to you. That change was kept, and your copy lacks it.")
@@ -80,9 +83,15 @@ def save(
 @node_option
 @with_session
 def remove(session: Session, page: str, branch: str | None, message: str, base: str | None, kind: Kind) -> None:
-    """Remove a page. The log keeps it, and `undo` brings it back."""
+    """Remove a page. The log keeps it, and `undo` brings it back.
+
+    If the page has changed since `show` gave it to you, it is left alone.
+    """
     found = session.memory.pages.read(page, kind=kind, branch=branch)
-    edit = Edit(found.name, None, kind, base)
+    edit = Edit(found.name, None, kind, base or found.version)
+    shown = _shown(session, Ref(found.name, kind), branch)
+    if base is None and shown.holds_a_copy and found.version not in shown.versions:
+        raise _refusal(edit, found, None, "changed since it was shown to you")
     answer_saved(session, session.memory.pages.save([edit], branch=branch, message=message), "Removed", page, branch)
     ShownRecords(session, branch).keep_page(Ref(page, kind), ShownPage())
 
@@ -99,7 +108,12 @@ def supersede(
     session: Session, page: str, old: str, new: str, topic: str, branch: str | None, base: str | None
 ) -> None:
     """Replace the fact OLD with NEW, and note it in the page's ledger."""
+    records, ref = ShownRecords(session, branch), Ref(page)
+    seen = records.page(ref).versions
+    before = _current(session, ref, branch) if seen else None
     saved = session.memory.pages.supersede(page, old, new, topic=topic, branch=branch, base=base)
+    if before and before.version in seen:  # the user's own change is nothing that they have not seen
+        records.add_version(ref, saved.pages[0].version)
     places = session.memory.links.still_stated(old, new, branch=saved.branch or branch) if saved.commit else ()
     lines = _saved_lines(saved, "Superseded a fact in", page, branch)
     if places:
@@ -133,25 +147,65 @@ class _Copy(NamedTuple):
     text: str | None
 
 
-def _save_from_shown(session: Session, edit: Edit, branch: str | None, message: str) -> _SaveOutcome:
-    ref, records = Ref(edit.name, edit.kind), ShownRecords(session, branch)
-    shown = records.page(ref)
-    if branch and not shown.versions and not shown.sent:
+class _FolderFile(NamedTuple):
+    """A file that a folder's record knows, and the version of the page that it came from."""
+
+    path: Path
+    base: str
+
+
+def _folder_file(session: Session, file: str | None, edit: Edit) -> _FolderFile | None:
+    if file is None or file == "-":
+        file = "/dev/stdin"  # on Linux this leads to the file of `save PAGE < FILE`
+    from innernet_tui.folders import record
+
+    path = Path(file).resolve()
+    for folder in path.parents:
+        kept, _ = record.load(record.record_path(folder, session.backend.location, session.memory.slug))
+        entry = kept.files.get(path.relative_to(folder).as_posix())
+        if entry and entry.base.version and name_key(entry.base.name) == name_key(edit.name):
+            return _FolderFile(path, entry.base.version)
+    return None
+
+
+def _shown(session: Session, ref: Ref, branch: str | None) -> ShownPage:
+    shown = ShownRecords(session, branch).page(ref)
+    if branch and not shown.holds_a_copy:
         shown.versions = _copied_from_trunk(session, ref, branch, shown)
-    holds_a_copy = bool(shown.versions) or shown.sent is not None
+    return shown
+
+
+def _with_folder_file(shown: ShownPage, file: _FolderFile, last: SavedFile) -> ShownPage:
+    """The file comes from its own last save, or else its base, unless the user has since put a shown version in it."""
+    shown_since = [version for version in shown.versions if version not in (shown.saved, file.base)]
+    if last.base == file.base:
+        return replace(shown, versions=shown_since, sent=last.text)
+    return replace(shown, versions=[file.base, *shown_since], sent=None)
+
+
+def _save_from_shown(
+    session: Session, edit: Edit, branch: str | None, message: str, file: _FolderFile | None
+) -> _SaveOutcome:
+    ref, records = Ref(edit.name, edit.kind), ShownRecords(session, branch)
+    shown = _shown(session, ref, branch)
+    copies = _with_folder_file(shown, file, records.saved_file(file.path)) if file else shown
     try:
-        if holds_a_copy and edit.base is None:
-            outcome = _save_copy(session, edit, branch, message, shown)
+        if copies.holds_a_copy and edit.base is None:
+            outcome = _save_copy(session, edit, branch, message, copies)
         else:
             outcome = _SaveOutcome(session.memory.pages.save([edit], branch=branch, message=message))
     except StaleWrite:
         records.keep_page(ref, replace(shown, refused=True))
         raise
     version = outcome.saved.pages[0].version
-    if outcome.was_merged:  # the user's file still lacks what the merge brought in
+    if file:
+        records.keep_saved_file(file.path, SavedFile(file.base, edit.content or ""))
+        if shown.holds_a_copy and not outcome.was_merged:  # a copy from `show` is another one, and still stands
+            records.keep_page(ref, replace(shown, versions=[*shown.versions, version], saved=version, refused=False))
+    elif outcome.was_merged:  # the user's file still lacks what the merge brought in
         records.keep_page(ref, ShownPage(sent=edit.content))
     else:
-        records.keep_page(ref, ShownPage([version] if holds_a_copy else [], saved=version))
+        records.keep_page(ref, ShownPage([version] if shown.holds_a_copy else [], saved=version))
     return outcome
 
 
@@ -172,7 +226,9 @@ def _save_copy(session: Session, edit: Edit, branch: str | None, message: str, s
     current = _current(session, Ref(edit.name, edit.kind), branch)
     if current is None:
         raise _refusal(edit, None, None, "was removed or renamed since it was shown to you")
-    copies = [] if shown.sent is None else [_Copy("", shown.sent)]
+    copies = []
+    if shown.sent is not None:
+        copies.append(_Copy(current.version if shown.sent == current.content else "", shown.sent))
     for version in shown.versions:
         if version == current.version:
             copies.append(_Copy(version, current.content))
@@ -204,27 +260,13 @@ def _merged(edit: Edit, current: Page, start: _Copy, *, saw_current: bool) -> st
 
 
 def _closest(copies: list[_Copy], text: str, preferred: str) -> _Copy:
-    """The copy that the fewest changed lines lead from, then the fewest words.
-
-    Lines come first: if two people each add a similar line, few words part them, yet neither came from the other. A tie
-    goes to the oldest, which loses nothing, unless the user was refused and has since looked at `preferred`.
-    """
+    """A tie goes to the oldest, which loses nothing, unless the user was refused and has since seen `preferred`."""
     known = [copy for copy in copies if copy.text is not None]
     if len(known) < 2:
         return (known or copies)[0]
-    from innernet_tui.text.diff import hunks, split_lines, split_words
+    from innernet_tui.text.closest_copy import distance
 
-    def distance(copy: _Copy) -> tuple[int, int, bool]:
-        old, new = split_lines(copy.text or ""), split_lines(text)
-        lines = words = 0
-        for hunk in hunks(old, new):
-            removed, added = old[hunk.a_start : hunk.a_end], new[hunk.b_start : hunk.b_end]
-            lines += len(removed) + len(added)
-            for change in hunks(split_words("".join(removed)), split_words("".join(added))):
-                words += change.a_end - change.a_start + change.b_end - change.b_start
-        return lines, words, not preferred or copy.version != preferred
-
-    return min(known, key=distance)
+    return min(known, key=lambda copy: (distance(copy.text or "", text), not preferred or copy.version != preferred))
 
 
 def _current(session: Session, ref: Ref, branch: str | None) -> Page | None:
@@ -236,7 +278,9 @@ def _current(session: Session, ref: Ref, branch: str | None) -> Page | None:
 
 
 def _refusal(edit: Edit, current: Page | None, base: str | None, cause: str, conflicts: int = 1) -> StaleWrite:
-    if current:
+    if current and edit.content is None:
+        way_out = f"`show` it again, or remove it as it is now with --base {current.version}."
+    elif current:
         way_out = f"`show` it again and redo your edit there, or replace it as it is now with --base {current.version}."
     else:
         way_out = f"`innernet-tui log` says what happened. To create it again, add --base {ABSENT}."

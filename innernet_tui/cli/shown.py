@@ -37,6 +37,18 @@ class ShownPage:
     refused: bool = False
     shown_after_refusal: str = ""
 
+    @property
+    def holds_a_copy(self) -> bool:
+        return bool(self.versions) or self.sent is not None
+
+
+@dataclass
+class SavedFile:
+    """The `text` of a folder's file when `save` last sent it. That holds while the folder's record has this `base`."""
+
+    base: str = ""
+    text: str = ""
+
 
 class ShownRecords:
     def __init__(self, session: Session, branch: str | None) -> None:
@@ -60,6 +72,15 @@ class ShownRecords:
             page.shown_after_refusal = version
         self.keep_page(ref, page)
 
+    def saved_file(self, file: Path) -> SavedFile:
+        try:
+            return SavedFile(**self._read(file))
+        except TypeError:
+            return SavedFile()
+
+    def keep_saved_file(self, file: Path, saved: SavedFile) -> None:
+        self._write(file, asdict(saved))
+
     def conflicts(self) -> dict[str, list[str]]:
         """For each of the branch's conflicts, the versions of it and of its sides that were shown last."""
         return self._read(None)
@@ -67,19 +88,20 @@ class ShownRecords:
     def keep_conflicts(self, conflicts: dict[str, list[str]]) -> None:
         self._write(None, conflicts)
 
-    def _file(self, ref: Ref | None) -> Path:
-        key = json.dumps([*self._place, ref and [ref.kind, name_key(ref.name)]])
+    def _file(self, ref: Ref | Path | None) -> Path:
+        subject = str(ref) if isinstance(ref, Path) else ref and [ref.kind, name_key(ref.name)]
+        key = json.dumps([*self._place, subject])
         folder = platformdirs.user_state_path("innernet-tui", appauthor=False) / "shown"
         return folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
-    def _read(self, ref: Ref | None) -> dict[str, Any]:
+    def _read(self, ref: Ref | Path | None) -> dict[str, Any]:
         try:
             found = json.loads(self._file(ref).read_bytes())
         except (OSError, ValueError):
             return {}
         return found if isinstance(found, dict) else {}
 
-    def _write(self, ref: Ref | None, record: dict[str, Any]) -> None:
+    def _write(self, ref: Ref | Path | None, record: dict[str, Any]) -> None:
         if record == self._read(ref):
             return
         file = self._file(ref)

@@ -31,6 +31,7 @@ async def test_a_blank_page_or_a_placeholder_is_refused(backend, atlas):
         meant = [RULES + "- The API is unchanged (as before)\n", HEAD + "- Prices stay unchanged.\n" + TAIL, HEAD]
         for text in meant:
             await agent("save_context", dimensions={"rules": text})
+            await agent("get_dimension", dimension_name="rules")
         await agent("save_context", dimensions={"rules": ""}, allow_removal=True)
     assert atlas.pages.read("rules").content == ""
 

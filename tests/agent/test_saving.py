@@ -53,11 +53,11 @@ async def test_seeing_part_of_a_page_does_not_allow_replacing_or_removing_it(bac
     assert atlas.pages.read("pricing") == before
 
 
-async def test_a_whole_fetch_or_ones_own_save_allows_the_next_save(backend, atlas):
+async def test_a_whole_fetch_allows_one_save(backend, atlas):
     async with in_process(backend) as agent:
         await agent("fetch", id="team")
-        for text in ("Five.\n", "Six.\n", None, "Back.\n"):
-            assert (await agent("save_context", dimensions={"team": text}))["commit"]
+        assert (await agent("save_context", dimensions={"team": "Five.\n"}))["commit"]
+        await agent.refused("save_context", dimensions={"team": "Six.\n"})
 
 
 async def test_a_long_page_has_its_version_only_in_its_last_part(backend, memory):
@@ -79,8 +79,7 @@ async def test_a_long_page_has_its_version_only_in_its_last_part(backend, memory
 async def test_on_a_branch_only_a_page_that_never_changed_can_be_replaced_unread(backend, atlas):
     atlas.branches.fork("idea")
     async with in_process(backend) as agent:
-        for text in ("One.\n", "Two.\n"):
-            await agent("save_context", branch="idea", dimensions={"team": text, "pricing": text, "new": text})
+        await agent("save_context", branch="idea", dimensions=dict.fromkeys(("team", "pricing", "new"), "Two.\n"))
     assert atlas.pages.read("pricing", branch="idea").content == f"Two.\n\n## history\n{OLD}"
     async with in_process(backend) as namesake:
         for name in ("team", "new"):
@@ -131,7 +130,7 @@ async def test_only_a_name_starts_a_project(backend):
         error = await agent.refused("save_context", slug="atlsa", dimensions={"a": "Two.\n"})
         assert "Did you mean 'atlas'?" in error["message"]
         assert "`name`" in error["message"]
-        await agent("save_context", slug="atlas", name="Again", dimensions={"a": "Two.\n"})
+        await agent("save_context", slug="atlas", name="Again", dimensions={"c": "Two.\n"})
         await agent.refused("save_context", name="b", dimensions={"b": "Taken for a page's name.\n"})
         await agent.refused("save_context", slug="bad", name="Bad", nodes={"n": {"type": "planet"}})
     assert [(project.slug, project.name) for project in backend.projects().projects] == [("atlas", "Atlas")]
@@ -229,3 +228,24 @@ async def test_trunk_moving_after_the_fork_does_not_stop_a_branch_save(backend, 
         atlas.pages.supersede("team", "Four", "Five")
         await agent("save_context", branch="hiring", dimensions={"team": "# Team\n\nSix people.\n"})
         assert len((await agent("branch_diff", name="hiring"))["conflicts"]) == 1
+
+
+async def test_a_save_is_no_read_and_its_reply_has_the_version_for_the_next(backend, atlas):
+    async with in_process(backend) as both:
+        first = await both("save_context", dimensions={"audit": "The oven door sticks.\n"})
+        await both.refused("save_context", dimensions={"audit": "The mixer leaks.\n"})
+        await both("save_context", dimensions={"audit": "Fixed.\n"}, versions={"audit": first["pages"][0]["version"]})
+        await both("get_dimension", dimension_name="audit")
+        await both("save_context", dimensions={"audit": "Checked.\n"})
+        await both.refused("save_context", dimensions={"audit": None})
+    assert atlas.pages.read("audit").content == "Checked.\n"
+
+
+async def test_one_subagents_later_read_does_not_stand_for_anothers_earlier_one(backend, atlas):
+    old, new = "One.\n\nTwo.\n", "One.\n\nTwo.\n\nA teammate's line.\n"
+    async with in_process(backend) as both:
+        for text in (old, new):
+            save(atlas, {"list": text})
+            await both("get_dimension", dimension_name="list")
+        await both.refused("save_context", dimensions={"list": old.replace("One", "First")})
+        await both("save_context", dimensions={"list": new.replace("Two", "Second")})

@@ -116,3 +116,29 @@ def test_a_contributors_copy_is_merged_and_waits_for_review(db, command_server, 
     run("owner", "save", "page", stdin=PAGE.replace("14", "30"))
     assert "waits for review" in run("ana", "save", "page", stdin=mine.replace("12", "15"))
     assert run("ana", "show", "page") == PAGE.replace("14", "30").replace("12", "15")
+
+
+def test_remove_takes_only_what_was_shown_or_is_ones_own(atlas_anywhere, other):
+    ok("save", "page", stdin=PAGE)
+    ok("show", "page")
+    other("save", "page", stdin=PAGE + "- the root cause\n")
+    assert "changed since it was shown" in refusal("remove", "page")
+    ok("show", "page")
+    ok("supersede", "page", "$12", "$15")
+    ok("remove", "page")
+
+
+@pytest.mark.parametrize("command", ["export", "sync"])
+def test_a_folders_file_keeps_an_edit_in_between_through_several_saves(atlas_anywhere, other, tmp_path, command):
+    ok("save", "team/page", stdin=PAGE)
+    for folder in ("out", "second"):
+        (tmp_path / folder).mkdir()
+        ok(command, folder)
+    other("save", "team/page", stdin=PAGE.replace("14", "30"))
+    (tmp_path / "second/team/page.md").write_text(PAGE.replace("first", "only"))
+    ok("save", "team/page", "second/team/page.md")
+    for price in ("15", "18", "12"):
+        (tmp_path / "out/team/page.md").write_text(PAGE.replace("12", price))
+        ok("save", "team/page", "out/team/page.md")
+        now = ok("show", "team/page", "--at", data("log", "-n", "1")["commits"][0]["hash"])
+        assert now == PAGE.replace("14", "30").replace("first", "only").replace("12", price)

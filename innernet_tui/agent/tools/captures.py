@@ -12,9 +12,9 @@ from innernet_tui.agent.guarded_edits import (
     Dimensions,
     Nodes,
     Versions,
-    explaining_stale,
     guarded_edits,
     plain_edits,
+    saving,
 )
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import Cursor, ToolCall
@@ -74,7 +74,7 @@ def fold(
     edits = plain_edits(dimensions, nodes)
     if captures:
         edits = guarded_edits(call, edits, versions, "", allow_removal=allow_removal)
-        with explaining_stale(edits):
+        with saving(call, edits, ""):
             folded = call.memory.captures.fold_with(captures, edits, message=message)
     elif edits:
         raise InvalidInput("Name the `captures` that these pages fold. For other edits, use innernet_save_context.")

@@ -12,9 +12,9 @@ from innernet_tui.agent.guarded_edits import (
     Dimensions,
     Nodes,
     Versions,
-    explaining_stale,
     guarded_edits,
     plain_edits,
+    saving,
 )
 from innernet_tui.agent.size_limits import ROWS, PageText, page_text
 from innernet_tui.agent.tool import BranchName, Cursor, ToolCall
@@ -82,9 +82,9 @@ def save_context(
     if not edits:
         raise InvalidInput("There is nothing to save. Give `dimensions` or `nodes`.")
     edits = guarded_edits(call, edits, versions, branch, allow_removal=allow_removal)
-    with explaining_stale(edits):
+    with saving(call, edits, branch):
         saved = call.memory.pages.save(edits, branch=branch or None, message=message)
-    return _remembered(call, saved, branch)
+    return _reply(saved)
 
 
 def edit(
@@ -135,6 +135,7 @@ def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     if still_stated:
         steps.append("The old value still stands in `still_stated`. Change each place where it is the same fact.")
     given = {field.name: getattr(saved, field.name) for field in fields(Saved)}
+    given["pages"] = saved.pages[:ROWS]
     return SaveReply(**given, still_stated=still_stated, next_step=" ".join(steps) or None)
 
 
@@ -173,13 +174,7 @@ def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], mess
     total = call.memory.history.log(limit=1).total
     commit = call.memory.history.log(skip=max(total - 1 - bool(edits), 0), limit=1).commits[0].hash
     listed = call.memory.pages.list(at=commit, limit=ROWS)
-    return _remembered(call, Saved(commit, listed.pages, added=listed.total), "")
-
-
-def _remembered(call: ToolCall, saved: Saved, branch: str) -> SaveReply:
-    for page in saved.pages:
-        call.remember_saved(page, branch)
-    return _reply(replace(saved, pages=saved.pages[:ROWS]))
+    return _reply(Saved(commit, listed.pages, added=listed.total))
 
 
 @dataclass(frozen=True, slots=True)
