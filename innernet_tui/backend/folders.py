@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
-from innernet_tui.model.folders import FolderView, GitTip, PastCommit, RememberedFile, Sender, Sent, SentFile
+from innernet_tui.model.folders import FolderView, PlannedWrite, RememberedFile, Sender, Sent, SentFile
+from innernet_tui.model.git import GitSource, Lacking, MadeCommit, PublishedCommit, Reading, Taken
 
 
 class Folders(Protocol):
@@ -41,12 +42,39 @@ class Folders(Protocol):
         """For each page that an import brought, its file as it was last imported."""
 
     @needs("viewer")
-    def git_tips(self, *, branch: str | None = None) -> tuple[GitTip, ...]:
-        """The git commits that histories have been brought in up to, the latest first."""
+    def sources(self) -> tuple[GitSource, ...]:
+        """The git branches that the memory follows."""
 
-    @needs("owner")
-    def replay(self, sender: Sender, commits: Sequence[PastCommit], tip: GitTip, *, branch: str | None = None) -> int:
-        """Add git's commits under their own authors and dates, and return how many changed a page.
+    @needs("editor")
+    def take(
+        self,
+        sender: Sender,
+        source: GitSource,
+        commits: Sequence[PublishedCommit],
+        *,
+        after: str = "",
+        reading: Reading = "commits",
+        own: Sequence[SentFile] = (),
+    ) -> Taken:
+        """Land what git has published since the tip `after`, and keep `source`. Raises `Moved` if the tip is another.
 
-        A change that clashes with the memory's own is left out: the import of the files that follows meets it again.
+        Each commit keeps its author, date and message. Only an owner writes under other names: for an editor it reads
+        "Robin, via dana". What clashes waits on one branch. `own` are the caller's files that git has changed, so
+        that an edit which it sent earlier and has since replaced is no clash.
         """
+
+    @needs("viewer")
+    def withheld(self, sender: Sender, writes: Sequence[PlannedWrite]) -> tuple[str, ...]:
+        """The paths that a checkout must leave alone: git will bring their text, or must never have it."""
+
+    @needs("editor")
+    def set_committing(self, sender: Sender, *, on: bool) -> None:
+        """Say whether this checkout commits the memory's changes. While any does, none gets loose text."""
+
+    @needs("viewer")
+    def lacking(self, sender: Sender, *, shas: Sequence[str] = (), paths: Sequence[str] = ()) -> Lacking:
+        """What is to be committed. `shas` are on the caller's git branch already, and have changed `paths`."""
+
+    @needs("editor")
+    def remember_commits(self, made: Sequence[MadeCommit]) -> None:
+        """Keep these git commits' hashes as names for the commits that they were made from."""

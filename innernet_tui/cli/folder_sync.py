@@ -15,14 +15,16 @@ from innernet_tui.cli.options import branch_option, not_empty, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import Target, choose_project, named_project, open_store
-from innernet_tui.errors import InnernetError, NotFound
+from innernet_tui.errors import InnernetError, InvalidInput, NotFound
 from innernet_tui.folders import links
-from innernet_tui.folders.links import FolderLink
-from innernet_tui.folders.reports import Doubt, FileChange
+from innernet_tui.folders.ignored import is_in_git
+from innernet_tui.folders.links import COMMIT_BRANCH, FolderLink
+from innernet_tui.folders.reports import Doubt, FileChange, GitStatus
 from innernet_tui.folders.sync_folder import FolderStatus, default_branch, folder_status, refuse_removals, sync_folder
 from innernet_tui.folders.working_folder import default_slug
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import name_key
+from innernet_tui.text.plurals import count
 
 _MOST_LISTED = 20
 
@@ -35,7 +37,8 @@ _MOST_LISTED = 20
 def status(session: Session, folder: str | None, branch: str | None, verbose: bool) -> int:
     """Show what `sync` would do. Writes nothing.
 
-    With no DIR, it is the linked folder that you are in. Exits 1 if a file clashes or cannot be read.
+    With no DIR, it is the linked folder that you are in. Exits 1 if a file clashes or cannot be read, or if a git
+    checkout is paused.
     """
     link = link_for(session, folder, branch)
     found = folder_status(session.backend, link)
@@ -92,16 +95,37 @@ def _with_store(session: Session, link: FolderLink) -> Target:
     return session.target._replace(db=in_environment if is_same else link.location)
 
 
-def sync_once(session: Session, link: FolderLink, message: str, yes: bool) -> FolderStatus:
+def with_commits(session: Session, link: FolderLink, commit_to: str | None, no_commit: bool) -> FolderLink:
+    """The link with its git branch for the memory's changes. A new link of a checkout asks, on a terminal."""
+    if commit_to and no_commit:
+        raise InvalidInput("--commit-to and --no-commit say opposite things. Give one.")
+    if commit_to or no_commit:
+        return link._replace(commit_to=commit_to)
+    folder = Path(link.folder)
+    if link.branch or session.as_json or links.link_of(folder) or not (can_ask() and is_in_git(folder)):
+        return link
+    from innernet_tui.folders.git.work_tree import work_tree_of
+
+    if work_tree_of(folder, was_a_checkout=False) is None:
+        return link
+    said = "This is a git checkout. The memory's changes can come back as commits, or as edits to its files."
+    output.print_lines([[said]], err=True)
+    if click.confirm(f"Commit them to the git branch {COMMIT_BRANCH}? Nothing is pushed.", default=True, err=True):
+        return link._replace(commit_to=COMMIT_BRANCH)
+    return link
+
+
+def sync_once(session: Session, link: FolderLink, message: str, yes: bool, git_branch: str | None) -> FolderStatus:
     def ask(doubt: Doubt) -> None:
         if doubt.removes and not yes and not can_ask():
             refuse_removals(doubt)
         if not yes:
             confirm(doubt)
 
-    was_linked = links.link_of(Path(link.folder)) == link
+    kept = links.link_of(Path(link.folder))
+    was_linked = kept is not None and kept._replace(commit_to=link.commit_to) == link
     with output.progress("Syncing") as report:
-        synced = sync_folder(session.backend, link, message=message, ask=ask, progress=report)
+        synced = sync_folder(session.backend, link, message=message, git_branch=git_branch, ask=ask, progress=report)
     if not was_linked and not session.as_json:
         where = f" on {link.branch or TRUNK} ({link.location})."
         made: list[Line] = [["Created project ", (link.project, "name"), "."]] if synced.created else []
@@ -129,7 +153,7 @@ def keep_in_step(session: Session, link: FolderLink, first: FolderStatus | Inner
         if isinstance(now, InnernetError):
             if not isinstance(last, InnernetError):
                 output.print_lines([[f"{now} Your files are safe, and will sync when it is back."]], err=True)
-        elif now.incoming or now.outgoing or _troubles(now) != _troubles(last):
+        elif now.has_news or _troubles(now) != _troubles(last):
             session.aside(time.strftime("%H:%M:%S"))
             tell_synced(session, replace(now, skipped=()), verbose)
         last = now
@@ -150,15 +174,22 @@ def unlink(session: Session, folder: str | None) -> None:
 
 
 def _troubles(status: FolderStatus | InnernetError) -> object:
-    return None if isinstance(status, InnernetError) else (status.conflicts, status.refused)
+    if isinstance(status, InnernetError):
+        return None
+    return status.conflicts, status.refused, status.paused, status.behind, status.git.problem if status.git else None
 
 
 def _exit_status(status: FolderStatus) -> int:
-    return Status.NEEDS_A_PERSON if status.conflicts or status.refused else Status.DONE
+    git = status.git
+    needs_a_person = status.conflicts or status.refused or status.paused or (git and (git.conflicts or git.problem))
+    return Status.NEEDS_A_PERSON if needs_a_person else Status.DONE
 
 
 def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterator[Line]:
     memory: Line = [(status.project, "name"), f" on {status.branch}"]
+    git = status.git
+    if git:
+        yield from _taken_lines(git, verbose, is_done)
     if status.outgoing:
         commit: Line = ["  ", short(status.commit)] if status.commit else []
         yield ["Sent to " if is_done else "To send to ", *memory, ":", *commit]
@@ -171,8 +202,43 @@ def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterato
     if status.conflicts:
         yield ["Left as they are:" if is_done else "To settle:"]
         yield from conflict_lines(status.conflicts, status.waits_on)
-    if not (status.outgoing or status.incoming or status.conflicts):
-        yield ["The other files agree" if status.refused else f"{status.folder} agrees", " with ", *memory, "."]
+    if git and status.paused:
+        yield [("Paused", "conflict"), f": {status.paused}. The files count again when you are back on {git.branch}."]
+    elif status.behind:
+        yield [("Behind", "modified"), f": {status.behind}"]
+    elif not (status.outgoing or status.incoming or status.conflicts or (git and (git.commits or git.conflicts))):
+        yield _agreement(status, memory)
+    if git:
+        yield from committed_lines(git)
+
+
+def _agreement(status: FolderStatus, memory: Line) -> Line:
+    if status.refused:
+        return ["The other files agree with ", *memory, "."]
+    if status.git and status.git.is_waiting_for_git:
+        return [f"{status.folder} has nothing to send to ", *memory, ". It gets the memory's text through git."]
+    return [f"{status.folder} agrees with ", *memory, "."]
+
+
+def _taken_lines(git: GitStatus, verbose: bool, is_done: bool) -> Iterator[Line]:
+    if git.commits and not is_done:
+        yield [f"To take in from git's {git.branch}: {count(git.commits, 'commit')}."]
+    elif git.taken:
+        yield [f"Took in {count(git.commits, 'commit')} from git's {git.branch}:"]
+        yield from _change_lines(git.taken, verbose)
+    if git.conflicts:
+        yield [f"Not taken in from git's {git.branch}:"]
+        yield from conflict_lines(git.conflicts, git.waits_on)
+
+
+def committed_lines(git: GitStatus) -> Iterator[Line]:
+    branch = (git.commit_to or "", "name")
+    if git.problem:
+        yield [("Nothing was committed", "conflict"), " to ", branch, f": {git.problem}"]
+    elif git.made:
+        yield [f"Made {count(git.made, 'commit')} on the git branch ", branch, "."]
+    if git.push:
+        yield [branch, f" has {count(git.unmerged, 'commit')} that {git.branch} lacks: ", (git.push, "strong")]
 
 
 def _change_lines(changes: Sequence[FileChange], verbose: bool) -> Iterator[Line]:

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(readable=False), callback=not_empty)
 @branch_option("Link DIR to this branch, which is made if need be.")
+@click.option("--git-branch", metavar="NAME", callback=not_empty, help="The git branch that trunk follows.")
+@click.option(
+    "--commit-to", metavar="BRANCH", callback=not_empty, help="Commit the memory's changes to this git branch."
+)
+@click.option("--no-commit", is_flag=True, help="Stop that, and write the changes to the files.")
 @click.option("--watch", is_flag=True, help="Go on syncing as the folder or the memory changes.")
 @click.option("--yes", is_flag=True, help="Do not ask before removing many pages or files.")
 @click.option("--personal", is_flag=True, help="From now on, also send the files marked `type: user`.")
@@ -29,6 +34,9 @@ def sync(
     session: Session,
     folder: str | None,
     branch: str | None,
+    git_branch: str | None,
+    commit_to: str | None,
+    no_commit: bool,
     watch: bool,
     yes: bool,
     personal: bool,
@@ -42,6 +50,9 @@ def sync(
     `sync DIR` links the folder, and fills it if it is new. A file that clashes with its page is left as it is, waits
     on a branch, and makes this exit 1. With no DIR, it syncs the linked folder that you are in, and sends the commits
     that wait in this clone's queue.
+
+    In a git checkout, what is published comes in under its authors. On another git branch, or during a merge, the
+    files are left alone and this exits 1.
     """
     if from_hook:  # which starts it in the clone's own folder, inside the git directory
         from innernet_tui.repo import capture_queue
@@ -56,14 +67,17 @@ def sync(
     if unlink:
         folder_sync.unlink(session, folder)
         return None
-    if folder is None and not (watch or branch or links.link_around(Path.cwd())):
+    if folder is None and not (
+        watch or branch or git_branch or commit_to or no_commit or links.link_around(Path.cwd())
+    ):
         queue = _send_queue()
         session.answer(queue, [[_queue_line(queue)]])
         return None
 
     link = folder_sync.link_for(session, folder, branch, personal)
+    link = folder_sync.with_commits(session, link, commit_to, no_commit)
     try:
-        synced = folder_sync.sync_once(session, link, message, yes)
+        synced = folder_sync.sync_once(session, link, message, yes, git_branch)
     except Unavailable as error:
         if not watch or links.link_of(Path(link.folder)) != link:
             raise

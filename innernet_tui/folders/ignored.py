@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from innernet_tui.errors import InvalidInput
+from innernet_tui.errors import InnernetError, InvalidInput
 from innernet_tui.text.decoding import decode_with_format
 
 _COPY = (
@@ -18,8 +18,6 @@ _COPY = (
     r"|(?i:\.(?:bak|backup|orig)\.(?:md|mdx|markdown|node\.json)$)|^~\$"
 )
 _BACKUP_FOLDERS = ("logseq/bak", "logseq/version-files", "__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN")
-# Inside a git hook these name the hook's repository, which may not be the folder's.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY")
 
 # Takes a path below the folder, which ends in "/" for a folder.
 IsIgnored = Callable[[str], bool]
@@ -37,24 +35,17 @@ def is_in_git(folder: Path) -> bool:
     return any(os.path.lexists(place / ".git") for place in (folder, *folder.parents))
 
 
-def git_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
-
-
 def asked_of_git(folder: Path) -> IsIgnored | None:
     """None if git is missing or will not read this repository."""
-    import subprocess
+    from innernet_tui.folders.asking_git import Git
 
-    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     try:
-        # A repository's own settings must not start a program.
-        command = ("git", "-c", "core.fsmonitor=false", "-C", str(folder), *listing)
-        done = subprocess.run(command, capture_output=True, env=git_environment(), check=False)
-    except OSError:
+        listed = Git(folder).run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    except (InnernetError, OSError):
         return None
-    ignored = set(os.fsdecode(done.stdout).split("\0"))
+    ignored = set(listed.split("\0"))
     # Whoever names a folder that git ignores as a whole, such as `build/docs`, means its files.
-    return None if done.returncode or "./" in ignored else ignored.__contains__
+    return None if "./" in ignored else ignored.__contains__
 
 
 def read_from(gitignore: Path) -> IsIgnored:

@@ -1,18 +1,23 @@
 """What a folder's files changed becomes one commit. The files themselves are never written."""
 
 from collections import Counter
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.reports import Ask, FileChange, changes_of, doubt_if_unrelated
 from innernet_tui.folders.scan import ATTACHMENT, Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder, default_slug
-from innernet_tui.model.folders import FolderView, SentFile
+from innernet_tui.model.folders import FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
+
+if TYPE_CHECKING:
+    from innernet_tui.folders.git.linked_checkout import LinkedCheckout
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,35 +65,39 @@ def import_folder(
     With `force`, `prune` goes ahead even if the folder looks like the wrong one.
     """
     work = WorkingFolder(backend, project or default_slug(folder), folder, "import", branch)
-    with work.held():
-        work.scan(hidden=hidden)
-        require_files(work)
-        history = None
-        if git:
-            from innernet_tui.folders.git_import import GitImport
-
-            history = GitImport(work, hidden=hidden, personal=personal)
+    with work.held(), ExitStack() as closing:
         view = _look(work)
+        checkout = _scan(work, with_past=git, hidden=hidden, personal=personal)
+        if checkout:
+            closing.callback(checkout.close)
         created = view is None
-        work.read(personal=personal, progress=None if history else progress)
+        work.read(personal=personal, also=checkout.to_send_again() if checkout else (), progress=progress)
         if view is None:
             create_project(backend, work)
             view = work.look()
         doubt_if_unrelated(work, view.pages or (), ask)
-        replayed = 0
-        if history:
-            replayed = history.bring_in(progress)
-            view = work.look()
-            work.read(personal=personal)
 
-        files = work.changes()
-        if prune or history:
-            files += _pruned(work, view, files, force, only_own=not prune)
+        if checkout:
+            files = checkout.changes(removals=git or prune)
+            checkout.take(view.pages or (), files, progress, message=message, with_past=git)
+            checkout.judge_as_a_checkout()
+            view = work.look(corrects=False)
+        else:
+            files = work.changes()
+        if prune:
+            named = {path for file in files for path in (file.path, file.old_path)}
+            files += [file for file in _pruned(work, view, files, force) if file.path not in named]
         sent = work.send(files, message) if files else None
         work.record.mark = sent.mark if sent else view.mark
+        if checkout:
+            checkout.note_sent()
         work.save()
 
-    outcomes = sent.files if sent else ()
+    from_git = tuple(checkout.follower.outcomes.values()) if checkout else ()
+    history = checkout.follower.history_commits if checkout else 0
+    refused = [Skipped(one.path, one.why) for one in from_git if one.result == "refused"]
+    # What git's commits did is counted as history, except for a clash.
+    outcomes = (*(sent.files if sent else ()), *(one for one in from_git if one.result == "waits"))
     results = Counter(outcome.result for outcome in outcomes)
     modified, conflicts = results["modified"] + results["merged"], changes_of(outcomes, "waits")
     touched = {one.path for one in outcomes if one.result != "unchanged"}
@@ -104,14 +113,38 @@ def import_folder(
             work.listing.files.keys() - {one.path for one in outcomes if one.result not in ("unchanged", "stale")}
         ),
         skipped=tuple(work.listing.skipped),
-        refused=tuple(work.refused),
+        refused=tuple({file.path: file for file in (*refused, *work.refused)}.values()),
         merged=tuple(one.name for one in outcomes if one.result == "merged"),
         stale=tuple(sorted(stale)),
         conflicts=conflicts,
-        waits_on=sent.waits_on if sent and conflicts else None,
-        history=replayed,
+        waits_on=_waits_on(sent, checkout) if conflicts else None,
+        history=history,
         branch=sent.branch if sent else view.branch,
     )
+
+
+def _scan(work: WorkingFolder, *, with_past: bool, hidden: bool, personal: bool) -> "LinkedCheckout | None":
+    """Scan the folder. Give None unless it is a checkout whose git branch the memory follows, or is to follow."""
+    tree = None
+    if is_in_git(work.folder) and work.folder.is_dir():
+        from innernet_tui.folders.git.work_tree import work_tree_of
+
+        tree = work_tree_of(work.folder, was_a_checkout=with_past, may_fetch=with_past)
+    work.scan(hidden=hidden)
+    require_files(work)
+    if tree is None and with_past:
+        raise InvalidInput(f"{work.folder} is not in a git work tree. Name a folder that is, or leave out --git.")
+    if tree is None or not tree.repository.head:
+        return None
+    from innernet_tui.folders.git.linked_checkout import checkout_to_import
+
+    return checkout_to_import(work, tree, with_past=with_past, hidden=hidden, personal=personal)
+
+
+def _waits_on(sent: Sent | None, checkout: "LinkedCheckout | None") -> str | None:
+    if sent and any(outcome.result == "waits" for outcome in sent.files):
+        return sent.waits_on
+    return checkout.follower.waits_on if checkout else None
 
 
 def require_files(work: WorkingFolder) -> None:
@@ -153,9 +186,7 @@ def _behind(work: WorkingFolder, view: FolderView, touched: set[str]) -> set[str
     return {base.name for base in bases if base.page not in pages or pages[base.page].version != base.version}
 
 
-def _pruned(
-    work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool, only_own: bool
-) -> list[SentFile]:
+def _pruned(work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool) -> list[SentFile]:
     """The removals of pages that an import brought, and whose files are gone.
 
     A folder speaks only for the kinds that it holds, not for what was skipped, and not for a page that someone else
@@ -176,7 +207,7 @@ def _pruned(
             shared += 1
         elif page.page in own and own[page.page] not in moved:
             gone.append(work.as_sent(own[page.page]))
-        elif page.page not in own and not only_own and file.number <= work.record.met:
+        elif page.page not in own and file.number <= work.record.met:
             gone.append(replace(work.as_sent(file.path), base=file.base))
 
     # One README in common does not make it the right folder. Files that were only moved are no loss.

@@ -4,8 +4,8 @@ Only a file that is untouched, and so holds nothing that the memory lacks, is ev
 """
 
 import os
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Container, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +36,12 @@ class Incoming:
     left: list[str] = field(default_factory=list)
     blocked: list[Skipped] = field(default_factory=list)
     matching: dict[str, ListedPage] = field(default_factory=dict)
+
+    def without(self, paths: Collection[str]) -> "Incoming":
+        """The plan, with these files left as they are."""
+        deliveries = [one for one in self.deliveries if one.path not in paths and one.old_path not in paths]
+        removals = [path for path in self.removals if path not in paths]
+        return replace(self, deliveries=deliveries, removals=removals, left=[*self.left, *sorted(paths)])
 
 
 def incoming(work: WorkingFolder, pages: Sequence[ListedPage]) -> Incoming:

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from innernet_tui.folders.record import locked, record_path, state_folder, state_of, write_state
 
+COMMIT_BRANCH = "memory"  # the git branch that is offered for the memory's changes
+
 _LINK_FILE = "link.json"
 
 
 class FolderLink(NamedTuple):
     """`location` is a store's or, if `is_server`, a server's. It `was_named` if an option gave it.
 
-    With `personal`, files that are marked as one person's own are sent too.
+    With `personal`, files that are marked as one person's own are sent too. `commit_to` is the git branch that
+    takes the memory's changes.
     """
 
     folder: str
@@ -22,6 +25,7 @@ class FolderLink(NamedTuple):
     project: str
     branch: str | None = None
     personal: bool = False
+    commit_to: str | None = None
 
 
 def link_of(folder: Path) -> FolderLink | None:

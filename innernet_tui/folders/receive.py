@@ -144,7 +144,8 @@ def _put_in_place(work: WorkingFolder, prepared: _Prepared, done: Incoming) -> b
         done.blocked.append(Skipped(path, f"Cannot write {path}: {error.strerror}."))
         return False
     is_ours = (status.st_size, status.st_mtime_ns) == (written.st_size, written.st_mtime_ns)
-    work.record.files[path] = FileRecord(base, base.version, lasting_stamp(status) if is_ours else "")
+    stamp, was = lasting_stamp(status) if is_ours else "", was or work.record.files.get(old_path or path)
+    work.record.files[path] = was.after_receiving(base, stamp) if was else FileRecord(base, base.version, stamp)
     done.deliveries.append(prepared.delivery)
     return True
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,11 +22,37 @@ class NoPlaceForRecord(InnernetError):
 
 
 class FileRecord(NamedTuple):
-    """A file is untouched while its text has `version`. With `stamp` unchanged, it need not be read to know that."""
+    """A file is untouched while its text has `version`. With `stamp` unchanged, it need not be read to know that.
+
+    `before` is its base before all that it has received since it last sent an edit.
+    """
 
     base: Base
     version: str
     stamp: str = ""
+    before: Base | None = None
+
+    def after_receiving(self, base: Base, stamp: str = "") -> "FileRecord":
+        return FileRecord(base, base.version, stamp, self.before or self.base)
+
+
+@dataclass(slots=True)
+class GitRecord:
+    """What a checkout knew at its last sync.
+
+    It was level with the `source` at `tip`, after the force-push that `dropped` that commit. Its files were compared at
+    `head`, which built on the published commit `base`, while `stashes` held these paths. Its last try at committing
+    was of the state `committed`, and may have met a `problem`.
+    """
+
+    source: str = ""
+    tip: str = ""
+    dropped: str = ""
+    head: str = ""
+    base: str = ""
+    stashes: dict[str, list[str]] = field(default_factory=dict)
+    committed: str = ""
+    problem: str = ""
 
 
 class Arrival(NamedTuple):
@@ -54,6 +80,7 @@ class FolderRecord:
     files: dict[str, FileRecord] = field(default_factory=dict)
     arriving: dict[str, Arrival] = field(default_factory=dict)
     leaving: dict[str, str] = field(default_factory=dict)  # by path, the part that a file is renamed to as it goes
+    git: GitRecord = field(default_factory=GitRecord)
 
 
 def state_folder() -> Path:
@@ -75,16 +102,22 @@ def load(path: Path) -> tuple[FolderRecord, str]:
         text = path.read_text("ascii")
         kept: dict[str, Any] = json.loads(text)
         kept["waiting"] = set(kept["waiting"])
-        kept["files"] = {name: FileRecord(Base(*base), *rest) for name, (base, *rest) in kept["files"].items()}
+        kept["files"] = {name: _file_record(*entry) for name, entry in kept["files"].items()}
+        kept["git"] = GitRecord(**kept.get("git", {}))
         kept["arriving"] = {name: Arrival(part, Base(*base)) for name, (part, base) in kept["arriving"].items()}
         return FolderRecord(**kept), text
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         return FolderRecord(), ""
 
 
+def _file_record(base: list[Any], version: str, stamp: str, before: list[Any] | None = None) -> FileRecord:
+    return FileRecord(Base(*base), version, stamp, Base(*before) if before else None)
+
+
 def store(path: Path, record: FolderRecord, stored: str) -> str:
     """Write the record unless its text is what is `stored`, and return that text."""
-    kept = {name: getattr(record, name) for name in FolderRecord.__slots__} | {"waiting": sorted(record.waiting)}
+    kept = {name: getattr(record, name) for name in FolderRecord.__slots__}
+    kept |= {"waiting": sorted(record.waiting), "git": asdict(record.git)}
     text = json.dumps(kept, separators=(",", ":"))
     if text != stored:
         write_state(path, text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import WorkingFolder
 from innernet_tui.model.changes import Change, ChangeStatus
 from innernet_tui.model.folders import FileOutcome, FileResult, ListedPage
@@ -27,6 +28,30 @@ class FileChange(Change):
     path: str = ""
     merged: bool = False
     why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GitStatus:
+    """What passed between the memory and the git `branch` that it follows.
+
+    `commits` from there changed the pages in `taken`, and those in `conflicts` wait on the branch `waits_on`.
+    `made` commits were added to the git branch `commit_to`, unless there was a `problem`. It has `unmerged` commits
+    in all, and the command `push` sends them on their way. A checkout that `is_waiting_for_git` has been left
+    without text that the memory has, so as not to block a pull.
+    """
+
+    branch: str
+    commits: int
+    taken: tuple[FileChange, ...]
+    conflicts: tuple[FileChange, ...]
+    refused: tuple[Skipped, ...]
+    waits_on: str | None
+    commit_to: str | None
+    made: int
+    unmerged: int
+    push: str | None
+    problem: str | None
+    is_waiting_for_git: bool
 
 
 class Doubt(NamedTuple):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from innernet_tui.errors import Forbidden, NotFound, Refused
+from innernet_tui.errors import Forbidden, InvalidInput, NotFound, Refused, Unavailable
 from innernet_tui.folders.filenames import page_at
+from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.incoming import Incoming, incoming
 from innernet_tui.folders.links import FolderLink, keep_link
 from innernet_tui.folders.personal import is_an_agents_folder
-from innernet_tui.folders.reports import Ask, Doubt, FileChange, changes_of, doubt_if_unrelated, is_most
+from innernet_tui.folders.reports import Ask, Doubt, FileChange, GitStatus, changes_of, doubt_if_unrelated, is_most
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import AGENTS_BRANCH, FileOutcome, FolderView, Sent, SentFile
@@ -21,8 +24,10 @@ from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
+    from innernet_tui.folders.git.linked_checkout import LinkedCheckout
 
 _LANDED = ("added", "modified", "merged", "removed")
+_TRIES, _SECONDS_BETWEEN_TRIES = 10, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,7 @@ class FolderStatus:
     """What a sync did, or would do. `incoming` change files, and `outgoing` change pages on `branch`, in `commit`.
 
     `conflicts` wait on the branch `waits_on`. `created` says that the project is new.
+    A git checkout also has `git`, and may say why it is `paused`, or why it is `behind` and receives nothing.
     """
 
     folder: str
@@ -43,6 +49,18 @@ class FolderStatus:
     waits_on: str | None = None
     commit: str | None = None
     created: bool = False
+    paused: str | None = None
+    behind: str | None = None
+    git: GitStatus | None = None
+
+    @property
+    def has_news(self) -> bool:
+        git = self.git
+        return bool(self.incoming or self.outgoing or (git and (git.commits or git.made)))
+
+
+class GitIsAtWork(Unavailable):
+    """git changed the checkout while its files were being read, so they may be half of one commit and half another."""
 
 
 def refuse_removals(doubt: Doubt) -> None:
@@ -60,15 +78,23 @@ def folder_status(backend: Backend, link: FolderLink) -> FolderStatus:
     """What `sync_folder` would do. It writes nothing, and takes no lock."""
     work = _working_folder(backend, link)
     work.load()
-    view = _begin(work, link, None)
-    if view is None:
-        added = [FileOutcome(path, *page_at(path), "added") for path in work.texts]
-        return _status(work, link.branch or TRUNK, added, (), created=True)
-    files = work.changes(work.missing())
-    planned = work.memory.folders.plan(work.sender, files, branch=link.branch).files if files else ()
-    work.take(outcome for outcome in planned if outcome.result not in _LANDED)
-    arriving = _changes_in(incoming(work, view.pages)) if view.pages is not None else ()
-    return _status(work, view.branch, list(planned), arriving + changes_of(planned, "merged"))
+    view = _look(work, link)
+    with _checkout_of(work, link) as checkout:
+        if checkout:
+            checkout.look()
+            checkout.judge_as_a_checkout()
+        if checkout and checkout.paused:
+            return _with_git(_status(work, link.branch or TRUNK, [], ()), checkout, is_done=False)
+        view, files = _read(work, link, view, checkout, None)
+        if view is None:
+            added = [FileOutcome(path, *page_at(path), "added") for path in work.texts]
+            return _status(work, link.branch or TRUNK, added, (), created=True)
+        planned = work.memory.folders.plan(work.sender, files, branch=link.branch).files if files else ()
+        work.take(outcome for outcome in planned if outcome.result not in _LANDED)
+        arriving: tuple[FileChange, ...] = ()
+        if checkout is None or checkout.receives:
+            arriving = _changes_in(_incoming(work, view, checkout)) + changes_of(planned, "merged")
+        return _with_git(_status(work, view.branch, list(planned), arriving), checkout, is_done=False)
 
 
 def sync_folder(
@@ -76,75 +102,205 @@ def sync_folder(
     link: FolderLink,
     *,
     message: str = "",
+    git_branch: str | None = None,
     ask: Ask = refuse_removals,
     progress: Progress | None = None,
     inspect: Callable[[WorkingFolder], None] = lambda work: None,
+    retries_commit: bool = True,
 ) -> FolderStatus:
-    """Link the folder, and sync it. `inspect` sees what was read before anything is sent, and may raise."""
-    from innernet_tui.folders.export_folder import make_folder
-    from innernet_tui.folders.import_folder import create_project, require_files
-    from innernet_tui.folders.receive import clear_leftovers, receive
+    """Link the folder, and sync it. `inspect` sees what was read before anything is sent, and may raise.
 
+    `git_branch` is the one that a checkout's memory is to follow from now on.
+    """
+    tries = 0
+    while True:
+        work = _working_folder(backend, link)
+        try:
+            with work.held():
+                view = _look(work, link)
+                with _checkout_of(work, link, git_branch) as checkout:
+                    status = _sync(backend, work, link, view, checkout, message, ask, progress, inspect)
+                    if checkout:
+                        checkout.commit(retries=retries_commit)
+                    work.save()
+                    return _with_git(status, checkout, is_done=True)
+        except GitIsAtWork:
+            tries += 1
+            if tries == _TRIES:
+                raise
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+def commit_to_git(backend: Backend, link: FolderLink) -> GitStatus | None:
+    """Only the part of a sync that commits the memory's changes. No file is read. None if the link makes no commits."""
+    if link.commit_to is None:
+        return None
     work = _working_folder(backend, link)
     with work.held():
-        view = _begin(work, link, progress)
-        inspect(work)
-        created = view is None
-        if view is None:
-            if not work.refused:
-                require_files(work)
-            create_project(backend, work)
-            view = work.look()
-        doubt_if_unrelated(work, view.pages or (), ask)
-        files = work.changes(work.missing())
-        _doubt_if_pages_go(work, files, ask)
-        make_folder(work.folder)
-        keep_link(link)
-        work.record.has_synced = True
+        view = _look(work, link)
+        with _checkout_of(work, link) as checkout:
+            assert checkout is not None
+            checkout.take(view.pages or () if view else (), [], None)
+            checkout.commit(retries=True)
+            work.save()
+            status = checkout.status(is_done=True)
+            return replace(status, problem=status.problem or checkout.why_behind())
 
-        sent = _send(work, files, message) if files else None
-        if files or (view.pages is None and view.commit != work.record.agreed_at):
-            view = work.look(known=work.record.agreed_at, corrects=False)
-        done = Incoming()
-        if view.pages is not None:
-            plan = incoming(work, view.pages)
-            removed, total = len(plan.removals), len(work.listing.files)
-            if is_most(removed, total):
-                ask(Doubt(f"This would remove {removed:,} of the {total:,} files in {link.folder}.", removes=True))
-            done = receive(work, view, plan, progress)
-        else:
-            clear_leftovers(work)
-        work.save()
+
+def _sync(
+    backend: Backend,
+    work: WorkingFolder,
+    link: FolderLink,
+    view: FolderView | None,
+    checkout: LinkedCheckout | None,
+    message: str,
+    ask: Ask,
+    progress: Progress | None,
+    inspect: Callable[[WorkingFolder], None],
+) -> FolderStatus:
+    from innernet_tui.folders.export_folder import make_folder
+    from innernet_tui.folders.import_folder import create_project, require_files
+
+    is_paused = checkout is not None and checkout.paused is not None
+    files: list[SentFile] = []
+    if not is_paused:
+        view, files = _read(work, link, view, checkout, progress)
+        inspect(work)
+        if checkout and files and checkout.has_moved():
+            raise GitIsAtWork(f"git is at work in {link.folder}. Try again when it is done, or remove its index.lock.")
+    created = view is None
+    if view is None:
+        if not (work.refused or is_paused):
+            require_files(work)
+        create_project(backend, work)
+        view = work.look()
+    doubt_if_unrelated(work, view.pages or (), ask)
+    if checkout:
+        checkout.take(view.pages or (), files, progress, message=message)
+        checkout.judge_as_a_checkout()
+    _doubt_if_pages_go(work, files, ask)
+    if not is_paused:
+        make_folder(work.folder)
+    keep_link(link)
+    work.record.has_synced = True
+
+    sent = _send(work, files, message) if files else None
+    if checkout and (sent or not files):
+        checkout.note_sent()
+    done = Incoming()
+    if checkout is None or checkout.receives:
+        done = _receive(work, view, checkout, ask, progress, has_sent=bool(files))
+    elif sent is None:
+        work.record.mark = view.mark
     work.refused += done.blocked
     if sent is None:
         return _status(work, view.branch, [], _changes_in(done), created=created)
     return _status(work, sent.branch, list(sent.files), _changes_in(done), sent.commit, created)
 
 
+def _receive(
+    work: WorkingFolder,
+    view: FolderView,
+    checkout: LinkedCheckout | None,
+    ask: Ask,
+    progress: Progress | None,
+    *,
+    has_sent: bool,
+) -> Incoming:
+    from innernet_tui.folders.receive import clear_leftovers, receive
+
+    has_taken = checkout is not None and checkout.follower.commits > 0
+    is_unlisted_but_changed = view.pages is None and view.commit != work.record.agreed_at
+    if has_sent or has_taken or is_unlisted_but_changed:
+        view = work.look(known=work.record.agreed_at, corrects=False)
+    if view.pages is None:
+        clear_leftovers(work)
+        return Incoming()
+    plan = _incoming(work, view, checkout)
+    removed, total = len(plan.removals), len(work.listing.files)
+    if is_most(removed, total):
+        ask(Doubt(f"This would remove {removed:,} of the {total:,} files in {work.folder}.", removes=True))
+    if checkout and (plan.deliveries or plan.removals) and checkout.has_moved():
+        plan = plan.without({delivery.path for delivery in plan.deliveries}.union(plan.removals))
+    return receive(work, view, plan, progress)
+
+
+def _incoming(work: WorkingFolder, view: FolderView, checkout: LinkedCheckout | None) -> Incoming:
+    if view.pages is None:
+        return Incoming()
+    plan = incoming(work, view.pages)
+    return plan.without(checkout.withheld(plan)) if checkout else plan
+
+
 def _working_folder(backend: Backend, link: FolderLink) -> WorkingFolder:
     return WorkingFolder(backend, link.project, Path(link.folder), "sync", link.branch)
 
 
-def _begin(work: WorkingFolder, link: FolderLink, progress: Progress | None) -> FolderView | None:
-    """Scan, look and read. Returns None if there is no such project yet."""
-    start_again = f"To start again, run `innernet-tui sync --unlink {link.folder}` and then sync it."
+@contextmanager
+def _checkout_of(
+    work: WorkingFolder, link: FolderLink, git_branch: str | None = None
+) -> Iterator[LinkedCheckout | None]:
+    """Scan the folder, and give None if it is a plain one. git is asked first, to notice if it then changes files."""
+    tree = None
+    if is_in_git(work.folder):
+        from innernet_tui.folders.git.work_tree import work_tree_of
+
+        tree = work_tree_of(work.folder, was_a_checkout=bool(work.record.git.source))
     work.scan()
+    if tree is None:
+        if git_branch or link.commit_to:
+            raise InvalidInput(
+                f"git tracks no page in {link.folder}, so it has no git branch to follow or commit to. "
+                "Commit a page there, or sync with --no-commit and without --git-branch."
+            )
+        yield None
+        return
+    from innernet_tui.folders.git.linked_checkout import LinkedCheckout
+
+    checkout = LinkedCheckout(work, tree, named=git_branch, commit_to=link.commit_to, personal=link.personal)
+    with closing(checkout):
+        yield checkout
+
+
+def _with_git(status: FolderStatus, checkout: LinkedCheckout | None, *, is_done: bool) -> FolderStatus:
+    if checkout is None:
+        return status
+    git = checkout.status(is_done=is_done)
+    refused = tuple({file.path: file for file in (*git.refused, *status.refused)}.values())
+    return replace(status, paused=checkout.paused, behind=checkout.why_behind(), git=git, refused=refused)
+
+
+def _look(work: WorkingFolder, link: FolderLink) -> FolderView | None:
+    """None if there is no such project yet."""
+    start_again = f"To start again, run `innernet-tui sync --unlink {link.folder}` and then sync it."
     try:
         view = work.look(known=work.record.agreed_at)
     except NotFound as error:
         if work.record.has_synced:
             raise Refused(f"{error} No file was touched. {start_again}") from None
-        view = None
-    if view is None or not view.continues:
-        if work.record.has_synced:
-            raise Refused(
-                f"The project {link.project} is not the one that {link.folder} last synced with: it was made anew, or "
-                f"restored from an older backup. No file was touched. {start_again}"
-            )
         work.forget()
-        view = view and work.look()
+        return None
+    if view.continues:
+        return view
+    if work.record.has_synced:
+        raise Refused(
+            f"The project {link.project} is not the one that {link.folder} last synced with: it was made anew, or "
+            f"restored from an older backup. No file was touched. {start_again}"
+        )
+    work.forget()
+    return work.look()
 
-    if not work.listing.files and (missing := work.missing()):
+
+def _read(
+    work: WorkingFolder,
+    link: FolderLink,
+    view: FolderView | None,
+    checkout: LinkedCheckout | None,
+    progress: Progress | None,
+) -> tuple[FolderView | None, list[SentFile]]:
+    """The files to send. If the record has to start afresh for that, so does the view."""
+    missing = work.missing()
+    if missing and not work.listing.files and checkout is None:
         if work.record.has_synced:
             raise Refused(
                 f"{link.folder} had {count(len(missing), 'file')} and now has none, so nothing was synced. Is its disk "
@@ -152,13 +308,13 @@ def _begin(work: WorkingFolder, link: FolderLink, progress: Progress | None) -> 
             )
         work.forget()
         view = view and work.look()
-    work.read(personal=link.personal, progress=progress)
-    return view
+    work.read(personal=link.personal, also=checkout.to_send_again() if checkout else (), progress=progress)
+    return view, checkout.changes() if checkout else work.changes(work.missing())
 
 
 def _doubt_if_pages_go(work: WorkingFolder, files: list[SentFile], ask: Ask) -> None:
     """Also when every file goes, however few: another disk may be mounted in the folder's place."""
-    total = len(work.record.files)
+    total = len(work.record.files) or len(files)
 
     def is_too_many(removed: int) -> bool:
         return is_most(removed, total) or 1 < total <= removed

@@ -11,15 +11,17 @@ import watchfiles
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, Refused, Unavailable
 from innernet_tui.folders.filenames import is_hidden
+from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.links import FolderLink, link_of
-from innernet_tui.folders.recent_saves import RecentSaves
-from innernet_tui.folders.sync_folder import FolderStatus, sync_folder
+from innernet_tui.folders.scan import stamp_of
+from innernet_tui.folders.sync_folder import FolderStatus, GitIsAtWork, sync_folder
 from innernet_tui.folders.working_folder import WorkingFolder
 
 _QUIET_MS = 25  # a burst of writes is over after this
 _LONGEST_BURST_MS = 1000
 _POLL_MS, _REMOTE_POLL_MS = 50, 250
 _HALF_SAVED_SECONDS = 2.0
+_STILL_SECONDS = 0.3
 _RETRY_SECONDS = 1.0
 _RESCAN_SECONDS = 30.0  # a network disk may send no events
 
@@ -34,29 +36,34 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
     While the memory is out of reach it yields the error, and tries again. Any other error ends it.
     Its own writes wake it too, but then it finds each file as recorded and writes nothing.
     """
-    memory = backend.memory(link.project)
+    memory, folder = backend.memory(link.project), Path(link.folder)
     revision, due, wary_until = "", 0.0, None
-    saves, is_wary = RecentSaves(), True
+    is_wary, git_stamp = True, _git_stamp_of(folder)
+    seen_of_git: object = None
 
     def inspect(work: WorkingFolder) -> None:
         if is_wary:
             _refuse_half_saved(work)
-        saves.mark_undo(work, time.monotonic())
+        if work.record.git.source and (work.texts or work.missing()):
+            _require_still(work, stop)
 
-    for has_changed in _events(Path(link.folder), _POLL_MS if backend.is_local else _REMOTE_POLL_MS, stop):
+    for has_changed in _events(folder, _POLL_MS if backend.is_local else _REMOTE_POLL_MS, stop):
         now = time.monotonic()
         is_wary = wary_until is None or now < wary_until
         if revision == "away" and now < due:
             continue
+        has_changed = has_changed or git_stamp() != seen_of_git
         try:
             latest = memory.revision() if not has_changed and now < due else None
             if latest == revision:
                 continue
-            if link_of(Path(link.folder)) != link:
+            if link_of(folder) != link:
                 return
             revision = latest or _revision_or_none(memory.revision)
-
-            status = sync_folder(backend, link, inspect=inspect)
+            seen_of_git = git_stamp()
+            status = sync_folder(backend, link, inspect=inspect, retries_commit=False)
+        except GitIsAtWork:
+            due = now + _RETRY_SECONDS
         except (_HalfSavedError, Refused):
             if not is_wary:  # until then, a folder that seems empty may only be in the middle of a save
                 raise
@@ -67,6 +74,32 @@ def watch(backend: Backend, link: FolderLink, stop: threading.Event) -> Iterator
         else:
             wary_until, due = None, time.monotonic() + _RESCAN_SECONDS
             yield status
+
+
+def _git_stamp_of(folder: Path) -> Callable[[], object]:
+    """A fetch or a push changes no file of the folder, so git's own are looked at too."""
+    if is_in_git(folder):
+        from innernet_tui.folders.git.work_tree import work_tree_of
+
+        with suppress(InnernetError):
+            if tree := work_tree_of(folder, was_a_checkout=True):
+                return tree.repository.stamp
+    return lambda: None
+
+
+def _require_still(work: WorkingFolder, stop: threading.Event) -> None:
+    """In the middle of a checkout, HEAD still names the old branch and no lock need show. So wait, and look again.
+
+    The sync itself goes on to check HEAD and the index.
+    """
+    stop.wait(_STILL_SECONDS)
+    for path in work.texts:
+        try:
+            is_still = stamp_of((work.folder / path).stat()) == stamp_of(work.listing.files[path])
+        except OSError:
+            is_still = False
+        if not is_still:
+            raise GitIsAtWork(f"{path} is still being written.")
 
 
 def _revision_or_none(revision: Callable[[], str]) -> str:

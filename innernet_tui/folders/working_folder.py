@@ -35,12 +35,12 @@ class WorkingFolder:
         self.memory = backend.memory(project)
         self.title = title_of(folder)
         self.record = FolderRecord()
+        self.source = ""  # set while its files are judged as those of a checkout
         self.listing = FolderScan()
         self.texts: dict[str, FileText] = {}  # of the files that differ from their record, or have none
-        self.undone: set[str] = set()  # the files whose earlier text an editor's undo brought back
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}
-        self._record_path = record.record_path(folder, backend.location, self.memory.slug)
+        self.record_path = record.record_path(folder, backend.location, self.memory.slug)
         # A local store may be served or moved later, so an agent's notes on its user stay out of that too.
         self.holds_back_personal = "://" in backend.location or is_an_agents_folder(self.folder)
         self._stored, self._is_kept = "", True
@@ -50,7 +50,7 @@ class WorkingFolder:
         """Lock the folder and load its record, to change either."""
         with ExitStack() as stack:
             try:
-                stack.enter_context(record.locked(self._record_path, self.folder))
+                stack.enter_context(record.locked(self.record_path, self.folder))
                 self.load()
             except record.NoPlaceForRecord:
                 if self.purpose == "sync":
@@ -60,11 +60,12 @@ class WorkingFolder:
 
     def load(self) -> None:
         """If a run was killed while it wrote files, find out which of them it had replaced or removed."""
-        self.record, self._stored = record.load(self._record_path)
+        self.record, self._stored = record.load(self.record_path)
         for path, arrival in self.record.arriving.items():
             was = self.record.files.get(path)
             if not (self.folder / arrival.part).exists() and self.version_now(path) not in (None, was and was.version):
-                self.record.files[path] = FileRecord(arrival.base, arrival.base.version)
+                arrived = FileRecord(arrival.base, arrival.base.version)
+                self.record.files[path] = was.after_receiving(arrival.base) if was else arrived
         for path, part in self.record.leaving.items():
             if (self.folder / part).exists():
                 self.record.files.pop(path, None)
@@ -72,7 +73,7 @@ class WorkingFolder:
 
     def save(self) -> None:
         if self._is_kept:
-            self._stored = record.store(self._record_path, self.record, self._stored)
+            self._stored = record.store(self.record_path, self.record, self._stored)
 
     def forget(self) -> None:
         """Start afresh, for a project that is not the one on record."""
@@ -80,7 +81,7 @@ class WorkingFolder:
 
     @property
     def sender(self) -> Sender:
-        return Sender(self.record.id, self.title, self.purpose, self.record.mark, self.record.waits_on)
+        return Sender(self.record.id, self.title, self.purpose, self.record.mark, self.record.waits_on, self.source)
 
     def scan(self, *, hidden: bool = False) -> None:
         if self.folder.exists() and not self.folder.is_dir():
@@ -106,18 +107,22 @@ class WorkingFolder:
                 kept.waits_on = file.waits_on or kept.waits_on
                 # A move that waited along with its file's text is still to be sent.
                 is_in_place = file.base and name_key(file.base.name) == name_key(page_at(file.path).name)
-                self.note(file.path, file.base and FileRecord(file.base, file.base.version if is_in_place else ""))
+                entry = file.base and FileRecord(file.base, file.base.version if is_in_place else "")
+                self.note(file.path, self._still_waiting(file.path, entry) if file.waits_on else entry)
             kept.number, kept.met = view.number, kept.met if kept.mark else view.number
         return view
 
-    def read(self, *, personal: bool = True, progress: Progress | None = None) -> None:
-        """Read the files whose stamps have changed. Without `personal`, such files stay off a shared memory."""
+    def read(self, *, personal: bool = True, also: Iterable[str] = (), progress: Progress | None = None) -> None:
+        """Read the files whose stamps have changed, and those in `also`, which are sent even if they have not.
+
+        Without `personal`, such files stay off a shared memory.
+        """
         files, kept = self.listing.files, self.record
         self.texts = {}
         self._drop_moved_away()
         # To an import, a file that was last sent to another branch may be news although nobody has touched it.
         elsewhere = (path for path, entry in kept.files.items() if entry.base.branch not in (TRUNK, self.branch))
-        resent = kept.waiting.union(elsewhere if self.purpose == "import" else ())
+        resent = kept.waiting.union(also, elsewhere if self.purpose == "import" else ())
         wanted = [
             path
             for path, status in files.items()
@@ -156,7 +161,7 @@ class WorkingFolder:
             old_path = gone.get(identity(page_at(path))) if gone and path not in self.record.files else None
             modified_at = self.listing.files[path].st_mtime_ns // 1_000_000
             sent = self.as_sent(path, old_path)
-            files.append(replace(sent, content=text.text, modified_at=modified_at, is_undo=path in self.undone))
+            files.append(replace(sent, content=text.text, modified_at=modified_at))
         moved = {file.old_path for file in files}
         return files + [self.as_sent(path) for path in removed if path not in moved]
 
@@ -181,11 +186,17 @@ class WorkingFolder:
                 self.record.waiting.discard(outcome.old_path)
             if outcome.result == "waits":
                 self.record.waiting.add(path)
-                self.note(path, base and FileRecord(base, base.version))
+                self.note(path, self._still_waiting(path, base and FileRecord(base, base.version)))
             else:
                 self.record.waiting.discard(path)
-                self.note(path, FileRecord(base, text.version, self._stamps[path]) if base and text else None)
+                entry = FileRecord(base, text.version, self._stamps[path]) if base and text else None
+                self.note(path, entry)
                 self.texts.pop(path, None)
+
+    def _still_waiting(self, path: str, entry: FileRecord | None) -> FileRecord | None:
+        """A file that waits has not sent its edit, so what it had received before still counts."""
+        was = self.record.files.get(path)
+        return entry._replace(before=was.before) if entry and was else entry
 
     def note(self, path: str, entry: FileRecord | None) -> None:
         if self.record.files.get(path) != entry:
@@ -204,7 +215,9 @@ class WorkingFolder:
     def as_sent(self, path: str, old_path: str | None = None) -> SentFile:
         entry = self.record.files.get(old_path or path)
         waits = (old_path or path) in self.record.waiting
-        return SentFile(path, *page_at(path), None, entry and entry.base, old_path, waits)
+        if entry is None:
+            return SentFile(path, *page_at(path), old_path=old_path, waits=waits)
+        return SentFile(path, *page_at(path), None, entry.base, old_path, waits, before=entry.before)
 
     def _drop_moved_away(self) -> None:
         """A run that was killed while a file followed its page has left both files. To delete one is no removal."""

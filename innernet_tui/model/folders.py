@@ -31,11 +31,27 @@ class Base(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class InGit:
+    """What git says of a checkout's file.
+
+    `published` is its text in the last published commit that the checkout builds on, unless the file `is_as_published`.
+    It `is_gits_doing` if git may have put the file as it is. `stashed` are its texts in the stashes that hold it.
+    `other_branch` is a git branch whose version it has become.
+    """
+
+    published: str | None = None
+    is_as_published: bool = False
+    is_gits_doing: bool = False
+    stashed: tuple[str | None, ...] = ()
+    other_branch: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class SentFile:
     """A file that may have changed. `content` is None if it is gone.
 
     `old_path` is set if it was moved, and `waits` if an earlier text of it waits on the folder's branch.
-    `modified_at` is in milliseconds. `is_undo` vouches that an earlier text is an editor's undo, and no checkout.
+    `modified_at` is in milliseconds. `before` is its base before all that it has received since it last sent an edit.
     """
 
     path: str
@@ -46,13 +62,15 @@ class SentFile:
     old_path: str | None = None
     waits: bool = False
     modified_at: int | None = None
-    is_undo: bool = False
+    before: Base | None = None
+    git: InGit | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Sender:
     """`folder` is the id in the folder's record, and `title` its name.
     `mark` is from the memory's last answer to it, and `waits_on` is the branch where its clashes last waited.
+    `source` is the id of the git source that it is a checkout of.
     """
 
     folder: str
@@ -60,6 +78,7 @@ class Sender:
     purpose: Purpose
     mark: str = ""
     waits_on: str | None = None
+    source: str = ""
 
     @property
     def is_new(self) -> bool:
@@ -133,33 +152,8 @@ class FolderView:
     is_held: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class PastFile:
-    """A file after a git commit. `content` is None if the commit removed it. `was` is its version before."""
+class PlannedWrite(NamedTuple):
+    """A path that a folder would write or remove, for the page with this identity."""
 
     path: str
-    name: str
-    kind: Kind = "dimension"
-    content: str | None = None
-    was: str | None = None
-    old_path: str | None = None
-    old_name: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class PastCommit:
-    """A git commit to bring in. `created_at` is in milliseconds."""
-
-    author: str
-    created_at: int
-    message: str
-    files: tuple[PastFile, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class GitTip:
-    """How far a folder's history has been brought in. `prefix` is its path in the repository."""
-
-    prefix: str
-    sha: str
-    committed_at: int
+    page: int

@@ -17,13 +17,13 @@ from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import InnernetError, InvalidInput, Refused
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.remote.address import same_server
-from innernet_tui.repo import follow_readme
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.git import Git
+from innernet_tui.repo.follow_readme import PublishedReadme
 from innernet_tui.repo.new_commits import PULLED_AT_ONCE, HookEvent, NewCommits, SeenCommits
 from innernet_tui.text.labels import short_hash
 
@@ -90,8 +90,8 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     problem = None
     try:
         _queue_events(clone, record, trees, extra, limit)
-        files, readme = _files(clone.outbox), follow_readme.changed(clone)
-        if files or readme:
+        files, readme = _files(clone.outbox), PublishedReadme(clone)
+        if files or readme.is_news:
             _require_same_place(record, trees)
             with closing(open_pinned(clone)) as backend:
                 for file in files:
@@ -101,8 +101,8 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
                         tags += new
                     else:
                         sent, added = sent + len(captures), added + new
-                if readme:
-                    lines += follow_readme.follow(clone, backend.memory(record.slug), readme)
+                if readme.is_news:
+                    lines += readme.follow(backend.memory(record.slug))
                 connect.finish_folds(backend)
     except (InnernetError, OSError) as error:
         problem = str(error)

@@ -10,8 +10,8 @@ from typing import Any
 
 from innernet_tui.connect.clone_record import CLONE_FOLDER, RECORD_FILE, CloneRecord, read_clone_record
 from innernet_tui.errors import InnernetError, InvalidInput, NotFound
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.folders.atomic_write import replacing
-from innernet_tui.repo.git import Git
 from innernet_tui.text.visible import visible_line
 
 FOLDER = ".innernet"

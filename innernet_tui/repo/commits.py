@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from innernet_tui.errors import InnernetError
+from innernet_tui.folders.asking_git import Git, iso_time, valid_text
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.repo.git import Git, iso_time, valid_text
 from innernet_tui.text.secret_masking import mask
 from innernet_tui.text.tokens import clip
 

@@ -9,13 +9,13 @@ from innernet_tui import connect
 from innernet_tui.backend.memory import Memory
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
 from innernet_tui.repo.capture_queue import open_pinned, queued
 from innernet_tui.repo.clients import setup
 from innernet_tui.repo.clients.formats import CLIENTS
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.git import Git
 from innernet_tui.repo.new_commits import SeenCommits
 from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count

@@ -1,133 +1,114 @@
-"""Keeping the page `overview` in step with the README on the main branch.
-
-The README's change is merged into the page, so people's edits stay. Where the two clash, the README's side waits on a
-branch. Each commit that takes a README in names its git blob, which is how every clone knows the merge's base.
-"""
+"""The page `overview` follows the README, as a checkout's pages follow their files: see `folders/git/following.py`."""
 
 import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from datetime import datetime
-from itertools import count
-from typing import NamedTuple
+
+from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
-from innernet_tui.errors import NotFound
-from innernet_tui.model.branches import Branch
-from innernet_tui.model.log import Commit, LogFilter
-from innernet_tui.model.pages import ABSENT, Edit, Ref
+from innernet_tui.errors import Forbidden, Moved, NotFound
+from innernet_tui.folders.git.following import Batch, Follower, Reader, Standing, published
+from innernet_tui.folders.git.log import GitChange
+from innernet_tui.folders.git.repository import Repository
+from innernet_tui.folders.record import GitRecord
+from innernet_tui.folders.working_folder import Progress
+from innernet_tui.model.folders import Sender
+from innernet_tui.model.git import GitFile, PublishedCommit
+from innernet_tui.model.log import LogFilter
+from innernet_tui.model.pages import TRUNK
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.git import Git
-from innernet_tui.repo.readme import PAGE, CommittedReadme, page_of_blob, readme_at
+from innernet_tui.repo.new_commits import main_branch
+from innernet_tui.repo.readme import PAGE, page_of_blob, readme_at
 
 STARTED = "Start from the README"
 
-_FOLLOWED, _MERGED = "Follow the README", "Merge in the README"
-_BRANCH = "readme"
-_SUMMARY = "The README changed lines that people had edited in `overview`. This takes the README's side."
-_HANDLED = "readme.json"
-_MESSAGE = re.compile(rf"(?:{STARTED}|{_FOLLOWED}|{_MERGED})(?:\n\nREADME-blob: (?P<blob>[0-9a-f]{{40,64}}))?")
+_RECORD = "readme.json"
+_SENDER = Sender("readme", "the README", "import")
+# The messages that say that `overview` came from a README. Those that 0.3.0 wrote name its blob.
+_TAKEN_IN = re.compile(r"(?:Start from|Follow|Merge in) the README(?:\n\nREADME-blob: (?P<blob>[0-9a-f]{40,64}))?")
 
 
-class _TakenIn(NamedTuple):
-    """The last README that the memory took in. Memories from 0.2.0 have no `blob` for it."""
+class PublishedReadme:
+    """The README on the main branch, as this clone has it. It is a `Reader` of one file."""
 
-    commit: Commit
-    blob: str | None
+    def __init__(self, clone: Clone) -> None:
+        self._clone, self.repository = clone, Repository(clone.git)
+        self.git_branch = main_branch(clone.git, self.repository.refs, clone.require_pin().first_branch)
+        self.ref = self.repository.published_ref(self.git_branch)
+        tip = self.repository.refs.get(self.ref)
+        self.file = readme_at(clone.git, tip) if tip else None
+        self.text: str | None = None
 
+    @property
+    def is_news(self) -> bool:
+        """This needs only git, so most commits do not ask the memory."""
+        kept = self._clone.read(_RECORD)
+        return self.file is not None and (self.file.blob != kept.get("blob") or "git" not in kept)
 
-def message(subject: str, blob: str) -> str:
-    return f"{subject}\n\nREADME-blob: {blob}" if blob else subject
+    def follow(self, memory: Memory, *, is_new: bool = False) -> list[str]:
+        """Returns lines for the sync log. A memory that `is_new` has the work tree's README, which may be newer."""
+        if self.file is None:
+            return []
+        record = GitRecord(**self._clone.read(_RECORD).get("git", {}))
+        self.text = page_of_blob(self._clone.git, self.file.blob)
+        follower = _ReadmeFollower(self.repository, "", "readme", TRUNK, memory.folders, record)
+        follower.path = self.file.path
+        follower.choose(self.git_branch, self.ref)
+        with suppress(Forbidden, Moved):  # someone else takes it in
+            if self.text and follower.source is None:
+                self._begin(memory, follower, is_new)
+            if self.text and follower.source:
+                if follower.standing() == "behind" and follower.is_newer():
+                    follower.start_afresh(_SENDER, self)
+                follower.catch_up(_SENDER, self)
+        self._clone.write(_RECORD, {"blob": self.file.blob, "git": asdict(record)})
+        if any(outcome.result == "waits" for outcome in follower.outcomes.values()):
+            return [f"the README's change waits on the branch {follower.waits_on}"]
+        return [f"{PAGE} follows the README"] if follower.commits else []
 
+    def whole(self, commit: str) -> list[GitFile]:
+        return [GitFile(f"{PAGE}.md", PAGE, content=self.text)]
 
-def changed(clone: Clone) -> CommittedReadme | None:
-    """The main branch's README, unless this clone has handled it. That needs only git."""
-    captured = clone.read("seen.json").get("main")
-    readme = readme_at(clone.git, captured[-1]) if captured else None
-    return readme if readme and readme.blob != clone.read(_HANDLED).get("blob") else None
+    def changed(self, changes: Sequence[GitChange]) -> list[GitFile]:
+        return self.whole("")
 
-
-def pass_over_committed(clone: Clone) -> None:
-    """A new memory starts from the work tree's README, which may be newer than HEAD's."""
-    readme = readme_at(Git(clone.root), "HEAD")
-    if readme:
-        clone.write(_HANDLED, {"blob": readme.blob})
-
-
-def follow(clone: Clone, memory: Memory, readme: CommittedReadme) -> list[str]:
-    """Returns lines for the sync log."""
-    text = page_of_blob(clone.git, readme.blob)
-    branch, free_name = _last_branch(memory)
-    last = _taken_in(memory, branch)
-    said = []
-    if text and last is None and not memory.pages.versions([Ref(PAGE)]):
-        memory.pages.save([Edit(PAGE, text, base=ABSENT)], message=message(STARTED, readme.blob))
-    elif text and last and _is_newer(clone.git, readme, last):
-        waits_on = branch.name if branch and branch.status == "active" else None
-        said = _merge_in(memory, _base(clone.git, memory, last), text, readme.blob, waits_on, free_name)
-    clone.write(_HANDLED, {"blob": readme.blob})
-    return said
-
-
-def _merge_in(memory: Memory, base: str, text: str, blob: str, branch: str | None, free_name: str) -> list[str]:
-    from innernet_tui.text.merge import merge_text
-
-    try:
-        page = memory.pages.read(PAGE, branch=branch)
-    except NotFound:  # people removed or renamed it, so it is theirs now
-        return []
-    merged = merge_text(base, page.content, text)
-    if merged.conflicts and not branch:
-        branch = memory.branches.fork(free_name, summary=_SUMMARY).name
-    content = "".join(region.branch if region.state == "conflict" else region.text for region in merged.regions)
-    subject = _FOLLOWED if content == text else _MERGED
-    saved = memory.pages.save([Edit(PAGE, content, base=page.version)], branch=branch, message=message(subject, blob))
-    if saved.commit is None:
-        return []
-    return [f"the README's change waits on the branch {branch}" if branch else f"{PAGE} follows the README"]
-
-
-def _base(git: Git, memory: Memory, last: _TakenIn) -> str:
-    """With no base, all that differs is a clash."""
-    if last.commit.message.startswith(_MERGED):
-        return page_of_blob(git, last.blob or "") or ""
-    try:
-        return memory.pages.read(PAGE, at=last.commit.hash).content
-    except NotFound:
-        return ""
-
-
-def _is_newer(git: Git, readme: CommittedReadme, last: _TakenIn) -> bool:
-    """A clone that is behind a teammate's must not take the page back."""
-    if readme.blob == last.blob:
-        return False
-    if last.blob and git.ask("cat-file", "-t", last.blob):
-        has_it = ("log", "-1", "-m", "--no-patch", "--no-renames", "--format=%H", f"--find-object={last.blob}")
-        path = ("--", f":(top){readme.path}")
-        # If no branch has that README, its commit was amended or dropped.
-        return bool(git.ask(*has_it, readme.commit, *path)) or not git.ask(*has_it, "--branches", "--remotes", *path)
-    written = git.ask("log", "-1", "--format=%ct", readme.commit, "--", f":(top){readme.path}")
-    # Git's times are whole seconds. Within the same second, only a memory's first README is taken to be the older.
-    margin = 1 if last.commit.message.startswith(STARTED) else 0
-    return written.isdigit() and int(written) + margin > datetime.fromisoformat(last.commit.created_at).timestamp()
-
-
-def _taken_in(memory: Memory, branch: Branch | None) -> _TakenIn | None:
-    found = []
-    for chain in (None, branch.name) if branch else (None,):
+    def _begin(self, memory: Memory, follower: "_ReadmeFollower", is_new: bool) -> None:
         try:
-            commits = memory.history.log(branch=chain, where=LogFilter(PAGE, text="the README")).commits
+            commits = memory.history.log(where=LogFilter(PAGE, text="the README")).commits
         except NotFound:
-            continue
-        found += [_TakenIn(one, ours["blob"]) for one in commits if (ours := _MESSAGE.fullmatch(one.message))]
-    return max(found, key=lambda taken: taken.commit.created_at, default=None)
+            follower.begin(_SENDER, self, follower.tip, "present", message=STARTED)
+            return
+        for commit in commits:
+            taken_in = _TAKEN_IN.fullmatch(commit.message)
+            if taken_in is None:
+                continue
+            now, last_change = self.text, follower.last_change()
+            if not is_new and last_change.created_at / 1000 + 1 > datetime.fromisoformat(commit.created_at).timestamp():
+                earlier = page_of_blob(self._clone.git, taken_in["blob"]) if taken_in["blob"] else None
+                self.text = earlier or memory.pages.read(PAGE, at=commit.hash).content
+            follower.begin(_SENDER, self, follower.tip, "adopt")
+            if self.text != now:
+                self.text = now
+                follower.take_late(_SENDER, [replace(last_change, files=tuple(self.whole("")))])
+            return  # with no such commit, people wrote the page themselves, and it is theirs
 
 
-def _last_branch(memory: Memory) -> tuple[Branch | None, str]:
-    """The last of `readme`, `readme-2` and so on, and the name for the next."""
-    last = None
-    for number in count(1):
-        name = _BRANCH if number == 1 else f"{_BRANCH}-{number}"
-        try:
-            last = memory.branches.get(name)
-        except NotFound:
-            break
-    return last, name
+class _ReadmeFollower(Follower):
+    """Whatever lies between two tips is one step."""
+
+    path = ""
+
+    def last_change(self) -> PublishedCommit:
+        commit = self.history.last_change(self.tip, self.path)
+        return replace(published(commit, ()), message="Follow the README", created_at=commit.committed_at)
+
+    @override
+    def batches(self, reader: Reader, standing: Standing, progress: Progress | None) -> Iterable[Batch]:
+        return [Batch(self.history.commit(self.tip), self.last_commits_of(reader, set()))]
+
+    @override
+    def last_commits_of(self, reader: Reader, paths: set[str]) -> list[PublishedCommit]:
+        return [replace(self.last_change(), files=tuple(reader.whole(self.tip)))]

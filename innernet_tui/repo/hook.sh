@@ -1,6 +1,7 @@
 # Written by `innernet-tui init`. A git hook sources this, with $innernet (this folder) and $hook set.
 # It notes where HEAD is and leaves the rest to a background job. Git is waiting, so it starts no program before that.
 
+[ -z "${INNERNET_OWN_COMMIT-}" ] || return 0 # the memory has made it, so it has nothing to learn from it
 [ "$hook" != reference-transaction ] || [ "${1-}" = committed ] || return 0
 
 here=${GIT_DIR:-.git} rebasing=

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import Refused
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.repo import hook_files
 from innernet_tui.repo.clone import FOLDER, Clone
-from innernet_tui.repo.git import Git
 from innernet_tui.repo.hook_files import REF_HOOK
 
 HOOKS = ("post-commit", "post-merge", "post-rewrite", "post-applypatch")

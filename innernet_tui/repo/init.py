@@ -11,11 +11,12 @@ from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.connect import RepoLink, Server, Target
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.remote.address import server_url
-from innernet_tui.repo import follow_readme, hook_files, hooks, work_tree_files
+from innernet_tui.repo import hook_files, hooks, work_tree_files
 from innernet_tui.repo.capture_queue import queued, sync
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.git import Git
+from innernet_tui.repo.follow_readme import STARTED, PublishedReadme
 from innernet_tui.repo.readme import readme_page
 from innernet_tui.text.names import clean_slug, name_key, slugify
 
@@ -71,7 +72,7 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
         clone.set_pin(CloneRecord(slug, server and server.url, named, None if server else _store(target), first_branch))
         changed = (hooks_path and hooks.use_shared(clone)) | hooks.install(clone)
         if created:
-            follow_readme.pass_over_committed(clone)
+            PublishedReadme(clone).follow(backend.memory(slug), is_new=True)
         if clone.read("depth.json") != [slug, FIRST_COMMITS]:  # a clone that 0.2.0 linked has sent only 200
             clone.write("seen.json", clone.read("seen.json") | {"main": []})
             clone.write("depth.json", [slug, FIRST_COMMITS])
@@ -171,8 +172,7 @@ def _create_or_join(
         return False, None
     first = readme_page(clone.root)
     try:
-        message = follow_readme.message(follow_readme.STARTED, first.blob)
-        backend.create_project(slug, type="repo", tagline=first.tagline, edits=first.edits, message=message)
+        backend.create_project(slug, type="repo", tagline=first.tagline, edits=first.edits, message=STARTED)
     except AlreadyExists:
         raise AlreadyExists(
             f"Someone else has a project {slug!r} on {backend.location}. "

@@ -7,9 +7,9 @@ an operation fires, and one that was missed is made up for by the next.
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits
-from innernet_tui.repo.git import Git
 from innernet_tui.repo.releases import new_releases
 
 PULLED_AT_ONCE = 40

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from innernet_tui.errors import InnernetError, InvalidInput
+from innernet_tui.folders.asking_git import Git
 from innernet_tui.folders.limited_read import read_file
 from innernet_tui.model.limits import MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import Edit
-from innernet_tui.repo.git import Git
 from innernet_tui.repo.symlinks import followed
 from innernet_tui.text.decoding import decode, normalise
 from innernet_tui.text.markdown.blocks import fences
@@ -28,16 +28,14 @@ _DECORATION = re.compile(
 
 
 class ReadmePage(NamedTuple):
-    """`problem` says why there is no page, if there is a README. `blob` is git's id for that file's content."""
+    """`problem` says why there is no page, if there is a README."""
 
     edits: tuple[Edit, ...] = ()
     tagline: str = ""
     problem: str | None = None
-    blob: str = ""
 
 
 class CommittedReadme(NamedTuple):
-    commit: str
     path: str
     blob: str
 
@@ -51,8 +49,7 @@ def readme_page(root: Path) -> ReadmePage:
         text = _page_text(read_file(readme, MESSAGE_BYTES))
     except InvalidInput as error:
         return ReadmePage(problem=f"The memory starts without the README. {error}")
-    blob = Git(root).ask("hash-object", "--", str(readme))
-    return ReadmePage((Edit(PAGE, text),), _tagline(text), blob=blob) if text else ReadmePage()
+    return ReadmePage((Edit(PAGE, text),), _tagline(text)) if text else ReadmePage()
 
 
 def readme_at(git: Git, commit: str) -> CommittedReadme | None:
@@ -62,7 +59,7 @@ def readme_at(git: Git, commit: str) -> CommittedReadme | None:
     for path in (paths[name] for name in _NAMES if name in paths):
         found = git.ask("cat-file", "--batch-check", "--follow-symlinks", text=f"{commit}:{path}\n").split()
         if found[1:2] == ["blob"] and int(found[2]) <= MESSAGE_BYTES:
-            return CommittedReadme(commit, path, found[0])
+            return CommittedReadme(path, found[0])
     return None
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from innernet_tui.folders.asking_git import Git, iso_time, valid_text
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.repo.git import Git, iso_time, valid_text
 from innernet_tui.text.secret_masking import mask
 
 _AT_ONCE = 50

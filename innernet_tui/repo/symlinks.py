@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from innernet_tui.repo.git import Git
+from innernet_tui.folders.asking_git import Git
 
 _LINK_MODE = "120000"
 

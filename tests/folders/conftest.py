@@ -1,6 +1,7 @@
 import pytest
 
 from innernet_tui.folders.links import FolderLink
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.pages import Edit
 
@@ -32,6 +33,10 @@ def files_in(folder):
 
 def link_to(backend, folder, project="notes", **options):
     return FolderLink(str(folder.resolve()), backend.location, not backend.is_local, True, project, **options)
+
+
+def someone_else(backend, name="agent"):
+    return backend.acting_as(Actor(name, "mcp")).memory("notes")
 
 
 def settle(memory, branch, take):

@@ -13,7 +13,7 @@ from innernet_tui.folders.watch import watch
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
-from tests.folders.conftest import PRICING, files_in, link_to, rewrite, settle, texts
+from tests.folders.conftest import PRICING, files_in, link_to, rewrite, settle, someone_else, texts
 
 everywhere = pytest.mark.parametrize("backend", ["sqlite", "postgres", "remote"], indirect=True)
 FAQ = "".join(f"Answer number {number} is short.\n" for number in range(8))
@@ -75,19 +75,20 @@ def test_a_clash_leaves_the_file_until_the_merge(folder, memory, sync):
     assert "$15" in (folder / "pricing.md").read_text()
 
 
-def test_a_checkout_of_older_files_waits_with_its_removals(folder, memory, sync):
-    rewrite(memory, "pricing", "$12", "$15")
+def test_a_file_that_went_back_past_someone_elses_change_waits_and_holds_back_no_other(backend, folder, memory, sync):
+    rewrite(someone_else(backend), "pricing", "$12", "$15")
+    sync()
+    (folder / "pricing.md").write_text(PRICING.replace("$12", "$15").replace("nine", "ten"))
     sync()
     (folder / "pricing.md").write_text(PRICING)
     (folder / "team.md").unlink()
-    before = texts(memory)
-    assert {change.name for change in sync().conflicts} == {"pricing", "team"}
+    before = texts(memory)["pricing"]
+    assert {change.name for change in sync().conflicts} == {"pricing"}
     (folder / "pricing.md").write_text(PRICING + "More.\n")
-    assert len(sync().conflicts) == 2
-    assert texts(memory) == before
+    assert len(sync().conflicts) == 1
+    assert texts(memory) == {"pricing": before, "faq": FAQ}
 
-    (folder / "pricing.md").write_text(before["pricing"])
-    (folder / "team.md").write_text("Ana.\n")
+    (folder / "pricing.md").write_text(before)
     assert not sync().conflicts
     assert memory.branches.list().total == 0
 

@@ -9,7 +9,7 @@ import pytest
 from innernet_tui.folders.export_folder import export_folder
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.pages import Edit
-from tests.folders.conftest import PRICING, files_in, rewrite, settle, texts
+from tests.folders.conftest import PRICING, files_in, rewrite, settle, someone_else, texts
 from tests.systems import posix
 
 everywhere = pytest.mark.parametrize("backend", ["sqlite", "postgres", "remote"], indirect=True)
@@ -176,7 +176,7 @@ def test_export_follows_renames_and_removals(backend, memory, make_folder):
 
 def test_a_checkout_after_an_export_does_not_undo_what_the_export_brought(backend, memory, make_folder):
     import_folder(backend, folder := make_folder(priced()))
-    rewrite(memory, "pricing", "$12", "$15")
+    rewrite(someone_else(backend), "pricing", "$12", "$15")
     export_folder(backend, "notes", folder)
     assert import_folder(backend, make_folder(priced())).conflicts
     assert "$15" in texts(memory)["pricing"]

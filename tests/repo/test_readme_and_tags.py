@@ -26,6 +26,7 @@ def test_the_page_follows_and_peoples_edits_stay_or_wait(repo):
 
     readme(repo, "beta", "online")
     assert readme(repo, "gamma", "online") == README.format("beta", "anywhere")
+    repo.json("branch", "resolve", "readme", "overview", "--branch-side")
     repo.json("branch", "merge", "readme")
     assert page(repo, "overview") == README.format("gamma", "online")
     assert readme(repo, "delta", "online") == README.format("delta", "online")

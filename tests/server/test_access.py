@@ -6,6 +6,8 @@ import pytest
 
 from innernet_tui.errors import AlreadyExists, Forbidden, NotFound, Refused
 from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.folders import Sender
+from innernet_tui.model.git import GitSource
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.route import PROJECT
@@ -36,17 +38,20 @@ VALUES = {
     "numbers": [1],
     "opened": [],
     "pages": ["plan"],
-    "sender": {"folder": "0123456789abcdef", "title": "notes", "purpose": "import"},
+    "sender": {"folder": "0123456789abcdef", "title": "notes", "purpose": "import", "source": "git-0"},
     "files": [{"path": "sent.md", "name": "sent", "content": "Sent."}],
     "commits": [],
-    "tip": {"prefix": "", "sha": "0" * 40, "committed_at": 1},
+    "source": {"id": "git-1", "branch": "trunk", "kind": "pages", "prefix": "", "git_branch": "main", "tip": "0" * 40},
+    "writes": [["sent.md", 1]],
+    "made": [{"sha": "0" * 40, "serial": 1}],
+    "on": True,
     "id": "000000000001",  # a thread's number, and a warning's 12 digits
     "text": "Why?",
     "resolution": {"name": "plan", "take": "trunk"},
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
 READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview", "/still-stated")
-READ_BY_POST += ("/folders/look", "/folders/plan", "/links-in-text", "/tree")
+READ_BY_POST += ("/folders/look", "/folders/plan", "/git/withheld", "/git/lacking", "/links-in-text", "/tree")
 # A viewer keeps track of what they have read, which nobody else sees.
 OWN_MARKS = ("/review/marks", "/inbox/seen")
 
@@ -59,6 +64,7 @@ def atlas(server):
     memory.captures.add([NewCapture(SECRET)], fold=False)
     memory.handoffs.write(SECRET)
     diverge(memory, {"plan": SECRET}, {"plan": f"{SECRET} trunk"}, {"plan": f"{SECRET} branch"})
+    memory.folders.take(Sender("a1", "notes", "import"), GitSource("git-0", "trunk", "pages", "", git_branch="main"), [])
     for role in ("editor", "viewer"):
         memory.room.add(role, role=role)
     return memory
@@ -86,7 +92,6 @@ def reads(route):
 
 def is_for_owners(route):
     return (
-        "/protection" in route.path
         or "/room/" in route.path
         or route.path.endswith("/redact")
         or (route.method == "POST" and route.path.endswith("/folders/git"))  # it names commits' authors

@@ -53,7 +53,8 @@ class Bases:
         self._own_rows = {row.path: row for row in waited}
 
         # To a folder that already syncs, a file with no record is new, whatever was once imported under its name.
-        self._asks_imports = sender.purpose != "sync" or sender.is_new
+        # And a checkout's files come from git.
+        self._asks_imports = (sender.purpose != "sync" or sender.is_new) and not sender.source
         unknown = [slot_of(file.name, file.kind) for file in files if file.base is None and self._asks_imports]
         self._by_slot = {row.slot: row for row in last_imports(view, sent_files.of_slots(self._tx, unknown))}
         # A page that was renamed since its last import has its row under another name.

@@ -12,64 +12,56 @@ After an import's merge the file still says $12, so its base is the file as it w
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from itertools import islice
 
-from innernet_tui.engine.folders.bases import Bases, Origin
+from innernet_tui.engine.folders.bases import Bases, EarlierVersion, Origin
+from innernet_tui.engine.folders.decisions import (
+    BOTH_CHANGED,
+    FILE_REMOVED,
+    PAGE_REMOVED,
+    UNDOES,
+    UNRELATED,
+    WENT_BACK,
+    Decision,
+    base_name,
+    merged_text,
+    one_for_each_page,
+    version_of,
+    was_moved,
+)
 from innernet_tui.engine.folders.marks import serial_of
 from innernet_tui.engine.folders.moves import with_moves
 from innernet_tui.engine.folders.screening import Screening
 from innernet_tui.engine.folders.waiting import Waiting
-from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.records import State, digest, slot_of
+from innernet_tui.engine.store import commits, contents
+from innernet_tui.engine.store.commits import CommitRow
+from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.folders import Base, FileResult, Sender, SentFile
-from innernet_tui.model.pages import Page
+from innernet_tui.model.folders import Base, Sender, SentFile
+from innernet_tui.text.carrying import carried, without_undone
+from innernet_tui.text.names import name_key
 
-WENT_BACK = "it went back to an older version"
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """`text` is what lands, under `name`. `base` is the file's base if nothing does."""
-
-    file: SentFile
-    origin: Origin
-    result: FileResult
-    base: Base | None
-    name: str
-    text: str | None = None
-    why: str = ""
-    trims_ledger: bool = True
-
-    @property
-    def lands(self) -> bool:
-        return self.result in ("added", "modified", "merged", "removed")
-
-
-@lru_cache(maxsize=4)  # each step of a send asks again about the same text
-def version_of(text: str) -> str:
-    return digest(text.encode())
-
-
-def decide(view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFile]) -> list[Decision]:
-    bases = Bases(view, sender, waiting, files)
-    files = with_moves(view.tx, files, bases.pages)
-    judge = Judge(view, sender, waiting, bases)
-    decisions = one_for_each_page([judge.decide(file, bases.origin(file)) for file in files])
-    if any(decision.why == WENT_BACK for decision in decisions):
-        # A checkout of an old commit also takes away the files that were added since.
-        return [_waits_as_older(decision) if decision.result == "removed" else decision for decision in decisions]
-    return decisions
+_RECEIVED_VERSIONS = 10  # how many of a page's versions an editor may still be holding
 
 
 class Judge:
-    def __init__(self, view: View, sender: Sender, waiting: Waiting, bases: Bases) -> None:
-        self._view, self._sender, self._waiting, self._bases = view, sender, waiting, bases
+    """`author` is who sends, as the log names them."""
+
+    def __init__(self, view: View, sender: Sender, author: str, waiting: Waiting, files: Sequence[SentFile]) -> None:
+        self._view, self._tx, self._sender, self._author = view, view.tx, sender, author
+        self._waiting, self._files = waiting, files
+        self._bases = Bases(view, sender, waiting, files)
         self._screening = Screening(view, sender)
 
-    def decide(self, file: SentFile, origin: Origin) -> Decision:
+    def decisions(self) -> list[Decision]:
+        files = with_moves(self._tx, self._files, self._bases.pages)
+        return one_for_each_page([self._decide(file) for file in files])
+
+    def _decide(self, file: SentFile) -> Decision:
+        origin = self._origin(file)
         name = origin.page.name if origin.page else file.name
         try:
             file, origin = self._screening.passed(file, origin)
@@ -77,71 +69,136 @@ class Judge:
             return Decision(file, origin, "refused", file.base, name, why=str(error))
         start = Decision(file, origin, "unchanged", origin.base, name)
         if origin.row and self._waiting.is_being_resolved(origin.row):
-            return replace(start, result="waits", why=origin.row.why)
-        decision = self._removal(start) if file.content is None else self._edit(start, file.content)
+            return start.waiting(origin.row.why)
+
+        decision = self._compared(start)
         if self._sender.purpose == "keep" and decision.lands:
-            return replace(start, result="waits", why="an export overwrote it")
+            return start.waiting("an export overwrote it")
         decision = self._moved(decision)
-        return replace(decision, base=decision.base and decision.base._replace(name=base_name(decision)))
+        if decision.base is None:
+            return decision
+        return replace(decision, base=decision.base._replace(name=base_name(decision)))
+
+    def _origin(self, file: SentFile) -> Origin:
+        return self._bases.origin(file)
+
+    def _compared(self, start: Decision) -> Decision:
+        if start.file.content is None:
+            return self._removal(start)
+        return self._edit(start, start.file.content)
 
     def _removal(self, start: Decision) -> Decision:
         base, page = start.origin.base, start.origin.page
         if base is None or page is None:
             return replace(start, base=None)
-        if page.version != base.version or page.slot != slot_of(base.name, start.file.kind):
-            return replace(start, result="waits", why="the file was removed, and the page changed")
-        return _waits_as_older(start) if self._went_back(start.origin) else replace(start, result="removed")
+        is_renamed = page.slot != slot_of(base.name, start.file.kind)
+        if is_renamed or page.version != base.version:
+            return start.waiting(FILE_REMOVED)
+        if self._went_back(start.origin):
+            return start.waiting(WENT_BACK)
+        return replace(start, result="removed")
 
     def _edit(self, start: Decision, text: str) -> Decision:
         base, page, version = start.origin.base, start.origin.page, version_of(text)
+        is_as_the_page = page is not None and page.version == version
         if base and base.version == version:
-            return replace(start, result="unchanged" if page and page.version == version else "stale")
-        if page and page.version == version:
+            return start if is_as_the_page else replace(start, result="stale")
+        if is_as_the_page:
             return replace(start, base=self._agreed(start, version, self._view.upto))
         if older := self._older(start, version):
             return older
         if self._went_back(start.origin):
-            return _waits_as_older(start)
+            return start.waiting(WENT_BACK)
         if page is None and base is None:
             return replace(start, result="added", text=text)
         if page is None:
-            return replace(start, result="waits", why="the page was removed, and the file changed")
+            return start.waiting(PAGE_REMOVED)
         if base is None:
-            return replace(start, result="waits", why="the file and the page differ, and neither came from the other")
-        if page.version == base.version:
-            return replace(start, result="modified", text=text)
-        merged = merged_text(self._view, page, base.version, start.file)
-        if merged is None:
-            return replace(start, result="waits", why="the file and the page both changed")
-        return replace(start, result="merged", text=merged)
+            return start.waiting(UNRELATED)
+        if not contents.holds(self._tx, base.version):
+            return start.waiting(BOTH_CHANGED)
+        page_text, base_text = contents.read(self._tx, page.version), contents.read(self._tx, base.version)
+        return self._onto_page(start, page_text, base_text, self._before_receiving(start))
+
+    def _onto_page(self, start: Decision, page: str, base: str, before_receiving: Sequence[str]) -> Decision:
+        """Make the file's edits in the page. What undoes a change that the file received waits, and the rest lands.
+
+        `before_receiving` are texts that the file had before such changes, and that an editor may still hold.
+        """
+        file = start.file
+        assert file.content is not None
+        kept = base
+        if file.kind == "dimension":
+            for earlier in before_receiving:
+                kept = without_undone(earlier, kept, file.content)
+        edited = carried(kept, base, onto=file.content)  # the file, with what it undid put back
+
+        text = merged_text(file, page, base, edited)
+        if text is None:
+            return start.waiting(BOTH_CHANGED)
+        if edited == file.content:
+            return replace(start, result="modified" if page == base else "merged", text=text)
+        waits = start.waiting(UNDOES).from_text(edited)
+        return waits if text == page else replace(waits, text=text)
+
+    def _before_receiving(self, start: Decision) -> list[str]:
+        """The file's texts since it last sent an edit, if someone else has changed it since. Newest first."""
+        before, base = start.file.before, start.origin.base
+        if before is None or base is None or not self._others_wrote(start.origin.lineage, before.point, base.received):
+            return []
+        revisions = View(self._tx, self._view.chain, base.received).revisions(start.origin.lineage, since=before.point)
+        versions = [revision.version for revision in islice(revisions, _RECEIVED_VERSIONS)]
+        held = [version for version in (*versions, before.version) if version and contents.holds(self._tx, version)]
+        return [contents.read(self._tx, version) for version in held if version != base.version]
+
+    def _others_wrote(self, lineage: int, after: int, upto: int) -> bool:
+        revisions = View(self._tx, self._view.chain, upto).revisions(lineage, since=after)
+        written = commits.with_serials(self._tx, [revision.serial for revision in revisions])
+        return not all(map(self._is_own, written))
+
+    def _is_own(self, commit: CommitRow) -> bool:
+        """A commit of this folder, or a save that its user made by hand. A merge brings someone else's words."""
+        details = details_from(commit.details)
+        if "folder" in details:
+            return details["folder"] == self._sender.folder
+        is_by_hand = commit.action == "save" and commit.trigger in ("tui", "cli")
+        return is_by_hand and name_key(commit.author) == name_key(self._author)
 
     def _older(self, start: Decision, version: str) -> Decision | None:
         """What to do with a file that is an earlier version of its page. None if it is an edit like any other."""
-        origin, file, syncs = start.origin, start.file, self._sender.purpose == "sync"
-        if file.is_undo and origin.is_own:
-            return None
+        origin = start.origin
         earlier = self._bases.earlier(origin.lineage, version)
-        if earlier is None or (origin.page is None and origin.base is None and not (file.content or "").strip()):
+        is_new_and_blank = origin.page is None and origin.base is None and not (start.file.content or "").strip()
+        if earlier is None or is_new_and_blank:
             return None
         stale = replace(start, result="stale", base=self._agreed(start, version, earlier.written))
-        if origin.base is None and syncs and earlier.written <= serial_of(self._sender.mark):
-            return _waits_as_older(
-                start
-            )  # to call it stale would delete a file that someone has just taken out of the bin
-        if origin.base is None and origin.page is None and origin.row and not syncs:
-            return None  # an import removed it, and now brings it back
-        if origin.base is None or origin.is_guess or earlier.written > origin.base.point:
+        if origin.base is None:
+            return self._older_with_no_base(start, earlier, stale)
+        if origin.is_guess or earlier.written > origin.base.point:
             return stale
-        # A copy that nobody has written since is just old. One that was written since has been put back.
-        was_left_alone = file.modified_at is not None and file.modified_at < earlier.replaced_at
-        if not origin.is_own and (was_left_alone or self._sender.purpose != "import"):
-            return stale
-        # An import may take back what imports gave, as after `git revert`, but not what the file got from the memory.
-        return _waits_as_older(start) if syncs or earlier.replaced <= origin.base.received else None
+
+        if not origin.is_own:
+            # A copy that nobody has written since is just old. One that was written since has been put back.
+            modified_at = start.file.modified_at
+            was_left_alone = modified_at is not None and modified_at < earlier.replaced_at
+            if was_left_alone or self._sender.purpose != "import":
+                return stale
+        # A folder may take back what it gave, as after `git revert`, but not what it received from someone else.
+        if self._others_wrote(origin.lineage, earlier.written, origin.base.received):
+            return start.waiting(WENT_BACK)
+        return None
+
+    def _older_with_no_base(self, start: Decision, earlier: EarlierVersion, stale: Decision) -> Decision | None:
+        if self._sender.purpose == "sync":
+            # To call it stale would delete a file that someone has just taken out of the bin.
+            was_here_before = earlier.written <= serial_of(self._sender.mark)
+            return start.waiting(WENT_BACK) if was_here_before else stale
+        was_removed_by_an_import = start.origin.page is None and start.origin.row is not None
+        return None if was_removed_by_an_import else stale
 
     def _went_back(self, origin: Origin) -> bool:
         """An edit of a file that went back still holds the old text, so it waits too."""
-        return bool(origin.row and origin.row.why == WENT_BACK and self._waiting.holds(origin.row))
+        return origin.row is not None and origin.row.why == WENT_BACK and self._waiting.holds(origin.row)
 
     def _agreed(self, start: Decision, version: str, point: int) -> Base:
         return Base(base_name(start), version, start.origin.lineage, point, point, self._view.chain.name)
@@ -149,61 +206,15 @@ class Judge:
     def _moved(self, decision: Decision) -> Decision:
         """A moved file renames its page, unless the page has been renamed too. While the file waits, so does that."""
         file, page, base = decision.file, decision.origin.page, decision.origin.base
-        if file.content is None or self._sender.purpose == "keep":
+        if file.content is None or decision.result == "waits" or self._sender.purpose == "keep":
             return decision
-        if not (page and base and _was_moved(file, base)) or page.name != base.name or file.name == page.name:
+        if page is None or base is None or not was_moved(file, base):
             return decision
-        taken = self._bases.pages.get(slot_of(file.name, file.kind))
-        if decision.result == "waits" or (taken and taken.lineage != page.lineage):
+        if page.name != base.name or page.name == file.name:
             return decision
-        text = contents.read(self._view.tx, page.version) if decision.text is None else decision.text
-        return replace(decision, result=decision.result if decision.lands else "modified", name=file.name, text=text)
-
-
-def base_name(decision: Decision) -> str:
-    """What the folder takes its page to be called. A rename in the memory is news until the file has followed it."""
-    file, base, page = decision.file, decision.origin.base, decision.origin.page
-    if page is None or decision.name != page.name:
-        return decision.name
-    if base and (decision.result == "waits" or not _was_moved(file, base)):
-        return base.name
-    return page.name if page.slot == slot_of(file.name, file.kind) else file.name
-
-
-def _was_moved(file: SentFile, base: Base) -> bool:
-    return bool(file.old_path) or slot_of(file.name, file.kind) != slot_of(base.name, file.kind)
-
-
-def merged_text(view: View, page: State, base: str, file: SentFile) -> str | None:
-    """The proposal for a file and its page, if it is full."""
-    from innernet_tui.engine.pages.proposals import propose  # most sends merge nothing, and start sooner
-
-    if not contents.holds(view.tx, base):
-        return None
-    texts = contents.read(view.tx, page.version), contents.read(view.tx, base), file.content or ""
-    return propose(*(Page(page.name, text, "", file.kind) for text in texts)).content
-
-
-def _waits_as_older(decision: Decision) -> Decision:
-    return replace(decision, result="waits", why=WENT_BACK)
-
-
-def one_for_each_page(decisions: list[Decision]) -> list[Decision]:
-    """Two files can stand for one page, as when it was renamed and a checkout holds it under both names."""
-    kept = {one.origin.lineage for one in decisions if one.origin.page and one.file.content is not None}
-    # One file may land for a page and one may wait for it. What waits already keeps its place.
-    first: dict[tuple[str, bool], str] = {}
-    for one in sorted(decisions, key=lambda one: not one.file.waits):
-        if (one.lands or one.result == "waits") and not (one.file.content is None and one.origin.lineage in kept):
-            first.setdefault((slot_of(one.name, one.file.kind), one.lands), one.file.path)
-    checked = []
-    for decision in decisions:
-        file, other = decision.file, first.get((slot_of(decision.name, decision.file.kind), decision.lands))
-        if file.content is None and decision.origin.lineage in kept:
-            checked.append(replace(decision, result="unchanged", base=None))
-        elif (decision.lands or decision.result == "waits") and other != file.path:
-            why = f"{file.path} and {other} both change the page {decision.name!r}. Run this again once {other} is in."
-            checked.append(replace(decision, result="refused", base=file.base, why=why))
-        else:
-            checked.append(decision)
-    return checked
+        occupant = self._bases.pages.get(slot_of(file.name, file.kind))
+        if occupant and occupant.lineage != page.lineage:
+            return decision
+        if decision.lands:
+            return replace(decision, name=file.name)
+        return replace(decision, result="modified", name=file.name, text=contents.read(self._tx, page.version))

@@ -1,6 +1,8 @@
 """The engine's side of `backend/folders.py`. What compares and writes is imported on first use."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches import held, waiting_branch
@@ -8,28 +10,26 @@ from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders import marks
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, sent_files
-from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
-from innernet_tui.engine.store.sent_files import GIT_TIPS, GitTipRow, SentRow
+from innernet_tui.engine.store.sent_files import SentRow
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import (
     AGENTS_BRANCH,
     FolderView,
-    GitTip,
     ListedPage,
-    PastCommit,
+    PlannedWrite,
     RememberedFile,
     Sender,
     Sent,
     SentFile,
 )
+from innernet_tui.model.git import SOURCE_ID_START, GitSource, Lacking, MadeCommit, PublishedCommit, Reading, Taken
+from innernet_tui.model.limits import PATH_BYTES
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import clean_name, clean_slug
 from innernet_tui.text.secret_check import refuse_secrets
-
-_LONGEST_PATH = 2000  # bytes: PostgreSQL indexes no key much longer
 
 
 class LocalFolders:
@@ -67,41 +67,20 @@ class LocalFolders:
             )
 
     def plan(self, sender: Sender, files: Sequence[SentFile], *, branch: str | None = None) -> Sent:
-        from innernet_tui.engine.folders.decide import decide
-        from innernet_tui.engine.folders.land import outcome_of
-        from innernet_tui.engine.folders.waiting import Waiting
+        from innernet_tui.engine.folders import sending
 
         _check(sender, [file.path for file in files])
         with self._scope.reading() as tx:
             view, _ = _target(self._scope, tx, sender, branch)
-            outcomes = tuple(outcome_of(view, one) for one in decide(view, sender, Waiting(tx, sender), files))
-            return Sent(
-                outcomes, None, view.chain.name, sender.waits_on, sent_files.last_number(tx), marks.latest_mark(tx)
-            )
+            return sending.plan(self._scope, view, sender, files)
 
     def send(self, sender: Sender, files: Sequence[SentFile], *, branch: str | None = None, message: str = "") -> Sent:
-        from innernet_tui.engine.folders import land
-        from innernet_tui.engine.folders.decide import decide
-        from innernet_tui.engine.folders.waiting import Waiting
+        from innernet_tui.engine.folders import sending
 
         _check(sender, [file.path for file in files])
-        scope = self._scope
-        with scope.writing() as tx:
+        with self._scope.writing() as tx:
             view, to_start = _target(self._scope, tx, sender, branch)
-            waiting = Waiting(tx, sender)
-            decisions = decide(view, sender, waiting, files)
-            waiting.join([decision.origin.row for decision in decisions if decision.origin.row], scope.author)
-            waiting.withdraw(scope, land.withdrawn(waiting, decisions))
-            if any(decision.lands for decision in decisions):
-                view = View(tx, _chain_to_write(scope, view, to_start))
-            after, pages = land.commit(scope, view, decisions, message or land.message_for(sender, decisions))
-            waiting.place(scope, after, land.clashes(waiting, decisions))
-            outcomes = tuple(land.outcome_of(after, one, pages.get(one.file.path)) for one in decisions)
-            if sender.purpose != "keep":
-                land.remember(after, sender, scope.author, waiting, list(zip(decisions, outcomes, strict=True)))
-            commit = None if after is view else after.chain.head_hash
-            number = sent_files.last_number(tx)
-            return Sent(outcomes, commit, after.chain.name, waiting.branch, number, marks.latest_mark(tx))
+            return sending.send(self._scope, view, sender, files, message, partial(_to_write, self._scope, to_start))
 
     def imported(self, *, branch: str | None = None) -> tuple[RememberedFile, ...]:
         from innernet_tui.engine.folders.bases import imported_files
@@ -110,34 +89,70 @@ class LocalFolders:
         with self._scope.reading() as tx:
             return imported_files(lookup.view_of(tx, branch), Waiting(tx, Sender("", "", "import")))
 
-    def git_tips(self, *, branch: str | None = None) -> tuple[GitTip, ...]:
+    def sources(self) -> tuple[GitSource, ...]:
+        from innernet_tui.engine.folders import sources
+
         with self._scope.reading() as tx:
-            chain = lookup.chain_named(tx, branch)
-            rows = [
-                row
-                for row in GIT_TIPS.rows(tx)
-                if row.branch == chain.name or (row.branch == TRUNK and row.serial <= chain.fork)
-            ]
-        rows.sort(key=lambda row: row.serial, reverse=True)
-        return tuple(GitTip(row.prefix, row.sha, row.committed_at) for row in rows)
+            return sources.listed(tx)
 
-    def replay(self, sender: Sender, commits: Sequence[PastCommit], tip: GitTip, *, branch: str | None = None) -> int:
-        from innernet_tui.engine.folders.replay import replay
+    def take(
+        self,
+        sender: Sender,
+        source: GitSource,
+        commits: Sequence[PublishedCommit],
+        *,
+        after: str = "",
+        reading: Reading = "commits",
+        own: Sequence[SentFile] = (),
+    ) -> Taken:
+        from innernet_tui.engine.folders import sources
 
-        _check(sender, [tip.prefix, tip.sha, *(file.path for commit in commits for file in commit.files)])
+        paths = [path for commit in commits for file in commit.files for path in (file.path, file.old_path) if path]
+        _check(replace(sender, source=source.id), [source.prefix, source.root, source.remote, *paths])
+        if not clean_slug(source.id, "source's id").startswith(SOURCE_ID_START):
+            raise InvalidInput(f"A git source's id begins with {SOURCE_ID_START!r}.")
+        clean_name(source.git_branch, "git branch's name")
         with self._scope.writing() as tx:
-            chain = lookup.writable(lookup.chain_named(tx, branch))
-            added = replay(self._scope, View(tx, chain), sender, commits)
-            GIT_TIPS.put(tx, GitTipRow(sender.folder, chain.name, tip.prefix, tip.sha, tip.committed_at, tx.commits))
-            return added
+            view, to_start = _target(self._scope, tx, sender, None if source.branch == TRUNK else source.branch)
+            to_write = partial(_to_write, self._scope, to_start)
+            return sources.take(self._scope, view, sender, source, commits, after, reading, own, to_write)
+
+    def withheld(self, sender: Sender, writes: Sequence[PlannedWrite]) -> tuple[str, ...]:
+        from innernet_tui.engine.folders import unpublished
+
+        _check(sender, [write.path for write in writes])
+        with self._scope.reading() as tx:
+            return unpublished.withheld(tx, sender, writes)
+
+    def set_committing(self, sender: Sender, *, on: bool) -> None:
+        from innernet_tui.engine.folders import sources
+
+        _check(sender, [])
+        with self._scope.writing() as tx:
+            sources.set_committing(self._scope, tx, sender, on)
+
+    def lacking(self, sender: Sender, *, shas: Sequence[str] = (), paths: Sequence[str] = ()) -> Lacking:
+        from innernet_tui.engine.folders import unpublished
+
+        _check(sender, shas)
+        with self._scope.reading() as tx:
+            return unpublished.lacking(tx, sender, self._scope.author, shas, set(paths))
+
+    def remember_commits(self, made: Sequence[MadeCommit]) -> None:
+        from innernet_tui.engine.folders import sources
+
+        with self._scope.writing() as tx:
+            sources.remember_commits(self._scope, tx, made)
 
 
 def _check(sender: Sender, paths: Sequence[str]) -> None:
     clean_slug(sender.folder, "folder's id")
+    if sender.folder.startswith(SOURCE_ID_START):  # or a held writer could change what git is taken to have
+        raise InvalidInput(f"Only a git source's id begins with {SOURCE_ID_START!r}. Give the folder another.")
     refuse_secrets(sender.folder, "the folder's id")
     clean_name(sender.title, "folder's title")
-    for path in paths:
-        if "\0" in path or len(path.encode(errors="replace")) > _LONGEST_PATH:
+    for path in (sender.source, *paths):
+        if "\0" in path or len(path.encode(errors="replace")) > PATH_BYTES:
             raise InvalidInput(f"The path {path[:60]!r} is too long or has a NUL. Rename the file.")
 
 
@@ -160,10 +175,14 @@ def _target(scope: Scope, tx: Tx, sender: Sender, branch: str | None) -> tuple[V
     return View(tx, tx.trunk), owner
 
 
-def _chain_to_write(scope: Scope, view: View, to_start: Owner | None) -> Chain:
-    if to_start:
-        return waiting_branch.start(scope, view.tx, to_start)
-    return lookup.writable(held.chain_for(scope, view.tx, view.chain.name, None))
+def _to_write(scope: Scope, to_start: Owner | None, view: View) -> View:
+    """The branch that takes what lands in `view`, which is started only now that there is something."""
+    if to_start and not view.chain.fork:
+        return View(view.tx, waiting_branch.start(scope, view.tx, to_start))
+    if view.chain.fork or not scope.is_held(view.tx):
+        lookup.writable(view.chain)
+        return view
+    return View(view.tx, held.chain_for(scope, view.tx, None, None))
 
 
 def _listed(view: View) -> tuple[ListedPage, ...]:

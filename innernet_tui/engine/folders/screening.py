@@ -1,5 +1,6 @@
 """What a file must pass before it is compared. A file that fails is refused by itself, and the rest go on."""
 
+import re
 from dataclasses import replace
 
 from innernet_tui.engine.folders.bases import Origin
@@ -12,6 +13,8 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, Sender, SentFile
 from innernet_tui.text.names import clean_page_name
 from innernet_tui.text.secret_check import find_secrets, refuse_secrets, without_secrets
+
+_CONFLICT_MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: (?!>).*)?$", re.MULTILINE)
 
 
 class Screening:
@@ -39,7 +42,17 @@ class Screening:
         if _may_add_a_secret(text, stored):
             text = without_secrets(text, keep_allowed=True) if self._masks else text
             refuse_secrets(text, file.path, lambda: [stored])
+        if file.kind == "dimension" and _conflicts_in(text) > _conflicts_in(stored):
+            raise InvalidInput(
+                f"{file.path} holds git's conflict markers. Settle that conflict in the file or, if they are an "
+                "example, put them in a code block."
+            )
         return replace(file, content=text), origin
+
+    def masked(self, file: SentFile) -> str:
+        """A text that git has, as the memory keeps such a text. It is no page's, so only its secrets matter."""
+        text = stored_form(file.content or "", file.name, file.kind)
+        return without_secrets(text, keep_allowed=True) if find_secrets(text) else text
 
     def _as_redacted(self, base: Base, file: SentFile) -> Base | None:
         """A redaction gave this text another version. Its commit's number and the memory's own rows still find it."""
@@ -76,6 +89,15 @@ class Screening:
                     "was redacted. Take that out or, if it is something else, make this change in the app."
                 )
         return text
+
+
+def _conflicts_in(text: str) -> int:
+    """How many lines outside code blocks open or close one of git's conflicts."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return 0
+    from innernet_tui.text.markdown.blocks import blanked, fences
+
+    return len(_CONFLICT_MARKER.findall(blanked(text, fences(text))))
 
 
 def _may_add_a_secret(text: str, stored: str) -> bool:

@@ -41,14 +41,11 @@ class WaitingFile(NamedTuple):
 class Waiting:
     """It answers as of the start of a send, whatever that send then does."""
 
-    def __init__(self, tx: Tx, sender: Sender) -> None:
+    def __init__(self, tx: Tx, sender: Sender, owner: Owner | None = None) -> None:
         self._tx, self._sender = tx, sender
         self._changed: dict[str, list[PageSides]] = {}
-        self._owner = Owner(
-            f"folder {sender.folder}",
-            slugify(f"folder {sender.title[:60]}"),
-            f"Files of {sender.title} that need a look",
-        )
+        name = slugify(f"folder {sender.title[:60]}")
+        self._owner = owner or Owner(f"folder {sender.folder}", name, f"Files of {sender.title} that need a look")
         self.branch = sender.waits_on
 
     def is_ours(self, row: SentRow) -> bool:
@@ -89,7 +86,7 @@ class Waiting:
         if not branch_deltas(self._tx, branch):
             set_status(scope, self._tx, branch, "park")
 
-    def place(self, scope: Scope, target: View, clashes: Sequence[WaitingFile]) -> None:
+    def place(self, scope: Scope, target: View, clashes: Sequence[WaitingFile], message: str = "") -> None:
         if not clashes:
             return
         tx = self._tx
@@ -105,7 +102,7 @@ class Waiting:
         for clash in clashes:
             moves.pin_at(clash.lineage, self._fork_point(target, clash))
         names = save.named_briefly([clash.name for clash in clashes])
-        moves.commit(scope, "save", f"Keep the text of {names} from {self._sender.title}")
+        moves.commit(scope, "save", message or f"Keep the text of {names} from {self._sender.title}")
 
         # Another folder's text that this has replaced was never reviewed, so that folder must send it again.
         rows = [*sent_files.of_slots(tx, slots), *sent_files.of_pages(tx, [clash.lineage for clash in clashes])]

@@ -1,9 +1,10 @@
 """Finding and listing commits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, State
 from innernet_tui.engine.store.views import View
@@ -73,6 +74,27 @@ def written_by_imports(tx: Tx, chain_id: int, upto: int) -> list[tuple[int, Stat
         (tx.project, tx.project, chain_id, upto),
     )
     return [(serial, State(slot, name, version.hex(), lineage)) for serial, slot, name, version, lineage in rows]
+
+
+def begun_by_a_fold(tx: Tx, lineages: Iterable[int]) -> set[int]:
+    """The pages among these that a fold wrote first, on trunk or on a branch."""
+    found = set()
+    statement = """SELECT DISTINCT w.lineage, w.serial FROM changes w WHERE w.chain_id = ? AND w.serial =
+        (SELECT MIN(serial) FROM changes WHERE chain_id = w.chain_id AND lineage = w.lineage) AND w.lineage IN"""
+    for batch in in_batches(list(lineages)):
+        firsts = tx.sql.all(f"{statement} ({','.join('?' * len(batch))})", (tx.trunk.id, *batch))
+        written = with_serials(tx, [serial for _, serial in firsts])
+        for (lineage, _), commit in zip(firsts, written, strict=True):
+            if commit.trigger == "fold" or (commit.action == "merge" and _a_fold_wrote(tx, commit, lineage)):
+                found.add(lineage)
+    return found
+
+
+def _a_fold_wrote(tx: Tx, merge: CommitRow, lineage: int) -> bool:
+    statement = """SELECT COUNT(*) FROM chains b, changes w, commits c WHERE b.project_id = ? AND b.name = ?
+        AND w.chain_id = b.id AND w.lineage = ? AND c.project_id = b.project_id AND c.serial = w.serial
+        AND c.action = 'fold'"""
+    return count(tx.sql, statement, (tx.project, details_from(merge.details).get("merged", ""), lineage)) > 0
 
 
 def along(tx: Tx, chain_id: int, newest: int, limit: int) -> list[CommitRow]:

@@ -47,7 +47,16 @@ class BranchDetails(TypedDict, total=False):
     protected: bool
 
 
-class CommitDetails(GenesisDetails, BranchDetails, CaptureDetails, total=False):
+class FolderDetails(TypedDict, total=False):
+    # The id of the folder, or of the git source, whose files this commit landed.
+    folder: str
+    # The id of the git source that this folder is a checkout of.
+    checkout_of: str
+    # The lineages of the pages that lost the checkout's own edits, because git put their files back.
+    put_back: Sequence[int]
+
+
+class CommitDetails(GenesisDetails, BranchDetails, FolderDetails, CaptureDetails, total=False):
     """Every key that a commit may have."""
 
 

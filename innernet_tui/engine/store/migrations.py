@@ -28,8 +28,10 @@ def migrate(sql: Sql, dialect: Dialect, old_format: int, new_format: int = STORE
     for step in range(old_format + 1, new_format + 1):
         for statement in _statements(step, dialect):
             sql.run(statement)
-    if 0 < old_format < 3 <= new_format:  # format 3 cuts text differently, so the next search indexes anew
+    if 0 < old_format < 3 <= new_format:  # format 3 reads text differently, so it is indexed anew when next needed
         clear_search_index(sql)
+        sql.run("DELETE FROM mentions")
+        sql.run("DELETE FROM mention_progress")
 
 
 def _statements(step: int, dialect: Dialect) -> Iterator[str]:

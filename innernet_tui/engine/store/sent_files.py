@@ -42,15 +42,6 @@ class SentRow(NamedTuple):
         return Base(self.name, version, self.page, self.point, self.received, self.branch) if version else None
 
 
-class GitTipRow(NamedTuple):
-    folder: str
-    branch: str
-    prefix: str
-    sha: str
-    committed_at: int
-    serial: int
-
-
 SENT_FILES = SideTable(
     "sent_files",
     SentRow,
@@ -58,7 +49,6 @@ SENT_FILES = SideTable(
     serials=("point", "received"),
     versions=("version", "waiting"),
 )
-GIT_TIPS = SideTable("git_tips", GitTipRow, key=("folder", "branch"), serials=("serial",))
 
 
 def last_number(tx: Tx) -> int:
@@ -72,6 +62,14 @@ def since(tx: Tx, folder: str, number: int) -> list[SentRow]:
 
 def of_paths(tx: Tx, folder: str, paths: Iterable[str]) -> list[SentRow]:
     return _among(tx, "folder = ? AND path", [folder], list(paths))
+
+
+def of_folder(tx: Tx, folder: str) -> list[SentRow]:
+    return _select(tx, "folder = ?", [folder])
+
+
+def paths_with_a_why(tx: Tx, folder: str) -> list[str]:
+    return [row.path for row in _select(tx, "folder = ? AND why <> ''", [folder])]
 
 
 def of_slots(tx: Tx, slots: Iterable[str]) -> list[SentRow]:

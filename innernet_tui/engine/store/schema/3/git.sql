@@ -10,6 +10,7 @@ CREATE TABLE git_sources (
     git_branch TEXT NOT NULL,
     tip TEXT NOT NULL,
     committed_at BIGINT NOT NULL,
+    dropped TEXT NOT NULL,
     past TEXT NOT NULL,
     past_tip TEXT NOT NULL,
     past_branch TEXT NOT NULL,
@@ -42,3 +43,6 @@ CREATE TABLE checkout_files (
     PRIMARY KEY (project_id, folder, path)
 ) {clustered};
 CREATE INDEX checkout_files_by_page ON checkout_files (project_id, page);
+
+-- Each sync asks which of git's files have not landed.
+CREATE INDEX sent_files_with_a_why ON sent_files (project_id, folder) WHERE why <> '';

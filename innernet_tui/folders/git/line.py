@@ -11,22 +11,49 @@ that the line has reached. What is then still missing from the merge is credited
 So after each of main's commits, the line has exactly that commit's files.
 """
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 
-from innernet_tui.folders.git_log import GitChange, HistoryCommit
+from innernet_tui.folders.git.log import GitChange, History, HistoryCommit
 
 
-def one_line(
-    commits: Iterable[HistoryCommit], first_parents: Container[str]
-) -> Iterator[tuple[HistoryCommit, list[HistoryCommit]]]:
-    """Each first parent, with the commits that stand for it."""
-    brought: list[HistoryCommit] = []
-    for commit in commits:
-        if commit.sha not in first_parents:
-            brought += [commit] if commit.changes and not commit.is_merge else []
-            continue
-        yield commit, _in_place_of(commit, brought) if commit.is_merge else [commit]
-        brought = []
+def one_line(history: History, start: str, end: str) -> Iterator[tuple[HistoryCommit, list[HistoryCommit]]]:
+    """Each commit on the way from `start` to `end`, with the commits that stand for it. "" is before the first."""
+    commits = {commit.sha: commit for commit in history.commits([end, f"^{start}"] if start else [end])}
+    from_start = {start}
+    for commit in commits.values():
+        if not from_start.isdisjoint(commit.parents):
+            from_start.add(commit.sha)
+
+    # After `git pull` has merged and the user has pushed, what was published before is the second parent.
+    line, sha = [], end
+    while sha in commits:
+        commit = commits[sha]
+        first = commit.parents[0] if commit.parents else ""
+        sha = next((parent for parent in commit.parents if parent in from_start), first)
+        line.append(commit if sha == first else commit._replace(changes=history.changes(sha, commit.sha)))
+
+    places = {sha: place for place, sha in enumerate(commits)}
+    for commit in reversed(line):
+        del commits[commit.sha]
+        brought, parents = [], list(commit.parents)
+        while parents:
+            if other := commits.pop(parents.pop(), None):
+                brought.append(other)
+                parents += other.parents
+        brought.sort(key=lambda other: places[other.sha])
+        yield commit, _in_place_of(commit, brought) if len(commit.parents) > 1 else [commit]
+
+
+def after_a_rewrite(history: History, start: str, end: HistoryCommit) -> list[HistoryCommit]:
+    """The commits that stand for a force-push. One that was only rebased or amended has been logged already."""
+    dropped = {_likeness(commit) for commit in history.commits([start, f"^{end.sha}"])}
+    new = [commit for commit in history.commits([end.sha, f"^{start}"]) if _likeness(commit) not in dropped]
+    rewrite = end._replace(message="Follow a rewrite of git's history", changes=history.changes(start, end.sha))
+    return _in_place_of(rewrite._replace(authored_at=end.committed_at), new)
+
+
+def _likeness(commit: HistoryCommit) -> tuple[str, int, str]:
+    return commit.author, commit.authored_at, commit.message
 
 
 def _under_final_names(brought: list[HistoryCommit], merged: Container[str]) -> list[HistoryCommit]:
@@ -48,6 +75,7 @@ def _in_place_of(merge: HistoryCommit, brought: list[HistoryCommit]) -> list[His
     # The blob at each path that the merge touches, as the line goes on.
     tree: dict[str, str | None] = {change.path: None for change in merge.changes}
     tree |= {change.old_path: change.old for change in merge.changes}
+    brought = [commit for commit in brought if commit.changes and len(commit.parents) < 2]
     brought = _under_final_names(brought, tree)
     renames = {(change.old_path, change.path) for change in merge.changes}
     renamed = {path for pair in renames if pair[0] != pair[1] for path in pair}
@@ -83,10 +111,13 @@ def _in_place_of(merge: HistoryCommit, brought: list[HistoryCommit]) -> list[His
             rest.setdefault(place, []).append(GitChange(path, path, tree[path], new))
     line.append(merge._replace(changes=[]))
     for place, changes in rest.items():
-        paths = {path for change in changes for path in change[:2]}
-        own = [change for change in line[place].changes if paths.intersection(change[:2])]
-        if own:  # it has changed this file already, so the remainder is a second step
-            line.append(line[place]._replace(changes=changes))
-        else:
-            line[place].changes.extend(changes)
+        own = {change.path: change for change in line[place].changes}
+        for change in changes:
+            earlier = own.pop(change.old_path, None)
+            if earlier and earlier.old:  # it has changed this file already, and is logged only once
+                change = change._replace(old_path=earlier.old_path, old=earlier.old)
+            elif earlier:
+                change = change._replace(old_path=change.path, old=None)
+            own[change.path] = change
+        line[place] = line[place]._replace(changes=list(own.values()))
     return [commit for commit in line if commit.changes]

@@ -1,0 +1,144 @@
+"""What a git checkout and a memory tell each other. `docs/git.md` has the four rules that these serve."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from innernet_tui.model.folders import FileOutcome
+from innernet_tui.model.pages import Kind
+
+SOURCE_ID_START = "git-"
+
+# "pages" are a folder's Markdown files, and "readme" is the repository's README as the page `overview`.
+SourceKind = Literal["pages", "readme"]
+
+# How to read the commits of one call:
+#   "commits"  each is a step from the last tip
+#   "whole"    one has every file, for a clone that lacks the last tip
+#   "present"  one has every file, and the memory has no tip yet
+#   "adopt"    the same, but no page that the memory has or had is changed
+#   "past"     they are from before the first tip, and change no page
+Reading = Literal["commits", "whole", "present", "adopt", "past"]
+
+
+@dataclass(frozen=True, slots=True)
+class GitSource:
+    """A git branch that the memory's `branch` follows, in the folder `prefix` of a repository, up to commit `tip`.
+
+    The repository is known by its first commit, `root`, or by a hash of its address, `remote`. `dropped` are commits
+    that a force-push took away. The history up to `past` is still to be brought in, from `past_tip` on.
+    The memory fills in the last two: the folders that commit its changes, and the paths whose newest text has not
+    landed. A source with no `id` only says how far an earlier release had imported.
+    """
+
+    id: str
+    branch: str
+    kind: SourceKind
+    prefix: str
+    root: str = ""
+    remote: str = ""
+    git_branch: str = ""
+    tip: str = ""
+    committed_at: int = 0
+    dropped: tuple[str, ...] = ()
+    past: str = ""
+    past_tip: str = ""
+    committers: tuple[str, ...] = ()
+    unsettled: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GitFile:
+    """A file after a git commit. `content` is None if the commit removed it, or if this clone lacks it: `is_unread`."""
+
+    path: str
+    name: str
+    kind: Kind = "dimension"
+    content: str | None = None
+    old_path: str | None = None
+    is_unread: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedCommit:
+    """A git commit to bring in. `created_at` is in milliseconds. With no `sha`, it is the caller's own."""
+
+    sha: str
+    author: str
+    created_at: int
+    message: str
+    files: tuple[GitFile, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    """`commits` counts those that changed a page, and `commit` is the last. What clashes waits on `waits_on`."""
+
+    source: GitSource
+    commits: int
+    commit: str | None
+    files: tuple[FileOutcome, ...]
+    waits_on: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class NamedText:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LackingEdit:
+    """What trunk's commit number `serial` did to a page."""
+
+    serial: int
+    before: NamedText | None
+    after: NamedText | None
+
+
+@dataclass(frozen=True, slots=True)
+class LackingPage:
+    """A page as git has it, at `path`, and as git should have it. `edits` lead there, oldest first.
+
+    `is_older` if some of the difference is from before anyone asked for commits, and so is in none of the edits.
+    """
+
+    kind: Kind
+    path: str | None
+    published: NamedText | None
+    wanted: NamedText | None
+    edits: tuple[LackingEdit, ...]
+    is_older: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TrunkCommit:
+    """For a merge, `authors` wrote the branch, `reviewer` merged it, and `message` has its commits' messages too."""
+
+    serial: int
+    authors: tuple[str, ...]
+    reviewer: str | None
+    created_at: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class MadeCommit:
+    """A git commit that was made from trunk's commit number `serial`."""
+
+    sha: str
+    serial: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lacking:
+    """What trunk has and git's commit `tip` lacks. What is older than commit number `since` goes as one commit.
+
+    `made` are those of the caller's git commits that were made from trunk's. `me` is the caller's name in the log.
+    """
+
+    tip: str
+    since: int
+    pages: tuple[LackingPage, ...]
+    commits: tuple[TrunkCommit, ...]
+    made: tuple[MadeCommit, ...]
+    me: str
