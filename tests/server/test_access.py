@@ -64,7 +64,9 @@ def atlas(server):
     memory.captures.add([NewCapture(SECRET)], fold=False)
     memory.handoffs.write(SECRET)
     diverge(memory, {"plan": SECRET}, {"plan": f"{SECRET} trunk"}, {"plan": f"{SECRET} branch"})
-    memory.folders.take(Sender("a1", "notes", "import"), GitSource("git-0", "trunk", "pages", "", git_branch="main"), [])
+    memory.folders.take(
+        Sender("a1", "notes", "import"), GitSource("git-0", "trunk", "pages", "", git_branch="main"), []
+    )
     for role in ("editor", "viewer"):
         memory.room.add(role, role=role)
     return memory
@@ -92,9 +94,9 @@ def reads(route):
 
 def is_for_owners(route):
     return (
+        "/protection" in route.path
         or "/room/" in route.path
         or route.path.endswith("/redact")
-        or (route.method == "POST" and route.path.endswith("/folders/git"))  # it names commits' authors
         or (route.method, route.path) == ("DELETE", PROJECT)
     )
 
