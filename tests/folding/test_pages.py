@@ -187,3 +187,11 @@ def test_no_message_fails_a_fold_or_changes_a_pages_shape(memory, page, texts):
     memory.captures.add([NewCapture(text) for text in texts], fold=False)
     assert memory.captures.fold().captures == len(texts)
     assert {heading.title for heading in headings(page("recent-changes"))} <= {"Recent changes", "Changes", "Upkeep"}
+
+
+def test_a_fold_leaves_a_persons_lines_in_a_long_ledger(memory, page):
+    own = "".join(f"- 2020-01-{day:02} — office: was {day - 1} → now {day}\n" for day in range(20, 0, -1))
+    memory.pages.save([Edit("stack", f"# Stack\n\n- Timeout: 30 seconds\n\n## history\n{own}")])
+    memory.captures.add([NewCapture("Raise the timeout from 30 seconds to 60 seconds")])
+    assert "Timeout: 60 seconds" in page("stack") and page("stack").endswith(own)
+    assert len(ledger.entries(page("stack"))) == 21
