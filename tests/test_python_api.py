@@ -106,17 +106,22 @@ def test_line_ends_and_a_bom_do_not_change_a_merge(saved, side):
 PLANS = "# Plans\n\nA seat costs $12.\n\nThe trial lasts 14 days.\n\nSupport is by mail.\n\n"
 
 
+def two_plans(price, days, between=""):
+    return PLANS.replace("$12.\n", f"${price}.\n{between}").replace("14", days)
+
+
 @pytest.mark.parametrize(
-    ("texts", "regions", "choices"),
+    ("texts", "choices"),
     [
-        ((PLANS, PLANS.replace("12", "15"), PLANS.replace("14", "30")), 0, 0),
-        ((PLANS, PLANS.replace("12", "15").replace("14", "7"), PLANS.replace("12", "9").replace("14", "30")), 2, 2),
-        ((PLANS, PLANS.replace("A seat", "owner: Ana\n\nA seat"), PLANS + "owner: Ben\n"), 2, 1),
+        ((PLANS, PLANS.replace("12", "15"), PLANS.replace("14", "30")), 0),
+        ((PLANS, two_plans("15", "7"), two_plans("9", "30")), 1),
+        ([two_plans(*values, "\nThis stays.\n" * 25) for values in (("12", "14"), ("15", "7"), ("9", "30"))], 2),
+        ((PLANS, PLANS.replace("A seat", "owner: Ana\n\nA seat"), PLANS + "owner: Ben\n"), 1),
     ],
 )
-def test_choices_is_how_often_a_side_must_be_taken_in_the_resolver(texts, regions, choices):
+def test_choices_is_how_often_a_side_must_be_taken_in_the_resolver(texts, choices):
     resolver, taken = Resolver(Conflict("a", "dimension", *texts, Sides("base", "trunk", "branch"))), 0
-    assert len(resolver.undecided) == regions
+    assert resolver.choices_left == choices
     while resolver.undecided:
         resolver.go_to_undecided()
         resolver.take("trunk")

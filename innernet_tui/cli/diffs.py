@@ -97,7 +97,7 @@ def _state(proposal: Proposal) -> str:
 
 def _verdict(proposal: Proposal) -> Line:
     if proposal.content is None:
-        return [(_state(proposal), "conflict"), f": {count(proposal.conflicts, 'region')} with no safe merge"]
+        return [(_state(proposal), "conflict"), f": {count(proposal.conflicts, 'choice')} to make"]
     return [(_state(proposal), "added"), f": {'; '.join(proposal.reasons)}" if proposal.reasons else ""]
 
 

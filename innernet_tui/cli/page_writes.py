@@ -252,7 +252,7 @@ def _merged(edit: Edit, current: Page, start: _Copy, *, saw_current: bool) -> st
     merged = merge_page(edit.kind, start.text, current.content, edit.content or "")
     if merged.text is None:
         cause = "changed since it was shown to you, and your edit clashes with that change"
-        raise _refusal(edit, current, start.text, cause, merged.conflicts)
+        raise _refusal(edit, current, start.text, cause, merged.choices)
     if saw_current and merged.text == current.content:
         # This may be an old copy or a deliberate way back. Saving nothing, and calling it done, would hide the second.
         raise _refusal(edit, current, start.text, "is newer than your text, which would only take changes back")

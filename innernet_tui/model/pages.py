@@ -64,7 +64,7 @@ class Saved:
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """The merge of three versions of a page. `content` is None while `conflicts` regions need a person."""
+    """The merge of three versions of a page. `content` is None while a person has `conflicts` choices to make."""
 
     name: str
     content: str | None

@@ -23,7 +23,8 @@ class Region(NamedTuple):
     - `proposed`: both sides changed it; `why` says in a few words why `result` is safe.
     - `conflict`: it needs a person; `why` says what clashes, and `result` is empty.
 
-    Regions with the same non-zero `group` (the two ends of a move) take a side together.
+    Regions with the same non-zero `group`, such as the two ends of a move or of a fence, always take a side together.
+    Conflicts with the same non-zero `choice_number` are put to a person as one choice, which the person may split.
     """
 
     state: RegionState
@@ -33,15 +34,16 @@ class Region(NamedTuple):
     result: tuple[Span, ...] = ()
     why: str = ""
     group: int = 0
+    choice_number: int = 0
 
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.result)
 
 
-def count_choices(groups: Iterable[int]) -> int:
-    """How many decisions some undecided regions ask for, given the `group` of each. One settles a whole group."""
-    listed = list(groups)
+def count_choices(numbers: Iterable[int]) -> int:
+    """How many decisions some conflicts ask for. Those with one number are one, and each with 0 stands alone."""
+    listed = list(numbers)
     return listed.count(0) + len(set(listed) - {0})
 
 
@@ -58,7 +60,7 @@ class Merged:
     @property
     def choices(self) -> int:
         """How many decisions the resolver asks for."""
-        return count_choices(region.group for region in self.regions if region.state == "conflict")
+        return count_choices(region.choice_number for region in self.regions if region.state == "conflict")
 
     @property
     def text(self) -> str | None:

@@ -23,7 +23,8 @@ def prose_merge(
     plain = [text.encode(errors="surrogateescape") for text in (ours, base, theirs)]
     if plain != [data for _, data in files] and (merged := git_merge(plain, [])) is not None:
         return form.encode(merged.decode(errors="surrogateescape")), 0
-    pieces = markers.pieces(merge_text(base, ours, theirs))
+    prose = merge_text(base, ours, theirs)
+    pieces = markers.pieces_by_region(prose) if favour else markers.pieces(prose)
     if favour:
         pieces = markers.for_git(pieces, trim=False) if favour == "union" else pieces
         pieces = [piece if isinstance(piece, str) else _favoured(piece.trunk, piece.branch, favour) for piece in pieces]

@@ -62,6 +62,11 @@ def is_rewritten(text: str, changed: Sequence[Range]) -> bool:
     return len(text) > _SHORT and sum(end - start for start, end in changed) > _REWRITTEN * len(text)
 
 
+def is_wholly_new(text: str, changed: Sequence[Range]) -> bool:
+    """The same for a line that may be short: then all of it must be new."""
+    return is_rewritten(text, changed) or sum(end - start for start, end in changed) >= len(text.strip())
+
+
 def _same_ends(old: str, new: str) -> tuple[int, int]:
     """How many characters, in whole words, are the same at the start and at the end."""
     start = Prefix.similarity(old, new)

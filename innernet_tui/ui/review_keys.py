@@ -6,24 +6,26 @@ An action such as `panes.zoom` is carried out by the screen's part of that name:
 from innernet_tui.ui.kit.keys import key
 
 TAKE_A_SIDE = [
-    key("conflict.trunk", "t", "panes.take('trunk')", "Take trunk's side in this region", "trunk"),
-    key("conflict.branch", "b", "panes.take('branch')", "Take the branch's side in this region", "branch"),
+    key("conflict.trunk", "t", "panes.take('trunk')", "Take trunk's side in this choice", "trunk"),
+    key("conflict.branch", "b", "panes.take('branch')", "Take the branch's side in this choice", "branch"),
 ]
 
 CONFLICT = [
-    key("conflict.accept", "enter", "panes.accept", "Accept the page, once every region has a choice", "accept"),
-    key("conflict.undecided", "enter", "panes.undecided", "Go to the page's next undecided region", "next undecided"),
-    key("conflict.stay", "enter", "panes.stay", "With only this region undecided, say so: enter never picks a side"),
+    key("conflict.accept", "enter", "panes.accept", "Accept the page, once every choice is made", "accept"),
+    key("conflict.undecided", "enter", "panes.undecided", "Go to the page's next open choice", "next undecided"),
+    key("conflict.stay", "enter", "panes.stay", "With only this choice open, say so: enter never picks a side"),
+    key("conflict.let_go", "d", "panes.let_go", "Let go of a small edit that a rewrite lacks", "let go"),
     *TAKE_A_SIDE,
+    key("conflict.edit", "e", "editor.edit", "Edit this choice's lines here", "edit"),
+    key("conflict.split", "s", "panes.split_choice", "Split this choice, to take a side in each region", "split"),
     key("conflict.both", "a", "panes.take('both')", "Take both sides; again for the other order", "both"),
     key("conflict.combine", "w", "panes.combine", "Combine both sides' words, to accept or edit", "combine"),
     key("conflict.base", "o", "panes.take('base')", "Take the fork point's text"),
-    key("conflict.typed", "p", "panes.take('typed')", "Put back what you typed in this region", "what you typed"),
-    key("conflict.edit", "e", "editor.edit", "Edit this region's lines here", "edit"),
+    key("conflict.typed", "p", "panes.take('typed')", "Put back what you typed here", "what you typed"),
     key("conflict.editor", "E", "editor.outside", "Edit the whole result in $EDITOR"),
     key("conflict.undo", "u", "panes.undo", "Undo a choice", "undo"),
     key("conflict.redo", "U", "panes.redo", "Redo a choice", "redo"),
-    key("conflict.all_trunk", "T", "panes.take_everywhere('trunk')", "Take trunk's side in every conflicting region"),
+    key("conflict.all_trunk", "T", "panes.take_everywhere('trunk')", "Take trunk's side in every choice"),
     key("conflict.all_branch", "B", "panes.take_everywhere('branch')", "Take the branch's side in every one"),
     key("conflict.pane", "tab,shift+tab", "panes.other_pane", "Switch between the sides and the result"),
     key("conflict.zoom", "z", "panes.zoom", "Give one of the two the whole screen, or take it back"),

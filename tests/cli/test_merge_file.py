@@ -75,8 +75,11 @@ def test_gits_conflict_style_is_followed():
 
 @pytest.mark.parametrize(("count", "status"), [(2, 2), (200, 127)])
 def test_the_status_counts_conflicts(count, status):
-    sides = ("".join(f"## Part {n}\n\n{word}\n\n" for n in range(count)) for word in ("x", "o", "y"))
+    apart = "Nobody changed this line.\n" * 11
+    sides = ["".join(f"## Part {n}\n\n{word}\n\n{apart}" for n in range(count)) for word in ("x", "o", "y")]
     assert merge(*sides).status == status
+    near = merge(*(side.replace(apart, "") for side in sides), "-p")
+    assert near.status == near.out.count("<<<<<<<") == 1
 
 
 @needs_git

@@ -25,9 +25,9 @@ def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Propo
     state = "conflict" if text is None else "proposed"
     reasons = tuple(dict.fromkeys(region.why for region in merged.regions if region.state == state))
     if base and len(set(names)) == 3:
-        return Proposal(name, None, merged.conflicts + 1, ("each side gave it another name",))
+        return Proposal(name, None, merged.choices + 1, ("each side gave it another name",))
     if text is None:
-        return Proposal(name, None, merged.conflicts, reasons)
+        return Proposal(name, None, merged.choices, reasons)
     try:
         return Proposal(name, contents.stored_form(text, name, trunk.kind), 0, reasons)
     except InvalidInput as error:

@@ -11,6 +11,8 @@ A Markdown page goes through these steps:
 - `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.
+- `removals` cuts a long removal down to the sections that the other side edited.
+- `wrappers` ties the two ends of a fence or an element together, and `choices` says which conflicts are asked as one.
 
 `nodes` merges JSON. `markers` and `file_formats` serve git and outside editors. `both_sides` and
 `combined_words` give what a person may choose for a conflict.
@@ -19,13 +21,16 @@ A Markdown page goes through these steps:
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.regions import Merged, Region, Span
 from innernet_tui.text.lines import ended
+from innernet_tui.text.merge.choices import number_choices
 from innernet_tui.text.merge.guards import apply_guards
 from innernet_tui.text.merge.ledger import merge_ledger, split_ledgers
 from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node
 from innernet_tui.text.merge.passes import merge_lines
 from innernet_tui.text.merge.regions import DIFFERENT_LINES, Side, join_regions, spans, tidied, unchanged
+from innernet_tui.text.merge.removals import narrow_removals
 from innernet_tui.text.merge.sorted_lists import keep_sorted
+from innernet_tui.text.merge.wrappers import tie_wrappers
 
 __all__ = ["merge_node", "merge_page", "merge_text"]
 
@@ -45,7 +50,11 @@ def merge_text(base: str, trunk: str, branch: str) -> Merged:
         regions = tidied(_merge_prose(*(part.body for part in parts)) + merge_ledger(*parts, _merge_prose))
     else:
         regions = _merge_prose(*texts)
-    return Merged(tuple(_without_added_ends(regions, given, unended) if any(unended) else regions))
+    if any(unended):
+        regions = _without_added_ends(regions, given, unended)
+    tie_wrappers(regions)
+    number_choices(regions)
+    return Merged(tuple(regions))
 
 
 def _merge_prose(base: str, trunk: str, branch: str) -> list[Region]:
@@ -55,6 +64,7 @@ def _merge_prose(base: str, trunk: str, branch: str) -> list[Region]:
         keep_sorted(regions)
         follow_moves(regions, base, pages)
         apply_guards(regions, pages)
+        regions = narrow_removals(regions, base, pages)
     return regions
 
 

@@ -21,7 +21,25 @@ class Clash(NamedTuple):
 
 
 def pieces(merged: Merged) -> list[str | Clash]:
-    """The settled text, and a clash for each conflict."""
+    """The settled text, and a clash for each choice. What merged between a choice's conflicts is on all its sides."""
+    found: list[str | Clash] = []
+    number = 0
+    for region in merged.regions:
+        if region.state != "conflict":
+            found.append(region.text)
+            continue
+        if number and region.choice_number == number:
+            between = []
+            while isinstance(found[-1], str):
+                between.append(str(found.pop()))
+            found.append(Clash(*["".join(reversed(between))] * 3))
+        found.append(Clash(region.trunk, region.base, region.branch))
+        number = region.choice_number
+    return _tidy(found)
+
+
+def pieces_by_region(merged: Merged) -> list[str | Clash]:
+    """The settled text, and a clash for each conflict, however near the next one is."""
     return _tidy([Clash(r.trunk, r.base, r.branch) if r.state == "conflict" else r.text for r in merged.regions])
 
 

@@ -26,6 +26,7 @@ SAME_WORDS = "both made the same edit to the words"
 NO_RIVAL_WORDING = "in each sentence, one side's words hold the other's edits"
 DIFFERENT_SENTENCES = "the edits touch different sentences or cells"
 DIFFERENT_LINES = "the edits touch different lines"
+REMOVED_AND_EDITED = "one side removed what the other edited"
 
 _ABOUT_THE_WHOLE = {WRAPPING, SAME, FORM, SPELLING, SAME_WORDS, DIFFERENT_SENTENCES, DIFFERENT_LINES}
 # A dash alone in a cell is a value, and no punctuation.
@@ -110,7 +111,8 @@ def group_regions(regions: list[Region], groups: Iterable[list[int]]) -> None:
 
     A group's number is the index of its first region plus one, so that 0 can mean no group.
     """
-    leaders = {n: region.group - 1 for n, region in enumerate(regions) if region.group}
+    firsts: dict[int, int] = {}
+    leaders = {n: firsts.setdefault(region.group, n) for n, region in enumerate(regions) if region.group}
 
     def leader(n: int) -> int:
         while leaders.setdefault(n, n) != n:

@@ -20,6 +20,7 @@ from innernet_tui.text.merge.regions import (
     DIFFERENT_SENTENCES,
     NO_RIVAL_WORDING,
     OTHER,
+    REMOVED_AND_EDITED,
     SIDES,
     SPELLING,
     conflict,
@@ -78,7 +79,7 @@ def _removal(piece: Piece) -> Region | None:
     old = iter(_WORD_OR_SIGN.findall(piece.base.text))
     kept = (word in old for word in _WORD_OR_SIGN.findall(_QUOTE_MARKS.sub("", edited.text)))
     if _reverses(piece) or not all(kept):
-        return conflict(*piece.texts, "one side removed what the other edited")
+        return conflict(*piece.texts, REMOVED_AND_EDITED)
     result = [Span(left.text, "trunk" if left is piece.trunk else "branch")]
     return proposed(*piece.texts, result, "one side removed text to which the other added no words")
 

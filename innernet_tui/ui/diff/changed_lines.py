@@ -13,6 +13,7 @@ from innernet_tui.text.changed_words import (
     by_line,
     changed_words,
     is_rewritten,
+    is_wholly_new,
     pair_lines,
     replacements,
     with_spaces_shown,
@@ -144,9 +145,8 @@ class StretchDocument(Document):
             stands_alone = any(edits.partner[line] is None for edits in self._edits.values())
         else:
             found, stands_alone = self._edits[side].added(line), self._edits[side].origin.get(line) is None
-        size = len(self._sides[side].source.lines[line].strip())
         # On a line that came or went as a whole, the gutter says it all.
-        return [] if stands_alone and any(end - start >= size for start, end in found) else found
+        return [] if stands_alone and is_wholly_new(self._sides[side].source.lines[line], found) else found
 
     def _syntax(self, side: Side, line: int) -> Syntax:
         """A table's rows line up with the unchanged ones, which are the base's."""

@@ -1,18 +1,16 @@
 """One block of the result as rows: its text by origin, the choices that are open, and a note on each region."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 from typing_extensions import override
 
-from innernet_tui.text.changed_words import Range, by_line, changed_words, overlap
+from innernet_tui.text.changed_words import Range, changed_words, is_wholly_new
 from innernet_tui.text.diff import differing_lines, split_lines
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines
-from innernet_tui.ui.kit.documents.lazy_lines import lines_of
-from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, Syntax, styled
+from innernet_tui.ui.kit.documents.lines import Line, Mark, Piece, styled
+from innernet_tui.ui.resolve.alternatives import OPEN, Setting, alternatives, as_shown_above, own_words
 from innernet_tui.ui.resolve.conflict import RegionChoice, ResultBlock, Sides
-
-Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the block does
 
 _INLINE = 100  # the most characters of a side that are shown within their line
 _REMOVED_CELLS = 60
@@ -38,41 +36,48 @@ def verdict(part: RegionChoice, labels: Sides) -> Piece:
 
 
 class BlockLines(Document):
-    """A block's text, then a note on each of its regions. `focus` is the row and offset of the current one."""
+    """A block's text, then a note on each of its choices. `focus` is the row and offset of the current one.
 
-    def __init__(self, block: ResultBlock, current: int | None, labels: Sides, syntaxes: Syntaxes) -> None:
+    A choice that was made and `continues` in a later block has its note there.
+    """
+
+    def __init__(
+        self,
+        block: ResultBlock,
+        current: int | None,
+        setting: Setting,
+        *,
+        continues: bool = False,
+        has_notes: bool = True,
+    ) -> None:
         self.focus = (0, 0)
         self.choice: Document | None = None
-        self._labels, self._syntaxes = labels, syntaxes
+        self._labels, self._setting = setting.labels, setting
         self._rows: list[Document | Line] = []
         self._text, self._marks, self._sign = "", list[Mark](), ""
         self._line_ended = False  # by a choice, so that the line feed which follows it is no blank line
-        notes, stops = [], sum(part.state != "unchanged" for part in block.parts)
+        notes = []
+        last_of = {part.choice_number: number for number, part in enumerate(block.parts)}
+        current_choice = 0 if current is None else block.parts[current].choice_number
+        is_of_choice = [bool(current_choice) and part.choice_number == current_choice for part in block.parts]
+        has_other_stops = sum(part.state != "unchanged" for part in block.parts) > max(sum(is_of_choice), 1)
         for number, part in enumerate(block.parts):
-            is_current = number == current and part.state != "unchanged"
-            if part.undecided and not _fits_inline(part, block):
-                head, differing, tail = _narrowed(part)
-                self._add(head, "")
-                self._end_line()
-                choice = Lines(self._alternatives(differing, is_current))
-                if is_current:
-                    self.focus, self.choice = (len(self._rows), 0), choice
-                self._rows.append(choice)
-                self._line_ended = not any(text.endswith("\n") for text in differing.options[1:])
-                self._add(tail, "")
+            is_current = (number == current or is_of_choice[number]) and part.state != "unchanged"
+            if part.undecided and not (fits_inline(part) and len(block.parts) > 1):
+                self._write_choice(part, is_current, has_focus=number == current, is_whole=len(block.parts) == 1)
                 continue
-            self.focus = (len(self._rows), len(self._text)) if is_current else self.focus
-            self._write(part, bracketed=is_current and stops > 1)
-            if part.contested or part.choice or is_current:
-                words, role = verdict(part, labels)
-                gone = " ".join(part.options.base[:400].split()) or "a blank line"
-                emptied = part.options.base and not part.text and not part.undecided
-                removed = [(" · removes ", "note"), (crop(gone, _REMOVED_CELLS), "muted struck")] if emptied else []
-                tone = f"note {role}" if is_current or part.undecided else "note"
-                notes.append(styled((words, tone), *removed, gutter=[("  ▸ " if is_current else "  · ", role)]))
+            self.focus = (len(self._rows), len(self._text)) if number == current else self.focus
+            self._write(part, bracketed=is_current and has_other_stops)
+            is_noted_later = part.choice_number and (
+                last_of[part.choice_number] > number or (continues and part.choice)
+            )
+            if has_notes and not is_noted_later and (part.contested or part.choice or is_current):
+                notes.append(self._note(part, is_current))
         self._end_line()
         lines = {index: row for index, row in enumerate(self._rows) if isinstance(row, Line)}
-        for (index, line), syntax in zip(lines.items(), syntaxes([line.text for line in lines.values()]), strict=True):
+        for (index, line), syntax in zip(
+            lines.items(), setting.syntaxes([line.text for line in lines.values()]), strict=True
+        ):
             self._rows[index] = line._replace(syntax=syntax)
         self._rows += notes
 
@@ -84,6 +89,33 @@ class BlockLines(Document):
     def child(self, index: int) -> Document | Line:
         return self._rows[index]
 
+    def _note(self, part: RegionChoice, is_current: bool) -> Line:
+        words, role = verdict(part, self._labels)
+        gone = " ".join(part.options.base[:400].split()) or "a blank line"
+        emptied = part.options.base and not part.text and not part.undecided
+        removed = [(" · removes ", "note"), (crop(gone, _REMOVED_CELLS), "muted struck")] if emptied else []
+        tone = f"note {role}" if is_current or part.undecided else "note"
+        return styled(
+            (words, tone), *removed, (self._setting.place, "note"), gutter=[("  ▸ " if is_current else "  · ", role)]
+        )
+
+    def _write_choice(self, part: RegionChoice, is_current: bool, *, has_focus: bool, is_whole: bool) -> None:
+        """The sides' pane shows whole lines, so a choice between less than that is worth showing again."""
+        head, differing, tail = _narrowed(part)
+        self._add(head, "")
+        self._end_line()
+        reason = (verdict(part, self._labels)[0], "note conflict" if is_current else "note")
+        why = styled(reason, (self._setting.place, "note"), gutter=OPEN)
+        if is_current and is_whole and self._setting.is_shown_above and part.typed is None:
+            choice = Lines([why, as_shown_above(self._labels)])
+        else:
+            choice = Lines([why, *alternatives(differing, self._setting)])
+        if has_focus:
+            self.focus, self.choice = (len(self._rows), 0), choice
+        self._rows.append(choice)
+        self._line_ended = not any(text.endswith("\n") for text in differing.options[1:])
+        self._add(tail, "")
+
     def _write(self, part: RegionChoice, bracketed: bool) -> None:
         base, trunk, branch = part.options
         if part.undecided:
@@ -91,7 +123,7 @@ class BlockLines(Document):
             self._add("⟦", frame, "!")
             for side, text, other, end in (("trunk", trunk, branch, " │ "), ("branch", branch, trunk, "⟧")):
                 self._add(f"{getattr(self._labels, side)}: ", f"{side} note")
-                self._add_spans([(text.rstrip(), side)], _own_words(text, base, other))
+                self._add_spans([(text.rstrip(), side)], own_words(text, other, part.options))
                 self._add("" if text.strip() else "nothing", "muted")
                 self._add(end, frame if end == "⟧" else "conflict")
             self._add(" " * (trunk.endswith(" ") or branch.endswith(" ")), "")
@@ -144,35 +176,21 @@ class BlockLines(Document):
     def _end_line(self, *, always: bool = False) -> None:
         if self._text or always:
             gutter = [(f"{self._sign or ' '} ", "conflict" if self._sign == "!" else "modified strong")]
-            self._rows.append(Line(self._text, self._marks, "", gutter))
+            self._rows.append(_calmed(Line(self._text, self._marks, "", gutter)))
         self._text, self._marks, self._sign = "", [], ""
 
-    def _alternatives(self, part: RegionChoice, is_current: bool) -> Iterator[Line]:
-        base, trunk, branch = part.options
-        versions = [(self._labels.trunk, trunk, "trunk", branch), (self._labels.branch, branch, "branch", trunk)]
-        if part.typed is not None:
-            versions.insert(0, ("what you typed", part.typed, "modified", base))
-        why = verdict(part, self._labels)[0]
-        yield styled((why, "note conflict" if is_current else "note"), gutter=[("! ", "conflict")])
-        for label, text, role, other in versions:
-            lacking = ("" if text else " has nothing here", "muted")
-            yield styled((label, f"{role} strong"), lacking, gutter=[("  ", ""), ("╭ ", role)])
-            lines = list(lines_of(text))
-            rail = [("  ", ""), ("│ ", role)]
-            words = by_line(lines, _own_words(text, base, other))
-            for line, own, syntax in zip(lines, words, self._syntaxes(lines), strict=True):
-                marks = [(start, end, f"{role}-word") for start, end in own]
-                yield Line(line, marks, f"{role}-line", rail, syntax, rail=rail)
+
+def _calmed(line: Line) -> Line:
+    """A line that one side wrote anew is washed in that side's colour, with no mark on each word."""
+    words = [(start, end) for start, end, role in line.marks if role.endswith("-word")]
+    sides = {role.removesuffix("-word") for _, _, role in line.marks if role.endswith("-word")}
+    if len(sides) != 1 or "⟦" in line.text or not is_wholly_new(line.text, words):
+        return line
+    return line._replace(marks=(), role=f"{sides.pop()}-line")
 
 
 def _new_words(old: str, new: str) -> list[Range]:
     return changed_words(old, new)[1]
-
-
-def _own_words(text: str, base: str, other: str) -> list[Range]:
-    """What one side of a choice has that neither the fork point nor the other side does."""
-    found = [_new_words(old, text) for old in (base, other) if old]
-    return overlap(*found) if len(found) == 2 else found[0] if found else []
 
 
 def _narrowed(part: RegionChoice) -> tuple[str, RegionChoice, str]:
@@ -183,6 +201,6 @@ def _narrowed(part: RegionChoice) -> tuple[str, RegionChoice, str]:
     return head, part._replace(options=Sides(part.options.base, trunk, branch)), tail
 
 
-def _fits_inline(part: RegionChoice, block: ResultBlock) -> bool:
-    short = all(len(text) <= _INLINE and "\n" not in text for text in part.options[1:])
-    return short and len(block.parts) > 1 and part.typed is None
+def fits_inline(part: RegionChoice) -> bool:
+    """Whether both sides are short enough to stand within their line."""
+    return part.typed is None and all(len(text) <= _INLINE and "\n" not in text for text in part.options[1:])

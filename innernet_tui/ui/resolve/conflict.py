@@ -1,13 +1,13 @@
 """What the resolver works on: three versions of one page, and their merge as blocks of whole lines, made of parts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.changes import Comparison
 from innernet_tui.model.pages import TRUNK, Kind
-from innernet_tui.model.regions import Origin, RegionState, Span
+from innernet_tui.model.regions import Origin, Region, RegionState, Span
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.merge import merge_page
 from innernet_tui.text.merge.both_sides import both, both_by_line
@@ -15,6 +15,7 @@ from innernet_tui.text.merge.both_sides import both, both_by_line
 FORK_POINT = "fork point"
 Choice = Literal["trunk", "branch", "base", "both", "both_reversed", "typed"]
 _LINE_ENDS = {"", "\n"}
+_LONGEST_RUN = 100  # blocks; a run is drawn all at once
 
 
 class Sides(NamedTuple):
@@ -68,7 +69,8 @@ class Conflict:
 class RegionChoice(NamedTuple):
     """A region of the merge, with what someone chose for it. `options` is the text that each side's key gives.
 
-    `typed` is text that the user wrote here. With no choice made, it waits: the page has moved since.
+    `typed` is text that the user wrote here. With no choice made, it waits: the page has moved since, or a
+    rewrite's other small edits are still open. Parts with one non-zero `choice_number` are decided together.
     """
 
     state: RegionState
@@ -78,6 +80,7 @@ class RegionChoice(NamedTuple):
     group: int = 0
     choice: Choice | None = None
     typed: str | None = None
+    choice_number: int = 0
 
     @property
     def undecided(self) -> bool:
@@ -108,12 +111,14 @@ class ResultBlock(NamedTuple):
     """`raw` is the lines that it covers on each side. `touched` says that it holds someone's work.
 
     Besides text, a block may stand for the page's `name`, or for the whole `page` where a side removed it.
+    The first block of a rewrite has the `fates` of the other side's small edits: each one's text, and its outcome.
     """
 
     raw: Sides
     parts: tuple[RegionChoice, ...]
     role: Literal["text", "name", "page"] = "text"
     touched: bool = False
+    fates: tuple[tuple[str, str], ...] = ()
 
     @property
     def unchanged(self) -> bool:
@@ -154,11 +159,14 @@ def blocks_of(conflict: Conflict) -> tuple[ResultBlock, ...]:
         body = [ResultBlock(texts, (RegionChoice("conflict", texts, why=conflict.summary),), "page")]
     else:
         regions = merge_page(conflict.kind, *texts).regions
-        body = list(
-            _grouped(RegionChoice(r.state, Sides(r.base, r.trunk, r.branch), r.result, r.why, r.group) for r in regions)
-        )
+        body = list(_grouped(map(_part_of, regions)))
     names = conflict.names
     return (ResultBlock(names, (_name_part(names),), "name"), *body) if names and len(set(names)) > 1 else tuple(body)
+
+
+def _part_of(region: Region) -> RegionChoice:
+    state, base, trunk, branch, result, why, group, choice_number = region
+    return RegionChoice(state, Sides(base, trunk, branch), result, why, group, None, None, choice_number)
 
 
 def _name_part(names: Sides) -> RegionChoice:
@@ -199,15 +207,46 @@ def _grouped(parts: Iterable[RegionChoice]) -> Iterator[ResultBlock]:
 
 
 def merged(blocks: Sequence[ResultBlock]) -> ResultBlock:
-    """One undecided part in place of several blocks. Taking a side in it keeps the edits that nobody contests."""
+    """One undecided part in place of several blocks. Taking a side in it keeps the edits that merged."""
     parts = [part for block in blocks for part in block.parts]
-    contested = any(part.contested for part in parts)
-    options = joined(part.options if part.contested or not contested else Sides(*[part.text] * 3) for part in parts)
+    states = {part.state for part in parts}
+    at_stake = states & {"conflict"} or states & {"proposed"} or states
+    options = joined(part.options if part.state in at_stake else Sides(*[part.text] * 3) for part in parts)
     role = blocks[0].role if blocks else "text"
     group = next((part.group for part in parts if part.group), 0)
     return ResultBlock(
         joined(block.raw for block in blocks), (RegionChoice("conflict", options, group=group),), role, touched=True
     )
+
+
+def split_up(blocks: Iterable[ResultBlock], numbers: Container[int]) -> tuple[ResultBlock, ...]:
+    """The blocks, with the regions of these choices each a choice of its own."""
+    result = []
+    for block in blocks:
+        if any(part.choice_number in numbers for part in block.parts):
+            parts = (part._replace(choice_number=0) if part.choice_number in numbers else part for part in block.parts)
+            result.append(block._replace(parts=tuple(parts), fates=()))
+        else:
+            result.append(block)
+    return tuple(result)
+
+
+def clashing_runs(blocks: Sequence[ResultBlock]) -> list[range]:
+    """The undecided blocks, with those of one choice that only blank lines part as one run."""
+    runs: list[range] = []
+    last_number = 0  # of the last run's choice, while that run may go on
+    for index, block in enumerate(blocks):
+        numbers = [part.choice_number for part in block.parts if part.undecided]
+        if not numbers:
+            if last_number and block.text.strip():
+                last_number = 0
+            continue
+        if last_number and numbers[0] == last_number and len(runs[-1]) < _LONGEST_RUN:
+            runs[-1] = range(runs[-1].start, index + 1)
+        else:
+            runs.append(range(index, index + 1))
+        last_number = numbers[-1]
+    return runs
 
 
 def by_line(blocks: Iterable[ResultBlock]) -> list[ResultBlock]:

@@ -9,11 +9,12 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import Collapsing
 from innernet_tui.ui.kit.screen import BaseScreen
+from innernet_tui.ui.resolve.alternatives import Room
 from innernet_tui.ui.resolve.conflict import Choice
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.resolve.resolver import Resolver
-from innernet_tui.ui.resolve.result_pane import ResultPane
-from innernet_tui.ui.resolve.sides_pane import SidesPane
+from innernet_tui.ui.resolve.result_pane import Above, ResultPane
+from innernet_tui.ui.resolve.sides_pane import BAR_ROWS, RESULT_SHARE, SidesPane
 
 _ON_A_CONFLICT: dict[str, Callable[..., bool]] = {
     "accept": lambda resolver: not resolver.undecided,
@@ -22,6 +23,8 @@ _ON_A_CONFLICT: dict[str, Callable[..., bool]] = {
     "take": Resolver.can_take,
     "take_everywhere": lambda resolver, _: bool(resolver.contested),
     "combine": lambda resolver: resolver.can_combine,
+    "split_choice": lambda resolver: resolver.can_split,
+    "let_go": lambda resolver: resolver.small_edit is not None,
     "undo": lambda resolver: resolver.can_undo,
     "redo": lambda resolver: resolver.can_redo,
     "other_pane": lambda _: True,
@@ -29,10 +32,7 @@ _ON_A_CONFLICT: dict[str, Callable[..., bool]] = {
 }
 
 Decision = Callable[[Resolver], object]
-_BARS = 2  # the screen's first and last line
 _FRAME = 2
-_FEWEST_SIDES = 6  # rows; with fewer, the sides are shut down to their frame
-_RESULT_SHARE = 9 / 20  # as in the stylesheet
 
 
 class ConflictPanes:
@@ -79,10 +79,18 @@ class ConflictPanes:
 
     def show_state(self, *, keep: bool = True) -> None:
         if self.case:
-            self.result.show_case(self.case, keep=keep)
             self.sides.follow(self.case)
+            self.result.show_case(self.case, keep=keep, room=self.split.room_for_result, above=self._above(self.case))
             self.make_room()
         self.moved()
+
+    def _above(self, case: OpenConflict) -> Above:
+        part, has_three_sides = case.resolver.part, len(case.versions.sides) == 3
+        if part is None or self.split.zoomed or not has_three_sides:
+            return Above.NOT_BOTH_SIDES
+        if self.sides.shows_all_of_change:
+            return Above.ALL
+        return Above.NOT_BOTH_SIDES if part.contested and self.sides.stacked else Above.ITS_START
 
     def decide(self, decision: Decision) -> None:
         if self.case:
@@ -101,8 +109,8 @@ class ConflictPanes:
             self._screen.calls.report(error)
 
     def resized(self) -> None:
-        if self.sides.lay_out_again() and self.case:
-            self.sides.follow(self.case)
+        if self.sides.lay_out_again() and self.case and self.result.display:
+            self.show_state()
         self.make_room()
 
     def make_room(self) -> None:
@@ -154,6 +162,12 @@ class ConflictPanes:
     def action_take_everywhere(self, choice: Choice) -> None:
         self.decide(lambda resolver: resolver.take_everywhere(choice))
 
+    def action_split_choice(self) -> None:
+        self.decide(Resolver.split)
+
+    def action_let_go(self) -> None:
+        self.decide(Resolver.let_go)
+
     def action_combine(self) -> None:
         self.decide(Resolver.combine)
         self._screen.notify("Both sides' words, combined. Read it: no rule vouches for it.", severity="warning")
@@ -170,7 +184,9 @@ class ConflictPanes:
             self.show_state()
 
     def action_stay(self) -> None:
-        self._screen.notify("This needs a choice: take a side, or edit it.", severity="warning")
+        is_rewrite = self.case is not None and self.case.resolver.small_edit is not None
+        ways = "let each small edit go, or apply it by hand" if is_rewrite else "take a side, or edit it"
+        self._screen.notify(f"This needs a choice: {ways}.", severity="warning")
 
     def action_accept(self) -> None:
         assert self.case is not None
@@ -194,13 +210,13 @@ class ConflictPanes:
 
 
 class PaneSplit:
-    """Stacked sides give way to a choice that is too tall for the result pane, since it shows both of them too."""
+    """Stacked sides shut down to their frame when a choice is too tall for either pane. The result then shows both."""
 
     def __init__(self, sides: SidesPane, result: ResultPane) -> None:
         self._sides, self._result = sides, result
         self.zoomed = False
         self._region: object = None
-        self._wanted = 0
+        self._gives_way = False
         self._rows: int | None = None
         self._sides_asked_for = False
 
@@ -208,10 +224,27 @@ class PaneSplit:
     def focused(self) -> Widget:
         return self._result if self._sides.screen.focused is self._result else self._sides
 
+    @property
+    def room_for_result(self) -> Room:
+        """The most that the result can get."""
+        width, height = self._sides.app.size
+        rows = (
+            height - BAR_ROWS - _FRAME
+            if self._sides.stacked or self.zoomed
+            else int((height - BAR_ROWS) * RESULT_SHARE)
+        )
+        return Room(width - 2 * _FRAME, rows - _FRAME)
+
     def arrange(self, focus: Widget, *, with_result: bool) -> None:
         self._sides.display = focus is self._sides or not self.zoomed
         self._result.display = with_result and (focus is self._result or not self.zoomed)
         self._sides.screen.set_focus(focus)
+
+    def show_result_above(self, editor: Widget) -> None:
+        """For applying a small edit by hand: the result pane lists it."""
+        self._sides.display, self._result.display = False, True
+        self._sides.screen.set_focus(editor)
+        self._fit()
 
     def switch(self) -> None:
         self._sides_asked_for = self.focused is self._result
@@ -221,17 +254,21 @@ class PaneSplit:
     def make_room(self, region: object) -> None:
         """While the `region` is the same the panes keep their sizes, so that trying each side moves nothing."""
         if region != self._region:
-            self._region, self._wanted, self._sides_asked_for = region, 0, False
-        if self._sides.stacked:
-            self._wanted = max(self._wanted, self._result.choice_rows() + _FRAME)
+            self._region, self._gives_way, self._sides_asked_for = region, False, False
+        if self._sides.stacked and not self._gives_way and (rows := self._result.choice_rows()):
+            is_tall = rows + _FRAME > int((self._sides.app.size.height - BAR_ROWS) * RESULT_SHARE)
+            self._gives_way = is_tall or self._sides.hides_a_side
         self._fit()
 
     def _fit(self) -> None:
-        room = self._sides.app.size.height - _BARS
-        rows = self._wanted if room - self._wanted >= _FEWEST_SIDES else room - _FRAME
-        grown = min(rows, self._wanted) > int(room * _RESULT_SHARE) and self._sides.stacked
-        grown = grown and not self.zoomed and not self._sides_asked_for
-        if self._rows != (height := rows if grown else None):  # setting it lays the whole screen out again
-            self._rows = self._result.styles.height = height
-        if grown and rows == room - _FRAME:
+        is_grown = (
+            self._gives_way
+            and self._sides.stacked
+            and self._sides.display
+            and not (self.zoomed or self._sides_asked_for)
+        )
+        rows = self._sides.app.size.height - BAR_ROWS - _FRAME if is_grown else None
+        if self._rows != rows:  # setting it lays the whole screen out again
+            self._rows = self._result.styles.height = rows
+        if is_grown:
             self._sides.screen.set_focus(self._result)

@@ -13,7 +13,7 @@ from innernet_tui.ui.kit.documents.document import Spot
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.page_language import language_of
-from innernet_tui.ui.resolve.conflict import Conflict, RegionChoice, ResultBlock, Sides
+from innernet_tui.ui.resolve.conflict import Conflict, RegionChoice, ResultBlock, Sides, clashing_runs
 from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.saved_choices import SavedBlock, from_json, has_typing
 
@@ -112,18 +112,23 @@ def versions_of(resolver: Resolver) -> Versions:
 
 
 def _stretches(blocks: Sequence[ResultBlock]) -> list[Stretch]:
-    """The merge's changed blocks, as lines of trunk, the fork point and the branch."""
+    """The merge's changed blocks, as lines of trunk, the fork point and the branch. A clashing run is one stretch."""
     found: list[Stretch] = []
+    going_on = {index for run in clashing_runs(blocks) for index in run[1:]}
     trunk = base = branch = 0
-    for block in blocks:
+    for index, block in enumerate(blocks):
         if block.unchanged:
             size = _lines_in(block.raw.base)
             trunk, base, branch = trunk + size, base + size, branch + size
         elif block.role == "text":
             raw = block.raw
             ends = trunk + _lines_in(raw.trunk), base + _lines_in(raw.base), branch + _lines_in(raw.branch)
-            same = _same_lines(raw)
-            found.append(tuple(map(range, (trunk + same, base + same, branch + same), ends)))
+            if index in going_on:
+                starts = [lines.start for lines in found.pop()]
+            else:
+                same = _same_lines(raw)
+                starts = [trunk + same, base + same, branch + same]
+            found.append(tuple(map(range, starts, ends)))
             trunk, base, branch = ends
     return found
 

@@ -1,7 +1,8 @@
 """The resolver: choices over a conflict's regions, with undo. It knows nothing of a screen."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -9,10 +10,15 @@ from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.model.regions import count_choices
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.combined_words import combined
+from innernet_tui.text.merge.rewrites import Rewrite, SmallEdit, find_rewrite
+from innernet_tui.text.merge.wrappers import has_half_a_wrapper
 from innernet_tui.text.nodes import canonical_node
-from innernet_tui.ui.resolve.conflict import Choice, Conflict, RegionChoice, ResultBlock, blocks_of
+from innernet_tui.ui.resolve.conflict import Choice, Conflict, RegionChoice, ResultBlock, blocks_of, merged, split_up
 from innernet_tui.ui.resolve.external_edit import Marked, with_text
 from innernet_tui.ui.resolve.saved_choices import SavedBlock, kept, restored
+
+LET_GO, APPLIED = "let go", "applied by hand"
+_find_rewrite = lru_cache(maxsize=32)(find_rewrite)  # the footer asks after every key
 
 
 class RegionIndex(NamedTuple):
@@ -42,8 +48,40 @@ class _Index:
         return [place for place, part in self.parts.items() if part.contested]
 
     @cached_property
+    def members(self) -> dict[int, list[RegionIndex]]:
+        """The regions of each choice that has a number."""
+        members = defaultdict(list)
+        for place in self.contested:
+            if self.parts[place].choice_number:
+                members[self.parts[place].choice_number].append(place)
+        return members
+
+    @cached_property
+    def stops(self) -> list[RegionIndex]:
+        """One stops at a choice's first region only."""
+        return self._one_for_each_choice(self.parts)
+
+    @cached_property
     def undecided(self) -> list[RegionIndex]:
-        return [place for place in self.contested if self.parts[place].undecided]
+        return self._one_for_each_choice(place for place in self.contested if self.parts[place].undecided)
+
+    @cached_property
+    def spans(self) -> list[range]:
+        """The blocks of each choice that has several, in order. Choices that share a block share a span."""
+        spans: list[range] = []
+        for first, *_, last in (places for places in self.members.values() if len(places) > 1):
+            start = spans.pop().start if spans and first.block in spans[-1] else first.block
+            spans.append(range(start, last.block + 1))
+        return spans
+
+    def _one_for_each_choice(self, places: Iterable[RegionIndex]) -> list[RegionIndex]:
+        found, seen = [], set()
+        for place in places:
+            number = self.parts[place].choice_number
+            if not number or number not in seen:
+                found.append(place)
+                seen.add(number)
+        return found
 
 
 class Resolver:
@@ -68,8 +106,20 @@ class Resolver:
 
     def places(self, wanted: Callable[[RegionChoice], bool] | None = None) -> list[RegionIndex]:
         """By default, every part that one can stop at."""
-        parts = self._index.parts
-        return [place for place, part in parts.items() if wanted(part)] if wanted else list(parts)
+        return [place for place, part in self._index.parts.items() if wanted(part)] if wanted else self._index.stops
+
+    @property
+    def spans(self) -> list[range]:
+        """The blocks of each choice that covers several."""
+        return self._index.spans
+
+    @property
+    def span(self) -> range:
+        """The blocks of the current choice, or else the current block."""
+        own = range(self.at.block, self.at.block + 1)
+        if self.part is None or not self.part.choice_number:
+            return own
+        return next((span for span in self.spans if self.at.block in span), own)
 
     @property
     def contested(self) -> list[RegionIndex]:
@@ -77,12 +127,14 @@ class Resolver:
 
     @property
     def undecided(self) -> list[RegionIndex]:
+        """The first undecided region of each choice."""
         return self._index.undecided
 
     @property
     def choices_left(self) -> int:
-        """Regions that take a side together, such as the two ends of a move, count once."""
-        return count_choices(self._index.parts[place].group for place in self.undecided)
+        """Once a choice is split, those of its regions that must take a side together still count once."""
+        parts = map(self._index.parts.__getitem__, self.undecided)
+        return count_choices(part.choice_number or -part.group for part in parts)
 
     @property
     def name(self) -> str:
@@ -99,7 +151,7 @@ class Resolver:
     def result(self) -> str | None:
         """The page's text, or None to remove it. Raises while a region is undecided, or for a broken node."""
         if self.undecided:
-            raise Refused("A region is still undecided. Take a side in it, or edit it.")
+            raise Refused("A choice is still open. Take a side in it, or edit it.")
         if self.removes:
             return None
         text = "".join(block.text for block in self._body)
@@ -118,6 +170,8 @@ class Resolver:
     def go_to_block(self, block: int) -> bool:
         """Its first region or, from one of its own, the next; False if it has none."""
         own = [place for place in self.places() if place.block == block]
+        if not own:
+            own = [places[0] for places in self._index.members.values() if places[0].block < block <= places[-1].block]
         self.at = next((place for place in own if place > self.at), own[0] if own else self.at)
         return bool(own)
 
@@ -132,7 +186,7 @@ class Resolver:
         if choice == "typed":
             return part.typed is not None and part.choice != "typed"
         is_prose = self.blocks[self.at.block].role == "text" and self.conflict.kind != "node"
-        return choice != "both" or (is_prose and part.contested)
+        return choice != "both" or (is_prose and part.contested and not self._has_half_a_wrapper())
 
     @property
     def can_edit(self) -> bool:
@@ -140,13 +194,49 @@ class Resolver:
         return not self.blocks or self.blocks[self.at.block].role != "name"
 
     def take(self, choice: Choice) -> None:
-        """Both, chosen again, swaps the order. The two ends of a move take a side together."""
+        """Choose for all the regions of the current choice. Both, chosen again, swaps the order."""
         if (part := self.part) is None or not self.can_take(choice):
             return
         if choice == "both" == part.choice:
             choice = "both_reversed"
-        is_grouped = part.group and choice in ("trunk", "branch", "base")
-        self._choose(self.places(lambda other: other.group == part.group) if is_grouped else [self.at], choice)
+        self._change(self._taken(self.blocks, choice))
+
+    @property
+    def can_split(self) -> bool:
+        return count_choices(self._index.parts[place].group for place in self._current()) > 1
+
+    def split(self) -> None:
+        """Make each region of the current choice a choice of its own. A side that was taken stays taken in each."""
+        if self.part is not None and self.can_split:
+            self._change(split_up(self.blocks, {self.part.choice_number}))
+
+    def rewrite_in(self, span: range) -> Rewrite | None:
+        """The rewrite, if these blocks are one open choice between a rewrite and small edits."""
+        blocks = self.blocks[span.start : span.stop]
+        parts = [part for block in blocks for part in block.parts if part.state == "conflict"]
+        if not parts or self.conflict.kind == "node" or blocks[0].role != "text":
+            return None
+        is_open = all(part.undecided for part in parts) and (parts[0].typed is None or bool(blocks[0].fates))
+        is_one_choice = count_choices(part.choice_number for part in parts) == 1
+        return _find_rewrite(*merged(blocks).parts[0].options) if is_open and is_one_choice else None
+
+    @property
+    def small_edit(self) -> SmallEdit | None:
+        """The first of the small edits that the current rewrite lacks, and that has no fate yet."""
+        return next(iter(self._open_edits()), None)
+
+    def let_go(self) -> None:
+        """Do without that edit. With the last one the rewrite is taken, and the next choice is the current one."""
+        edits, rewrite, first = self._open_edits(), self.rewrite_in(self.span), self.span.start
+        if not edits or rewrite is None or self.part is None:
+            return
+        block = self.blocks[first]._replace(fates=(*self.blocks[first].fates, (edits[0].text, LET_GO)), touched=True)
+        blocks = (*self.blocks[:first], block, *self.blocks[first + 1 :])
+        if any(edit.text != edits[0].text for edit in edits):
+            self._change(blocks)
+        else:
+            self._change(self._taken(blocks, rewrite.side if self.part.typed is None else "typed"))
+            self.go_to_undecided()
 
     @property
     def can_combine(self) -> bool:
@@ -154,23 +244,29 @@ class Resolver:
 
     def combine(self) -> None:
         """Put both sides' words in the region as if they had been typed. Only a person can tell whether that reads."""
-        if self.part is not None and self.can_combine:
-            self._choose([self.at], "typed", "".join(span.text for span in combined(*self.part.options)))
+        if self.can_combine:
+            parts = {place: self._index.parts[place] for place in self._current()}
+            typed = {place: "".join(span.text for span in combined(*part.options)) for place, part in parts.items()}
+            self._change(_chosen(self.blocks, parts, "typed", typed))
 
     def take_everywhere(self, choice: Choice) -> None:
         """Choose for every conflicting region or, if there is none, every proposed one. Typed text stays."""
         state = "conflict" if self.places(lambda part: part.state == "conflict") else "proposed"
         groups = {part.group for part in self._index.parts.values() if part.state == state} - {0}
         places = self.places(lambda part: (part.state == state or part.group in groups) and part.typed is None)
-        self._choose(places, choice)
+        self._change(_chosen(self.blocks, places, choice))
 
     def editable(self) -> str:
-        """The current region's lines, for `edit`."""
-        return self.blocks[self.at.block].draft() if self.blocks else ""
+        """The current choice's lines, for `edit`. Against small edits, those are the rewrite's."""
+        rewrite = self.rewrite_in(self.span) if self.small_edit else None
+        if rewrite and self.part and self.part.typed is None:
+            return rewrite.text
+        return "".join(block.draft() for block in self.blocks[self.span.start : self.span.stop])
 
     def edit(self, text: str) -> None:
+        first = self.span.start
         self._change(self._with_typed(text))
-        self.at = RegionIndex(self.at.block, 0)
+        self.at = RegionIndex(first, 0)
 
     def marked(self) -> Marked:
         """The whole page, with conflict markers, for an outside editor."""
@@ -214,19 +310,43 @@ class Resolver:
         worded = (place for place, part in self._index.parts.items() if part.text.split() != part.options.base.split())
         return next(chain(self.undecided, self.contested, worded, self._index.parts), RegionIndex(0, 0))
 
-    def _with_typed(self, text: str) -> tuple[ResultBlock, ...]:
-        index = self.at.block
-        text = ended(text) if index < len(self.blocks) - 1 else text
-        return (*self.blocks[:index], with_text(self.blocks[index : index + 1], text), *self.blocks[index + 1 :])
+    def _current(self) -> list[RegionIndex]:
+        """The regions of the current choice."""
+        if self.at not in self._index.parts:
+            return []
+        return self._index.members.get(self._index.parts[self.at].choice_number, [self.at])
 
-    def _choose(self, places: Sequence[RegionIndex], choice: Choice, typed: str | None = None) -> None:
-        blocks = list(self.blocks)
-        for index, number in places:
-            parts = list(blocks[index].parts)
-            part = parts[number]
-            parts[number] = part._replace(choice=choice, typed=part.typed if typed is None else typed)
-            blocks[index] = blocks[index]._replace(parts=tuple(parts), touched=True)
-        self._change(tuple(blocks))
+    def _taken(self, blocks: tuple[ResultBlock, ...], choice: Choice) -> tuple[ResultBlock, ...]:
+        """A side is also taken wherever a region is tied to one of the choice's, as the two ends of a move are.
+
+        Text that was typed there stays.
+        """
+        places = self._current()
+        groups = {self._index.parts[place].group for place in places} - {0}
+        if groups and choice in ("trunk", "branch", "base"):
+            places = places + self.places(lambda part: part.group in groups and part.choice != "typed")
+        return _chosen(blocks, places, choice)
+
+    def _has_half_a_wrapper(self) -> bool:
+        """Both sides of such a choice would open a fence or an element twice, or close it twice."""
+        pages = self.conflict.texts
+        options = [self._index.parts[place].options for place in self._current()]
+        return any(has_half_a_wrapper(sides[side], pages[side]) for sides in options for side in (1, 2))
+
+    def _open_edits(self) -> list[SmallEdit]:
+        rewrite = self.rewrite_in(self.span) if self.part and self.part.undecided else None
+        if rewrite is None:
+            return []
+        fates = dict(self.blocks[self.span.start].fates)
+        return [edit for edit in rewrite.edits if edit.text not in fates]
+
+    def _with_typed(self, text: str) -> tuple[ResultBlock, ...]:
+        start, stop = self.span.start, self.span.stop
+        text = ended(text) if stop < len(self.blocks) else text
+        block = with_text(self.blocks[start:stop], text)
+        if edits := self._open_edits():
+            block = _with_edits_applied(block._replace(fates=self.blocks[start].fates), edits, self.editable())
+        return (*self.blocks[:start], block, *self.blocks[stop:])
 
     def _change(self, blocks: tuple[ResultBlock, ...]) -> None:
         if blocks != self.blocks:
@@ -241,6 +361,34 @@ class Resolver:
             fits = state.at in self.places()
             other.append(_State(self.blocks, state.at if fits else self.at))
             self.blocks, self.at = state
+
+
+def _chosen(
+    blocks: Sequence[ResultBlock],
+    places: Iterable[RegionIndex],
+    choice: Choice,
+    typed: Mapping[RegionIndex, str] | None = None,
+) -> tuple[ResultBlock, ...]:
+    changed = list(blocks)
+    for place in places:
+        parts = list(changed[place.block].parts)
+        part = parts[place.part]
+        parts[place.part] = part._replace(choice=choice, typed=typed[place] if typed else part.typed)
+        changed[place.block] = changed[place.block]._replace(parts=tuple(parts), touched=True)
+    return tuple(changed)
+
+
+def _with_edits_applied(block: ResultBlock, edits: list[SmallEdit], before: str) -> ResultBlock:
+    """A rewrite was edited for the first of the open `edits`, and for any other whose new words it has gained.
+
+    While some are still open, the typed text waits.
+    """
+    first, *others = edits
+    applied = [first, *(edit for edit in others if edit.new and block.text.count(edit.new) > before.count(edit.new))]
+    fates = {**dict(block.fates), **{edit.text: APPLIED for edit in applied}}
+    is_settled = all(edit.text in fates for edit in edits)
+    parts = block.parts if is_settled else (block.parts[0]._replace(choice=None),)
+    return block._replace(parts=parts, fates=tuple(fates.items()))
 
 
 def mended_node(text: str) -> str:

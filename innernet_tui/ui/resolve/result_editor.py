@@ -43,13 +43,17 @@ class ResultEditor:
         text = case.resolver.editable()
         if len(text) > _EDITED_HERE:
             self._screen.notify(
-                "This region is too long to edit here. E opens the page in $EDITOR.", severity="warning"
+                "This passage is too long to edit here. E opens the page in $EDITOR.", severity="warning"
             )
             return
         self.area = area = RegionArea(case.resolver, text)
-        area.styles.height = result.styles.height
+        applies_small_edit = case.resolver.small_edit is not None
+        area.styles.height = None if applies_small_edit else result.styles.height
         await self._screen.mount(area, after=result)
-        self._panes.split.arrange(area, with_result=False)
+        if applies_small_edit:
+            self._panes.split.show_result_above(area)
+        else:
+            self._panes.split.arrange(area, with_result=False)
         area.move_cursor(area.start)
 
     def action_keep(self) -> None:

@@ -5,12 +5,23 @@ waits in an undecided part.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from innernet_tui.model.regions import Span
-from innernet_tui.ui.resolve.conflict import RegionChoice, ResultBlock, Sides, by_line, compacted, joined, merged
+from innernet_tui.ui.resolve.conflict import (
+    Choice,
+    RegionChoice,
+    ResultBlock,
+    Sides,
+    by_line,
+    compacted,
+    joined,
+    merged,
+    split_up,
+)
 from innernet_tui.ui.resolve.external_edit import EDITED_CLASH
 
 Offsets = tuple[int, int, int]
@@ -29,12 +40,11 @@ def kept(blocks: Sequence[ResultBlock]) -> list[SavedBlock]:
 
 def from_json(data: Any) -> list[SavedBlock]:
     """`SavedBlock` is tuples all the way down, so `json` writes it as it is."""
-    return [
-        SavedBlock(
-            (base, trunk, branch), ResultBlock(Sides(*raw), tuple(_part(*part) for part in parts), role, touched)
-        )
-        for (base, trunk, branch), (raw, parts, role, touched) in data
-    ]
+    return [SavedBlock((base, trunk, branch), _block(*block)) for (base, trunk, branch), block in data]
+
+
+def _block(raw: Any, parts: Any, role: Any, touched: Any, fates: Any = ()) -> ResultBlock:
+    return ResultBlock(Sides(*raw), tuple(_part(*part) for part in parts), role, touched, tuple(map(tuple, fates)))
 
 
 def _part(state: Any, options: Any, proposal: Any, *rest: Any) -> RegionChoice:
@@ -58,6 +68,7 @@ def restored(fresh: Sequence[ResultBlock], work: Sequence[SavedBlock]) -> tuple[
         same = [run for index in range(first, last + 1) if (run := _same_run(units, index, last, block)) is not None]
         if same:
             run = min(same, key=lambda run: sum(abs(a - b) for a, b in zip(edges[run.start], start, strict=True)))
+            block = _renumbered(block, units[run.start : run.stop])
         else:
             moved += 1
             if not has_typing(block):
@@ -70,7 +81,35 @@ def restored(fresh: Sequence[ResultBlock], work: Sequence[SavedBlock]) -> tuple[
             )
         blocks += [*units[at : run.start], block]
         at = run.stop
-    return compacted(blocks + units[at:]), moved
+    blocks += units[at:]
+    return compacted(split_up(blocks, _made_in_part(fresh, blocks))), moved
+
+
+def _renumbered(saved: ResultBlock, units: Sequence[ResultBlock]) -> ResultBlock:
+    """A saved block with the groups and choices of the merge as it is now, whose numbers may all be new."""
+    now = [part for unit in units for part in unit.parts]
+    if [part.options for part in now] == [part.options for part in saved.parts] and now:
+        pairs = zip(now, saved.parts, strict=True)
+        parts = [old._replace(group=new.group, choice_number=new.choice_number) for new, old in pairs]
+    else:
+        group = next((part.group for part in now if part.group), 0)
+        parts = [part._replace(group=group if part.group else 0, choice_number=0) for part in saved.parts]
+    return saved._replace(parts=tuple(parts))
+
+
+def _made_in_part(fresh: Sequence[ResultBlock], blocks: Sequence[ResultBlock]) -> set[int]:
+    """The choices whose regions were not all decided alike. They stay split, so that one key does not undo that."""
+    were, are = _made(fresh), _made(blocks)
+    return {number for number, made in are.items() if len(set(made)) > 1 or len(made) != len(were[number])}
+
+
+def _made(blocks: Sequence[ResultBlock]) -> dict[int, list[Choice | None]]:
+    made: dict[int, list[Choice | None]] = defaultdict(list)
+    for block in blocks:
+        for part in block.parts:
+            if part.choice_number:
+                made[part.choice_number].append(part.choice)
+    return made
 
 
 def _same_run(units: Sequence[ResultBlock], start: int, limit: int, block: ResultBlock) -> range | None:

@@ -12,9 +12,14 @@ from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles
 from innernet_tui.ui.kit.preview.framed_view import TitledPane
+from innernet_tui.ui.resolve.alternatives import Room
 from innernet_tui.ui.resolve.open_conflict import OpenConflict, current_spot
+from innernet_tui.ui.resolve.sides_document import SidesDocument
 
 COLUMNS_FROM = 100  # cells; a narrower terminal shows one column
+BAR_ROWS = 2  # the screen's first and last line
+RESULT_SHARE = 9 / 20  # as in the stylesheet
+_MARGIN_CELLS, _MARGIN_ROWS = 4, 3  # the frame, with the marker and the scroll bar or with the titles
 
 
 class SidesPane(TitledPane):
@@ -31,6 +36,7 @@ class SidesPane(TitledPane):
         self._laid_out: DiffLayout = "stacked"
         self._whole = False
         self._diff: DiffDocument | None = None
+        self._fitted_to = Room()
         self._word = 0
         self._unread = UnreadSpots()
 
@@ -43,6 +49,20 @@ class SidesPane(TitledPane):
     @property
     def stacked(self) -> bool:
         return self.diff_layout != "columns"
+
+    @property
+    def shows_all_of_change(self) -> bool:
+        """Whether the pane, at its usual size, has room for all three sides of the current change."""
+        return isinstance(self._diff, SidesDocument) and bool(self.changes) and self._diff.fits(self.change)
+
+    @property
+    def hides_a_side(self) -> bool:
+        return isinstance(self._diff, SidesDocument) and not self.shows_all_of_change
+
+    @property
+    def _room(self) -> Room:
+        width, height = self.app.size
+        return Room(width - _MARGIN_CELLS, int((height - BAR_ROWS) * (1 - RESULT_SHARE)) - _MARGIN_ROWS)
 
     @property
     def changes(self) -> int:
@@ -79,7 +99,11 @@ class SidesPane(TitledPane):
         self._laid_out = self.diff_layout
         collapsing = self._collapsing if versions.stretches else Collapsing(collapsed=False)  # only its name changed
         layout = "stacked" if whole else self._laid_out
-        self._diff = DiffDocument(versions, layout=layout, collapsing=collapsing, labels=not whole)
+        self._fitted_to = self._room
+        if len(versions.sides) == 3:
+            self._diff = SidesDocument(versions, layout=layout, collapsing=collapsing, room=self._room)
+        else:
+            self._diff = DiffDocument(versions, layout=layout, collapsing=collapsing, labels=not whole)
         self._unread = UnreadSpots(self._diff.spots_to_read())
         self.show(self._diff, keep_place=keep)
         self.go_to_change(min(change, self.changes - 1) if change >= 0 else self.changes - 1, reveal=not keep)
@@ -103,7 +127,8 @@ class SidesPane(TitledPane):
 
     def lay_out_again(self) -> bool:
         """True if the layout that is due is not the one shown."""
-        if self.versions is None or self._laid_out == self.diff_layout:
+        is_fitted = self._fitted_to == self._room or not isinstance(self._diff, SidesDocument)
+        if self.versions is None or (self._laid_out == self.diff_layout and is_fitted):
             return False
         self.show_versions(self.versions, whole=self._whole, change=self.change)
         return True

@@ -35,10 +35,10 @@ async def test_write_keys_are_hidden_and_say_why_before_any_typing(app, viewer, 
 async def test_a_viewer_reads_a_review_and_its_preview(app, viewer, memory):
     save(memory, roadmap="# Roadmap\n\nShip the site.\n")
     async with app(on=viewer, branch="usage", ready="→ trunk") as user:
-        await user.see("1 region to decide", "m preview merge")
+        await user.see("1 choice to make", "m preview merge")
         assert "t trunk" not in user.footer
         await user.do("b")
-        await user.see("You are a viewer", "1 region to decide")
+        await user.see("You are a viewer", "1 choice to make")
         await user.do("m")
         await user.see("stays open")
         assert "merge" not in user.footer

@@ -29,12 +29,16 @@ def conflicts(memory):
     return [change.name for change in memory.branches.diff("idea").conflicts]
 
 
+# Enough text to make two conflicts two choices.
+APART = "".join(f"Term {number} of the plan holds for every seat that is sold.\n" for number in range(5))
+
+
 def plan(price="$12", owner="sales"):
-    return f"# Plan\n\n- price: {price}\n\n## People\n\n- owner: {owner}\n"
+    return f"# Plan\n\n- price: {price}\n\n{APART}\n## People\n\n- owner: {owner}\n"
 
 
 def contested(memory):
-    """One page, with two regions that need a person."""
+    """One page, with two choices that need a person."""
     diverge(memory, {"plan": plan()}, {"plan": plan("$15", "finance")}, {"plan": plan("$9", "product")})
 
 

@@ -57,7 +57,7 @@ def mergetool():
     from benchmarks.probe import Probe
 
     return Probe(
-        ["sh", "-c", 'git mergetool --no-prompt; echo "git said $?"; read _'], None, dict(os.environ), (120, 30)
+        ["sh", "-c", 'git mergetool --no-prompt; echo "git said $?"; read _'], None, dict(os.environ), (120, 48)
     )
 
 
@@ -66,7 +66,7 @@ def mergetool():
 def test_the_result_keeps_the_files_line_ends_and_encoding(conflicted, form):
     path = conflicted(FORMS[form])
     with mergetool() as probe:
-        probe.wait_for("2 regions to decide")
+        probe.wait_for("2 choices to make")
         probe.press_until("b\rt\r", "git said 0")
     assert path.read_bytes() == FORMS[form](plan("$9", "finance"))
     assert not git("ls-files", "--unmerged")
@@ -77,8 +77,8 @@ def test_leaving_touches_nothing_and_the_choices_come_back(conflicted):
     path = conflicted(FORMS["plain"])
     before = path.read_bytes()
     with mergetool() as probe:
-        probe.wait_for("2 regions to decide")
-        probe.wait_for("t HEAD  b cheaper  a both")
+        probe.wait_for("2 choices to make")
+        probe.wait_for("t HEAD  b cheaper  e edit")
         probe.wait_for("esc quit")
         probe.press_until("B", "took cheaper")
         probe.press_until("q", "git said 1")
@@ -94,7 +94,7 @@ def test_an_outside_editor_leaves_the_files_own_bytes_alone(conflicted, editor, 
     path = conflicted(lambda text: text.encode() + tail)
     editor("path.write_bytes(path.read_bytes() + b'Added.\\n')")
     with mergetool() as probe:
-        probe.wait_for("2 regions to decide")
+        probe.wait_for("2 choices to make")
         probe.press_until("BE", "Added.")
         probe.press_until("\r", "git said 0")
     assert path.read_bytes() == plan("$9", "product").encode() + tail + b"Added.\n"
@@ -105,7 +105,7 @@ def test_two_encodings_are_never_mixed(conflicted):
     path = conflicted(FORMS["latin-1"])
     before = path.read_bytes()
     with mergetool() as probe:
-        probe.wait_for("2 regions to decide")
+        probe.wait_for("2 choices to make")
         probe.press_until("Beé\x13\r", "is not UTF-8")
     assert path.read_bytes() == before
 
@@ -114,7 +114,7 @@ def test_two_encodings_are_never_mixed(conflicted):
 def test_another_programs_edit_is_overwritten_only_after_a_warning(conflicted):
     path = conflicted(FORMS["plain"])
     with mergetool() as probe:
-        probe.wait_for("2 regions to decide")
+        probe.wait_for("2 choices to make")
         path.write_text("By hand.\n")
         probe.press_until("B\r", "changed by another program")
         assert path.read_text() == "By hand.\n"

@@ -11,18 +11,20 @@ from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.ui.diff.document import Collapsing, DiffDocument
 from innernet_tui.ui.kit.documents.document import walk
 from innernet_tui.ui.kit.documents.source import Source
+from innernet_tui.ui.resolve.alternatives import Setting
 from innernet_tui.ui.resolve.block_lines import BlockLines
 from innernet_tui.ui.resolve.conflict import Conflict, RegionChoice, Sides, block_of
 from innernet_tui.ui.resolve.open_conflict import current_spot, versions_of
 from innernet_tui.ui.resolve.resolver import Resolver
 from innernet_tui.ui.resolve.result_pane import ResultDocument
 from innernet_tui.ui.resolve.saved_choices import from_json
+from tests.ui.review.story import APART
 
 LABELS = Sides("fork point", "trunk", "idea")
 
 
 def page(price="$12", owner="sales", intro="Welcome.", outro="The end."):
-    return f"# Plan\n\n{intro}\n\n- price: {price}\n\n## People\n\n- owner: {owner}\n\n## Last\n\n{outro}\n"
+    return f"# Plan\n\n{intro}\n\n- price: {price}\n\n{APART}\n## People\n\n- owner: {owner}\n\n## Last\n\n{outro}\n"
 
 
 BASE = page()
@@ -152,7 +154,7 @@ def test_a_moved_passage_is_never_lost_from_both_ends():
 def test_regions_that_take_a_side_together_are_one_choice():
     base = "# Plans\n\nA seat costs $12.\n\nThe trial lasts 14 days.\n\nSupport is by mail.\n\n"
     state = resolver(base, base.replace("A seat", "owner: Ana\n\nA seat"), base + "owner: Ben\n")
-    assert (len(state.undecided), state.choices_left) == (2, 1)
+    assert (state.choices_left, state.can_split) == (1, False)
     state.take("trunk")
     assert state.choices_left == 0
 
@@ -274,6 +276,6 @@ def test_the_sides_shown_beside_the_result_are_the_three_whole_texts(base, trunk
 
 def test_a_choice_marks_only_the_words_that_one_side_alone_wrote():
     part = RegionChoice("conflict", Sides("Pay by card.\n", "Pay monthly by cheque.\n", "Pay monthly by transfer.\n"))
-    rows = walk(BlockLines(block_of([part]), 0, Sides("fork point", "trunk", "idea"), partial(Source("").syntaxes, 0)))
+    rows = walk(BlockLines(block_of([part]), 0, Setting(LABELS, partial(Source("").syntaxes, 0))))
     marked = [row.text[start:end] for _, row in rows for start, end, role in row.marks if role.endswith("-word")]
     assert marked == ["cheque", "transfer"]

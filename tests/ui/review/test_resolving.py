@@ -49,7 +49,7 @@ async def test_enter_walks_the_undecided_regions_and_nothing_reaches_trunk_befor
     contested(memory)
     async with review() as user:
         await user.do("enter", "enter", "enter", "enter")
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         await user.do("b", "enter", "enter")
         await user.see("needs a choice")
         await user.do("t", "enter")
@@ -131,7 +131,7 @@ async def test_editing_in_place(review, memory):
     contested(memory)
     async with review() as user:
         await user.do("e", "escape")
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         await user.do("b", "e", "end")
         await user.type(" [b]a t[/]")
         await user.do("escape", "T", "enter")
@@ -196,7 +196,7 @@ async def test_an_edit_that_is_not_taken_opens_again_even_after_quitting(review,
     editor(code)
     async with review() as user:
         await user.do("E")
-        await user.see(message, "2 regions to decide")
+        await user.see(message, "2 choices to make")
     editor("path.write_text(text.splitlines()[-1])")
     async with review() as user:
         await user.do("E", "enter")
@@ -236,5 +236,5 @@ async def test_a_small_edit_deep_in_a_section_that_the_other_side_replaced_is_in
     base = numbered(80)
     diverge(memory, {"p": base}, {"p": "See the new guide.\n"}, {"p": base.replace("number 60", "sixty, corrected")})
     async with review((160, 48)) as user:
-        await user.see("1 region to decide")
+        await user.see("1 choice to make")
         assert "Line sixty, corrected" in user.text.partition("result ·")[0]

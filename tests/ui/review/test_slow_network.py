@@ -27,7 +27,7 @@ async def test_accepting_moves_on_at_once_and_the_preview_waits_for_it(review, b
     save(memory, {"zebra": "Stripes.\n"}, "idea")
     network = Network(backend)
     async with review(on=network.backend) as user:
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         network.hold("accept")
         await user.press("B", "enter")
         await user.see("Stripes.")
@@ -41,7 +41,7 @@ async def test_a_failed_accept_loses_nothing(review, backend, memory):
     contested(memory)
     network = Network(backend)
     async with review(on=network.backend) as user:
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         await user.press("B", "e", "end", "9", "escape")
         await user.idle()
         network.down = True
@@ -58,12 +58,12 @@ async def test_an_accept_that_arrives_after_trunk_moved_writes_nothing(review, b
     contested(memory)
     network = Network(backend)
     async with review(on=network.backend) as user:
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         network.hold("accept")
         await user.press("B", "enter")
         save(memory, {"plan": plan("$20", "finance")})
         network.release("accept")
-        await user.see("$20", "1 region to decide")
+        await user.see("$20", "1 choice to make")
     assert conflicts(memory) == ["plan"]
 
 
@@ -71,7 +71,7 @@ async def test_undo_typed_before_the_accept_lands_undoes_that_accept(review, bac
     contested(memory)
     network = Network(backend)
     async with review(on=network.backend) as user:
-        await user.see("2 regions to decide")
+        await user.see("2 choices to make")
         network.hold("accept")
         await user.press("B", "enter", "t", "u")
         network.release("accept")

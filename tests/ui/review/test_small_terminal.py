@@ -15,7 +15,7 @@ async def test_both_sides_of_a_tall_choice_are_in_view_and_tab_brings_back_the_f
         await user.see("Row 0 as one", "Row 6 as one", "Row 0 as another", "Row 6 as another", "tab shows the sides")
         await user.do("b")
         await user.see("took idea", "tab shows the sides")
-        await user.do("tab", "ctrl+d")
+        await user.do("tab", "F", "ctrl+d")
         await user.see("fork point - Old words.")
 
 
@@ -33,7 +33,7 @@ async def test_a_line_that_no_side_changed_stands_once(review, memory):
     diverge(memory, *versions, kind="node")
     async with review(SMALL) as user:
         await user.do("z")
-        await user.see('"released"')
+        await user.see('"beta→released"')
         assert user.text.count("],") == user.text.count('"type"') == 1
 
 
@@ -73,4 +73,4 @@ async def test_help_opens_on_the_keys_of_a_conflict(review, memory):
     diverge(memory, {"p": "Old.\n"}, {"p": "One.\n"}, {"p": "Another.\n"})
     async with review(SMALL) as user:
         await user.do("?")
-        await user.see("Take trunk's side in this region")
+        await user.see("Take trunk's side in this choice")
