@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 
 CAPTURES_AT_ONCE = 1000
+# The tag of a commit whose "from X to Y" the code no longer bears out. It starts no fact.
+OUTDATED = "outdated"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from innernet_tui.folders.asking_git import Git
-from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.captures import OUTDATED, NewCapture
 from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits
 from innernet_tui.repo.releases import new_releases
 
@@ -82,11 +82,14 @@ class NewCommits:
         reworded = self._reworded(seen.own_tip if on_main else last.tip if last else "", event.sha, commits)
         landed = self._finished(bases, merged) if merged else []
         closed = tuple(name for name in seen.finished[-_BRANCHES:] if name != event.branch)
+        outdated = self._outdated([commit for commit in commits if commit.sha not in unmerged])
 
         captures = []
         for commit in commits:
             is_own = commit.key in reworded or (commit.sha == event.sha and event.hook != "post-merge")
-            tags = ("init",) if event.hook == "init" else () if is_own else ("pull",)
+            tags: tuple[str, ...] = ("init",) if event.hook == "init" else () if is_own else ("pull",)
+            if commit.sha in outdated:
+                tags += (OUTDATED,)
             is_unmerged = commit.sha in unmerged
             capture = commit.capture(event.branch if is_unmerged else self._main, tags, unmerged=is_unmerged)
             closes = closed if merged and commit.sha == merged[-1] else ()
@@ -106,6 +109,13 @@ class NewCommits:
 
     def releases(self) -> list[NewCapture]:
         return new_releases(self._git, self._seen.tags, self.main_tips, self._refs)
+
+    def _outdated(self, merged: list[GitCommit]) -> set[str]:
+        if len(merged) < 2:  # nothing has come after a commit that was just made
+            return set()
+        from innernet_tui.repo.outdated_changes import outdated  # it loads the fold's rules
+
+        return outdated(self._git, merged)
 
     def _newly_on_main(self, head: str, bases: list[str], limit: int) -> list[str]:
         """At most `limit` new commits, oldest first. If there are more, those on the first-parent line are kept.

@@ -38,6 +38,11 @@ def stated(page):
         ("eslint: 8 -> 9", []),
         ("pool: switch from threads to tasks", []),
         ("Raise retries from 3 to 5", ["retries: 5"]),
+        ("Increase the table size from 1024 to 4096", ["table size: 4096"]),
+        ("fix: lower `session_timeout_ms` from 45s to 10s", ["session_timeout_ms: 10s"]),
+        ("Change the grace period of unpaid accounts from 3 to 7 days", ["grace period of unpaid accounts: 7 days"]),
+        ("Increase pg0 from 200 to 300", []),
+        ("Change the heading from Statement to Summary", []),
         ('Change "Add Users from Teams" -> "Add Users from Projects"', []),
         ("Migrate data from one table to another", []),
         ("Raise the rate limit from 1,000 to 2,000", ["rate limit: 2,000"]),
@@ -216,6 +221,7 @@ BUMPS = [
     "Bump get-port from 5 to 6",
     "Downgrade numpy from 2 to 1",
     "Switch Node from 18 to 20",
+    "Raise minimum Node from 18 to 20",
     "Raise minimum Python from 3.8 to 3.9",
     "Migrate the runtime from Java 11 to Java 17",
     "Change uploader from v3 to v4",
@@ -249,10 +255,10 @@ def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
         ("Switch packaging from Bower to npm", ("Makefile", "app.js"), ["packaging: npm"]),
         ("Move mail from Postmark to SES", ("site.toml",), ["mail: SES"]),
         ("Switch connections from Object to Map", ("worker.js",), []),
-        ("Switch the parser from git to rubygems", ("Gemfile", "Gemfile.lock"), []),
+        ("Switch the minifier from uglifier to terser", ("Gemfile", "Gemfile.lock"), ["minifier: terser"]),
     ],
 )
-def test_a_switch_within_the_source_the_tests_or_the_dependencies_is_no_fact(commit, page, message, paths, facts):
+def test_a_switch_within_the_source_or_the_tests_is_no_fact(commit, page, message, paths, facts):
     commit(message, paths=paths)
     assert stated(page) == facts
 

@@ -61,12 +61,10 @@ class ParsedCapture(NamedTuple):
         return bool(_MERGE.match(self.subject) or _PULL_REQUEST.match(self.subject))
 
 
-def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedCapture:
-    """`with_earlier` also reads the captures that this one rewords or reverts."""
-    details = kept.details
-    content, files = without_diffstat(contents.read(tx, kept.version))
+def parse_message(content: str) -> ParsedCapture:
+    """What the words alone say. A merged pull request's subject is its title."""
     subject, _, body = content[:_READ_CHARACTERS].partition("\n")
-    closes = list(details.get("closes", ()))
+    closes = []
     if pull := _PULL_REQUEST.match(subject):
         title, _, body = body.strip().partition("\n")
         closes.append(pull[2])
@@ -74,15 +72,23 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
             subject = f"{title} ({pull[1]})"
     elif merge := _MERGE.match(subject):
         closes.append(merge[1].removeprefix("origin/"))
+    return ParsedCapture(
+        one_line(subject, _SUBJECT_CHARACTERS, whole_words=True), body.strip("\n"), closes=tuple(closes)
+    )
+
+
+def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> ParsedCapture:
+    """`with_earlier` also reads the captures that this one rewords or reverts."""
+    details = kept.details
+    content, files = without_diffstat(contents.read(tx, kept.version))
+    message = parse_message(content)
 
     def earlier(key: str = "", sha: str = "") -> ParsedCapture | None:
         found = captures.known_as(tx, key, sha) if with_earlier else None
         return read_capture(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
 
-    reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", body)
-    return ParsedCapture(
-        subject=one_line(subject, _SUBJECT_CHARACTERS, whole_words=True),
-        body=body.strip("\n"),
+    reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", message.body)
+    return message._replace(
         files=tuple(details.get("paths", files)),
         number=kept.row.number,
         at=details["at"],
@@ -90,7 +96,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         branch=details.get("branch", ""),
         unmerged=bool(kept.row.unmerged),
         tags=tuple(details.get("tags", ())),
-        closes=tuple(closes),
+        closes=(*details.get("closes", ()), *message.closes),
         release=details.get("release", ""),
         sender=details.get("sender", ""),
         replaced=earlier(key=details.get("replaces", "")),

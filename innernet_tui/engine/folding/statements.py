@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain, split_scope
+from innernet_tui.model.captures import OUTDATED
 from innernet_tui.text.commit_messages import paragraphs
 from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
@@ -27,7 +28,7 @@ _LONGEST_LINE = 300  # characters
 _LONGEST_VALUE = 10  # words, unless it is marked as a fact
 
 # An emoji, a ticket or a kind of commit. Unlike a scope, these do not narrow what the subject is about.
-_LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|chore)!?: )*")
+_LEAD = re.compile(r"(?:[^\w*`]{1,3} |\[[A-Z]{2,10}-\d+\] |[A-Z]{2,10}-\d+:? |(?i:feat|fix|perf|chore)!?: )*")
 _FINAL_TAG = re.compile(r"(?i)(?:(?:release|rel|version)[-_/]?)?v?(\d+(?:\.\d+)+)")
 _DEPLOY = re.compile(
     r"(?i)deploy(?:ed)? (?:version )?(v?\d[\w.+-]*|[0-9a-f]{7,40})(?: (?:to|on) (?:the )?([\w-]{1,30}))?"
@@ -52,16 +53,15 @@ _REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|
 
 _AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|min|[mhd]|[kmgt]i?b|k)| [^\W\d]+)")
 _BUMP_VERBS = ("bump", "updat", "upgrad", "downgrad", "revert")
-_COUNTED = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers)\b")
+_COUNTED = re.compile(
+    r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers|size|length|count|concurrency)\b"
+)
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
 _CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method)s?\b")
 _PROJECTS_CHOICE = re.compile(
     r"(?i)(?:\S+ )?(?:pricing|billing|payments|licen[cs]e|hosting|region|database|queue|provider|framework|frontend)"
 )
 _DESCRIPTION = re.compile(r"(?i)(?:the|an?|our|its|old|new|latest|\w+ing) |(?:\S+ ){4}")  # and not a name
-_MANIFEST = re.compile(
-    r"(?i)[.-]lock\b|\bgo\.(?:mod|sum)$|gemfile|requirements|package\.json|(?:cargo|pyproject)\.toml|pom\.xml"
-)
 _SOURCE_FILE = re.compile(
     r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|hs|erl|clj|lua|dart|mm?|vue|s?css|p?html|erb)$"
 )
@@ -71,9 +71,8 @@ _SIDE_FILE = re.compile(
 )
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
-    r"(?i)\b(?:defaults?$|links?|urls?|names?|text|wording|comments?|code|copyright|years?|examples?|docs?|readme|ci"
-    r"|tests?|all|some|few|more|remaining|data|types?|values?|versions?|imports?|references?|badges?|icons?|when|if"
-    r"|views?|pages?$|screens?|templates?|components?)\b"
+    r"(?i)\b(?:defaults?$|links?|urls?|names?|code|examples?|docs?|readme|ci|tests?|all|some|few|more|remaining|data"
+    r"|versions?|badges?|when|if|views?|pages?$)\b"
 )
 
 
@@ -259,21 +258,23 @@ def _are_amounts(change: StatedChange) -> bool:
 
 def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     """A new amount, a switch, or a move between named things. Any other change is the code's own business."""
-    capitals_inside = re.findall(r"[a-z][A-Z][a-z]", f"{change.was} {change.now}")  # one may be a name: GitHub
-    names_identifiers = len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject)
-    if names_identifiers or _VAGUE.search(change.subject) or _CODE.search(" ".join(change)):
+    if OUTDATED in commit.tags or _VAGUE.search(change.subject):
         return False
     follows_its_verb = re.search(rf"(?i)\b{change.verb}.*{re.escape(change.subject)}", commit.subject)
     if not follows_its_verb:  # in "Finish switch from Travis to CircleCI", nothing is called Finish
         return False
     if _are_amounts(change):
         return f"{change.now} for " not in commit.subject  # then it holds for that one case
+    capitals_inside = re.findall(r"[a-z][A-Z][a-z]", f"{change.was} {change.now}")  # one may be a name: GitHub
+    names_identifiers = len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject)
+    if names_identifiers or _CODE.search(" ".join(change)):
+        return False
     if any(_DESCRIPTION.match(value) for value in (change.was, change.now)):
         return False
     are_names = change.was[0].isupper() and change.now[0].isupper()
     if _PROJECTS_CHOICE.fullmatch(change.subject):
         return are_names or change.verb in ("switch", "chang", "migrat")  # not "Move pricing from header to footer"
     # "Switch connections from Object to Map" reads like "Switch packaging from Bower to npm". Their files differ.
-    if _are_all(_SOURCE_FILE, commit.files) or _are_all(_MANIFEST, commit.files):
+    if _are_all(_SOURCE_FILE, commit.files):
         return False
-    return change.verb == "switch" or (are_names and change.verb in ("mov", "chang", "migrat"))
+    return change.verb == "switch" or (are_names and change.verb in ("mov", "migrat"))

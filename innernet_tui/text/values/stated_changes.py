@@ -19,7 +19,7 @@ _VERB = (
     r"|postpon|revert|delay|doubl|halv|dropp?|push|cutt?|sett?|go|gone|went)(?:e|e?d|e?s|ing)?"
 )
 _ARROW = r" ?(?:→|--?>|=>) ?"
-_SUBJECT = r"(?:the |our )?(?P<subject>(?:\S+ ){0,3}?\S+?)"
+_SUBJECT = r"(?:the |our )?(?P<subject>(?:\S+ ){0,5}?\S+?)"
 _WAY = r"(?: (?:over|back|up|down|forward))?"
 _FROM_TO = rf"{_WAY} from (?P<was>(?:\S+ ){{0,5}}?\S+?){_WAY}(?: to |{_ARROW})(?P<now>.+)"
 # Patterns are left for `re` to compile when first needed.

@@ -1,0 +1,73 @@
+"""A "from X to Y" commit that is captured among others starts a fact only if the code does not contradict it."""
+
+import re
+
+import pytest
+
+from innernet_tui.text import ledger
+
+RAISE = "Raise the timeout from 30s to 60s"
+
+
+def facts_after_init(repo):
+    repo.json("init")
+    repo.commit("fact: region: Europe")  # so that there is always a page to read
+    repo.settle()
+    return repo.json("show", "facts")["content"].replace("- region: Europe", "")
+
+
+def stated(page):
+    return re.findall(r"(?m)^- (.*) \(as of", ledger.body(page))
+
+
+@pytest.mark.parametrize(
+    ("before", "changed", "later", "holds"),
+    [
+        ("timeout = 30", "timeout = 60", "timeout = 60\nretries = 2", True),
+        ("timeout = 30", "timeout = 60\nretries = 2", "retries = 3\n    timeout = 60", True),
+        ("timeout = 30", "timeout = 60", "timeout = 90", False),
+        ("timeout = 30", "timeout = 60", "retries = 2", False),
+        ("timeout = 30", "# was 30, is 60\ntimeout = 60", "# was 30, is 60\ntimeout = 90", False),
+        ("minutes = 0.5", "minutes = 1", "minutes = 1\nretries = 2", True),
+        ("minutes = 0.5", "minutes = 1", "minutes = 2", False),
+        ("wait(60)", "wait(min(step, 60))", "wait(min(step, 60))\nretries = 2", False),
+        ("wait()", "first = 30\nlast = 60", "first = 30\nlast = 60\nretries = 2", False),
+    ],
+)
+def test_a_change_is_a_fact_while_its_lines_stand(plain, before, changed, later, holds):
+    for message, text in (("Add settings", before), (RAISE, changed), ("Tune", later)):
+        plain.commit(message, "conf/[site] é.toml", f"{text}\n")
+    page = facts_after_init(plain)
+    assert stated(page) == (["timeout: 60s"] if holds else [])
+    assert ("timeout: was 30s → now 60s" in page) == holds
+
+
+@pytest.mark.parametrize(
+    ("message", "value"),
+    [("Raise the timeout from 60s to 90s", 90), ("Set the timeout to 90s", 90), (f'Revert "{RAISE}"', 30)],
+)
+@pytest.mark.parametrize("moves_on", [False, True])
+def test_the_last_word_on_a_topic_answers_for_its_history(plain, message, value, moves_on):
+    for said, seconds in (("Add settings", 30), (RAISE, 60), (message, value)):
+        plain.commit(said, "site.toml", f"timeout = {seconds}\n")
+    if moves_on:
+        plain.commit("Tune", "site.toml", "timeout = 5\n")
+    page = facts_after_init(plain)
+    assert stated(page) == ([] if moves_on else [f"timeout: {value}s"])
+    assert ("timeout: was 30s → now 60s" in page) != moves_on
+
+
+def test_an_empty_commit_and_a_marked_fact_are_taken_at_their_word(plain):
+    plain.git("commit", "-q", "--allow-empty", "-m", RAISE)
+    plain.commit("fact: trial: 14 → 30 days", "site.toml", "trial = 30\n")
+    plain.commit("Tune", "site.toml", "plan = 1\n")
+    assert sorted(stated(facts_after_init(plain))) == ["timeout: 60s", "trial: 30 days"]
+
+
+@pytest.mark.parametrize(("option", "facts"), [("--no-tags", []), ("--filter=blob:none", ["timeout: 60s"])])
+def test_a_partial_clone_has_no_evidence_and_fetches_none(plain, option, facts):
+    for message, seconds in (("Add settings", 30), (RAISE, 60), ("Tune", 90)):
+        plain.commit(message, "site.toml", f"timeout = {seconds}\n")
+    plain.git("config", "uploadpack.allowFilter", "true")
+    plain.git("clone", "-q", option, plain.path.as_uri(), str(plain.path.parent / "copy"))
+    assert stated(facts_after_init(type(plain)(plain.path.parent / "copy"))) == facts
