@@ -14,23 +14,25 @@ from innernet_tui.text.merge.regions import SIDES, group_regions, side_of
 
 _FENCE = "```"
 _FENCE_MARK = re.compile(FENCE_MARK)
-_FENCE_LINE = re.compile(rf"^[ \t>]*+(?:{ITEM_MARK} +)?{FENCE_MARK}[^`\n]*+$", re.MULTILINE)
-_MAY_HAVE_AN_END = re.compile(r"<[A-Za-z/!]|-->|```|~~~|:::|\{[{%]")
+_FENCE_LINE = re.compile(rf"^([ \t>]*+(?:{ITEM_MARK} +)?{FENCE_MARK})[^`\n]*+$", re.MULTILINE)
+_MAY_BE_AN_END = re.compile(r"</?[A-Za-z][\w-]*+|<!--|-->|```++|~~~++|:::++ ?|\{[{%][-<% ]*+/?[\w-]*+")
+# Each alternative starts with a sign, which lets the search skip over words.
 _END = re.compile(
     rf"""{CODE_SPAN}
-    | \{{\{{[<%]\s*+(?P<shortcode_closes>/?)\s*+(?P<shortcode>[\w-]++)       # {{{{< note >}}}}
-    | \{{%-?\s*+(?P<template_closes>(?:end)?)(?P<template>\w++)              # {{% raw %}}
+    | \{{\{{[<%]\s*+(?P<shortcode_closes>/?)\s*+(?P<shortcode>[\w-]++)
+    | \{{%-?\s*+(?P<template_closes>(?:end)?)(?P<template>\w++)
     | <(?P<element_closes>/?)(?P<element>[A-Za-z][\w-]*+)(?:\s[^<>]{{0,999}}+)?(?<!/)>
-    | (?P<comment><!--|(?P<comment_closes>-->))
-    | ^[ \t>]*+(?P<division>:::++)(?P<division_closes>[ \t\r]*+$)?
+    | <!-- | -->
+    | :(?<![^\s>]:)::++(?P<division_closes>[ \t\r]*+$)?
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# How the name in `{{< note >}}`, `{% raw %}` and `<div>` starts at the other end.
 _CLOSED_BY = {"shortcode": "/", "template": "end", "element": "</"}
 
 
 class _End(NamedTuple):
-    """`kind` pairs two ends, and is how the second is written: "</div". `mark` is a fence's own run of signs."""
+    """`kind` pairs two ends, and is how the second is written: "</div". `mark` is a fence's signs, with their indent."""
 
     offset: int
     kind: str
@@ -45,8 +47,7 @@ def tie_wrappers(regions: list[Region]) -> None:
     touches the removal, so the second would merge cleanly and stay behind when trunk's side is taken. If one end is a
     conflict, the other becomes one too. So do both, if the merge has kept only one.
     """
-    changed = [region.base + region.trunk + region.branch for region in regions if region.state != "unchanged"]
-    if len(changed) < 2 or not _MAY_HAVE_AN_END.search("".join(changed)):
+    if sum(map(_may_move_an_end, regions)) < 2:
         return
     ties = [(kind, [n for n in tie if regions[n].state != "unchanged"]) for kind, tie in _ties(regions)]
     group_regions(regions, [tie for _, tie in ties])
@@ -63,10 +64,18 @@ def tie_wrappers(regions: list[Region]) -> None:
 
 def has_half_a_wrapper(text: str, page: str) -> bool:
     """Whether some lines of a page, read by themselves, have only one end of a wrapper."""
-    if not _MAY_HAVE_AN_END.search(text):
+    if not _MAY_BE_AN_END.search(text):
         return False
     ends = [end for end in _ends(text) if end.kind == _FENCE or end.kind in page]
     return len(_paired(ends)) < len(ends) or any(block.is_unclosed for block in fences(text))
+
+
+def _may_move_an_end(region: Region) -> bool:
+    """A quick test, which spares most merges the reading of three whole pages."""
+    if region.state == "unchanged":
+        return False
+    base, trunk, branch = (_MAY_BE_AN_END.findall(text) + _FENCE_LINE.findall(text) for text in region[1:4])
+    return not base == trunk == branch
 
 
 def _left_open(kind: str, texts: list[str]) -> int:
@@ -94,7 +103,9 @@ def _ties(regions: list[Region]) -> Iterator[tuple[str, list[int]]]:
             if not sides[0] == sides[1] == sides[2]:
                 tie.append(n)
             if tie and still_open[0] == still_open[1] == still_open[2]:
-                yield kind, tie
+                # A fence in a quote or an item ends with that, so each of its lines is part of the wrapper.
+                is_nested = any(end.mark.strip("`~") for m in tie for ends in by_region[m] for end in ends)
+                yield kind, list(range(tie[0], n + 1)) if is_nested else tie
                 tie = []
 
 
@@ -104,8 +115,9 @@ def _ends(text: str) -> list[_End]:
     for block in code:
         if not block.is_unclosed:
             mark = _FENCE_MARK.findall(block.opening)[0]
-            ends.append(_End(text.index(mark, block.start), _FENCE, False, mark))
-            ends.append(_End(text.rindex(mark, block.start, block.end), _FENCE, True, mark))
+            opens, closes = text.index(mark, block.start), text.rindex(mark, block.start, block.end)
+            written = text[block.start : opens] + mark
+            ends += [_End(opens, _FENCE, False, written), _End(closes, _FENCE, True, written)]
     return ends + _ends_outside_code(blanked(text, code))
 
 
@@ -115,9 +127,10 @@ def _ends_outside_code(text: str) -> list[_End]:
         for family, closed_by in _CLOSED_BY.items():
             if found[family]:
                 ends.append(_End(found.start(), closed_by + found[family], bool(found[f"{family}_closes"])))
-        for family, kind in (("comment", "-->"), ("division", ":::")):
-            if found[family]:
-                ends.append(_End(found.start(family), kind, found[f"{family}_closes"] is not None))
+        if found[0] in ("<!--", "-->"):
+            ends.append(_End(found.start(), "-->", found[0] == "-->"))
+        elif found[0].startswith(":::"):
+            ends.append(_End(found.start(), ":::", found["division_closes"] is not None))
     return ends
 
 

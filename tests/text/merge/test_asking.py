@@ -114,6 +114,12 @@ def test_a_wrapper_that_merged_stays_around_either_side():
     assert taking(merged, "trunk") == page("<details>\n\n", 2, "\n</details>\n")
 
 
+def test_code_that_one_side_quoted_is_taken_with_its_fence():
+    code = "Hint:\n\n```\n{}\n```\n".format
+    trunk, branch = code("days = 30\nseats = 2"), code("days = 14").replace("\n", "\n> ").removesuffix("> ")
+    assert is_whole(taking(merge_text(code("days = 14"), trunk, f"> {branch}"), "trunk"))
+
+
 def wrapped_versions(rng):
     """Paragraphs, some in wrappers. Each side edits and removes some, and adds, takes off or widens wrappers."""
 

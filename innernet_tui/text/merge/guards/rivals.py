@@ -73,21 +73,26 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
     A sentence that replaces one of the same name is an edit and not new: "price: $12" becoming "price: $15" adds no
     name.
     """
+    sentences, names_of = cache(_sentences), cache(_names_of)
+
+    @cache
+    def replaced(base: str, text: str) -> set[str]:
+        return {name for sentence in sentences(base) - sentences(text) for name in names_of(sentence)}
+
     added: list[list[tuple[set[str], str, str]]] = []
-    for side in sorted(SIDES, key=lambda side: len(merge.changed_by[side])):
+    for side in sorted(SIDES, key=lambda side: sum(len(merge.results[n]) for n in merge.changed_by[side])):
         found = []
         for region in merge.changed_by[side].values():
             text, other = side_of(region, side), side_of(region, OTHER[side])
             if text != other and text.strip():
-                new = _sentences(text).difference(*map(_sentences, {region.base, other}))
-                found += [(names, region.base, text) for names in map(_names_of, new) if names]
+                new = sentences(text).difference(*map(sentences, {region.base, other}))
+                found += [(names, region.base, text) for names in map(names_of, new) if names]
         if not found:
             return set()
         added.append(found)
     shared = set.intersection(*({name for names, _, _ in found for name in names} for found in added))
     if not shared:
         return shared
-    replaced = cache(_names_replaced)
     for found in added:
         new_names = (
             names for names, *texts in found if not shared.isdisjoint(names) and names.isdisjoint(replaced(*texts))
@@ -105,10 +110,6 @@ def _repeated_lines(merge: UncheckedMerge) -> set[str]:
         own = (n for n, region in merge.changed_by[side].items() if region.trunk != region.branch)
         repeated.intersection_update(chain.from_iterable(lines[n] for n in own))
     return {OPEN + line for line in repeated}
-
-
-def _names_replaced(base: str, text: str) -> set[str]:
-    return {name for sentence in _sentences(base) - _sentences(text) for name in _names_of(sentence)}
 
 
 def _sentences(text: str) -> set[str]:
