@@ -32,7 +32,7 @@ _CLOSED_BY = {"shortcode": "/", "template": "end", "element": "</"}
 
 
 class _End(NamedTuple):
-    """`kind` pairs two ends, and is how the second is written: "</div". `mark` is a fence's signs, with their indent."""
+    """`kind` pairs two ends, and is how the second starts: "</div". `mark` is a fence's indent and signs."""
 
     offset: int
     kind: str

@@ -1,5 +1,6 @@
 """An open choice as rows: the two sides' texts, or the small edits that a rewrite lacks."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from innernet_tui.text.changed_words import (
     pair_lines,
     replacements,
 )
+from innernet_tui.text.diff import gathered, hunks
+from innernet_tui.text.lines import may_have_fence
 from innernet_tui.text.markdown.line_shapes import wraps
 from innernet_tui.text.merge.regions import OTHER
 from innernet_tui.text.merge.rewrites import Rewrite, SmallEdit, are_alike
@@ -26,6 +29,10 @@ Syntaxes = Callable[[list[str]], list[Syntax]]  # of lines that stand where the 
 OPEN: list[Piece] = [("! ", "conflict")]
 _INDENT: list[Piece] = [("  ", "")]
 _RAIL_CELLS = 4
+_FULL_LINE = 50  # characters; a shorter line was ended on purpose
+_WORD = re.compile(r"\S+\s*|\s+")
+_CONTEXT_WORDS = 4
+_LONGEST_ABRIDGED = 200_000  # characters
 
 
 class Room(NamedTuple):
@@ -37,6 +44,10 @@ class Room(NamedTuple):
     def rows_for(self, text: str) -> int:
         """About how many rows a text takes."""
         return sum(len(line) // max(self.cells - _RAIL_CELLS, 1) + 1 for line in lines_of(text))
+
+    def fits(self, texts: Sequence[str]) -> bool:
+        """Whether the texts can stand one under another, each with a title, below a line that says what clashes."""
+        return sum(self.rows_for(text) + 1 for text in texts) < self.rows
 
 
 class Setting(NamedTuple):
@@ -51,6 +62,7 @@ class Setting(NamedTuple):
     room: Room = Room()
     credits: Mapping[str, str] = {}
     is_shown_above: bool = False
+    may_abridge: bool = False
     place: str = ""
 
 
@@ -65,8 +77,11 @@ def own_words(text: str, other: str, sides: Sides) -> list[Range]:
 
 
 def alternatives(part: RegionChoice, setting: Setting) -> Iterator[Row]:
-    """One side under the other or, where the first would push the second out of view, beside it."""
-    sides = Sides(part.options.base, *(_unwrapped(text, setting.syntaxes) for text in part.options[1:]))
+    """One side under the other. Sides that do not fit so are abridged, and failing that stand side by side."""
+    pair = [_unwrapped(text, setting.syntaxes) for text in part.options[1:]]
+    if setting.may_abridge and not setting.room.fits(pair):
+        pair = abridged(pair, 0)
+    sides = Sides(part.options.base, *pair)
     base, trunk, branch = sides
     versions = [
         _Version(setting.labels.trunk, "trunk", trunk, own_words(trunk, branch, sides)),
@@ -76,8 +91,7 @@ def alternatives(part: RegionChoice, setting: Setting) -> Iterator[Row]:
         versions.insert(0, _Version("what you typed", "modified", part.typed, changed_words(base, part.typed)[1]))
     titles = [version.title(setting.credits.get(version.role, "")) for version in versions]
     texts = [version.lines(setting.syntaxes) for version in versions]
-    height = sum(setting.room.rows_for(version.text) + 1 for version in versions)
-    if height < setting.room.rows or part.typed is not None:
+    if setting.room.fits(pair) or part.typed is not None:
         for title, lines in zip(titles, texts, strict=True):
             yield from (title, *lines)
         return
@@ -91,13 +105,38 @@ def alternatives(part: RegionChoice, setting: Setting) -> Iterator[Row]:
         yield Columns((Line() if i is None else ours[i], Line() if j is None else theirs[j]))
 
 
+def abridged(texts: list[str], base: int) -> list[str]:
+    """The texts, with "…" for the middle of each long run of words that they all share."""
+    if sum(map(len, texts)) > _LONGEST_ABRIDGED:
+        return texts
+    words = [_WORD.findall(text) for text in texts]
+    keys = [[word.strip() for word in side] for side in words]
+    ends = tuple(range(len(side), len(side)) for side in words)
+    stretches = [found[1:] for found in gathered(*(hunks(keys[base], side) for side in keys))]
+    short = []
+    for column, side in enumerate(words):
+        kept, done = [], 0
+        for stretch in [*stretches, ends]:
+            changed = stretch[column]
+            shared = side[done : changed.start]
+            if len(shared) > 3 * _CONTEXT_WORDS:
+                shared[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["… "]
+            kept += shared + side[changed.start : changed.stop]
+            done = changed.stop
+        short.append("".join(kept))
+    return short
+
+
 def _unwrapped(text: str, syntaxes: Syntaxes) -> str:
     """Each hard-wrapped paragraph as one line, which the screen then wraps to its own width."""
+    if may_have_fence(text):
+        return text  # its fence may have opened above it, on this side alone
     lines = list(lines_of(text))
     is_prose = [one is syntax.markdown for one in syntaxes(lines)]
     pieces = []
     for n, line in enumerate(lines):
-        if n and is_prose[n - 1] and is_prose[n] and wraps(lines[n - 1], line):
+        follows_full_line = n > 0 and is_prose[n - 1] and len(lines[n - 1]) >= _FULL_LINE
+        if follows_full_line and is_prose[n] and wraps(lines[n - 1], line):
             pieces.append(f" {line.lstrip('> ')}")
         else:
             pieces.append(f"\n{line}" if n else line)
@@ -123,8 +162,9 @@ class _Version(NamedTuple):
 
     def lines(self, syntaxes: Syntaxes) -> list[Line]:
         texts, rail = list(lines_of(self.text)), [*_INDENT, ("│ ", self.role)]
+        marked = [] if is_wholly_new(self.text, self.own_words) else self.own_words
         lines = []
-        for text, words, colours in zip(texts, by_line(texts, self.own_words), syntaxes(texts), strict=True):
+        for text, words, colours in zip(texts, by_line(texts, marked), syntaxes(texts), strict=True):
             marks = [] if is_wholly_new(text, words) else [(start, end, f"{self.role}-word") for start, end in words]
             lines.append(Line(text, marks, f"{self.role}-line", rail, colours, rail=rail))
         return lines

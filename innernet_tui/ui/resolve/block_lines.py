@@ -106,7 +106,9 @@ class BlockLines(Document):
         self._end_line()
         reason = (verdict(part, self._labels)[0], "note conflict" if is_current else "note")
         why = styled(reason, (self._setting.place, "note"), gutter=OPEN)
-        if is_current and is_whole and self._setting.is_shown_above and part.typed is None:
+        # Nor does that pane say outright that a side has nothing here, or left it as it was.
+        both_wrote = all(text.strip() and text != part.options.base for text in part.options[1:])
+        if is_current and is_whole and both_wrote and self._setting.is_shown_above and part.typed is None:
             choice = Lines([why, as_shown_above(self._labels)])
         else:
             choice = Lines([why, *alternatives(differing, self._setting)])

@@ -111,7 +111,12 @@ class ResultDocument(Document):
     def _setting(self, index: int) -> Setting:
         is_shown_above = self._is_shown_above and self.blocks[index].role == "text"
         return Setting(
-            self._labels, partial(self._source.syntaxes, self._starts[index]), self._room, self._credits, is_shown_above
+            self._labels,
+            partial(self._source.syntaxes, self._starts[index]),
+            self._room,
+            self._credits,
+            is_shown_above,
+            self._collapsing.collapsed,
         )
 
     def _build(self, index: int) -> Document:

@@ -1,13 +1,11 @@
 """A conflict's three versions. Only a passage that both sides changed needs all three."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from typing_extensions import override
 
-from innernet_tui.text.diff import gathered, hunks
 from innernet_tui.text.merge.rewrites import are_alike
 from innernet_tui.ui.diff.changed_lines import RedlineStretch, Stretch, StretchDocument
 from innernet_tui.ui.diff.document import Collapsing, DiffDocument, DiffLayout, Versions
@@ -15,13 +13,10 @@ from innernet_tui.ui.kit.documents.document import Document, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Line, Piece, Row, styled
 from innernet_tui.ui.kit.documents.paint import height_of
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.resolve.alternatives import Room
+from innernet_tui.ui.resolve.alternatives import Room, abridged
 
 _TRUNK, _BASE, _BRANCH = range(3)  # the order of the columns
 _MARGIN: list[Piece] = [("  ", "")]
-_WORD = re.compile(r"\S+\s*|\s+")
-_CONTEXT_WORDS = 4
-_LONGEST_ABRIDGED = 200_000  # characters
 
 
 class _Shown(NamedTuple):
@@ -101,10 +96,10 @@ class SidesDocument(DiffDocument):
         shown = [self._sides[column] for column in columns]
         lines = tuple(stretch[column] for column in columns)
         rows = StretchDocument(shown, compared_with, lines, stacked=is_stacked, below={})
-        may_abridge = is_stacked and self._collapsing.collapsed and sum(map(len, texts)) <= _LONGEST_ABRIDGED
+        may_abridge = is_stacked and self._collapsing.collapsed
         if not may_abridge or self._fits(Stack([caption or Stack(), rows])):
             return _Shown(rows, columns, caption)
-        short = _abridged([texts[column] for column in columns], compared_with)
+        short = abridged([texts[column] for column in columns], compared_with)
         shown = [
             side._replace(source=Source(text, side.source.language)) for side, text in zip(shown, short, strict=True)
         ]
@@ -121,23 +116,3 @@ class SidesDocument(DiffDocument):
         sides = [self._versions.sides[_BASE], self._versions.sides[column]]
         rows = RedlineStretch(sides, (stretch[_BASE], stretch[column]), {})
         return _Shown(rows, (_BASE, column), styled(*caption, gutter=_MARGIN))
-
-
-def _abridged(texts: list[str], base: int) -> list[str]:
-    """The texts, with "…" for the middle of each long run of words that they all share."""
-    words = [_WORD.findall(text) for text in texts]
-    keys = [[word.strip() for word in side] for side in words]
-    ends = tuple(range(len(side), len(side)) for side in words)
-    stretches = [found[1:] for found in gathered(*(hunks(keys[base], side) for side in keys))]
-    short = []
-    for column, side in enumerate(words):
-        kept, done = [], 0
-        for stretch in [*stretches, ends]:
-            changed = stretch[column]
-            shared = side[done : changed.start]
-            if len(shared) > 3 * _CONTEXT_WORDS:
-                shared[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["… "]
-            kept += shared + side[changed.start : changed.stop]
-            done = changed.stop
-        short.append("".join(kept))
-    return short

@@ -171,8 +171,9 @@ def paragraph(word, sentences=30):
     [
         ([f"{paragraph('x')} It costs ${n}. {paragraph('y')}\n" for n in (12, 15, 9)], ("$15", "$9")),
         ([" ".join(f"{word}{n}" for n in range(400)) + "\n" for word in ("old", "one", "two")], ("one0", "two0")),
+        ([" ".join(f"w{n}" for n in range(400)) + f" costs ${n}.\n" for n in (12, 15, 9)], ("$15", "$9")),
     ],
-    ids=["one word in it", "all of it"],
+    ids=["one word in it", "all of it", "the end of one long sentence"],
 )
 async def test_a_long_paragraph_does_not_push_a_side_out_of_view(review, memory, versions, both_sides):
     diverge(memory, *({"p": version} for version in versions))
