@@ -23,11 +23,13 @@ class History(Protocol):
     ) -> Log:
         """One chain, newest first. Unfiltered, any `skip` costs the same.
 
-        A page's log follows renames and, from a branch, goes on along trunk below the fork.
+        A page's log follows renames and, from a branch, goes on along trunk below the fork. Trunk's log and a
+        page's go on into the git history that was imported after them.
         """
 
     @needs("viewer")
-    def commit(self, commit: str) -> Commit: ...
+    def commit(self, commit: str) -> Commit:
+        """Here and wherever a commit is named, git's hash will do. If it holds several commits, it names the last."""
 
     @needs("viewer")
     def patches(

@@ -1,6 +1,6 @@
 """Looking back, and going back: diff, blame, the ledger and undo."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import click
@@ -17,11 +17,13 @@ from innernet_tui.cli.options import (
     suggest_pages,
     with_session,
 )
-from innernet_tui.cli.output import Line, Status
+from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.changes import PatchList
 from innernet_tui.model.history import Blame, Undo
+from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Ref
+from innernet_tui.text.labels import git_label, published_as
 
 _PATCHES_A_CALL = 1000  # each call compares the two points anew
 
@@ -57,7 +59,10 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
 @node_option
 @with_session
 def blame(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
-    """Show the commit, date and author behind each line."""
+    """Show the commit, date and author behind each line.
+
+    A line that git has published shows git's hash, and git's messages follow the page.
+    """
     found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer(found, _blame_lines(found))
 
@@ -101,7 +106,7 @@ def undo(session: Session, commit: str, pages: tuple[str, ...], kind: Kind, prev
 def _blame_lines(found: Blame) -> Iterator[Line]:
     rows = (
         [
-            short(commit.hash),
+            _origin(commit),
             (when(commit.created_at)[:10], "quiet"),
             (commit.author, "name"),
             ("│", "quiet"),
@@ -112,6 +117,24 @@ def _blame_lines(found: Blame) -> Iterator[Line]:
     digits = len(str(len(found.lines)))
     for number, (origin, text) in enumerate(zip(found.lines, text_lines(found.page.content), strict=True), 1):
         yield [*origins[origin], (f" {number:>{digits}}  ", "quiet"), text]
+    if any(commit.git for commit in found.commits):
+        yield []
+        yield from _git_lines(found.commits)
+
+
+def _origin(commit: Commit) -> Span:
+    """One hash has room beside a line. Every command takes git's, and git takes no other."""
+    git = published_as(commit)
+    return (git_label(git), "hash") if git else short(commit.hash)
+
+
+def _git_lines(commits: Sequence[Commit]) -> Iterator[Line]:
+    rows: dict[tuple[Span, str], None] = {}
+    for commit in commits:
+        for git in commit.git:
+            said = git.message if published_as(commit) else f"{git_label(git)}: {git.message}"
+            rows[_origin(commit), said] = None
+    return table(rows)
 
 
 def _undo_lines(result: Undo, preview: bool) -> Iterator[Line]:

@@ -21,6 +21,7 @@ from innernet_tui.cli.session import Session
 from innernet_tui.model.actors import Trigger
 from innernet_tui.model.log import Commit, Log, LogFilter
 from innernet_tui.model.pages import Kind
+from innernet_tui.text.labels import HASH_DIGITS, git_label, has_own_message
 
 
 @click.command()
@@ -29,7 +30,7 @@ from innernet_tui.model.pages import Kind
 @node_option
 @click.option("--trigger", type=click.Choice(get_args(Trigger), case_sensitive=False), help="Only this trigger's.")
 @click.option("--author", metavar="TEXT", help="Only commits whose author contains this.")
-@click.option("--grep", "text", metavar="TEXT", help="Only commits whose message contains this.")
+@click.option("--grep", "text", metavar="TEXT", help="Only commits whose message, or git's, contains this.")
 @limit_option(50)
 @cursor_option
 @with_session
@@ -67,4 +68,8 @@ def _lines(commits: tuple[Commit, ...]) -> Iterator[Line]:
     for commit, line in zip(commits, table(rows), strict=True):
         merged = [(f"  (merges {commit.merged_branch})", "added")] if commit.merged_branch else []
         forked = [(f"  (fork of {', '.join(commit.forks)})", "modified")] if commit.forks else []
-        yield [*line, *merged, *forked]
+        alike = [(f"  ({git_label(git)})", "quiet") for git in commit.git if not has_own_message(git, commit)]
+        yield [*line, *merged, *forked, *alike]
+        for git in commit.git:
+            if has_own_message(git, commit):
+                yield [" " * (HASH_DIGITS + 2), (f"{git_label(git)}  ", "quiet"), git.message]

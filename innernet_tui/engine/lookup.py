@@ -1,16 +1,19 @@
 """From the names that people give to what the store holds, or to a message with the nearest names."""
 
-from innernet_tui.engine.store import chains, commits, contents
+from innernet_tui.engine.store import chains, commits, contents, git_history
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import HASH_BYTES, State, kind_of, slot_of
+from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.pages import TRUNK, Kind, Page
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 
+_MOST_NAMED = 8
 _SHORTEST_PREFIX = 4
+_LONGEST_HASH = 64  # git's, in a repository that uses SHA-256
 
 
 def noun(kind: Kind) -> str:
@@ -43,12 +46,16 @@ def writable(chain: Chain) -> Chain:
 
 
 def commit_named(tx: Tx, name: str) -> CommitRow:
+    """For a git commit that holds several of the memory's, the last of them."""
+    return commits_named(tx, name)[-1]
+
+
+def commits_named(tx: Tx, name: str) -> list[CommitRow]:
+    """The commit with this hash, or else those of one chain that the git commit with it holds, oldest first."""
     found = _commits_named(tx, name)
     if not found:
         raise NotFound(f"No commit {name[:60]!r}. Give four or more digits of a hash from `innernet-tui log`.")
-    if len(found) > 1:
-        raise InvalidInput(f"More than one commit starts with {name}. Give more digits.")
-    return found[0]
+    return found
 
 
 def view_after(tx: Tx, commit: CommitRow) -> View:
@@ -62,9 +69,19 @@ def view_of(tx: Tx, branch: str | None, at: str | None = None) -> View:
 
 def point_named(tx: Tx, name: str) -> View:
     """Trunk, a branch or a commit, in that order."""
-    if chains.named(tx, name_key(name)) or not _commits_named(tx, name):
-        return view_of(tx, name)
-    return view_after(tx, commit_named(tx, name))
+    found = commits_at_point(tx, name)
+    return view_after(tx, found[-1]) if found else view_of(tx, name)
+
+
+def commits_at_point(tx: Tx, name: str) -> list[CommitRow]:
+    """As `commits_named`, but empty if the name is a chain's, or nothing's."""
+    return [] if chains.named(tx, name_key(name)) else _commits_named(tx, name)
+
+
+def several_commits(name: str, held: list[CommitRow]) -> InvalidInput:
+    hashes = ", ".join(short_hash(commit.hash.hex()) for commit in held[-_MOST_NAMED:])
+    more = " and older ones" if len(held) > _MOST_NAMED else ""
+    return InvalidInput(f"git's commit {name} holds {len(held):,} commits of the memory: {hashes}{more}. Name one.")
 
 
 def state_named(view: View, name: str, kind: Kind) -> State:
@@ -105,5 +122,18 @@ def page_or_none(tx: Tx, state: State | None) -> Page | None:
 
 def _commits_named(tx: Tx, name: str) -> list[CommitRow]:
     prefix = name.strip().lower()
-    is_hash = _SHORTEST_PREFIX <= len(prefix) <= 2 * HASH_BYTES and not prefix.strip("0123456789abcdef")
-    return commits.starting_with(tx, prefix) if is_hash else []
+    if not _SHORTEST_PREFIX <= len(prefix) <= _LONGEST_HASH or prefix.strip("0123456789abcdef"):
+        return []
+    own = commits.starting_with(tx, prefix)
+    if len(own) > 1:
+        raise InvalidInput(f"More than one commit starts with {name}. Give more digits.")
+    if own:
+        return own
+
+    links = git_history.starting_with(tx, prefix)
+    if len({link.sha for link in links}) > 1:
+        raise InvalidInput(f"More than one of git's commits starts with {name}. Give more digits.")
+    held = commits.with_serials(tx, sorted({link.serial for link in links}))
+    # A part of it that clashed is on a branch.
+    on_trunk = [commit for commit in held if commit.branch == TRUNK]
+    return on_trunk or [commit for commit in held if commit.branch == held[-1].branch]

@@ -9,7 +9,7 @@ from innernet_tui.model.pages import Page
 
 @dataclass(frozen=True, slots=True)
 class Blame:
-    """Line `i` of the page was written by `commits[lines[i]]`."""
+    """Line `i` of the page was written by `commits[lines[i]]`, whose `git` is for this page alone."""
 
     page: Page
     commits: tuple[Commit, ...]

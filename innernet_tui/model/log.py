@@ -7,10 +7,20 @@ from innernet_tui.model.pages import Kind
 
 
 @dataclass(frozen=True, slots=True)
+class GitCommit:
+    """`message` is the first line of git's message. Until it `is_published`, it is only one that the memory made."""
+
+    sha: str
+    message: str
+    is_published: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Commit:
     """`number` counts from 1 along the commit's own chain.
 
     A merge names the branch and the head that it took; `forks` names the branches that start at this commit.
+    `git` has the git commits that hold its text: those that are published, or else those that were made from it.
     """
 
     hash: str
@@ -26,11 +36,15 @@ class Commit:
     merged_head: str | None = None
     undoes: str | None = None
     forks: tuple[str, ...] = ()
+    git: tuple[GitCommit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class LogFilter:
-    """Every field that is set must match. `author` and `text` match any part, in any letter case."""
+    """Every field that is set must match. `author` and `text` match any part, in any letter case.
+
+    `text` is also looked for in git's message and, if it is seven or more hex digits, at the start of either hash.
+    """
 
     page: str | None = None
     kind: Kind = "dimension"

@@ -4,12 +4,27 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from innernet_tui.model.branches import Branch
+    from innernet_tui.model.log import Commit, GitCommit
 
 HASH_DIGITS = 8
 
 
 def short_hash(commit: str) -> str:
     return commit[:HASH_DIGITS]
+
+
+def git_label(commit: "GitCommit") -> str:
+    return f"git {short_hash(commit.sha)}" + ("" if commit.is_published else ", unpublished")
+
+
+def published_as(commit: "Commit") -> "GitCommit | None":
+    """The git commit that can stand for this one in a narrow place. Of two, either might be the wrong one."""
+    return commit.git[0] if len(commit.git) == 1 and commit.git[0].is_published else None
+
+
+def has_own_message(git: "GitCommit", commit: "Commit") -> bool:
+    """Whether git's message says something that the commit's does not."""
+    return not commit.message.startswith(git.message)
 
 
 def page_label(name: str, kind: str) -> str:

@@ -25,7 +25,7 @@ from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_
 from innernet_tui.engine.history.patches import patch_of, two_way
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import RollBack, Scope
-from innernet_tui.engine.store import chains, journal
+from innernet_tui.engine.store import chains, git_history, journal
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.fork_points import PageSides, by_lineage
@@ -43,12 +43,38 @@ def undo(scope: Scope, commit: str, pages: Sequence[Ref] | None, *, preview: boo
     if pages is not None and not pages:
         raise InvalidInput("No page is chosen. Name at least one, or undo the whole commit.")
     with suppress(RollBack), scope.writing() as tx:
-        record = journal.record(tx, lookup.commit_named(tx, commit).serial)
+        record = _commit_to_undo(tx, commit)
         done = _undo(scope.unheld() if preview else scope, tx, record, pages)
         if preview:
             raise RollBack
         return done
     return Undo(done.undoes, None, done.patches, done.overlaps, done.waits_on, done.reopens)
+
+
+def _commit_to_undo(tx: Tx, name: str) -> Record:
+    """A git commit's hash will do only where it takes back no more and no less than that commit holds."""
+    held = lookup.commits_named(tx, name)
+    if len(held) > 1:
+        raise lookup.several_commits(name, held)
+    commit = journal.record(tx, held[0].serial)
+    hash, prefix = commit.hash(), name.strip().lower()
+    if any(branch.name == commit.branch for branch in git_history.past_branches(tx)):
+        raise Refused(
+            f"Commit {name} is from before the memory followed git, and changed none of trunk's pages. "
+            "Revert it in git, or edit the page."
+        )
+    if hash.startswith(prefix):
+        return commit
+    links = git_history.by_serial(tx, [commit.serial])[commit.serial]
+    named = {link.page for link in links if link.sha.startswith(prefix)}
+    shared = {link.page for link in links if not link.is_made and not link.sha.startswith(prefix)}
+    written = {write.lineage for write in commit.writes if write.lineage}
+    if 0 not in named and (shared or not written <= named):
+        raise InvalidInput(
+            f"git's commit {name} may hold only a part of commit {short_hash(hash)}. Name that one to undo it, "
+            "with --page for only some pages."
+        )
+    return commit
 
 
 def _undo(scope: Scope, tx: Tx, commit: Record, refs: Sequence[Ref] | None) -> Undo:

@@ -167,7 +167,10 @@ class LocalInbox:
             return commits.with_serials(tx, [serial])[0].hash.hex()
 
     def _is_others(self, write: TrunkWrite) -> bool:
-        return write.trigger in ("mcp", "fold") or name_key(write.author) != self._person
+        if write.trigger in ("mcp", "fold"):
+            return True
+        writer = write.author.rpartition(", via ")[0] or write.author  # "Robin, via dana" is Robin's git commit
+        return self._person not in (name_key(writer), name_key(write.author))
 
     def _caught_up(self, tx: Tx) -> int:
         """The serial of the last commit that is not in the inbox."""

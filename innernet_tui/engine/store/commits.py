@@ -1,8 +1,10 @@
 """Finding and listing commits."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from innernet_tui.engine.store import git_history
 from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from innernet_tui.model.log import LogFilter
 
 _COLUMNS = "c.serial, c.hash, p.hash, b.name, c.number, c.action, c.message, c.via, c.author, c.created_at, c.details"
+_HASH_AMONG_WORDS = "[0-9a-fA-F]{7,64}"  # fewer digits are too often a word or a year
 
 
 class CommitRow(NamedTuple):
@@ -38,6 +41,8 @@ def chain_and_parent(tx: Tx) -> str:
 
 def starting_with(tx: Tx, prefix: str) -> list[CommitRow]:
     """Up to two commits whose hash starts with these hex digits."""
+    if len(prefix) > 2 * HASH_BYTES:
+        return []
     low, high = (bytes.fromhex(prefix.ljust(2 * HASH_BYTES, digit)) for digit in "0f")
     return _select(tx, "c.project_id = ? AND c.hash BETWEEN ? AND ? ORDER BY c.hash LIMIT 2", (tx.project, low, high))
 
@@ -119,16 +124,20 @@ def first_of_its_own(tx: Tx, after: int) -> int | None:
 
 
 def matching(
-    view: View, where: "LogFilter", lineages: Sequence[int], before: int, skip: int, limit: int
+    view: View, where: "LogFilter", lineages: Sequence[int], first: int, before: int, skip: int, limit: int
 ) -> tuple[list[int], int]:
-    """The serials of some matching commits, newest first, and how many match in all."""
+    """The serials of some matching commits, newest first, and how many match in all.
+
+    With no `lineages`, they are the chain's from its number `first` on.
+    """
     tx = view.tx
     conditions, values = _conditions(tx, where)
     if not lineages:
         # "+ 0" keeps the planner on the primary key, which has the rows in order and needs no second look-up.
         source = f"""SELECT c.serial FROM commits c
-            WHERE c.project_id = ? AND c.chain_id + 0 = ? AND c.serial BETWEEN ? AND ?{conditions}"""
-        values = [tx.project, view.chain.id, view.chain.first, view.chain.head, *values]
+            WHERE c.project_id = ? AND c.chain_id + 0 = ? AND c.serial BETWEEN ? AND ?
+            AND c.number >= ?{conditions}"""
+        values = [tx.project, view.chain.id, view.chain.first, view.chain.head, first, *values]
     else:
         if conditions:
             conditions = f" AND EXISTS (SELECT 1 FROM commits c WHERE project_id = ? AND serial = w.serial{conditions})"
@@ -147,13 +156,37 @@ def matching(
 
 
 def _conditions(tx: Tx, where: "LogFilter") -> tuple[str, list[object]]:
-    clauses = [("c.via = ?", where.trigger)] if where.trigger else []
-    found = [
-        tx.sql.contains(column, text)
-        for column, text in (("c.author", where.author), ("c.message", where.text))
-        if text
-    ]
-    return "".join(f" AND {clause}" for clause, _ in (*clauses, *found)), [value for _, value in (*clauses, *found)]
+    clauses: list[str] = []
+    values: list[object] = []
+    if where.trigger:
+        clauses.append("c.via = ?")
+        values.append(where.trigger)
+    if where.author:
+        clause, value = tx.sql.contains("c.author", where.author)
+        clauses.append(clause)
+        values.append(value)
+    if where.text:
+        clause, text_values = _has_text(tx, where.text)
+        clauses.append(clause)
+        values += text_values
+    return "".join(f" AND {clause}" for clause in clauses), values
+
+
+def _has_text(tx: Tx, text: str) -> tuple[str, list[object]]:
+    """A condition for a commit `c` that has the text in its message or in git's, or whose hash or git's it is."""
+    clause, value = tx.sql.contains("c.message", text)
+    values: list[object] = [value]
+    if git_history.knows_commits(tx):
+        in_git, value = tx.sql.contains("g.message", text)
+        clause += f" OR c.serial IN (SELECT g.serial FROM git_commits g WHERE g.project_id = ? AND {in_git})"
+        values += [tx.project, value]
+    if re.fullmatch(_HASH_AMONG_WORDS, text):
+        for row in starting_with(tx, text.lower()):
+            clause += " OR c.serial = ?"
+            values.append(row.serial)
+        clause += " OR c.serial IN (SELECT serial FROM git_commits WHERE project_id = ? AND sha >= ? AND sha < ?)"
+        values += [tx.project, text.lower(), f"{text.lower()}g"]
+    return f"({clause})", values
 
 
 def _each_of(tx: Tx, serials: int) -> str:

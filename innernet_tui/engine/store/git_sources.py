@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store.database import in_batches
+from innernet_tui.engine.store.git_history import GitCommitRow as GitCommitRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import RowType, SideTable
 
@@ -33,19 +34,6 @@ class SourceRow(NamedTuple):
     past_branch: str
     committers: str
     commits_since: int
-
-
-class GitCommitRow(NamedTuple):
-    """The git commit `sha` stands for what commit `serial` did to the page with the lineage `page`, or to all with 0.
-
-    `message` is git's, if that is not the commit's own. `is_made` is 1 if the git commit was made from this one.
-    """
-
-    sha: str
-    serial: int
-    page: int
-    message: str
-    is_made: int
 
 
 class CheckoutRow(NamedTuple):

@@ -8,7 +8,7 @@ from innernet_tui.errors import NotFound
 from innernet_tui.model.changes import Patch, PatchList
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Ref
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import git_label, has_own_message, short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import patch_document
 from innernet_tui.ui.history.marks import change_title
@@ -35,6 +35,9 @@ def commit_parts(commit: Commit) -> Iterator[Part]:
     yield styled((subject, "strong"))
     by = f" via {commit.trigger} on {commit.branch}"
     yield styled((commit.author, "accent"), (by, "muted"))
+    for git in commit.git:
+        said = f"  {git.message}" if has_own_message(git, commit) else ""
+        yield styled((git_label(git), "date"), said)
     if commit.merged_branch:
         merged = f"merges {commit.merged_branch} at {short_hash(commit.merged_head or '')}"
         yield styled(merged, gutter=[("◆ ", "secondary")])

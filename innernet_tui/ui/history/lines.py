@@ -9,8 +9,9 @@ from textual.widget import Widget
 from typing_extensions import override
 
 from innernet_tui.model.history import Blame, Ledger
+from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import PageEntry, Ref
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import git_label, published_as, short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import keys
 from innernet_tui.ui.history.changes import ChangesScreen
@@ -37,13 +38,16 @@ class _Blamed(PageDocument):
         super().__init__(blame.page.content, language_of(blame.page.kind))
         self._blame, self._view = blame, view
         self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
+        self._hashes = max((len(git_label(git)) for git in map(published_as, blame.commits) if git), default=0)
 
     def _gutter_of(self, index: int) -> list[Piece]:
         commit = self._blame.commits[self._blame.lines[index]]
         who, when = (f"{fit(commit.author, self._authors)} ", "accent"), (f"{age(commit.created_at):>4} ", "muted")
         if self._view.size.width < _WIDE:
             return [who, when]
-        return [(f"{short_hash(commit.hash)} ", "date"), who, when]
+        git = published_as(commit)
+        hash = git_label(git) if git else short_hash(commit.hash)
+        return [(f"{hash:<{self._hashes}} ", "date"), who, when]
 
     @override
     def label(self, index: int) -> Piece:
@@ -108,7 +112,15 @@ class BlameScreen(LinesScreen):
         if self._blame and line is not None and line < len(self._blame.lines):
             commit = self._blame.commits[self._blame.lines[line]]
             by = f"{commit.author} via {commit.trigger} on {commit.branch}, {ago(commit.created_at)}"
-            self.view.caption(f"{short_hash(commit.hash)} {first_line(commit.message)}", by)
+            self.view.caption(_title(commit), by)
+
+
+def _title(commit: Commit) -> str:
+    """git's message comes first, as a commit that a sync made only says that it was one."""
+    if git := published_as(commit):
+        return f"{git_label(git)} {git.message}"
+    in_git = f" ({'; '.join(map(git_label, commit.git))})" if commit.git else ""
+    return f"{short_hash(commit.hash)}{in_git} {first_line(commit.message)}"
 
 
 class LedgerScreen(LinesScreen):

@@ -14,7 +14,7 @@ from innernet_tui.model.actors import Trigger
 from innernet_tui.model.log import Commit, LogFilter
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import published_as, short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.panes.pages import page_document
@@ -39,7 +39,7 @@ _NODES: dict[str, Piece] = {
 }
 _AUTHOR_FITS, _HASH_FITS = 38, 64  # the pane's width from which each is shown
 _AUTHOR_CELLS = 11
-_FILTERS = "Filter by words of the message, and by page:NAME, node:ID, by:AUTHOR or trigger:TRIGGER."
+_FILTERS = "Filter by a hash or words of the message, and by page:NAME, node:ID, by:AUTHOR or trigger:TRIGGER."
 # A value is a word, or is quoted with any quote inside it doubled. The closing quote may be still to come.
 _FIELD = r'(?i)(?<!\S)(page|node|trigger|author|by):(?:"((?:[^"]|"")*)"?|(\S*))'
 
@@ -70,7 +70,11 @@ class LogPane(HomePane[Commit]):
 
     @override
     def place_of(self, item: Commit) -> int:
-        return self.length - item.number
+        """Trunk's log may go on into git's history, which has numbers of its own."""
+        newest = self.home.overview.log.commits[0] if self.home.overview else None
+        if newest and newest.branch == item.branch:
+            return newest.number - item.number
+        return self.length - item.number + 1
 
     @override
     def draw(self, item: Commit) -> tuple[StyledText, StyledText]:
@@ -85,7 +89,10 @@ class LogPane(HomePane[Commit]):
             more = f"+{len(item.forks) - 1}" if len(item.forks) > 1 else ""
             line.append((f"↳{self.tag(item.forks[0])}{more} ", "accent"))
         author = [(f"{crop(item.author, _AUTHOR_CELLS)} ", "accent")] if self.outer_size.width >= _AUTHOR_FITS else []
-        return [*line, (first_line(item.message), "")], [*author, (age(item.created_at), "muted")]
+        git = published_as(item)
+        is_a_sync = item.message.startswith("Sync ")  # which says nothing of why
+        message = git.message if git and is_a_sync else item.message
+        return [*line, (first_line(message), "")], [*author, (age(item.created_at), "muted")]
 
     @property
     def page(self) -> Ref | None:
