@@ -1,7 +1,9 @@
 """The ways into a memory: what an empty store opens on, and the forms that make a project and answer its slug."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -15,6 +17,7 @@ from innernet_tui.text.names import slugify
 from innernet_tui.text.plurals import count
 from innernet_tui.text.visible import visible_line
 from innernet_tui.ui import keys
+from innernet_tui.ui.kit.dialogs.dialog import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.lists import Fetch, ListView, fixed
@@ -24,6 +27,7 @@ from innernet_tui.ui.kit.themes import STYLES
 
 if TYPE_CHECKING:
     from innernet_tui.folders.import_folder import Imported
+    from innernet_tui.folders.links import FolderLink
 
 _LOGO = """\
 ╷ ╭─╮ ╭─╮ ╭─╮ ╭─╴ ╭─╮ ╭─╮ ┼─
@@ -107,10 +111,10 @@ class WelcomeScreen(BaseScreen[tuple[Backend, str]]):
         self.app.push_screen(project_form(self._backend), self._made)
 
     def action_import(self) -> None:
-        self.app.push_screen(import_form(self.base, self._backend), self._made)
+        ask_to_import(self, self._backend, self._made)
 
     def action_history(self) -> None:
-        self.app.push_screen(import_form(self.base, self._backend, with_history=True), self._made)
+        ask_to_import(self, self._backend, self._made, folder=".")
 
     def _made(self, slug: str | None) -> None:
         if slug:
@@ -157,51 +161,133 @@ def is_in_git(folder: str) -> bool:
         return False
 
 
-def import_form(app: AppServices, backend: Backend, into: str = "", *, with_history: bool = False) -> Prompt:
+class _Brought(NamedTuple):
+    """An import, what is said of it, and the link that it made if that is a checkout's and could make commits."""
+
+    project: str
+    summary: str
+    checkout: "FolderLink | None"
+
+
+def ask_to_import(
+    screen: BaseScreen[Any],
+    backend: Backend,
+    then: Callable[[str], None],
+    *,
+    folder: str = "",
+    into: str = "",
+    links: bool = True,
+) -> None:
+    """Import a folder, link it if this `links`, and give `then` the project. A checkout is asked about commits."""
+    app = screen.base
+
+    def finish(brought: _Brought, more: str = "") -> None:
+        app.notify(brought.summary + more)
+        then(brought.project)
+
+    def answered(brought: _Brought, commits: bool | None) -> None:
+        def failed(error: InnernetError) -> None:
+            then(brought.project)
+            screen.calls.report(error)
+
+        if commits and brought.checkout:
+            start = partial(_start_committing, backend, brought.checkout)
+            screen.calls.write(start, partial(finish, brought), failed=failed)
+        else:
+            finish(brought)
+
+    def imported(brought: _Brought | None) -> None:
+        from innernet_tui.folders.links import COMMIT_BRANCH
+
+        if brought and brought.checkout:
+            question = (
+                "The memory's changes can come back as commits, or as edits to its files. "
+                f"Commit them to the git branch {COMMIT_BRANCH}? Nothing is pushed."
+            )
+            app.push_screen(Confirm("This is a git checkout", question), partial(answered, brought))
+        elif brought:
+            finish(brought)
+
+    app.push_screen(_import_form(app, backend, folder, into, links), imported)
+
+
+def _import_form(app: AppServices, backend: Backend, folder: str, into: str, links: bool) -> Prompt:
     """Before a folder is mixed into another folder's project, the form stops once to say so."""
     send = app.connection.to_app_thread()
     said: set[str] = set()
 
-    def say(message: str) -> None:
-        send(lambda: app.notify(message))
-
     def progress(done: int, total: int) -> None:
         if done % _PROGRESS_EVERY == 0:
-            say(f"Read {done:,} of {total:,} {'commits' if with_history else 'files'}…")
+            send(lambda: app.notify(f"Read {done:,} of {total:,}…"))
 
     def stop_once(text: str) -> None:
         if text not in said:
             said.add(text)
             raise Refused(f"{text} Press Enter again to go on.")
 
-    def run(folder: str, project: str) -> str:
+    def run(folder: str, project: str) -> _Brought:
         from innernet_tui.folders.import_folder import import_folder
 
         try:
             path = Path(folder.strip("'\"")).expanduser()  # terminals quote a path that is dropped on them
         except RuntimeError:
             raise InvalidInput(f"{folder} starts with a home folder that does not exist. Give the full path.") from None
+        is_checkout = _is_a_checkout(path)
         done = import_folder(
             backend,
             path,
             project=slugify(project) or None,
-            git=with_history,
+            git=is_checkout,
             progress=progress,
             ask=lambda doubt: stop_once(doubt.text),
         )
-        say(_summary(done, offers_history=not with_history and is_in_git(str(path))))
-        return done.project
+        link = _new_link(backend, path, done.project) if links else None
+        summary = _summary(done) + (" The folder is linked." if link else "")
+        return _Brought(done.project, summary, link if link and is_checkout and not link.branch else None)
 
+    note = "Each .md file becomes a page, and a git checkout brings its history. "
     return Prompt(
-        "Import a folder with its git history" if with_history else "Import a folder of Markdown",
-        Field("Folder", "." if with_history else "", placeholder="such as ~/notes"),
+        "Import a folder of Markdown",
+        Field("Folder", folder, placeholder="such as ~/notes"),
         Field("Project", into, placeholder="the folder's name", required=False),
-        note="Each .md file becomes a page. The folder is not changed.",
+        note=note + ("The folder is linked, and not changed until you sync." if links else "It is not changed."),
         write=run,
     )
 
 
-def _summary(done: "Imported", offers_history: bool) -> str:
+def _is_a_checkout(folder: Path) -> bool:
+    if not is_in_git(str(folder)):
+        return False
+    from innernet_tui.folders.git.work_tree import work_tree_of
+
+    return work_tree_of(folder, was_a_checkout=False) is not None
+
+
+def _new_link(backend: Backend, folder: Path, project: str) -> "FolderLink | None":
+    """None for a folder that has a link already, which stays as it is."""
+    from innernet_tui.folders.links import FolderLink, keep_link, link_of
+    from innernet_tui.folders.sync_folder import default_branch
+
+    folder = folder.resolve()
+    if link_of(folder):
+        return None
+    link = FolderLink(str(folder), backend.location, not backend.is_local, True, project, default_branch(folder))
+    keep_link(link)
+    return link
+
+
+def _start_committing(backend: Backend, link: "FolderLink") -> str:
+    """The memory hears of it now, so that the first merge is a git commit of its own. Gives a sentence to add."""
+    from innernet_tui.folders.links import COMMIT_BRANCH, keep_link
+    from innernet_tui.folders.sync_folder import commit_to_git
+
+    link = link._replace(commit_to=COMMIT_BRANCH)
+    commit_to_git(backend, link)
+    keep_link(link)
+    return f" Changes go to the git branch {COMMIT_BRANCH}."
+
+
+def _summary(done: "Imported") -> str:
     pages = done.added + done.modified + (done.unchanged if done.history else 0)
     history = f" and {count(done.history, 'commit')}" if done.history else ""
     said = f"Imported {count(pages, 'page')}{history} into {done.project}."
@@ -211,4 +297,4 @@ def _summary(done: "Imported", offers_history: bool) -> str:
         said += f" Refused {count(len(done.refused), 'file')}: {done.refused[0].why}"
     if done.skipped:
         said += f" Skipped {count(len(done.skipped), 'file')}."
-    return said + " `import --git` adds its history." * offers_history
+    return said

@@ -24,6 +24,24 @@ def dana(team):
     return clone
 
 
+@pytest.fixture
+def person(team, request):
+    """Gives the backend as someone else, who on a server is an editor."""
+
+    def named(name):
+        if team.backend.is_local:
+            return team.backend.acting_as(Actor(name, "cli"))
+        backend = request.getfixturevalue("sqlite_server").backend(name)
+        team.memory.room.add(name, role="editor")
+        return backend
+
+    return named
+
+
+def inbox_of(backend):
+    return [(author.author, author.message) for author in backend.memory("notes").inbox.list().authors]
+
+
 def writer_of(team, page, words, **where):
     blame = team.memory.history.blame(page, **where)
     (line,) = [at for at, line in enumerate(blame.page.content.splitlines()) if words in line]
@@ -105,7 +123,7 @@ def test_a_merged_line_has_the_commit_that_was_made_until_one_is_published(team,
     dana.sync()
     made = dana.git("rev-parse", "memory")
     line = writer_of(team, "pricing", "ten")
-    assert (line.author, line.git) == ("agent", (GitCommit(made, "Open at ten", is_published=False),))
+    assert (line.trigger, line.git) == ("mcp", (GitCommit(made, "Open at ten", is_published=False),))
 
     dana.git("merge", "-q", "--squash", "memory")
     squashed = dana.push("Hours (#7)")
@@ -188,10 +206,9 @@ def test_paging_and_totals_span_both(late):
             assert log(where=where, cursor=cursor, skip=skip, limit=2).commits == whole[skip + 1 : skip + 3]
 
 
-def test_it_is_nobodys_work(late):
+def test_it_is_nobodys_work(late, person):
     assert late.memory.branches.list().total == 0
-    authors = late.backend.acting_as(Actor("dana", "cli")).memory("notes").inbox.list().authors
-    assert not any("Robin" in author.author for author in authors)
+    assert "Robin" not in [author for author, _ in inbox_of(person("ana"))]
 
 
 def test_every_plain_import_gains_its_authors_but_a_line_written_here_first_keeps_its_own(team):
@@ -205,26 +222,17 @@ def test_every_plain_import_gains_its_authors_but_a_line_written_here_first_keep
     robin.push("Take the agent's line")
     import_folder(team.backend, robin.folder, project="notes", git=True)
     assert writer_of(team, "pricing", "$13").message == "Raise the price"
-    assert writer_of(team, "pricing", "Bo").author == "agent"
+    assert writer_of(team, "pricing", "Bo").trigger == "mcp"
 
 
-def inbox_of(team, name):
-    listed = team.backend.acting_as(Actor(name, "cli")).memory("notes").inbox.list()
-    return [(author.author.partition(",")[0], author.message) for author in listed.authors]
-
-
-def test_a_pulled_commit_is_news_to_all_but_its_author(team, dana):
-    team.backend.acting_as(Actor("robin", "cli")).memory("notes").inbox.catch_up()
+def test_a_pulled_commit_is_news_to_all_but_its_author_whoever_took_it_in(team, dana, person):
+    robin, dana.backend = person("robin"), person("dana")
+    for backend in (robin, dana.backend):
+        backend.memory("notes").inbox.catch_up()
     team.robin.edit("pricing", "$12", "$13")
     team.robin.push("Raise the price")
     dana.pull()
     dana.sync()
-    assert inbox_of(team, "dana") == [("Robin", "Raise the price")]
-    assert inbox_of(team, "robin") == []
-
-
-def test_robin_via_dana_is_robins(team, dana):
-    team.backend.acting_as(Actor("robin", "cli")).memory("notes").inbox.catch_up()
-    rewrite(team.backend.acting_as(Actor("Robin, via dana", "cli")).memory("notes"), "pricing", "$12", "$13")
-    assert [author for author, _ in inbox_of(team, "dana")] == ["Robin"]
-    assert inbox_of(team, "robin") == []
+    author = "Robin" if team.backend.is_local else "Robin, via dana"
+    assert inbox_of(dana.backend) == [(author, "Raise the price")]
+    assert inbox_of(robin) == []

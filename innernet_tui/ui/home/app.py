@@ -15,6 +15,7 @@ from innernet_tui.ui.kit.themes import STYLES
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
+    from innernet_tui.ui.review.merge_preview import Merged
 
 # What the first keys are likely to need, loaded one by one while the first screen is being read.
 _LOADED_LATER = (
@@ -50,6 +51,11 @@ class InnernetApp(BaseApp):
     @override
     def get_default_screen(self) -> HomeScreen:
         return HomeScreen(*self._opening)
+
+    def on_merged(self, merged: "Merged") -> None:
+        home = self.screen_stack[0]
+        assert isinstance(home, HomeScreen)
+        home.folder.commit_merge(merged.outcome)
 
     def on_ready(self) -> None:
         if not self.is_headless:

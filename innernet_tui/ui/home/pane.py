@@ -222,7 +222,8 @@ class PaneScreen(ListPreviewScreen[None]):
             where = f"read-only, {where}"
         left = self.viewpoint.crumbs()
         right = [(drafts, "warning"), ("sample, gone when you quit" if self.is_sample else where, "muted")]
-        right[:0] = self.folder.header(self.base.keymap.label(keys.SYNC))
+        spare = self.app.size.width - width_of([*left, *right]) - 4
+        right[:0] = self.folder.header(self.base.keymap.label(keys.SYNC), spare)
         room = self.app.size.width - width_of([*left, *right]) - 8
         repo = repo_line(self.overview.repo, self.overview.pending, room) if self.overview else []
         self.header.show(left, [*repo, ("   " * bool(repo), ""), *right])

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
@@ -168,6 +169,14 @@ class _ChangeTable(Document):
         return styled(name, (f"   {describe(change)}", "muted"), gutter=gutter, fill=" ")
 
 
+class Merged(Message):
+    """Tells the app that a merge has changed trunk. `outcome` is what the reader was told."""
+
+    def __init__(self, outcome: str) -> None:
+        super().__init__()
+        self.outcome = outcome
+
+
 class MergePreview(BaseScreen[MergeResult | Ref | None]):
     """Merges the branch's head that it shows, and no later one. Answers the result, a page to go to, or None."""
 
@@ -320,6 +329,8 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         if result.commit:
             self.base.unsent.pop(self._about, None)
         self.notify(_outcome(self._branch, result), severity="information" if result.merged else "warning")
+        if result.commit:
+            self.app.post_message(Merged(_outcome(self._branch, result)))
         self.dismiss(result)
 
     def _refused(self, error: InnernetError) -> None:

@@ -1,5 +1,6 @@
 """An empty store offers the ways in."""
 
+from innernet_tui.folders.links import link_of
 from innernet_tui.sample import open_sample
 from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, ProjectDrafts
 from innernet_tui.ui.home.app import InnernetApp
@@ -24,7 +25,7 @@ async def test_a_folder_of_markdown(app, tmp_path):
         await user.see(".markdown")
         (folder / "plan.md").write_text("Go north.\n")
         await user.do("enter")
-        await user.see("notes ▸ trunk", "Imported 1 page")
+        await user.see("notes ▸ trunk", "Imported 1 page", "notes/ ✓")
         await user.do("3")
         await user.see("Go north.")
 
@@ -62,4 +63,7 @@ async def test_a_folder_in_git_is_offered_its_history(app, backend, tmp_path, mo
     async with app(ready=WELCOME) as user:
         await user.see("with its git history")
         await user.do("I", "enter")
-        await user.see("handbook ▸ trunk", "Plan the trip")
+        await user.see("Commit them to the git branch memory?")
+        await user.do("n")
+        await user.see("handbook ▸ trunk", "Plan the trip", "handbook/ ✓")
+    assert link_of(repo.root).commit_to is None

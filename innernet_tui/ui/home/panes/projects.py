@@ -102,11 +102,11 @@ class ProjectsPane(HomePane[Project]):
         self.app.push_screen(project_form(self.home.backend), self._open)
 
     def action_import(self) -> None:
-        from innernet_tui.ui.welcome import import_form
+        from innernet_tui.ui.welcome import ask_to_import
 
         overview = self.home.overview
         empty = overview.project.slug if overview and not overview.pages.total else ""
-        self.app.push_screen(import_form(self.home.base, self.home.backend, empty), self._open)
+        ask_to_import(self.home, self.home.backend, self._open, into=empty, links=not self.home.is_sample)
 
     def _welcomed(self, way_in: tuple[Backend, str] | None) -> None:
         if way_in:
