@@ -72,6 +72,11 @@ class Session:
             return at
         if commit.branch == TRUNK and commit.number <= history.commit(self.memory.branches.get(chain).fork).number:
             return at
+        from innernet_tui.model.log import LogFilter
+
+        in_trunks_log = history.log(where=LogFilter(text=commit.hash)).commits
+        if commit.branch != TRUNK and commit in in_trunks_log:  # it is of git's history from before trunk's own
+            return at
         raise InvalidInput(
             f"Commit {short_hash(commit.hash)} is on {commit.branch}, and not in the past of {chain}. "
             f"Leave out --branch, or pick a commit from `innernet-tui log --branch {chain}`."

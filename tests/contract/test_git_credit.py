@@ -206,6 +206,12 @@ def test_paging_and_totals_span_both(late):
             assert log(where=where, cursor=cursor, skip=skip, limit=2).commits == whole[skip + 1 : skip + 3]
 
 
+def test_it_verifies_and_outlasts_a_backup(late):
+    assert late.memory.verify().problems == ()
+    late.backend.restore(late.memory.backup(), slug="copy")
+    assert late.backend.memory("copy").history.log() == late.memory.history.log()
+
+
 def test_it_is_nobodys_work(late, person):
     assert late.memory.branches.list().total == 0
     assert "Robin" not in [author for author, _ in inbox_of(person("ana"))]

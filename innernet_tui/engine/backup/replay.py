@@ -58,5 +58,6 @@ class Replay:
         if not follows:
             yield "does not follow its parent"
         named = {pin.branch for pin in record.pins} | set(record.details.get("statuses", ()))
-        if TRUNK in named or not all(name in self.chains for name in named):
+        # A fork may name its own branch: git's late history is merged from the start.
+        if TRUNK in named or not all(name in self.chains or name == record.branch for name in named):
             yield "names a branch that does not exist"
