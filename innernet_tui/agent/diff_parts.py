@@ -1,26 +1,25 @@
 """Diffs that fit an agent's window: a branch's in parts, with its threads and warnings, and a page's as lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.changes import Diff
+from innernet_tui.json_values import to_json
+from innernet_tui.model.changes import Change, Diff, Patch
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning, TextPlace
-from innernet_tui.model.pages import Page
-from innernet_tui.text.diff import hunks, split_words
+from innernet_tui.model.pages import Page, Ref
 from innernet_tui.text.fitting import fitting, fitting_threads
-from innernet_tui.text.tokens import GAP, clip
+from innernet_tui.text.page_diff.printing import plain, printed
+from innernet_tui.text.refs import ref_to
+from innernet_tui.text.tokens import clip, compact_json
 
 # Where the changes and the warnings go on, and then the threads' own cursor, or "end".
 _CURSOR = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9})\.(.*))?")
 _END = "end"
-
-_LONGEST_LINE = 4000
-_WORDS_AROUND = 16  # spaces count too
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +32,13 @@ class DiffPart(Diff):
 
 @dataclass(frozen=True, slots=True)
 class ReviewPart(DiffPart):
-    """`next` goes on with whichever of the changes, the open threads and the warnings has more."""
+    """`next` goes on with whichever of the changes, the open threads and the warnings has more.
+
+    `edits` is the diff of this part's pages, less the conflicts, as far as there is room.
+    """
 
     threads: tuple[Thread, ...]
+    edits: str = ""
 
 
 def diff_part(call: ToolCall, branch: str, whole: Diff, start: int = 0) -> DiffPart:
@@ -63,7 +66,9 @@ def review_part(call: ToolCall, branch: str, cursor: str) -> ReviewPart:
     has_more = part.next or start + len(warnings) < len(every) or threads_next != _END
     following = f"{part.next or part.total}.{start + len(warnings)}.{threads_next}" if has_more else None
     changes = part.added, part.modified, part.removed, part.conflicts
-    return ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings)
+    review = ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings)
+    room = call.room - len(compact_json(to_json(review)).encode())
+    return replace(review, edits=_clean_edits(call, branch, part, room))
 
 
 def bounded_place(place: TextPlace) -> TextPlace:
@@ -85,30 +90,23 @@ def _bounded(warning: PageWarning) -> PageWarning:
     return replace(warning, message=message, place=bounded_place(warning.place), cause=cause)
 
 
-def compact_diff(before: Page | None, after: Page | None) -> Iterator[str]:
-    a, b = (side.content.split("\n") if side else [] for side in (before, after))
-    for hunk in hunks(a, b):
-        old, new = a[hunk.a_start : hunk.a_end], b[hunk.b_start : hunk.b_end]
-        yield f"@@ line {hunk.b_start + 1}"
-        if old and new and max(map(len, old + new)) > _LONGEST_LINE:
-            yield from _by_words("\n".join(old), "\n".join(new))
-        else:
-            yield from _marked("-", old)
-            yield from _marked("+", new)
+def edits_text(patches: Sequence[Patch]) -> str:
+    """The diff that a person reads, with a line before each page's."""
+    lines = []
+    for patch, rows in printed(patches):
+        change = patch.change
+        renamed = f" (was {change.old_name})" if change.old_name else ""
+        lines += [f"{change.status} {ref_to(change.kind, change.name)}{renamed}", *plain(rows)]
+    return "\n".join(lines)
 
 
-def _by_words(old: str, new: str) -> Iterator[str]:
-    """Only the changed words and a few around them. A very long line could fill the answer before its change."""
-    a, b = split_words(old), split_words(new)
-    for hunk in hunks(a, b):
-        yield from _marked("-", _around(a, hunk.a_start, hunk.a_end))
-        yield from _marked("+", _around(b, hunk.b_start, hunk.b_end))
+def side_edits(change: Change, base: Page | None, side: Page | None) -> str:
+    """What one side did to a page."""
+    ((_, rows),) = printed([Patch(change, base, side)])
+    return "\n".join(plain(rows))
 
 
-def _around(words: list[str], start: int, end: int) -> list[str]:
-    start, end = max(start - _WORDS_AROUND, 0), end + _WORDS_AROUND
-    return (GAP * (start > 0) + "".join(words[start:end]) + GAP * (end < len(words))).split("\n")
-
-
-def _marked(mark: str, lines: list[str]) -> Iterator[str]:
-    return (mark + line for line in lines)
+def _clean_edits(call: ToolCall, branch: str, part: DiffPart, room: int) -> str:
+    refs = [Ref(change.name, change.kind) for change in part.clean]
+    compared = call.memory.branches.compare(branch, refs) if refs else ()
+    return clip(edits_text([Patch(one.change, one.base, one.branch) for one in compared]), room)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import click
 
-from innernet_tui.cli.diffs import change_list, comparison_lines
+from innernet_tui.cli.diffs import change_list, conflict_lines, patches_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.links import warning_lines
@@ -17,7 +17,7 @@ from innernet_tui.cli.shown import ShownRecords
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take
-from innernet_tui.model.changes import Change, Comparison
+from innernet_tui.model.changes import Change, Comparison, Patch
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.pages import TRUNK, Kind, Ref
 from innernet_tui.text.names import name_key
@@ -39,7 +39,8 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     """Show what a merge would do, for the branch or one PAGE.
 
     Each side is compared with the fork point.
-    `+` added, `~` modified, `-` removed, `!` conflict. With --json, the texts are in `comparisons`.
+    `+` added, `~` modified, `-` removed, `!` conflict, `←` `→` moved, `≈` form only, `×` repeated.
+    With --json, the texts are in `comparisons`.
     """
     found = session.memory.branches.diff(name, warnings=True)
     changes = found.conflicts + found.clean
@@ -162,10 +163,15 @@ def _diff_lines(
     name: str, changes: tuple[Change, ...], conflicts: list[Comparison], comparisons: Iterator[Comparison]
 ) -> Iterator[Line]:
     yield from change_list(changes, conflicts)
+    gap: list[Line] = [[]] if changes else []
+    clean = []
     for comparison in comparisons:
-        if changes:
-            yield []
-        yield from comparison_lines(comparison, name)
+        if comparison.change.status == "conflict":
+            yield from chain(gap, conflict_lines(comparison, name))
+        else:
+            clean.append(Patch(comparison.change, comparison.base, comparison.branch))
+    if clean:
+        yield from chain(gap, patches_lines(clean, are_listed=bool(changes)))
 
 
 def _with_markers(comparison: Comparison, name: str) -> tuple[str, int]:

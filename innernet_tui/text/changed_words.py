@@ -6,9 +6,10 @@ from itertools import accumulate, zip_longest
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from innernet_tui.text.diff import Hunk, across, hunks, split_words
+from innernet_tui.text.diff import Hunk, hunks, split_spaced_words, split_words
 
 Range = tuple[int, int]
+Replacement = tuple[Range, Range]
 
 _MOST_CHARACTERS = 60_000  # past this, what lies between the common start and end is marked as one
 INVISIBLE = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
@@ -28,21 +29,29 @@ def changed_words(old: str, new: str) -> tuple[list[Range], list[Range]]:
     a, b = (_tokens(middle, start) for middle in middles)
     words_a, words_b = ([token for token in side if not token[0].isspace()] for side in (a, b))
     for left, right in ((words_a, words_b), (a, b)):
-        if found := _readable(hunks([token[0] for token in left], [token[0] for token in right]), left):
+        words = [token[0] for token in left]
+        if found := _readable(hunks(words, [token[0] for token in right]), words):
             return _ranges(left, [hunk[:2] for hunk in found]), _ranges(right, [hunk[2:] for hunk in found])
     return [], []
 
 
-def replacements(old: str, new: str) -> list[tuple[Range, Range]]:
+def replacements(old: str, new: str) -> list[Replacement]:
     """Each range of `old` that changed, with the range of `new` that took its place. Either may be empty."""
     start, tail = _same_ends(old, new)
+    start -= old[start - 1 : start] == " "  # the space belongs to the word after it
     middles = old[start : len(old) - tail], new[start : len(new) - tail]
-    if max(map(len, middles)) > _MOST_CHARACTERS:
-        return [((start, len(old) - tail), (start, len(new) - tail))]
-    a, b = (split_words(middle) for middle in middles)
-    found = _readable(across(hunks(a, b), a, str.isspace), _tokens(middles[0], 0))
+    a, b = (split_spaced_words(middle) for middle in middles)
     at_a, at_b = (list(accumulate(map(len, words), initial=start)) for words in (a, b))
-    return [((at_a[one.a_start], at_a[one.a_end]), (at_b[one.b_start], at_b[one.b_end])) for one in found]
+    found = []
+    for a_start, a_end, b_start, b_end in _readable(hunks(a, b), a):
+        same_before = same_after = 0
+        if a_start < a_end and b_start < b_end:
+            # A word differs by its spaces alone where it comes to open the text, or ceases to.
+            same_after = len(a[a_end - 1].lstrip()) if a[a_end - 1].lstrip() == b[b_end - 1].lstrip() else 0
+            same_before = int(a[a_start][0] == b[b_start][0] == " ")
+        old_range = (at_a[a_start] + same_before, at_a[a_end] - same_after)
+        found.append((old_range, (at_b[b_start] + same_before, at_b[b_end] - same_after)))
+    return found
 
 
 def with_spaces_shown(text: str, changed: Sequence[Range]) -> str:
@@ -82,11 +91,11 @@ def _tokens(text: str, start: int) -> list[tuple[str, int]]:
     return list(zip(words, accumulate(map(len, words), initial=start), strict=False))
 
 
-def _readable(found: list[Hunk], tokens: list[tuple[str, int]]) -> list[Hunk]:
+def _readable(found: list[Hunk], words: list[str]) -> list[Hunk]:
     joined: list[Hunk] = []
     for hunk in found:
         if joined and hunk.a_start - joined[-1].a_end <= 2:
-            common = sum(len(word.encode(errors="replace")) for word, _ in tokens[joined[-1].a_end : hunk.a_start])
+            common = sum(len(word.encode(errors="replace")) for word in words[joined[-1].a_end : hunk.a_start])
             if common <= _COINCIDENCE and min(hunk.size, joined[-1].size) > 1:
                 joined[-1] = joined[-1]._replace(a_end=hunk.a_end, b_end=hunk.b_end)
                 continue

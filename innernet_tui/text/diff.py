@@ -24,17 +24,18 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf
 _LETTERS = rf"[^\W{UNSPACED}]"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\ufe0f\udc80-\udcff"
 _WORD = rf"(?:{_LETTERS}++|[{_MARKS}]++)++"
-_TOKEN = re.compile(
-    rf"""[^\S\n]++ | \n
-    | [a-z]{{3,8}}://(?:[^\s<>()\[\]"'`.,;:!?{UNSPACED}。，、]++|[.,;:!?]++(?=[\w/#%]))++  # a URL, less a final stop
-    | [$€£¥]?{_WORD}(?:(?:['’.@]|(?<=\d)[-,:/](?=\d)|(?<=\d)-(?=[a-z]+\.?\d)){_WORD})*+%?  # word, number, date, version
-    | (?<!`)(?:``[^\n]{{1,200}}?``|`[^`\n]{{1,200}}+`)(?!`)
-    | [〇一二三四五六七八九十百千万億亿]++
+_NUMBER_OR_WORD = rf"[$€£¥]?{_WORD}(?:(?:['’.@]|(?<=\d)[-,:/](?=\d)|(?<=\d)-(?=[a-z]+\.?\d)){_WORD})*+%?"
+_OTHER = r"""[〇一二三四五六七八九十百千万億亿]++
     | `++ | \*++ | \#++ | -++ | =++ | ~++
     | .(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*+  # any other character, or one emoji
-    """,
-    re.VERBOSE,
-)
+"""
+# Left for `re` to compile when first needed, which takes longer than most commands.
+_TOKEN = rf"""(?x) [^\S\n]++ | \n
+    | [a-z]{{3,8}}://(?:[^\s<>()\[\]"'`.,;:!?{UNSPACED}。，、]++|[.,;:!?]++(?=[\w/#%]))++  # a URL, less a final stop
+    | {_NUMBER_OR_WORD}  # or a date, or a version
+    | (?<!`)(?:``[^\n]{{1,200}}?``|`[^`\n]{{1,200}}+`)(?!`)
+    | {_OTHER}"""
+_SPACED_TOKEN = rf"(?x) \s*+ (?: {_NUMBER_OR_WORD} | {_OTHER} ) | \s++"
 
 
 class Hunk(NamedTuple):
@@ -65,7 +66,12 @@ def split_words(text: str) -> list[str]:
 
     A number, date, version, URL or code span is one token; scripts without spaces go by character.
     """
-    return _TOKEN.findall(text)
+    return re.findall(_TOKEN, text)
+
+
+def split_spaced_words(text: str) -> list[str]:
+    """The same, each with the spaces before it. A URL or a code span is cut into its words too."""
+    return re.findall(_SPACED_TOKEN, text)
 
 
 def hunks(a: Sequence[str], b: Sequence[str]) -> list[Hunk]:

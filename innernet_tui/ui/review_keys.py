@@ -41,7 +41,13 @@ SIDES = [
     key("sides.next", "]", "panes.step(1)", "Next change, across pages", "next"),
     key("sides.previous", "[", "panes.step(-1)", "Previous change"),
     key("sides.layout", "v", "panes.layout", "Switch between redline, stacked sides and columns"),
-    key("sides.fold", "F", "panes.collapse", "Show the unchanged lines, or collapse them"),
+    key(
+        "sides.fold",
+        "F",
+        "panes.collapse",
+        "Open all that is collapsed: unchanged lines, moves, repeats; or collapse it",
+        "open all",
+    ),
     key("sides.copy", "y", "panes.copy", "Copy the result, or the page as it is now"),
 ]
 

@@ -61,7 +61,7 @@ async def test_a_commit_is_fetched_with_what_it_changed(backend, atlas):
     async with in_process(backend) as agent:
         newest, _ = (await agent("log", dimension_name="team"))["commits"]
         text = (await agent("fetch", id=f"commit:{newest['hash']}"))["text"]
-    assert text == "Hire\n\nmodified team\n@@ line 3\n-Four people.\n+Five people."
+    assert text == "Hire\n\nmodified team\n  ⋯ line 3  # Team\n~ [-Four-]{+Five+} people."
 
 
 async def test_a_change_or_a_hit_in_a_very_long_line_is_shown(backend, memory):
@@ -69,8 +69,8 @@ async def test_a_change_or_a_hit_in_a_very_long_line_is_shown(backend, memory):
     diverge(memory, {"p": line}, {"p": line.replace("w4000x", "walrus")}, {"p": line.replace("w4500x", "zebra")})
     async with in_process(backend) as agent:
         sides = await agent("branch_compare", name="idea", dimension_name="p")
-        assert "+[…]w3992x" in sides["trunk_edits"]
-        assert " w4499x zebra w4501x " in sides["branch_edits"]
+        assert "~ … w3994x" in sides["trunk_edits"]
+        assert " w4499x [-w4500x-]{+zebra+} w4501x " in sides["branch_edits"]
         commit = await agent("fetch", id=f"commit:{memory.history.log().commits[0].hash}")
         assert commit["text"].endswith(sides["trunk_edits"])
         assert len(commit["text"]) < 400

@@ -25,7 +25,7 @@ def test_the_diff_marks_words_against_the_fork_point():
     shown = ok("branch", "diff", "usage")
     assert "~ We charge [-$12-]{+$15+} a seat." in shown
     by = r"  \S+ · [-\d]+ [:\d]+ · Update roadmap\n"
-    assert re.search("trunk:" + by + re.escape("  # Roadmap\n  \n~ Ship in [-May-]{+July+}.\nusage:") + by, shown)
+    assert re.search("trunk:" + by + re.escape("  ⋯ line 3  # Roadmap\n~ Ship in [-May-]{+July+}.\nusage:") + by, shown)
     assert "+ Count stops." in shown
     assert "proposal ready" in shown
     assert conflicts()["roadmap"]["version"] in shown

@@ -33,15 +33,15 @@ def test_time_travel(atlas_anywhere):
 
 
 def test_a_change_to_the_final_line_end_is_shown(atlas):
-    assert "[-↵-]" in ok("diff", data("save", "pricing", stdin=PRICING.rstrip())["commit"])
+    assert "≈ only spacing changed at line 3" in ok("diff", data("save", "pricing", stdin=PRICING.rstrip())["commit"])
 
 
 def test_a_word_is_not_lost_in_a_very_long_line(atlas):
     words = "word " * 1000
     ok("save", "long", stdin=f"{words}\n{words}old {words}\n")
-    shown = ok("diff", data("save", "long", stdin=f"{words}\n{words}new {words}\n{words}added\n")["commit"])
+    shown = ok("diff", data("save", "long", stdin=f"{words}\n{words}new {words}\n\n{words}added\n")["commit"])
     assert "word [-old-]{+new+} word" in shown
-    assert shown.count("⋯ 4,60") == 3
+    assert shown.count("word") < 1030
     assert f"{words}added" in shown
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from innernet_tui.agent.cut_pages import refuse_if_cut, with_ledger
-from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, compact_diff, diff_part, review_part
+from innernet_tui.agent.diff_parts import DiffPart, ReviewPart, diff_part, review_part, side_edits
 from innernet_tui.agent.guarded_edits import AllowRemoval, conflict_version
 from innernet_tui.agent.size_limits import LONG_ROWS, SHORT_TEXT, PageText, bounded_proposal, page_text
 from innernet_tui.agent.tool import Cursor, ToolCall
@@ -88,8 +88,8 @@ def new(
 
 def diff(call: ToolCall, name: Name, cursor: Cursor = "") -> ReviewPart:
     """Name the pages that a branch added, modified and removed, and its conflicts: pages that trunk changed too.
-    innernet_branch_compare gives the texts. `threads` are reviewers' open comments, to answer with innernet_comment,
-    and `warnings` say what a merge would break, such as a link."""
+    `edits` shows what changed, and innernet_branch_compare gives whole texts. `threads` are reviewers' open comments,
+    to answer with innernet_comment, and `warnings` say what a merge would break, such as a link."""
     return review_part(call, name, cursor)
 
 
@@ -112,7 +112,7 @@ def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimen
     pages = sides.trunk, sides.base, sides.branch
     edits: list[str] = []
     if any(page and size(page.content) > room for page in pages):
-        edits = [clip("\n".join(compact_diff(sides.base, side)), room) for side in (sides.trunk, sides.branch)]
+        edits = [clip(side_edits(sides.change, sides.base, side), room) for side in (sides.trunk, sides.branch)]
     trunk, base, branch = (page_text(page, room=room // 3 if edits else room) if page else None for page in pages)
     return ComparedSides(
         sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room), *edits

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import Field
 
-from innernet_tui.agent.diff_parts import compact_diff
+from innernet_tui.agent.diff_parts import edits_text
 from innernet_tui.agent.size_limits import LONG_TEXT, part_of
 from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.backend.memory import Memory
@@ -208,11 +208,7 @@ def _commit(memory: Memory, name: str) -> _Fetched:
     if commit.action == "capture":
         return _at(memory, ParsedRef("capture", str(_capture_number(memory, commit.number))))
     patches = memory.history.patches(commit.hash, limit=_PATCHES)
-    lines = [commit.message, ""]
-    for one in patches.patches:
-        renamed = f" (was {one.change.old_name})" if one.change.old_name else ""
-        lines.append(f"{one.change.status} {ref_to(one.change.kind, one.change.name)}{renamed}")
-        lines += compact_diff(one.before, one.after)
+    lines = [commit.message, "", edits_text(patches.patches)]
     if patches.next:
         lines.append(f"… and {patches.total - _PATCHES:,} more pages.")
     title = f"Commit on {commit.branch} by {commit.author}, {commit.created_at}"

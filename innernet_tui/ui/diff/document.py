@@ -1,18 +1,17 @@
-"""Two or three versions of a page, side by side or stacked, with the unchanged stretches collapsed.
+"""The two or three sides of a conflict, side by side or stacked, with the unchanged stretches collapsed.
 
 It also knows which of the changed text a reader must see, and which of that has not been on screen yet.
 """
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal
 
 from typing_extensions import override
 
-from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.changed_lines import RedlineStretch, Side, Stretch, StretchDocument, stretches
+from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
+from innernet_tui.ui.diff.row_styles import DiffLayout
 from innernet_tui.ui.kit.cells import cells, fit, safe
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, cells_of, styled
@@ -25,7 +24,6 @@ from innernet_tui.ui.page_language import language_of
 _LABEL_CELLS = 14
 NO_FINAL_NEWLINE = " (no final newline)"
 
-DiffLayout = Literal["columns", "stacked", "redline"]
 _CONTEXT_LINES = 2
 _CONTEXT_CHARACTERS = 160  # a paragraph this long is context enough
 _FEWEST_COLLAPSED = 3
@@ -48,16 +46,10 @@ class Versions:
             for (name, _, role), text in zip(versions, texts, strict=True)
         ]
         self.stretches = stretches(self.sides, base) if known is None else known
-        self.latest_text = next((text for _, text, _ in reversed(versions) if text is not None), "")
         # What a review adds: rows above the diff, rows under a side's line, and who wrote the side with a role.
         self.above: list[Document] = []
         self.below: dict[tuple[int, int], list[Document]] = {}
         self.credits: dict[str, str] = {}
-
-    @property
-    def is_edit(self) -> bool:
-        """Whether it is one old and one new text, and not the sides of a conflict."""
-        return self.sides[-1].role == "added"
 
 
 class Collapsing:
@@ -65,6 +57,12 @@ class Collapsing:
 
     def __init__(self, collapsed: bool = True) -> None:
         self.collapsed = collapsed
+        self.openings = 0  # how many stretches have been opened by themselves
+
+    @property
+    def state(self) -> tuple[bool, int]:
+        """It differs whenever something has opened or closed."""
+        return self.collapsed, self.openings
 
 
 class Unchanged(Document):
@@ -240,12 +238,9 @@ class DiffDocument(Document):
     def _change(self, index: int) -> StretchDocument:
         if index not in self._changes:
             versions, stretch = self._versions, self._versions.stretches[index]
-            self._changes[index] = (
-                RedlineStretch(self._sides, stretch, versions.below)
-                if self._layout == "redline"
-                else StretchDocument(
-                    self._sides, versions.base, stretch, stacked=self._layout == "stacked", below=versions.below
-                )
+            is_stacked = self._layout != "columns"
+            self._changes[index] = StretchDocument(
+                self._sides, versions.base, stretch, stacked=is_stacked, below=versions.below
             )
         return self._changes[index]
 
@@ -298,15 +293,6 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
     ]
 
 
-def patch_document(patch: Patch, collapsing: Collapsing | None = None) -> DiffDocument:
-    """What a patch removed and added, one above the other."""
-    before, after = (page.content if page else None for page in (patch.before, patch.after))
-    return DiffDocument(
-        Versions(patch.change.kind, 0, ("before", before, "removed"), ("after", after, "added")),
-        collapsing=collapsing,
-    )
-
-
 def spots_to_read(document: Document, path: Path) -> Iterator[Spot]:
     """The spots in the rows under `path` that a reader must see, from the top.
 
@@ -328,11 +314,13 @@ class UnreadSpots:
 
     def __init__(self, spots: Iterable[Spot] = ()) -> None:
         self._spots = iter(spots)
-        self._next: Spot | None = None
+        self.last_given: Spot | None = None
+        self.is_done = False
 
     def next_after(self, view: Scroller) -> Spot | None:
         """Cross off what the view shows, and give the first spot that is left."""
-        self._next = self._next or next(self._spots, None)
-        while self._next and view.shows(self._next):
-            self._next = next(self._spots, None)
-        return self._next
+        self.last_given = self.last_given or next(self._spots, None)
+        while self.last_given and view.shows(self.last_given):
+            self.last_given = next(self._spots, None)
+        self.is_done = self.last_given is None
+        return self.last_given

@@ -15,13 +15,15 @@ from innernet_tui.model.history import Undo
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import short_hash
+from innernet_tui.text.page_diff import PageDiff, PagesDiff
 from innernet_tui.text.plurals import count
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import keys
-from innernet_tui.ui.diff.document import patch_document
-from innernet_tui.ui.history.documents import commit_parts, patch_parts
+from innernet_tui.ui.diff.page_document import PageDiffDocument, ShownPage
+from innernet_tui.ui.diff.patches import PatchDocuments, is_worth_comparing
+from innernet_tui.ui.history.documents import commit_parts, patch_parts, title_parts
 from innernet_tui.ui.history.marks import MARKS, change_name
-from innernet_tui.ui.kit.documents.document import Part, Stack
+from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import styled
 from innernet_tui.ui.kit.frame.labels import first_line
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
@@ -34,6 +36,7 @@ from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, Previ
 from innernet_tui.ui.viewpoint import Point
 
 _SCAN = 500
+_MOST_COMPARED = 2_000_000  # characters
 
 
 class ChangedPages(PreviewList[Patch]):
@@ -47,6 +50,7 @@ class ChangedPages(PreviewList[Patch]):
         self.patches = partial(memory.history.patches, to.commit, since=since.commit if since else None)
         self.commit: Commit | None = None
         self._all: list[Patch] | None = None
+        self._diffs: dict[Hashable, PageDiff] = {}  # of each block of the list, its pages compared together
 
     @property
     @override
@@ -59,7 +63,10 @@ class ChangedPages(PreviewList[Patch]):
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[Patch], int]:
             if not wanted:
-                return (found := self.patches(skip=skip, limit=limit)).patches, found.total
+                found = self.patches(skip=skip, limit=limit)
+                if is_worth_comparing(found.patches, _MOST_COMPARED):
+                    self._diffs.update((page.ref, page) for page in PagesDiff(found.patches).pages)
+                return found.patches, found.total
             if self._all is None:  # the backend does not filter these, so the first filter reads them all
                 listed = batches(lambda cursor: self.patches(cursor=cursor, limit=_SCAN))
                 self._all = [patch for batch in listed for patch in batch.patches]
@@ -85,10 +92,14 @@ class ChangedPages(PreviewList[Patch]):
         return self._preview("", []) if self.commit else super().preview_of_nothing()
 
     def _preview(self, title: str, patches: list[Patch]) -> Preview:
-        parts: list[Part] = [partial(patch_document, patch) for patch in patches]
-        if self.commit:
-            parts = [*commit_parts(self.commit), *patch_parts(patches)]
+        parts: list[Part] = list(commit_parts(self.commit)) if self.commit else []
+        for patch in patches:
+            parts += [*(title_parts(patch) if self.commit else ()), partial(self._document, patch)]
         return Preview(title, title, lambda _: Stack(parts), version=self.commit)
+
+    def _document(self, patch: Patch) -> Document:
+        diff = self._diffs.get(self.key_of(patch))
+        return PageDiffDocument(ShownPage.of(diff)) if diff else PatchDocuments([patch]).document(0)
 
     @override
     def action_open(self) -> None:

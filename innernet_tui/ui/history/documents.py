@@ -10,7 +10,7 @@ from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Ref
 from innernet_tui.text.labels import git_label, has_own_message, short_hash
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.document import patch_document
+from innernet_tui.ui.diff.patches import PatchDocuments
 from innernet_tui.ui.history.marks import change_title
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
@@ -24,10 +24,15 @@ SHOWN = 12  # patches in a preview; the changes screen has them all
 
 def patch_parts(patches: Sequence[Patch], total: int = 0) -> Iterator[Part]:
     """Each diff is worked out only when it is scrolled to."""
-    for patch in patches:
-        yield from (Line(), rule(*change_title(patch.change, "strong")), partial(patch_document, patch))
+    documents = PatchDocuments(patches)
+    for index, patch in enumerate(patches):
+        yield from (*title_parts(patch), partial(documents.document, index))
     if total > len(patches):
         yield from (Line(), styled((f"Open it to see {count(total - len(patches), 'page')} left out here.", "note")))
+
+
+def title_parts(patch: Patch) -> list[Part]:
+    return [Line(), rule(*change_title(patch.change, "strong"))]
 
 
 def commit_parts(commit: Commit) -> Iterator[Part]:

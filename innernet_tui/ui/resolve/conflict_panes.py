@@ -122,7 +122,7 @@ class ConflictPanes:
             return parameters != ("typed",)
         if action in _ON_A_CONFLICT:
             return self.case is not None and _ON_A_CONFLICT[action](self.case.resolver, *parameters)
-        return action != "copy" or self.sides.versions is not None
+        return action != "copy" or self.sides.has_texts
 
     def action_layout(self) -> None:
         self.sides.switch_layout()
@@ -152,8 +152,10 @@ class ConflictPanes:
         self.moved()
 
     def action_copy(self) -> None:
-        assert self.sides.versions is not None
-        text = self.case.resolver.marked().text if self.case else self.sides.versions.latest_text
+        page = self.sides.shown
+        text = (page.diff.new.text or page.diff.old.text) if page else ""
+        if self.case:
+            text = self.case.resolver.marked().text
         self._screen.base.copy(text.encode(errors="replace").decode(), "the result" if self.case else "the page")
 
     def action_take(self, choice: Choice) -> None:

@@ -8,7 +8,8 @@ from typing_extensions import override
 
 from innernet_tui.text.merge.rewrites import are_alike
 from innernet_tui.ui.diff.changed_lines import RedlineStretch, Stretch, StretchDocument
-from innernet_tui.ui.diff.document import Collapsing, DiffDocument, DiffLayout, Versions
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument, Versions
+from innernet_tui.ui.diff.row_styles import DiffLayout
 from innernet_tui.ui.kit.documents.document import Document, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Line, Piece, Row, styled
 from innernet_tui.ui.kit.documents.paint import height_of

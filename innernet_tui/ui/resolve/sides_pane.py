@@ -7,7 +7,10 @@ from textual.geometry import Region
 from textual.strip import Strip
 from typing_extensions import override
 
-from innernet_tui.ui.diff.document import Collapsing, DiffDocument, DiffLayout, UnreadSpots, Versions
+from innernet_tui.text.page_diff.outline import Entry
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument, UnreadSpots, Versions
+from innernet_tui.ui.diff.page_document import PageDiffDocument, ShownPage
+from innernet_tui.ui.diff.row_styles import DiffLayout
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles
@@ -23,28 +26,31 @@ _MARGIN_CELLS, _MARGIN_ROWS = 4, 3  # the frame, with the marker and the scroll 
 
 
 class SidesPane(TitledPane):
-    """Shows `Versions`, and steps through their changes. `change` is the current one."""
+    """Shows a conflict's `versions` or a page's diff, `shown`, and steps through the changes from `change`."""
 
     def __init__(self, collapsing: Collapsing, picked: Callable[[int], None]) -> None:
         """`picked` hears of a change that was clicked, or scrolled to when the current one left the view."""
         super().__init__(classes="sides")
         self._picked = picked
         self.versions: Versions | None = None
+        self.shown: ShownPage | None = None
         self.change = 0
         self._collapsing = collapsing
         self._chosen: DiffLayout | None = None  # None follows the width
         self._laid_out: DiffLayout = "stacked"
-        self._whole = False
-        self._diff: DiffDocument | None = None
+        self._diff: DiffDocument | PageDiffDocument | None = None
         self._fitted_to = Room()
         self._word = 0
         self._unread = UnreadSpots()
+        self._unread_for = (True, 0)  # what was collapsed when those spots were found
 
     @property
     def diff_layout(self) -> DiffLayout:
         """A redline has room for one old and one new text, so a conflict's sides are stacked in its place."""
-        wanted = self._chosen or ("redline" if self.app.size.width < COLUMNS_FROM else "columns")
-        return "stacked" if wanted == "redline" and not (self.versions and self.versions.is_edit) else wanted
+        if self.shown:
+            return self._chosen or "redline"
+        wanted = self._chosen or ("stacked" if self.app.size.width < COLUMNS_FROM else "columns")
+        return "stacked" if wanted == "redline" else wanted
 
     @property
     def stacked(self) -> bool:
@@ -66,12 +72,22 @@ class SidesPane(TitledPane):
 
     @property
     def changes(self) -> int:
+        if self.shown:
+            return len(self.shown.entries)
         return len(self.versions.stretches) if self.versions else 0
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.shown.entries[self.change] if self.shown and self.changes else None
+
+    @property
+    def has_texts(self) -> bool:
+        return self._diff is not None
 
     @property
     def marked_line(self) -> int:
         """Where the current change starts in the newest text."""
-        return self.versions.stretches[self.change][-1].start if self.versions and self.changes else 0
+        return self.entry.difference.line if self.entry else 0
 
     @override
     def paint(self, y: int, width: int, tones: ToneStyles) -> Strip:
@@ -84,32 +100,44 @@ class SidesPane(TitledPane):
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
-        if self.versions and self.versions.is_edit:
+        if self.shown:
             self.first_unread()
         return strips
 
     def show_message(self, document: Document) -> None:
-        self.versions = self._diff = None
+        self.versions = self.shown = self._diff = None
         self._unread = UnreadSpots()
         self.show(document)
 
-    def show_versions(self, versions: Versions, *, whole: bool = False, change: int = 0, keep: bool = False) -> None:
-        """A `whole` page, added or removed, has nothing to stand beside and takes the full width."""
-        self.versions, self._whole = versions, whole
-        self._laid_out = self.diff_layout
+    def show_versions(self, versions: Versions, *, change: int = 0) -> None:
+        self.versions, self.shown = versions, None
         collapsing = self._collapsing if versions.stretches else Collapsing(collapsed=False)  # only its name changed
-        layout = "stacked" if whole else self._laid_out
-        self._fitted_to = self._room
+        self._fitted_to, layout = self._room, self.diff_layout
         if len(versions.sides) == 3:
-            self._diff = SidesDocument(versions, layout=layout, collapsing=collapsing, room=self._room)
+            self._show_diff(SidesDocument(versions, layout=layout, collapsing=collapsing, room=self._room), change)
         else:
-            self._diff = DiffDocument(versions, layout=layout, collapsing=collapsing, labels=not whole)
-        self._unread = UnreadSpots(self._diff.spots_to_read())
-        self.show(self._diff, keep_place=keep)
+            self._show_diff(DiffDocument(versions, layout=layout, collapsing=collapsing, labels=True), change)
+
+    def show_page(self, page: ShownPage, *, change: int = 0, keep: bool = False) -> None:
+        """A page that is added or removed has nothing to stand beside, and takes the full width."""
+        self.versions, self.shown = None, page
+        patch = page.diff.patch
+        layout = "stacked" if self.diff_layout == "columns" and not (patch.before and patch.after) else self.diff_layout
+        collapsing = self._collapsing if page.entries else Collapsing(collapsed=False)  # only its name changed
+        self._show_diff(PageDiffDocument(page, layout, collapsing), change, keep=keep)
+
+    def _show_diff(self, diff: DiffDocument | PageDiffDocument, change: int, *, keep: bool = False) -> None:
+        self._diff, self._laid_out = diff, self.diff_layout
+        self._unread, self._unread_for = UnreadSpots(diff.spots_to_read()), self._collapsing.state
+        self.show(diff, keep_place=keep)
         self.go_to_change(min(change, self.changes - 1) if change >= 0 else self.changes - 1, reveal=not keep)
 
     def first_unread(self) -> Spot | None:
-        """The first changed text, or thread, that has not been on screen."""
+        """The first changed text, or thread, that has not been on screen. Opening an entry moves its text about."""
+        if self._unread_for != self._collapsing.state and isinstance(self._diff, PageDiffDocument):
+            self._unread_for, spot = self._collapsing.state, self._unread.last_given
+            if not self._unread.is_done:
+                self._unread = UnreadSpots(self._diff.spots_to_read(spot.path[0] if spot else 0))
         return self._unread.next_after(self) if self.size.height else None
 
     def read_on(self) -> bool:
@@ -128,15 +156,21 @@ class SidesPane(TitledPane):
     def lay_out_again(self) -> bool:
         """True if the layout that is due is not the one shown."""
         is_fitted = self._fitted_to == self._room or not isinstance(self._diff, SidesDocument)
-        if self.versions is None or (self._laid_out == self.diff_layout and is_fitted):
+        if not self.has_texts or (self._laid_out == self.diff_layout and is_fitted):
             return False
-        self.show_versions(self.versions, whole=self._whole, change=self.change)
+        if self.shown:
+            self.show_page(self.shown, change=self.change)
+        elif self.versions:
+            self.show_versions(self.versions, change=self.change)
         return True
 
     def go_to_change(self, change: int, *, reveal: bool = True) -> None:
         self.change, self._word = max(change, 0), 0
         if self._diff and self.changes:
-            self.mark(None if self._whole else self._diff.path_of_change(self.change))
+            is_all_of_page = (
+                self.shown and self.changes == 1 and not (self.shown.diff.old.text and self.shown.diff.new.text)
+            )
+            self.mark(None if is_all_of_page else self._diff.path_of_change(self.change))
             if reveal:
                 self.reveal(next(self._diff.spots(self.change)))
 
@@ -166,10 +200,10 @@ class SidesPane(TitledPane):
 
     def follow(self, case: OpenConflict) -> None:
         """Show the resolver's current region."""
-        if self._diff and (spot := current_spot(case.resolver, case.versions, self._diff)):
+        if isinstance(self._diff, DiffDocument) and (spot := current_spot(case.resolver, case.versions, self._diff)):
             self.go_to_change(self._diff.change_of(spot.path) or 0, reveal=False)
             self.reveal(spot)
 
-    def _words_beyond(self, diff: DiffDocument, by: int) -> Iterator[tuple[int, Spot]]:
+    def _words_beyond(self, diff: DiffDocument | PageDiffDocument, by: int) -> Iterator[tuple[int, Spot]]:
         words = list(enumerate(diff.spots(self.change)))
         return iter(words[self._word + 1 :]) if by > 0 else reversed(words[: self._word])

@@ -1,6 +1,6 @@
 """Starting threads from the review, and answering those on the page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.page_diff.differences import Step
 from innernet_tui.text.sentences import sentences_in, unwrapped
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
@@ -18,6 +19,7 @@ from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.review.decisions import Decisions
 from innernet_tui.ui.review.reader import Reader
+from innernet_tui.ui.review.targets import Target, in_plain_words, repeat_targets
 from innernet_tui.ui.review.threads import ThreadActions, ThreadsScreen, thread_row
 
 _MOST_OFFERED, _MOST_READ = 200, 2000  # sentences
@@ -43,28 +45,39 @@ class Commenting:
         if action == "list":
             return bool(self._reader.view.threads)
         if action == "drop":
-            return self._decisions.check_action("drop_page", ())
-        return action == "on_branch" or self._panes.sides.versions is not None
+            is_comparing = self._reader.view.patch is not None and not self._reader.view.is_compared
+            return self._decisions.check_action("drop_page", ()) and not is_comparing
+        return action == "on_branch" or self._panes.sides.has_texts
 
     def action_on_change(self) -> None:
-        """On the marked change. If that has several sentences, the user picks one."""
-        page, quotes = self._page, self._changed_sentences()
-        if len(quotes) < 2:
+        """On the marked change. If that has several sentences or stands for several places, the user picks."""
+        page, quotes, sides = self._page, self._changed_sentences(), self._panes.sides
+        targets = [one for one in repeat_targets(sides.entry) if len(one.repeat.places) > 1] if sides.entry else []
+        if len(quotes) < 2 and not targets:
             self._ask("Comment", page, quotes[0] if quotes else None)
             return
-        rows: dict[int, tuple[StyledText, StyledText]] = {
-            index: ([(one_line(quote.text, 300), "muted" if quote.side == "base" else "")], ())
-            for index, quote in enumerate(quotes)
-        }
-        rows[len(quotes)] = ([("the whole page", "muted italic")], ())
+        choices: list[tuple[tuple[StyledText, StyledText], Callable[[], None]]] = []
+        for quote in quotes if len(quotes) > 1 or not targets else ():
+            row = [(one_line(quote.text, 300), "muted" if quote.side == "base" else "")]
+            choices.append(((row, ()), partial(self._ask, "Comment", page, quote)))
+        top = sides.top_line or 0
+        in_view = next((index for index, quote in enumerate(quotes[: len(choices)]) if quote.line > top), 0)
+        choices += [(target.row, partial(self._ask_about_places, target)) for target in targets]
+        choices.append((([("the whole page", "muted italic")], ()), partial(self._ask, "Comment", page, None)))
+        title = "Comment on what?" if targets else "Comment on which sentence?"
+        pick = Pick(title, {index: row for index, (row, _) in enumerate(choices)}, at=in_view)
+        self._screen.app.push_screen(pick, lambda index: None if index is None else choices[index][1]())
 
-        def picked(index: int | None) -> None:
-            if index is not None:
-                self._ask("Comment", page, quotes[index] if index < len(quotes) else None)
-
-        top = self._panes.sides.top_line or 0
-        in_view = next((index for index, quote in enumerate(quotes) if quote.line > top), 0)
-        self._screen.app.push_screen(Pick("Comment on which sentence?", rows, at=in_view), picked)
+    def _ask_about_places(self, target: Target) -> None:
+        """One thread speaks for them all. It stands at the first, and opens by saying which are meant."""
+        place, shown = target.places[0], self._panes.sides.shown
+        assert shown is not None
+        page = next(one.ref for one in shown.diff.among.pages if one.new.name == place.page)
+        quotes = _quotes_of(
+            [Step("edited", place.match.new[0], place.match)] if place.match else place.difference.steps
+        )
+        opening = f"In {target.words} ({in_plain_words(target.repeat)}): " if len(target.places) > 1 else ""
+        self._ask("Comment", page, quotes[0] if quotes else None, opening=opening)
 
     def action_on_branch(self) -> None:
         self._ask(f"Comment on {self._branch}", None, None)
@@ -103,12 +116,23 @@ class Commenting:
             rows = {thread: thread_row(thread) for thread in threads}
             self._screen.app.push_screen(Pick("Which thread?", rows), lambda thread: act(thread) if thread else None)
 
-    def _ask(self, title: str, page: Ref | None, quote: _Quote | None, then: Callable[[], None] | None = None) -> None:
+    def _ask(
+        self,
+        title: str,
+        page: Ref | None,
+        quote: _Quote | None,
+        then: Callable[[], None] | None = None,
+        *,
+        opening: str = "",
+    ) -> None:
         start = partial(self._memory.comments.start, self._branch)
         if page:
             start = partial(start, page=page.name, kind=page.kind)
         if quote:
             start = partial(start, quote=quote.text, side=quote.side, line=quote.line)
+
+        def write(text: str) -> Thread:
+            return start(opening + text if text.strip() else text)
 
         def started(thread: Thread | None) -> None:
             if thread and then:
@@ -121,12 +145,18 @@ class Commenting:
         draft = DraftFile(
             "comment", self._memory.slug, self._branch, page.name if page else None, quote.text if quote else None
         )
-        form = Prompt(title, Field("Text", wraps=True), note=about, write=start, about=draft.digest, draft=draft)
+        form = Prompt(
+            title, Field("Text", wraps=True), note=opening + about, write=write, about=draft.digest, draft=draft
+        )
         self._screen.app.push_screen(form, started)
 
     def _changed_sentences(self) -> list[_Quote]:
         """Those that the marked change wrote or, if it wrote none, those that it removed."""
         sides, page = self._panes.sides, self._reader.pages.current
+        if sides.entry and page and page.texts:
+            quotes = _quotes_of(sides.entry.difference.steps)
+            is_news = self._reader.view.patch is page.texts.as_read  # the text as it was read is on no side
+            return [quote for quote in quotes if quote.side == "branch" or not is_news]
         if sides.versions is None or not sides.changes or page is None or page.texts is None:
             return []
         stretch = sides.versions.stretches[sides.change]
@@ -135,11 +165,26 @@ class Commenting:
         for side, lines in zip(sides.versions.sides, stretch, strict=True):
             if side.role == "removed":
                 old += islice(_quotes(side.source, lines, "base"), _MOST_READ)
-            elif side.role in ("added", "branch"):
+            elif side.role == "branch":
                 new += islice(_quotes(side.source, lines, "branch"), _MOST_READ)
-        if self._reader.view.patch is page.texts.as_read is not None:  # the text as it was read is on no side
-            return _only_in(new, old)
         return _only_in(new, old) or _only_in(old, new)
+
+
+def _quotes_of(steps: Sequence[Step]) -> list[_Quote]:
+    """What was written. Failing that, what was removed, what moved, or what only changed its form."""
+    for kinds in (("added", "edited"), ("removed",), ("moved_in", "moved_out"), ("same",)):
+        quotes = []
+        for kind, unit, match in steps:
+            is_edited_on_arrival = kind == "moved_in" and match is not None and match.is_edited
+            if ("edited" if is_edited_on_arrival else kind) in kinds and unit.words:
+                side: QuotedSide = "base" if kind in ("removed", "moved_out") else "branch"
+                end = match.new[-1].end if match and side == "branch" else unit.end
+                quotes.append(
+                    _Quote(unit.side.text[unit.start : end].removeprefix(unit.lead).strip(), side, unit.line + 1)
+                )
+        if quotes:
+            return quotes[:_MOST_OFFERED]
+    return []
 
 
 def _quotes(source: Source, lines: range, side: QuotedSide) -> Iterator[_Quote]:

@@ -7,15 +7,13 @@ from typing import NamedTuple, TypeVar
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Moved, StaleWrite
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.changes import Change, Patch
-from innernet_tui.model.pages import Edit, Ref, Saved
+from innernet_tui.model.changes import Change
+from innernet_tui.model.pages import Ref, Saved
 from innernet_tui.model.reviews import AcceptedPage, Review
-from innernet_tui.text.diff import split_lines
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.changed_lines import Stretch
 from innernet_tui.ui.kit.draft_files import stored_drafts
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
-from innernet_tui.ui.resolve.resolver import mended_node
+from innernet_tui.ui.review.dropping import Drop, dropping
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.sources import listing_of
@@ -69,16 +67,6 @@ class WriteQueue:
         self._screen.calls.write(work, landed, failed=failed)
         if self._screen.base.connection.has_delay:
             self._reader.show()
-
-    def put_back(self, patch: Patch, stretch: Stretch, branch: str | None, message: str) -> Saved:
-        """Save a page with one stretch of its lines as they were. This runs on a worker thread."""
-        before, page = patch.before, patch.after
-        assert before is not None and page is not None
-        old, new = stretch
-        lines = split_lines(page.content)
-        lines[new.start : new.stop] = split_lines(before.content)[old.start : old.stop]
-        text = mended_node("".join(lines)) if page.kind == "node" else "".join(lines)
-        return self._memory.pages.save([Edit(page.name, text, page.kind, page.version)], branch=branch, message=message)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self.done or self.on_the_way)
@@ -135,7 +123,7 @@ class Decisions:
         if action == "accept_proposals":
             return any(page.change not in self._need_a_person for page in self._reader.pages.conflicts)
         if action == "drop":
-            return self._reader.view.patch is not None
+            return self._reader.view.is_compared
         return page is not None and page.texts is not None and not page.gone and not page.busy
 
     def accept(self, case: OpenConflict, text: str | None) -> None:
@@ -197,15 +185,15 @@ class Decisions:
 
     def dropping(self) -> Callable[[], None]:
         """What drops the change that is marked now, even if it is called after the page has moved."""
-        page, patch, sides = self._reader.pages.current, self._reader.view.patch, self._panes.sides
-        assert page is not None and page.texts is not None
-        if patch is None or sides.versions is None or patch.before is None or patch.after is None or not sides.changes:
-            return partial(self._drop_page, page, self._head)
-        if patch is not page.texts.as_read and sides.changes == 1 and not patch.change.old_name:
-            return partial(self._drop_page, page, self._head)
-        message = f"Drop a change to {page.change.name}"
-        work = partial(self._queue.put_back, patch, sides.versions.stretches[sides.change], self._branch, message)
-        return partial(self._queue.write, [page], work, partial(self._dropped, page, "the change", None))
+        return dropping(self._reader, "Drop", partial(self._drop, self._head))
+
+    def _drop(self, head: str | None, drop: Drop) -> None:
+        if not drop.edits:
+            self._drop_page(drop.pages[0], head)
+            return
+        page = self._reader.pages.current or drop.pages[0]
+        save = partial(drop.save, self._memory, self._branch, "Drop")
+        self._queue.write(drop.pages, save, partial(self._dropped, page, drop.what, None))
 
     @property
     def _head(self) -> str | None:
@@ -214,6 +202,9 @@ class Decisions:
 
     def _drop_page(self, page: ReviewedPage, head: str | None) -> None:
         work = partial(self._memory.branches.drop, self._branch, page.ref, head=head)
+        # What they were shown to have moved here is now simply gone.
+        if sources := self._reader.view.whole_diff.moved_into(page):
+            self._reader.mark_unread(sources)
         gone = "Dropped from the branch. The merge leaves this page as trunk has it."
         self._queue.write([page], work, partial(self._dropped, page, page.change.name, gone))
 

@@ -15,6 +15,7 @@ from innernet_tui.ui.kit.dialogs.dialog import confirm
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.review.decisions import DoneWrite, WriteQueue
+from innernet_tui.ui.review.dropping import Drop, dropping
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader, ReaderScreen
 from innernet_tui.ui.review.sources import InboxSource
@@ -47,18 +48,18 @@ class InboxScreen(ReaderScreen[None]):
             return bool(patch and patch.after)
         if action == "catch_up":
             return bool(self.reader.pages.all) and not self.queue.on_the_way
+        if action == "take_back":
+            return self.reader.view.is_compared
         return patch is not None or not action.startswith("take_back")
 
     def action_take_back(self) -> None:
-        patch, sides = self.reader.view.patch, self.panes.sides
-        is_renamed = bool(patch and patch.change.old_name)
-        is_one_of_several = sides.changes > 1 or (sides.changes == 1 and is_renamed)
-        if patch is None or sides.versions is None or not is_one_of_several:
-            self.action_take_back_page()
-            return
-        message = f"Take back a change to {patch.change.name}"
-        stretch = sides.versions.stretches[sides.change]
-        self._write("the change", partial(self.queue.put_back, patch, stretch, None, message))
+        def take_back(drop: Drop) -> None:
+            if drop.edits:
+                self._write(drop.what.removesuffix(","), partial(drop.save, self._memory, None, "Take back"))
+            else:
+                self.action_take_back_page()
+
+        dropping(self.reader, "Take back", take_back)()
 
     def action_take_back_page(self) -> None:
         take_back = partial(self._memory.inbox.take_back, pages=[self._page.ref], head=self.reader.pages.head)

@@ -1,6 +1,7 @@
 """Showing the current page of a review in the panes: its diff, its conflict, or why there is neither."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from innernet_tui.errors import InnernetError
@@ -9,8 +10,9 @@ from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
 from innernet_tui.ui.diff.document import Versions
+from innernet_tui.ui.diff.page_document import Annotation, ShownPage
 from innernet_tui.ui.history.marks import describe, label
-from innernet_tui.ui.kit.documents.document import Lines, Stack
+from innernet_tui.ui.kit.documents.document import Document, Lines, Stack
 from innernet_tui.ui.kit.documents.lines import Line, styled
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.labels import age, ago, first_line
@@ -23,8 +25,8 @@ from innernet_tui.ui.resolve.open_conflict import OpenConflict, release
 from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
 from innernet_tui.ui.review.threads import thread_document
+from innernet_tui.ui.review.whole_diff import WholeDiff
 
-_LONG_TEXT = 200_000  # characters; work on a longer page may take longer than a key should
 _LOADING = "Loading…"
 
 
@@ -39,6 +41,7 @@ class PageView:
     ) -> None:
         self._screen, self._source, self._pages, self._panes, self._draft_of = screen, source, pages, panes, draft_of
         self.threads: Sequence[Thread] = ()
+        self.whole_diff = WholeDiff(screen, source, pages, self._diff_arrived)
         self.shows_whole_change = False  # of a page that changed after it was read
         self._shown: tuple[ReviewedPage | None, object] | None = None
         self._opens_at = 0  # the change at which the current page opens; -1 is its last
@@ -53,10 +56,13 @@ class PageView:
         page = self._pages.current
         if page is None or page.texts is None or page.gone or page.busy or page.change.status == "conflict":
             return None
-        comparison, as_read, _ = page.texts
-        if as_read and not self.shows_whole_change:
-            return as_read
-        return Patch(page.change, comparison.base, comparison.branch)
+        return page.texts.as_read if page.texts.as_read and not self.shows_whole_change else page.texts.whole
+
+    @property
+    def is_compared(self) -> bool:
+        """Whether a change is on screen, and all of it. Of a long one, only the start is at first."""
+        shown = self._panes.sides.shown
+        return self.patch is not None and shown is not None and not shown.diff.left
 
     @property
     def threads_here(self) -> list[Thread]:
@@ -115,7 +121,9 @@ class PageView:
         if page.texts and self.patch and self.patch is page.texts.as_read:
             words = ("new since you read it", "warning bold")
         place = f"page {self._pages.index + 1:,} of {len(self._pages.all):,}"
-        if sides.changes > 1 and not case:
+        if self.patch and not self.is_compared:
+            place = f"comparing… · {place}"
+        elif sides.changes > 1 and not case:
             place = f"change {sides.change + 1:,} of {sides.changes:,} · {place}"
         mark, tone = page.mark
         title = [(f"{mark} ", f"{tone} bold"), (Name(label(page.change)), "bold"), (" · ", "muted"), words]
@@ -128,7 +136,7 @@ class PageView:
 
     def _show_texts(self, page: ReviewedPage, texts: PageTexts, showing: object) -> None:
         panes, was = self._panes, self._shown
-        is_again = was is not None and was[0] is page and panes.sides.versions is not None
+        is_again = was is not None and was[0] is page and panes.sides.has_texts
         if not is_again and was != (page, (_LOADING, self.threads_here)):
             self.warn_if_slow()
         self._shown = (page, showing)
@@ -139,7 +147,7 @@ class PageView:
         self._opens_at = 0
 
     def _show_conflict(self, page: ReviewedPage, comparison: Comparison, is_again: bool) -> None:
-        conflict = Conflict.of(comparison, self._source.sides[1])
+        conflict = Conflict.of(comparison, self._source.name)
         if page.case is None or page.case.conflict != conflict:
             if is_again and self._panes.case:
                 self._screen.notify(f"{conflict.name} has just changed on one side.", severity="warning")
@@ -153,18 +161,28 @@ class PageView:
         self._panes.work_on(page.case)
 
     def _show_patch(self, page: ReviewedPage, texts: PageTexts, patch: Patch, is_again: bool) -> None:
-        panes, (old, new) = self._panes, self._source.sides
+        sides, diff = self._panes.sides, self.whole_diff.of(page, patch)
         self.release(page)
-        panes.work_on(None)
-        is_news = patch is texts.as_read
-        before, after = (side.content if side else None for side in (patch.before, patch.after))
-        versions = Versions(
-            page.change.kind, 0, ("as read" if is_news else old, before, "removed"), (new, after, "added")
-        )
-        self._attach_threads(versions, {"branch": "added"} if is_news else {"base": "removed", "branch": "added"})
-        versions.above[:0] = [Lines(map(_commit_line, texts.commits))]
-        change = panes.sides.change if is_again else self._opens_at
-        panes.sides.show_versions(versions, whole=before is None or after is None, change=change, keep=is_again)
+        self._panes.work_on(None)
+        above: list[Document] = [Lines(map(_commit_line, texts.commits))]
+        annotations = []
+        for thread in self.threads_here:
+            at = thread.location
+            is_shown = at and (at.side == "branch" or (at.side == "base" and patch is not texts.as_read))
+            if at and is_shown:
+                document = partial(_thread_in_place, thread)
+                annotations.append(Annotation(at.side == "base", at.last_line - 1, at.text, document))
+            else:
+                above.append(thread_document(thread, with_quote=True))
+        shown = ShownPage(diff, self.whole_diff.entries(page, diff), above, annotations)
+        sides.show_page(shown, change=sides.change if is_again else self._opens_at, keep=is_again)
+
+    def _diff_arrived(self) -> None:
+        page, patch, shown = self._pages.current, self.patch, self._panes.sides.shown
+        if page and page.texts and patch and shown and self.whole_diff.of(page, patch) is not shown.diff:
+            self._show_patch(page, page.texts, patch, is_again=True)
+            self.caption()
+            self._screen.refresh_bindings()
 
     def _attach_threads(self, versions: Versions, roles: Mapping[QuotedSide, str]) -> None:
         """Each thread goes under the last line of its quote, on the side with that role, or else above the diff."""
@@ -180,8 +198,11 @@ class PageView:
 
 
 def _is_long(page: ReviewedPage) -> bool:
-    sides = (page.texts.comparison.trunk, page.texts.comparison.branch) if page.texts else ()
-    return any(side and len(side.content) > _LONG_TEXT for side in sides)
+    return page.texts is not None and page.texts.is_long
+
+
+def _thread_in_place(thread: Thread, with_quote: bool) -> Document:
+    return thread_document(thread, with_quote=with_quote and not thread.resolved)
 
 
 def _credit(commit: Commit | None) -> str:

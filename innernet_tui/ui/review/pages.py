@@ -13,6 +13,8 @@ from innernet_tui.ui.history.marks import MARKS
 from innernet_tui.ui.kit.frame.styled_text import Piece
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
 
+LONG_TEXT = 200_000  # characters; work on a longer page may take longer than a key should
+
 
 class ListedChange(NamedTuple):
     """A change as a branch or the inbox lists it. Pages are shown by `group`, and then by name."""
@@ -30,6 +32,18 @@ class PageTexts(NamedTuple):
     comparison: Comparison
     as_read: Patch | None = None
     commits: tuple[Commit, ...] = ()
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.comparison.change.name, self.comparison.change.kind)
+
+    @property
+    def whole(self) -> Patch:
+        return Patch(self.comparison.change, self.comparison.base, self.comparison.branch)
+
+    @property
+    def is_long(self) -> bool:
+        return any(side and len(side.content) > LONG_TEXT for side in (self.comparison.trunk, self.comparison.branch))
 
 
 @dataclass(eq=False)

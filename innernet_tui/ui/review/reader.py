@@ -1,10 +1,11 @@
 """Reading through the pages of a review. It is what the branch's screen and the inbox's share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
@@ -20,7 +21,7 @@ from innernet_tui.ui.kit.themes import STYLES
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.review.bar import PageBar, PagePicker
 from innernet_tui.ui.review.page_view import PageView
-from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
+from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import PageLoader, ReviewListing, ReviewSource
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ class Reader:
                 self.view.release(page)
         self.go_to(pages.current or (self._first and pages.get(self._first)) or pages.first_to_do())
         self.moved()
+        self.screen.call_after_refresh(self.view.whole_diff.follow_list)
         if changed:
             others = f" and {count(len(changed) - 1, 'other page')}" if len(changed) > 1 else ""
             self.screen.notify(f"{changed[0].change.name}{others} changed after you read it.", severity="warning")
@@ -84,9 +86,31 @@ class Reader:
             self.view.show()
 
     def mark_if_all_shown(self) -> None:
-        page = self.pages.current
-        if page and page.needs_reading and self.view.patch and self.panes.sides.first_unread() is None:
-            self._mark(page, is_read=True)
+        """With it go the pages that have nothing but edits which this one has shown, and named them for."""
+        page, sides = self.pages.current, self.panes.sides
+        if not (page and page.texts and page.needs_reading and self.view.is_compared) or sides.first_unread():
+            return
+        assert sides.shown is not None
+        with_threads = {(thread.page, thread.kind) for thread in self.view.threads if not thread.resolved}
+        covered = self.view.whole_diff.read(page, sides.shown.entries)
+        self._mark({page: page.texts} | {one: texts for one, texts in covered.items() if one.ref not in with_threads})
+
+    def mark_unread(self, pages: Sequence[ReviewedPage]) -> None:
+        self._mark({}, pages)
+
+    @property
+    def onward_word(self) -> str:
+        """What `action_read_on` would do now, in the footer's words. After the last page it does nothing."""
+        page, following = self.pages.current, self.pages.next_to_do()
+        is_unread = page is not None and page.needs_reading
+        if is_unread and (not self.view.is_compared or self.panes.sides.first_unread()):
+            return "read on"
+        shown = self.panes.sides.shown
+        if is_unread and shown and any(len(one.pages) > 1 for entry in shown.entries for one in entry.introduced):
+            return "mark read"
+        if following:
+            return "next conflict" if following.conflicted else "next page"
+        return "mark read" if is_unread else ""
 
     def go_onward(self) -> None:
         following, conflicts = self.pages.next_to_do(), self.pages.conflicts
@@ -116,14 +140,20 @@ class Reader:
         if page.texts is None and not page.gone and not page.busy:  # nothing of it has been on screen yet
             return
         if not (self.view.patch and page.needs_reading and self.panes.sides.read_on()):
+            if self.view.patch and not self.view.is_compared:  # the rest is on its way
+                return
             self.mark_if_all_shown()
             self.go_onward()
         self.bar.refresh()
         self.view.caption()
 
     def action_toggle_read(self) -> None:
-        assert self.pages.current is not None
-        self._mark(self.pages.current, is_read=self.pages.current.state != "read")
+        page = self.pages.current
+        assert page is not None and page.texts is not None
+        if page.state == "read":
+            self.mark_unread([page])
+        else:
+            self._mark({page: page.texts})
         self.view.caption()
 
     def action_whole_change(self) -> None:
@@ -141,13 +171,15 @@ class Reader:
     def action_list(self) -> None:
         self.screen.app.push_screen(PagePicker(self.pages), lambda page: self.go_to(page or self.pages.current))
 
-    def _mark(self, page: ReviewedPage, *, is_read: bool) -> None:
-        """The mark shows at once. If it cannot be kept, as on a read-only store, it lasts while the screen does."""
-        assert page.texts is not None
-        page.state = "read" if is_read else "unread"
+    def _mark(self, read: Mapping[ReviewedPage, PageTexts], unread: Sequence[ReviewedPage] = ()) -> None:
+        """Marks show at once. If they cannot be kept, as on a read-only store, they last while the screen does."""
+        for page in read:
+            page.state = "read"
+        for page in unread:
+            page.state = "unread"
         self.bar.refresh()
-        mark = partial(self._source.mark, page.ref, page.texts.comparison if is_read else None)
-        self.screen.calls.write_quietly(mark)
+        comparisons, refs = [texts.comparison for texts in read.values()], [page.ref for page in unread]
+        self.screen.calls.write_quietly(partial(self._source.mark, comparisons, refs))
 
     def _stepped_past(self, by: int) -> None:
         pages, index = self.pages.all, self.pages.index
@@ -167,7 +199,7 @@ class Reader:
             self.action_list()
 
     def _failed(self, error: InnernetError) -> None:
-        if self.panes.sides.versions:
+        if self.panes.sides.has_texts:
             self.screen.calls.report(error)
         else:
             self.view.say(str(error))
@@ -195,6 +227,10 @@ class ReaderScreen(BaseScreen[T]):
         self.set_focus(self.panes.sides)
         self.reader.show()
         self.reader.loader.reload()
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        return self.reader.onward_word if binding.id == "review.onward" else super().word_for(binding)
 
     def on_resize(self) -> None:
         self.panes.resized()

@@ -13,7 +13,6 @@ from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.model.reviews import ReadPage, Review
 from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.conflict import FORK_POINT
 from innernet_tui.ui.review.pages import ListedChange, PageTexts, ReviewedPage, ReviewedPages
 
 _BEHIND, _AHEAD = 1, 8  # pages fetched round the current one from a remote memory
@@ -30,16 +29,17 @@ class ReviewListing(NamedTuple):
 
 
 class ReviewSource(Protocol):
-    sides: tuple[str, str]  # what to call the old and the new text of a change
+    name: str  # of the chain that has the new texts
     nothing_left: str
     why_gone: str
 
     def listing(self) -> ReviewListing: ...
 
-    def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]: ...
+    def texts(self, pages: Sequence[ReviewedPage], *, longest: int | None = None) -> list[PageTexts]:
+        """Pages with a text of over `longest` bytes may be left out."""
 
-    def mark(self, page: Ref, read: Comparison | None) -> None:
-        """Remember the texts that were read or, with None, that the page is unread."""
+    def mark(self, read: Sequence[Comparison], unread: Sequence[Ref]) -> None:
+        """Remember the texts that were read, and forget that other pages were."""
 
 
 class BranchSource:
@@ -47,24 +47,24 @@ class BranchSource:
 
     def __init__(self, memory: Memory, branch: str) -> None:
         self._memory, self._branch = memory, branch
-        self.sides = (f"{TRUNK} = {FORK_POINT}", branch)
+        self.name = branch
         self.nothing_left = f"{branch} has no changes that trunk lacks."
 
     def listing(self) -> ReviewListing:
         return listing_of(self._memory.reviews.get(self._branch))
 
-    def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]:
+    def texts(self, pages: Sequence[ReviewedPage], *, longest: int | None = None) -> list[PageTexts]:
         changed = [page.ref for page in pages if page.state == "changed"]
         as_read = {one.change: one for one in self._memory.reviews.since_read(self._branch, changed)} if changed else {}
-        found = self._memory.branches.compare(self._branch, [page.ref for page in pages])
+        found = self._memory.branches.compare(self._branch, [page.ref for page in pages], longest=longest)
         return [PageTexts(one, as_read.get(one.change)) for one in found]
 
-    def mark(self, page: Ref, read: Comparison | None) -> None:
-        if read is None:
-            self._memory.reviews.mark(self._branch, unread=[page])
-        else:
-            version, base = (side.version if side else None for side in (read.branch, read.base))
-            self._memory.reviews.mark(self._branch, [ReadPage(page.name, version, base, page.kind)])
+    def mark(self, read: Sequence[Comparison], unread: Sequence[Ref]) -> None:
+        pages = []
+        for one in read:
+            version, base = (side.version if side else None for side in (one.branch, one.base))
+            pages.append(ReadPage(one.change.name, version, base, one.change.kind))
+        self._memory.reviews.mark(self._branch, pages, unread)
 
 
 def listing_of(review: Review) -> ReviewListing:
@@ -80,7 +80,7 @@ def listing_of(review: Review) -> ReviewListing:
 class InboxSource:
     """The inbox keeps no mark for each page: catching up marks them all."""
 
-    sides = ("before", TRUNK)
+    name = TRUNK
     nothing_left = "Nobody else has changed trunk since you caught up."
     why_gone = "It is back as it was."
 
@@ -97,7 +97,7 @@ class InboxSource:
         ]
         return ReviewListing(pages, lists[0].head)
 
-    def texts(self, pages: Sequence[ReviewedPage]) -> list[PageTexts]:
+    def texts(self, pages: Sequence[ReviewedPage], *, longest: int | None = None) -> list[PageTexts]:
         return [
             PageTexts(
                 Comparison(one.patch.change, one.patch.before, one.patch.before, one.patch.after), None, one.commits
@@ -105,7 +105,7 @@ class InboxSource:
             for one in self._inbox.compare([page.ref for page in pages])
         ]
 
-    def mark(self, page: Ref, read: Comparison | None) -> None:
+    def mark(self, read: Sequence[Comparison], unread: Sequence[Ref]) -> None:
         pass
 
 
@@ -162,8 +162,7 @@ class PageLoader:
 
         def take(found: list[PageTexts]) -> None:
             for texts in found:
-                change = texts.comparison.change
-                page = self._pages.get(Ref(change.name, change.kind))
+                change, page = texts.comparison.change, self._pages.get(texts.ref)
                 if page and stamps.get(page) == page.stamp:  # or else a side has moved since they were asked for
                     page.change, page.texts, page.fresh = change, texts, True
             self._arrived()

@@ -168,7 +168,7 @@ async def test_a_dropped_change_leaves_its_reason(review, memory):
 
 
 async def test_the_preview_counts_what_needs_a_look_jumps_there_and_lands_only_the_ticked(review, memory, agent):
-    diverge(memory, dict.fromkeys("abc", "Old.\n"), {}, dict.fromkeys("abc", "New.\n"))
+    diverge(memory, dict.fromkeys("abc", "Old.\n"), {}, {name: f"New {name}.\n" for name in "abc"})
     agent.comments.start("idea", "Ready?")
     async with review(SMALL) as user:
         await user.do("m")
@@ -181,7 +181,7 @@ async def test_the_preview_counts_what_needs_a_look_jumps_there_and_lands_only_t
         await user.see("Left on idea for later: 1 change")
         await user.do("enter")
         await user.see("idea stays open")
-        assert [text(memory, name) for name in "abc"] == ["New.\n", "New.\n", "Old.\n"]
+        assert [text(memory, name) for name in "abc"] == ["New a.\n", "New b.\n", "Old.\n"]
 
 
 async def test_a_conflict_names_who_wrote_each_side_and_offers_their_words_combined(review, memory):

@@ -21,7 +21,7 @@ async def test_three_named_sides_stand_in_columns_or_stack(review, memory):
 async def test_unchanged_lines_fold_under_their_heading_and_find_opens_them(review, memory):
     diverge(memory, {"p": numbered(90, n20="## Costs")}, {}, {"p": numbered(90, n20="## Costs", n60="Changed.")})
     async with review() as user:
-        await user.see("58 unchanged lines  ## Costs", "Changed.")
+        await user.see("60 unchanged lines  ## Costs", "Changed.")
         assert "number 40." not in user.text
         await user.do("F", "k", "k", "g")
         await user.see("number 0.")
@@ -29,14 +29,12 @@ async def test_unchanged_lines_fold_under_their_heading_and_find_opens_them(revi
         await user.see("number 40.")
 
 
-async def test_next_change_reaches_a_word_deep_in_a_long_line_and_then_the_next_page(review, memory):
+async def test_a_long_line_is_cut_to_its_edits_and_the_next_change_is_on_the_next_page(review, memory):
     words = [f"word{number}" for number in range(3000)]
     edited = [{5: "FIRST", 2900: "SECOND"}.get(number, word) for number, word in enumerate(words)]
     diverge(memory, {"a": " ".join(words)}, {}, {"a": " ".join(edited), "b": "A new page.\n"})
     async with review() as user:
-        await user.see("FIRST")
-        await user.do("]")
-        await user.see("SECOND")
+        await user.see("FIRST", "SECOND")
         await user.do("]")
         await user.see("A new page.")
         await user.do("[")
@@ -157,18 +155,18 @@ async def test_hostile_text_at_any_size(review, memory, size):
 
 
 async def test_the_change_to_drop_is_one_that_is_in_view(review, memory):
-    edits = {f"n{number}": f"Edit {number}." for number in range(0, 400, 20)}
+    edits = {f"n{number}": f"Edit {number} of n{number}." for number in range(0, 400, 20)}
     diverge(memory, {"a": numbered(400)}, {}, {"a": numbered(400, **edits)})
     async with review() as user:
         await user.do("G")
-        await user.click("Edit 380.")
+        await user.click("Edit 380 ")
         await user.do("d")
         await user.do("g")
-        await user.see("Edit 0.")
+        await user.see("Edit 0 ")
         await user.do("d")
         await user.see("of 18")
     kept = text(memory, "a", "idea")
-    assert ("Edit 380." in kept, "Edit 360." in kept, "Edit 200." in kept) == (False, True, True)
+    assert ("Edit 380 " in kept, "Edit 360 " in kept, "Edit 200 " in kept) == (False, True, True)
 
 
 async def test_fixing_a_page_and_leaving_a_handoff_from_the_review(review, memory):
