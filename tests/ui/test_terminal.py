@@ -39,7 +39,7 @@ def test_fork_edit_outside_review_and_merge(store, tmp_path):
         probe.press_until("3", "Seats cost $12. ␛]0;owned␇")
         probe.press_until("E", "New text?")
         probe.press_until("Stops cost a cent.\r", "Saved pricing on usage")
-        probe.press_until("2\r", "fork point")
+        probe.press_until("2\r", "usage → trunk")
         probe.press_until("m", "message")
         probe.press_until("\r", "1 merged")
         store.memory("atlas").handoffs.write("From another process.")

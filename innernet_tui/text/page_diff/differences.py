@@ -121,12 +121,17 @@ def _note_new_headings(old: Side, new: Side, found: list[Difference]) -> None:
 
 
 def _are_one(above: Difference, below: Difference) -> bool:
-    """Text that comes or goes in one place is one difference, and so are neighbouring lines of code."""
-    if not (above.steps and below.steps) or above.new_lines.stop < below.new_lines.start:
+    """Neighbouring lines that changed are one difference, and so are paragraphs that come or go in one place."""
+    if (
+        above.is_form
+        or below.is_form
+        or above.new_lines.stop < below.new_lines.start
+        or above.steps[-1].move
+        or below.moves
+    ):
         return False
-    if above.steps[-1].unit.kind == below.steps[0].unit.kind == "code":
-        return True
-    return above.steps[0].match is None and above.steps[-1].match is None and below.is_whole
+    has_no_gap = above.new_lines.stop == below.new_lines.start and above.old_lines.stop == below.old_lines.start
+    return has_no_gap or (above.steps[-1].match is None and below.is_whole)
 
 
 def _changed_parts(old: Side, new: Side, matching: Matching) -> Iterator[Difference]:

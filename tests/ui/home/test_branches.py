@@ -56,7 +56,7 @@ async def test_merge_previews_and_then_shows_its_commit(app, atlas):
 
 
 async def test_a_named_branch_opens_on_its_review(app, atlas):
-    async with app(project="atlas", branch="usage", ready="fork point") as user:
+    async with app(project="atlas", branch="usage", ready="usage → trunk") as user:
         await user.do("q")
         assert user.selection.startswith("usage")
 

@@ -18,13 +18,13 @@ async def test_it_opens_on_the_newest_handoff_and_what_changed_since(app, atlas,
 async def test_each_pane_shows_its_selection_on_the_right(app, atlas):
     async with app() as user:
         await user.do("j")
-        await user.see("Charge by use.", "~ roadmap  +1 −1 words", "- Ship the app.", "+ Ship the meter.")
+        await user.see("Charge by use.", "~ roadmap  +1 −1 words", "Ship the app→meter.")
         await user.do("3")
         await user.see("• price: $12 a seat")
         await user.do("G")
         await user.see('"content": "Signs the contract"')
         await user.do("tab")
-        await user.see("- Four people.", "+ Five people.", "forked here: usage")
+        await user.see("Four→Five people.", "forked here: usage")
         await user.do("1")
         await user.see("4 pages · 4 commits")
 

@@ -51,9 +51,9 @@ async def test_the_past_can_be_browsed_but_not_written(app, atlas):
 async def test_any_two_points_compare(app, atlas):
     async with app() as user:
         await user.do("4", "j", "D", "2", "j")
-        await user.see("→ usage", "2 pages changed", "+ Five people.", "+ Ship the meter.")
+        await user.see("→ usage", "2 pages changed", "Four→Five people.", "app→meter.")
         await user.do("enter", "/", *"tea")
-        await user.see("+ Five people.")
+        await user.see("Four→Five people.")
         assert "meter" not in user.text
 
 
@@ -62,7 +62,7 @@ async def test_blame_leads_to_the_commit(app, atlas):
         await user.do("3", "j", "j", "w", "G")
         await user.see("Grow the team")
         await user.do("enter")
-        await user.see("Changes", "- Four people.")
+        await user.see("Changes", "Four→Five people.")
 
 
 async def test_the_full_ledger_has_the_lines_that_the_page_dropped(app, memory):
@@ -77,13 +77,13 @@ async def test_the_full_ledger_has_the_lines_that_the_page_dropped(app, memory):
 async def test_what_changed_since_a_handoff_opens_as_a_diff(app, atlas):
     async with app() as user:
         await user.do("5", "enter")
-        await user.see("handoff 1 → trunk", "+ Five people.")
+        await user.see("handoff 1 → trunk", "Four→Five people.")
 
 
 async def test_undo_previews_first(app, atlas):
     async with app() as user:
         await user.do("4", "u")
-        await user.see("- Five people.", "+ Four people.")
+        await user.see("Five→Four people.")
         assert "Five" in text_of(atlas, "team")
         await user.do("enter")
         await user.see("undoes")
@@ -104,7 +104,7 @@ async def test_an_undo_that_overlaps_later_edits_opens_as_a_conflict(app, atlas)
     ("query", "hit", "shown"),
     [
         ("invoice", "pricing", "Invoices go out"),
-        ("grow", "Grow the team", "+ Five"),
+        ("grow", "Grow the team", "Four→Five"),
         ("half done", "Pricing is", "Since then"),
     ],
 )
