@@ -37,12 +37,12 @@ def test_a_change_to_the_final_line_end_is_shown(atlas):
 
 
 def test_a_word_is_not_lost_in_a_very_long_line(atlas):
-    words = "word " * 1000
+    words, added = "word " * 1000, "more " * 999 + "more"
     ok("save", "long", stdin=f"{words}\n{words}old {words}\n")
-    shown = ok("diff", data("save", "long", stdin=f"{words}\n{words}new {words}\n\n{words}added\n")["commit"])
+    shown = ok("diff", data("save", "long", stdin=f"{words}\n{words}new {words}\n\n{added}\n")["commit"])
     assert "word [-old-]{+new+} word" in shown
-    assert shown.count("word") < 1030
-    assert f"{words}added" in shown
+    assert shown.count("word") < 30
+    assert added in shown
 
 
 def test_undo_previews_then_reverses(atlas_anywhere):

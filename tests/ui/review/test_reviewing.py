@@ -38,7 +38,7 @@ async def test_a_long_line_is_cut_to_its_edits_and_the_next_change_is_on_the_nex
         await user.do("]")
         await user.see("A new page.")
         await user.do("[")
-        await user.see("~ a · edited")
+        await user.see("✓ a · edited")
 
 
 async def test_dropping_a_hunk_a_page_and_taking_it_back(review, memory):
