@@ -200,7 +200,7 @@ def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterato
         yield ["Received from " if is_done else "To receive from ", *memory, ":"]
         yield from _change_lines(status.incoming, verbose)
     if status.conflicts:
-        yield ["Left as they are:" if is_done else "To settle:"]
+        yield ["Waiting for you:" if is_done else "To settle:"]
         yield from conflict_lines(status.conflicts, status.waits_on)
     if git and status.paused:
         yield [("Paused", "conflict"), f": {status.paused}. The files count again when you are back on {git.branch}."]

@@ -1,14 +1,17 @@
 """Writing a file so that it is whole or absent."""
 
+import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from innernet_tui.errors import InnernetError
+
+_FLUSHES_AT_ONCE = 32  # a disk serves these together, so each costs a small part of what it would alone
 
 
 @contextmanager
@@ -31,6 +34,33 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         if isinstance(error, OSError):
             raise InnernetError(f"Cannot write {path}: {error.strerror}.") from None
         raise
+
+
+def flush_all(paths: Sequence[Path]) -> list[OSError | None]:
+    """Put these files or folders on the disk, and give what went wrong for each.
+
+    On macOS they may still be in the drive's cache, until the next durable write empties that.
+    """
+    if len(paths) < 2:
+        return list(map(_flush_path, paths))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_FLUSHES_AT_ONCE) as pool:
+        return list(pool.map(_flush_path, paths))
+
+
+def _flush_path(path: Path) -> OSError | None:
+    try:
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        # Some file systems cannot flush, and Windows opens neither a folder nor a read-only file for it.
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EACCES):
+            return error
+    return None
 
 
 def _flush(stream: BinaryIO) -> None:

@@ -67,6 +67,10 @@ def export_folder(
 
         plan = incoming(work, view.pages or ())
         _check_before_writing(work, plan)
+        if not folder.exists():
+            make_folder(folder)
+            work.scan()  # for what a repository around it ignores
+            plan = incoming(work, view.pages or ())
         kept = _keep_on_the_branch(work, view, pages) if force and work.texts else []
         done = receive(work, view, incoming(work, view.pages or ()) if kept else plan, progress)
     edited = sorted(work.texts.keys() & done.matching.keys())
@@ -124,7 +128,6 @@ def _check_before_writing(work: WorkingFolder, plan: Incoming) -> None:
         nearest = next(path for path in (parent, *parent.parents) if path.exists())
         if not os.access(nearest, os.W_OK | os.X_OK):
             raise Refused(f"Cannot write in {nearest}: permission denied. Export elsewhere.")
-    make_folder(work.folder)
 
 
 def make_folder(folder: Path) -> None:

@@ -27,7 +27,8 @@ def read_text(folder: Path, path: str, kind: Kind) -> FileText:
 
 
 def text_of(data: bytes, path: str, kind: Kind) -> FileText:
-    text = normalise(decode(data, path), path, PAGE_BYTES)
+    was_never_written = not data.strip(b"\0")  # after a crash, a file may have its length and none of its bytes
+    text = "" if was_never_written else normalise(decode(data, path), path, PAGE_BYTES)
     if kind == "node":
         from innernet_tui.text.nodes import canonical_node
 

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -46,6 +46,15 @@ def asked_of_git(folder: Path) -> IsIgnored | None:
     ignored = set(listed.split("\0"))
     # Whoever names a folder that git ignores as a whole, such as `build/docs`, means its files.
     return None if "./" in ignored else ignored.__contains__
+
+
+def would_be_ignored(folder: Path, paths: Sequence[str]) -> set[str]:
+    """Which of these paths git would ignore, whether or not there are such files."""
+    from innernet_tui.folders.asking_git import Git
+
+    asked = "".join(f"./{path}\0" for path in paths)  # a leading colon would be read as magic
+    answer = Git(folder).ask("check-ignore", "-z", "--no-index", "--stdin", text=asked)
+    return {path.removeprefix("./") for path in answer.split("\0")[:-1]}
 
 
 def read_from(gitignore: Path) -> IsIgnored:

@@ -78,15 +78,18 @@ def import_folder(
         doubt_if_unrelated(work, view.pages or (), ask)
 
         if checkout:
-            files = checkout.changes(removals=git or prune)
+            changes = checkout.changes()
+            files = [file for file in changes if git or prune or not _is_own_removal(file)]
             checkout.take(view.pages or (), files, progress, message=message, with_past=git)
             checkout.judge_as_a_checkout()
             view = work.look(corrects=False)
         else:
-            files = work.changes()
+            changes, files = work.changes(work.missing()), work.changes()
         if prune:
-            named = {path for file in files for path in (file.path, file.old_path)}
-            files += [file for file in _pruned(work, view, files, force) if file.path not in named]
+            files = _with(files, _pruned(work, view, files, force))
+        if any(file.base is None and file.content is not None for file in files):
+            gone = [*changes, *_moved_since_last_import(work, view, files)]
+            files = _with(files, [replace(file, only_if_moved=True) for file in gone])
         sent = work.send(files, message) if files else None
         work.record.mark = sent.mark if sent else view.mark
         if checkout:
@@ -99,7 +102,7 @@ def import_folder(
     # What git's commits did is counted as history, except for a clash.
     outcomes = (*(sent.files if sent else ()), *(one for one in from_git if one.result == "waits"))
     results = Counter(outcome.result for outcome in outcomes)
-    modified, conflicts = results["modified"] + results["merged"], changes_of(outcomes, "waits")
+    modified, conflicts = len(changes_of(outcomes, "modified", "merged")), changes_of(outcomes, "waits")
     touched = {one.path for one in outcomes if one.result != "unchanged"}
     stale = {one.name for one in outcomes if one.result == "stale"} | _behind(work, view, touched)
     return Imported(
@@ -186,8 +189,33 @@ def _behind(work: WorkingFolder, view: FolderView, touched: set[str]) -> set[str
     return {base.name for base in bases if base.page not in pages or pages[base.page].version != base.version}
 
 
-def _pruned(work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool) -> list[SentFile]:
-    """The removals of pages that an import brought, and whose files are gone.
+def _with(files: list[SentFile], more: list[SentFile]) -> list[SentFile]:
+    """`files`, and those of `more` whose paths are not among them."""
+    named = {path for file in files for path in (file.path, file.old_path)}
+    by_path = {file.path: file for file in reversed(more) if file.path not in named}
+    return [*files, *reversed(by_path.values())]
+
+
+def _is_own_removal(file: SentFile) -> bool:
+    """Whether a checkout's file is gone, though git has not published that."""
+    return file.content is None and not (file.git and file.git.is_as_published)
+
+
+def _moved_since_last_import(work: WorkingFolder, view: FolderView, files: list[SentFile]) -> list[SentFile]:
+    """For a fresh checkout, the imported files that it may have moved. Another folder's likenesses are no moves."""
+    if work.source or not view.pages:
+        return []
+    gone, shared = _imported_and_gone(work, view, files)
+    gone = [file for file in gone if file.path not in work.record.files]
+    if len(gone) < shared or not gone:
+        return gone
+    planned = work.memory.folders.plan(work.sender, _with(files, gone), branch=work.branch).files
+    moved = sum(outcome.old_path is not None for outcome in planned)
+    return gone if shared + moved > len(gone) - moved else []
+
+
+def _imported_and_gone(work: WorkingFolder, view: FolderView, files: list[SentFile]) -> tuple[list[SentFile], int]:
+    """The removals of pages that an import brought and whose files are gone, and how many others the folder has.
 
     A folder speaks only for the kinds that it holds, not for what was skipped, and not for a page that someone else
     has imported since it first met the project: its own files are just older than that.
@@ -209,10 +237,15 @@ def _pruned(work: WorkingFolder, view: FolderView, files: list[SentFile], force:
             gone.append(work.as_sent(own[page.page]))
         elif page.page not in own and file.number <= work.record.met:
             gone.append(replace(work.as_sent(file.path), base=file.base))
+    ignored = work.listing.ignored_among(file.path for file in gone)
+    return [file for file in gone if file.path not in ignored], shared
 
+
+def _pruned(work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool) -> list[SentFile]:
+    gone, shared = _imported_and_gone(work, view, files)
     # One README in common does not make it the right folder. Files that were only moved are no loss.
     if not force and gone and (shared == 0 or len(gone) > 9 * shared):
-        planned = work.memory.folders.plan(work.sender, files + gone, branch=work.branch).files
+        planned = work.memory.folders.plan(work.sender, _with(files, gone), branch=work.branch).files
         shared += sum(outcome.old_path is not None for outcome in planned)
         lost = sum(outcome.result == "removed" for outcome in planned)
         if lost and (shared == 0 or lost > 9 * shared):

@@ -28,7 +28,7 @@ class Delivery(NamedTuple):
 class Incoming:
     """`left` are files with text of their own that the memory would have changed. `blocked` are places unfit to write.
 
-    `matching` are the files that need nothing.
+    `matching` are the files that need nothing. `ignored` are the paths of pages that the folder does not take.
     """
 
     deliveries: list[Delivery] = field(default_factory=list)
@@ -36,6 +36,7 @@ class Incoming:
     left: list[str] = field(default_factory=list)
     blocked: list[Skipped] = field(default_factory=list)
     matching: dict[str, ListedPage] = field(default_factory=dict)
+    ignored: set[str] = field(default_factory=set)
 
     def without(self, paths: Collection[str]) -> "Incoming":
         """The plan, with these files left as they are."""
@@ -66,6 +67,12 @@ def incoming(work: WorkingFolder, pages: Sequence[ListedPage]) -> Incoming:
         else:
             wanted.append(Delivery(path_like(Ref(page.name, page.kind), path), page, path))
 
+    plan.ignored = work.listing.ignored_among(delivery.path for delivery in wanted)
+    for delivery in wanted:
+        if delivery.path in plan.ignored and delivery.old_path:
+            housed.remove(delivery.old_path)  # its page has left the part of the memory that the folder takes
+    wanted = [delivery for delivery in wanted if delivery.path not in plan.ignored]
+
     for path in files.keys() - housed:
         if path in work.listing.files:  # one that is passed over is no longer ours to remove
             (plan.removals if _is_untouched(work, path) else plan.left).append(path)
@@ -73,16 +80,19 @@ def incoming(work: WorkingFolder, pages: Sequence[ListedPage]) -> Incoming:
     _place(work, plan, wanted, leaving)
     targets = {delivery.path for delivery in plan.deliveries}
     plan.removals = sorted(path for path in plan.removals if path not in targets)
-    plan.left = sorted(path for path in set(plan.left) if not work.listing.covers(path))
+    plan.left = sorted(path for path in set(plan.left) - work.listing.aliases if not work.listing.covers(path))
     return plan
 
 
 def _homes(work: WorkingFolder, pages: Sequence[ListedPage]) -> dict[int, str]:
     """By lineage, the file of each page that has one. A file follows its page, or else keeps its name."""
     names = {page.page: page.name for page in pages}
+    ignored = work.listing.ignored_among(work.record.files)
     homes: dict[int, str] = {}
     orphans = {}
     for path, (base, *_) in work.record.files.items():
+        if path in ignored:
+            continue
         if base.page not in names:
             orphans[identity(Ref(base.name, page_at(path).kind))] = path
         elif base.page not in homes or base.name == names[base.page]:
@@ -98,6 +108,8 @@ def _is_untouched(work: WorkingFolder, path: str) -> bool:
         return False
     if path in work.listing.files:
         return True
+    if (work.folder / path).is_symlink():  # one that was passed over is neither replaced nor written through
+        return False
     return not _obstacle(work.folder, path) and work.version_now(path) == work.record.files[path].version
 
 
@@ -106,8 +118,11 @@ def _place(work: WorkingFolder, plan: Incoming, wanted: list[Delivery], leaving:
     is_any_new = any(delivery.path != delivery.old_path for delivery in wanted)
     present = (*work.listing.files, *(skipped.path for skipped in work.refused)) if is_any_new else ()
     staying = {identity(page_at(path)): path for path in present if path not in leaving}
+    aliases = {identity(page_at(path)) for path in work.listing.aliases}
     for delivery in wanted:
         path = delivery.path
+        if aliases and path != delivery.old_path and identity(page_at(path)) in aliases:
+            continue
         if obstacle := _obstacle(work.folder, path):
             plan.blocked.append(obstacle)
         elif path == delivery.old_path:

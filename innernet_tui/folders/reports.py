@@ -66,19 +66,17 @@ Ask = Callable[[Doubt], None]
 
 
 def changes_of(outcomes: Iterable[FileOutcome], *results: FileResult) -> tuple[FileChange, ...]:
-    return tuple(
-        FileChange(
-            one.name,
-            one.kind,
-            _STATUSES[one.result],
-            one.old_name,
-            path=one.path,
-            merged=one.result == "merged",
-            why=one.why,
-        )
-        for one in outcomes
-        if one.result in results
-    )
+    """A file that waits is also among the "modified" if some of its edits have landed."""
+    changes = []
+    for one in outcomes:
+        if one.result in results:
+            status, merged = _STATUSES[one.result], one.result == "merged"
+            changes.append(
+                FileChange(one.name, one.kind, status, one.old_name, path=one.path, merged=merged, why=one.why)
+            )
+        elif one.is_partly_in and "modified" in results:
+            changes.append(FileChange(one.name, one.kind, "modified", one.old_name, path=one.path))
+    return tuple(changes)
 
 
 def is_most(removed: int, total: int) -> bool:

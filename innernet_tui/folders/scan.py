@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import ignored
 from innernet_tui.folders.filenames import is_hidden, is_page_file
 
-ATTACHMENT, IGNORED = "not Markdown", "ignored by git"
+ATTACHMENT, IGNORED, LINK = "not Markdown", "ignored by git", "a link to another file"
 # Two writes within one tick of a file system's clock leave the same stamp. Some systems count in whole seconds.
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 
@@ -24,15 +24,28 @@ class Skipped:
     why: str
 
 
+class _Rule(NamedTuple):
+    parent: str
+    is_ignored: ignored.IsIgnored
+    is_from_git: bool
+
+
 @dataclass(slots=True)
 class FolderScan:
-    """Paths are relative, with `/`. What is `skipped` is passed over by rule, and what is `unreadable` by mishap."""
+    """Paths are relative, with `/`. What is `skipped` is passed over by rule, and what is `unreadable` by mishap.
 
+    `aliases` are links that are no pages, as the files that they lead to are. `rules` say, for each folder that was
+    read, what is ignored in it.
+    """
+
+    root: Path = field(default_factory=Path)
     files: dict[str, os.stat_result] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[Skipped] = field(default_factory=list)
     leftovers: list[str] = field(default_factory=list)
     unseen: set[str] = field(default_factory=set)
+    aliases: set[str] = field(default_factory=set)
+    rules: dict[str, tuple[_Rule, ...]] = field(default_factory=dict)
 
     def leave_out(self, path: str) -> None:
         del self.files[path]
@@ -44,11 +57,30 @@ class FolderScan:
             path = path.rpartition("/")[0]
         return bool(path)
 
+    def ignored_among(self, paths: Iterable[str]) -> set[str]:
+        """The paths that the folder ignores, also where there is no such file yet."""
+        found = set()
+        for_git: dict[str, list[str]] = {}  # by the folder where git is asked
+        for path in paths:
+            if path in self.files:
+                continue
+            folders = folders_above(path)
+            nearest = next((folder for folder in reversed(folders) if folder in self.rules), "")
+            for rule in self.rules.get(nearest, ()):
+                if rule.is_from_git:
+                    for_git.setdefault(rule.parent, []).append(path.removeprefix(rule.parent))
+                    continue
+                unread = [place for place in (*folders, path) if len(place) > len(nearest)]
+                if any(rule.is_ignored(place.removeprefix(rule.parent)) for place in unread):
+                    found.add(path)
+        for parent, asked in for_git.items():
+            found.update(parent + path for path in ignored.would_be_ignored(self.root / parent, asked))
+        return found
 
-class _Rule(NamedTuple):
-    parent: str
-    is_ignored: ignored.IsIgnored
-    is_from_git: bool
+
+def folders_above(path: str) -> list[str]:
+    """For `a/b/c.md`, `a/` and `a/b/`."""
+    return [path[: place + 1] for place, character in enumerate(path) if character == "/"]
 
 
 def stamp_of(status: os.stat_result) -> str:
@@ -67,7 +99,8 @@ def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> F
 
     No link is followed out of the folder: in someone else's repo it could name a secret.
     """
-    inside, listing = folder.resolve(), FolderScan()
+    inside = folder.resolve()
+    listing, links = FolderScan(inside), []
     waiting: list[tuple[str, tuple[_Rule, ...]]] = [("", ())]
     while waiting:
         parent, rules = waiting.pop()
@@ -79,7 +112,7 @@ def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> F
                 raise InvalidInput(f"Cannot read the folder {folder}: {error.strerror}.") from None
             listing.unreadable.append(Skipped(parent[:-1], f"Cannot read {parent[:-1]}: {error.strerror}."))
             continue
-        rules = _rules_in(inside, parent, entries, rules)
+        rules = listing.rules[parent] = _rules_in(inside, parent, entries, rules)
         for name, entry in sorted(entries.items()):
             path = parent + name
             try:
@@ -94,10 +127,32 @@ def scan(folder: Path, *, hidden: bool = False, known: Container[str] = ()) -> F
                     waiting.append((path + "/", rules))
                 else:
                     listing.files[path] = entry.stat()
+                    if entry.is_symlink():
+                        links.append(path)
             except OSError as error:
                 listing.unreadable.append(Skipped(path, f"Cannot read {path}: {error.strerror}."))
     listing.unseen.update(entry.path for entry in (*listing.skipped, *listing.unreadable))
+    _sort_out_links(listing, links)
     return listing
+
+
+def _sort_out_links(listing: FolderScan, links: list[str]) -> None:
+    """A link and its target are one page. The link stands for it only if the target is a page that is hidden."""
+    targets = {path: (listing.root / path).resolve().relative_to(listing.root).as_posix() for path in links}
+    ignored_targets = listing.ignored_among(targets.values())
+    pages = listing.files.keys() - targets.keys() if links else set()
+    for path, target in sorted(targets.items()):
+        parts = target.split("/")
+        is_hidden_page = is_page_file(target) and any(map(is_hidden, parts)) and ".git" not in map(str.lower, parts)
+        if target in pages:
+            del listing.files[path]
+            listing.aliases.add(path)
+        elif is_hidden_page and target not in ignored_targets:
+            pages.add(target)
+            continue
+        else:
+            listing.leave_out(path)
+        listing.skipped.append(Skipped(path, LINK))
 
 
 def _is_tools_own(listing: FolderScan, parent: str, name: str) -> bool:

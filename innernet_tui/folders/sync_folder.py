@@ -18,7 +18,7 @@ from innernet_tui.folders.personal import is_an_agents_folder
 from innernet_tui.folders.reports import Ask, Doubt, FileChange, GitStatus, changes_of, doubt_if_unrelated, is_most
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import AGENTS_BRANCH, FileOutcome, FolderView, Sent, SentFile
+from innernet_tui.model.folders import AGENTS_BRANCH, EMPTIED, FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
 
@@ -179,8 +179,9 @@ def _sync(
         checkout.take(view.pages or (), files, progress, message=message)
         checkout.judge_as_a_checkout()
     _doubt_if_pages_go(work, files, ask)
-    if not is_paused:
+    if not is_paused and not work.folder.exists():
         make_folder(work.folder)
+        work.scan()  # for what a repository around it ignores
     keep_link(link)
     work.record.has_synced = True
 
@@ -319,11 +320,16 @@ def _doubt_if_pages_go(work: WorkingFolder, files: list[SentFile], ask: Ask) -> 
     def is_too_many(removed: int) -> bool:
         return is_most(removed, total) or 1 < total <= removed
 
-    if is_too_many(sum(file.content is None for file in files)):
-        planned = work.memory.folders.plan(work.sender, files, branch=work.branch).files
-        removed = sum(outcome.result == "removed" for outcome in planned)  # the rest were moved, or wait
-        if is_too_many(removed):
-            ask(Doubt(f"This would remove {removed:,} of the {total:,} pages of {work.memory.slug}.", removes=True))
+    going = {file.path for file in files if not (file.content or "").strip() and not file.waits}
+    if not is_too_many(len(going)):
+        return
+    planned = work.memory.folders.plan(work.sender, files, branch=work.branch).files
+    removed = sum(outcome.result == "removed" for outcome in planned)  # the rest were moved, or wait
+    emptied = sum(outcome.why == EMPTIED and outcome.path in going for outcome in planned)
+    if is_too_many(removed + emptied):
+        share = f"{removed + emptied:,} of the {total:,} pages of {work.memory.slug}"
+        text = f"The files of {share} are gone or empty." if emptied else f"This would remove {share}."
+        ask(Doubt(text, removes=True))
 
 
 def _send(work: WorkingFolder, files: list[SentFile], message: str) -> Sent | None:

@@ -13,7 +13,7 @@ from innernet_tui.errors import InnernetError, Refused, Unavailable
 from innernet_tui.folders.filenames import is_hidden
 from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.links import FolderLink, link_of
-from innernet_tui.folders.scan import stamp_of
+from innernet_tui.folders.scan import scan, stamp_of
 from innernet_tui.folders.sync_folder import FolderStatus, GitIsAtWork, sync_folder
 from innernet_tui.folders.working_folder import WorkingFolder
 
@@ -23,6 +23,7 @@ _POLL_MS, _REMOTE_POLL_MS = 50, 250
 _HALF_SAVED_SECONDS = 2.0
 _STILL_SECONDS = 0.3
 _RETRY_SECONDS = 1.0
+_SCAN_SECONDS = 0.5  # between looks, while the system gives no events
 _RESCAN_SECONDS = 30.0  # a network disk may send no events
 
 
@@ -123,7 +124,6 @@ def _refuse_half_saved(work: WorkingFolder) -> None:
 
 def _events(folder: Path, poll_ms: int, stop: threading.Event) -> Iterator[bool]:
     """True after files have changed, and False each time that none has for `poll_ms`."""
-    polls = None
     while not stop.is_set():
         try:
             for changes in watchfiles.watch(
@@ -135,13 +135,31 @@ def _events(folder: Path, poll_ms: int, stop: threading.Event) -> Iterator[bool]
                 yield_on_timeout=True,
                 stop_event=stop,
                 ignore_permission_denied=True,
-                force_polling=polls,
             ):
                 yield any(_matters(Path(path), folder) for _, path in changes)
-        except (OSError, RuntimeError) as error:
-            if polls:
-                raise InnernetError(f"Cannot watch {folder}: {error}") from None
-            polls = True  # the system has run out of watches
+        except (OSError, RuntimeError, ValueError):
+            # The system has run out of watches, or has met a name that is not UTF-8 or a link that leads nowhere.
+            yield from _scans(folder, poll_ms, stop)
+
+
+def _scans(folder: Path, poll_ms: int, stop: threading.Event) -> Iterator[bool]:
+    """The same for a while, by looking at each file. A large folder is looked at less often."""
+    seen: object = None
+    due, end = 0.0, time.monotonic() + _RESCAN_SECONDS
+    while time.monotonic() < end and not stop.wait(poll_ms / 1000):
+        start, stamps = time.monotonic(), seen
+        if start >= due:
+            stamps = _stamps_in(folder)
+            due = start + max(_SCAN_SECONDS, 10 * (time.monotonic() - start))
+        yield stamps != seen
+        seen = stamps
+
+
+def _stamps_in(folder: Path) -> dict[str, str]:
+    try:
+        return {path: stamp_of(status) for path, status in scan(folder).files.items()}
+    except InnernetError:
+        return {}  # the sync that follows says what is wrong
 
 
 def _matters(path: Path, folder: Path) -> bool:

@@ -89,6 +89,11 @@ class WorkingFolder:
         if self.folder.exists() or self.purpose == "import":
             self.listing = scan(self.folder, hidden=hidden, known=self.record.files)
             self.refused = list(self.listing.unreadable)
+            # To ignore a part of the folder and then delete it removes no page. It is only no longer kept here.
+            for path in self.listing.ignored_among(self.missing()):
+                self.listing.unseen.add(path)
+                self.record.waiting.discard(path)
+                self.note(path, None)
 
     def look(self, *, at: str | None = None, known: str = "", corrects: bool = True) -> FolderView:
         """Ask the memory for its pages and, if it `corrects`, take in what the record has missed."""
@@ -108,7 +113,7 @@ class WorkingFolder:
                 # A move that waited along with its file's text is still to be sent.
                 is_in_place = file.base and name_key(file.base.name) == name_key(page_at(file.path).name)
                 entry = file.base and FileRecord(file.base, file.base.version if is_in_place else "")
-                self.note(file.path, self._still_waiting(file.path, entry) if file.waits_on else entry)
+                self.note(file.path, self._with_before(file.path, entry) if file.waits_on else entry)
             kept.number, kept.met = view.number, kept.met if kept.mark else view.number
         return view
 
@@ -186,17 +191,26 @@ class WorkingFolder:
                 self.record.waiting.discard(outcome.old_path)
             if outcome.result == "waits":
                 self.record.waiting.add(path)
-                self.note(path, self._still_waiting(path, base and FileRecord(base, base.version)))
+                self.note(path, self._with_before(path, base and FileRecord(base, base.version)))
             else:
                 self.record.waiting.discard(path)
                 entry = FileRecord(base, text.version, self._stamps[path]) if base and text else None
+                if outcome.result in ("unchanged", "stale"):
+                    entry = self._with_before(path, entry, has_received=True)
                 self.note(path, entry)
                 self.texts.pop(path, None)
 
-    def _still_waiting(self, path: str, entry: FileRecord | None) -> FileRecord | None:
-        """A file that waits has not sent its edit, so what it had received before still counts."""
+    def _with_before(self, path: str, entry: FileRecord | None, *, has_received: bool = False) -> FileRecord | None:
+        """For a file that has landed no edit, or not all of one: what it had received until now still counts.
+
+        If its text has changed and is no news to the memory, it `has_received` that by another way, such as a pull.
+        """
         was = self.record.files.get(path)
-        return entry._replace(before=was.before) if entry and was else entry
+        if entry is None or was is None:
+            return entry
+        if has_received and was.before is None and was.version != entry.version:
+            return entry._replace(before=was.base)
+        return entry._replace(before=was.before)
 
     def note(self, path: str, entry: FileRecord | None) -> None:
         if self.record.files.get(path) != entry:

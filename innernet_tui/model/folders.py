@@ -13,6 +13,8 @@ Purpose = Literal["import", "sync", "keep"]
 # "stale" is a file that has nothing new, while its page has.
 FileResult = Literal["added", "modified", "merged", "removed", "unchanged", "stale", "waits", "refused"]
 
+EMPTIED = "the file is empty, and its page is not"  # why a file waits
+
 
 class Base(NamedTuple):
     """The text that a file came from: the `version` that was last written to it, or last sent from it.
@@ -52,6 +54,7 @@ class SentFile:
 
     `old_path` is set if it was moved, and `waits` if an earlier text of it waits on the folder's branch.
     `modified_at` is in milliseconds. `before` is its base before all that it has received since it last sent an edit.
+    A file that is gone `only_if_moved` removes no page: it counts only as the start of a move.
     """
 
     path: str
@@ -64,6 +67,7 @@ class SentFile:
     modified_at: int | None = None
     before: Base | None = None
     git: InGit | None = None
+    only_if_moved: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +91,10 @@ class Sender:
 
 @dataclass(frozen=True, slots=True)
 class FileOutcome:
-    """What became of a file. `name` is its page's, and `base` is what the folder should now record for it."""
+    """What became of a file. `name` is its page's, and `base` is what the folder should now record for it.
+
+    A file that waits `is_partly_in` if some of its edits have landed.
+    """
 
     path: str
     name: str
@@ -97,6 +104,7 @@ class FileOutcome:
     old_path: str | None = None
     old_name: str | None = None
     why: str = ""
+    is_partly_in: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,8 +98,8 @@ def test_links_never_lead_out_of_the_folder(backend, make_folder):
         (folder / name).symlink_to(target)
     os.mkfifo(folder / "pipe.md")
     imported = import_folder(backend, folder)
-    assert texts(backend.memory("notes")) == {"a": "1", "alias": "1"}
-    assert {skipped.path for skipped in imported.skipped} == {"leak.md", "out", "up", "loop.md", "pipe.md"}
+    assert texts(backend.memory("notes")) == {"a": "1"}
+    assert {skipped.path for skipped in imported.skipped} == {*links, "pipe.md"}
 
 
 def test_prune_removes_only_what_the_folder_speaks_for(backend, make_folder):

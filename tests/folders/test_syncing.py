@@ -13,8 +13,9 @@ from innernet_tui.folders.watch import watch
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit
-from tests.folders.conftest import PRICING, files_in, link_to, rewrite, settle, someone_else, texts
+from tests.folders.conftest import PRICING, files_in, link_to, on_both_disks, rewrite, settle, someone_else, texts
 
+pytestmark = on_both_disks
 everywhere = pytest.mark.parametrize("backend", ["sqlite", "postgres", "remote"], indirect=True)
 FAQ = "".join(f"Answer number {number} is short.\n" for number in range(8))
 
@@ -86,9 +87,9 @@ def test_a_file_that_went_back_past_someone_elses_change_waits_and_holds_back_no
     assert {change.name for change in sync().conflicts} == {"pricing"}
     (folder / "pricing.md").write_text(PRICING + "More.\n")
     assert len(sync().conflicts) == 1
-    assert texts(memory) == {"pricing": before, "faq": FAQ}
+    assert texts(memory) == {"pricing": before + "More.\n", "faq": FAQ}
 
-    (folder / "pricing.md").write_text(before)
+    (folder / "pricing.md").write_text(before + "More.\n")
     assert not sync().conflicts
     assert memory.branches.list().total == 0
 
@@ -189,11 +190,11 @@ def test_an_agent_on_a_protected_trunk_syncs_with_its_own_branch(backend, folder
     assert texts(memory)["team"] == "Ana.\n"
 
 
-def test_an_agents_own_folder(backend, memory, tmp_path):
+def test_an_agents_own_folder(backend, memory, disk):
     def stamped(kind, day, text):
         return f"---\ntype: {kind}\nmodified: 2026-01-0{day}\n---\n{text}"
 
-    (folder := tmp_path / ".claude/projects/app/memory").mkdir(parents=True)
+    (folder := disk / ".claude/projects/app/memory").mkdir(parents=True)
     link = link_to(backend, folder, branch=default_branch(folder))
     (folder / "me.md").write_text(stamped("user", 1, "Likes tea.\n"))
     (folder / "app.md").write_text(stamped("project", 1, PRICING))
@@ -211,8 +212,8 @@ def test_an_agents_own_folder(backend, memory, tmp_path):
 
 
 @pytest.mark.parametrize("backend", ["remote"], indirect=True)
-def test_an_index_is_sent_only_while_all_that_it_sums_up_is_known_not_to_be_personal(backend, memory, tmp_path):
-    (folder := tmp_path / "agent").mkdir()
+def test_an_index_is_sent_only_while_all_that_it_sums_up_is_known_not_to_be_personal(backend, memory, disk):
+    (folder := disk / "agent").mkdir()
     link = link_to(backend, folder)
     (folder / "app.md").write_text("Prices.\n")
     (folder / "MEMORY.md").write_text("- [App](app.md): prices\n")

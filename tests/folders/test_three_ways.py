@@ -9,9 +9,10 @@ import pytest
 from innernet_tui.folders.export_folder import export_folder
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.model.pages import Edit
-from tests.folders.conftest import PRICING, files_in, rewrite, settle, someone_else, texts
+from tests.folders.conftest import PRICING, files_in, on_both_disks, rewrite, settle, someone_else, texts
 from tests.systems import posix
 
+pytestmark = on_both_disks
 everywhere = pytest.mark.parametrize("backend", ["sqlite", "postgres", "remote"], indirect=True)
 
 

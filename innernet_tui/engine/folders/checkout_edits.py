@@ -140,11 +140,13 @@ class CheckoutJudge(Judge):
                 self.put_back.append(start.origin.lineage)
         start = self._starting_from(start, base)
 
-        before_receiving = [] if is_gits_doing or own is None else [own]
+        before = None if is_gits_doing else file.before
+        if has_moved_on:  # an editor may have saved over what a pull has just brought
+            before = file.before or file.base
         if git.other_branch and file.content not in (base, kept_page):
             decision = start.waiting(f"{FROM_A_GIT_BRANCH} {git.other_branch}")
         else:
-            decision = self._own_edit(start, kept_page, base, before_receiving)
+            decision = self._own_edit(start, kept_page, base, before)
         own = _own_after_sending(own, base, kept_page, decision)
 
         published = self._published[file.path]
@@ -152,11 +154,11 @@ class CheckoutJudge(Judge):
         if file.old_path:
             self._next[file.path][file.old_path] = _Layers(self._published.get(file.old_path), None)
         if decision.lands or kept_page == page:
-            return replace(decision, trims_ledger=False)
+            return decision
         if kept_page is None:
             return replace(decision, result="removed")
         result = decision.result if decision.result == "waits" else "modified" if page else "added"
-        return replace(decision, result=result, text=kept_page, trims_ledger=False)
+        return replace(decision, result=result, text=kept_page)
 
     def _layers_now(self, start: Decision) -> tuple[_Layers, str | None, bool]:
         """The file's layers and base after what git has published since, and whether there was any."""
@@ -213,7 +215,7 @@ class CheckoutJudge(Judge):
         start = replace(start, base=base).from_text(text)
         return replace(start, origin=start.origin._replace(base=start.base))
 
-    def _own_edit(self, start: Decision, page: str | None, base: str | None, before_receiving: list[str]) -> Decision:
+    def _own_edit(self, start: Decision, page: str | None, base: str | None, before: Base | None) -> Decision:
         text = start.file.content
         if text is None:
             if base is None or page is None:
@@ -227,7 +229,7 @@ class CheckoutJudge(Judge):
             return self._edit(start, text)
         if page is None:
             return start.waiting(PAGE_REMOVED)
-        return self._onto_page(start, page, base, before_receiving)
+        return self._onto_page(start, page, base, before)
 
 
 def _is_another_file(file: SentFile, origin: Origin, published: str) -> bool:

@@ -13,10 +13,11 @@ After an import's merge the file still says $12, so its base is the file as it w
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import cached_property
 
 from innernet_tui.engine.folders.bases import Bases, EarlierVersion, Origin
 from innernet_tui.engine.folders.decisions import (
+    A_COPY,
     BOTH_CHANGED,
     FILE_REMOVED,
     PAGE_REMOVED,
@@ -31,33 +32,30 @@ from innernet_tui.engine.folders.decisions import (
     was_moved,
 )
 from innernet_tui.engine.folders.marks import serial_of
-from innernet_tui.engine.folders.moves import with_moves
+from innernet_tui.engine.folders.moves import is_like, nearly_equal, unnumbered, with_moves
 from innernet_tui.engine.folders.screening import Screening
+from innernet_tui.engine.folders.stale_editor import PastWrites, with_undone_put_back
 from innernet_tui.engine.folders.waiting import Waiting
-from innernet_tui.engine.store import commits, contents
-from innernet_tui.engine.store.commits import CommitRow
-from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.folders import Base, Sender, SentFile
-from innernet_tui.text.carrying import carried, without_undone
-from innernet_tui.text.names import name_key
-
-_RECEIVED_VERSIONS = 10  # how many of a page's versions an editor may still be holding
+from innernet_tui.model.folders import EMPTIED, Base, Sender, SentFile
+from innernet_tui.model.git import SOURCE_ID_START
 
 
 class Judge:
     """`author` is who sends, as the log names them."""
 
     def __init__(self, view: View, sender: Sender, author: str, waiting: Waiting, files: Sequence[SentFile]) -> None:
-        self._view, self._tx, self._sender, self._author = view, view.tx, sender, author
+        self._view, self._tx, self._sender = view, view.tx, sender
+        self._past = PastWrites(view, sender, author)
         self._waiting, self._files = waiting, files
         self._bases = Bases(view, sender, waiting, files)
         self._screening = Screening(view, sender)
 
     def decisions(self) -> list[Decision]:
-        files = with_moves(self._tx, self._files, self._bases.pages)
+        files = with_moves(self._view, self._files, self._bases.pages)
         return one_for_each_page([self._decide(file) for file in files])
 
     def _decide(self, file: SentFile) -> Decision:
@@ -94,8 +92,8 @@ class Judge:
         is_renamed = page.slot != slot_of(base.name, start.file.kind)
         if is_renamed or page.version != base.version:
             return start.waiting(FILE_REMOVED)
-        if self._went_back(start.origin):
-            return start.waiting(WENT_BACK)
+        if why := self._why_it_undoes(start.origin):
+            return start.waiting(why)  # the page has text that the file did not show
         return replace(start, result="removed")
 
     def _edit(self, start: Decision, text: str) -> Decision:
@@ -107,10 +105,8 @@ class Judge:
             return replace(start, base=self._agreed(start, version, self._view.upto))
         if older := self._older(start, version):
             return older
-        if self._went_back(start.origin):
-            return start.waiting(WENT_BACK)
         if page is None and base is None:
-            return replace(start, result="added", text=text)
+            return self._new_file(start, text)
         if page is None:
             return start.waiting(PAGE_REMOVED)
         if base is None:
@@ -118,51 +114,64 @@ class Judge:
         if not contents.holds(self._tx, base.version):
             return start.waiting(BOTH_CHANGED)
         page_text, base_text = contents.read(self._tx, page.version), contents.read(self._tx, base.version)
-        return self._onto_page(start, page_text, base_text, self._before_receiving(start))
+        return self._onto_page(start, page_text, base_text, start.file.before)
 
-    def _onto_page(self, start: Decision, page: str, base: str, before_receiving: Sequence[str]) -> Decision:
-        """Make the file's edits in the page. What undoes a change that the file received waits, and the rest lands.
+    def _new_file(self, start: Decision, text: str) -> Decision:
+        file, added = start.file, replace(start, result="added", text=text)
+        if self._sender.folder.startswith(SOURCE_ID_START):
+            return added  # someone has committed it to git, so it is meant
+        if self._why_it_undoes(start.origin) == WENT_BACK:
+            return start.waiting(WENT_BACK)
+        if self._sender.purpose == "sync":
+            slot, last_sync = slot_of(file.name, file.kind), serial_of(self._sender.mark)
+            lost = self._past.lost_to_others(start.origin.lineage, slot, last_sync)
+            if lost is not None and is_like(lost, text):
+                return start.waiting(UNDOES)
+        if original := self._copied_from(file, text):
+            return start.waiting(f"{A_COPY} {original}")
+        return added
 
-        `before_receiving` are texts that the file had before such changes, and that an editor may still hold.
-        """
-        file = start.file
-        assert file.content is not None
-        kept = base
-        if file.kind == "dimension":
-            for earlier in before_receiving:
-                kept = without_undone(earlier, kept, file.content)
-        edited = carried(kept, base, onto=file.content)  # the file, with what it undid put back
+    def _copied_from(self, file: SentFile, text: str) -> str | None:
+        name = unnumbered(file.name)
+        if name is None:
+            return None
+        slot = slot_of(name, file.kind)
+        original, page = self._sent_texts.get(slot), self._view.get(slot)
+        if original is not None and nearly_equal(original, text):
+            return name
+        if page and nearly_equal(contents.read(self._tx, page.version), text):
+            return name
+        return None
 
+    @cached_property
+    def _sent_texts(self) -> dict[str, str | None]:
+        return {slot_of(file.name, file.kind): file.content for file in self._files}
+
+    def _onto_page(self, start: Decision, page: str, base: str, before: Base | None) -> Decision:
+        """Make the file's edits in the page. What undoes a change received since `before` waits, and the rest lands."""
+        file, saved = start.file, start.file.content
+        assert saved is not None
+        if base.strip() and not saved.strip():
+            return start.waiting(EMPTIED)
+        edited = with_undone_put_back(self._held_texts(start, before), base, saved, file.kind)
         text = merged_text(file, page, base, edited)
         if text is None:
             return start.waiting(BOTH_CHANGED)
-        if edited == file.content:
+        # The page itself may have taken back what the file undoes.
+        if edited == saved or text == merged_text(file, page, base, saved):
             return replace(start, result="modified" if page == base else "merged", text=text)
         waits = start.waiting(UNDOES).from_text(edited)
         return waits if text == page else replace(waits, text=text)
 
-    def _before_receiving(self, start: Decision) -> list[str]:
-        """The file's texts since it last sent an edit, if someone else has changed it since. Newest first."""
-        before, base = start.file.before, start.origin.base
-        if before is None or base is None or not self._others_wrote(start.origin.lineage, before.point, base.received):
-            return []
-        revisions = View(self._tx, self._view.chain, base.received).revisions(start.origin.lineage, since=before.point)
-        versions = [revision.version for revision in islice(revisions, _RECEIVED_VERSIONS)]
-        held = [version for version in (*versions, before.version) if version and contents.holds(self._tx, version)]
-        return [contents.read(self._tx, version) for version in held if version != base.version]
-
-    def _others_wrote(self, lineage: int, after: int, upto: int) -> bool:
-        revisions = View(self._tx, self._view.chain, upto).revisions(lineage, since=after)
-        written = commits.with_serials(self._tx, [revision.serial for revision in revisions])
-        return not all(map(self._is_own, written))
-
-    def _is_own(self, commit: CommitRow) -> bool:
-        """A commit of this folder, or a save that its user made by hand. A merge brings someone else's words."""
-        details = details_from(commit.details)
-        if "folder" in details:
-            return details["folder"] == self._sender.folder
-        is_by_hand = commit.action == "save" and commit.trigger in ("tui", "cli")
-        return is_by_hand and name_key(commit.author) == name_key(self._author)
+    def _held_texts(self, start: Decision, before: Base | None) -> list[str]:
+        """What the editor that saved the file may have started from, newest first."""
+        origin, texts = start.origin, []
+        if before and origin.base:
+            texts = self._past.held_texts(before, origin.base.received, start.file.kind)
+        row = origin.row
+        if row and row.waiting and self._why_it_undoes(origin):
+            texts.append(contents.read(self._tx, row.waiting))
+        return texts
 
     def _older(self, start: Decision, version: str) -> Decision | None:
         """What to do with a file that is an earlier version of its page. None if it is an edit like any other."""
@@ -184,9 +193,9 @@ class Judge:
             if was_left_alone or self._sender.purpose != "import":
                 return stale
         # A folder may take back what it gave, as after `git revert`, but not what it received from someone else.
-        if self._others_wrote(origin.lineage, earlier.written, origin.base.received):
-            return start.waiting(WENT_BACK)
-        return None
+        if not self._past.others_wrote(origin.lineage, earlier.written, origin.base.received):
+            return None
+        return None if self._why_it_undoes(origin) == UNDOES else start.waiting(WENT_BACK)
 
     def _older_with_no_base(self, start: Decision, earlier: EarlierVersion, stale: Decision) -> Decision | None:
         if self._sender.purpose == "sync":
@@ -196,9 +205,12 @@ class Judge:
         was_removed_by_an_import = start.origin.page is None and start.origin.row is not None
         return None if was_removed_by_an_import else stale
 
-    def _went_back(self, origin: Origin) -> bool:
-        """An edit of a file that went back still holds the old text, so it waits too."""
-        return origin.row is not None and origin.row.why == WENT_BACK and self._waiting.holds(origin.row)
+    def _why_it_undoes(self, origin: Origin) -> str | None:
+        """Why an earlier text of the file still waits, if that is for taking back someone else's change."""
+        row = origin.row
+        if row and row.why in (UNDOES, WENT_BACK) and self._waiting.holds(row):
+            return row.why
+        return None
 
     def _agreed(self, start: Decision, version: str, point: int) -> Base:
         return Base(base_name(start), version, start.origin.lineage, point, point, self._view.chain.name)

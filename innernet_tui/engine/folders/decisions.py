@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from innernet_tui.engine.folders.bases import Origin
 from innernet_tui.engine.store.records import digest, slot_of
-from innernet_tui.model.folders import Base, FileResult, SentFile
+from innernet_tui.model.folders import EMPTIED, Base, FileResult, SentFile
 from innernet_tui.model.pages import Page
 
 BOTH_CHANGED = "the file and the page both changed"
@@ -15,6 +15,7 @@ UNRELATED = "the file and the page differ, and neither came from the other"
 # A file that waits for one of these, or for a reason that begins so, may merge cleanly. It only needs a look.
 WENT_BACK = "it went back to an older version"
 UNDOES = "it undoes a change that it had received"
+A_COPY = "it looks like a drive's conflict copy of"
 FROM_A_GIT_BRANCH = "it is the version on the git branch"
 
 
@@ -33,7 +34,6 @@ class Decision:
     text: str | None = None
     why: str = ""
     base_text: str | None = None
-    trims_ledger: bool = True
 
     @property
     def lands(self) -> bool:
@@ -41,7 +41,7 @@ class Decision:
 
     @property
     def is_conflict(self) -> bool:
-        return not self.why.startswith((WENT_BACK, UNDOES, FROM_A_GIT_BRANCH))
+        return not self.why.startswith((WENT_BACK, UNDOES, EMPTIED, A_COPY, FROM_A_GIT_BRANCH))
 
     def waiting(self, why: str) -> "Decision":
         return replace(self, result="waits", why=why)

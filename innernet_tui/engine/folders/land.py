@@ -63,7 +63,10 @@ def outcome_of(view: View, decision: Decision, page: State | None = None) -> Fil
     had_it_all = was is not None and decision.text is not None and version_of(decision.text) == was.version
     if result == "merged" and had_it_all:
         result = "modified" if old_name else "stale"
-    return FileOutcome(file.path, decision.name, file.kind, result, base, file.old_path, old_name, decision.why)
+    is_partly_in = result == "waits" and decision.lands
+    return FileOutcome(
+        file.path, decision.name, file.kind, result, base, file.old_path, old_name, decision.why, is_partly_in
+    )
 
 
 def message_for(sender: Sender, decisions: Sequence[Decision]) -> str:
@@ -172,8 +175,6 @@ def _page_after(view: View, decision: Decision, text: str) -> State:
     tx, was, file = view.tx, decision.origin.page, decision.file
     slot = slot_of(decision.name, file.kind)
     if was:
-        if file.kind == "dimension" and decision.trims_ledger:
-            text = save.trimmed(text, [(view, was)])
         version = contents.add(tx, text, was.version)
         if file.content is not None and file.content != text:
             contents.add(tx, file.content, version)  # the file as it was sent is its next base

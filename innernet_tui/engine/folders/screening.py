@@ -40,7 +40,8 @@ class Screening:
         refuse_secrets(file.path, "the file's name", lambda: [page.name] if page else [])
         stored = contents.read(self._tx, page.version) if page else ""
         if _may_add_a_secret(text, stored):
-            text = without_secrets(text, keep_allowed=True) if self._masks else text
+            if self._masks:
+                text = without_secrets(text, keep_allowed=True)
             refuse_secrets(text, file.path, lambda: [stored])
         if file.kind == "dimension" and _conflicts_in(text) > _conflicts_in(stored):
             raise InvalidInput(
@@ -60,35 +61,51 @@ class Screening:
             if row.version and (row.point, row.received) == (base.point, base.received):
                 return base._replace(version=row.version)
         then = View(self._tx, self._view.chain, base.point).find(base.page)
-        return then and base._replace(version=then.version)
+        if then is None:
+            return None
+        return base._replace(version=then.version)
 
     def _without_redacted(self, text: str, file: SentFile, origin: Origin) -> str:
         """Nothing is kept of a redacted text, so it is known only by standing where a page has the mark."""
+        if origin.page and digest(text.encode()) == origin.page.version:
+            return text
+        has_received_since = origin.is_own and origin.base is not None and origin.base.received >= self._redacted_at
+        if not has_received_since:
+            text = self._with_the_marks(text, file, origin)
+        self._refuse_old_version(text, file, origin.lineage)
+        return text
+
+    def _with_the_marks(self, text: str, file: SentFile, origin: Origin) -> str:
+        """A file from before a redaction may hold the text wherever its base, or what waits of it, has the mark."""
         from innernet_tui.text.redaction import REDACTED, follow_redaction
 
-        base, page, row = origin.base, origin.page, origin.row
-        if page and digest(text.encode()) == page.version:
-            return text
-        if not (origin.is_own and base and base.received >= self._redacted_at):
-            # The file is from before, and may hold the text wherever its base, or what waits of it, has the mark.
-            came_from = [base.version if base else page and page.version, row and row.waiting]
-            sources = [contents.read(self._tx, version) for version in came_from if version]
-            for source in (*sources, *([contents.read(self._tx, page.version)] if page else [])):
-                text = follow_redaction(text, source)
-            if any(text.count(REDACTED) < source.count(REDACTED) for source in sources):
-                raise InvalidInput(
-                    f"{file.path} may still hold text that was redacted from its page. "
-                    f"Write {REDACTED} in the file wherever the page has it, and run this again."
-                )
-        # An old version can come back at any time, as by `git checkout`.
-        for version in {revision.version for revision in self._view.revisions(origin.lineage)}:
-            past = contents.read(self._tx, version) if version else ""
-            if REDACTED in past and text != past and follow_redaction(text, past) == past:
+        came_from = []
+        if start := origin.base or origin.page:
+            came_from.append(contents.read(self._tx, start.version))
+        if origin.row and origin.row.waiting:
+            came_from.append(contents.read(self._tx, origin.row.waiting))
+        for source in came_from:
+            text = follow_redaction(text, source)
+        if origin.page:
+            text = follow_redaction(text, contents.read(self._tx, origin.page.version))
+        if any(text.count(REDACTED) < source.count(REDACTED) for source in came_from):
+            raise InvalidInput(
+                f"{file.path} may still hold text that was redacted from its page. "
+                f"Write {REDACTED} in the file wherever the page has it, and run this again."
+            )
+        return text
+
+    def _refuse_old_version(self, text: str, file: SentFile, lineage: int) -> None:
+        """An old version can come back at any time, as by `git checkout`."""
+        from innernet_tui.text.redaction import REDACTED, follow_redaction
+
+        for version in {revision.version for revision in self._view.revisions(lineage) if revision.version}:
+            past = contents.read(self._tx, version)
+            if text != past and follow_redaction(text, past) == past:
                 raise InvalidInput(
                     f"{file.path} is a version of its page with other text in place of {REDACTED}, so it may be what "
                     "was redacted. Take that out or, if it is something else, make this change in the app."
                 )
-        return text
 
 
 def _conflicts_in(text: str) -> int:

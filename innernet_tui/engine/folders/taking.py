@@ -84,7 +84,7 @@ class Taking:
         slots.update(slot_of(file.base.name, file.kind) for file in files if file.base)
         pages = self.view.get_many(slots)
         files = [part for file in files for part in _parts_of(file, pages)]
-        decisions = [self._decide(commit, file, pages) for file in with_moves(self._tx, files, pages)]
+        decisions = [self._decide(commit, file, pages) for file in with_moves(self.view, files, pages)]
         self._land(commit, one_for_each_page(decisions))
 
     def whole(self, commit: PublishedCommit) -> None:
@@ -112,7 +112,7 @@ class Taking:
             is_known = bool(decision.origin.lineage) and decision.result != "refused"
             if adopts and is_known:
                 decision = replace(decision, result="stale", text=None, why="")
-            decisions.append(replace(decision, origin=decision.origin._replace(row=None), trims_ledger=False))
+            decisions.append(replace(decision, origin=decision.origin._replace(row=None)))
         self._land(commit, decisions)
 
     def finish(self, *, keeps_clashes: bool = True) -> None:
@@ -163,7 +163,7 @@ class Taking:
             file, origin = self._screening.passed(file, origin)
         except InvalidInput as error:
             return Decision(file, origin, "refused", base, name, why=str(error))
-        start = Decision(file, origin, "stale", base, name, trims_ledger=False)
+        start = Decision(file, origin, "stale", base, name)
         if origin.row and self.files.waiting.is_being_resolved(origin.row):
             return start.waiting(origin.row.why)
         is_peoples_now = base is not None and (page is None or page.name != base.name)

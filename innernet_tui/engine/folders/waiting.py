@@ -4,7 +4,7 @@ A file waits for as long as its page is in that branch's diff. Once it is merged
 someone has seen the file's text, and it becomes the file's base: so whatever they chose stays chosen.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.branches import waiting_branch
@@ -38,12 +38,31 @@ class WaitingFile(NamedTuple):
     is_conflict: bool
 
 
+class _BranchPages:
+    """A branch's pages, to be found by the rows of their files."""
+
+    def __init__(self, pages: Iterable[PageSides]) -> None:
+        self._by_lineage: dict[int, PageSides] = {}
+        self._by_slot: dict[str, PageSides] = {}
+        for page in pages:
+            self._by_lineage[page.lineage] = page
+            if page.branch:
+                self._by_lineage[page.branch.lineage] = page
+                self._by_slot[page.branch.slot] = page
+
+    def of(self, row: SentRow) -> PageSides | None:
+        """A file that has never had a page is known only by its name."""
+        if row.page:
+            return self._by_lineage.get(row.page)
+        return self._by_slot.get(slot_of(row.name, kind_of(row.slot)))
+
+
 class Waiting:
     """It answers as of the start of a send, whatever that send then does."""
 
     def __init__(self, tx: Tx, sender: Sender, owner: Owner | None = None) -> None:
         self._tx, self._sender = tx, sender
-        self._changed: dict[str, list[PageSides]] = {}
+        self._changed: dict[str, _BranchPages] = {}
         name = slugify(f"folder {sender.title[:60]}")
         self._owner = owner or Owner(f"folder {sender.folder}", name, f"Files of {sender.title} that need a look")
         self.branch = sender.waits_on
@@ -57,25 +76,32 @@ class Waiting:
     def is_being_resolved(self, row: SentRow) -> bool:
         """Whether someone has written to the page on the branch. The file's next text must not replace their work."""
         page = self._page(row)
-        return page is not None and (page.branch and page.branch.version) != row.waiting
+        if page is None:
+            return False
+        on_the_branch = page.branch.version if page.branch else None
+        return on_the_branch != row.waiting
 
     def base_of(self, row: SentRow) -> Base | None:
-        return row.base(row.waiting if row.waits_on and not self.holds(row) else row.version)
+        was_settled = row.waits_on is not None and not self.holds(row)
+        return row.base(row.waiting if was_settled else row.version)
 
     def join(self, rows: Sequence[SentRow], author: str) -> None:
         """Each fresh checkout of a script is a new folder, and uses the branch where the last one's files wait."""
         for row in rows:
-            if self.holds(row) and (self.is_ours(row) or (self._sender.is_new and row.sender == author)):
+            is_last_checkouts = self._sender.is_new and row.sender == author
+            if self.holds(row) and (self.is_ours(row) or is_last_checkouts):
                 self.branch = row.waits_on
 
     def withdraw(self, scope: Scope, rows: Sequence[SentRow]) -> None:
         """A branch that is left with nothing to review is parked until the next clash."""
-        branch = self._open(scope, self.branch) if rows else None
+        if not rows:
+            return
+        branch = self._open(scope, self.branch)
         if branch is None:
             return
         touched = fork_points.touched(self._tx, branch)
         moves = Rearrangement(self._tx, branch, touched)
-        pages = [page for page in touched if any(_is_about(page, row) for row in rows)]
+        pages = list(dict.fromkeys(filter(None, map(_BranchPages(touched).of, rows))))
         for page in pages:
             moves.take_out(page.branch)
         for page in pages:
@@ -115,8 +141,9 @@ class Waiting:
             return None
         if row.waits_on not in self._changed:
             branch = chains.named(self._tx, row.waits_on)
-            self._changed[row.waits_on] = pages_of(branch_deltas(self._tx, branch)) if branch else []
-        return next((page for page in self._changed[row.waits_on] if _is_about(page, row)), None)
+            deltas = branch_deltas(self._tx, branch) if branch else []
+            self._changed[row.waits_on] = _BranchPages(pages_of(deltas))
+        return self._changed[row.waits_on].of(row)
 
     def _open(self, scope: Scope, name: str | None) -> Chain | None:
         branch = chains.named(self._tx, name) if name else None
@@ -127,7 +154,7 @@ class Waiting:
     def _state(self, clash: WaitingFile) -> State | None:
         if clash.text is None:
             return None
-        version = contents.add(self._tx, clash.text, clash.base and clash.base.version)
+        version = contents.add(self._tx, clash.text, clash.base.version if clash.base else None)
         return State(clash.slot, clash.name, version, clash.lineage)
 
     def _fork_point(self, target: View, clash: WaitingFile) -> int:
@@ -136,28 +163,33 @@ class Waiting:
         A base that was merged on its way in was never on trunk, and the last text that both had stands in. If the
         clash would not show from there, the page has no fork point, and the resolver compares the two whole texts.
         """
-        trunk, base = View(self._tx, self._tx.trunk), clash.base
-
-        if base is None:
+        if clash.base is None:
             return _GENESIS
-        had_it = (revision.serial for revision in trunk.revisions(clash.lineage) if revision.version == base.version)
-        point = next(had_it, None) or max(min(base.point, target.chain.fork or trunk.upto), _GENESIS)
+        trunk = View(self._tx, self._tx.trunk)
+        point = _last_with(trunk, clash.lineage, clash.base.version)
+        if point is None:
+            point = max(min(clash.base.point, target.chain.fork or trunk.upto), _GENESIS)
         then, now = View(self._tx, trunk.chain, point).find(clash.lineage), trunk.find(clash.lineage)
         sent = self._state(clash)
-        shown = {state.version for state in (now, sent) if state}
-        if not (now and sent):
-            if then and (target.chain.fork or then.version not in shown):
+        is_for_a_branch = bool(target.chain.fork)
+
+        if now is None or sent is None:
+            shown = {state.version for state in (now, sent) if state}
+            if then and (is_for_a_branch or then.version not in shown):
                 return point
             # A removal shows only against some version, so any other will do.
-            others = (one for one in trunk.revisions(clash.lineage) if one.version and one.version not in shown)
-            return next((one.serial for one in others), point)
-        is_meant_clean = target.chain.fork or not clash.is_conflict
-        is_hidden = then and (then.version == sent.version or (then.version == now.version and not is_meant_clean))
-        return _GENESIS if is_hidden else point
+            for revision in trunk.revisions(clash.lineage):
+                if revision.version and revision.version not in shown:
+                    return revision.serial
+            return point
+
+        if then is None:
+            return point
+        shows_no_change = then.version == sent.version
+        shows_no_clash = then.version == now.version and clash.is_conflict and not is_for_a_branch
+        return _GENESIS if shows_no_change or shows_no_clash else point
 
 
-def _is_about(page: PageSides, row: SentRow) -> bool:
-    """A file that has never had a page is known only by its name."""
-    if row.page:
-        return row.page in (page.lineage, page.branch and page.branch.lineage)
-    return page.branch is not None and page.branch.slot == slot_of(row.name, kind_of(row.slot))
+def _last_with(trunk: View, lineage: int, version: str) -> int | None:
+    """The last commit that gave the page this text."""
+    return next((revision.serial for revision in trunk.revisions(lineage) if revision.version == version), None)

@@ -100,11 +100,6 @@ def named_briefly(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def trimmed(text: str, previous: Sequence[tuple[View, State]]) -> str:
-    """A folder's text keeps its whole ledger: see `ledger_limit`."""
-    return text
-
-
 def _same_page(state: State, other: State | None) -> bool:
     return other is not None and other.lineage == state.lineage
 
