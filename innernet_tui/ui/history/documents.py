@@ -73,7 +73,8 @@ def commit_preview(memory: Memory, commit: Commit, page: Ref | None = None) -> P
 
     title = f"{short_hash(commit.hash)} · {commit.action} · {ago(commit.created_at)}"
     fetch = partial(_patches_of, memory, commit.hash, page)
-    return Preview((commit.hash, page), title, build, fetch, commit.forks, local_time(commit.created_at))
+    gained_since = (commit.forks, commit.git)
+    return Preview((commit.hash, page), title, build, fetch, gained_since, local_time(commit.created_at))
 
 
 def comparison_preview(memory: Memory, since: Point, to: Point, revision: Hashable, page: Ref | None = None) -> Preview:
