@@ -159,3 +159,9 @@ def test_nodes_merge_key_by_key(memory):
     save(memory, {"n": '{"a": 1, "b": 2, "c": 3}'}, "idea", "node")
     memory.branches.merge("idea", accept_proposals=True)
     assert texts(memory) == {"n": '{\n  "a": 2,\n  "b": 2,\n  "c": 3\n}\n'}
+
+
+def test_a_proposal_counts_choices_and_not_regions(memory):
+    diverge(memory, *({"page": f"- price: ${n}\n- seats: {n}\n"} for n in (1, 2, 3)))
+    (comparison,) = memory.branches.compare("idea", [Ref("page")], proposals=True)
+    assert comparison.proposal.conflicts == 1

@@ -116,6 +116,8 @@ def _same_run(units: Sequence[ResultBlock], start: int, limit: int, block: Resul
     """The units from `start` on that hold exactly the block's three texts."""
     stop, missing = start, sum(map(len, block.raw))
     while missing > 0 and stop < limit:
+        if stop == start and not all(map(str.startswith, block.raw, units[start].raw)):
+            return None  # a long choice has thousands of units to start from
         stop, missing = stop + 1, missing - sum(map(len, units[stop].raw))
     run = units[start:stop]
     is_same = not missing and joined(unit.raw for unit in run) == block.raw
