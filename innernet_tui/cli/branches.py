@@ -170,10 +170,7 @@ def _row(branch: Branch) -> list[Span]:
 def _merge_lines(result: MergeResult, name: str) -> Iterator[Line]:
     diff = result.diff
     yield from change_list(diff.clean + diff.conflicts + tuple(change for change in result.left if change.waits_for))
-    for change in diff.removed + diff.conflicts:
-        if change.lost_edit:
-            loses = "would lose" if change.status == "conflict" else "loses"
-            yield ["Removing ", (change.name, "name"), f" {loses} an edit: {change.lost_edit}"]
+    yield from review.lost_edit_lines(diff.removed + diff.conflicts)
     commit = _commit(result.commit)
     applied = count(len(diff.clean), "change")
     if result.merged:

@@ -145,6 +145,13 @@ def full_hash(session: Session, commit: str | None) -> str | None:
     return None if commit is None else session.memory.history.commit(commit).hash
 
 
+def lost_edit_lines(changes: Iterable[Change]) -> Iterator[Line]:
+    for change in changes:
+        if change.lost_edit:
+            loses = "would lose" if change.status == "conflict" else "loses"
+            yield ["Removing ", (change.name, "name"), f" {loses} an edit: {change.lost_edit}"]
+
+
 def _compare(session: Session, name: str, ref: Ref) -> Comparison:
     if found := session.memory.branches.compare(name, [ref], proposals=True):
         return found[0]
@@ -163,6 +170,7 @@ def _diff_lines(
     name: str, changes: tuple[Change, ...], conflicts: list[Comparison], comparisons: Iterator[Comparison]
 ) -> Iterator[Line]:
     yield from change_list(changes, conflicts)
+    yield from lost_edit_lines(changes)
     gap: list[Line] = [[]] if changes else []
     clean = []
     for comparison in comparisons:

@@ -177,6 +177,21 @@ def test_the_branchs_edit_is_named_too_and_a_plain_removal_loses_none(memory):
     assert diff.conflicts[0].lost_edit.endswith(" on idea)") and diff.removed[0].lost_edit is None
 
 
+@pytest.mark.parametrize("is_held", [False, True])
+def test_an_edit_that_reached_the_old_page_after_it_was_copied_still_follows(backend, memory, is_held):
+    save(memory, {OLD: BACKUPS})
+    memory.branches.protect()
+    writer = backend.acting_as(Actor("coder", "mcp")).memory(memory.slug)
+    on = None if is_held else writer.branches.fork("idea").name
+    branch = writer.pages.save([Edit(NEW, MOVED)], branch=on).branch or on
+    save(memory, {OLD: ON_TRUNK})
+    if on:
+        writer.branches.update(on)
+    writer.pages.save([Edit(OLD, None, base=memory.pages.read(OLD).version)], branch=on)
+    assert memory.branches.merge(branch, accept_proposals=True).merged
+    assert texts(memory) == {NEW: BOTH}
+
+
 FOLDER = {
     "ops/a": "[b](deep/b.md), [home](../index.md)\n",
     "ops/deep/b": "[[a]]\n",

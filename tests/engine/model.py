@@ -145,16 +145,22 @@ class Walk:
             return
         old, new = self.random.choice(sorted(pages)), self.random.choice(free)
         text = self.random.choice([pages[old], self.edited(pages[old])])
+        removed = pages[old]
         edits = self.random.sample([Edit(old, None), Edit(new, text)], 2)
         if side and self.random.random() < 0.7:
-            for edit in edits:
-                self.memory.pages.save([edit], branch=side)
+            self.memory.pages.save(edits[:1], branch=side)
+            if edits[0].content and self.random.random() < 0.3:
+                self.memory.branches.update(side)
+                version = self.memory.pages.versions([Ref(old)], branch=side)[0].version
+                edits[1] = Edit(old, None, base=version)
+                removed = texts(self.memory, side).get(old)
+            self.memory.pages.save(edits[1:], branch=side)
         else:
             commit = self.memory.pages.save(edits, branch=side).commit
         meant = self.meant[side] if side else Meant()
         meant.note(lines(pages[old]), lines(text))
         if side:
-            self.moves.append((side, pages[old], text))
+            self.moves.append((side, removed, text))
             return
         if len(self.memory.history.patches(commit, texts=False).patches) > 1:
             meant = Meant(lines(text), lines(pages[old]))

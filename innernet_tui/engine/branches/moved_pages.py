@@ -8,7 +8,8 @@ any other. Resolving or merging it writes the old lineage under the new name, an
 from collections.abc import Sequence
 
 from innernet_tui.engine.pages.moves import moved_states
-from innernet_tui.engine.store import fork_points
+from innernet_tui.engine.pages.old_copies import carries
+from innernet_tui.engine.store import fork_points, pins
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
@@ -38,7 +39,8 @@ def with_moves(tx: Tx, branch: Chain, pages: list[PageSides]) -> list[PageSides]
         if len(_last_paired) >= _REMEMBERED:
             _last_paired.clear()
         _last_paired[key] = pairs
-    return _paired(pages, pairs)
+    view = View(tx, branch)
+    return [_as_copied(view, page) if page.lineage in pairs else page for page in _paired(pages, pairs)]
 
 
 def with_unedited_moves(pages: list[PageSides]) -> list[PageSides]:
@@ -107,6 +109,25 @@ def _pairs(view: View, pages: Sequence[PageSides], gone: list[State], new: list[
         if sum(one.serial < removed_at for one in written[moved.lineage]) <= 1:
             pairs[old.lineage] = moved.lineage
     return pairs
+
+
+def _as_copied(view: View, page: PageSides) -> PageSides:
+    """The new page is a copy, which may be older than the old page's fork point.
+
+    Say that the branch adds the copy, then takes in trunk's edit of the old page by an update, and only then removes
+    that. Against the fork point, the copy would cleanly take the edit out. So it is compared with its source.
+    """
+    tx, now = view.tx, page.fork_point
+    if page.branch is None or now.point == view.chain.fork:
+        return page
+    written = view.revisions(page.branch.lineage, since=view.chain.fork)
+    added_at = min((revision.serial for revision in written), default=0)
+    for point in (pins.point_as_of(tx, view.chain, page.lineage, added_at), added_at):
+        then = View(tx, tx.trunk, point).find(page.lineage) if point < now.point else None
+        if then and not carries(tx, page.branch, then, page.base):
+            in_doubt = now._replace(point=point, earlier=now.point, copied_at=now.copied_at | {point, now.point})
+            return page._replace(base=then, fork_point=in_doubt, other_bases=(page.base, *page.other_bases))
+    return page
 
 
 def _paired(pages: list[PageSides], pairs: Pairs) -> list[PageSides]:

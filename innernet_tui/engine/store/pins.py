@@ -77,8 +77,13 @@ def moved_fork_points(tx: Tx, branch: Chain, upto: int | None = None) -> dict[in
 
 def last_update(tx: Tx, branch: Chain) -> int:
     """The trunk commit that the branch was last updated to, or else its fork."""
-    statement = "SELECT point FROM pins WHERE chain_id = ? AND slot = ? ORDER BY serial DESC LIMIT 1"
-    row = tx.sql.one(statement, (branch.id, lineage_key(WHOLE_BRANCH)))
+    return point_as_of(tx, branch, WHOLE_BRANCH, tx.commits)
+
+
+def point_as_of(tx: Tx, branch: Chain, lineage: int, upto: int) -> int:
+    """One page's fork point, as it was at commit `upto`."""
+    statement = "SELECT point FROM pins WHERE chain_id = ? AND slot = ? AND serial <= ? ORDER BY serial DESC LIMIT 1"
+    row = tx.sql.one(statement, (branch.id, lineage_key(lineage), upto))
     return int(row[0]) if row else branch.fork
 
 
