@@ -1,5 +1,7 @@
 """How a commit, a page and a capture are named to a reader, on the screen and in commands alike."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -40,3 +42,15 @@ def whose_turn(branch: "Branch") -> str:
     if branch.your_turn:
         return "your turn"
     return f"waits for {', '.join(branch.waits_for) or 'a reviewer'}" if branch.open_threads else ""
+
+
+def telling_ends(names: Sequence[str]) -> dict[str, str]:
+    """Each name's last part, with as many folders as tell it from the others: `api/README` and `web/README`."""
+    ends: dict[str, str] = {}
+    left, parts = set(names), 1
+    while left:
+        tails = {name: "/".join(name.split("/")[-parts:]) for name in left}
+        times = Counter(tails.values())
+        ends |= {name: tail for name, tail in tails.items() if times[tail] == 1}
+        left, parts = left - ends.keys(), parts + 1
+    return ends

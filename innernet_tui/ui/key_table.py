@@ -46,6 +46,7 @@ _MARKS = {
     "+ ~ - !": "A page that is added, edited, removed, in conflict",
     "●": "The open project, and the branch that edits go to",
     "✓ ●": "In a review, a page that you have read, and one that changed since",
+    "← → ≈ × §": "In a diff: moved here, moved away, only form, repeated, under another heading",
     "┃ ▲": "Open threads, warnings",
     "◇ ⚑": "A node, a handoff",
     "• ◆ ↶": "A commit, a merge, an undo",
@@ -53,7 +54,7 @@ _MARKS = {
     "↳name": "The commit where that branch forked",
 }
 
-_TIMELY = {"home.restore", "review.warnings"}
+_TIMELY = {"home.restore", "review.warnings", "sides.fold"}
 _MINOR = {
     *("list.down", "list.up", "text.down", "text.up", "beside.read", "beside.leave", "beside.zoom", "app.palette"),
     *("page.editor", "page.create_node", "conflict.editor", "conflict.zoom", "conflict.base", "review.drop_page"),

@@ -145,3 +145,8 @@ def test_dropping_one_of_two_neighbours_does_not_run_paragraphs_together():
     added, edited = PagesDiff(patches({"p": old}, {"p": new})).pages[0].differences
     assert dropped([Place(added)]) == {"p": "- one\n- two more\n"}
     assert dropped([Place(edited)])["p"].split() == new.replace(" more", "").split()
+
+
+def test_the_rows_of_a_table_with_no_outer_walls_are_not_a_paragraph():
+    table = "Plan | Price\n--- | ---\nFree | None at all\nTeam | $9\nFirm | Ask us\n"
+    assert said(table, table.replace("$9", "$12")) == ["~ Team | [-$9-]{+$12+}"]

@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 
-from innernet_tui.text.page_diff import PagesDiff
+from innernet_tui.text.page_diff import PagesDiff, diff_of_page, rest_of
 from innernet_tui.text.page_diff.dropping import dropped, with_other_ends
 from innernet_tui.text.page_diff.repeats import Place
 from tests.text.page_diffs import patches, printed_by_page
@@ -172,3 +172,14 @@ def test_dropping_every_difference_gives_the_old_text_and_dropping_a_move_loses_
                 word for one in every for step in one.steps if not step.match for word in words(step.unit.text)
             }
             assert all(left.count(word) == 1 for word in kept - told_in_parts if word[0] == "W"), seed
+
+
+def test_the_start_of_a_long_change_and_its_rest_cover_all_of_it():
+    for seed in SEEDS[:100]:
+        for patch in patches(*bold_branch(seed)):
+            start = diff_of_page(patch, most_lines=3)
+            parts = [start, rest_of(start)] if start.left else [start]
+            found = [Place(difference) for part in parts for difference in part.differences]
+            old_words, new_words = (set(words(side.text)) for side in (start.old, start.new))
+            told = {word for place in found for text in place.difference.texts for word in words(text)}
+            assert old_words ^ new_words <= told, seed

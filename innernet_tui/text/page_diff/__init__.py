@@ -58,7 +58,7 @@ class PagesDiff:
         self, patches: Sequence[Patch], *, most_lines: int | None = None, stretches: Sequence[Hunk] = ()
     ) -> None:
         sides = [_sides(patch) for patch in patches]
-        left = [_read(old, new, stretches or changed_stretches(old, new), most_lines) for old, new in sides]
+        left = [_read(old, new, stretches or changed_stretches(old, new, most_lines), most_lines) for old, new in sides]
         matching = Matching(sides)
         self.pages: list[PageDiff] = []
         for patch, (old, new), rest in zip(patches, sides, left, strict=True):
@@ -67,7 +67,8 @@ class PagesDiff:
 
     @cached_property
     def repeats(self) -> Repeats:
-        return Repeats([difference for page in self.pages for difference in page.differences])
+        found = [difference for page in self.pages for difference in page.differences]
+        return Repeats(found, [page.new.name for page in self.pages])
 
 
 def diff_of_page(patch: Patch, *, most_lines: int | None = None) -> PageDiff:
@@ -76,7 +77,14 @@ def diff_of_page(patch: Patch, *, most_lines: int | None = None) -> PageDiff:
 
 
 def rest_of(page: PageDiff) -> PageDiff:
-    return PagesDiff([page.patch], stretches=page.left).pages[0]
+    """What a diff of only the page's start has left."""
+    a, _, b, _ = page.left[0]
+    stretches = [
+        Hunk(max(one.a_start, a), max(one.a_end, a), max(one.b_start, b), max(one.b_end, b))
+        for one in changed_stretches(page.old, page.new)
+        if one.a_end > a or one.b_end > b
+    ]
+    return PagesDiff([page.patch], stretches=stretches or page.left).pages[0]
 
 
 def _sides(patch: Patch) -> tuple[Side, Side]:

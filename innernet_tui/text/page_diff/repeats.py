@@ -1,14 +1,17 @@
 """Edits that are made again and again, on one page or across many."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.changed_words import Replacement
+from innernet_tui.text.labels import telling_ends
 from innernet_tui.text.page_diff.differences import Difference
 from innernet_tui.text.page_diff.matching import Match
+
+RepeatKind = Literal["words", "lines", "form"]
 
 _FEWEST = 3  # places
 _TELLING_WORDS = 3  # fewer, put in or taken out, are the same edit only beside the same word
@@ -32,8 +35,9 @@ class Repeat:
     """All changes of form count as one edit, however few they are."""
 
     key: Hashable
-    kind: Literal["words", "lines", "form"]
+    kind: RepeatKind
     places: list[Place]
+    short_names: Mapping[str, str]  # of the pages
 
     @cached_property
     def pages(self) -> Counter[str]:
@@ -43,17 +47,19 @@ class Repeat:
 class Repeats:
     """`within` has the repeats that are made in a match or a difference. Of those `explained`, they are all."""
 
-    def __init__(self, differences: Sequence[Difference]) -> None:
+    def __init__(self, differences: Sequence[Difference], names: Sequence[str]) -> None:
+        self._short_names = telling_ends(names)
         self.within: dict[Match | Difference, list[Repeat]] = defaultdict(list)
         self.explained: set[Match | Difference] = set()
         self.all: list[Repeat] = []
         forms = [Place(difference) for difference in differences if difference.is_form]
         if forms:
-            self._add(Repeat("form", "form", forms))
+            self._add("form", "form", forms)
         self._find_lines(differences)
         self._find_words(differences)
 
-    def _add(self, repeat: Repeat) -> None:
+    def _add(self, key: Hashable, kind: RepeatKind, places: list[Place]) -> None:
+        repeat = Repeat(key, kind, places, self._short_names)
         self.all.append(repeat)
         for place in repeat.places:
             self.within[place.match or place.difference].append(repeat)
@@ -70,7 +76,7 @@ class Repeats:
                 places[lines].append(Place(difference))
         for key, found in places.items():
             if len(found) >= _FEWEST:
-                self._add(Repeat(key, "lines", found))
+                self._add(key, "lines", found)
 
     def _find_words(self, differences: Sequence[Difference]) -> None:
         keys = {place: _keys(place) for place in _word_places(differences)}
@@ -86,7 +92,7 @@ class Repeats:
         in_frequent = Counter(place.match for found in frequent.values() for place in found)
         for key, found in frequent.items():
             if sum(in_frequent[match] == edits[match] for match in {place.match for place in found}) > 1:
-                self._add(Repeat(key, "words", found))
+                self._add(key, "words", found)
         self.explained.update(match for match in edits if match and len(self.within.get(match, ())) == edits[match])
 
 

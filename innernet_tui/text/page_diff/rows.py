@@ -1,6 +1,5 @@
 """The rows that show a difference, with no thought of a terminal or a width."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
@@ -41,11 +40,14 @@ class Row(NamedTuple):
     unit: Unit | None = None
 
 
-def entry_rows(entry: Entry, *, most_pages: int | None = None) -> Iterator[Row]:
-    """As few as tell what it does. A repeat's pages are named, or the first `most_pages` of them."""
+def entry_rows(entry: Entry, *, most_pages: int | None = None, around: int = _AROUND) -> Iterator[Row]:
+    """As few as tell what it does. A repeat's pages are named, or the first `most_pages` of them.
+
+    A long sentence keeps so many words `around` each edit.
+    """
     difference = entry.difference
     if entry.has_news and not difference.is_form:
-        yield from _step_rows(entry, is_open=False)
+        yield from _step_rows(entry, is_open=False, around=around)
         yield from _heading_notes(difference)
     yield from repeat_rows(entry, most_pages)
 
@@ -133,7 +135,7 @@ def heading_text(heading: Heading) -> str:
     return f"{'#' * heading.level} {heading.title}"
 
 
-def _step_rows(entry: Entry, *, is_open: bool) -> Iterator[Row]:
+def _step_rows(entry: Entry, *, is_open: bool, around: int = _AROUND) -> Iterator[Row]:
     """Sentences with one fate share a row, until their block ends."""
     lines = _by_line(entry.difference.steps)
     last: Row | None = None
@@ -149,7 +151,7 @@ def _step_rows(entry: Entry, *, is_open: bool) -> Iterator[Row]:
         if first.match is None or (is_leaving and is_open):
             row = _whole_row(steps)
         elif not is_leaving or first.move in entry.untold:
-            row = _kept_row(steps, entry.collapsed, is_open=is_open)
+            row = _kept_row(steps, entry.collapsed, is_open=is_open, around=around)
         if row is None and not is_leaving:
             row = _placing_row(steps, last, following[0] if following else None)
         if (
@@ -207,7 +209,7 @@ def _opening(unit: Unit) -> str:
     return unit.lead if unit.opens or unit.starts_line else f"{GAP} "
 
 
-def _kept_row(steps: list[Step], collapsed: Collection[Match], *, is_open: bool) -> Row | None:
+def _kept_row(steps: list[Step], collapsed: Collection[Match], *, is_open: bool, around: int) -> Row | None:
     """Sentences that stay, or moved here. Unless it `is_open`, only the edited ones are shown."""
     matches = [step.match for step in steps if step.match]
     is_shown = [is_open or (match.is_edited and match not in collapsed) for match in matches]
@@ -218,7 +220,7 @@ def _kept_row(steps: list[Step], collapsed: Collection[Match], *, is_open: bool)
         if is_shown[index]:
             own = _edited_spans(match)
             spans += [Span(" ")] if spans else []
-            spans += own if is_open else _shortened(own)
+            spans += own if is_open else _shortened(own, around)
         elif not index:
             spans.append(Span(match.new[0].lead + GAP))
         elif is_shown[index - 1] and not spans[-1].text.endswith(GAP):
@@ -354,23 +356,15 @@ def _introduction(repeat: Repeat, page: str, most_pages: int | None) -> Row:
             "≈", [Span(f"only {_forms(repeat)} changed at line {repeat.places[0].difference.line + 1:,}", "note")]
         )
     if len(pages) > 1 and most_pages != 0:
-        where += f": {_named(pages, most_pages)}"
+        where += f": {_named(repeat, most_pages)}"
     spans = [Span("the same", "note")] if repeat.kind == "lines" else description(repeat)
     return Row(_sign(repeat), _joined([*spans, Span(f" in {places} {where}", "note")]))
 
 
-def _named(pages: Collection[str], most: int | None) -> str:
-    """Each folder is named once: `ops/{backups, deploys}, faq`."""
-    names = list(pages)[:most]
-    folders: dict[str, list[str]] = defaultdict(list)
-    for name in names:
-        folder, slash, own = name.rpartition("/")
-        folders[folder + slash].append(own)
-    parts = []
-    for folder, own_names in folders.items():
-        listed = ", ".join(own_names)
-        parts.append(f"{folder}{{{listed}}}" if folder and len(own_names) > 1 else folder + listed)
-    return ", ".join(parts) + (f" and {len(pages) - len(names):,} more" if len(names) < len(pages) else "")
+def _named(repeat: Repeat, most: int | None) -> str:
+    names = [repeat.short_names[page] for page in repeat.pages]
+    more = len(names) - len(names[:most])
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more else "")
 
 
 def _forms(repeat: Repeat) -> str:

@@ -167,9 +167,8 @@ class Side:
             return
         for start, end in paragraph_spans(self.text, self.offsets[first], self.offsets[stop]):
             block, line = self.text[start:end].rstrip(_PLAIN_SPACE), self.line_at(start)
-            if not (
-                block[:1] in "=-" and _UNDERLINE.fullmatch(block) and self._underline(first, line, start + len(block))
-            ):
+            may_underline = block[:1] in "=-" and _UNDERLINE.fullmatch(block)
+            if not (may_underline and self._underline(first, line, start + len(block))):
                 self._read_block(block, start, line)
 
     def _underline(self, first: int, line: int, end: int) -> bool:
@@ -228,11 +227,17 @@ def depth_of(unit: Unit) -> int:
     return unit.shape.count("-")
 
 
-def changed_stretches(old: Side, new: Side) -> list[Hunk]:
-    """The lines that differ, with the rest of their paragraphs, and of the items nested under them."""
+def changed_stretches(old: Side, new: Side, most_lines: int | None = None) -> list[Hunk]:
+    """The lines that differ, with the rest of their paragraphs, and of the items nested under them.
+
+    After `most_lines` of those, all that is left of the page is one stretch.
+    """
     found = hunks(old.lines, new.lines)
     stretches: list[Hunk] = []
+    lines = 0
     for index, (a_start, a_end, b_start, b_end) in enumerate(found):
+        if most_lines is not None and lines >= most_lines:
+            return [*stretches, Hunk(a_start, len(old.lines), b_start, len(new.lines))]
         floor = max(stretches[-1].a_end if stretches else 0, a_start - _FARTHEST_REACH)
         while a_start > floor and (_is_mid_sentence(old, a_start) or _is_mid_sentence(new, b_start)):
             a_start, b_start = a_start - 1, b_start - 1
@@ -240,6 +245,7 @@ def changed_stretches(old: Side, new: Side) -> list[Hunk]:
         ceiling = min(following, a_end + _FARTHEST_REACH)
         while a_end < ceiling and (_belongs_above(old, a_end) or _belongs_above(new, b_end)):
             a_end, b_end = a_end + 1, b_end + 1
+        lines += max(a_end - a_start, b_end - b_start)
         if stretches and old.offsets[a_start] - old.offsets[stretches[-1].a_end] <= _CHANCE_CHARACTERS:
             stretches[-1] = stretches[-1]._replace(a_end=a_end, b_end=b_end)
         else:

@@ -36,7 +36,11 @@ class RowStyler:
         if row.sign in "+-":  # it came or went as a whole, so the gutter says it all
             return self._styled(row, row.sign, [(span.text, "") for span in row.spans], f"{_TONES[row.sign]}-line")
         pieces: list[tuple[str, str]] = []
-        for text, kind in row.spans:
+        for index, (words, kind) in enumerate(row.spans):
+            text = words
+            if kind in ("added", "removed") and index and row.spans[index - 1].kind == "same" and text[:1] == " ":
+                pieces.append((" ", ""))  # it only parts the words from the one before
+                text = text[1:]
             if kind == "added" and pieces and pieces[-1][1] == _STRUCK:
                 # Where a terminal cannot strike text through, 14 and 30 would otherwise read as 1430.
                 pieces.append(("→", "muted"))

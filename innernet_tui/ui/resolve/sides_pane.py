@@ -123,8 +123,7 @@ class SidesPane(TitledPane):
         self.versions, self.shown = None, page
         patch = page.diff.patch
         layout = "stacked" if self.diff_layout == "columns" and not (patch.before and patch.after) else self.diff_layout
-        collapsing = self._collapsing if page.entries else Collapsing(collapsed=False)  # only its name changed
-        self._show_diff(PageDiffDocument(page, layout, collapsing), change, keep=keep)
+        self._show_diff(PageDiffDocument(page, layout, self._collapsing), change, keep=keep)
 
     def _show_diff(self, diff: DiffDocument | PageDiffDocument, change: int, *, keep: bool = False) -> None:
         self._diff, self._laid_out = diff, self.diff_layout

@@ -1,12 +1,12 @@
 """The pages under review, to pick from: on the screen's first line, and in a list that can be filtered."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 
 from textual import events
 from textual.strip import Strip
 from typing_extensions import override
 
+from innernet_tui.text.labels import telling_ends
 from innernet_tui.text.plurals import count
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui.history.marks import describe, label
@@ -81,7 +81,7 @@ class PageBar(Painted):
 
     def _tab(self, page: ReviewedPage) -> StyledText:
         if self._names[0] is not self._pages.all:
-            self._names = (self._pages.all, _telling_ends([page.change.name for page in self._pages.all]))
+            self._names = (self._pages.all, telling_ends([page.change.name for page in self._pages.all]))
         mark, tone = page.mark
         *folders, own = self._names[1][page.change.name].split("/")
         name = crop(f"{crop('/'.join(folders), _TAB_CELLS // 2)}/{own}" if folders else own, _TAB_CELLS)
@@ -104,18 +104,6 @@ class PageBar(Painted):
                 break
             start, stop = (start, stop + 1) if forward else (start - 1, stop)
         return start, stop
-
-
-def _telling_ends(names: Sequence[str]) -> dict[str, str]:
-    """Each name's last part, with as many folders as tell it from the others: `api/README` and `web/README`."""
-    ends: dict[str, str] = {}
-    left, parts = set(names), 1
-    while left:
-        tails = {name: "/".join(name.split("/")[-parts:]) for name in left}
-        times = Counter(tails.values())
-        ends |= {name: tail for name, tail in tails.items() if times[tail] == 1}
-        left, parts = left - ends.keys(), parts + 1
-    return ends
 
 
 class _PageList(FilteredList[ReviewedPage]):

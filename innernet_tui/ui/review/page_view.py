@@ -165,6 +165,9 @@ class PageView:
         self.release(page)
         self._panes.work_on(None)
         above: list[Document] = [Lines(map(_commit_line, texts.commits))]
+        if patch.change.old_name and diff.old.text == diff.new.text:
+            renamed = f"Only its name changed: {patch.change.old_name} → {patch.change.name}"
+            above.append(Lines([styled((renamed, "note"), gutter=[("  ", "")])]))
         annotations = []
         for thread in self.threads_here:
             at = thread.location

@@ -230,7 +230,13 @@ class ReaderScreen(BaseScreen[T]):
 
     @override
     def word_for(self, binding: Binding) -> str:
-        return self.reader.onward_word if binding.id == "review.onward" else super().word_for(binding)
+        if binding.id == "review.onward":
+            return self.reader.onward_word
+        if binding.id == "sides.fold":  # unchanged lines are not worth a place in the footer
+            entries = self.panes.sides.shown.entries if self.panes.sides.shown else ()
+            has_more = any(entry.introduced or entry.recalled or entry.difference.moves for entry in entries)
+            return super().word_for(binding) if has_more else ""
+        return super().word_for(binding)
 
     def on_resize(self) -> None:
         self.panes.resized()

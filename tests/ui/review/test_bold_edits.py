@@ -91,10 +91,11 @@ async def test_a_page_that_joins_the_repeat_later_is_not_read_with_it(review, me
         assert states(memory)["team-04"] == "unread"
 
 
-async def test_one_key_opens_every_place_of_a_repeat_and_the_text_of_a_move(review, memory):
+async def test_one_key_opens_every_place_of_a_repeat(review, memory):
     swept(memory, 5)
     async with review(SMALL) as user:
         assert "bill 4" not in user.text
+        assert "F open all" in user.footer
         await user.do("F")
         await user.see("team-04  Send bill 4 to Acme Corp→Globex")
 
