@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.folders.links import link_of
 from innernet_tui.ui.home import screen
 from tests.folders.conftest import PRICING, rewrite, someone_else
@@ -133,3 +134,16 @@ async def test_blame_and_the_log_show_gits_hash_and_the_log_goes_to_it(app, dana
         await user.see(f"git {sha[:8]}  Dearer, after INC-412")
         await user.gone("Start notes")
         assert "Dearer" in user.selection
+
+
+async def test_a_version_from_late_history_can_be_restored(app, team):
+    team.robin.edit("pricing", "$12", "$13")
+    team.robin.push("Raise the price")
+    team.robin.sync()
+    import_folder(team.backend, team.robin.folder, project="notes", git=True)
+    async with app(ready=READY) as user:
+        await user.do("4", "/", *"page:pricing", "enter", "G")
+        await user.see("on git-history")
+        await user.do("r")
+        await user.see("Restored pricing")
+    assert team.memory.pages.read("pricing").content == PRICING
