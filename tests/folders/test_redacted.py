@@ -5,6 +5,7 @@ import pytest
 from innernet_tui.folders.export_folder import export_folder
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.folders.sync_folder import sync_folder
+from innernet_tui.model.pages import Edit
 from tests.folders.conftest import PRICING, link_to, rewrite, settle, texts
 
 SECRET = "swordfish-4711"
@@ -63,3 +64,27 @@ def test_a_text_that_only_waited_on_the_branch(backend, folder, memory):
     settle(memory, branch, "branch")
     sync_folder(backend, link)
     assert (folder / "other.md").read_text() == "Other, with [redacted] in it.\n"
+
+
+def test_a_file_that_was_merged_and_has_changed_its_extension(backend, folder, memory, make_folder):
+    rewrite(memory, "door", "$12", "$15")
+    import_folder(backend, make_folder({"door.md": PAGE.replace("nine", "ten")}))
+    memory.redact(SECRET)
+    (folder / "door.md").unlink()
+    import_folder(backend, make_folder({"door.mdx": PAGE.replace("nine", "six")}))
+    assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "six")
+
+
+def test_the_page_no_longer_has_the_mark(backend, folder, memory):
+    memory.redact(SECRET)
+    memory.pages.save([Edit("door", None)])
+    (folder / "door.md").write_text(PAGE.replace("nine", "ten"))
+    assert texts(memory, sync_folder(backend, link_to(backend, folder)).waits_on)["door"] == CLEAN.replace("nine", "ten")
+
+
+def test_only_the_page_has_the_mark(backend, folder, memory):
+    memory.pages.save([Edit("other", f"Other.\nIt is {SECRET} now.\n")])
+    memory.redact(SECRET)
+    (folder / "other.md").write_text(f"First.\n\nOther.\nIt is {SECRET} now.\n")
+    sync_folder(backend, link_to(backend, folder))
+    assert texts(memory)["other"] == "First.\n\nOther.\nIt is [redacted] now.\n"

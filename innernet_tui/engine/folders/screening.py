@@ -43,7 +43,7 @@ class Screening:
             if self._masks:
                 text = without_secrets(text, keep_allowed=True)
             refuse_secrets(text, file.path, lambda: [stored])
-        if file.kind == "dimension" and _conflicts_in(text) > _conflicts_in(stored):
+        if _conflicts_in(text) > _conflicts_in(stored):
             raise InvalidInput(
                 f"{file.path} holds git's conflict markers. Settle that conflict in the file or, if they are an "
                 "example, put them in a code block."

@@ -88,8 +88,7 @@ class Waiting:
     def join(self, rows: Sequence[SentRow], author: str) -> None:
         """Each fresh checkout of a script is a new folder, and uses the branch where the last one's files wait."""
         for row in rows:
-            is_last_checkouts = self._sender.is_new and row.sender == author
-            if self.holds(row) and (self.is_ours(row) or is_last_checkouts):
+            if self._sender.is_new and row.sender == author and self.holds(row):
                 self.branch = row.waits_on
 
     def withdraw(self, scope: Scope, rows: Sequence[SentRow]) -> None:
