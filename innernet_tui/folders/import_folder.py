@@ -78,6 +78,7 @@ def import_folder(
         doubt_if_unrelated(work, view.pages or (), ask)
 
         if checkout:
+            work.note_pull(checkout.tree.repository.head)
             changes = checkout.changes()
             files = [file for file in changes if git or prune or not _is_own_removal(file)]
             checkout.take(view.pages or (), files, progress, message=message, with_past=git)

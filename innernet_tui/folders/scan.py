@@ -11,7 +11,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import ignored
 from innernet_tui.folders.filenames import is_hidden, is_page_file
 
-ATTACHMENT, IGNORED, LINK = "not Markdown", "ignored by git", "a link to another file"
+ATTACHMENT, IGNORED, LINK = "not Markdown", "ignored by git", "linked to another file"
 # Two writes within one tick of a file system's clock leave the same stamp. Some systems count in whole seconds.
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 

@@ -310,7 +310,10 @@ def _read(
         work.forget()
         view = view and work.look()
     work.read(personal=link.personal, also=checkout.to_send_again() if checkout else (), progress=progress)
-    return view, checkout.changes() if checkout else work.changes(work.missing())
+    if checkout is None:
+        return view, work.changes(work.missing())
+    work.note_pull(checkout.tree.repository.head)
+    return view, checkout.changes()
 
 
 def _doubt_if_pages_go(work: WorkingFolder, files: list[SentFile], ask: Ask) -> None:

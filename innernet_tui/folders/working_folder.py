@@ -18,7 +18,7 @@ from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.personal import is_an_agents_folder, is_personal
 from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
-from innernet_tui.model.folders import FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
+from innernet_tui.model.folders import Base, FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import clean_page_name, name_key, slugify
 
@@ -40,6 +40,7 @@ class WorkingFolder:
         self.texts: dict[str, FileText] = {}  # of the files that differ from their record, or have none
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}
+        self._pulled: set[str] = set()
         self.record_path = record.record_path(folder, backend.location, self.memory.slug)
         # A local store may be served or moved later, so an agent's notes on its user stay out of that too.
         self.holds_back_personal = "://" in backend.location or is_an_agents_folder(self.folder)
@@ -113,7 +114,7 @@ class WorkingFolder:
                 # A move that waited along with its file's text is still to be sent.
                 is_in_place = file.base and name_key(file.base.name) == name_key(page_at(file.path).name)
                 entry = file.base and FileRecord(file.base, file.base.version if is_in_place else "")
-                self.note(file.path, self._with_before(file.path, entry) if file.waits_on else entry)
+                self.note(file.path, self._still_waiting(file.path, entry) if file.waits_on else entry)
             kept.number, kept.met = view.number, kept.met if kept.mark else view.number
         return view
 
@@ -153,6 +154,13 @@ class WorkingFolder:
             if progress:
                 progress(done, len(wanted))
 
+    def note_pull(self, head: str) -> None:
+        """For a checkout that is now at `head`: what git brought from others was received, like the memory's text."""
+        if self.texts:
+            from innernet_tui.folders.pulled import pulled_paths
+
+            self._pulled = pulled_paths(self.folder, self.record.git.head, head)
+
     def missing(self) -> list[str]:
         """The files on record that are gone for certain."""
         absent = (self.record.files.keys() | self.record.waiting) - self.listing.files.keys()
@@ -191,26 +199,36 @@ class WorkingFolder:
                 self.record.waiting.discard(outcome.old_path)
             if outcome.result == "waits":
                 self.record.waiting.add(path)
-                self.note(path, self._with_before(path, base and FileRecord(base, base.version)))
+                self.note(path, self._still_waiting(path, base and FileRecord(base, base.version)))
             else:
                 self.record.waiting.discard(path)
                 entry = FileRecord(base, text.version, self._stamps[path]) if base and text else None
-                if outcome.result in ("unchanged", "stale"):
-                    entry = self._with_before(path, entry, has_received=True)
+                if entry and outcome.result in ("unchanged", "stale"):
+                    entry = entry._replace(before=self._before_no_news(path, entry.version))
                 self.note(path, entry)
                 self.texts.pop(path, None)
 
-    def _with_before(self, path: str, entry: FileRecord | None, *, has_received: bool = False) -> FileRecord | None:
-        """For a file that has landed no edit, or not all of one: what it had received until now still counts.
+    def _still_waiting(self, path: str, entry: FileRecord | None) -> FileRecord | None:
+        """A file that waits has not sent all of its edit, so what it had received before still counts."""
+        return entry._replace(before=self._before(path)) if entry else None
 
-        If its text has changed and is no news to the memory, it `has_received` that by another way, such as a pull.
-        """
+    def _before(self, path: str) -> Base | None:
+        """The file's base before all that it has received since it last sent an edit."""
         was = self.record.files.get(path)
-        if entry is None or was is None:
-            return entry
-        if has_received and was.before is None and was.version != entry.version:
-            return entry._replace(before=was.base)
-        return entry._replace(before=was.before)
+        if was is None:
+            return None
+        if was.before is None and path in self._pulled:
+            return was.base
+        return was.before
+
+    def _before_no_news(self, path: str, version: str) -> Base | None:
+        """The same, once the memory has found nothing new in this version of the file."""
+        was = self.record.files.get(path)
+        if was is None or was.version == version or path in self._pulled:
+            return self._before(path)
+        if self.source:
+            return None  # its user has sent an edit by way of git
+        return was.before or was.base  # it has received the page's text by another way, such as a shared drive
 
     def note(self, path: str, entry: FileRecord | None) -> None:
         if self.record.files.get(path) != entry:
@@ -231,7 +249,7 @@ class WorkingFolder:
         waits = (old_path or path) in self.record.waiting
         if entry is None:
             return SentFile(path, *page_at(path), old_path=old_path, waits=waits)
-        return SentFile(path, *page_at(path), None, entry.base, old_path, waits, before=entry.before)
+        return SentFile(path, *page_at(path), None, entry.base, old_path, waits, before=self._before(old_path or path))
 
     def _drop_moved_away(self) -> None:
         """A run that was killed while a file followed its page has left both files. To delete one is no removal."""

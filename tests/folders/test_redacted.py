@@ -79,7 +79,9 @@ def test_the_page_no_longer_has_the_mark(backend, folder, memory):
     memory.redact(SECRET)
     memory.pages.save([Edit("door", None)])
     (folder / "door.md").write_text(PAGE.replace("nine", "ten"))
-    assert texts(memory, sync_folder(backend, link_to(backend, folder)).waits_on)["door"] == CLEAN.replace("nine", "ten")
+    assert texts(memory, sync_folder(backend, link_to(backend, folder)).waits_on)["door"] == CLEAN.replace(
+        "nine", "ten"
+    )
 
 
 def test_only_the_page_has_the_mark(backend, folder, memory):

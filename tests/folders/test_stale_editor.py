@@ -44,7 +44,7 @@ class Desk:
     def __init__(self, backend, root, is_checkout):
         self.backend, self.memory, self.theirs = backend, backend.memory("notes"), someone_else(backend)
         if is_checkout:
-            self.team = Team(backend, root, {"ops": OPS, "other": "Other.\n"})
+            self.team = Team(backend, root, {"ops": OPS, "other": "Other.\n"}, prefix="docs")
             self.clone = self.team.clone("Dana")
             self.folder = self.clone.folder
         else:
@@ -236,13 +236,44 @@ def test_what_a_pull_brought_is_kept(backend, tmp_path, syncs_between):
     assert desk.page() == changed(LINE, TUESDAY)
 
 
-def test_undoing_what_you_pushed_is_an_edit(backend, tmp_path):
-    desk = Desk(backend.acting_as(Actor("Dana", "cli")), tmp_path, is_checkout=True)
+@pytest.mark.parametrize("is_rebased", [False, True])
+def test_undoing_what_you_pushed_is_an_edit(backend, tmp_path, is_rebased):
+    desk = Desk(backend, tmp_path, is_checkout=True)
     desk.clone.edit("ops", *TICK)
-    desk.clone.push("Rotated")
+    desk.clone.commit("Rotated")
+    if is_rebased:
+        desk.team.robin.write(other="Another.\n")
+        desk.team.robin.push("Reworded")
+        desk.clone.pull("--rebase")
+    desk.clone.git("push", "-q")
     desk.sync()
     assert not desk.save().conflicts
     assert desk.page() == OPS
+
+
+def test_undoing_your_own_commit_that_came_with_a_pull_is_an_edit(backend, tmp_path):
+    desk = Desk(backend.acting_as(Actor("Robin", "cli")), tmp_path, is_checkout=True)
+    desk.team.robin.edit("ops", *TICK)
+    desk.team.robin.push("Rotated, from the other laptop")
+    desk.clone.pull()
+    desk.sync()
+    assert not desk.save().conflicts
+
+
+def test_what_a_shared_drive_brought_is_kept(plain):
+    rewrite(plain.theirs, "ops", *LINE)
+    plain.save(LINE)
+    assert plain.save(TUESDAY).conflicts
+    assert plain.page() == changed(LINE, TUESDAY)
+
+
+def test_a_file_that_turns_up_empty_after_a_commit_takes_nothing_back(backend, tmp_path):
+    desk = Desk(backend, tmp_path, is_checkout=True)
+    desk.save(LINE)
+    desk.clone.commit("After the outage")
+    desk.file.write_text("")
+    assert desk.sync().conflicts
+    assert desk.page() == changed(LINE)
 
 
 @pytest.mark.parametrize("fate", ["removed", "renamed"])

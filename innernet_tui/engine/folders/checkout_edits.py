@@ -140,9 +140,8 @@ class CheckoutJudge(Judge):
                 self.put_back.append(start.origin.lineage)
         start = self._starting_from(start, base)
 
-        before = None if is_gits_doing else file.before
-        if has_moved_on:  # an editor may have saved over what a pull has just brought
-            before = file.before or file.base
+        # An editor may have saved over what a pull has just brought.
+        before = file.before if has_moved_on or not is_gits_doing else None
         if git.other_branch and file.content not in (base, kept_page):
             decision = start.waiting(f"{FROM_A_GIT_BRANCH} {git.other_branch}")
         else:
@@ -241,7 +240,8 @@ def _is_another_file(file: SentFile, origin: Origin, published: str) -> bool:
 def _own_after_git(layers: _Layers, text: str | None, stashed: Sequence[str | None]) -> str | None:
     """The checkout's own edits that the file still has, or that a stash does."""
     published, own = layers
-    if own == published or (text is None and published is not None):
+    has_turned_up_empty = text is not None and text != published and not text.strip()
+    if own == published or has_turned_up_empty or (text is None and published is not None):
         return own
     if own is None or text is None:
         # A file that the checkout had removed is back, or one that it had added is gone.
