@@ -22,7 +22,7 @@ Sign = Literal[" ", "~", "+", "-", "←", "→", "≈", "×", "§"]
 GAP = "…"
 _AROUND = 6  # words that stay on each side of an edit, in a long sentence
 _WORTH_CUTTING = 4  # words
-_EXCERPT = 7  # words
+_EXCERPT, _LONGEST_EXCERPT = 7, 70  # words, and characters
 _LONGEST_WORD = 60  # characters; text with no spaces is cut by this
 _SHORT_LINE = 60  # characters; a line that ends sooner was ended on purpose
 
@@ -176,7 +176,8 @@ def _by_line(steps: list[Step]) -> list[list[Step]]:
     lines: list[list[Step]] = []
     for step in steps:
         unit = step.unit
-        is_after_short_line = unit.starts_line and len(unit.side.lines[unit.line - 1]) < _SHORT_LINE
+        is_unindented = unit.start == unit.side.offsets[unit.line]
+        is_after_short_line = is_unindented and len(unit.side.lines[unit.line - 1]) < _SHORT_LINE
         if not lines or unit.opens or is_after_short_line or _fate(step) != _fate(lines[-1][-1]):
             lines.append([])
         lines[-1].append(step)
@@ -324,7 +325,9 @@ def _move_row(move: Move, *, is_arrival: bool) -> Row:
     telling = next((unit for unit in units if unit.kind != "code" and unit.words), units[0])
     opening = telling.lead.lstrip() + telling.text
     excerpt = _first_words(opening, _EXCERPT)
-    if len(units) > 1 and excerpt == opening:
+    if len(excerpt) > _LONGEST_EXCERPT:
+        excerpt = f"{excerpt[:_LONGEST_EXCERPT]}{GAP}"
+    elif len(units) > 1 and excerpt == opening:
         excerpt += f" {GAP}"
     size = count(sum(len(unit.words) for unit in units), "word")
     edited = ", with edits" if not is_arrival and any(match.is_edited for match in move.matches) else ""

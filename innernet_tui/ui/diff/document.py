@@ -161,9 +161,19 @@ class _Collapsed(Document):
         return closed
 
 
-class DiffDocument(Document):
+class ChangesDocument(Document):
     """Its children are an unchanged stretch, then each change followed by another unchanged stretch."""
 
+    @staticmethod
+    def path_of_change(change: int) -> Path:
+        return (2 * change + 1,)
+
+    @staticmethod
+    def change_of(path: Path) -> int | None:
+        return path[0] // 2 if path[0] % 2 else None
+
+
+class DiffDocument(ChangesDocument):
     def __init__(
         self,
         versions: Versions,
@@ -211,14 +221,6 @@ class DiffDocument(Document):
                 stack = self._unchanged(index // 2)
                 added = (part for part in range(len(stack)) if not isinstance(stack.child(part), Unchanged))
                 yield from (spot for part in added for spot in spots_to_read(self, (index, part)))
-
-    @staticmethod
-    def path_of_change(change: int) -> Path:
-        return (2 * change + 1,)
-
-    @staticmethod
-    def change_of(path: Path) -> int | None:
-        return path[0] // 2 if path[0] % 2 else None
 
     def spots(self, change: int) -> Iterator[Spot]:
         """A change's marked words."""

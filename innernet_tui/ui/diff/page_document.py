@@ -23,9 +23,9 @@ from innernet_tui.text.page_diff.rows import (
 )
 from innernet_tui.text.plurals import count
 from innernet_tui.text.sentences import unwrapped
-from innernet_tui.ui.diff.document import Collapsing, spots_to_read
+from innernet_tui.ui.diff.document import ChangesDocument, Collapsing, spots_to_read
 from innernet_tui.ui.diff.row_styles import DiffLayout, RowStyler
-from innernet_tui.ui.kit.documents.document import Document, Lines, Path, Spot, Stack, walk
+from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Row, cells_of, styled
 from innernet_tui.ui.kit.documents.query import Query
 
@@ -115,8 +115,8 @@ class _EntryRows(Collapsible):
         return False
 
 
-class PageDiffDocument(Document):
-    """Its children are a gap, and then each entry followed by another gap."""
+class PageDiffDocument(ChangesDocument):
+    """Each entry is a change. What lies between two is a gap, which may hold differences that are told elsewhere."""
 
     def __init__(self, shown: ShownPage, layout: DiffLayout = "redline", collapsing: Collapsing | None = None) -> None:
         page, self._entries, self._above, annotations = shown
@@ -146,14 +146,6 @@ class PageDiffDocument(Document):
                 gap = self.child(index)
                 added = (part for part in range(len(gap)) if not isinstance(gap.child(part), Collapsible))
                 yield from (spot for part in added for spot in spots_to_read(self, (index, part)))
-
-    @staticmethod
-    def path_of_change(change: int) -> Path:
-        return (2 * change + 1,)
-
-    @staticmethod
-    def change_of(path: Path) -> int | None:
-        return path[0] // 2 if path[0] % 2 else None
 
     def spots(self, change: int) -> Iterator[Spot]:
         """An entry's marked words, or else its start."""

@@ -1,5 +1,7 @@
 """What a conflict shows in 80 columns and 24 rows."""
 
+import re
+
 from tests.ui.review.story import diverge, numbered
 
 SMALL = (80, 24)
@@ -20,11 +22,11 @@ async def test_both_sides_of_a_tall_choice_are_in_view_and_tab_brings_back_the_f
 
 
 async def test_the_sides_name_stays_in_view_while_its_text_scrolls(review, memory):
-    diverge(memory, {"p": "Old.\n"}, {}, {"p": numbered(80)})
+    diverge(memory, {"a": "Old.\n"}, {"a": None}, {"a": numbered(60)})
     async with review(SMALL) as user:
-        await user.do("v", "pagedown")
+        await user.do("z", "ctrl+d")
         await user.gone("Line number 0.")
-        assert user.lines[2].lstrip("│▎ ").startswith("idea  + Line number")
+        assert re.match(r"[│▎ ]+idea +[+~] Line number", user.lines[3]), user.text
 
 
 async def test_a_line_that_no_side_changed_stands_once(review, memory):
