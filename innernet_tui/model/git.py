@@ -13,11 +13,12 @@ SourceKind = Literal["pages", "readme"]
 
 # How to read the commits of one call:
 #   "commits"  each is a step from the last tip
+#   "history"  the same, from git's first commit on. They are news to nobody
 #   "whole"    one has every file, for a clone that lacks the last tip
 #   "present"  one has every file, and the memory has no tip yet
 #   "adopt"    the same, but no page that the memory has or had is changed
 #   "past"     they are from before the first tip, and change no page
-Reading = Literal["commits", "whole", "present", "adopt", "past"]
+Reading = Literal["commits", "history", "whole", "present", "adopt", "past"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,7 +62,7 @@ def take(
         elif reading == "whole":
             taking.whole(commit)
         else:
-            taking.step(commit)
+            taking.step(commit, is_history=reading == "history")
     taking.finish(keeps_clashes=reading != "past")
     if row != stored:
         SOURCES.put(tx, row)

@@ -78,14 +78,14 @@ class Taking:
         self.outcomes: dict[str, FileOutcome] = {}
         self.commits = 0
 
-    def step(self, commit: PublishedCommit) -> None:
+    def step(self, commit: PublishedCommit, *, is_history: bool = False) -> None:
         files = self._files_of(commit)
         slots = {slot_of(file.name, file.kind) for file in files}
         slots.update(slot_of(file.base.name, file.kind) for file in files if file.base)
         pages = self.view.get_many(slots)
         files = [part for file in files for part in _parts_of(file, pages)]
         decisions = [self._decide(commit, file, pages) for file in with_moves(self.view, files, pages)]
-        self._land(commit, one_for_each_page(decisions))
+        self._land(commit, one_for_each_page(decisions), is_history=is_history)
 
     def whole(self, commit: PublishedCommit) -> None:
         """A step that names every file, so that the others are gone."""
@@ -282,10 +282,12 @@ class Taking:
         rows = (stored | self._written).values()
         return any(row.page == lineage and row.version and row.path != path for row in rows)
 
-    def _land(self, commit: PublishedCommit, decisions: list[Decision]) -> None:
+    def _land(self, commit: PublishedCommit, decisions: list[Decision], *, is_history: bool = False) -> None:
         if any(decision.lands for decision in decisions):
             self.view = self._to_write(self.view)
         before, details = self.view, CommitDetails(folder=self._source.id)
+        if is_history:
+            details["is_history"] = True
         message = self._message_for(commit, decisions)
         self.view, pages = land.commit(self._as_author(commit), before, decisions, message, details)
         if self.view is not before:

@@ -54,6 +54,8 @@ class FolderDetails(TypedDict, total=False):
     checkout_of: str
     # The lineages of the pages that lost the checkout's own edits, because git put their files back.
     put_back: Sequence[int]
+    # A git commit that came with the rest of git's history, and not by a later pull.
+    is_history: bool
 
 
 class CommitDetails(GenesisDetails, BranchDetails, FolderDetails, CaptureDetails, total=False):

@@ -227,8 +227,9 @@ class Follower:
         if standing == "rewritten":
             first_dropped = self.repository.git.shas([self.source.tip], [self.tip], -1)[:1]
             dropped = (*dropped, *first_dropped)[-_DROPPED_KEPT:]
+        reading: Reading = "commits" if self.source.tip else "history"
         for last, commits in self.batches(reader, standing, progress):
-            self._take(sender, replace(self._at(self.source, last), dropped=dropped), commits, "commits", own)
+            self._take(sender, replace(self._at(self.source, last), dropped=dropped), commits, reading, own)
 
     def _retry(self, sender: Sender, reader: Reader, own: Sequence[SentFile]) -> None:
         """The page may have changed since, or its clash been settled. Those that have only just clashed have not."""
