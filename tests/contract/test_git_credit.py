@@ -242,3 +242,18 @@ def test_a_pulled_commit_is_news_to_all_but_its_author_whoever_took_it_in(team, 
     author = "Robin" if team.backend.is_local else "Robin, via dana"
     assert inbox_of(dana.backend) == [(author, "Raise the price")]
     assert inbox_of(robin) == []
+
+
+@pytest.mark.parametrize("is_new_project", [True, False])
+def test_a_pulled_commit_is_news_whatever_its_date_and_imported_history_is_not(team, is_new_project):
+    dana = team.clone("dana")
+    if not is_new_project:
+        dana.backend.create_project("notes", edits=[Edit("own", "Mine.\n")])
+    import_folder(dana.backend, dana.folder, project="notes", git=True)
+    assert inbox_of(dana.backend) == []
+    team.robin.edit("pricing", "$12", "$13")
+    team.robin.push("Written long before the project")
+    dana.pull()
+    dana.sync()
+    listed = dana.backend.memory("notes").inbox.list()
+    assert (listed.commits, [one.change.name for one in listed.changes]) == (1, ["pricing"])

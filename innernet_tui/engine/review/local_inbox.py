@@ -169,6 +169,8 @@ class LocalInbox:
     def _is_others(self, write: TrunkWrite) -> bool:
         if write.trigger in ("mcp", "fold"):
             return True
+        if write.is_history:
+            return False
         writer = write.author.rpartition(", via ")[0] or write.author  # "Robin, via dana" is Robin's git commit
         return self._person not in (name_key(writer), name_key(write.author))
 

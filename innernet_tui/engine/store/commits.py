@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from innernet_tui.engine.store import git_history
 from innernet_tui.engine.store.database import count, in_batches
-from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store.details import HISTORY_PATTERN, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, State
 from innernet_tui.engine.store.views import View
@@ -113,13 +113,13 @@ def first_of_its_own(tx: Tx, after: int) -> int | None:
     """The number of trunk's first commit past number `after` that is no history from before the project was made.
 
     Such history, as `import --git` brings it, keeps its old dates. An agent's or a fold's commit is never taken for
-    it, whatever its machine's clock said.
+    it, whatever its machine's clock said, and nor is a commit that was pulled later.
     """
     made_at = along(tx, tx.trunk.id, 1, 1)[0].created_at
-    is_own = "(c.created_at >= ? OR c.via IN ('mcp', 'fold'))"
-    found = _select(
-        tx, f"c.chain_id = ? AND c.number > ? AND {is_own} ORDER BY c.number LIMIT 1", (tx.trunk.id, after, made_at)
-    )
+    is_gits = "EXISTS (SELECT 1 FROM git_commits g WHERE g.project_id = c.project_id AND g.serial = c.serial)"
+    is_own = f"(c.created_at >= ? OR c.via IN ('mcp', 'fold') OR {is_gits}) AND COALESCE(c.details, '') NOT LIKE ?"
+    condition = f"c.chain_id = ? AND c.number > ? AND {is_own} ORDER BY c.number LIMIT 1"
+    found = _select(tx, condition, (tx.trunk.id, after, made_at, HISTORY_PATTERN))
     return found[0].number if found else None
 
 

@@ -13,6 +13,8 @@ from typing_extensions import TypedDict
 from innernet_tui.engine.store.capture_details import CaptureDetails
 
 StoredStatus = Literal["active", "parked", "merged"]
+# For SQL's LIKE. In a text among the details, the quotes would be escaped.
+HISTORY_PATTERN = '%"is_history":%'
 
 
 class GenesisDetails(TypedDict, total=False):

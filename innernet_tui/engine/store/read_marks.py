@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from innernet_tui.engine.store.details import HISTORY_PATTERN
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.side_tables import SideTable
@@ -24,13 +25,17 @@ class CaughtUpRow(NamedTuple):
 
 
 class TrunkWrite(NamedTuple):
-    """One commit's change to a page on trunk. `state` is None if it removed the page."""
+    """One commit's change to a page on trunk. `state` is None if it removed the page.
+
+    It `is_history` if the commit came with the rest of git's history.
+    """
 
     serial: int
     lineage: int
     state: State | None
     author: str
     trigger: str
+    is_history: bool
 
 
 READ_MARKS = SideTable(
@@ -49,12 +54,12 @@ def trunk_writes(tx: Tx, after: int, lineage: int | None = None) -> list[TrunkWr
     else:
         condition, values = "w.chain_id = ? AND w.lineage = ?", (tx.trunk.id, lineage)
     rows = tx.sql.all(
-        f"""SELECT w.serial, w.lineage, w.slot, w.name, w.version, c.author, c.via
+        f"""SELECT w.serial, w.lineage, w.slot, w.name, w.version, c.author, c.via, c.details LIKE ?
         FROM changes w {tx.sql.seek("commits", "c", "c.project_id = w.project_id AND c.serial = w.serial")}
         WHERE {condition} AND w.serial > ? ORDER BY w.serial""",
-        (*values, after),
+        (HISTORY_PATTERN, *values, after),
     )
     return [
-        TrunkWrite(serial, page, State(slot, name, version.hex(), page) if version else None, author, trigger)
-        for serial, page, slot, name, version, author, trigger in rows
+        TrunkWrite(serial, page, State(slot, name, version.hex(), page) if version else None, author, via, bool(old))
+        for serial, page, slot, name, version, author, via, old in rows
     ]
