@@ -6,7 +6,7 @@ from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import chains, git_history
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.details import details_from
-from innernet_tui.engine.store.git_history import GitCommitRow
+from innernet_tui.engine.store.git_history import MADE_EARLIER, GitCommitRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.model.log import Commit, GitCommit
 
@@ -28,8 +28,9 @@ def described(
 
 def _git_commits(row: CommitRow, links: Sequence[GitCommitRow]) -> tuple[GitCommit, ...]:
     published = [link for link in links if not link.is_made]
+    last_made = [link for link in links if link.is_made != MADE_EARLIER]
     found = {}
-    for link in published or links:
+    for link in published or last_made:
         subject = (link.message or row.message).partition("\n")[0][:_SUBJECT_CHARACTERS]
         found[link.sha] = GitCommit(link.sha, subject, is_published=not link.is_made)
     return tuple(found.values())

@@ -20,7 +20,7 @@ class Commit:
     """`number` counts from 1 along the commit's own chain.
 
     A merge names the branch and the head that it took; `forks` names the branches that start at this commit.
-    `git` has the git commits that hold its text: those that are published, or else those that were made from it.
+    `git` has the git commits that hold its text: those that are published, or else the last that was made from it.
     """
 
     hash: str

@@ -132,6 +132,23 @@ def test_a_merged_line_has_the_commit_that_was_made_until_one_is_published(team,
     assert team.memory.history.commit(made).hash == team.memory.history.commit(squashed).hash == merge
 
 
+def test_only_the_last_commit_that_was_made_is_shown_and_each_still_names_it(team, dana):
+    shas = ["b" * 40, "a" * 40, "c" * 40]
+    for sha in shas:
+        team.memory.folders.remember_commits([MadeCommit(sha, 2)])
+        assert [git.sha for git in team.memory.history.commit(shas[0]).git] == [sha]
+
+
+@pytest.mark.parametrize("deed", [("rm", "-q", "faq.md"), ("mv", "faq.md", "help.md")])
+def test_a_removal_or_a_rename_that_is_pushed_later_gains_gits_hash(team, dana, deed):
+    dana.git(*deed)
+    synced = dana.sync().commit
+    sha = dana.push("Tidy up")
+    dana.sync()
+    newest = team.memory.history.log().commits[0]
+    assert (newest.hash, newest.git) == (synced, (GitCommit(sha, "Tidy up", is_published=True),))
+
+
 def test_our_own_hash_wins_and_two_of_gits_need_more_digits(team, dana):
     history = team.memory.history
     newest, oldest = history.log().commits

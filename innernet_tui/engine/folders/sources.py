@@ -7,8 +7,9 @@ from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders.published import source_named
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import chains, commits, sent_files
+from innernet_tui.engine.store import chains, commits, git_sources, sent_files
 from innernet_tui.engine.store.details import CommitDetails
+from innernet_tui.engine.store.git_history import MADE_EARLIER
 from innernet_tui.engine.store.git_sources import GIT_COMMITS, OLD_TIPS, SOURCES, GitCommitRow, SourceRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
@@ -85,6 +86,8 @@ def remember_commits(scope: Scope, tx: Tx, made: Sequence[MadeCommit]) -> None:
     for commit in made:
         if not _SHA.fullmatch(commit.sha) or not 1 <= commit.serial <= tx.commits:
             raise InvalidInput(f"{commit.sha[:64]!r} is no git commit's hash, or names no commit of this project.")
+    known = git_sources.commits_of_serials(tx, {commit.serial for commit in made})
+    GIT_COMMITS.put(tx, *(row._replace(is_made=MADE_EARLIER) for row in known if row.is_made))
     GIT_COMMITS.put(tx, *(GitCommitRow(commit.sha, commit.serial, 0, "", 1) for commit in made))
 
 

@@ -169,6 +169,7 @@ class Taking:
         is_peoples_now = base is not None and (page is None or page.name != base.name)
         if self._source.kind == "readme" and is_peoples_now:
             return start
+        self._link_if_already_gone(commit, file, origin)
         if file.content is None:
             return self._removal(start)
 
@@ -197,6 +198,23 @@ class Taking:
         if self._source.kind == "readme" or (occupant and occupant.lineage == origin.base.page):
             return False
         return not is_like(contents.read(self._tx, origin.base.version), file.content)
+
+    def _link_if_already_gone(self, commit: PublishedCommit, file: SentFile, origin: Origin) -> None:
+        """git removes or renames a file, and the memory has done so to its page. That commit gains git's."""
+        base, page = origin.base, origin.page
+        if not commit.sha or base is None:
+            return
+        is_removed = file.content is None and page is None
+        is_renamed = file.old_path is not None and page is not None and page.name == file.name != base.name
+        if not (is_removed or is_renamed):
+            return
+        for edit in reversed(edits_since(self.view, base.page, origin.row.point if origin.row else 0)):
+            # A rename that also changed the text has come back only if that text has, which `_edit` finds out.
+            keeps_text = edit.before is not None and edit.before.version == edit.after.version
+            if edit.after.version is None or keeps_text:
+                if edit.details.get("folder") != self._source.id:
+                    self._links.append(GitCommitRow(commit.sha, edit.commit.serial, base.page, commit.message, 0))
+                return
 
     def _removal(self, start: Decision) -> Decision:
         base, page = start.origin.base, start.origin.page

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from innernet_tui.engine.store.database import rows_among
 from innernet_tui.engine.store.projects import CHAIN_COLUMNS, Chain, Tx, chain_from
 
+MADE_EARLIER = 2
+
 _SELECT = "SELECT sha, serial, page, message, is_made FROM git_commits WHERE project_id = ?"
 
 
 class GitCommitRow(NamedTuple):
     """The git commit `sha` stands for what commit `serial` did to the page with the lineage `page`, or to all with 0.
 
-    `message` is git's, if that is not the commit's own. `is_made` is 1 if the git commit was made from this one.
+    `message` is git's, if that is not the commit's own. `is_made` is 1 if the git commit was made from this one,
+    and `MADE_EARLIER` once another has been, as when its git branch is cut afresh.
     """
 
     sha: str

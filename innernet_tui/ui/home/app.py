@@ -55,7 +55,7 @@ class InnernetApp(BaseApp):
     def on_merged(self, merged: "Merged") -> None:
         home = self.screen_stack[0]
         assert isinstance(home, HomeScreen)
-        home.folder.commit_merge(merged.outcome)
+        home.folder.commit_to_git(merged.outcome)
 
     def on_ready(self) -> None:
         if not self.is_headless:

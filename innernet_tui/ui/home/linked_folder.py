@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from innernet_tui.folders.links import FolderLink
     from innernet_tui.folders.reports import Doubt, GitStatus
     from innernet_tui.folders.sync_folder import FolderStatus
+    from innernet_tui.model.log import Commit
     from innernet_tui.ui.kit.screen import BaseScreen
 
 LOOK_SECONDS = 2.0
@@ -49,7 +50,7 @@ class LinkedFolder:
     def __init__(self, screen: BaseScreen[None], changed: Callable[[], None]) -> None:
         self._screen, self._changed = screen, changed
         self._backend: Backend | None = None
-        self._project = ""
+        self._project = self._head = ""
         self._is_looking = False
         self._last = _Look()
 
@@ -59,7 +60,7 @@ class LinkedFolder:
 
     def follow(self, backend: Backend, project: str) -> None:
         self._backend, self._project, self._is_looking = backend, project, False
-        self._last = _Look()
+        self._last, self._head = _Look(), ""
         self._screen.calls.forget(self)
 
     def look(self) -> None:
@@ -128,18 +129,26 @@ class LinkedFolder:
         else:
             self._screen.calls.report(error)
 
-    def commit_merge(self, outcome: str) -> None:
-        """Make a merge's git commit, if a linked folder commits. `outcome` is what was said of the merge."""
+    def note_newest(self, commit: Commit) -> None:
+        """Commit to git what has just been written to trunk in the app, such as an edit or an undo."""
+        if commit.branch != TRUNK:
+            return
+        is_new, self._head = self._head not in ("", commit.hash), commit.hash
+        if is_new and commit.trigger == "tui" and self.link and self.link.commit_to:
+            self.commit_to_git()
+
+    def commit_to_git(self, outcome: str = "") -> None:
+        """If a linked folder commits. `outcome` is what was said of the change, and is said again."""
         notify = self._screen.app.notify
 
         def committed(git: GitStatus | None) -> None:
             if git and (said := _committed(git)):
-                message = " ".join([outcome, *said])
+                message = " ".join([outcome, *said]).strip()
                 notify(message, severity="warning" if git.problem else "information", timeout=_READING_SECONDS)
                 self._look_anew()
 
         def failed(error: InnernetError) -> None:
-            notify(f"{outcome} Nothing was committed to git: {error}", severity="warning")
+            notify(f"{outcome} Nothing was committed to git: {error}".strip(), severity="warning")
 
         if self._backend:
             self._screen.calls.write(partial(_commit, self._backend, self._project), committed, failed=failed)

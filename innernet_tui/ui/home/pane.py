@@ -257,6 +257,7 @@ class PaneScreen(ListPreviewScreen[None]):
         self._show_viewpoint()
         self.call_after_refresh(self.inbox.follow, overview)
         self.call_after_refresh(self.folder.look)
+        self.folder.note_newest(overview.log.commits[0])
         afterwards, self._afterwards = self._afterwards, []
         for then in afterwards:
             then()

@@ -6,6 +6,7 @@ import pytest
 
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.folders.links import link_of
+from innernet_tui.model.actors import Actor
 from innernet_tui.ui.home import screen
 from tests.folders.conftest import PRICING, rewrite, someone_else
 from tests.folders.team import Team
@@ -106,6 +107,18 @@ async def test_an_import_links_a_checkout_and_a_merge_then_makes_its_commit(app,
     assert "ten" in dana.git("show", "memory:pricing.md")
     assert "Reviewed-by: " in dana.git("log", "-1", "memory")
     assert dana.is_clean
+
+
+async def test_an_edit_and_an_undo_in_the_app_are_committed_too(app, backend, dana):
+    dana.sync(commit_to="memory")
+    async with app(on=backend.acting_as(Actor("tester", "tui")), ready=READY) as user:
+        await user.see("dana/ ✓")
+        await user.do("3", "e", "X", "ctrl+s")
+        await user.see("Made 1 commit", "memory +1")
+        assert dana.git("show", "memory:pricing.md").startswith("XIt")
+        await user.do("4", "g", "u", "enter")
+        await user.gone("memory +1")
+    assert not dana.git("diff", "main", "memory")
 
 
 async def test_a_commit_that_a_hook_refuses_is_in_the_header(app, team, dana):
