@@ -69,7 +69,7 @@ class Folders(Protocol):
 
     @needs("editor")
     def set_committing(self, sender: Sender, *, on: bool) -> None:
-        """Say whether this checkout commits the memory's changes. While any does, none gets loose text."""
+        """Say that this checkout commits the memory's changes, or that none does. While any does, none gets text."""
 
     @needs("viewer")
     def lacking(self, sender: Sender, *, shas: Sequence[str] = (), paths: Sequence[str] = ()) -> Lacking:

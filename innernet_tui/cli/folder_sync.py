@@ -115,7 +115,9 @@ def with_commits(session: Session, link: FolderLink, commit_to: str | None, no_c
     return link
 
 
-def sync_once(session: Session, link: FolderLink, message: str, yes: bool, git_branch: str | None) -> FolderStatus:
+def sync_once(
+    session: Session, link: FolderLink, message: str, yes: bool, git_branch: str | None, no_commit: bool
+) -> FolderStatus:
     def ask(doubt: Doubt) -> None:
         if doubt.removes and not yes and not can_ask():
             refuse_removals(doubt)
@@ -125,7 +127,15 @@ def sync_once(session: Session, link: FolderLink, message: str, yes: bool, git_b
     kept = links.link_of(Path(link.folder))
     was_linked = kept is not None and kept._replace(commit_to=link.commit_to) == link
     with output.progress("Syncing") as report:
-        synced = sync_folder(session.backend, link, message=message, git_branch=git_branch, ask=ask, progress=report)
+        synced = sync_folder(
+            session.backend,
+            link,
+            message=message,
+            git_branch=git_branch,
+            stops_commits=no_commit,
+            ask=ask,
+            progress=report,
+        )
     if not was_linked and not session.as_json:
         where = f" on {link.branch or TRUNK} ({link.location})."
         made: list[Line] = [["Created project ", (link.project, "name"), "."]] if synced.created else []

@@ -88,8 +88,9 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
     If the page has changed since `show` gave it to you, it is left alone.
     """
     found = session.memory.pages.read(page, kind=kind, branch=branch)
-    edit = Edit(found.name, None, kind, base or found.version)
     shown = _shown(session, Ref(found.name, kind), branch)
+    # A version says that the user has seen the page, so a removal by someone who has not must name none.
+    edit = Edit(found.name, None, kind, base or (found.version if shown.holds_a_copy else None))
     if base is None and shown.holds_a_copy and found.version not in shown.versions:
         raise _refusal(edit, found, None, "changed since it was shown to you")
     answer_saved(session, session.memory.pages.save([edit], branch=branch, message=message), "Removed", page, branch)

@@ -77,7 +77,7 @@ def sync(
     link = folder_sync.link_for(session, folder, branch, personal)
     link = folder_sync.with_commits(session, link, commit_to, no_commit)
     try:
-        synced = folder_sync.sync_once(session, link, message, yes, git_branch)
+        synced = folder_sync.sync_once(session, link, message, yes, git_branch, no_commit)
     except Unavailable as error:
         if not watch or links.link_of(Path(link.folder)) != link:
             raise

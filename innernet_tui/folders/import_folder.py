@@ -98,7 +98,7 @@ def import_folder(
         work.save()
 
     from_git = tuple(checkout.follower.outcomes.values()) if checkout else ()
-    history = checkout.follower.history_commits if checkout else 0
+    history = checkout.follower.commits if checkout else 0
     refused = [Skipped(one.path, one.why) for one in from_git if one.result == "refused"]
     # What git's commits did is counted as history, except for a clash.
     outcomes = (*(sent.files if sent else ()), *(one for one in from_git if one.result == "waits"))

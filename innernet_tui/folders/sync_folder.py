@@ -18,7 +18,7 @@ from innernet_tui.folders.personal import is_an_agents_folder
 from innernet_tui.folders.reports import Ask, Doubt, FileChange, GitStatus, changes_of, doubt_if_unrelated, is_most
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import AGENTS_BRANCH, EMPTIED, FileOutcome, FolderView, Sent, SentFile
+from innernet_tui.model.folders import AGENTS_BRANCH, EMPTIED, FileOutcome, FileResult, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
     from innernet_tui.folders.git.linked_checkout import LinkedCheckout
 
-_LANDED = ("added", "modified", "merged", "removed")
+_LANDED: tuple[FileResult, ...] = ("added", "modified", "merged", "removed")
 _TRIES, _SECONDS_BETWEEN_TRIES = 10, 0.2
 
 
@@ -107,10 +107,12 @@ def sync_folder(
     progress: Progress | None = None,
     inspect: Callable[[WorkingFolder], None] = lambda work: None,
     retries_commit: bool = True,
+    stops_commits: bool = False,
 ) -> FolderStatus:
     """Link the folder, and sync it. `inspect` sees what was read before anything is sent, and may raise.
 
-    `git_branch` is the one that a checkout's memory is to follow from now on.
+    `git_branch` is the one that a checkout's memory is to follow from now on. `stops_commits` ends the commits of
+    every link to its repository.
     """
     tries = 0
     while True:
@@ -119,6 +121,8 @@ def sync_folder(
             with work.held():
                 view = _look(work, link)
                 with _checkout_of(work, link, git_branch) as checkout:
+                    if checkout and stops_commits:
+                        checkout.say_who_commits(stops_all=True)
                     status = _sync(backend, work, link, view, checkout, message, ask, progress, inspect)
                     if checkout:
                         checkout.commit(retries=retries_commit)
@@ -141,6 +145,7 @@ def commit_to_git(backend: Backend, link: FolderLink) -> GitStatus | None:
         with _checkout_of(work, link) as checkout:
             assert checkout is not None
             checkout.take(view.pages or () if view else (), [], None)
+            checkout.say_who_commits()
             checkout.commit(retries=True)
             work.save()
             status = checkout.status(is_done=True)
@@ -178,6 +183,7 @@ def _sync(
     if checkout:
         checkout.take(view.pages or (), files, progress, message=message)
         checkout.judge_as_a_checkout()
+        checkout.say_who_commits()
     _doubt_if_pages_go(work, files, ask)
     if not is_paused and not work.folder.exists():
         make_folder(work.folder)
@@ -210,7 +216,7 @@ def _receive(
 ) -> Incoming:
     from innernet_tui.folders.receive import clear_leftovers, receive
 
-    has_taken = checkout is not None and checkout.follower.commits > 0
+    has_taken = checkout is not None and (checkout.follower.commits > 0 or checkout.follower.first is not None)
     is_unlisted_but_changed = view.pages is None and view.commit != work.record.agreed_at
     if has_sent or has_taken or is_unlisted_but_changed:
         view = work.look(known=work.record.agreed_at, corrects=False)
@@ -266,7 +272,10 @@ def _checkout_of(
 def _with_git(status: FolderStatus, checkout: LinkedCheckout | None, *, is_done: bool) -> FolderStatus:
     if checkout is None:
         return status
-    git = checkout.status(is_done=is_done)
+    git, first = checkout.status(is_done=is_done), checkout.follower.first
+    if first and first.commit:  # the present is the user's own sending, as a plain folder's files are
+        sent = {change.path: change for change in (*status.outgoing, *changes_of(first.files, *_LANDED))}
+        status = replace(status, outgoing=tuple(sent.values()), commit=status.commit or first.commit)
     refused = tuple({file.path: file for file in (*git.refused, *status.refused)}.values())
     return replace(status, paused=checkout.paused, behind=checkout.why_behind(), git=git, refused=refused)
 

@@ -27,8 +27,9 @@ class GitSource:
 
     The repository is known by its first commit, `root`, or by a hash of its address, `remote`. `dropped` are commits
     that a force-push took away. The history up to `past` is still to be brought in, from `past_tip` on.
-    The memory fills in the last two: the folders that commit its changes, and the paths whose newest text has not
-    landed. A source with no `id` only says how far an earlier release had imported.
+    The memory fills in the rest: the folders that commit its changes, the paths whose newest text has not landed, and
+    those of them that wait on the branch `waits_on`.
+    A source with no `id` only says how far an earlier release had imported.
     """
 
     id: str
@@ -45,6 +46,8 @@ class GitSource:
     past_tip: str = ""
     committers: tuple[str, ...] = ()
     unsettled: tuple[str, ...] = ()
+    clashes: tuple[str, ...] = ()
+    waits_on: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

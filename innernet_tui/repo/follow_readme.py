@@ -67,7 +67,7 @@ class PublishedReadme:
         self._clone.write(_RECORD, {"blob": self.file.blob, "git": asdict(record)})
         if any(outcome.result == "waits" for outcome in follower.outcomes.values()):
             return [f"the README's change waits on the branch {follower.waits_on}"]
-        return [f"{PAGE} follows the README"] if follower.commits else []
+        return [f"{PAGE} follows the README"] if follower.commits or (follower.first and follower.first.commit) else []
 
     def whole(self, commit: str) -> list[GitFile]:
         return [GitFile(f"{PAGE}.md", PAGE, content=self.text)]

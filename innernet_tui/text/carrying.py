@@ -54,7 +54,7 @@ def carried(before: str, after: str, onto: str, *, insists: bool = False) -> str
         return after
     sides = [_spaced_lines(text) for text in (before, onto, after)]
     lines: list[str] = []
-    for stretch in _stretches(*sides):
+    for stretch in _stretches(*sides, joins_neighbours=False):
         lines += _both_edits(stretch, insists)
     return _joined(_without_repeats(lines, *sides))
 
@@ -116,8 +116,14 @@ class _KnownLines:
         self._removals: dict[str, int] = {}
         for place, edit in enumerate(history):
             self._learn(place, edit)
+        in_page = Counter(map(str.strip, split_lines(history[-1].after if history else "")))
+        in_now = Counter(map(str.strip, now))
         # What the page still has and `now` does not. A run with such a line has not come back whole.
-        self._not_back = _keys(split_lines(history[-1].after)) - _keys(now) if history else set()
+        self._not_back = in_page.keys() - in_now.keys()
+        # If git had a line twice and the page once, then to take out git's spare copy must leave the page its own.
+        for key in self._removed:
+            if 0 < in_page[key] <= in_now[key]:
+                self._removals[key] = len(history) - 1
 
     def _learn(self, place: int, edit: PastEdit) -> None:
         before, after = split_lines(edit.before), split_lines(edit.after)
@@ -180,8 +186,10 @@ class _KnownLines:
         return None
 
 
-def _stretches(base: list[str], one: list[str], other: list[str]) -> Iterator[_Stretch]:
-    """All of the three texts, cut so that edits which touch each other are in one stretch."""
+def _stretches(
+    base: list[str], one: list[str], other: list[str], *, joins_neighbours: bool = True
+) -> Iterator[_Stretch]:
+    """All of the three texts, cut so that edits which overlap, or add at the same place, are in one stretch."""
     sides = (one, other)
     edits = sorted((hunk, side) for side in (0, 1) for hunk in hunks(base, sides[side]))
     shifts, at, next_edit = [0, 0], 0, 0
@@ -189,8 +197,11 @@ def _stretches(base: list[str], one: list[str], other: list[str]) -> Iterator[_S
         start = end = edits[next_edit][0].a_start
         yield _Stretch(base[at:start], base[at:start], base[at:start])
         starts = [start + shift for shift in shifts]
-        while next_edit < len(edits) and edits[next_edit][0].a_start <= end:
+        while next_edit < len(edits):
             hunk, side = edits[next_edit]
+            is_neighbour = hunk.a_start == end and (joins_neighbours or start == end)
+            if hunk.a_start >= end and not is_neighbour:
+                break
             end = max(end, hunk.a_end)
             shifts[side] = hunk.b_end - hunk.a_end
             next_edit += 1
@@ -240,7 +251,7 @@ def _without_repeats(lines: list[str], before: list[str], onto: list[str], after
 
 def _both_rewordings(old: str, ours: str, theirs: str, insists: bool) -> str:
     words = []
-    for base, one, other in _stretches(*map(_spaced_words, (old, ours, theirs))):
+    for base, one, other in _stretches(*map(_spaced_words, (old, ours, theirs)), joins_neighbours=False):
         takes_theirs = one == base or (insists and other != base)
         words += other if takes_theirs else one
     return "".join(words)
@@ -285,6 +296,8 @@ def _with_lines(lines: list[str], source: list[str], wanted: set[str]) -> list[s
             followers.setdefault(anchor, []).append(line)
         elif line.strip() in present:
             anchor = line.strip()
+        elif reworded := _likeliest(line, lines, _Stretch([], lines, source)):
+            anchor = reworded.strip()
     result = followers.pop(None, [])
     for line in lines:
         result += [line, *followers.pop(line.strip(), [])]

@@ -85,7 +85,8 @@ def test_one_afternoon(backend, tmp_path, agent, prefix):
 
     reviewer, resolved = ana.backend.memory("notes"), OPS.replace("ten", "five") + NEVER
     (branch,) = reviewer.branches.list().branches
-    reviewer.branches.resolve(branch.name, [Resolution("ops", "content", content=resolved)])
+    (conflict,) = reviewer.branches.diff(branch.name).conflicts
+    reviewer.branches.resolve(branch.name, [Resolution("ops", "content", content=resolved, version=conflict.version)])
     reviewer.branches.merge(branch.name)
     made = commit_to_git(ana.backend, ana.link)
     assert (made.made, made.push, ana.is_clean) == (1, "git push origin memory", True)
@@ -226,6 +227,7 @@ def test_a_clash_waits_on_one_branch_for_all_clones_and_is_not_written_or_commit
         done = clone.sync(commit_to="memory" if clone is bo else None)
         assert (done.git.waits_on, done.git.made, clone.is_clean) == ("git-main", 0, True)
     assert [branch.name for branch in memory.branches.list().branches] == ["git-main"]
+    assert [change.path for change in ana.status().git.conflicts] == ["ops.md"]
     assert team.log(branch="git-main")[0][1] == "Five minutes, after the outage"
     robin_pushes(team, "24", "12", "Twice a day")
     bo.pull()
@@ -290,7 +292,7 @@ def test_the_first_sync_takes_only_the_present_and_the_past_changes_no_text(back
     team.robin.write(secret=None)
     team.robin.push("Take it out")
     ana = team.clone("Ana")
-    ana.sync()
+    assert len(ana.sync().outgoing) == 3
     assert (len(team.log()), team.memory.branches.list(status=None).total) == (2, 0)
     agent.pages.save([Edit("faq", None)])
     before = texts(team.memory)
@@ -436,6 +438,25 @@ def test_git_takes_back_only_your_own_unstashed_text(team, ana, memory, agent, c
         ana.git("stash", "pop")
         assert not ana.sync().conflicts
         assert (texts(memory), ana.read("ops")) == (before, before["ops"])
+
+
+def test_a_file_that_was_put_back_and_then_edited_keeps_what_it_had_received(ana, memory, agent):
+    append(agent, "ops", NEVER)
+    ana.sync()
+    ana.edit("ops", "24", "12")
+    ana.sync()
+    ana.git("restore", ".")
+    ana.edit("ops", "ten", "five")
+    assert not ana.sync().conflicts
+    assert texts(memory)["ops"] == ana.read("ops") == OPS.replace("ten", "five") + NEVER
+
+
+def test_cleaning_a_moved_file_away_removes_no_page(ana, memory):
+    ana.write(faq=None, help=FAQ)
+    ana.sync()
+    ana.git("clean", "-qf")
+    ana.sync()
+    assert texts(memory)["help"] == FAQ
 
 
 def test_your_text_leaves_when_its_stash_is_dropped_and_an_old_stash_holds_back_no_edit(ana, memory):
@@ -625,6 +646,14 @@ def test_the_commands(team, backend, agent):
         assert (done.status, json.loads(done.out)["paused"]) == (1, "on wip")
     ana.git("checkout", "-q", "main")
     assert ran("sync", ana.folder, "--no-commit").status == 0
+    assert ana.read("ops") == OPS + NEVER
+
+
+def test_no_commit_in_any_clone_ends_what_a_deleted_clone_began(team, backend, ana, agent):
+    team.clone("Bo").sync(commit_to="memory")
+    append(agent, "ops", NEVER)
+    assert not ana.sync().incoming
+    assert run("sync", ana.folder, "--no-commit", "--db", backend.location).status == 0
     assert ana.read("ops") == OPS + NEVER
 
 

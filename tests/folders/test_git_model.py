@@ -370,11 +370,12 @@ def test_nothing_is_lost_doubled_or_published_early(backend, tmp_path, monkeypat
         print(*world.story, sep="\n")
 
     pages = texts(world.memory)
-    assert [world.files(clone) for clone in world.clones] == [pages, pages]
+    for clone in world.clones:
+        assert not world.files(clone).items() ^ pages.items()
     assert sorted(world.published()) == sorted(world.trunk())
     assert not agents - world.removed - world.taken_back_in_git() - set(world.trunk())
     logged = Counter(message for _, message in world.team.log(limit=1000) if message.startswith("Change "))
-    assert all(times == 1 for times in logged.values())
+    assert not [message for message, times in logged.items() if times > 1]
     assert world.memory.verify().ok
     if len(SEEDS) > 100:
         shutil.rmtree(tmp_path, ignore_errors=True)

@@ -129,12 +129,14 @@ class CheckoutJudge(Judge):
         file, git = start.file, start.file.git or InGit()
         layers, base, has_moved_on = self._layers_now(start)
         page = text_of(self._tx, start.origin.page.version) if start.origin.page else None
-        is_gits_doing = git.is_gits_doing or has_moved_on
+        is_gits_doing = git.is_gits_doing or has_moved_on or _was_put_back_and_edited(file, layers, base)
 
         own, kept_page = layers.own, page
         if is_gits_doing:
             own = _own_after_git(layers, file.content, git.stashed)
-            kept_page = self._without_withdrawn(file, page, layers, own)
+            # A file that was moved here has git's text in it, which `git clean` must not take off the page.
+            is_cleaned_move = own is None and layers.own is not None and self._tip.has_file_for(start.origin.lineage)
+            kept_page = page if is_cleaned_move else self._without_withdrawn(file, page, layers, own)
             base = self._base_after_git(start, layers.published, base)
             if kept_page != page:
                 self.put_back.append(start.origin.lineage)
@@ -235,6 +237,13 @@ def _is_another_file(file: SentFile, origin: Origin, published: str) -> bool:
     if file.content is None:
         return origin.base is not None
     return file.content != published and not is_like(published, file.content)
+
+
+def _was_put_back_and_edited(file: SentFile, layers: _Layers, base: str | None) -> bool:
+    """After `git restore` and a new edit, git shows no sign. But all that was uncommitted has gone from the file."""
+    if file.before or file.content is None or base is None or layers.published is None or base == layers.own:
+        return False
+    return without_undone(layers.published, base, file.content) == layers.published
 
 
 def _own_after_git(layers: _Layers, text: str | None, stashed: Sequence[str | None]) -> str | None:

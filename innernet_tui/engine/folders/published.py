@@ -69,6 +69,12 @@ class PublishedFiles:
         base = self.waiting.base_of(row) if row else None
         return base.version if base else None
 
+    def has_file_for(self, lineage: int, other_than: str = "") -> bool:
+        self.load(row.path for row in sent_files.of_pages(self._tx, [lineage]) if row.folder == self.source.id)
+        return any(
+            row and row.version and row.page == lineage for path, row in self._rows.items() if path != other_than
+        )
+
     def is_unsettled(self, row: SentRow) -> bool:
         return row.why == UNREAD or self.waiting.holds(row)
 

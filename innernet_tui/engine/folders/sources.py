@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders.published import source_named
+from innernet_tui.engine.folders.waiting import Waiting
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, commits, git_sources, sent_files
 from innernet_tui.engine.store.details import CommitDetails
@@ -75,8 +76,7 @@ def take(
 def set_committing(scope: Scope, tx: Tx, sender: Sender, on: bool) -> None:
     scope.refuse_if_held(tx, "commit trunk's changes to git")
     source = source_named(tx, sender.source)
-    others = [folder for folder in source.committers.split() if folder != sender.folder]
-    committers = " ".join([*others, sender.folder] if on else others)
+    committers = " ".join(sorted({*source.committers.split(), sender.folder})) if on else ""
     since = source.commits_since if source.committers else tx.commits
     SOURCES.put(tx, source._replace(committers=committers, commits_since=since))
 
@@ -132,6 +132,9 @@ def _row_of(source: GitSource, stored: SourceRow | None) -> SourceRow:
 
 
 def _described(tx: Tx, row: SourceRow) -> GitSource:
+    unsettled = sent_files.with_a_why(tx, row.id)
+    waiting = Waiting(tx, Sender(row.id, "git", "import"))
+    clashes = [file for file in unsettled if waiting.holds(file)]
     return GitSource(
         id=row.id,
         branch=row.branch,
@@ -146,5 +149,7 @@ def _described(tx: Tx, row: SourceRow) -> GitSource:
         past=row.past,
         past_tip=row.past_tip,
         committers=tuple(row.committers.split()),
-        unsettled=tuple(sent_files.paths_with_a_why(tx, row.id)),
+        unsettled=tuple(file.path for file in unsettled),
+        clashes=tuple(file.path for file in clashes),
+        waits_on=clashes[0].waits_on if clashes else None,
     )

@@ -23,7 +23,7 @@ from innernet_tui.engine.folders.decisions import (
     version_of,
 )
 from innernet_tui.engine.folders.moves import is_like, with_moves
-from innernet_tui.engine.folders.published import UNREAD, PublishedFiles, edits_since, history_of, text_of
+from innernet_tui.engine.folders.published import UNREAD, PublishedFiles, edits_since, history_of, moved_on, text_of
 from innernet_tui.engine.folders.screening import Screening
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import access, chains, commits, contents, git_sources, sent_files
@@ -222,7 +222,7 @@ class Taking:
             return replace(start, result="unchanged", base=None)
         if page.version == base.version and page.slot == slot_of(base.name, start.file.kind):
             return replace(start, result="removed")
-        if self._has_another_file(page.lineage, start.file.path):
+        if self.files.has_file_for(page.lineage, other_than=start.file.path):
             return replace(start, result="unchanged", base=None)
         return start.waiting(FILE_REMOVED)
 
@@ -245,7 +245,8 @@ class Taking:
             decision = start.waiting(UNRELATED)
         else:
             merged = merged_text(file, page, base, text)
-            if merged is None and (replaced := self._with_replaced_edits(file, was)) is not None:
+            is_in_place = slot_of(start.name, file.kind) == slot_of(file.name, file.kind)
+            if merged is None and is_in_place and (replaced := self._with_replaced_edits(file, was)) is not None:
                 merged = merged_text(file, page, replaced, text)
             if merged is None:
                 return start.waiting(BOTH_CHANGED)
@@ -277,7 +278,7 @@ class Taking:
     def _as_renamed(self, start: Decision) -> Decision:
         """A new file whose text a page had under that name is that page's file, unless the page has one."""
         origin = start.origin
-        if self._has_another_file(origin.lineage, start.file.path):
+        if self.files.has_file_for(origin.lineage, other_than=start.file.path):
             return replace(start, origin=origin._replace(lineage=0))
         page = self.view.find(origin.lineage)
         return replace(start, origin=origin._replace(page=page), name=page.name if page else start.name)
@@ -294,11 +295,6 @@ class Taking:
         if row is None or row.own is None:
             return None
         return carried(text_of(self._tx, row.published) or "", contents.read(self._tx, row.own), onto=was or "")
-
-    def _has_another_file(self, lineage: int, path: str) -> bool:
-        stored = {row.path: row for row in sent_files.of_pages(self._tx, [lineage]) if row.folder == self._source.id}
-        rows = (stored | self._written).values()
-        return any(row.page == lineage and row.version and row.path != path for row in rows)
 
     def _land(self, commit: PublishedCommit, decisions: list[Decision], *, is_history: bool = False) -> None:
         if any(decision.lands for decision in decisions):
@@ -353,7 +349,7 @@ class Taking:
         elif file.content is not None:
             row = row._replace(version=contents.add(self._tx, file.content, page.version if page else None))
 
-        if row.version == (page.version if page else None):
+        if row.version == (page.version if page else None) and not self._has_edits_to_come(row, file):
             point = self.view.upto
         elif origin.row:
             point = origin.row.point
@@ -363,6 +359,14 @@ class Taking:
         if file.old_path and origin.row:
             return [row._replace(path=file.old_path, slot=origin.row.slot, name=origin.row.name, version=None), row]
         return [row]
+
+    def _has_edits_to_come(self, row: SentRow, file: SentFile) -> bool:
+        """A checkout may yet push text that the page has had and lost. Then the page's past must still be known."""
+        for edited in git_sources.own_edits(self._tx, [row.page]):
+            own, published = text_of(self._tx, edited.own), text_of(self._tx, edited.published)
+            if moved_on(own, published, file.content) != file.content:
+                return True
+        return False
 
     def _set_waiting(self, commit: PublishedCommit, decisions: list[Decision]) -> None:
         waiting, head = self.files.waiting, self._tx.commits

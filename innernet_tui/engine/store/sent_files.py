@@ -68,8 +68,8 @@ def of_folder(tx: Tx, folder: str) -> list[SentRow]:
     return _select(tx, "folder = ?", [folder])
 
 
-def paths_with_a_why(tx: Tx, folder: str) -> list[str]:
-    return [row.path for row in _select(tx, "folder = ? AND why <> ''", [folder])]
+def with_a_why(tx: Tx, folder: str) -> list[SentRow]:
+    return _select(tx, "folder = ? AND why <> ''", [folder])
 
 
 def of_slots(tx: Tx, slots: Iterable[str]) -> list[SentRow]:

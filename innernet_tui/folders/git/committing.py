@@ -40,7 +40,12 @@ class Committer:
         self._git, self._history, self._tip = follower.repository.git, follower.history, follower.tip
         self._head = follower.repository.refs.get(f"refs/heads/{branch}", "")
         self._cut = self._git.ask("merge-base", self._head, self._tip) if self._head else self._tip
-        self._commits = self._history.commits([self._head, f"^{self._tip}"]) if self._head else []
+        unpublished = self._history.commits([self._head, f"^{self._tip}"]) if self._head else []
+        # What it was cut from may have been force-pushed away. Those commits are not the branch's own.
+        earlier_tips = follower.repository.earlier_tips(follower.ref) if unpublished else []
+        own = set(self._git.shas([self._head], [self._tip, *earlier_tips], -1)) if unpublished else set()
+        self._commits = [commit for commit in unpublished if commit.sha in own]
+        self._is_adrift = len(self._commits) < len(unpublished)
         self._paths = {path for commit in self._commits for change in commit.changes for path in change[:2]}
 
     def commit(self, tree: TemporaryTree) -> tuple[str, int]:
@@ -50,7 +55,7 @@ class Committer:
         if lacking.tip != self._tip:
             return self._head, 0
         is_all_ours = {made.sha for made in lacking.made} == set(shas)
-        is_afresh = not shas or self._is_merged(wholly=not is_all_ours)
+        is_afresh = not shas or (self._is_adrift and is_all_ours) or self._is_merged(wholly=not is_all_ours)
         commits = self._planned(lacking, is_afresh=is_afresh)
         if not is_afresh and not self._would_merge(commits):
             if not is_all_ours:
@@ -61,7 +66,7 @@ class Committer:
             is_afresh, commits = True, self._planned(lacking, is_afresh=True)
 
         start = self._tip if is_afresh else self._head
-        is_left_behind = is_afresh and bool(shas)
+        is_left_behind = is_afresh and (bool(shas) or self._is_adrift)
         if not commits and not is_left_behind:
             return self._head, 0
         if f"branch refs/heads/{self._branch}" in self._git.ask("worktree", "list", "--porcelain").split("\n"):

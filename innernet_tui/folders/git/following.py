@@ -19,7 +19,7 @@ from innernet_tui.folders.git.repository import Repository
 from innernet_tui.folders.record import GitRecord
 from innernet_tui.folders.working_folder import Progress
 from innernet_tui.model.folders import FileOutcome, Sender, SentFile
-from innernet_tui.model.git import SOURCE_ID_START, GitFile, GitSource, PublishedCommit, Reading, SourceKind
+from innernet_tui.model.git import SOURCE_ID_START, GitFile, GitSource, PublishedCommit, Reading, SourceKind, Taken
 from innernet_tui.model.limits import MB, MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import TRUNK
 
@@ -63,7 +63,7 @@ class Follower:
         self.git_branch = self.ref = self.tip = ""
         self.reload()
         self.commits = 0  # that changed a page
-        self.history_commits = 0  # those of them that are git's own
+        self.first: Taken | None = None  # what became of the first tip's files
         self.outcomes: dict[str, FileOutcome] = {}
         self.waits_on: str | None = None
 
@@ -262,9 +262,13 @@ class Follower:
         taken = self._folders.take(sender, source, commits, after=after, reading=reading, own=own)
         self.source, self.waits_on = taken.source, taken.waits_on
         self._record.source = source.id
-        self.commits += taken.commits
-        self.history_commits += taken.commits if any(commit.sha for commit in commits) else 0
-        self.outcomes.update({outcome.path: outcome for outcome in taken.files})
+        outcomes = taken.files
+        if after or reading not in ("present", "adopt"):
+            self.commits += taken.commits
+        else:
+            self.first = taken
+            outcomes = tuple(outcome for outcome in outcomes if outcome.result in ("waits", "refused"))
+        self.outcomes.update({outcome.path: outcome for outcome in outcomes})
 
     def _at(self, source: GitSource, commit: HistoryCommit) -> GitSource:
         return replace(source, git_branch=self.git_branch, tip=commit.sha, committed_at=commit.committed_at)

@@ -13,7 +13,7 @@ from innernet_tui.folders.incoming import Incoming
 from innernet_tui.folders.reports import GitStatus, changes_of
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import ListedPage, PlannedWrite, SentFile
+from innernet_tui.model.folders import FileOutcome, ListedPage, PlannedWrite, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 
 
@@ -49,7 +49,7 @@ class LinkedCheckout:
             raise InvalidInput(
                 f"--commit-to needs a folder that is linked to trunk, and a branch other than {followed}."
             )
-        if commit_to and not repository.git.ask("check-ref-format", "--normalize", f"refs/heads/{commit_to}"):
+        if commit_to and repository.git.ask("check-ref-format", "--branch", commit_to) != commit_to:
             raise InvalidInput(f"{commit_to!r} cannot be the name of a git branch. Choose another, such as `memory`.")
 
         self.pages = GitPages(work, follower.history, hidden=hidden, personal=personal)
@@ -67,17 +67,14 @@ class LinkedCheckout:
         paths = self._explanation.to_send_again
         return paths if self._record.base else {*paths, *self._work.listing.files}
 
-    def changes(self, *, removals: bool = True) -> list[SentFile]:
+    def changes(self) -> list[SentFile]:
         """The files to send, each with what git says of it."""
         work, explanation = self._work, self._explanation
         assert explanation is not None
         absent = {
             path for path in explanation.to_send_again - work.listing.files.keys() if not work.listing.covers(path)
         }
-        files = explanation.explained(work.changes(sorted(absent.union(work.missing()))))
-        return [
-            file for file in files if removals or file.content is not None or (file.git and file.git.is_as_published)
-        ]
+        return explanation.explained(work.changes(sorted(absent.union(work.missing()))))
 
     def take(
         self,
@@ -144,18 +141,24 @@ class LinkedCheckout:
         self._has_withheld = bool(withheld)
         return withheld
 
+    def say_who_commits(self, *, stops_all: bool = False) -> None:
+        """Stopping stops every link, as a deleted clone cannot say so itself. The others begin again as they sync."""
+        work, source = self._work, self.follower.source
+        if source is None or not source.tip:
+            return
+        is_known_to = work.record.id in source.committers
+        is_to_stop = not self._commit_to and (is_known_to or (stops_all and bool(source.committers)))
+        if is_to_stop or (self._commit_to and not is_known_to):
+            work.save()  # the memory is about to know this folder by its id
+            work.memory.folders.set_committing(replace(work.sender, source=source.id), on=not is_to_stop)
+            self.follower.reload()
+
     def commit(self, *, retries: bool) -> None:
         """Rule 4. Without `retries`, a commit that failed is not tried again until the memory or git has changed."""
         work, follower, record, name = self._work, self.follower, self._record, self._commit_to
-        if follower.source is None or not follower.source.tip:
+        if name is None or follower.source is None or self.standing != "level":
             return
-        work.save()  # the memory is about to know this folder by its id
         sender = replace(work.sender, source=follower.source.id)
-        if bool(name) != (sender.folder in follower.source.committers):
-            work.memory.folders.set_committing(sender, on=bool(name))
-            follower.reload()
-        if name is None or self.standing != "level":
-            return
         from innernet_tui.folders.git.committing import Committer
         from innernet_tui.folders.git.temporary_tree import TemporaryTree
 
@@ -178,7 +181,10 @@ class LinkedCheckout:
 
     def status(self, *, is_done: bool) -> GitStatus:
         follower, name, git = self.follower, self._commit_to, self.follower.repository.git
-        outcomes = list(follower.outcomes.values())
+        outcomes, source = list(follower.outcomes.values()), follower.source
+        # Those that clashed in an earlier sync, and were not tried again in this one.
+        earlier = [path for path in source.clashes if path not in follower.outcomes] if source else []
+        outcomes += [FileOutcome(path, *page_at(path), "waits", why="it clashes with the page") for path in earlier]
         commits = follower.commits
         if not is_done and follower.source and self.standing in ("ahead", "rewritten"):
             new = follower.history.commits([follower.tip, f"^{follower.source.tip}"])
@@ -191,7 +197,7 @@ class LinkedCheckout:
             taken=changes_of(outcomes, "added", "modified", "merged", "removed"),
             conflicts=changes_of(outcomes, "waits"),
             refused=tuple(Skipped(one.path, one.why) for one in outcomes if one.result == "refused"),
-            waits_on=follower.waits_on if any(one.result == "waits" for one in outcomes) else None,
+            waits_on=source.waits_on if source else None,
             commit_to=name,
             made=self._made,
             unmerged=unmerged,
