@@ -186,3 +186,79 @@ def test_a_change_by_someone_else_is_shown_from_the_text_that_the_file_came_from
     rewrite(someone_else(backend), "pricing", "$12", "$15")
     rewrite(someone_else(backend), "pricing", "$15", "$16")
     assert shown(memory, send(pricing=None, prune=True).waits_on) == ("conflict", PRICING)
+
+
+def test_a_clash_shows_even_if_the_page_is_back_at_the_last_shared_text(send, memory):
+    send(pricing=PRICING)
+    rewrite(memory, "pricing", "$12", "$15")
+    send(pricing=priced(hour="ten"))
+    memory.pages.save([Edit("pricing", PRICING)])
+    assert shown(memory, send(pricing=priced(hour="six")).waits_on) == ("conflict", None)
+
+
+def test_a_clash_with_a_page_that_was_not_on_trunk_when_the_file_left_it(send, memory):
+    send(faq=OTHER)
+    memory.branches.fork("draft")
+    send(pricing=PRICING, branch="draft")
+    rewrite(memory, "pricing", "$12", "$15", "draft")
+    memory.branches.merge("draft")
+    assert shown(memory, send(pricing=priced("$13")).waits_on) == ("conflict", None)
+
+
+def test_a_page_that_only_a_branch_has_is_new_to_trunk(send, memory):
+    send(faq=OTHER)
+    memory.branches.fork("draft")
+    send(pricing=PRICING, branch="draft")
+    assert send().added == 1
+
+
+def test_a_file_that_is_kept_from_a_branch_that_removed_its_page_shows_only_its_edit(send, memory):
+    send(pricing=PRICING, faq=OTHER)
+    memory.branches.fork("draft")
+    rewrite(memory, "pricing", "$12", "$15", "draft")
+    assert shown(memory, send(pricing=None, branch="draft", prune=True).waits_on) == ("removed", PRICING)
+
+
+def test_two_new_files_that_wait_are_two_pages(send, memory):
+    copies = {"pricing 2": priced("$13"), "pricing 3": priced("$14")}
+    memory.branches.merge(send(syncs=True, pricing=PRICING, **copies).waits_on)
+    assert texts(memory) == {"pricing": PRICING, **copies}
+    assert memory.verify().ok
+
+
+def test_a_fresh_checkout_does_not_start_from_what_a_sync_sent(send, memory):
+    send(syncs=True, pricing=PRICING)
+    assert send("checkout", pricing=priced("$13")).conflicts
+
+
+def test_only_a_new_folder_joins_the_branch_where_the_last_import_waits(send, memory):
+    send(pricing=PRICING)
+    send("other", faq=OTHER)
+    rewrite(memory, "pricing", "$12", "$15")
+    first = send(pricing=priced("$13")).waits_on
+    assert send("other", pricing=priced("$14")).waits_on != first
+    assert texts(memory, first)["pricing"] == priced("$13")
+
+
+@pytest.mark.parametrize("marker", ["<<<<<<< HEAD", ">>>>>>> main"])
+def test_gits_conflict_markers_are_refused_unless_they_are_an_example(send, memory, marker):
+    assert not send(pricing=f"{PRICING}\n```\n{marker}\n```\n").refused
+    assert "conflict markers" in send(pricing=f"{PRICING}\n{marker}\n").refused[0].why
+    memory.pages.save([Edit("pricing", f"{PRICING}\n{marker}\n")])
+    assert not send(pricing=f"{PRICING}\n{marker}\n").refused
+
+
+def test_a_private_key_is_refused_also_if_only_its_body_is_new(send):
+    def key(body):
+        return f"-----BEGIN RSA {'PRIVATE'} KEY-----\n{body}\n-----END RSA {'PRIVATE'} KEY-----\n"
+
+    assert not send(pricing=key("...")).refused
+    assert send(
+        pricing=key("\n".join(["MIIEowIBAAKCAQEAx7Kq2mZp9Lw4Tn8Rv3Yb6Hd1Jf5Gs0Ac" + "Uw2Xe9Qz4Lk7Pm1N"] * 3))
+    ).refused
+
+
+def test_a_secret_that_git_has_published_is_no_edit_of_the_checkout(backend, tmp_path, memory):
+    team = Team(backend, tmp_path, {"pricing": f"Use ghp_{'x7Kq2mZp9Lw4' * 3} here.\n\n{PRICING}"})
+    team.robin.sync()
+    assert not memory.redact("x7Kq2mZp9Lw4", dry_run=True).found

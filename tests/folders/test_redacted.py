@@ -90,3 +90,37 @@ def test_only_the_page_has_the_mark(backend, folder, memory):
     (folder / "other.md").write_text(f"First.\n\nOther.\nIt is {SECRET} now.\n")
     sync_folder(backend, link_to(backend, folder))
     assert texts(memory)["other"] == "First.\n\nOther.\nIt is [redacted] now.\n"
+
+
+def test_a_file_that_was_merged_goes_on_from_what_it_sent(backend, folder, memory, make_folder):
+    rewrite(memory, "door", "$12", "$15")
+    import_folder(backend, make_folder({"door.md": PAGE.replace("nine", "ten")}))
+    memory.redact(SECRET)
+    import_folder(backend, make_folder({"door.md": PAGE.replace("nine", "six")}))
+    assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "six")
+
+
+def test_a_file_that_has_received_since_it_last_sent_goes_on_from_that(backend, folder, memory):
+    rewrite(memory, "door", "$12", "$15")
+    sync_folder(backend, link := link_to(backend, folder))
+    memory.redact(SECRET)
+    (folder / "door.md").write_text(PAGE.replace("$12", "$16"))
+    assert not sync_folder(backend, link).conflicts
+    assert texts(memory)["door"] == CLEAN.replace("$12", "$16")
+
+
+def test_a_file_with_no_base_is_refused_if_in_doubt(backend, folder, memory, make_folder):
+    memory.pages.save([Edit("gate", PAGE)])
+    memory.redact(SECRET)
+    make_folder({"gate.md": f"{PRICING}\nType {SECRET}!\n"})
+    assert [file.path for file in sync_folder(backend, link_to(backend, folder)).refused] == ["gate.md"]
+
+
+def test_a_file_that_comes_back_while_its_removal_waits(backend, folder, memory):
+    rewrite(memory, "door", "$12", "$15")
+    (folder / "door.md").unlink()
+    assert sync_folder(backend, link := link_to(backend, folder)).conflicts
+    memory.redact(SECRET)
+    (folder / "door.md").write_text(PAGE.replace("nine", "ten"))
+    sync_folder(backend, link)
+    assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "ten")
