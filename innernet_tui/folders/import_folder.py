@@ -192,9 +192,8 @@ def _behind(work: WorkingFolder, view: FolderView, touched: set[str]) -> set[str
 
 def _with(files: list[SentFile], more: list[SentFile]) -> list[SentFile]:
     """`files`, and those of `more` whose paths are not among them."""
-    named = {path for file in files for path in (file.path, file.old_path)}
-    by_path = {file.path: file for file in reversed(more) if file.path not in named}
-    return [*files, *reversed(by_path.values())]
+    named = {file.path for file in files}
+    return files + [file for file in more if file.path not in named]
 
 
 def _is_own_removal(file: SentFile) -> bool:
@@ -206,8 +205,9 @@ def _moved_since_last_import(work: WorkingFolder, view: FolderView, files: list[
     """For a fresh checkout, the imported files that it may have moved. Another folder's likenesses are no moves."""
     if work.source or not view.pages:
         return []
-    gone, shared = _imported_and_gone(work, view, files)
-    gone = [file for file in gone if file.path not in work.record.files]
+    gone, shared = _imported_and_gone(work, view)
+    missing = set(work.missing())
+    gone = [file for file in gone if file.path not in missing]
     if len(gone) < shared or not gone:
         return gone
     planned = work.memory.folders.plan(work.sender, _with(files, gone), branch=work.branch).files
@@ -215,7 +215,7 @@ def _moved_since_last_import(work: WorkingFolder, view: FolderView, files: list[
     return gone if shared + moved > len(gone) - moved else []
 
 
-def _imported_and_gone(work: WorkingFolder, view: FolderView, files: list[SentFile]) -> tuple[list[SentFile], int]:
+def _imported_and_gone(work: WorkingFolder, view: FolderView) -> tuple[list[SentFile], int]:
     """The removals of pages that an import brought and whose files are gone, and how many others the folder has.
 
     A folder speaks only for the kinds that it holds, not for what was skipped, and not for a page that someone else
@@ -225,7 +225,6 @@ def _imported_and_gone(work: WorkingFolder, view: FolderView, files: list[SentFi
     held = {identity(page_at(path)) for path in (*work.listing.files, *work.listing.unseen)}
     kinds = {page_at(path).kind for path in work.listing.files}
     present = {entry.base.page for path, entry in work.record.files.items() if path in work.listing.files}
-    moved = {file.old_path for file in files}
     own = {work.record.files[path].base.page: path for path in work.missing() if path in work.record.files}
     gone, shared = [], 0
     for file in work.memory.folders.imported(branch=work.branch):
@@ -234,16 +233,16 @@ def _imported_and_gone(work: WorkingFolder, view: FolderView, files: list[SentFi
             continue
         if page.page in present or held & {identity(page_at(file.path)), identity(Ref(page.name, page.kind))}:
             shared += 1
-        elif page.page in own and own[page.page] not in moved:
+        elif page.page in own:
             gone.append(work.as_sent(own[page.page]))
-        elif page.page not in own and file.number <= work.record.met:
+        elif file.number <= work.record.met:
             gone.append(replace(work.as_sent(file.path), base=file.base))
     ignored = work.listing.ignored_among(file.path for file in gone)
     return [file for file in gone if file.path not in ignored], shared
 
 
 def _pruned(work: WorkingFolder, view: FolderView, files: list[SentFile], force: bool) -> list[SentFile]:
-    gone, shared = _imported_and_gone(work, view, files)
+    gone, shared = _imported_and_gone(work, view)
     # One README in common does not make it the right folder. Files that were only moved are no loss.
     if not force and gone and (shared == 0 or len(gone) > 9 * shared):
         planned = work.memory.folders.plan(work.sender, _with(files, gone), branch=work.branch).files

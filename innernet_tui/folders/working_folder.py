@@ -167,16 +167,12 @@ class WorkingFolder:
         return sorted(path for path in absent if not self.listing.covers(path))
 
     def changes(self, removed: Iterable[str] = ()) -> list[SentFile]:
-        """The files to send. One whose path changed only in letter case or extension is the same file."""
-        gone = {identity(page_at(path)): path for path in self.missing()}
+        """The files to send. The memory works out which of those `removed` were only moved."""
         files = []
         for path, text in self.texts.items():
-            old_path = gone.get(identity(page_at(path))) if gone and path not in self.record.files else None
             modified_at = self.listing.files[path].st_mtime_ns // 1_000_000
-            sent = self.as_sent(path, old_path)
-            files.append(replace(sent, content=text.text, modified_at=modified_at))
-        moved = {file.old_path for file in files}
-        return files + [self.as_sent(path) for path in removed if path not in moved]
+            files.append(replace(self.as_sent(path), content=text.text, modified_at=modified_at))
+        return files + [self.as_sent(path) for path in removed]
 
     def send(self, files: list[SentFile], message: str = "") -> Sent:
         sender = self.sender
@@ -244,12 +240,10 @@ class WorkingFolder:
                 return read_text(self.folder, path, page_at(path).kind).version
         return None
 
-    def as_sent(self, path: str, old_path: str | None = None) -> SentFile:
-        entry = self.record.files.get(old_path or path)
-        waits = (old_path or path) in self.record.waiting
-        if entry is None:
-            return SentFile(path, *page_at(path), old_path=old_path, waits=waits)
-        return SentFile(path, *page_at(path), None, entry.base, old_path, waits, before=self._before(old_path or path))
+    def as_sent(self, path: str) -> SentFile:
+        entry = self.record.files.get(path)
+        base, waits = entry.base if entry else None, path in self.record.waiting
+        return SentFile(path, *page_at(path), base=base, waits=waits, before=self._before(path))
 
     def _drop_moved_away(self) -> None:
         """A run that was killed while a file followed its page has left both files. To delete one is no removal."""

@@ -5,6 +5,7 @@ import pytest
 from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.folders.sync_folder import sync_folder
 from innernet_tui.model.actors import Actor
+from innernet_tui.model.folders import Base, Sender, SentFile
 from innernet_tui.model.pages import Edit, Ref
 from tests.folders.conftest import PRICING, link_to, rewrite, settle, someone_else, texts
 from tests.folders.team import Team
@@ -212,13 +213,6 @@ def test_a_page_that_only_a_branch_has_is_new_to_trunk(send, memory):
     assert send().added == 1
 
 
-def test_a_file_that_is_kept_from_a_branch_that_removed_its_page_shows_only_its_edit(send, memory):
-    send(pricing=PRICING, faq=OTHER)
-    memory.branches.fork("draft")
-    rewrite(memory, "pricing", "$12", "$15", "draft")
-    assert shown(memory, send(pricing=None, branch="draft", prune=True).waits_on) == ("removed", PRICING)
-
-
 def test_two_new_files_that_wait_are_two_pages(send, memory):
     copies = {"pricing 2": priced("$13"), "pricing 3": priced("$14")}
     memory.branches.merge(send(syncs=True, pricing=PRICING, **copies).waits_on)
@@ -262,3 +256,48 @@ def test_a_secret_that_git_has_published_is_no_edit_of_the_checkout(backend, tmp
     team = Team(backend, tmp_path, {"pricing": f"Use ghp_{'x7Kq2mZp9Lw4' * 3} here.\n\n{PRICING}"})
     team.robin.sync()
     assert not memory.redact("x7Kq2mZp9Lw4", dry_run=True).found
+
+
+def test_a_first_sync_starts_from_the_last_import(send, memory):
+    send(pricing=PRICING)
+    rewrite(memory, "pricing", "$12", "$15")
+    assert not send("laptop", syncs=True, pricing=priced(hour="ten")).conflicts
+    assert texts(memory)["pricing"] == priced("$15", "ten")
+
+
+def test_a_fresh_checkout_does_not_write_over_someone_elses_clash(backend, send, make_folder, memory):
+    send(pricing=PRICING)
+    rewrite(memory, "pricing", "$12", "$15")
+    first = send(pricing=priced("$13")).waits_on
+    checkout = make_folder({"pricing.md": priced("$14")}, "checkout")
+    assert import_folder(backend.acting_as(Actor("Bo", "cli")), checkout, project="notes").waits_on != first
+    assert texts(memory, first)["pricing"] == priced("$13")
+
+
+def test_a_removal_from_a_branch_is_shown_from_trunks_text_now(send, memory):
+    send(pricing=priced("$11"), faq=OTHER)
+    send(pricing=PRICING)
+    memory.branches.fork("draft")
+    rewrite(memory, "pricing", "$12", "$15", "draft")
+    assert shown(memory, send(pricing=None, branch="draft", prune=True).waits_on) == ("removed", PRICING)
+
+
+def test_a_fresh_checkout_does_not_start_from_an_import_to_another_branch(send, memory):
+    send(pricing=PRICING)
+    rewrite(memory, "pricing", "$12", "$15")
+    memory.branches.fork("draft")
+    send("draft", pricing=priced("$15"), branch="draft")
+    send("checkout", pricing=priced(hour="ten"))
+    assert texts(memory)["pricing"] == priced("$15", "ten")
+
+
+def test_the_memory_does_not_trust_what_a_folder_says_of_its_files(send, memory):
+    send(pricing=PRICING)
+    (page,) = memory.folders.look(sender := Sender("other", "other", "import")).pages
+    base = Base("pricing", page.version, page.page, 1, 1, "trunk")
+    files = [
+        SentFile(" a.md", " a", content=OTHER),
+        SentFile("pricing.node.json", "pricing", "node", "{}", base),
+        SentFile("pricing.md", "pricing", content=priced("$13"), base=base._replace(branch="unheard-of")),
+    ]
+    assert [file.result for file in memory.folders.plan(sender, files).files] == ["refused", "waits", "waits"]

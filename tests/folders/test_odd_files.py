@@ -17,7 +17,7 @@ from innernet_tui.folders.watch import watch
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import Edit, Ref
 from tests.folders.conftest import PRICING, files_in, here_and_remote, link_to, on_both_disks, rewrite, texts
-from tests.folders.team import git
+from tests.folders.team import Team, git
 from tests.systems import posix
 
 
@@ -109,6 +109,7 @@ def test_a_received_file_is_on_the_disk_before_its_record(make_folder, sync, mem
 
 
 @posix
+@on_both_disks
 def test_a_link_and_its_target_are_one_page(linked, sync, memory):
     folder = linked({"AGENTS.md": "Run the tests.\n"})
     (folder / "CLAUDE.md").symlink_to("AGENTS.md")
@@ -150,6 +151,7 @@ def test_a_link_stands_only_for_a_hidden_page(make_folder, sync, memory):
     assert not sync(folder).outgoing
 
 
+@on_both_disks
 def test_a_folder_takes_only_what_it_does_not_ignore(linked, sync, memory):
     folder = linked({"work/a.md": PRICING, ".gitignore": "home/\n*.local.md\n", "work/.gitignore": "/old/\n"})
     outside = ["home/deep/b", "work/c.local", "work/old/d", ":e.local"]
@@ -288,6 +290,33 @@ def test_pages_that_spell_one_folder_in_two_ways_keep_their_names(backend, make_
     sync(folder)
     assert not sync(folder).has_news
     assert texts(memory) == {"Work/a": "A.\n", "work/b": "B, edited.\n", "WORK/c": "C.\n"}
+
+
+@on_both_disks
+@pytest.mark.parametrize("renamed_in", ["git", "the folder", "the memory"])
+def test_a_change_of_case_comes_to_rest_in_checkouts(backend, disk, memory, renamed_in):
+    team = Team(backend, disk, {"Work/one": PRICING, "top": "Top.\n"})
+    robin, dana = team.robin, team.clone("Dana")
+    (dana.folder / "Work/logo.png").write_text("git leaves the folder as it is spelled, since this is in it")
+    robin.sync()
+    dana.sync()
+    if renamed_in == "git":
+        robin.git("mv", "Work", "between")
+        robin.git("mv", "between", "work")
+        robin.push("Lower case")
+        dana.pull()
+    elif renamed_in == "the folder":
+        respell(robin.folder / "Work", "work")
+    else:
+        memory.pages.rename("Work/one", "work/one")
+    assert not any(clone.sync().conflicts for clone in (robin, dana, robin, dana))
+    assert not any(clone.sync().has_news for clone in (robin, dana))
+    assert texts(memory) == {"work/one": PRICING, "top": "Top.\n"}
+
+    (file,) = dana.folder.rglob("one.md")
+    file.write_text(PRICING + "More.\n")
+    assert not dana.sync().conflicts
+    assert texts(memory) == {"work/one": PRICING + "More.\n", "top": "Top.\n"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs names that are not UTF-8")

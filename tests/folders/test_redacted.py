@@ -124,3 +124,12 @@ def test_a_file_that_comes_back_while_its_removal_waits(backend, folder, memory)
     (folder / "door.md").write_text(PAGE.replace("nine", "ten"))
     sync_folder(backend, link)
     assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "ten")
+
+
+def test_a_fresh_checkout_may_be_older_than_the_last_import(backend, folder, memory, make_folder):
+    memory.redact(SECRET)
+    export_folder(backend, "notes", folder)
+    import_folder(backend, make_folder({"door.md": CLEAN.replace("$12", "$15")}))
+    checkout = make_folder({"door.md": PAGE.replace("$12", "$15").replace("nine", "ten")}, "checkout")
+    import_folder(backend, checkout, project="notes")
+    assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "ten")

@@ -45,7 +45,7 @@ class Bases:
         slots = {slot_of(file.name, file.kind) for file in files}
         slots.update(slot_of(file.base.name, file.kind) for file in files if file.base)
         self.pages = view.get_many(slots)
-        waited = {file.old_path or file.path for file in files if file.waits}
+        waited = {file.path for file in files if file.waits}
         self._own_rows = {row.path: row for row in sent_files.of_paths(self._tx, sender.folder, waited)}
 
         # To a folder that already syncs, a file with no record is new, whatever was once imported under its name.
