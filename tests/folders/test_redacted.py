@@ -119,7 +119,8 @@ def test_a_file_with_no_base_is_refused_if_in_doubt(backend, folder, memory, mak
 def test_a_file_that_comes_back_while_its_removal_waits(backend, folder, memory):
     rewrite(memory, "door", "$12", "$15")
     (folder / "door.md").unlink()
-    assert sync_folder(backend, link := link_to(backend, folder)).conflicts
+    link = link_to(backend, folder)
+    assert sync_folder(backend, link).conflicts
     memory.redact(SECRET)
     (folder / "door.md").write_text(PAGE.replace("nine", "ten"))
     sync_folder(backend, link)
