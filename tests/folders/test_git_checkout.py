@@ -200,6 +200,16 @@ def test_an_edit_that_was_changed_again_before_its_push_is_no_clash(team, ana, m
     assert (texts(memory)["ops"], memory.branches.list(status=None).total) == (OPS.replace("24", "6"), 0)
 
 
+def test_a_new_file_that_is_moved_before_its_push_keeps_its_page(team, ana, memory, agent):
+    ana.write(draft=FAQ.replace("short", "new"))
+    ana.sync()
+    append(agent, "draft", NEVER)
+    ana.write(draft=None, plan=ana.read("draft"))
+    ana.push("Plan")
+    assert not ana.sync().git.conflicts
+    assert ("draft" in texts(memory), texts(memory)["plan"]) == (False, FAQ.replace("short", "new") + NEVER)
+
+
 def test_an_edit_that_goes_through_a_pull_request_comes_back(team, ana, memory):
     ana.write(ops=OPS + NEVER)
     ana.sync()

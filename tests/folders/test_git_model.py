@@ -371,11 +371,13 @@ def test_nothing_is_lost_doubled_or_published_early(backend, tmp_path, monkeypat
 
     pages = texts(world.memory)
     for clone in world.clones:
-        assert not world.files(clone).items() ^ pages.items()
+        assert {name for name, _ in world.files(clone).items() ^ pages.items()} == set()
     assert sorted(world.published()) == sorted(world.trunk())
     assert not agents - world.removed - world.taken_back_in_git() - set(world.trunk())
     logged = Counter(message for _, message in world.team.log(limit=1000) if message.startswith("Change "))
-    assert not [message for message, times in logged.items() if times > 1]
+    # A commit that is amended after its push, and then merged, stands twice in git's own log.
+    in_git = Counter(git(world.team.origin, "log", "--format=%s", "main").splitlines())
+    assert not [message for message, times in logged.items() if times > max(in_git[message], 1)]
     assert world.memory.verify().ok
     if len(SEEDS) > 100:
         shutil.rmtree(tmp_path, ignore_errors=True)

@@ -135,8 +135,8 @@ class CheckoutJudge(Judge):
         if is_gits_doing:
             own = _own_after_git(layers, file.content, git.stashed)
             # A file that was moved here has git's text in it, which `git clean` must not take off the page.
-            is_cleaned_move = own is None and layers.own is not None and self._tip.has_file_for(start.origin.lineage)
-            kept_page = page if is_cleaned_move else self._without_withdrawn(file, page, layers, own)
+            is_cleaned_move = own is None and layers.own is not None and self._tip.paths_of(start.origin.lineage)
+            kept_page = page if is_cleaned_move else self._without_withdrawn(start, page, layers, own)
             base = self._base_after_git(start, layers.published, base)
             if kept_page != page:
                 self.put_back.append(start.origin.lineage)
@@ -183,11 +183,15 @@ class CheckoutJudge(Judge):
         layers = _Layers(published, moved_on(own, was, published))
         return layers, moved_on(base, was, published), was != published
 
-    def _without_withdrawn(self, file: SentFile, page: str | None, layers: _Layers, own: str | None) -> str | None:
+    def _without_withdrawn(self, start: Decision, page: str | None, layers: _Layers, own: str | None) -> str | None:
         """The page, less the checkout's own edits that git took out of the file. Those that are published stay."""
         if own == layers.own:
             return page
+        file = start.file
         tip = text_of(self._tx, self._tip.version(file.path))
+        if tip is None and layers.published is not None:
+            # git has since moved or removed the file, and that is not this checkout's to do to the page.
+            tip = self._tip.text_now(file.path, start.origin.lineage) or layers.published
         had, has = moved_on(layers.own, layers.published, tip), moved_on(own, layers.published, tip)
         if page == had:
             return has

@@ -69,11 +69,15 @@ class PublishedFiles:
         base = self.waiting.base_of(row) if row else None
         return base.version if base else None
 
-    def has_file_for(self, lineage: int, other_than: str = "") -> bool:
+    def paths_of(self, lineage: int) -> list[str]:
+        """git's files for a page. Nearly always there is one, or none."""
         self.load(row.path for row in sent_files.of_pages(self._tx, [lineage]) if row.folder == self.source.id)
-        return any(
-            row and row.version and row.page == lineage for path, row in self._rows.items() if path != other_than
-        )
+        return [path for path, row in self._rows.items() if row and row.page == lineage and row.version]
+
+    def text_now(self, path: str, lineage: int) -> str | None:
+        """The text of a file that git once had at this path, wherever it has moved it since."""
+        paths = [path] if self.version(path) else self.paths_of(lineage)
+        return text_of(self._tx, self.version(paths[0])) if paths else None
 
     def is_unsettled(self, row: SentRow) -> bool:
         return row.why == UNREAD or self.waiting.holds(row)
@@ -81,6 +85,8 @@ class PublishedFiles:
     def unpublished(self, row: CheckoutRow) -> tuple[str | None, str | None]:
         """A checkout's file as git has published it by now, and that with those of its own edits that git lacks."""
         tip = text_of(self._tx, self.version(row.path))
+        if tip is None and row.published and row.own:
+            tip = self.text_now(row.path, row.page)
         return tip, moved_on(text_of(self._tx, row.own), text_of(self._tx, row.published), tip)
 
 

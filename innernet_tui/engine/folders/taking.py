@@ -39,6 +39,7 @@ from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.text.carrying import carried, with_known_edits
 from innernet_tui.text.names import name_key
 
+_MOST_OWN_MOVES = 50
 _RECENT_COMMITS = 1000
 _LATEST_TIME = 253_402_300_799_000  # the end of the year 9999
 
@@ -65,7 +66,9 @@ class Taking:
         self.files = PublishedFiles(view.tx, source)
         self._as_source = Sender(source.id, sender.title, "import")
         self._screening = Screening(view, self._as_source, masks=True)
-        self._own = {file.path: file for file in own}
+        self._own = {file.path: file for file in own if file.content is not None}
+        gone = [file for file in own if file.content is None and not self.files.version(file.path)]
+        self._own_gone = [file.base for file in gone[:_MOST_OWN_MOVES] if file.base]
         self._clashes: dict[str, _Clash] = {}
         self._mended: list[SentRow] = []
         self._links: list[GitCommitRow] = []
@@ -174,7 +177,11 @@ class Taking:
             return self._removal(start)
 
         decision = self._edit(commit, start, file.content)
-        is_to_rename = page and base and file.old_path and page.name == base.name != file.name
+        # A file that was moved renames its page, unless the memory has renamed that too.
+        old_names = [gone.name for gone in self._own_gone]
+        if base:
+            old_names = [base.name] if file.old_path else []
+        is_to_rename = page is not None and page.name != file.name and page.name in old_names
         if page and is_to_rename and decision.result != "waits":
             text = contents.read(self._tx, page.version) if decision.text is None else decision.text
             return replace(decision, result="modified", name=file.name, text=text)
@@ -186,9 +193,22 @@ class Taking:
         page = pages.get(slot)
         if base and (page is None or page.lineage != base.page):
             page = self.view.find(base.page) or page
+        if page is None and base is None:
+            page = self._moved_here(file)
         if page:
             return Origin(base, page, page.lineage, row)
         return Origin(base, None, base.page if base else self.view.last_lineage(slot) or 0, row)
+
+    def _moved_here(self, file: SentFile) -> State | None:
+        """The page of a file that the caller had added and sent, and then moved before git first published it."""
+        if file.content is None or not self._own_gone:
+            return None
+        for gone in self._own_gone:
+            if contents.holds(self._tx, gone.version) and is_like(contents.read(self._tx, gone.version), file.content):
+                page = self.view.find(gone.page)
+                if page and not self.files.paths_of(page.lineage):
+                    return page
+        return None
 
     def _is_another_pages_now(self, file: SentFile, origin: Origin, pages: dict[str, State]) -> bool:
         """The memory has renamed `plans` to `pricing`, and a new `plans` is begun. To git, `plans.md` is rewritten."""
@@ -222,7 +242,7 @@ class Taking:
             return replace(start, result="unchanged", base=None)
         if page.version == base.version and page.slot == slot_of(base.name, start.file.kind):
             return replace(start, result="removed")
-        if self.files.has_file_for(page.lineage, other_than=start.file.path):
+        if set(self.files.paths_of(page.lineage)) - {start.file.path}:
             return replace(start, result="unchanged", base=None)
         return start.waiting(FILE_REMOVED)
 
@@ -278,7 +298,7 @@ class Taking:
     def _as_renamed(self, start: Decision) -> Decision:
         """A new file whose text a page had under that name is that page's file, unless the page has one."""
         origin = start.origin
-        if self.files.has_file_for(origin.lineage, other_than=start.file.path):
+        if set(self.files.paths_of(origin.lineage)) - {start.file.path}:
             return replace(start, origin=origin._replace(lineage=0))
         page = self.view.find(origin.lineage)
         return replace(start, origin=origin._replace(page=page), name=page.name if page else start.name)

@@ -48,12 +48,17 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
     tip, trunk = PublishedFiles(tx, source_named(tx, sender.source)), View(tx, tx.trunk)
     pages = {page.lineage: page for page in trunk.listed()}
     rows: dict[int, SentRow] = {}
-    unsettled = set()
+    unsettled, spare = set(), []
     for row in tip.load_all():
         if tip.is_unsettled(row):
             unsettled.add(row.page)
         elif tip.version(row.path):
-            rows[row.page] = row
+            # git may have a page under both its old and its new name. Then the file with the old one is to go.
+            other = rows.setdefault(row.page, row)
+            if other is not row and row.page in pages and row.name == pages[row.page].name:
+                rows[row.page], row = row, other
+            if rows[row.page] is not row:
+                spare.append(row)
 
     def differs(lineage: int) -> bool:
         page, row = pages.get(lineage), rows.get(lineage)
@@ -70,6 +75,10 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
         _lacking_page(trunk, tip, lineage, pages.get(lineage), rows.get(lineage), own.get(lineage, ()))
         for lineage in sorted(lineages)
     ]
+    for row in spare:
+        if row.page not in unsettled:
+            published = NamedText(row.name, text_of(tx, tip.version(row.path)) or "")
+            found.append(LackingPage(kind_of(row.slot), row.path, published, None, (), is_older=False))
     serials = sorted({edit.serial for page in found for edit in page.edits})
     return Lacking(
         tip=tip.source.tip,

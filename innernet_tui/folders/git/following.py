@@ -258,7 +258,7 @@ class Follower:
     ) -> None:
         paths = {file.path for commit in commits for file in commit.files}
         after = self.source.tip if self.source else ""
-        own = [file for file in own if file.path in paths]
+        own = [file for file in own if file.path in paths or file.content is None]
         taken = self._folders.take(sender, source, commits, after=after, reading=reading, own=own)
         self.source, self.waits_on = taken.source, taken.waits_on
         self._record.source = source.id

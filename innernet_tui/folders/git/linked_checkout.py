@@ -98,8 +98,9 @@ class LinkedCheckout:
         elif self.starts_afresh and follower.standing() == "behind":
             follower.start_afresh(work.sender, self.pages)
         if follower.source:
-            # Only a file that had edits of its own can have replaced any.
-            own = [replace(file, content=None) for file in own if file.base and file.git and file.git.is_as_published]
+            # The memory needs to know only that these are now as git has them, or gone. So their texts stay here.
+            as_published = [file for file in own if file.base and file.git and file.git.is_as_published]
+            own = [file if file.content is None else replace(file, content="") for file in as_published]
             self.standing = follower.catch_up(work.sender, self.pages, own, progress)
         if follower.source and with_past:
             follower.bring_the_past(work.sender, self.pages, progress)
