@@ -8,6 +8,7 @@ page holds no copy of it, and their text is saved as it is. A file that `export`
 folder's record says of which version.
 """
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,7 @@ from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.shown import SavedFile, ShownPage, ShownRecords
 from innernet_tui.errors import InvalidInput, NotFound, StaleWrite
+from innernet_tui.folders.state_paths import record_path
 from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
@@ -158,11 +160,14 @@ class _FolderFile(NamedTuple):
 def _folder_file(session: Session, file: str | None, edit: Edit) -> _FolderFile | None:
     if file is None or file == "-":
         file = "/dev/stdin"  # on Linux this leads to the file of `save PAGE < FILE`
-    from innernet_tui.folders import record
-
     path = Path(file).resolve()
     for folder in path.parents:
-        kept, _ = record.load(record.record_path(folder, session.backend.location, session.memory.slug))
+        record = record_path(folder, session.backend.location, session.memory.slug)
+        if not os.path.exists(record):  # noqa: PTH110 (it passes over a state folder that cannot be searched)
+            continue
+        from innernet_tui.folders.record import load
+
+        kept, _ = load(record)
         entry = kept.files.get(path.relative_to(folder).as_posix())
         if entry and entry.base.version and name_key(entry.base.name) == name_key(edit.name):
             return _FolderFile(path, entry.base.version)

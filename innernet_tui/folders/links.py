@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from innernet_tui.folders.record import locked, record_path, state_folder, state_of, write_state
+from innernet_tui.folders.state_paths import record_path, state_folder, state_of
 
 COMMIT_BRANCH = "memory"  # the git branch that is offered for the memory's changes
 
@@ -44,12 +44,16 @@ def links_to(location: str, project: str) -> list[FolderLink]:
 
 
 def keep_link(link: FolderLink) -> None:
+    from innernet_tui.folders.record import write_state
+
     if link != link_of(Path(link.folder)):
         write_state(state_of(Path(link.folder)) / _LINK_FILE, json.dumps(link._asdict()))
 
 
 def remove_link(link: FolderLink) -> None:
     """The record goes too, so that a later sync starts afresh and removes nothing."""
+    from innernet_tui.folders.record import locked
+
     folder = Path(link.folder)
     record = record_path(folder, link.location, link.project)
     with locked(record, folder):

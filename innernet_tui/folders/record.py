@@ -5,11 +5,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import platformdirs
 
 from innernet_tui.errors import InnernetError, Unavailable
 from innernet_tui.model.folders import Base
@@ -83,19 +80,6 @@ class FolderRecord:
     git: GitRecord = field(default_factory=GitRecord)
 
 
-def state_folder() -> Path:
-    return platformdirs.user_state_path("innernet-tui", appauthor=False) / "folders"
-
-
-def state_of(folder: Path) -> Path:
-    """Where everything about one folder is kept."""
-    return state_folder() / _short_hash(os.path.normcase(folder.resolve()))
-
-
-def record_path(folder: Path, location: str, slug: str) -> Path:
-    return state_of(folder) / f"{_short_hash(f'{location} {slug}')}.json"
-
-
 def load(path: Path) -> tuple[FolderRecord, str]:
     """The record and its text. One that is missing or damaged is new, so no file counts as removed or untouched."""
     try:
@@ -164,7 +148,3 @@ def _unwritable(path: Path, error: OSError) -> InnernetError:
     return NoPlaceForRecord(
         f"Cannot keep the folder's record in {path.parent}: {error.strerror}. Set XDG_STATE_HOME to a writable folder."
     )
-
-
-def _short_hash(text: str) -> str:
-    return sha256(os.fsencode(text)).hexdigest()[:20]

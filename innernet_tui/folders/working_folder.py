@@ -18,6 +18,7 @@ from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.personal import is_an_agents_folder, is_personal
 from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
+from innernet_tui.folders.state_paths import record_path
 from innernet_tui.model.folders import Base, FileOutcome, FolderView, Purpose, Sender, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import clean_page_name, name_key, slugify
@@ -41,7 +42,7 @@ class WorkingFolder:
         self.refused: list[Skipped] = []
         self._stamps: dict[str, str] = {}
         self._pulled: set[str] = set()
-        self.record_path = record.record_path(folder, backend.location, self.memory.slug)
+        self.record_path = record_path(folder, backend.location, self.memory.slug)
         # A local store may be served or moved later, so an agent's notes on its user stay out of that too.
         self.holds_back_personal = "://" in backend.location or is_an_agents_folder(self.folder)
         self._stored, self._is_kept = "", True

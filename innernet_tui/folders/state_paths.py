@@ -1,0 +1,24 @@
+"""Where folders' links and records are kept. Every command looks there, so this imports little."""
+
+import os
+from hashlib import sha256
+from pathlib import Path
+
+import platformdirs
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("innernet-tui", appauthor=False) / "folders"
+
+
+def state_of(folder: Path) -> Path:
+    """Where everything about one folder is kept."""
+    return state_folder() / _short_hash(os.path.normcase(folder.resolve()))
+
+
+def record_path(folder: Path, location: str, slug: str) -> Path:
+    return state_of(folder) / f"{_short_hash(f'{location} {slug}')}.json"
+
+
+def _short_hash(text: str) -> str:
+    return sha256(os.fsencode(text)).hexdigest()[:20]
