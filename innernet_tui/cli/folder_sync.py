@@ -20,7 +20,14 @@ from innernet_tui.folders import links
 from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.links import COMMIT_BRANCH, FolderLink
 from innernet_tui.folders.reports import Doubt, FileChange, GitStatus
-from innernet_tui.folders.sync_folder import FolderStatus, default_branch, folder_status, refuse_removals, sync_folder
+from innernet_tui.folders.sync_folder import (
+    FolderStatus,
+    default_branch,
+    folder_status,
+    refuse_removals,
+    stop_committing,
+    sync_folder,
+)
 from innernet_tui.folders.working_folder import default_slug
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import name_key
@@ -57,12 +64,14 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
     if kept is None and folder is None:
         raise NotFound("You are in no linked folder. Link one with `innernet-tui sync DIR`.")
     path = Path(kept.folder if kept else folder or ".").resolve()
+    if kept:  # or the folder that the command is run in would pass for the environment
+        session.target = session.target._replace(follows_folder=False)
     target = session.target
     was_named = bool(target.db or target.remote)
     if kept and not was_named:
         in_environment = os.environ.get("INNERNET_URL") or (not kept.is_server and os.environ.get("INNERNET_DB"))
         if folder is None or kept.was_named or not in_environment:
-            session.target = target._replace(remote=kept.location) if kept.is_server else _with_store(session, kept)
+            session.target = _target_of(session, kept)
     backend = session.backend
     if kept and not was_named and not kept.is_server and backend.is_local and os.environ.get("INNERNET_URL"):
         move = f'innernet-tui sync {kept.folder} --remote "$INNERNET_URL"'
@@ -88,11 +97,13 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
     )
 
 
-def _with_store(session: Session, link: FolderLink) -> Target:
+def _target_of(session: Session, link: FolderLink) -> Target:
     """A link keeps no password, so a database's URL is taken from the environment where that names the same one."""
+    if link.is_server:
+        return session.target._replace(db=None, remote=link.location)
     in_environment = os.environ.get("INNERNET_DB")
     is_same = "://" in link.location and in_environment and open_store(in_environment, "cli").location == link.location
-    return session.target._replace(db=in_environment if is_same else link.location)
+    return session.target._replace(db=in_environment if is_same else link.location, remote=None)
 
 
 def with_commits(session: Session, link: FolderLink, commit_to: str | None, no_commit: bool) -> FolderLink:
@@ -174,6 +185,12 @@ def unlink(session: Session, folder: str | None) -> None:
     link = links.link_around(Path.cwd()) if folder is None else links.link_of(Path(folder))
     if link is None:
         raise NotFound(f"{folder or 'This folder'} is not linked, so there is nothing to unlink.")
+    if link.commit_to:
+        session.target = _target_of(session, link)._replace(follows_folder=False)
+        try:
+            stop_committing(session.backend, link)
+        except InnernetError as error:
+            session.aside(f"The memory could not be told that this folder no longer commits to git: {error}")
     links.remove_link(link)
     said: Line = [
         f"Unlinked {link.folder} from ",

@@ -152,6 +152,14 @@ def commit_to_git(backend: Backend, link: FolderLink) -> GitStatus | None:
             return replace(status, problem=status.problem or checkout.why_behind())
 
 
+def stop_committing(backend: Backend, link: FolderLink) -> None:
+    """For a link that is about to go. While the memory counts on its commits, no clone gets text in any other way."""
+    work = _working_folder(backend, link)
+    work.load()
+    if work.record.git.source:
+        work.memory.folders.set_committing(replace(work.sender, source=work.record.git.source), on=False)
+
+
 def _sync(
     backend: Backend,
     work: WorkingFolder,

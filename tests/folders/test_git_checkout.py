@@ -9,7 +9,7 @@ import pytest
 
 from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.import_folder import import_folder
-from innernet_tui.folders.record import record_path
+from innernet_tui.folders.state_paths import record_path
 from innernet_tui.folders.sync_folder import commit_to_git, sync_folder
 from innernet_tui.folders.watch import watch
 from innernet_tui.model.branches import Resolution

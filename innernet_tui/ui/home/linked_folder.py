@@ -274,8 +274,8 @@ def _git_stamp_of(link: FolderLink) -> Callable[[], object] | None:
 def _stamp_of(backend: Backend, link: FolderLink, skipped: set[str]) -> object:
     """It changes with the memory, the folder's record and its files. Asking starts no program."""
     from innernet_tui.folders.filenames import is_hidden, is_page_file
-    from innernet_tui.folders.record import record_path
     from innernet_tui.folders.scan import lasting_stamp
+    from innernet_tui.folders.state_paths import record_path
 
     files = [str(record_path(Path(link.folder), link.location, link.project))]
     for parent, folders, names in os.walk(link.folder):
