@@ -17,6 +17,7 @@ from innernet_tui.repo.commits import GitCommit
 from innernet_tui.text.names import name_key
 
 _MAY_STATE_A_CHANGE = re.compile(r"(?i) to |→|[-=]>")
+_LINES_OF_A_SETTING = 10
 
 
 class _Diff(NamedTuple):
@@ -70,6 +71,9 @@ def _is_contradicted(git: Git, commit: GitCommit, said: Statement, tip: str) -> 
     # "Increase the delay from 1s to 15s" is a range if it brings in the 1, or if the 15 was there before.
     is_a_range = with_old - with_new or any(_has(line, said.now) for line in made.removed)
     if setting and is_a_range:
+        return True
+    # "Cut the build time from 9 to 2 minutes" is a measurement if it took many lines and none of them had the 9.
+    if re.match(r"\W?\d", said.now) and len(made.added) > _LINES_OF_A_SETTING:
         return True
     # The code spells the values otherwise, as 120 for "2 minutes", so any of its lines may be the one.
     return bool(made.added & gone)

@@ -52,6 +52,10 @@ def stated(page):
         ("Migrate the settings view from HAML to ERB", []),
         ("Switch sign-in from passwords to OAuth!", ["sign-in: OAuth"]),
         ("fact: support hours: from 9 to 5", ["support hours: from 9 to 5"]),
+        ("Bump the free quota from 30GB->46GB", ["free quota: 46GB"]),
+        ("Raise coverage from 80% to 90%", []),
+        ("WebHook: timeout from 5s to 10s", []),
+        ("Switch the active scope from nil to active", []),
         ("Reduce default N from 20 to 10", []),
         ("Migrate the interval from hours to minutes", []),
         ("Switch views from app.rules to app.actions", []),
@@ -256,9 +260,26 @@ def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
         ("Move mail from Postmark to SES", ("site.toml",), ["mail: SES"]),
         ("Switch connections from Object to Map", ("worker.js",), []),
         ("Switch the minifier from uglifier to terser", ("Gemfile", "Gemfile.lock"), ["minifier: terser"]),
+        ("Switch the connections from Object to Map", ("worker.js", "CHANGELOG.md", "tests/data.json"), []),
+        ("Move the cookie section from Sessions to Security", ("guide.md",), []),
+        ("Raise retries from 3 to 5", ("site.toml",), ["retries: 5"]),
+        ("Raise retries from 3 to 5", ("src/app.py",), ["retries: 5"]),
+        ("Raise retries from 3 to 5", ("shop/settings.py",), ["retries: 5"]),
+        ("Raise retries from 3 to 5", ("roles/mail/vars.yml", "CHANGELOG.md"), []),
+        ("Raise postfix_wait from 3s to 5s", ("roles/mail/vars.yml",), []),
+        ("Raise the max batch size from 3 to 5", ("roles/mail/vars.yml",), []),
+        ("Raise mail retries from 3 to 5", ("roles/mail/vars.yml",), ["mail retries: 5"]),
+        ("Raise mail retries from 3 to 5", ("src/shop/mail/send.py",), []),
+        ("Raise mail retries from 3 to 5", ("env/staging.yml",), []),
+        ("Raise mail retries from 3 to 5", ("env/staging.yml", "env/live.yml"), ["mail retries: 5"]),
+        ("Raise staging mail retries from 3 to 5", ("env/staging.yml",), ["staging mail retries: 5"]),
+        ("Raise the symbol table size from 64 to 128", ("src/table.c",), []),
+        ("Raise free credit from $1 to $2", ("lib/invoice.rb",), ["free credit: $2"]),
+        ("Raise paid leave from 25 to 30 days", ("people/leave.md",), ["paid leave: 30 days"]),
+        ("Switch pricing from per seat to flat", ("src/shop/billing/plans.py",), ["pricing: flat"]),
     ],
 )
-def test_a_switch_within_the_source_or_the_tests_is_no_fact(commit, page, message, paths, facts):
+def test_the_files_say_whether_a_change_holds_for_the_project(commit, page, message, paths, facts):
     commit(message, paths=paths)
     assert stated(page) == facts
 

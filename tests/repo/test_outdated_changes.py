@@ -4,13 +4,16 @@ import re
 
 import pytest
 
+from innernet_tui.connect.keys import save_key
 from innernet_tui.text import ledger
+from tests.repo.world import Repo, captures
 
 RAISE = "Raise the timeout from 30s to 60s"
+MANY_LINES = "".join(f"\nstep_{letter} = true" for letter in "abcdefghijk")
 
 
-def facts_after_init(repo):
-    repo.json("init")
+def facts_after_init(repo, *options):
+    repo.json("init", *options)
     repo.commit("fact: region: Europe")  # so that there is always a page to read
     repo.settle()
     return repo.json("show", "facts")["content"].replace("- region: Europe", "")
@@ -30,6 +33,8 @@ def stated(page):
         ("timeout = 30", "# was 30, is 60\ntimeout = 60", "# was 30, is 60\ntimeout = 90", False),
         ("minutes = 0.5", "minutes = 1", "minutes = 1\nretries = 2", True),
         ("minutes = 0.5", "minutes = 1", "minutes = 2", False),
+        ("timeout = 30", f"timeout = 60{MANY_LINES}", f"timeout = 60{MANY_LINES}\nretries = 2", True),
+        ("minutes = 0.5", f"minutes = 1{MANY_LINES}", f"minutes = 1{MANY_LINES}\nretries = 2", False),
         ("wait(60)", "wait(min(step, 60))", "wait(min(step, 60))\nretries = 2", False),
         ("wait()", "first = 30\nlast = 60", "first = 30\nlast = 60\nretries = 2", False),
     ],
@@ -70,4 +75,36 @@ def test_a_partial_clone_has_no_evidence_and_fetches_none(plain, option, facts):
         plain.commit(message, "site.toml", f"timeout = {seconds}\n")
     plain.git("config", "uploadpack.allowFilter", "true")
     plain.git("clone", "-q", option, plain.path.as_uri(), str(plain.path.parent / "copy"))
-    assert stated(facts_after_init(type(plain)(plain.path.parent / "copy"))) == facts
+    assert stated(facts_after_init(Repo(plain.path.parent / "copy"))) == facts
+
+
+def one_stale_and_one_standing(repo):
+    repo.commit("Add settings", "site.toml", "timeout = 30\nretries = 3\n")
+    repo.commit(RAISE, "site.toml", "timeout = 60\nretries = 3\n")
+    repo.commit("Raise retries from 3 to 5", "site.toml", "timeout = 60\nretries = 5\n")
+    repo.commit("Tune", "site.toml", "timeout = 90\nretries = 5\n")
+
+
+def test_a_memory_on_a_server_is_told_what_the_clone_found(plain, sqlite_server, tmp_path):
+    sqlite_server.reset()
+    save_key(sqlite_server.url, sqlite_server.key("owner"))
+    one_stale_and_one_standing(plain)
+    assert stated(facts_after_init(plain, "--remote", sqlite_server.url)) == ["retries: 5"]
+    assert [capture["content"] for capture in captures(plain) if "outdated" in capture["tags"]] == [RAISE]
+    assert not (tmp_path / "memory.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("depth", "facts"),
+    [
+        (4, ["retries: 5"]),
+        (3, ["retries: 5", "timeout: 60s"]),  # the oldest commit has no diff here, so it is taken at its word
+        (2, ["retries: 5"]),
+        (1, []),
+    ],
+)
+def test_a_shallow_clone_checks_the_commits_whose_parents_it_has(plain, depth, facts):
+    one_stale_and_one_standing(plain)
+    copy = Repo(plain.path.parent / "copy")
+    plain.git("clone", "-q", f"--depth={depth}", plain.path.as_uri(), str(copy.path))
+    assert sorted(stated(facts_after_init(copy))) == facts

@@ -57,7 +57,9 @@ _COUNTED = re.compile(
     r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers|size|length|count|concurrency)\b"
 )
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
-_CODE = re.compile(r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method)s?\b")
+_CODE = re.compile(
+    r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method|string|nil|null)s?\b"
+)
 _PROJECTS_CHOICE = re.compile(
     r"(?i)(?:\S+ )?(?:pricing|billing|payments|licen[cs]e|hosting|region|database|queue|provider|framework|frontend)"
 )
@@ -69,10 +71,24 @@ _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint
 _SIDE_FILE = re.compile(
     r"(?i)(?:^|/)(?:_*tests?_*|specs?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
 )
+_PROSE_FILE = re.compile(r"(?i)\.(?:md|rst|adoc)$|(?:^|/)change(?:s|log)")
+# `site.toml`, `src/app.py` and `shop/settings.py` speak for the whole project, and `roles/mail/vars.yml` for one part.
+_CENTRAL_FILE = re.compile(r"(?:(?:src|app|lib|conf|config|settings)/)?[^/]+|[^/]+/(?:config|settings)\.\w+")
+_TRIAL_ENVIRONMENT = re.compile(
+    r"(?<![a-z])(?:dev|development|staging|stage|integration|sandbox|qa|uat|preprod)(?![a-z])"
+)
+# Any part of a system may have a "max batch size", so these words do not say which part is meant.
+_COMMON_WORD = re.compile(
+    r"(?i)(?:the|of|per|default|max|maximum|min|minimum|total|number|count|size|length|limit|threshold|requested|request"
+    r"|time|timeout|delay|interval|period|duration|ttl|retention|retry|retries|attempt|wait|sleep|poll|polling|check"
+    r"|memory|ram|heap|cpu|storage|disk|volume|cache|buffer|batch|chunk|pool|queue|connection|concurrency|resource|type"
+    r"|worker|thread|job|task|instance|node|pod|container|replica|server|service|cluster|alert|alarm)s?"
+)
+_LIMIT = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|retries|trial|retention)\b|timeout|expir|[$€£]")
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
     r"(?i)\b(?:defaults?$|links?|urls?|names?|code|examples?|docs?|readme|ci|tests?|all|some|few|more|remaining|data"
-    r"|versions?|badges?|when|if|views?|pages?$)\b"
+    r"|linter|scores?|coverage|versions?|badges?|when|if|views?|pages?$)\b"
 )
 
 
@@ -197,7 +213,8 @@ def _keyed_values(line: str) -> Iterator[Statement]:
         if not key or not sentences(written):
             return
         value = _REASON.split(sentences(written)[0])[0].rstrip(". ")
-        changes = changes_in(f"change value: {value}") or changes_in(f"value {value}")
+        readings = (*changes_in(f"change value: {value}"), *changes_in(f"value {value}"))
+        changes = [change for change in readings if change.subject == "value"]  # not "mail: timeout from 5s to 9s"
         may_be_a_range = re.match(r"(?i)from [$€£]?\d", value)  # "hours: from 9 to 5"
         if old := _WITH_THE_OLD_VALUE.fullmatch(value):
             yield Statement(key, old[1], old[2])
@@ -263,8 +280,15 @@ def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     follows_its_verb = re.search(rf"(?i)\b{change.verb}.*{re.escape(change.subject)}", commit.subject)
     if not follows_its_verb:  # in "Finish switch from Travis to CircleCI", nothing is called Finish
         return False
+    files = _setting_files(commit)
+    if not _says_where_it_holds(change.subject, files):
+        return False
     if _are_amounts(change):
-        return f"{change.now} for " not in commit.subject  # then it holds for that one case
+        if f"{change.now} for " in commit.subject:  # it holds for that one case
+            return False
+        # Most numbers in the source are its own business. A limit or a price at its centre is one that users meet.
+        is_a_central_limit = _has_a_central_file(files) and bool(_LIMIT.search(f"{change.subject} {change.now}"))
+        return is_a_central_limit or not _are_all(_SOURCE_FILE, files)
     capitals_inside = re.findall(r"[a-z][A-Z][a-z]", f"{change.was} {change.now}")  # one may be a name: GitHub
     names_identifiers = len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject)
     if names_identifiers or _CODE.search(" ".join(change)):
@@ -275,6 +299,27 @@ def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     if _PROJECTS_CHOICE.fullmatch(change.subject):
         return are_names or change.verb in ("switch", "chang", "migrat")  # not "Move pricing from header to footer"
     # "Switch connections from Object to Map" reads like "Switch packaging from Bower to npm". Their files differ.
-    if _are_all(_SOURCE_FILE, commit.files):
+    if _are_all(_SOURCE_FILE, files) or _are_all(_PROSE_FILE, files):
         return False
     return change.verb == "switch" or (are_names and change.verb in ("mov", "migrat"))
+
+
+def _setting_files(commit: ParsedCapture) -> list[str]:
+    """Those that may hold the value. Tests and a changelog only follow it, but a handbook has nothing except prose."""
+    files = [file for file in commit.files if not _SIDE_FILE.search(file)]
+    return [file for file in files if not _PROSE_FILE.search(file)] or files
+
+
+def _says_where_it_holds(subject: str, files: Sequence[str]) -> bool:
+    """In `terraform/mail/db.tf`, "storage" is one of many, while "mail database storage" says which."""
+    if not files or _PROJECTS_CHOICE.fullmatch(subject):
+        return True
+    if _are_all(_TRIAL_ENVIRONMENT, files) and not _TRIAL_ENVIRONMENT.search(subject.lower()):
+        return False
+    words = subject.split()
+    names_a_part = len(words) > 1 and not all(_COMMON_WORD.fullmatch(word) for word in words)
+    return names_a_part or _has_a_central_file(files)
+
+
+def _has_a_central_file(files: Sequence[str]) -> bool:
+    return any(_CENTRAL_FILE.fullmatch(file) for file in files)

@@ -24,7 +24,8 @@ _WAY = r"(?: (?:over|back|up|down|forward))?"
 _FROM_TO = rf"{_WAY} from (?P<was>(?:\S+ ){{0,5}}?\S+?){_WAY}(?: to |{_ARROW})(?P<now>.+)"
 # Patterns are left for `re` to compile when first needed.
 _FORMS = (
-    rf"(?i){_VERB} {_SUBJECT}(?:: (?!from )| (?=[$€£v]?\d))(?P<was>(?:\S+ ){{0,3}}?\S+?){_ARROW}(?P<now>.+)",
+    rf"(?i){_VERB} {_SUBJECT}(?:: (?!from )|(?<! from) (?=[$€£v]?\d))"
+    rf"(?P<was>(?:\S+ ){{0,3}}?\S+?){_ARROW}(?P<now>.+)",
     rf"(?i)(?:we(?:['’][vr]e| have| are)? )?{_VERB} {_SUBJECT}:?{_FROM_TO}",
     rf"(?i){_SUBJECT} (?:(?:is|are|was|were|ha(?:s|ve)(?: been)?) )?{_VERB}{_FROM_TO}",
 )
