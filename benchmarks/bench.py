@@ -3,6 +3,7 @@
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -114,6 +115,12 @@ def timed(action: Callable[..., object], *arguments: object, **options: object) 
     start = perf_counter()
     action(*arguments, **options)
     return (perf_counter() - start) * 1000
+
+
+def run_command(environment: dict[str, str], *command: str | Path) -> None:
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, check=False)
+    if done.returncode > 1:  # 1 is a file that was refused, and real handbooks have some
+        raise RuntimeError(done.stderr.decode())
 
 
 def handbook() -> str:

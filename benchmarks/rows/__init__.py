@@ -2,6 +2,7 @@
 
 from benchmarks.bench import Row
 from benchmarks.rows import (
+    checkout,
     commands,
     context,
     first_search,
@@ -39,7 +40,9 @@ ROWS: dict[str, Row] = {
     "rest": rest.rest,
     "status": folders.status,
     "watch": folders.watch,
-    "git-history": folders.git_history,
+    "git-history": checkout.git_history,
+    "pull": checkout.pull,
+    "checkout": checkout.checkout,
     "hooks": repo.hooks,
     "brief": repo.brief,
     "fold": repo.fold,

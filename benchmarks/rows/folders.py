@@ -1,4 +1,4 @@
-"""A working folder: `status`, `sync --watch` and `import --git`."""
+"""A working folder: `status` and `sync --watch`."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.bench import PROGRAM, Bench, Result, handbook, peer, timed
+from benchmarks.bench import PROGRAM, Bench, Result, peer, run_command, timed
 from benchmarks.content import LARGE, LAST_MESSAGE, PROJECT, page_name
 from benchmarks.memories import ACTOR
 from benchmarks.probe import Probe
@@ -17,14 +17,8 @@ from innernet_tui.model.pages import Edit
 _SETTLE_SECONDS = 0.6
 
 
-def _run(environment: dict[str, str], *command: str | Path) -> None:
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, check=False)
-    if done.returncode > 1:  # 1 is a file that was refused, and real handbooks have some
-        raise RuntimeError(done.stderr.decode())
-
-
 def status(bench: Bench) -> Iterator[Result]:
-    run, folder, repo = partial(_run, bench.environment(bench.store())), bench.folder(), bench.repo()
+    run, folder, repo = partial(run_command, bench.environment(bench.store())), bench.folder(), bench.repo()
     for _ in range(2):
         run(PROGRAM, "sync", folder)
     for place in (folder, repo):
@@ -36,14 +30,14 @@ def status(bench: Bench) -> Iterator[Result]:
         lambda _: timed(run, PROGRAM, "show", page_name(1)),
         lambda _: timed(run, peer("git"), "-C", repo, "status"),
     )
-    yield Result("`status` with one file changed, less Python's start", "`git status`", ours - python, git, 5, 1)
-    yield Result("the same, less a whole `show`", "`git status`", ours - floor, git)
+    yield Result("`status` with one file changed, less Python's start", "`git status`", ours - python, git)
+    yield Result("the same, less a whole `show`", "`git status`", ours - floor, git, 4, 1)
 
 
 def watch(bench: Bench) -> Iterator[Result]:
     store, folder = bench.store(LARGE), bench.folder()
     environment = bench.environment(store)
-    _run(environment, PROGRAM, "sync", folder)
+    run_command(environment, PROGRAM, "sync", folder)
     watcher = subprocess.Popen(
         [PROGRAM, "sync", folder, "--watch"], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
@@ -76,21 +70,3 @@ def _wait_for_file(path: Path) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"{path} was not written")
         time.sleep(0.002)
-
-
-def git_history(bench: Bench) -> Iterator[Result]:
-    repo = handbook()
-    ours, git = bench.medians(
-        lambda _: timed(_run, bench.environment(), PROGRAM, "import", repo, "--git"),
-        lambda _: timed(_run, bench.environment(), peer("git"), "-C", repo, "log", "-p", "-M", "--", "*.md"),
-        runs=min(bench.runs, 3),
-    )
-    yield Result("`import --git` of a real handbook", "`git log -p -M -- '*.md'`", ours, git, 5, 2)
-    run = partial(_run, bench.environment())
-    run(PROGRAM, "import", repo, "--git")
-    ours, git = bench.medians(
-        lambda _: timed(run, PROGRAM, "verify"),
-        lambda _: timed(run, peer("git"), "-C", repo, "fsck"),
-        runs=min(bench.runs, 3),
-    )
-    yield Result("`verify` of that handbook, with its history", "`git fsck`", ours, git, 4, 1)
