@@ -192,12 +192,16 @@ def _why_skipped(
 
 
 def _why_unsafe(entry: os.DirEntry[str], is_folder: bool, inside: Path) -> str | None:
-    if is_folder:  # realpath also sees a Windows junction, which is no symlink
-        linked = Path(os.path.realpath(entry)) != Path(entry).parent.resolve() / entry.name
-        return "a link to a folder" if linked else None
+    if is_folder:
+        return "a link to a folder" if entry.is_symlink() or _is_junction(entry) else None
     if not entry.is_symlink():
         return None if entry.is_file() else "not a regular file"
     target = Path(os.path.realpath(entry))
     if not target.is_relative_to(inside):
         return "a link that leaves the folder"
     return None if target.is_file() else "a link to no file"
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows has these links to folders, which are no symlinks."""
+    return os.name == "nt" and Path(os.path.realpath(entry)) != Path(entry).parent.resolve() / entry.name

@@ -8,8 +8,6 @@ from itertools import compress, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 # The exact diff is quadratic, so it only sees stretches with at most this many pairs of items.
 _EXACT_PAIRS = 1000 * 1000
 # A stretch with no unique item to cut at is compared through a window of this many items a side.
@@ -143,6 +141,8 @@ def _differences(a: list[str], b: list[str], i: int, j: int, depth: int) -> Iter
 
 
 def _exact(a: list[str], b: list[str], i: int, j: int) -> Iterator[Hunk]:
+    from rapidfuzz.distance import Indel  # most syncs compare no texts, and start sooner
+
     x = y = 0
     for block in Indel.editops(a, b).as_matching_blocks():
         if block.a > x or block.b > y:

@@ -22,8 +22,8 @@ _CANDIDATES = 3
 
 # Chinese, Japanese and Thai have no spaces, so there each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")
-_ASCII_WORD = re.compile(r"\w+", re.ASCII)
+_WORD = f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+"  # slow to compile, so that waits until it is needed
+_ASCII_WORD = r"(?a)\w+"
 
 Staying = Callable[[Mapping[str, str]], Iterable[str]]
 
@@ -43,7 +43,8 @@ def pair_moves(gone: Mapping[str, str], new: Mapping[str, str], staying: Staying
     likely = _likely_pairs(olds, news)
     if not likely:
         return {}
-    others = _Index(("", text) for text in staying({old.name: moved.name for old, moved in likely}))
+    texts = staying({old.name: moved.name for old, moved in likely})
+    others = _Index((("", text) for text in texts), asked_about=chain.from_iterable(likely))
     pairs = {}
     for old, moved in likely:
         rivals = {*others.like(old), *others.like(moved)}
@@ -53,9 +54,10 @@ def pair_moves(gone: Mapping[str, str], new: Mapping[str, str], staying: Staying
 
 
 class _Index:
-    """Texts by their wording, and by how their names end."""
+    """Texts by their wording, and by how their names end. Given `asked_about`, it indexes only wording of those."""
 
-    def __init__(self, texts: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, texts: Iterable[tuple[str, str]], asked_about: Iterable[_Text] = ()) -> None:
+        self._wanted = {words for text in asked_about for words in text.wording}
         self.texts = [_Text(name, _wording(text)) for name, text in sorted(texts)]
         self._by_ending: dict[str, list[_Text]] = {}
         self._copies: dict[frozenset[int], list[_Text]] = {}
@@ -69,7 +71,8 @@ class _Index:
         """The places of the first few texts that have each pair of words."""
         found: dict[int, tuple[int, ...]] = {}
         for place, text in enumerate(self.texts):
-            for words in text.wording:
+            wording = text.wording & self._wanted if self._wanted else text.wording
+            for words in wording:
                 holders = found.get(words, ())
                 if len(holders) < _COMMON:
                     found[words] = (*holders, place)
@@ -144,7 +147,7 @@ def _says_enough(old: _Text, moved: _Text) -> bool:
 
 def _wording(text: str) -> frozenset[int]:
     pattern = _ASCII_WORD if text.isascii() else _WORD
-    words = pattern.findall(text.lower()) or [text]
+    words = re.findall(pattern, text.lower()) or [text]
     return frozenset(map(hash, pairwise(["", *words])))
 
 

@@ -191,9 +191,11 @@ def _private_keys(text: str) -> Iterator[Secret]:
 
 def _tokens(text: str) -> Iterator[Secret]:
     lines = [(offset, _without_images(line)) for offset, line in _lines_with_long_words(text)]
-    together = "\n".join(line for _, line in lines)
+    # No token has a space in it, so its prefix is in the same long word.
+    words = " ".join(line for _, line in lines).split()
+    long_words = " ".join([word for word in words if len(word) >= len(_LONG_RUN)])
     for form, prefix in _FORMS_AND_PREFIXES if lines else ():
-        if prefix in together:
+        if prefix in long_words:
             pattern = _pattern(prefix, form.rest)
             for offset, line in lines:
                 tokens = [token for token in pattern.finditer(line) if not _is_made_up(token)]
