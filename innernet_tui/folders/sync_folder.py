@@ -192,6 +192,7 @@ def _sync(
         checkout.take(view.pages or (), files, progress, message=message)
         checkout.judge_as_a_checkout()
         checkout.say_who_commits()
+        files = checkout.own_among(files)
     _doubt_if_pages_go(work, files, ask)
     if not is_paused and not work.folder.exists():
         make_folder(work.folder)

@@ -138,6 +138,7 @@ class Lacking:
     """What trunk has and git's commit `tip` lacks. What is older than commit number `since` goes as one commit.
 
     `made` are those of the caller's git commits that were made from trunk's. `me` is the caller's name in the log.
+    `redacted_at` is the time of the last redaction, in milliseconds.
     """
 
     tip: str
@@ -146,3 +147,4 @@ class Lacking:
     commits: tuple[TrunkCommit, ...]
     made: tuple[MadeCommit, ...]
     me: str
+    redacted_at: int = 0

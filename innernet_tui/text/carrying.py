@@ -16,6 +16,7 @@ _SPACED_LINE = re.compile(r"\s*+[^\n]*\n?")
 _SPACED_WORD = re.compile(r"\s*+\S*")
 _WORD = re.compile(r"\w+")
 _WORDS_THAT_TELL = 4  # a line this long is known wherever it stands
+_SLIGHT_REWORDING = 0.8  # the share of a line's words that stay
 _MOST_PAIRS = 10_000  # of lines to compare in one stretch
 
 
@@ -97,6 +98,39 @@ def with_known_edits(base: str, now: str, history: Sequence[PastEdit]) -> Known:
         lines += finder.known_part(hunk, used)
         at = hunk.a_end
     return Known(_joined([*lines, *base_lines[at:]]), frozenset(used))
+
+
+def as_first_worded(base: str, now: str, edits: Sequence[PastEdit]) -> str:
+    """`now`, with each new line that is a slight rewording of one that `edits` added put back as they had it.
+
+    Say a paragraph went to git, and a reviewer changed a word of it before the squash. With the paragraph as it went
+    in the base, that word is git's only edit. Of a line that replaced another, only the marks may differ, as after a
+    formatter: two people may have changed the same line.
+    """
+    lines = split_lines(now)
+    in_base, in_now = _keys(split_lines(base)), _keys(lines)
+    by_words, added = {}, []
+    for edit in edits:
+        before, after = split_lines(edit.before), split_lines(edit.after)
+        for hunk in hunks(before, after):
+            replaces_nothing = not any(map(_has_words, before[hunk.a_start : hunk.a_end]))
+            for line in after[hunk.b_start : hunk.b_end]:
+                words = tuple(_WORD.findall(line))
+                if words and line.strip() not in in_now and line.strip() not in in_base:
+                    by_words[words] = line
+                    if replaces_nothing and len(words) > _WORDS_THAT_TELL:
+                        added.append(line)
+
+    for at, line in enumerate(lines):
+        if line.strip() in in_base:
+            continue
+        likeliest = _likeliest(line, added, _Stretch([], lines, added))
+        if first := by_words.get(tuple(_WORD.findall(line))):
+            lines[at] = first
+        elif likeliest and _shared(likeliest, line) >= _SLIGHT_REWORDING:
+            lines[at] = likeliest
+            added.remove(likeliest)
+    return _joined(lines)
 
 
 class _Addition(NamedTuple):
@@ -308,14 +342,13 @@ def _likeliest(line: str, others: list[str], stretch: _Stretch) -> str | None:
     """The one that shares most of its words with `line`, if that is at least half."""
     if len(stretch.one) * len(stretch.other) > _MOST_PAIRS:
         return None
-    words = set(_WORD.findall(line))
+    best = max(others, key=lambda other: _shared(line, other), default=None)
+    return best if best is not None and _shared(line, best) >= 0.5 else None
 
-    def shared(other: str) -> float:
-        other_words = set(_WORD.findall(other))
-        return 2 * len(words & other_words) / max(len(words) + len(other_words), 1)
 
-    best = max(others, key=shared, default=None)
-    return best if best is not None and shared(best) >= 0.5 else None
+def _shared(line: str, other: str) -> float:
+    words, other_words = set(_WORD.findall(line)), set(_WORD.findall(other))
+    return 2 * len(words & other_words) / max(len(words) + len(other_words), 1)
 
 
 def _spaced_lines(text: str) -> list[str]:

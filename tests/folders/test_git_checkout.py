@@ -296,6 +296,19 @@ def test_a_clone_that_cannot_tell_starts_afresh_only_when_told(team, ana, memory
     assert texts(memory) == before
 
 
+@pytest.mark.parametrize("who_syncs", ["the importer", "another clone"])
+def test_a_first_sync_keeps_the_uncommitted_text_that_an_import_brought(team, who_syncs):
+    ana = team.clone("Ana")
+    import_folder(ana.backend, ana.folder, project="notes")
+    robin_pushes(team)
+    ana.pull()
+    ana.write(ops=(mine := ana.read("ops") + NEVER))
+    import_folder(ana.backend, ana.folder, project="notes")
+    for clone in [ana] if who_syncs == "the importer" else [team.clone("Bo"), ana]:
+        assert not clone.sync().git.conflicts
+    assert texts(team.memory)["ops"] == ana.read("ops") == mine
+
+
 def test_the_first_sync_takes_only_the_present_and_the_past_changes_no_text(backend, team, agent):
     team.robin.write(secret="What was meant to be gone.\n")
     team.robin.push("Oops")
@@ -323,6 +336,16 @@ def test_only_someone_who_may_write_to_trunk_moves_the_tip(team, ana, memory, sq
     done = dana.sync()
     assert (done.refused, done.outgoing, dana.is_clean, memory.branches.list().total) == ((), (), True, 0)
     assert (team.log()[0][0] == "Robin, via dana") == ("five" in texts(memory)["ops"]) == (role == "editor")
+
+
+@pytest.mark.parametrize("backend", ["remote"], indirect=True)
+def test_a_contributor_who_links_first_does_not_send_gits_pages_as_theirs(backend, team, sqlite_server):
+    backend.create_project("notes")
+    team.memory.room.add("dana", role="contributor")
+    dana = team.clone("Dana")
+    dana.backend = sqlite_server.backend("dana")
+    assert "editor" in dana.sync().behind
+    assert team.memory.branches.list().total == 0
 
 
 # Rule 2
@@ -382,6 +405,20 @@ def test_an_import_from_another_branch_goes_only_to_a_branch_or_from_ci(team, an
     ana.git("fetch", "-q")
     assert not ana.sync().git.conflicts
     assert texts(memory)["ops"] == OPS.replace("ten", "five")
+
+
+@pytest.mark.parametrize("address", ["the same", "another"])
+def test_a_shallow_clone_of_a_draft_does_not_publish_it(team, ana, memory, address):
+    team.robin.git("checkout", "-qb", "wip")
+    team.robin.write(faq="Draft.\n")
+    team.robin.push("Draft")
+    ci = team.clone("CI", "--depth=1", "--branch=wip")
+    if address == "another":
+        ci.git("remote", "set-url", "origin", "https://mirror.example.com/handbook")
+    for options in ({}, {"git": True}):
+        with pytest.raises(Refused, match="--branch"):
+            import_folder(ci.backend, ci.folder, project="notes", **options)
+    assert (ci.sync().paused, texts(memory)["faq"]) == ("on wip", FAQ)
 
 
 def test_a_worktree_that_is_linked_to_a_branch_follows_its_own_git_branch(team, ana, memory, tmp_path):
@@ -590,6 +627,41 @@ def test_a_change_that_the_team_reverts_is_undone_on_trunk(team, ana, memory, ag
     assert texts(memory)["ops"] == OPS
 
 
+def test_a_word_that_a_reviewer_changes_before_the_squash_is_taken_in(team, ana, memory, agent):
+    ana.sync(commit_to="memory")
+    append(agent, "ops", "\nKeep twelve spare disks in the rack at all times.\n")
+    ana.sync()
+    team.robin.git("pull", "-q", "--squash", ana.root, "memory")
+    team.robin.edit("ops", "twelve", "sixteen")
+    team.robin.push("Squash")
+    ana.pull()
+    done = ana.sync()
+    assert (done.git.conflicts, done.git.unmerged, texts(memory)["ops"]) == ((), 0, ana.read("ops"))
+
+
+@posix
+def test_what_a_hook_reformats_is_no_clash_when_it_comes_back(team, ana, memory, agent):
+    ana.sync(commit_to="memory")
+    hook = ana.root / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\nsed 's/^[*] /- /' ops.md >new && mv new ops.md && git add ops.md\n")
+    hook.chmod(0o755)
+    append(agent, "ops", "\n* Tea\n")
+    ana.sync()
+    ana.git("push", "-q", "origin", "memory:main")
+    ana.pull()
+    assert (ana.sync().git.conflicts, texts(memory)["ops"]) == ((), f"{OPS}\n- Tea\n")
+
+
+def test_a_redaction_cuts_the_branch_afresh(ana, memory, agent):
+    ana.sync(commit_to="memory")
+    append(agent, "ops", "\nThe door's code is swordfish.\n")
+    ana.sync()
+    memory.redact("swordfish")
+    ana.sync()
+    assert "code is" in ana.git("log", "-p", "memory")
+    assert "swordfish" not in ana.git("log", "-p", "memory")
+
+
 def test_a_persons_commit_on_the_branch_stays(ana, memory, agent):
     ana.sync(commit_to="memory")
     append(agent, "ops", NEVER, "One")
@@ -626,7 +698,8 @@ def test_a_commit_keeps_the_files_form_and_a_secret_that_the_memory_masked(team,
     ana.git("fetch", "-q")
     ana.sync(commit_to="memory")
     rewrite(agent, "keys", "Ana", "Bo")
-    ana.sync()
+    ana.pull()
+    assert not ana.sync().refused
     ana.git("checkout", "-q", "memory")
     assert (ana.folder / "keys.mdx").read_bytes() == f"{line}\r\nAsk Bo.\r\n".encode()
 

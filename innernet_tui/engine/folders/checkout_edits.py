@@ -96,6 +96,14 @@ class CheckoutJudge(Judge):
             return None
 
     @override
+    def _decide(self, file: SentFile) -> Decision:
+        """A file that is just as git has published it sends nothing, so nothing in it is the user's to mend."""
+        decision = super()._decide(file)
+        if decision.result == "refused" and file.git and file.git.is_as_published:
+            return replace(decision, result="unchanged", base=None, why="")
+        return decision
+
+    @override
     def _origin(self, file: SentFile) -> Origin:
         """A file that git has brought or changed belongs to the page that git's file does."""
         origin, published = super()._origin(file), self._published[file.path]

@@ -36,7 +36,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, FileOutcome, Sender, SentFile
 from innernet_tui.model.git import GitFile, PublishedCommit
 from innernet_tui.model.limits import NAME_CHARACTERS
-from innernet_tui.text.carrying import carried, with_known_edits
+from innernet_tui.text.carrying import as_first_worded, carried, with_known_edits
 from innernet_tui.text.names import name_key
 
 _MOST_OWN_MOVES = 50
@@ -115,8 +115,22 @@ class Taking:
             is_known = bool(decision.origin.lineage) and decision.result != "refused"
             if adopts and is_known:
                 decision = replace(decision, result="stale", text=None, why="")
+            decision = self._taking_nothing_out(decision)
             decisions.append(replace(decision, origin=decision.origin._replace(row=None)))
         self._land(commit, decisions)
+
+    def _taking_nothing_out(self, decision: Decision) -> Decision:
+        """An earlier import may have brought text that was never committed, so to a sync, git's lack of a line is no
+        removal. An import goes by the last import, as it does from any fresh checkout.
+        """
+        page = decision.origin.page
+        if page is None or decision.text is None or self._sender.purpose == "import":
+            return decision
+        in_page = set(contents.read(self._tx, page.version).splitlines())
+        after = set(decision.text.splitlines())
+        if after <= in_page:
+            return replace(decision, result="stale", text=None)
+        return decision if in_page <= after else replace(decision, text=None).waiting(UNRELATED)
 
     def finish(self, *, keeps_clashes: bool = True) -> None:
         waiting = self.files.waiting
@@ -290,7 +304,10 @@ class Taking:
         history = history_of(self._tx, edits, lineage, self._source.id)
         if is_new_to_the_page:  # it may have had another file, whose lines git need not bring again
             history = [edit._replace(teaches=True) for edit in history]
-        known = with_known_edits(was or "", text, history)
+        made = git_sources.commits_of_serials(self._tx, [edit.commit.serial for edit in of_the_memory])
+        offered = {link.serial for link in made if link.is_made}
+        went_to_git = [past for past, edit in zip(history, edits, strict=True) if edit.commit.serial in offered]
+        known = with_known_edits(was or "", as_first_worded(was or "", text, went_to_git), history)
         if not known.edits and was is None:
             return None, []
         return known.base, [edits[place].commit.serial for place in known.edits if edits[place] in of_the_memory]

@@ -80,6 +80,7 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
             published = NamedText(row.name, text_of(tx, tip.version(row.path)) or "")
             found.append(LackingPage(kind_of(row.slot), row.path, published, None, (), is_older=False))
     serials = sorted({edit.serial for page in found for edit in page.edits})
+    redaction = commits.last_redaction(tx)
     return Lacking(
         tip=tip.source.tip,
         since=tip.source.commits_since,
@@ -87,6 +88,7 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
         commits=tuple(_trunk_commit(tx, commit) for commit in commits.with_serials(tx, serials)),
         made=tuple(MadeCommit(row.sha, row.serial) for row in git_sources.commits_of_shas(tx, shas) if row.is_made),
         me=author,
+        redacted_at=commits.with_serials(tx, [redaction])[0].created_at if redaction else 0,
     )
 
 

@@ -54,8 +54,20 @@ class Committer:
         lacking = self._folders.lacking(self._sender, shas=shas, paths=sorted(self._paths))
         if lacking.tip != self._tip:
             return self._head, 0
-        is_all_ours = {made.sha for made in lacking.made} == set(shas)
-        is_afresh = not shas or (self._is_adrift and is_all_ours) or self._is_merged(wholly=not is_all_ours)
+        ours = {made.sha for made in lacking.made}
+        is_all_ours = ours == set(shas)
+        may_hold_redacted_text = any(
+            one.committed_at <= lacking.redacted_at for one in self._commits if one.sha in ours
+        )
+        if may_hold_redacted_text and not is_all_ours:
+            raise Refused(
+                f"{self._branch} may hold text that was redacted since. Save your own commits, and delete it."
+            )
+        is_afresh = (
+            not shas
+            or (is_all_ours and (self._is_adrift or may_hold_redacted_text))
+            or self._is_merged(wholly=not is_all_ours)
+        )
         commits = self._planned(lacking, is_afresh=is_afresh)
         if not is_afresh and not self._would_merge(commits):
             if not is_all_ours:

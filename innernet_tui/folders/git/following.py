@@ -66,6 +66,7 @@ class Follower:
         self.first: Taken | None = None  # what became of the first tip's files
         self.outcomes: dict[str, FileOutcome] = {}
         self.waits_on: str | None = None
+        self.is_forbidden = False  # to move the tip
 
     def reload(self) -> None:
         self._sources: Sequence[GitSource] = ()
@@ -87,6 +88,18 @@ class Follower:
                 return source
         root = repository.first_commit(repository.head) if candidates and repository.head else ""
         return next((source for source in candidates if root and source.root == root), None)
+
+    def followed_branch(self) -> str:
+        """The git branch that the memory follows, or "".
+
+        A shallow clone from another address cannot tell whether a source is its own. So that it does not publish a
+        draft, it keeps to that source's branch all the same.
+        """
+        if self.source:
+            return self.source.git_branch
+        wanted = (self._branch, self._kind, self.history.prefix)
+        alike = [one.git_branch for one in self._sources if one.id and (one.branch, one.kind, one.prefix) == wanted]
+        return alike[0] if alike and self.repository.is_shallow else ""
 
     def tip_of_an_old_import(self) -> str:
         """How far 0.3.0's `import --git` had come, if that is on the way to this clone's tip."""
@@ -179,6 +192,7 @@ class Follower:
                 if standing != "behind":
                     self._retry(sender, reader, own)
             except Forbidden:
+                self.is_forbidden = True
                 break
             except Moved:
                 if not tries_left:

@@ -1,7 +1,6 @@
 """A sync or an import of a folder that is a git checkout: the four rules of `docs/git.md`, in their order."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 
 from innernet_tui.errors import Forbidden, InnernetError, InvalidInput, Moved, Refused, Unavailable
@@ -36,7 +35,7 @@ class LinkedCheckout:
         branch = work.branch or TRUNK
         follower = self.follower = Follower(repository, tree.prefix, "pages", branch, work.memory.folders, self._record)
 
-        followed = named or (follower.source.git_branch if follower.source else "")
+        followed = named or follower.followed_branch()
         if branch == TRUNK:
             followed = followed or repository.main_branch() or repository.branch or "main"
             follower.choose(followed, repository.published_ref(followed))
@@ -115,6 +114,12 @@ class LinkedCheckout:
         if self.follower.source and self.follower.source.tip:
             self._work.source = self.follower.source.id
 
+    def own_among(self, files: list[SentFile]) -> list[SentFile]:
+        """While the memory does not follow git, a file that is as git has it would pass for the user's edit."""
+        if self._work.source:
+            return files
+        return [file for file in files if not (file.git and file.git.is_as_published)]
+
     def note_sent(self) -> None:
         if self._explanation and self._work.source:
             self._explanation.note()
@@ -122,6 +127,8 @@ class LinkedCheckout:
     @property
     def receives(self) -> bool:
         source = self.follower.source
+        if source is None and self.follower.is_forbidden:
+            return False
         return not (self.paused or self.standing == "behind" or self._commit_to or (source and source.committers))
 
     def has_moved(self) -> bool:
@@ -208,11 +215,16 @@ class LinkedCheckout:
         )
 
     def why_behind(self) -> str | None:
-        return self.follower.why_behind() if self.standing == "behind" and self.follower.source else None
+        follower = self.follower
+        if self.standing == "behind" and follower.source:
+            return follower.why_behind()
+        if follower.is_forbidden and not (follower.source and follower.source.tip == follower.tip):
+            return f"the memory lacks commits of {follower.git_branch}, which come in when an editor or an owner syncs."
+        return None
 
     def _begin(self, listed: Collection[ListedPage], message: str, with_past: bool) -> None:
         follower, sender = self.follower, self._work.sender
-        with suppress(Forbidden):
+        try:
             if start := self._where_the_memory_is():
                 follower.begin(sender, self.pages, start, "adopt", message=message)
                 return
@@ -220,13 +232,16 @@ class LinkedCheckout:
             is_new_to_it = in_git.isdisjoint(identity(Ref(page.name, page.kind)) for page in listed)
             start = "" if with_past and is_new_to_it else follower.tip
             follower.begin(sender, self.pages, start, "present", message=message)
+        except Forbidden:
+            follower.is_forbidden = True
 
     def _where_the_memory_is(self) -> str:
         """A commit that the memory's pages have taken account of, though they have not followed this branch before."""
         work, follower = self._work, self.follower
         git = follower.repository.git
-        if work.record.has_synced and work.record.files and not self._record.source:
-            # It has synced as a plain folder. To start too early is harmless: what trunk has held is not added again.
+        has_sent = work.record.has_synced or work.record.number > work.record.met
+        if has_sent and work.record.files and not self._record.source:
+            # It was sent as a plain folder. To start too early is harmless: what trunk has held is not added again.
             synced_at = int(work.record_path.stat().st_mtime) - 1
             for name in (f"refs/heads/{follower.git_branch}@{{{synced_at} +0000}}", "HEAD"):
                 then = git.commit_named(name)
@@ -255,7 +270,12 @@ class LinkedCheckout:
             return join(["git", "merge", name])
         pushed = repository.refs.get(f"refs/remotes/{remote}/{name}")
         is_cut_afresh = pushed is not None and not repository.is_ancestor(pushed, of=head)
-        return join(["git", "push", *(["--force-with-lease"] if is_cut_afresh else []), remote, name])
+        if not is_cut_afresh:
+            return join(["git", "push", remote, name])
+        # Hosts delete a branch that is merged, and a lease on a branch that is gone is refused.
+        return (
+            f"{join(['git', 'remote', 'prune', remote])} && {join(['git', 'push', '--force-with-lease', remote, name])}"
+        )
 
 
 def checkout_to_import(
@@ -265,7 +285,7 @@ def checkout_to_import(
     repository = tree.repository
     checkout = LinkedCheckout(work, tree, hidden=hidden, personal=personal)
     follower = checkout.follower
-    if follower.source is None and not with_past:
+    if not (follower.followed_branch() or with_past or work.record.has_synced):
         return None
     if not repository.branch and checkout.paused == ON_A_DETACHED_HEAD:
         if not with_past:
@@ -276,9 +296,11 @@ def checkout_to_import(
             raise Refused(f"In {work.folder}, {checkout.paused}. Finish or abort that, and run this again.")
         raise Refused(
             f"{work.folder} is {checkout.paused}, and {work.branch or TRUNK} follows git's {follower.git_branch}. "
-            "Switch to that, or import to another branch of the memory with --branch."
+            "Switch to that, or start a branch of the memory with `branch new`, and import with --branch."
         )
 
+    if follower.source is None and not (with_past or work.record.has_synced):
+        return None
     if follower.source and follower.standing() == "behind":
         if not with_past:
             return None if repository.is_shallow else checkout

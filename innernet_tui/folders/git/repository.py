@@ -81,7 +81,8 @@ class Repository:
 
     def address_hash(self, branch: str) -> str:
         """Equal for `git@host:team/docs.git` and `https://ana:token@host/team/docs`. It gives away neither."""
-        url = self._settings.get(f"remote.{self.remote_of(branch)}.url", "")
+        remote = self.remote_of(branch) or next(iter(self._remotes()), "")  # CI may have fetched into no ref
+        url = self._settings.get(f"remote.{remote}.url", "")
         plain = re.sub(r"^(\w+://)?([^/@]*@)?|(\.git)?/*$", "", url).replace(":", "/").lower()
         return sha256(os.fsencode(plain)).hexdigest()[:20] if url else ""
 
