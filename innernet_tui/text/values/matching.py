@@ -10,6 +10,7 @@ A stale one is offered the new value, `respelled` as that place would write it.
 """
 
 import re
+from functools import lru_cache
 
 from innernet_tui.text.stamps import MONTHS, leading_date
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, Replacement
@@ -59,15 +60,19 @@ def is_same_value(old: StatedValue, other: StatedValue) -> bool:
 def is_told_as_past(other: StatedValue, new: StatedValue | None) -> bool:
     if new and new.value.meaning in (value.meaning for value in other.other_values):
         return True  # the sentence knows of the change
-    before = other.before[-80:]
-    around = f"{before} {other.after[:40]}"
+    heading = other.page.heading_above(other.line)
+    return _reads_as_past(other.before, other.after[:40], f"{other.page.ref.name} {heading.title if heading else ''}")
+
+
+@lru_cache(maxsize=4096)  # a sweep asks about each sentence again for every place that it changed
+def _reads_as_past(lead: str, after: str, titles: str) -> bool:
+    before = lead[-80:]
+    around = f"{before} {after}"
     if _PAST.search(around) or speaks_of_a_change(around) or _PAST_VERB.search(before):
         return True
-    if leading_date(re.sub(r"^\W+", "", other.before)):
+    if leading_date(re.sub(r"^\W+", "", lead)):
         return True  # an entry in a log
-    heading = other.page.heading_above(other.line)
-    title = heading.title if heading else ""
-    return bool(_PAST_HEADING.search(f"{other.page.ref.name} {title}"))
+    return bool(_PAST_HEADING.search(titles))
 
 
 def is_stale(change: Replacement, other: StatedValue, *, is_rare: bool, is_new: bool) -> bool:
@@ -147,7 +152,7 @@ def _is_a_coincidence(change: Replacement, other: StatedValue, *, is_new: bool) 
     if is_new:
         return False
     if sort == "name":
-        return old.value.key in other.page.prose.split()  # it is an ordinary word too
+        return old.value.key in other.page.prose_words  # it is an ordinary word too
     is_one_of_several = any(value.sort == sort for value in other.other_values)
     return sort in ("date", "weekday") and is_one_of_several  # as in `Monday to Friday`
 

@@ -136,6 +136,10 @@ class PageStatements:
         """The page above its ledger, with spaces for all that is not prose."""
         return self._parts[0]
 
+    @cached_property
+    def prose_words(self) -> frozenset[str]:
+        return frozenset(self.prose.split())
+
     def on_lines(self, numbers: Iterable[int]) -> list[StatedValue]:
         return [
             StatedValue(self, value, number, is_code=number in self._parts[1])
