@@ -96,7 +96,12 @@ class Scope(NamedTuple):
         record = self._record(tx, chain.head_hash, chain.name, action, message, details or {})
         record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
         self._require_leave(tx, chain, record)
-        return _append(tx, chain, record)
+        extended = _append(tx, chain, record)
+        if chain.fork and record.writes:
+            from innernet_tui.engine.store import lost_moves
+
+            lost_moves.reopen_their_sources(tx, extended, chain.head, record)
+        return extended
 
     def start_trunk(self, tx: Tx, message: str, details: CommitDetails) -> Chain:
         return _append(tx, None, self._record(tx, None, TRUNK, "genesis", message, details))

@@ -318,3 +318,33 @@ def test_a_page_that_came_and_went_leaves_nothing_to_take_back(me, agent):
     save(agent, {"c": None})
     with pytest.raises(NotFound):
         me.inbox.take_back(pages=[Ref("c")])
+
+
+SECTION = "## Backups\n\nThey run every night at two. They are kept for a month, and one is restored each quarter.\n"
+
+
+@pytest.fixture
+def read_move(me, agent):
+    """`idea` moves a section from `a` to `b`, and I have read `a`."""
+    me.pages.save([Edit("a", f"{PAGE}\n{SECTION}")])
+    agent.branches.fork("idea")
+    agent.pages.save([Edit("a", PAGE), Edit("b", f"{PAGE}\n{SECTION}")], branch="idea")
+    read(me, "a")
+
+
+@pytest.mark.parametrize("gone", [f"\n{SECTION}", "They run every night at two. "])
+def test_a_page_is_read_again_when_text_that_left_it_is_taken_from_its_new_page(me, agent, read_move, gone):
+    edit(agent, "b", gone, "", "idea")
+    assert states(me)["a"] == "changed"
+    (news,) = me.reviews.since_read("idea", [Ref("a")])
+    assert (news.before.content, news.after.content) == (f"{PAGE}\n{SECTION}", PAGE)
+    read(me, "a")
+    edit(agent, "b", "One.", "First.", "idea")
+    assert states(me)["a"] == "read"
+
+
+def test_a_page_stays_read_when_text_that_left_it_is_edited_or_moves_on(me, agent, read_move):
+    edit(agent, "b", "a month", "a week", "idea")
+    assert states(me)["a"] == "read"
+    agent.pages.save([Edit("b", PAGE), Edit("c", SECTION)], branch="idea")
+    assert states(me)["a"] == "read"

@@ -57,6 +57,7 @@ class ReviewedPage:
     rank: tuple[int, str, str]
     stamp: str = ""
     state: ReadState = "unread"
+    listed_state: ReadState = "unread"  # as the last list had it
     authors: tuple[str, ...] = ()
     gone: str = ""
     busy: bool = False
@@ -116,7 +117,10 @@ class ReviewedPages:
         changed = []
         for ref, one in now.items():
             page = self._by_ref.setdefault(ref, ReviewedPage(one.change, (one.group, ref.kind, ref.name.casefold())))
-            has_moved = one.stamp != page.stamp or bool(page.gone)
+            # A page is also "changed" when text that it gave to another page is taken from there.
+            is_reopened = one.state == "changed" and page.listed_state != "changed"
+            has_moved = one.stamp != page.stamp or bool(page.gone) or is_reopened
+            page.listed_state = one.state
             if one.change.status != page.change.status:
                 page.texts = None
             if page.state == "read" and one.state == "changed" and has_moved:
