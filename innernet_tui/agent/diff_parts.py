@@ -13,6 +13,7 @@ from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Page, Ref
 from innernet_tui.text.fitting import fitting, fitting_threads
+from innernet_tui.text.page_diff import LONGEST_TOGETHER, MOST_PAGES_TOGETHER
 from innernet_tui.text.page_diff.printing import plain, printed
 from innernet_tui.text.refs import ref_to
 from innernet_tui.text.tokens import clip, compact_json
@@ -20,6 +21,7 @@ from innernet_tui.text.tokens import clip, compact_json
 # Where the changes and the warnings go on, and then the threads' own cursor, or "end".
 _CURSOR = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9})\.(.*))?")
 _END = "end"
+_MOST_NAMED = 40  # pages of a repeat
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +70,7 @@ def review_part(call: ToolCall, branch: str, cursor: str) -> ReviewPart:
     changes = part.added, part.modified, part.removed, part.conflicts
     review = ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings)
     room = call.room - len(compact_json(to_json(review)).encode())
-    return replace(review, edits=_clean_edits(call, branch, part, room))
+    return replace(review, edits=_clean_edits(call, branch, whole, part, room))
 
 
 def bounded_place(place: TextPlace) -> TextPlace:
@@ -90,10 +92,10 @@ def _bounded(warning: PageWarning) -> PageWarning:
     return replace(warning, message=message, place=bounded_place(warning.place), cause=cause)
 
 
-def edits_text(patches: Sequence[Patch]) -> str:
+def edits_text(patches: Sequence[Patch], others: Sequence[Patch] = ()) -> str:
     """The diff that a person reads, with a line before each page's."""
     lines = []
-    for patch, rows in printed(patches):
+    for patch, rows in printed(patches, others=others, most_pages=_MOST_NAMED):
         change = patch.change
         renamed = f" (was {change.old_name})" if change.old_name else ""
         lines += [f"{change.status} {ref_to(change.kind, change.name)}{renamed}", *plain(rows)]
@@ -106,7 +108,19 @@ def side_edits(change: Change, base: Page | None, side: Page | None) -> str:
     return "\n".join(plain(rows))
 
 
-def _clean_edits(call: ToolCall, branch: str, part: DiffPart, room: int) -> str:
-    refs = [Ref(change.name, change.kind) for change in part.clean]
-    compared = call.memory.branches.compare(branch, refs) if refs else ()
-    return clip(edits_text([Patch(one.change, one.base, one.branch) for one in compared]), room)
+def _clean_edits(call: ToolCall, branch: str, whole: Diff, part: DiffPart, room: int) -> str:
+    """The other parts' pages are compared too, so that moves and counts are those that a person sees."""
+    if not part.clean:
+        return ""
+    own = set(part.clean)
+    others = [change for change in whole.clean[:MOST_PAGES_TOGETHER] if change not in own]
+    return clip(edits_text(_patches(call, branch, part.clean), _patches(call, branch, others, LONGEST_TOGETHER)), room)
+
+
+def _patches(call: ToolCall, branch: str, changes: Sequence[Change], longest: int | None = None) -> list[Patch]:
+    patches = []
+    for start in range(0, len(changes), ROWS):
+        refs = [Ref(change.name, change.kind) for change in changes[start : start + ROWS]]
+        for one in call.memory.branches.compare(branch, refs, longest=longest):
+            patches.append(Patch(one.change, one.base, one.branch))
+    return patches

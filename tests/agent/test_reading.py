@@ -183,3 +183,17 @@ def test_a_history_too_long_to_index_is_read_when_it_is_asked_for(memory):
             memory.search("price")
     told = memory.context("what was the price?", budget=4000).focus[0]
     assert (told.ref, told.content.count("\n") + 1) == ("ledger:pricing", 28)
+
+
+async def test_each_part_of_a_diff_counts_repeats_and_finds_moves_on_the_whole_branch(backend, memory):
+    section = "They run every night at two, and one of them is restored each quarter.\n"
+    before = {f"team-{n:03}": f"Send bill {n} to Acme Corp by Friday.\n" for n in range(120)}
+    after = {name: page.replace("Acme Corp", "Globex") for name, page in before.items()}
+    diverge(
+        memory, before | {"a": f"# A\n\n{section}", "z": "# Z\n"}, {}, after | {"a": "# A\n", "z": f"# Z\n\n{section}"}
+    )
+    async with in_process(backend) as agent:
+        first = await agent("branch_diff", name="idea")
+        second = await agent("branch_diff", name="idea", cursor=first["next"])
+    assert "moved to z" in first["edits"]
+    assert all("in 120 places on 120 pages" in part["edits"] for part in (first, second))

@@ -27,6 +27,8 @@ from innernet_tui.text.page_diff.repeats import Repeats
 from innernet_tui.text.page_diff.units import Side, changed_stretches
 
 FIRST_LOOK = 300  # changed lines; comparing so many does not hold up a key
+MOST_PAGES_TOGETHER = 1000  # of a review, in which moves and repeats are looked for
+LONGEST_TOGETHER = 200_000  # characters; a longer page is compared by itself
 
 
 class PageDiff(NamedTuple):

@@ -11,18 +11,23 @@ from innernet_tui.text.page_diff.rows import Row, Span, entry_rows, heading_text
 _BRACKETS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
-def printed(patches: Sequence[Patch]) -> Iterator[tuple[Patch, list[Row]]]:
-    """Each page's rows, for reading from the top. A page whose every edit repeats an earlier page's has none."""
+def printed(
+    patches: Sequence[Patch], *, others: Sequence[Patch] = (), most_pages: int | None = None
+) -> Iterator[tuple[Patch, list[Row]]]:
+    """Each page's rows, for reading from the top. A page whose every edit repeats an earlier page's has none.
+
+    The `others` are not printed, but text may move and edits repeat there. A repeat names `most_pages`.
+    """
     known: set[Hashable] = set()
-    for page in PagesDiff(patches).pages:
-        yield page.patch, list(_page_rows(page, known))
+    for page in PagesDiff([*patches, *others]).pages[: len(patches)]:
+        yield page.patch, list(_page_rows(page, known, most_pages))
 
 
 def plain(rows: Iterable[Row]) -> list[str]:
     return [f"{row.sign} {''.join(span.text for span in row.spans)}" for row in rows]
 
 
-def _page_rows(page: PageDiff, known: set[Hashable]) -> Iterator[Row]:
+def _page_rows(page: PageDiff, known: set[Hashable], most_pages: int | None) -> Iterator[Row]:
     """The repeats that it shows are added to `known`."""
     entries = [entry._replace(recalled=()) for entry in outline(page, known) if entry.has_news or entry.introduced]
     known.update(repeat.key for entry in entries for repeat in entry.introduced)
@@ -38,7 +43,7 @@ def _page_rows(page: PageDiff, known: set[Hashable]) -> Iterator[Row]:
                 yield Row(" ", [Span("⋯", "note")])
             yield from filter(None, [row_above(difference, floor)])
             heading, floor = above, difference.new_lines.stop
-        yield from map(_bracketed, entry_rows(entry))
+        yield from map(_bracketed, entry_rows(entry, most_pages=most_pages))
 
 
 def _bracketed(row: Row) -> Row:
