@@ -71,7 +71,8 @@ class Passage(Document):
             block = _fused(self._blocks[run.start : run.stop])
             if len(self._runs) > 1:
                 place = f" · place {list(self._runs).index(index) + 1:,} of {len(self._runs):,} in this choice"
-                setting = setting._replace(is_shown_above=False, place=place)
+                is_followed = self._at.block - self._span.start in run  # the sides' pane stays at that place
+                setting = setting._replace(is_shown_above=setting.is_shown_above and is_followed, place=place)
         elif not any(part.choice_number for part in block.parts):
             return self._plain(self._span[index])
         continues = self._runs.get(index, [index])[-1] < len(self) - 1

@@ -32,6 +32,8 @@ _NAME_CELLS = 30
 _PLAIN: list[Piece] = [("  ", "")]
 _MARGINS = 4  # cells: the frame, the marker and the scroll bar
 
+_ShownRow = tuple[Sides, Path, int]
+
 
 class Above(Enum):
     """How much of the current region the sides' pane has in view."""
@@ -163,37 +165,54 @@ class ResultPane(TitledPane):
         self._collapsing, self._picked = collapsing, picked
         self._case: OpenConflict | None = None
         self._room = Room()
-        self._rows_shown: set[tuple[Sides, Path, int]] = set()
+        self._rows_shown: set[_ShownRow] = set()
         self._blocks_shown_above: set[Sides] = set()
+        self.has_more_to_read = False  # as of the last drawing, since only that knows what fits
 
     @override
     def render_lines(self, crop: Region) -> list[Strip]:
         strips = super().render_lines(crop)
         self._note_what_shows()
+        if self.has_more_to_read != self._find_more_to_read():
+            self.has_more_to_read = not self.has_more_to_read
+            self.call_later(self.screen.refresh_bindings)
         return strips
 
     def read_on(self, case: OpenConflict) -> bool:
-        """Go to the first of the branch's words that has not been on screen. False if there is none.
-
-        A block in which someone took a side, as `T` does for them all, counts as seen.
-        """
+        """Go to the first of the branch's words that has not been on screen. False if there is none."""
         self._note_what_shows()
-        for index, block in enumerate(case.resolver.blocks if self.display else ()):
-            if block.touched or block.raw.branch == block.raw.base or block.raw in self._blocks_shown_above:
-                continue
+        for index in self._blocks_to_read(case):
             if self._result.leaves_out(index):
                 self.show_case(case, keep=True)
-            first = self._result.path_of_block(index)
-            for spot in chain([Spot(first)], spots_to_read(self.document, first)):
-                path, wrapped_row = self._ready().place(spot)
-                if (block.raw, path[2:], wrapped_row) not in self._rows_shown:
-                    self._rows_shown.add((block.raw, path[2:], wrapped_row))
-                    if case.resolver.at.block != index and case.resolver.go_to_block(index):
-                        self.show_case(case, keep=True)
-                        self._ready()  # makes the jump that showing it asked for, so that this one comes last
-                    self.put_near_top(spot)
-                    return True
+            if unread := self._first_unread_in(index):
+                spot, row = unread
+                self._rows_shown.add(row)
+                if case.resolver.at.block != index and case.resolver.go_to_block(index):
+                    self.show_case(case, keep=True)
+                    self._ready()  # makes the jump that showing it asked for, so that this one comes last
+                self.put_near_top(spot)
+                return True
         return False
+
+    def _find_more_to_read(self) -> bool:
+        """Whether `read_on` would go anywhere. A block that is left out has had none of its rows shown."""
+        blocks = self._blocks_to_read(self._case) if self._case and not self._case.resolver.undecided else ()
+        return any(self._result.leaves_out(index) or self._first_unread_in(index) for index in blocks)
+
+    def _blocks_to_read(self, case: OpenConflict) -> Iterator[int]:
+        """A block in which someone took a side, as `T` does for them all, counts as seen."""
+        for index, block in enumerate(self._result.blocks if self.display and case is self._case else ()):
+            if not (block.touched or block.raw.branch == block.raw.base or block.raw in self._blocks_shown_above):
+                yield index
+
+    def _first_unread_in(self, index: int) -> tuple[Spot, _ShownRow] | None:
+        first = self._result.path_of_block(index)
+        for spot in chain([Spot(first)], spots_to_read(self.document, first)):
+            path, wrapped_row = self._ready().place(spot)
+            row = (self._result.blocks[index].raw, path[2:], wrapped_row)
+            if row not in self._rows_shown:
+                return spot, row
+        return None
 
     @property
     def _result(self) -> ResultDocument:

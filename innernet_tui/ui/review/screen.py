@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
@@ -85,6 +85,12 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
         if action == "warnings":
             return self.reader.bar.warnings > 0
         return action != "edit_page" or bool(patch and patch.after)
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        if binding.id == "conflict.accept" and self.panes.result.has_more_to_read:
+            return "read on"
+        return super().word_for(binding)
 
     def _count_warnings(self) -> None:
         def counted(warnings: Sequence[PageWarning]) -> None:

@@ -230,3 +230,25 @@ def test_sides_that_are_much_alike_are_shown_against_each_other():
     rows = rows_of_the_sides(old, new, new.replace("14", "30"))
     assert [len(row.cells) for row in rows if isinstance(row, Columns)] == [2]
     assert marked_words(rows) == ["14", "30"]
+
+
+async def test_the_result_does_not_repeat_the_first_place_of_a_choice(review, memory):
+    between = "\nThe words between the two places " + "go on and on, " * 7 + "and stay.\n\n"
+    versions = [("Old words.", "Last line."), ("One thing.", "A close."), ("Another matter.", "The finish.")]
+    diverge(memory, *({"p": f"{first}\n{between}{last}\n"} for first, last in versions))
+    async with review(LARGE) as user:
+        await user.see("place 1 of 2", "as shown above", "The finish.")
+        assert user.text.count("One thing.") == user.text.count("Another matter.") == 1
+
+
+async def test_the_footer_says_accept_only_when_enter_would_accept(review, memory):
+    added = "".join(f"New line {n}.\n" for n in range(25))
+    diverge(memory, {"p": TRAVEL}, {"p": TRAVEL.replace("Ana", "Ben")}, {"p": added + "\n" + TRAVEL})
+    async with review(SMALL) as user:
+        await user.see("enter read on")
+        while "enter read on" in user.footer:
+            await user.do("enter")
+            assert memory.branches.diff("idea").conflicts
+        await user.see("enter accept")
+        await user.do("enter")
+        await user.see("all read")
