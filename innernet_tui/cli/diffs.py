@@ -73,8 +73,9 @@ def _title(change: Change) -> Span:
 
 
 def _remark(change: Change, verdict: str | None = None) -> str:
+    is_renamed_in_conflict = change.reason == "both_modified" and change.old_name  # its text may be as it was
     remarks = [
-        change.reason and _REASONS[change.reason],
+        "both changed" if is_renamed_in_conflict else change.reason and _REASONS[change.reason],
         change.old_name and f"was {change.old_name}",
         "resolved" if change.resolved else verdict,
         change.waits_for and f"waits for {change.waits_for}",

@@ -1,5 +1,6 @@
 """Edits that are made again and again, on one page or across many."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ RepeatKind = Literal["words", "lines", "form"]
 _FEWEST = 3  # places
 _TELLING_WORDS = 3  # fewer, put in or taken out, are the same edit only beside the same word
 _NEIGHBOUR = 40  # characters in which that word is looked for
+_WORD = re.compile(r"\w+")  # so that each part of a path is one
 
 
 class Place(NamedTuple):
@@ -120,6 +122,6 @@ def _keys(place: Place) -> list[Hashable]:
     changed = old + new
     if (old.strip() and new.strip()) or len(changed.split()) >= _TELLING_WORDS or not any(map(str.isalpha, changed)):
         return [(old, new)]
-    word_before = before[max(start - _NEIGHBOUR, 0) : start].split()[-1:]
-    word_after = before[end : end + _NEIGHBOUR].split()[:1]
+    word_before = _WORD.findall(before[max(start - _NEIGHBOUR, 0) : start])[-1:]
+    word_after = _WORD.findall(before[end : end + _NEIGHBOUR])[:1]
     return [("after", *word_before, old, new), ("before", *word_after, old, new)]

@@ -329,7 +329,7 @@ def _move_row(move: Move, *, is_arrival: bool) -> Row:
         excerpt = f"{excerpt[:_LONGEST_EXCERPT]}{GAP}"
     elif len(units) > 1 and excerpt == opening:
         excerpt += f" {GAP}"
-    size = count(sum(len(unit.words) for unit in units), "word")
+    size = count(sum(len(unit.words) for match in move.matches for unit in match.new), "word")  # alike at both ends
     edited = ", with edits" if not is_arrival and any(match.is_edited for match in move.matches) else ""
     return Row("←" if is_arrival else "→", [Span(f"{size} moved {where}{edited}: ", "note"), Span(excerpt)])
 

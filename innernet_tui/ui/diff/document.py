@@ -298,7 +298,8 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
 def spots_to_read(document: Document, path: Path) -> Iterator[Spot]:
     """The spots in the rows under `path` that a reader must see, from the top.
 
-    In a line with marked words those are the words. In another line that is new, gone or a comment, it is all its text.
+    In a line with marked words those are the words. In a note, a comment, or another line that is new or gone, it is
+    all its text.
     """
     for found, row in walk(document, path):
         if found[: len(path)] != path:
@@ -306,7 +307,8 @@ def spots_to_read(document: Document, path: Path) -> Iterator[Spot]:
         spots = []
         for cell, line in enumerate(cells_of(row)):
             marked = [(start, end) for start, end, role in line.marks if "-word" in role or "struck" in role]
-            for start, end in marked or ([(0, len(line.text))] if line.role.endswith(("-line", "block")) else []):
+            is_read_whole = line.role.endswith("block") or (line.role.endswith("-line") and not marked)
+            for start, end in [(0, len(line.text))] if is_read_whole else marked:
                 spots += [(offset, cell) for offset in (*range(start, end, _STEP), max(end - 1, start))]
         yield from (Spot(found, cell, offset) for offset, cell in sorted(spots))
 

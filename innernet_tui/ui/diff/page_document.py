@@ -29,7 +29,6 @@ from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack,
 from innernet_tui.ui.kit.documents.lines import Row, cells_of, styled
 from innernet_tui.ui.kit.documents.query import Query
 
-_MOST_NAMED = 40  # pages of a repeat; opening it shows them all
 _AROUND = 12  # words; most sentences are then whole
 _SHORT_GAP = 3, 200  # lines with text and characters; so little takes no more room than saying that it is there
 _STEPPED_ROWS = 200  # past these, a long entry is for scrolling rather than stepping
@@ -172,9 +171,7 @@ class PageDiffDocument(ChangesDocument):
         difference, annotations = entry.difference, self._annotations.get(index, [])
 
         def closed() -> Document:
-            return self._annotated(
-                list(entry_rows(entry, most_pages=_MOST_NAMED, around=_AROUND)), difference, annotations
-            )
+            return self._annotated(list(entry_rows(entry, around=_AROUND)), difference, annotations)
 
         def opened() -> Document:
             rows = list(open_rows(difference))

@@ -59,7 +59,7 @@ def dropping(reader: Reader, verb: str, then: Callable[[Drop], None]) -> Callabl
         choices.append(partial(drop, f"the edit in {target.words}", target.places))
     if not choices or _has_more_than_repeats(diff, entry):
         ends = with_other_ends(diff.among, entry.difference)
-        what = "the move, at both its ends," if len(ends) > 1 else "the change"
+        what = "the move at both its ends" if len(ends) > 1 else "the change"
         rows.insert(0, ([("the marked change, with all its edits", "bold")], ()))
         choices.insert(0, partial(drop, what, [Place(difference) for difference in ends]))
     if len(choices) == 1:

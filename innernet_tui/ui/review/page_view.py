@@ -9,6 +9,7 @@ from innernet_tui.model.changes import Comparison, Patch
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.diff.page_document import Annotation, ShownPage
 from innernet_tui.ui.history.marks import describe, label
@@ -25,7 +26,7 @@ from innernet_tui.ui.resolve.open_conflict import OpenConflict, release
 from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
 from innernet_tui.ui.review.threads import thread_document
-from innernet_tui.ui.review.whole_diff import WholeDiff
+from innernet_tui.ui.review.whole_diff import WholeDiff, folder_change
 
 _LOADING = "Loading…"
 
@@ -168,6 +169,8 @@ class PageView:
         if patch.change.old_name and diff.old.text == diff.new.text:
             renamed = f"Only its name changed: {patch.change.old_name} → {patch.change.name}"
             above.append(Lines([styled((renamed, "note"), gutter=[("  ", "")])]))
+        if others := self.whole_diff.renamed_alike(page, patch):
+            above.append(Lines([_folder_line(patch, others)]))
         annotations = []
         for thread in self.threads_here:
             at = thread.location
@@ -202,6 +205,13 @@ class PageView:
 
 def _is_long(page: ReviewedPage) -> bool:
     return page.texts is not None and page.texts.is_long
+
+
+def _folder_line(patch: Patch, others: Sequence[ReviewedPage]) -> Line:
+    old, new = folder_change(patch) or ("", "")
+    names = ", ".join(label(other.change).removeprefix(new) for other in others)
+    said = f"{old} → {new} is also all that changed for {count(len(others), 'other page')}: {names}"
+    return styled((said, "secondary note"), role="block", gutter=[("× ", "secondary strong")])
 
 
 def _thread_in_place(thread: Thread, with_quote: bool) -> Document:

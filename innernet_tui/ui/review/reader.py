@@ -92,7 +92,7 @@ class Reader:
             return
         assert sides.shown is not None
         with_threads = {(thread.page, thread.kind) for thread in self.view.threads if not thread.resolved}
-        covered = self.view.whole_diff.read(page, sides.shown.entries)
+        covered = self.view.whole_diff.read(page, sides.shown.diff.patch, sides.shown.entries)
         self._mark({page: page.texts} | {one: texts for one, texts in covered.items() if one.ref not in with_threads})
 
     def mark_unread(self, pages: Sequence[ReviewedPage]) -> None:
@@ -107,6 +107,8 @@ class Reader:
             return "read on"
         shown = self.panes.sides.shown
         if is_unread and shown and any(len(one.pages) > 1 for entry in shown.entries for one in entry.introduced):
+            return "mark read"
+        if page and is_unread and shown and self.view.whole_diff.renamed_alike(page, shown.diff.patch):
             return "mark read"
         if following:
             return "next conflict" if following.conflicted else "next page"

@@ -10,13 +10,20 @@ from typing import Any
 
 from innernet_tui.model.changes import Patch
 from innernet_tui.text.labels import page_label
-from innernet_tui.text.page_diff import FIRST_LOOK, PageDiff, PagesDiff, diff_of_page
+from innernet_tui.text.page_diff import (
+    FIRST_LOOK,
+    LONGEST_TOGETHER,
+    MOST_PAGES_TOGETHER,
+    PageDiff,
+    PagesDiff,
+    diff_of_page,
+)
 from innernet_tui.text.page_diff.outline import Entry, outline
 from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.review.pages import LONG_TEXT, PageTexts, ReviewedPage, ReviewedPages
+from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
 
-_MOST_PAGES, _PAGES_A_CALL = 1000, 250
+_PAGES_A_CALL = 250
 
 _Stamped = tuple[ReviewedPage, str]  # a page, as it was at one moment
 
@@ -38,7 +45,7 @@ class WholeDiff:
     def follow_list(self) -> None:
         """Only the texts that have changed are fetched again."""
         clean = [page for page in self._pages.all if page.change.status != "conflict" and not page.gone]
-        wanted = [(page, page.stamp) for page in clean[:_MOST_PAGES]]
+        wanted = [(page, page.stamp) for page in clean[:MOST_PAGES_TOGETHER]]
         if wanted == self._asked:
             return
         self._asked, self._diffs = wanted, {}
@@ -54,6 +61,7 @@ class WholeDiff:
         alone = self._alone if self._alone and self._alone.patch == patch else None
         # Where both say the same, swapping one for the other would only make the reader start the page again.
         is_enough = alone and together and not (alone.left or alone.among.repeats.all or _involves_others(together))
+        is_enough = is_enough and not self.renamed_alike(page, patch)
         if together and together.patch == patch and not is_enough:
             return together
         if alone is None:
@@ -73,8 +81,17 @@ class WholeDiff:
         sources = {move.source.side for one in (diff.differences if diff else ()) for move in one.moves}
         return [other for (other, _), its in self._diffs.items() if its.old in sources and other is not page]
 
-    def read(self, page: ReviewedPage, entries: Sequence[Entry]) -> dict[ReviewedPage, PageTexts]:
-        """The reader has been shown all of these. Gives the other pages that now have nothing left to show."""
+    def renamed_alike(self, page: ReviewedPage, patch: Patch) -> list[ReviewedPage]:
+        """If the page only went to another folder, the others that only did the same."""
+        change, together = folder_change(patch), self._diffs.get((page, page.stamp))
+        if change is None or together is None or together.patch != patch:
+            return []
+        return [
+            other for (other, _), its in self._diffs.items() if other is not page and folder_change(its.patch) == change
+        ]
+
+    def read(self, page: ReviewedPage, patch: Patch, entries: Sequence[Entry]) -> dict[ReviewedPage, PageTexts]:
+        """The reader has been shown all of these entries. Gives the other pages that now have nothing left to show."""
         stamped = {diff.new: one for one, diff in self._diffs.items()}
         for entry in entries:
             for move in entry.difference.moves:
@@ -85,7 +102,9 @@ class WholeDiff:
                 sides = {place.difference.new for place in repeat.places}
                 self._listed.update((stamped[side], repeat.key) for side in sides if side in stamped)
         named = {one for one, _ in self._listed if one in self._diffs and one[0] is not page}
-        return {one[0]: self._texts[one] for one in named if one[0].needs_reading and self._only_repeats(one)}
+        covered = [one for one in named if one[0].needs_reading and self._only_repeats(one)]
+        covered += [(other, other.stamp) for other in self.renamed_alike(page, patch)]
+        return {one[0]: self._texts[one] for one in covered if one[0].needs_reading}
 
     def _only_repeats(self, one: _Stamped) -> bool:
         page, stamp = one
@@ -105,7 +124,7 @@ class WholeDiff:
         missing = [one for one in wanted if one not in texts]
         for start in range(0, len(missing), _PAGES_A_CALL):
             by_ref = {one[0].ref: one for one in missing[start : start + _PAGES_A_CALL]}
-            for found in self._source.texts([page for page, _ in by_ref.values()], longest=LONG_TEXT):
+            for found in self._source.texts([page for page, _ in by_ref.values()], longest=LONGEST_TOGETHER):
                 if found.ref in by_ref and found.comparison.change.status != "conflict" and not found.is_long:
                     texts[by_ref[found.ref]] = found
         compared = [one for one in wanted if one in texts]
@@ -129,6 +148,20 @@ class WholeDiff:
                 self._arrived()
 
         self._screen.calls.read(work, take, slot="long diff", slow=True)
+
+
+def folder_change(patch: Patch) -> tuple[str, str] | None:
+    """For a page that changed in nothing else: `ops/db/a` → `infra/db/a` gives `ops/` and `infra/`."""
+    before, after = patch.before, patch.after
+    if before is None or after is None or before.content != after.content or before.name == after.name:
+        return None
+    old, new = before.name.split("/"), after.name.split("/")
+    if old[-1] != new[-1]:
+        return None
+    while old and new and old[-1] == new[-1]:
+        old.pop()
+        new.pop()
+    return "/".join(old) + "/", "/".join(new) + "/"
 
 
 def _label(page: ReviewedPage) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from innernet_tui.model.actors import Actor
 from innernet_tui.ui.home.app import InnernetApp
 from tests.ui.driver import drive
 from tests.ui.home.network import Network
@@ -187,3 +188,50 @@ async def test_a_long_change_is_not_read_before_all_of_it_is_compared_and_shown(
         await user.see("number 399.")
         await user.do("enter")
         await user.see("all read")
+
+
+async def test_text_that_an_agent_takes_from_its_new_page_is_shown_as_a_removal(review, backend, memory):
+    moved(memory)
+    async with review(SMALL) as user:
+        await user.do("enter", "enter")
+        await user.until(lambda: set(states(memory).values()) == {"read"})
+        save(backend.acting_as(Actor("claude", "mcp")).memory("atlas"), {"backups": None}, "idea")
+        await user.see("● ops", "- They run every night")
+
+
+async def test_every_page_of_a_repeat_is_named_before_it_is_marked_as_read(review, memory):
+    before = swept(memory, 250)
+    async with review(SMALL) as user:
+        await user.see("in 250 places")
+        seen = user.text
+        while "all read" not in user.text:
+            await user.do("enter")
+            seen += user.text
+    assert [name for name in before if name not in seen] == []
+
+
+async def test_a_folder_that_was_only_renamed_is_read_with_one_key(review, memory):
+    pages = {f"ops/{name}": f"# {name}\n\nAll about {name}.\n" for name in ("a", "b", "db/c", "d")}
+    diverge(memory, pages, {}, {})
+    memory.pages.rename("ops", "infra", branch="idea")
+    save(memory, {"infra/d": "# d\n\nAll about d, and more.\n"}, "idea")
+    async with review(SMALL) as user:
+        await user.see("ops/ → infra/ is also all that changed for 2 other pages: b, db/c")
+        await user.do("enter")
+        await user.see("1 to read", "and more")
+
+
+async def test_links_that_follow_a_folder_are_one_repeat(review, memory):
+    links = "".join(f"- [The {name}](guides/ops/{name}.md)\n" for name in ("vpn", "keys", "backups", "alerts"))
+    diverge(memory, {"index": links}, {}, {"index": links.replace("guides/", "")})
+    async with review(SMALL) as user:
+        await user.see("guides/ in 4 places on this page")
+
+
+async def test_a_move_has_one_size_at_both_its_ends(review, memory):
+    before = {"ops": f"{BACKUPS}\n{DEPLOYS}"}
+    diverge(memory, before, {}, {"ops": DEPLOYS, "backups": BACKUPS.replace("a month", "a year and a day")})
+    async with review(SMALL) as user:
+        await user.see("22 words moved here")
+        await user.do("enter")
+        await user.see("22 words moved to backups")
