@@ -58,6 +58,17 @@ def robin_pushes(team, old="ten", new="five", message="Five minutes, after the o
     return team.robin.push(message)
 
 
+@posix
+def test_a_tracked_link_to_a_hidden_page_is_a_page(team):
+    (team.robin.folder / ".github").mkdir()
+    (team.robin.folder / ".github/CONTRIBUTING.md").write_text("Be kind.\n", encoding="utf-8")
+    (team.robin.folder / "CONTRIBUTING.md").symlink_to(".github/CONTRIBUTING.md")
+    team.robin.push("Say how to contribute")
+    for name in ("Ana", "Bo"):
+        assert team.clone(name).sync().conflicts == ()
+        assert team.memory.pages.read("CONTRIBUTING").content == "Be kind.\n"
+
+
 @everywhere
 @pytest.mark.parametrize("prefix", ["", "hand book/docs"])
 def test_one_afternoon(backend, tmp_path, agent, prefix):

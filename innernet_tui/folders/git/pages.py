@@ -1,5 +1,6 @@
 """Which of git's files are a folder's pages, and their texts."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -38,9 +39,13 @@ class GitPages:
     def text_at(self, commit: str, path: str) -> str | None:
         """None if the commit has no such file, or it is not text. With no commit, it is the file in the index."""
         try:
-            return self.text_of(f"{commit or ':0'}:{self._history.prefix}{path}", path)
+            text = self.text_of(f"{commit or ':0'}:{self._history.prefix}{path}", path)
         except KeyError:
             return None
+        # What git holds for a symlink is where it leads, and no text of its page.
+        file = self._work.folder / path
+        is_a_links_target = file.is_symlink() and text == os.readlink(file)  # noqa: PTH115
+        return None if is_a_links_target else text
 
     def text_of(self, blob: str, path: str) -> str | None:
         """None if it is not text that a page can hold. Raises `KeyError` if this clone lacks it."""
