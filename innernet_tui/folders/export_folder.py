@@ -1,18 +1,20 @@
 """A memory becomes files. A file that has text of its own is left, unless that text is first kept on a branch."""
 
 import os
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
 from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, Refused
 from innernet_tui.folders.filenames import identity, page_at
+from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.incoming import Incoming, incoming
 from innernet_tui.folders.receive import receive
 from innernet_tui.folders.record import FileRecord
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import Base, FolderView, ListedPage
+from innernet_tui.model.folders import Base, FolderView, ListedPage, PlannedWrite
 from innernet_tui.model.pages import Ref
 
 
@@ -22,6 +24,7 @@ class Exported:
 
     `left` are the files whose own text kept their page's out. `kept` are those that were overwritten by force, whose
     text is on the branch `kept_on`. `edited` have changes of their own, and nothing to receive.
+    `withheld` are not written because the folder is a git checkout that the memory follows.
     """
 
     folder: str
@@ -34,6 +37,7 @@ class Exported:
     refused: tuple[Skipped, ...]
     kept: tuple[str, ...]
     kept_on: str | None
+    withheld: tuple[Skipped, ...]
 
 
 def export_folder(
@@ -71,8 +75,11 @@ def export_folder(
             make_folder(folder)
             work.scan()  # for what a repository around it ignores
             plan = incoming(work, view.pages or ())
-        kept = _keep_on_the_branch(work, view, pages) if force and work.texts else []
-        done = receive(work, view, incoming(work, view.pages or ()) if kept else plan, progress)
+        withheld = _withheld(work, plan, pages, force=force)
+        kept = _keep_on_the_branch(work, view, pages, withheld) if force and work.texts.keys() - withheld else []
+        if kept:
+            plan = incoming(work, view.pages or ())
+        done = receive(work, view, plan.without(withheld), progress)
     edited = sorted(work.texts.keys() & done.matching.keys())
     return Exported(
         folder=str(folder),
@@ -81,11 +88,28 @@ def export_folder(
         unchanged=len(done.matching) - len(edited),
         removed=len(done.removals),
         edited=tuple(edited),
-        left=tuple(done.left),
+        left=tuple(path for path in done.left if path not in withheld),
         refused=(*work.refused, *done.blocked),
         kept=tuple(kept),
         kept_on=work.record.waits_on if kept else None,
+        withheld=tuple(Skipped(path, why) for path, why in sorted(withheld.items())),
     )
+
+
+def _withheld(work: WorkingFolder, plan: Incoming, pages: dict[Ref, ListedPage], *, force: bool) -> dict[str, str]:
+    """By path, why a checkout's file is not to be written. With `force`, edited files would be written too."""
+    if not is_in_git(work.folder):
+        return {}
+    from innernet_tui.folders.git.exporting import withheld_from_export
+    from innernet_tui.folders.git.withholding import writes_of
+
+    writes = writes_of(work, plan)
+    if force:
+        for path in work.texts:
+            entry = work.record.files.get(path)
+            lineage = entry.base.page if entry else pages[identity(page_at(path))].page
+            writes.append(PlannedWrite(path, lineage))
+    return withheld_from_export(work, writes) if writes else {}
 
 
 def _recognise(work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPage]) -> None:
@@ -101,9 +125,12 @@ def _recognise(work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPag
         work.take(outcome for outcome in planned if outcome.result in ("unchanged", "stale"))
 
 
-def _keep_on_the_branch(work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPage]) -> list[str]:
+def _keep_on_the_branch(
+    work: WorkingFolder, view: FolderView, pages: dict[Ref, ListedPage], withheld: Container[str]
+) -> list[str]:
     """Return the files whose text is now safe. They count as untouched from here on."""
-    sent = work.memory.folders.send(work.sender, work.changes(), branch=work.branch)
+    files = [file for file in work.changes() if file.path not in withheld]
+    sent = work.memory.folders.send(work.sender, files, branch=work.branch)
     work.record.waits_on = sent.waits_on
     work.take(outcome for outcome in sent.files if outcome.result != "waits")
     kept = [outcome.path for outcome in sent.files if outcome.result == "waits"]

@@ -32,7 +32,8 @@ def is_backup_folder(path: str) -> bool:
 
 
 def is_in_git(folder: Path) -> bool:
-    return any(os.path.lexists(place / ".git") for place in (folder, *folder.parents))
+    inside = Path(os.path.realpath(folder))  # a relative path, such as ".", has none of its real parents
+    return any(os.path.lexists(place / ".git") for place in (inside, *inside.parents))
 
 
 def asked_of_git(folder: Path) -> IsIgnored | None:

@@ -39,7 +39,8 @@ def withheld(tx: Tx, sender: Sender, writes: Sequence[PlannedWrite]) -> tuple[st
     for write in writes:
         row, file = tip.row(write.path), here.get(write.path)
         is_level = tip.version(write.path) == (file.published if file else None)
-        if not is_level or (row and tip.is_unsettled(row)):
+        # An export reports no files, so it asks git itself whether its clone is level.
+        if not (is_level or sender.purpose == "keep") or (row and tip.is_unsettled(row)):
             pages.add(write.page)
     return tuple(write.path for write in writes if write.page in pages)
 
