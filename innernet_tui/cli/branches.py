@@ -1,19 +1,17 @@
 """The `branch` commands for a branch's life, from fork to merge, and `protect`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli import inbox, output, review
+from innernet_tui.cli import inbox, review
+from innernet_tui.cli.committing import answer_and_commit_to_git
 from innernet_tui.cli.diffs import change_list
 from innernet_tui.cli.layout import short, subject, table, when
 from innernet_tui.cli.options import branch_argument, message_option, node_option, suggest_pages, with_session
 from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import InnernetError
-from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.pages import Kind, Ref
@@ -98,7 +96,7 @@ def merge(
     result = session.memory.branches.merge(
         name, head=review.full_hash(session, head), accept_proposals=accept_proposals, message=message, only=refs
     )
-    _answer_merged(session, result, name)
+    answer_and_commit_to_git(session, result, _merge_lines(result, name), has_written=bool(result.commit))
     if not result.diff.conflicts:
         return Status.DONE
     session.aside(f"Settle them with `innernet-tui --branch {name}` or `branch resolve`, then merge again.")
@@ -171,28 +169,6 @@ def _row(branch: Branch) -> list[Span]:
         (whose_turn(branch), "modified" if branch.your_turn else "quiet"),
         subject(branch.summary),
     ]
-
-
-def _answer_merged(session: Session, result: MergeResult, name: str) -> None:
-    """The merge stands whatever becomes of its git commit, which the next sync tries again."""
-    from innernet_tui.folders.links import link_around
-
-    link = link_around(Path()) if result.commit else None
-    here = (session.backend.location, session.memory.slug)
-    if link is None or link.commit_to is None or (link.location, link.project) != here:
-        session.answer(result, _merge_lines(result, name))
-        return
-    from innernet_tui.cli.folder_sync import committed_lines
-    from innernet_tui.folders.sync_folder import commit_to_git
-
-    try:
-        git = commit_to_git(session.backend, link)
-    except InnernetError as error:
-        session.answer(result, _merge_lines(result, name))
-        output.print_lines([[("Nothing was committed", "conflict"), f" to {link.commit_to}: {error}"]], err=True)
-        return
-    assert git is not None
-    session.answer({**to_json(result), "git": git}, [*_merge_lines(result, name), *committed_lines(git)])
 
 
 def _merge_lines(result: MergeResult, name: str) -> Iterator[Line]:

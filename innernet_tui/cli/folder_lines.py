@@ -3,15 +3,18 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 
 from innernet_tui.cli import output
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import Refused
+from innernet_tui.connect.connection_file import find_link
+from innernet_tui.errors import InvalidInput, Refused
 from innernet_tui.folders.reports import Doubt, FileChange
 from innernet_tui.folders.scan import ATTACHMENT, Skipped
+from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Name every file, also those that are skipped.")
@@ -28,6 +31,17 @@ def confirm(doubt: Doubt) -> None:
     output.print_lines([[doubt.text]], err=True)
     if can_ask() and not click.confirm("Go on?", err=True):
         raise Refused("Stopped, as asked.")
+
+
+def is_answered_by_init(doubt: Doubt, folder: Path, project: str | None) -> bool:
+    """A folder of the repo that `init` connected to this project is no stranger to it, however little they share."""
+    if doubt.removes or project is None:
+        return False
+    try:
+        connected = find_link(folder)
+    except InvalidInput:
+        return False
+    return connected is not None and name_key(connected.slug) == name_key(project)
 
 
 def some_of(names: Sequence[str], verbose: bool) -> str:
@@ -47,6 +61,12 @@ def conflict_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Ite
             ". Settle it with ",
             review,
         ]
+
+
+def withheld_lines(withheld: Sequence[Skipped], verbose: bool) -> Iterator[Line]:
+    for why in dict.fromkeys(file.why for file in withheld):
+        paths = [file.path for file in withheld if file.why == why]
+        yield [f"Not written: {some_of(paths, verbose)} ({why})."]
 
 
 def tell_passed_over(

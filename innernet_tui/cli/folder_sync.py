@@ -9,7 +9,14 @@ from pathlib import Path
 import click
 
 from innernet_tui.cli import output
-from innernet_tui.cli.folder_lines import can_ask, confirm, conflict_lines, tell_passed_over, verbose_option
+from innernet_tui.cli.folder_lines import (
+    can_ask,
+    confirm,
+    conflict_lines,
+    is_answered_by_init,
+    tell_passed_over,
+    verbose_option,
+)
 from innernet_tui.cli.layout import short
 from innernet_tui.cli.options import branch_option, not_empty, with_session
 from innernet_tui.cli.output import Line, Status
@@ -132,7 +139,7 @@ def sync_once(
     def ask(doubt: Doubt) -> None:
         if doubt.removes and not yes and not can_ask():
             refuse_removals(doubt)
-        if not yes:
+        if not (yes or is_answered_by_init(doubt, Path(link.folder), link.project)):
             confirm(doubt)
 
     kept = links.link_of(Path(link.folder))

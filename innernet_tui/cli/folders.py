@@ -9,10 +9,12 @@ from innernet_tui.cli import output
 from innernet_tui.cli.folder_lines import (
     confirm,
     conflict_lines,
+    is_answered_by_init,
     personal_option,
     some_of,
     tell_passed_over,
     verbose_option,
+    withheld_lines,
 )
 from innernet_tui.cli.layout import short
 from innernet_tui.cli.options import at_option, branch_option, message_option, not_empty, with_session
@@ -21,6 +23,7 @@ from innernet_tui.cli.session import Session
 from innernet_tui.connect import choose_project, named_project
 from innernet_tui.folders.export_folder import Exported, export_folder
 from innernet_tui.folders.import_folder import Imported, import_folder
+from innernet_tui.folders.reports import Doubt
 from innernet_tui.text.plurals import count
 
 _folder_argument = click.argument("folder", metavar="DIR", type=click.Path(readable=False), callback=not_empty)
@@ -47,6 +50,11 @@ def import_(session: Session, folder: str, verbose: bool, branch: str | None, me
     backend, project = session.backend, named_project(session.target)
     if project is None and backend.projects(limit=1).total:
         project = choose_project(backend, session.target)
+
+    def ask(doubt: Doubt) -> None:
+        if not is_answered_by_init(doubt, Path(folder), project):
+            confirm(doubt)
+
     with output.progress("Importing") as report:
         imported = import_folder(
             backend,
@@ -55,7 +63,7 @@ def import_(session: Session, folder: str, verbose: bool, branch: str | None, me
             branch=branch,
             message=message,
             progress=report,
-            ask=confirm,
+            ask=ask,
             **flags,
         )
     session.answer(imported, _imported_lines(imported, verbose))
@@ -97,7 +105,7 @@ def _imported_lines(imported: Imported, verbose: bool) -> Iterator[Line]:
         summary = ", ".join(f"{number:,} {state}" for state, number in counts.items() if number)
         yield [short(imported.commit), "  Imported into ", project, f" on {imported.branch}: {summary}."]
     elif imported.stale or imported.conflicts or imported.refused:
-        yield ["Nothing new was imported into ", project, "."]
+        yield [f"Nothing {'else' if imported.history else 'new'} was imported into ", project, "."]
     else:
         yield [project, f" {'now' if imported.history else 'already'} matches the {count(imported.unchanged, 'file')}."]
     if imported.merged:
@@ -117,6 +125,7 @@ def _exported_lines(exported: Exported, verbose: bool) -> Iterator[Line]:
             (exported.kept_on, "name"),
             ".",
         ]
+    yield from withheld_lines(exported.withheld, verbose)
     if exported.edited:
         yield [f"Left with edits that are not imported yet: {some_of(exported.edited, verbose)}."]
     if exported.left:

@@ -6,6 +6,7 @@ from functools import partial
 import click
 
 from innernet_tui.backend.paging import batches
+from innernet_tui.cli.committing import answer_and_commit_to_git
 from innernet_tui.cli.diffs import change_list, patches_lines
 from innernet_tui.cli.layout import short, table, text_lines, when
 from innernet_tui.cli.options import (
@@ -99,7 +100,7 @@ def undo(session: Session, commit: str, pages: tuple[str, ...], kind: Kind, prev
     Where later edits are in the way, the undo waits on a branch as a conflict, and the exit status is 1.
     """
     result = session.memory.history.undo(commit, pages=[Ref(page, kind) for page in pages] or None, preview=preview)
-    session.answer(result, _undo_lines(result, preview))
+    answer_and_commit_to_git(session, result, _undo_lines(result, preview), has_written=bool(result.commit))
     return Status.NEEDS_A_PERSON if result.overlaps and not preview else Status.DONE
 
 

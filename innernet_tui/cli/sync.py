@@ -70,8 +70,13 @@ def sync(
     if folder is None and not (
         watch or branch or git_branch or commit_to or no_commit or links.link_around(Path.cwd())
     ):
+        below = _name_linked_subfolders()
+        if below and not _is_in_a_clone():
+            raise NotFound(below)
         queue = _send_queue()
         session.answer(queue, [[_queue_line(queue)]])
+        if below:
+            session.aside(below)
         return None
 
     link = folder_sync.link_for(session, folder, branch, personal)
@@ -93,6 +98,19 @@ def sync(
     if watch:
         folder_sync.keep_in_step(session, link, synced, verbose)
     return status
+
+
+def _name_linked_subfolders() -> str | None:
+    from shlex import join
+
+    from innernet_tui.folders.links import folders_linked_inside
+
+    here = Path.cwd().resolve()
+    names = [str(folder.relative_to(here)) for folder in folders_linked_inside(here) if folder.is_dir()]
+    if not names:
+        return None
+    commands = " or ".join(f"`{join(['innernet-tui', 'sync', name])}`" for name in names)
+    return f"No folder was synced, as this one is not linked. For what is linked inside it, run {commands}."
 
 
 def _is_in_a_clone() -> bool:

@@ -1,6 +1,7 @@
 """What a folder's files changed becomes one commit. The files themselves are never written."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.reports import Ask, FileChange, changes_of, doubt_if_unrelated
 from innernet_tui.folders.scan import ATTACHMENT, Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder, default_slug
-from innernet_tui.model.folders import FolderView, Sent, SentFile
+from innernet_tui.model.folders import FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 
 if TYPE_CHECKING:
@@ -102,6 +103,11 @@ def import_folder(
     refused = [Skipped(one.path, one.why) for one in from_git if one.result == "refused"]
     # What git's commits did is counted as history, except for a clash.
     outcomes = (*(sent.files if sent else ()), *(one for one in from_git if one.result == "waits"))
+    commit = sent.commit if sent else None
+    first = checkout.follower.first if checkout else None
+    if first and first.commit:  # the first tip is this user's own sending, as a plain folder's files are
+        commit = commit or first.commit
+        outcomes = _with_the_first_tip(outcomes, first.files)
     results = Counter(outcome.result for outcome in outcomes)
     modified, conflicts = len(changes_of(outcomes, "modified", "merged")), changes_of(outcomes, "waits")
     touched = {one.path for one in outcomes if one.result != "unchanged"}
@@ -109,7 +115,7 @@ def import_folder(
     return Imported(
         project=work.memory.slug,
         created=created,
-        commit=sent.commit if sent else None,
+        commit=commit,
         added=results["added"],
         modified=modified,
         removed=results["removed"],
@@ -143,6 +149,13 @@ def _scan(work: WorkingFolder, *, with_past: bool, hidden: bool, personal: bool)
     from innernet_tui.folders.git.linked_checkout import checkout_to_import
 
     return checkout_to_import(work, tree, with_past=with_past, hidden=hidden, personal=personal)
+
+
+def _with_the_first_tip(outcomes: Sequence[FileOutcome], first: Sequence[FileOutcome]) -> tuple[FileOutcome, ...]:
+    """A file that has landed with git's first tip was no news afterwards, and is counted once."""
+    landed = {one.path: one for one in first if one.result in ("added", "modified", "merged", "removed")}
+    others = [one for one in outcomes if one.path not in landed or one.result == "waits"]
+    return (*landed.values(), *others)
 
 
 def _waits_on(sent: Sent | None, checkout: "LinkedCheckout | None") -> str | None:

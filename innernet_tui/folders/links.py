@@ -39,8 +39,12 @@ def link_around(folder: Path) -> FolderLink | None:
 
 
 def links_to(location: str, project: str) -> list[FolderLink]:
-    found = filter(None, map(_read, state_folder().glob(f"*/{_LINK_FILE}")))
-    return sorted(link for link in found if (link.location, link.project) == (location, project))
+    return sorted(link for link in _all_links() if (link.location, link.project) == (location, project))
+
+
+def folders_linked_inside(folder: Path) -> list[Path]:
+    inside = folder.resolve()
+    return sorted(Path(link.folder) for link in _all_links() if inside in Path(link.folder).parents)
 
 
 def keep_link(link: FolderLink) -> None:
@@ -59,6 +63,10 @@ def remove_link(link: FolderLink) -> None:
     with locked(record, folder):
         record.unlink(missing_ok=True)
         (state_of(folder) / _LINK_FILE).unlink(missing_ok=True)
+
+
+def _all_links() -> list[FolderLink]:
+    return list(filter(None, map(_read, state_folder().glob(f"*/{_LINK_FILE}"))))
 
 
 def _read(path: Path) -> FolderLink | None:

@@ -17,6 +17,7 @@ from innernet_tui.text.truncate import one_line
 
 _COMMIT_SECONDS = 120
 _WAYS_TO_PROMPT = ("GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY", "SSH_ASKPASS")
+_UNLOCK_THE_KEY = "No passphrase can be asked for here. Unlock the key with `ssh-add` or in gpg-agent, and sync again."
 
 
 class FileVersion(NamedTuple):
@@ -124,4 +125,6 @@ class TemporaryTree:
             said.seek(0)
             if status:
                 cause = one_line(said.read().decode(errors="replace").strip()[-300:], 300)
+                if "passphrase" in cause.lower() or "gpg failed to sign" in cause:
+                    cause = f"{cause.rstrip('.')}. {_UNLOCK_THE_KEY}"
                 raise Refused(f"`git commit` failed: {cause or 'a hook refused it'}")

@@ -1,0 +1,114 @@
+"""What the commands say and leave alone in a git checkout, on real git."""
+
+from contextlib import closing
+
+import pytest
+
+from innernet_tui.engine import open_engine
+from tests.cli.harness import data, ok, run
+from tests.conftest import TESTER
+from tests.folders.conftest import PRICING, rewrite
+from tests.folders.team import Team
+from tests.systems import posix
+
+
+@pytest.fixture
+def team(db, tmp_path, monkeypatch):
+    with closing(open_engine(db, TESTER)) as backend:
+        team = Team(backend, tmp_path, {"pricing": PRICING, "leave": "Fridays are free.\n"}, prefix="docs")
+        monkeypatch.chdir(team.robin.folder)
+        yield team
+
+
+def link(*options):
+    return ok("sync", ".", "--project", "notes", *options)
+
+
+def init(team, monkeypatch):
+    monkeypatch.chdir(team.robin.root)
+    ok("init", "--project", "notes")
+    team.robin.git("add", "-A")
+    team.robin.git("-c", "core.hooksPath=none", "commit", "-qm", "Add the memory")
+    assert team.memory.pages.list().pages
+    monkeypatch.chdir(team.robin.folder)
+
+
+def test_an_export_keeps_the_folds_pages_out_of_a_followed_checkout(team, monkeypatch, tmp_path):
+    init(team, monkeypatch)
+    link()
+    rewrite(team.memory, "pricing", "$12", "$15")
+    assert "Not written: " in ok("export", ".")
+    assert team.robin.git("status", "--porcelain") == "M docs/pricing.md"
+    ok("export", tmp_path / "elsewhere")
+    assert (tmp_path / "elsewhere" / "recent-changes.md").exists()
+
+
+def test_an_export_writes_into_a_fresh_clone_but_not_into_one_that_is_behind(team):
+    link()
+    behind = team.clone("Sam")
+    team.robin.edit("pricing", "Ana", "Bo")
+    team.robin.push("Ask Bo")
+    link()
+    rewrite(team.memory, "pricing", "$12", "$15")
+    assert "needs `git pull`" in ok("export", behind.folder)
+    assert behind.is_clean
+    fresh = team.clone("Dana")
+    ok("export", fresh.folder)
+    assert "$15" in fresh.read("pricing")
+
+
+def test_not_even_a_forced_export_touches_a_checkout_that_commits(team):
+    link("--commit-to", "memory")
+    rewrite(team.memory, "pricing", "$12", "$15")
+    team.robin.edit("leave", "Fridays", "Mondays")
+    assert "comes through git" in ok("export", ".", "--force")
+    assert team.robin.read("pricing") == PRICING
+    link()
+    assert "Mondays" in team.memory.pages.read("leave").content
+
+
+def test_a_folder_of_a_connected_repo_is_no_stranger_and_is_named_at_its_root(team, monkeypatch):
+    init(team, monkeypatch)
+    first = run("sync", ".")
+    assert (first.status, "different folder" in first.err) == (0, False)
+    monkeypatch.chdir(team.robin.root)
+    bare = run("sync")
+    assert (bare.status, "`innernet-tui sync docs`" in bare.err) == (0, True)
+
+
+def test_an_import_counts_what_gits_first_tip_changed(team, tmp_path):
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain" / "pricing.md").write_text(PRICING)
+    ok("import", tmp_path / "plain", "--project", "notes")
+    imported = data("import", ".", "--git")
+    assert (bool(imported["commit"]), imported["added"], imported["unchanged"]) == (True, 1, 1)
+
+
+def test_an_import_that_brings_commits_does_not_say_that_nothing_is_new(team):
+    ok("import", ".", "--git", "--project", "notes")
+    rewrite(team.memory, "pricing", "$12", "$15")
+    team.robin.edit("leave", "Fridays", "Mondays")
+    team.robin.push("Mondays")
+    assert "Brought in 1 commit from git.\nNothing else was" in ok("import", ".", "--git")
+
+
+def test_an_undo_is_committed_at_once(team):
+    link("--commit-to", "memory")
+    team.robin.edit("pricing", "$12", "$15")
+    sha = team.robin.push("Dearer")
+    link()
+    assert "Made 1 commit" in ok("undo", sha[:8])
+    assert "$12" in team.robin.git("show", "memory:docs/pricing.md")
+
+
+@posix
+def test_a_key_that_needs_its_passphrase_names_the_way_out(team, tmp_path):
+    signer = tmp_path / "signer"
+    signer.write_text("#!/bin/sh\necho 'Load key: incorrect passphrase supplied' >&2\nexit 1\n")
+    signer.chmod(0o755)
+    link("--commit-to", "memory")
+    settings = {"commit.gpgsign": "true", "gpg.program": str(signer)}
+    for name, value in settings.items():
+        team.robin.git("config", name, value)
+    rewrite(team.memory, "pricing", "$12", "$15")
+    assert "`ssh-add`" in run("sync").out
