@@ -45,6 +45,7 @@ class PageView:
         self.whole_diff = WholeDiff(screen, source, pages, self._diff_arrived)
         self.shows_whole_change = False  # of a page that changed after it was read
         self._shown: tuple[ReviewedPage | None, object] | None = None
+        self._new_homes: list[str] = []  # of text that left the conflict on screen
         self._opens_at = 0  # the change at which the current page opens; -1 is its last
 
     def turned(self, opens_at: int) -> None:
@@ -119,6 +120,8 @@ class PageView:
             sides.set_titles(())
             return
         words = (case.conflict.summary if case else "settled" if page.gone else describe(page.change), "muted")
+        if case and self._new_homes:
+            words = (f"trunk edited text that moved to {', '.join(self._new_homes)}", "warning")
         if page.texts and self.patch and self.patch is page.texts.as_read:
             words = ("new since you read it", "warning bold")
         place = f"page {self._pages.index + 1:,} of {len(self._pages.all):,}"
@@ -153,6 +156,7 @@ class PageView:
             if is_again and self._panes.case:
                 self._screen.notify(f"{conflict.name} has just changed on one side.", severity="warning")
             page.case = OpenConflict(conflict, self._draft_of(page.ref), page.case)
+        self._new_homes = self.whole_diff.new_homes(comparison)
         places = page.case.resolver.places()
         if self._opens_at and not is_again and places:
             page.case.resolver.at = places[-1]
@@ -189,6 +193,9 @@ class PageView:
             self._show_patch(page, page.texts, patch, is_again=True)
             self.caption()
             self._screen.refresh_bindings()
+        elif page and page.texts and self._panes.case:
+            self._new_homes = self.whole_diff.new_homes(page.texts.comparison)
+            self.caption()
 
     def _attach_threads(self, versions: Versions, roles: Mapping[QuotedSide, str]) -> None:
         """Each thread goes under the last line of its quote, on the side with that role, or else above the diff."""

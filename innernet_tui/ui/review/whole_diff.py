@@ -8,7 +8,8 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from innernet_tui.model.changes import Patch
+from innernet_tui.model.changes import Comparison, Patch
+from innernet_tui.model.pages import Page
 from innernet_tui.text.labels import page_label
 from innernet_tui.text.page_diff import (
     FIRST_LOOK,
@@ -24,6 +25,8 @@ from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
 
 _PAGES_A_CALL = 250
+_TELLING_LINE = 30  # characters; a shorter line is often on another page by chance
+_MOST_SOUGHT = 20  # lines, since a key waits for that search
 
 _Stamped = tuple[ReviewedPage, str]  # a page, as it was at one moment
 
@@ -51,7 +54,8 @@ class WholeDiff:
         self._asked, self._diffs = wanted, {}
         self._screen.calls.forget("whole diff")
         self._arrived()
-        if len(wanted) > 1:
+        may_hold_a_conflicts_text = self._pages.conflicts and any(not page.change.resolved for page in clean)
+        if len(wanted) > 1 or may_hold_a_conflicts_text:
             work = partial(self._compare, wanted, self._texts)
             self._screen.calls.read(work, self._take, slot="whole diff", failed=lambda _: None, slow=True)
 
@@ -80,6 +84,18 @@ class WholeDiff:
         diff = self._diffs.get((page, page.stamp))
         sources = {move.source.side for one in (diff.differences if diff else ()) for move in one.moves}
         return [other for (other, _), its in self._diffs.items() if its.old in sources and other is not page]
+
+    def new_homes(self, conflict: Comparison) -> list[str]:
+        """The pages to which the branch took lines that trunk has edited. There they lack trunk's edit."""
+        base, trunk, branch = conflict.base, conflict.trunk, conflict.branch
+        if base is None or trunk is None or not self._diffs:
+            return []
+        gone = sorted(_long_lines(base) - _long_lines(trunk) - _long_lines(branch))[:_MOST_SOUGHT]
+        homes = []
+        for diff in self._diffs.values() if gone else ():
+            if any(line in diff.new.text and line not in diff.old.text for line in gone):
+                homes.append(diff.new.name)
+        return homes
 
     def renamed_alike(self, page: ReviewedPage, patch: Patch) -> list[ReviewedPage]:
         """If the page only went to another folder, the others that only did the same."""
@@ -156,12 +172,17 @@ def folder_change(patch: Patch) -> tuple[str, str] | None:
     if before is None or after is None or before.content != after.content or before.name == after.name:
         return None
     old, new = before.name.split("/"), after.name.split("/")
-    if old[-1] != new[-1]:
+    if old.pop() != new.pop():
         return None
-    while old and new and old[-1] == new[-1]:
+    while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
         old.pop()
         new.pop()
     return "/".join(old) + "/", "/".join(new) + "/"
+
+
+def _long_lines(page: Page | None) -> set[str]:
+    lines = map(str.strip, page.content.split("\n") if page else ())
+    return {line for line in lines if len(line) >= _TELLING_LINE}
 
 
 def _label(page: ReviewedPage) -> str:

@@ -213,10 +213,10 @@ async def test_every_page_of_a_repeat_is_named_before_it_is_marked_as_read(revie
 async def test_a_folder_that_was_only_renamed_is_read_with_one_key(review, memory):
     pages = {f"ops/{name}": f"# {name}\n\nAll about {name}.\n" for name in ("a", "b", "db/c", "d")}
     diverge(memory, pages, {}, {})
-    memory.pages.rename("ops", "infra", branch="idea")
-    save(memory, {"infra/d": "# d\n\nAll about d, and more.\n"}, "idea")
+    memory.pages.rename("ops", "team/ops", branch="idea")
+    save(memory, {"team/ops/d": "# d\n\nAll about d, and more.\n"}, "idea")
     async with review(SMALL) as user:
-        await user.see("ops/ → infra/ is also all that changed for 2 other pages: b, db/c")
+        await user.see("ops/ → team/ops/ is also all that changed for 2 other pages: b, db/c")
         await user.do("enter")
         await user.see("1 to read", "and more")
 
@@ -235,3 +235,12 @@ async def test_a_move_has_one_size_at_both_its_ends(review, memory):
         await user.see("22 words moved here")
         await user.do("enter")
         await user.see("22 words moved to backups")
+
+
+async def test_a_conflict_says_where_the_text_that_trunk_edited_has_moved(review, memory):
+    page = f"{BACKUPS}\n{DEPLOYS}"
+    diverge(memory, {"ops": page}, {"ops": page.replace("a month", "a year")}, {"ops": DEPLOYS, "backups": BACKUPS})
+    async with review(SMALL) as user:
+        await user.see("ops · trunk edited text that moved to backups")
+        await user.do("b", "enter")
+        await user.see("moved here from ops", "year→month")
