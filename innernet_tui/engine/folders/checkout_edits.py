@@ -144,7 +144,10 @@ class CheckoutJudge(Judge):
             own = _own_after_git(layers, file.content, git.stashed)
             # A file that was moved here has git's text in it, which `git clean` must not take off the page.
             is_cleaned_move = own is None and layers.own is not None and self._tip.paths_of(start.origin.lineage)
-            kept_page = page if is_cleaned_move else self._without_withdrawn(start, page, layers, own)
+            # A file that has followed its page to a new name took the checkout's edits with it.
+            has_moved_away = start.origin.base is None and layers.own is not None
+            if not (is_cleaned_move or has_moved_away):
+                kept_page = self._without_withdrawn(start, page, layers, own)
             base = self._base_after_git(start, layers.published, base)
             if kept_page != page:
                 self.put_back.append(start.origin.lineage)

@@ -231,6 +231,9 @@ class Taking:
             return False
         if self._source.kind == "readme" or (occupant and occupant.lineage == origin.base.page):
             return False
+        has_a_file_of_its_name = origin.page.slot in pages or len(self.files.paths_of(origin.lineage)) > 1
+        if origin.page.lineage == origin.base.page and has_a_file_of_its_name:
+            return origin.base.version != version_of(file.content)
         return not is_like(contents.read(self._tx, origin.base.version), file.content)
 
     def _link_if_already_gone(self, commit: PublishedCommit, file: SentFile, origin: Origin) -> None:
