@@ -36,7 +36,7 @@ class PublishedReadme:
 
     def __init__(self, clone: Clone) -> None:
         self._clone, self.repository = clone, Repository(clone.git)
-        self.git_branch = main_branch(clone.git, self.repository.refs, clone.require_pin().first_branch)
+        self.git_branch = main_branch(self.repository, clone.require_pin().first_branch)
         self.ref = self.repository.published_ref(self.git_branch)
         tip = self.repository.refs.get(self.ref)
         self.file = readme_at(clone.git, tip) if tip else None

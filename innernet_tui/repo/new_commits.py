@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from innernet_tui.folders.asking_git import Git
+from innernet_tui.folders.git.repository import USUAL_BRANCHES, Repository
 from innernet_tui.model.captures import OUTDATED, NewCapture
 from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits
 from innernet_tui.repo.releases import new_releases
@@ -65,9 +66,10 @@ class SeenCommits:
 class NewCommits:
     def __init__(self, git: Git, seen: SeenCommits, first_branch: str) -> None:
         self._git, self._seen = git, seen
-        listed = git.run("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", *_REMOTES)
-        self._refs = dict(line.rsplit(" ", 1) for line in listed.split("\n") if line)
-        self._main = main_branch(git, self._refs, first_branch)
+        repository = Repository(git)
+        ours = tuple(f"{place}/" for place in ("refs/heads", *_REMOTES))  # not those of other people's forks
+        self._refs = {ref: sha for ref, sha in repository.refs.items() if ref.startswith(ours)}
+        self._main = main_branch(repository, first_branch)
         self.main_tips = [self._refs[ref] for ref in _refs_of(self._main) if ref in self._refs]
 
     def after(self, event: HookEvent, limit: int = PULLED_AT_ONCE) -> list[NewCapture]:
@@ -175,12 +177,9 @@ class NewCommits:
 _REMOTES = ("refs/remotes/origin", "refs/remotes/upstream")
 
 
-def main_branch(git: Git, refs: dict[str, str], first_branch: str) -> str:
-    if chosen := git.ask("config", "innernet.mainBranch"):
-        return chosen
-    origins = git.ask("symbolic-ref", "-q", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
-    usual = (name for name in (origins, "main", "master", "trunk") if any(ref in refs for ref in _refs_of(name)))
-    return next(usual, first_branch)
+def main_branch(repository: Repository, first_branch: str) -> str:
+    usual = (name for name in USUAL_BRANCHES if f"refs/heads/{name}" in repository.refs)
+    return repository.main_branch() or next(usual, first_branch)
 
 
 def _refs_of(branch: str) -> list[str]:

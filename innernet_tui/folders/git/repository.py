@@ -9,6 +9,8 @@ from pathlib import Path
 
 from innernet_tui.folders.asking_git import Git
 
+USUAL_BRANCHES = ("main", "master", "trunk")
+
 _UNDER_WAY = {
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase",
@@ -62,7 +64,7 @@ class Repository:
         if chosen := self._settings.get("innernet.mainbranch"):
             return chosen
         for remote in self._remotes():
-            for name in (self._default_branches.get(remote), "main", "master", "trunk"):
+            for name in (self._default_branches.get(remote), *USUAL_BRANCHES):
                 if name and f"refs/remotes/{remote}/{name}" in self.refs:
                     return name
         return ""
