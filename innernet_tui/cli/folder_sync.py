@@ -14,8 +14,10 @@ from innernet_tui.cli.folder_lines import (
     confirm,
     conflict_lines,
     is_answered_by_init,
+    some_of,
     tell_passed_over,
     verbose_option,
+    withheld_lines,
 )
 from innernet_tui.cli.layout import short
 from innernet_tui.cli.options import branch_option, not_empty, with_session
@@ -26,7 +28,7 @@ from innernet_tui.errors import InnernetError, InvalidInput, NotFound
 from innernet_tui.folders import links
 from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.links import COMMIT_BRANCH, FolderLink
-from innernet_tui.folders.reports import Doubt, FileChange, GitStatus
+from innernet_tui.folders.reports import Doubt, FileChange, GitStatus, how_to_clear_the_way
 from innernet_tui.folders.sync_folder import (
     FolderStatus,
     default_branch,
@@ -237,17 +239,20 @@ def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterato
         yield ["Waiting for you:" if is_done else "To settle:"]
         yield from conflict_lines(status.conflicts, status.waits_on)
     if git and status.paused:
-        yield [("Paused", "conflict"), f": {status.paused}. The files count again when you are back on {git.branch}."]
+        yield [("Paused", "conflict"), f": {status.paused}. {git.resumes}"]
     elif status.behind:
         yield [("Behind", "modified"), f": {status.behind}"]
     elif not (status.outgoing or status.incoming or status.conflicts or (git and (git.commits or git.conflicts))):
         yield _agreement(status, memory)
+        yield from withheld_lines(git.withheld if git else (), verbose)
     if git:
         yield from committed_lines(git)
+    if git and git.in_the_way:
+        yield [how_to_clear_the_way(some_of(git.in_the_way, verbose))]
 
 
 def _agreement(status: FolderStatus, memory: Line) -> Line:
-    if status.refused:
+    if status.refused or (status.git and status.git.withheld):
         return ["The other files agree with ", *memory, "."]
     if status.git and status.git.is_waiting_for_git:
         return [f"{status.folder} has nothing to send to ", *memory, ". It gets the memory's text through git."]

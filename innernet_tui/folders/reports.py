@@ -36,8 +36,11 @@ class GitStatus:
 
     `commits` from there changed the pages in `taken`, and those in `conflicts` wait on the branch `waits_on`.
     `made` commits were added to the git branch `commit_to`, unless there was a `problem`. It has `unmerged` commits
-    in all, and the command `push` sends them on their way. A checkout that `is_waiting_for_git` has been left
-    without text that the memory has, so as not to block a pull.
+    in all, and the command `push` sends them on their way. A checkout that `is_waiting_for_git` gets all of the
+    memory's text in that way. Another may have `withheld` files, which were left without it.
+
+    `in_the_way` are files whose received text is uncommitted, and may block a pull. If the checkout is paused,
+    `resumes` is a sentence on what ends that.
     """
 
     branch: str
@@ -52,6 +55,9 @@ class GitStatus:
     push: str | None
     problem: str | None
     is_waiting_for_git: bool
+    withheld: tuple[Skipped, ...]
+    in_the_way: tuple[str, ...]
+    resumes: str | None
 
 
 class Doubt(NamedTuple):
@@ -77,6 +83,13 @@ def changes_of(outcomes: Iterable[FileOutcome], *results: FileResult) -> tuple[F
         elif one.is_partly_in and "modified" in results:
             changes.append(FileChange(one.name, one.kind, "modified", one.old_name, path=one.path))
     return tuple(changes)
+
+
+def how_to_clear_the_way(files: str) -> str:
+    return (
+        f"Text that came from the memory is uncommitted in {files}. "
+        "If git refuses to pull or merge, `git stash -u` sets it aside, and loses nothing."
+    )
 
 
 def is_most(removed: int, total: int) -> bool:

@@ -112,3 +112,76 @@ def test_a_key_that_needs_its_passphrase_names_the_way_out(team, tmp_path):
         team.robin.git("config", name, value)
     rewrite(team.memory, "pricing", "$12", "$15")
     assert "`ssh-add`" in run("sync").out
+
+
+def test_each_pause_says_what_ends_it(team):
+    robin = team.robin
+    link()
+    robin.git("checkout", "-qb", "wip")
+    robin.edit("pricing", "$12", "$15")
+    robin.commit("Dearer")
+    assert "when you are back on main" in run("sync").out
+    robin.git("checkout", "-q", "main")
+    robin.git("merge", "--no-commit", "--no-ff", "wip")
+    assert "a merge is under way. The files count again when that is finished or aborted." in run("sync").out
+    robin.git("merge", "--abort")
+    robin.git("remote", "remove", "origin")
+    robin.git("branch", "-m", "main", "live")
+    assert "`sync --git-branch NAME`" in run("sync").out
+    ok("sync", "--git-branch", "live")
+
+
+def test_a_file_that_a_stash_holds_is_not_promised_its_text_through_git(team):
+    link()
+    team.robin.edit("pricing", "Ana", "Bo")
+    team.robin.git("stash")
+    rewrite(team.memory, "pricing", "$12", "$15")
+    said = link()
+    assert "Not written: pricing.md (in a stash" in said
+    assert "through git" not in said
+
+
+def test_commits_that_are_merged_locally_need_no_push_of_their_own(team):
+    link("--commit-to", "memory")
+    rewrite(team.memory, "pricing", "$12", "$15")
+    assert "1 commit that main lacks" in link()
+    team.robin.git("merge", "memory")
+    assert "lacks" not in link()
+
+
+@pytest.mark.parametrize("was_pushed", [False, True])
+def test_a_change_and_its_undo_need_a_push_only_if_the_change_had_one(team, was_pushed):
+    link("--commit-to", "memory")
+    rewrite(team.memory, "pricing", "$12", "$15")
+    link()
+    if was_pushed:
+        team.robin.git("push", "origin", "memory")
+    assert ("git push" in ok("undo", team.memory.history.log().commits[0].hash)) == was_pushed
+
+
+@pytest.mark.parametrize("has_fetched", [False, True])
+def test_received_text_in_the_way_of_a_pull_is_named_with_a_way_out_that_loses_nothing(team, has_fetched):
+    robin, dana = team.robin, team.clone("Dana")
+    link()
+    rewrite(team.memory, "pricing", "$12", "$15")
+    ok("save", "new", stdin="A new page.\n")
+    assert "stash" not in link()
+    dana.sync()
+    dana.push("Take the memory's text")
+    dana.sync()
+    if has_fetched:
+        robin.git("fetch")
+    assert "uncommitted in new.md, pricing.md. If git refuses to pull or merge, `git stash -u`" in link()
+    assert not robin.git("pull", "--no-rebase", check=False)
+    robin.git("stash", "-u")
+    robin.pull()
+    assert "agrees" in link()
+    assert "$15" in team.memory.pages.read("pricing").content
+    assert team.memory.pages.read("new").content == robin.read("new")
+
+
+def test_received_text_is_named_when_the_link_begins_to_commit_it(team):
+    link()
+    rewrite(team.memory, "pricing", "$12", "$15")
+    link()
+    assert "uncommitted in pricing.md" in link("--commit-to", "memory")

@@ -4,15 +4,17 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from innernet_tui.errors import Forbidden, InnernetError, InvalidInput, Moved, Refused, Unavailable
+from innernet_tui.folders.file_text import read_text
 from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.git.following import Follower, Standing
 from innernet_tui.folders.git.pages import GitPages
+from innernet_tui.folders.git.withholding import why_withheld, writes_of
 from innernet_tui.folders.git.work_tree import ON_A_DETACHED_HEAD, Explanation, WorkTree
 from innernet_tui.folders.incoming import Incoming
 from innernet_tui.folders.reports import GitStatus, changes_of
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
-from innernet_tui.model.folders import FileOutcome, ListedPage, PlannedWrite, SentFile
+from innernet_tui.model.folders import FileOutcome, ListedPage, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
 
 
@@ -55,7 +57,8 @@ class LinkedCheckout:
         self.paused = tree.why_paused(followed, follower.tip)
         self.standing: Standing = "level"
         self._explanation: Explanation | None = None
-        self._made, self._has_withheld = 0, False
+        self._made = 0
+        self._withheld: dict[str, str] = {}
         self._leave_out_sparse()
 
     def close(self) -> None:
@@ -140,14 +143,8 @@ class LinkedCheckout:
         """Rule 3: the paths of the plan that would get in git's way."""
         work = self._work
         stashed = self._explanation.stashes if self._explanation else {}
-        writes = [PlannedWrite(path, work.record.files[path].base.page) for path in plan.removals]
-        for delivery in plan.deliveries:
-            writes += [PlannedWrite(path, delivery.page.page) for path in {delivery.path, delivery.old_path} if path]
-        withheld = {write.path for write in writes if write.path in stashed or work.listing.covers(write.path)}
-        if writes and work.source:
-            withheld.update(work.memory.folders.withheld(work.sender, writes))
-        self._has_withheld = bool(withheld)
-        return withheld
+        self._withheld = why_withheld(work, work.source, writes_of(work, plan), stashed)
+        return set(self._withheld)
 
     def say_who_commits(self, *, stops_all: bool = False) -> None:
         """Stopping stops every link, as a deleted clone cannot say so itself. The others begin again as they sync."""
@@ -188,7 +185,7 @@ class LinkedCheckout:
         record.committed = f"{state} {refs.get(ref, '')}"
 
     def status(self, *, is_done: bool) -> GitStatus:
-        follower, name, git = self.follower, self._commit_to, self.follower.repository.git
+        follower, name = self.follower, self._commit_to
         outcomes, source = list(follower.outcomes.values()), follower.source
         # Those that clashed in an earlier sync, and were not tried again in this one.
         earlier = [path for path in source.clashes if path not in follower.outcomes] if source else []
@@ -198,7 +195,7 @@ class LinkedCheckout:
             new = follower.history.commits([follower.tip, f"^{follower.source.tip}"])
             commits = sum(bool(commit.changes) and len(commit.parents) < 2 for commit in new)
         head = follower.repository.refs.get(f"refs/heads/{name}") if name else None
-        unmerged = len(git.shas([head], [follower.tip], -1)) if head and follower.tip else 0
+        unmerged = self._count_unmerged(name, head) if name and head and follower.tip else 0
         return GitStatus(
             branch=follower.git_branch,
             commits=commits,
@@ -211,7 +208,10 @@ class LinkedCheckout:
             unmerged=unmerged,
             push=self._how_to_publish(name, head) if name and head and unmerged else None,
             problem=(name and self._record.problem) or None,
-            is_waiting_for_git=self._has_withheld or not self.receives,
+            is_waiting_for_git=bool(name or (source and source.committers)),
+            withheld=tuple(Skipped(path, why) for path, why in sorted(self._withheld.items())),
+            in_the_way=self._in_the_way(head if unmerged else None),
+            resumes=self.tree.what_ends_the_pause(follower.git_branch, follower.tip) if self.paused else None,
         )
 
     def why_behind(self) -> str | None:
@@ -260,6 +260,47 @@ class LinkedCheckout:
             while parent and not listing.covers(parent) and not (folder / parent).exists():
                 path, parent = parent, parent.rpartition("/")[0]
             listing.unseen.add(path)
+
+    def _count_unmerged(self, name: str, head: str) -> int:
+        """The commits that there is a reason to push. Those merged into the user's own branch go with that."""
+        follower, repository = self.follower, self.follower.repository
+        git = repository.git
+        merged = [follower.tip, repository.refs.get(f"refs/heads/{follower.git_branch}", follower.tip)]
+        commits = git.shas([head], merged, -1)
+        if len(commits) < 2:
+            return len(commits)
+        # A change and its undo come to nothing, unless the change has been pushed and the undo has to follow it.
+        pushed = repository.refs.get(f"refs/remotes/{repository.remote_of(follower.git_branch)}/{name}")
+        cut = git.ask("merge-base", head, *merged)
+        if cut and pushed not in commits and not git.run("diff-tree", "--name-only", cut, head):
+            return 0
+        return len(commits)
+
+    def _in_the_way(self, committed: str | None) -> tuple[str, ...]:
+        """The files with received text that a pull may change. `committed` is the head of the link's git branch."""
+        work, follower, repository = self._work, self.follower, self.tree.repository
+        if self.paused or not repository.head:
+            return ()
+        received = {
+            path
+            for path, entry in work.record.files.items()
+            if path in work.listing.files and (entry.before or path not in self.tree.tracked)
+        }
+        if received and self.standing != "behind":  # a clone that is behind cannot tell what it is going to get
+            coming: set[str] = set()
+            for commit in {follower.tip, committed or ""} - {"", repository.head}:
+                if start := repository.git.ask("merge-base", repository.head, commit):
+                    coming.update(change.path for change in follower.history.changes(start, commit, renames=False))
+            received &= coming
+
+        def is_uncommitted(path: str) -> bool:
+            try:
+                text = read_text(work.folder, path, page_at(path).kind).text
+            except InvalidInput:
+                return False
+            return text != self.pages.text_at(repository.head, path)
+
+        return tuple(sorted(filter(is_uncommitted, received)))
 
     def _how_to_publish(self, name: str, head: str) -> str:
         from shlex import join

@@ -57,6 +57,20 @@ class WorkTree:
                 return None
         return ON_A_DETACHED_HEAD
 
+    def what_ends_the_pause(self, git_branch: str, tip: str) -> str:
+        """The way out of what `why_paused` has said."""
+        repository = self.repository
+        if repository.under_way():
+            return "The files count again when that is finished or aborted."
+        if self.unmerged:
+            return "The files count again when that is resolved, and staged with `git add`."
+        if not tip and f"refs/heads/{git_branch}" not in repository.refs:
+            return (
+                f"The memory follows {git_branch}, which this clone does not have. "
+                "Fetch it or, if it was renamed, run `sync --git-branch NAME`."
+            )
+        return f"The files count again when you are back on {git_branch}."
+
 
 def work_tree_of(folder: Path, *, was_a_checkout: bool, may_fetch: bool = False) -> WorkTree | None:
     """None for a plain folder. One that was a checkout still is on a branch that has none of its pages."""

@@ -116,7 +116,7 @@ class LinkedFolder:
         self._screen.app.notify(
             " ".join(_report(done)),
             severity="warning" if has_trouble else "information",
-            timeout=_READING_SECONDS if git and git.push else None,
+            timeout=_READING_SECONDS if git and (git.push or git.in_the_way) else None,
         )
         self._look_anew()
 
@@ -186,13 +186,15 @@ def _differences(state: FolderStatus, unsettled: int) -> list[str]:
 
 def _report(done: FolderStatus) -> list[str]:
     """A sentence for each thing that a sync did, or could not do."""
+    from innernet_tui.folders.reports import how_to_clear_the_way
+
     git, said = done.git, []
     if git and git.commits:
         said.append(f"Took in {count(git.commits, 'commit')} from git's {git.branch}.")
     if git and git.conflicts:
         said.append(f"Review {git.waits_on} for {count(len(git.conflicts), 'conflict')} with git.")
     if git and done.paused:
-        said.append(f"Paused: {done.paused}. The files count again when you are back on {git.branch}.")
+        said.append(f"Paused: {done.paused}. {git.resumes}")
     elif done.behind:
         said.append(f"Behind: {done.behind}")
     if done.outgoing or done.incoming or not (said or (git and _committed(git))):
@@ -201,6 +203,8 @@ def _report(done: FolderStatus) -> list[str]:
         said.append(f"Review {done.waits_on} for {count(len(done.conflicts), 'conflict')}.")
     if done.refused:
         said.append(f"Refused {count(len(done.refused), 'file')}: {done.refused[0].why}")
+    if git and git.in_the_way:
+        said.append(how_to_clear_the_way(count(len(git.in_the_way), "file")))
     return said + _committed(git) if git else said
 
 
