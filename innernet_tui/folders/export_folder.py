@@ -4,8 +4,8 @@ import os
 from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import InnernetError, Refused
 from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.ignored import is_in_git
@@ -16,6 +16,9 @@ from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import Base, FolderView, ListedPage, PlannedWrite
 from innernet_tui.model.pages import Ref
+
+if TYPE_CHECKING:
+    from innernet_tui.backend.memory import Backend
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Exported:
 
 
 def export_folder(
-    backend: Backend,
+    backend: "Backend",
     project: str,
     folder: Path,
     *,

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from innernet_tui.backend.memory import Backend
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
 from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.ignored import is_in_git
@@ -16,6 +15,9 @@ from innernet_tui.folders.scan import ATTACHMENT, Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder, default_slug
 from innernet_tui.model.folders import FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
+
+if TYPE_CHECKING:
+    from innernet_tui.backend.memory import Backend
 
 if TYPE_CHECKING:
     from innernet_tui.folders.git.linked_checkout import LinkedCheckout
@@ -47,7 +49,7 @@ class Imported:
 
 
 def import_folder(
-    backend: Backend,
+    backend: "Backend",
     folder: Path,
     *,
     project: str | None = None,
@@ -171,7 +173,7 @@ def require_files(work: WorkingFolder) -> None:
         raise InvalidInput(f"{work.folder} holds no .md, .mdx, .markdown or .node.json file. Check the path.{example}")
 
 
-def create_project(backend: Backend, work: WorkingFolder) -> None:
+def create_project(backend: "Backend", work: WorkingFolder) -> None:
     """No project is made for a folder that has nothing to put in it."""
     if work.refused and not work.texts:
         raise InvalidInput(" ".join(refused.why for refused in work.refused[:20]))
