@@ -100,7 +100,7 @@ class Scope(NamedTuple):
         if chain.fork and record.writes:
             from innernet_tui.engine.store import lost_moves
 
-            lost_moves.reopen_their_sources(tx, extended, chain.head, record)
+            lost_moves.reopen_other_ends(tx, extended, chain.head, record)
         return extended
 
     def start_trunk(self, tx: Tx, message: str, details: CommitDetails) -> Chain:

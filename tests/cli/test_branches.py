@@ -129,3 +129,11 @@ def test_protect_says_what_it_cannot_hold():
     assert "contributor" in run("protect").err
     assert data("protect") == {"protected": True, "commit": None}
     assert "not protected" in ok("protect", "--off")
+
+
+def test_a_rename_against_an_edit_is_not_called_two_edits():
+    ok("save", "old-name", stdin="One.\n")
+    ok("branch", "new", "tidy")
+    ok("rename", "old-name", "new-name", "--branch", "tidy")
+    ok("save", "old-name", stdin="Two.\n")
+    assert "both changed · was old-name" in ok("branch", "diff", "tidy")

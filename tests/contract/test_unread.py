@@ -348,3 +348,9 @@ def test_a_page_stays_read_when_text_that_left_it_is_edited_or_moves_on(me, agen
     assert states(me)["a"] == "read"
     agent.pages.save([Edit("b", PAGE), Edit("c", SECTION)], branch="idea")
     assert states(me)["a"] == "read"
+
+
+def test_a_page_is_read_again_when_text_that_moved_to_it_turns_out_to_be_a_copy(me, agent, read_move):
+    read(me, "b")
+    agent.pages.save([Edit("a", f"{PAGE}\n{SECTION}")], branch="idea")
+    assert states(me) == {"b": "changed"}

@@ -1,11 +1,14 @@
-"""Keeping read marks honest when text that moved is later taken away.
+"""Keeping read marks honest when one end of a move is later undone.
 
 Ana reads that a section left `ops` for `backups`, and `ops` is marked as read. An agent then takes the section out of
 `backups`. `ops` is as she read it, but it now loses a section, which she was never shown. A mark does not say when it
 was made, so this cannot be told later. The agent's commit therefore sets her mark back to the fork point's text.
+
+The same goes for `backups` if the agent puts the section back in `ops`: what she read as a move is now new text.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from innernet_tui.engine.store import contents
@@ -21,13 +24,11 @@ from innernet_tui.text.names import name_key
 _Run = tuple[str, str, str]  # of words
 
 
-def reopen_their_sources(tx: Tx, branch: Chain, previous_head: int, record: Record) -> None:
-    """`record` has just been added to the branch. Those who wrote it in the app have seen what it removes."""
+def reopen_other_ends(tx: Tx, branch: Chain, previous_head: int, record: Record) -> None:
+    """`record` has just been added to the branch. Those who wrote it in the app have seen what it does."""
     writer = name_key(record.author) if record.trigger == "tui" else None
     marks = [
-        mark
-        for mark in READ_MARKS.rows(tx, branch=branch.name)
-        if mark.base and mark.base != mark.version and mark.person != writer
+        mark for mark in READ_MARKS.rows(tx, branch=branch.name) if mark.base != mark.version and mark.person != writer
     ]
     if not marks:
         return
@@ -42,45 +43,49 @@ class _Commit:
         self._before, self._after = View(tx, branch, previous_head), View(tx, branch)
         forked = View(tx, tx.trunk, branch.fork).get_many(slots)
         self._at_fork = {slot: _version(forked.get(slot)) for slot in slots}
-        # For each run of words that the branch had added and the commit took away, the slots that lost it.
-        self._taken: dict[_Run, set[str]] = {}
-        now = self._after.get_many(slots)
-        for slot, was in self._before.get_many(slots).items():
-            for run in self._runs_only_in(was.version, self._at_fork[slot], _version(now.get(slot))):
-                self._taken.setdefault(run, set()).add(slot)
+        # For each run of words that the commit changed back to how the fork point has it, the slots where it did.
+        self._undone: dict[_Run, set[str]] = {}
+        before, after = self._before.get_many(slots), self._after.get_many(slots)
+        for slot, base in self._at_fork.items():
+            was, now = _version(before.get(slot)), _version(after.get(slot))
+            taken_away = self._runs_only_in(was, base, now)
+            put_back = self._runs_only_in(base, was) - self._runs_only_in(base, now)
+            for run in taken_away | put_back:
+                self._undone.setdefault(run, set()).add(slot)
 
     def undermined(self, marks: Sequence[ReadMarkRow]) -> list[ReadMarkRow]:
-        """The marks of pages with text that moved before the commit, and is simply removed after it."""
+        """The marks of pages with text that moved before the commit, and is simply removed or added after it."""
         suspects: dict[str, ReadMarkRow] = {}
-        for mark in marks if self._taken else ():
-            losers: set[str] = set()
-            for run in self._runs_only_in(mark.base, mark.version):
-                losers.update(self._taken.get(run, ()))
-            if losers:
+        for mark in marks if self._undone else ():
+            other_ends: set[str] = set()
+            for run in self._runs_only_in(mark.base, mark.version) | self._runs_only_in(mark.version, mark.base):
+                other_ends.update(self._undone.get(run, ()))
+            if other_ends:
                 state = self._after.find(mark.lineage)
                 slot = state.slot if state else slot_of(mark.name, "dimension")
-                if losers != {slot}:
+                if other_ends != {slot}:
                     suspects[slot] = mark
         if not suspects:
             return []
         bases = self._at_fork | {slot: mark.base for slot, mark in suspects.items()}
-        lost = set(self._units(bases, self._before, "moved_out")) & set(self._units(bases, self._after, "removed"))
-        return [suspects[slot] for slot in {slot for slot, _ in lost} if slot in suspects]
+        before, after = self._fates(bases, self._before), self._fates(bases, self._after)
+        unshown = (before["moved_out"] & after["removed"]) | (before["moved_in"] & after["added"])
+        return [suspects[slot] for slot in {slot for slot, _ in unshown} if slot in suspects]
 
-    def _units(self, bases: Mapping[str, str | None], view: View, fate: str) -> Iterator[tuple[str, int]]:
-        """The slot and the offset of each old sentence or line that has this fate in the pages' diff."""
+    def _fates(self, bases: Mapping[str, str | None], view: View) -> dict[str, set[tuple[str, str]]]:
+        """For each kind of step in the pages' diff, the slot and the text of its sentences or lines."""
         from innernet_tui.text.page_diff import PagesDiff
 
         states, patches = view.get_many(bases), []
         for slot, base in bases.items():
             old, new = self._page(slot, base), self._page(slot, _version(states.get(slot)))
             patches.append(Patch(Change(slot, kind_of(slot), "modified"), old, new))
+        fates: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for page in PagesDiff(patches).pages:
             for difference in page.differences:
                 for step in difference.steps:
-                    if step.kind == fate:
-                        units = step.match.old if step.match else [step.unit]
-                        yield from ((page.patch.change.name, unit.start) for unit in units)
+                    fates[step.kind].add((page.patch.change.name, step.unit.text))
+        return fates
 
     def _page(self, slot: str, version: str | None) -> Page | None:
         return Page(slot, contents.read(self._tx, version), version, kind_of(slot)) if version else None

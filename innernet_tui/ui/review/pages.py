@@ -117,7 +117,7 @@ class ReviewedPages:
         changed = []
         for ref, one in now.items():
             page = self._by_ref.setdefault(ref, ReviewedPage(one.change, (one.group, ref.kind, ref.name.casefold())))
-            # A page is also "changed" when text that it gave to another page is taken from there.
+            # A page is also "changed" when the other end of one of its moves is undone.
             is_reopened = one.state == "changed" and page.listed_state != "changed"
             has_moved = one.stamp != page.stamp or bool(page.gone) or is_reopened
             page.listed_state = one.state
