@@ -61,8 +61,8 @@ async def _play(film: _Film, user: Driver, agent: Memory) -> None:
     agent.pages.save([Edit("deploys", _CORRECTED)], message="Keep deploys to weekdays")
     agent.comments.reply(thread.id, "Right. Weekdays only.")
     await film.take("new since you read it", "It answers and edits. You see only what is new.")
-    await user.do("x", "m")
-    await film.take("to trunk, in one commit", "x resolves, and m previews the merge.")
+    await user.do("x", "enter", "m")
+    await film.take("to trunk, in one commit", "x resolves, enter marks it read, and m previews the merge.")
     await user.do("enter")
     await film.take("Merged", "enter lands it.")
 
