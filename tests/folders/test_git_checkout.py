@@ -221,6 +221,28 @@ def test_a_new_file_that_is_moved_before_its_push_keeps_its_page(team, ana, memo
     assert ("draft" in texts(memory), texts(memory)["plan"]) == (False, FAQ.replace("short", "new") + NEVER)
 
 
+def test_a_new_file_that_both_sides_rename_before_its_push_is_one_page(team, ana, memory, agent):
+    bo = team.clone("Bo")
+    ana.write(draft=FAQ.replace("short", "new"))
+    ana.sync()
+    agent.pages.rename("draft", "answers")
+    ana.write(draft=None, plan=ana.read("draft"))
+    ana.push("Plan")
+    bo.pull()
+    bo.sync()
+    assert texts(memory).keys() == {"ops", "faq", "sub/leave", "answers"}
+
+
+def test_a_removal_that_waits_is_a_move_once_the_file_is_back_under_another_name(team, ana, memory, agent):
+    append(agent, "faq", "More.\n")
+    for pages in ({"faq": None}, {"help": FAQ}):
+        team.robin.write(**pages)
+        team.robin.push("Half a move")
+        ana.git("fetch", "-q")
+        done = ana.sync()
+    assert (done.git.conflicts, "faq" in texts(memory), texts(memory)["help"]) == ((), False, FAQ + "More.\n")
+
+
 def test_an_edit_that_goes_through_a_pull_request_comes_back(team, ana, memory):
     ana.write(ops=OPS + NEVER)
     ana.sync()

@@ -39,6 +39,7 @@ from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.text.carrying import as_first_worded, carried, with_known_edits
 from innernet_tui.text.names import name_key
 
+_WORDS_OF_ONE_PAGE = 20  # two stubs may well be the same
 _MOST_OWN_MOVES = 50
 _RECENT_COMMITS = 1000
 _LATEST_TIME = 253_402_300_799_000  # the end of the year 9999
@@ -66,6 +67,7 @@ class Taking:
         self.files = PublishedFiles(view.tx, source)
         self._as_source = Sender(source.id, sender.title, "import")
         self._screening = Screening(view, self._as_source, masks=True)
+        self._waiting_paths = [row.path for row in sent_files.with_a_why(view.tx, source.id)]
         self._own = {file.path: file for file in own if file.content is not None}
         gone = [file for file in own if file.content is None and not self.files.version(file.path)]
         self._own_gone = [file.base for file in gone[:_MOST_OWN_MOVES] if file.base]
@@ -160,8 +162,19 @@ class Taking:
             else:
                 files.append(SentFile(file.path, file.name, file.kind, file.content, base, old_path))
         if any(file.base is None for file in files):
-            files += [clash.decision.file for clash in self._clashes.values() if clash.decision.file.content is None]
+            removals = self._removals_that_wait() | {path: clash.decision.file for path, clash in self._clashes.items()}
+            named = {path for file in files for path in (file.path, file.old_path)}
+            files += [file for path, file in removals.items() if file.content is None and path not in named]
         return files
+
+    def _removals_that_wait(self) -> dict[str, SentFile]:
+        """Those from earlier calls."""
+        removals = {}
+        for path in self._waiting_paths:
+            row = self.files.row(path)
+            if row and row.waiting is None and self.files.waiting.holds(row):
+                removals[path] = SentFile(path, row.name, kind_of(row.slot), None, row.base(row.version))
+        return removals
 
     def _note_unread(self, commit: PublishedCommit) -> None:
         for file in commit.files:
@@ -214,15 +227,31 @@ class Taking:
         return Origin(base, None, base.page if base else self.view.last_lineage(slot) or 0, row)
 
     def _moved_here(self, file: SentFile) -> State | None:
-        """The page of a file that the caller had added and sent, and then moved before git first published it."""
-        if file.content is None or not self._own_gone:
+        """The page of a file that was sent under another name, and moved before git first published it."""
+        if file.content is None:
             return None
         for gone in self._own_gone:
             if contents.holds(self._tx, gone.version) and is_like(contents.read(self._tx, gone.version), file.content):
                 page = self.view.find(gone.page)
                 if page and not self.files.paths_of(page.lineage):
                     return page
+        # Or someone has renamed the page too. Then only the very text that it has had tells that it is the same.
+        version = version_of(file.content)
+        if (
+            self._source.kind == "pages"
+            and len(file.content.split()) >= _WORDS_OF_ONE_PAGE
+            and contents.holds(self._tx, version)
+        ):
+            for page in self._unpublished_pages:
+                has_had_it = any(revision.version == version for revision in self.view.revisions(page.lineage))
+                if has_had_it and not self.files.paths_of(page.lineage):
+                    return self.view.find(page.lineage)
         return None
+
+    @cached_property
+    def _unpublished_pages(self) -> list[State]:
+        published = {row.page for row in sent_files.of_folder(self._tx, self._source.id)}
+        return [page for page in self.view.listed() if page.lineage not in published][:_MOST_OWN_MOVES]
 
     def _is_another_pages_now(self, file: SentFile, origin: Origin, pages: dict[str, State]) -> bool:
         """The memory has renamed `plans` to `pricing`, and a new `plans` is begun. To git, `plans.md` is rewritten."""
