@@ -342,6 +342,14 @@ def test_a_first_sync_keeps_the_uncommitted_text_that_an_import_brought(team, wh
     assert texts(team.memory)["ops"] == ana.read("ops") == mine
 
 
+def test_markers_that_git_once_had_are_no_refusal_today(team, monkeypatch):
+    monkeypatch.setattr("innernet_tui.folders.git.following._BATCH_COMMITS", 1)
+    for text in (f"{OPS}<<<<<<< HEAD\nA.\n=======\nB.\n>>>>>>> wip\n", OPS):
+        team.robin.write(ops=text)
+        team.robin.push("Merge")
+    assert import_folder(team.backend, team.robin.folder, project="notes", git=True).refused == ()
+
+
 def test_the_first_sync_takes_only_the_present_and_the_past_changes_no_text(backend, team, agent):
     team.robin.write(secret="What was meant to be gone.\n")
     team.robin.push("Oops")
@@ -683,6 +691,18 @@ def test_what_a_hook_reformats_is_no_clash_when_it_comes_back(team, ana, memory,
     ana.git("push", "-q", "origin", "memory:main")
     ana.pull()
     assert (ana.sync().git.conflicts, texts(memory)["ops"]) == ((), f"{OPS}\n- Tea\n")
+
+
+@posix
+def test_a_page_whose_path_git_ignores_or_has_as_a_link_holds_back_no_other(team, ana, memory, agent):
+    (team.robin.root / ".gitignore").write_text("private.md\n")
+    (team.robin.folder / "link.md").symlink_to("ops.md")
+    team.robin.push("Link")
+    ana.pull()
+    ana.sync(commit_to="memory")
+    agent.pages.save([Edit(name, "Text.\n") for name in ("link", "private", "new")])
+    assert ana.sync().git.problem is None
+    assert ana.git("diff", "--name-only", "main", "memory") == "new.md"
 
 
 def test_a_redaction_cuts_the_branch_afresh(ana, memory, agent):

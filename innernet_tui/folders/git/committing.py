@@ -141,14 +141,14 @@ class Committer:
         edited_by_hand = {one.path for commit in self._commits if commit.sha not in ours for one in commit.changes}
         start = self._tip if is_afresh else self._head
         paths = [_path_of(page, page.wanted) for page in lacking.pages if page.path is None and page.wanted]
-        ignored = self._ignored(paths)
+        left_out = self._not_for_pages(paths)
 
         files: dict[int, dict[str, FileVersion | None]] = {}
         for page in lacking.pages:
             edits = [edit for edit in page.edits if edit.serial > done]
             now = self._file_at(start, page, done)
             is_on_the_branch = not is_afresh and now != self._file_at(self._cut, page, 0)
-            if (is_on_the_branch and not edits) or (page.wanted and _path_of(page, page.wanted) in ignored):
+            if (is_on_the_branch and not edits) or (page.wanted and _path_of(page, page.wanted) in left_out):
                 continue
             wanted = self._wanted(page, start if is_afresh else self._cut)
             if now and wanted and now.path in edited_by_hand and not is_afresh:
@@ -187,11 +187,17 @@ class Committer:
             text = carried(page.published.text, text, onto=in_git, insists=True)
         return FileVersion(_path_of(page, page.wanted), text)
 
-    def _ignored(self, paths: Sequence[str]) -> set[str]:
+    def _not_for_pages(self, paths: Sequence[str]) -> set[str]:
+        """Those of these new paths that git ignores, or where it has a link or a submodule."""
+        if not paths:
+            return set()
         prefix = self._history.prefix
         asked = "".join(f"{prefix}{path}\0" for path in paths)
-        found = self._git.ask("check-ignore", "-z", "--stdin", text=asked) if paths else ""
-        return {path.removeprefix(prefix) for path in found.split("\0")}
+        found = self._git.ask("check-ignore", "-z", "--stdin", text=asked).split("\0")
+        for entry in self._git.run("ls-tree", "-r", "-z", "--full-tree", self._tip).split("\0"):
+            if not entry.startswith("100"):
+                found.append(entry.partition("\t")[2])
+        return {path.removeprefix(prefix) for path in found if path.startswith(prefix)}
 
 
 def _path_of(page: LackingPage, named: NamedText) -> str:

@@ -276,6 +276,9 @@ class Follower:
         taken = self._folders.take(sender, source, commits, after=after, reading=reading, own=own)
         self.source, self.waits_on = taken.source, taken.waits_on
         self._record.source = source.id
+        for path in {path for commit in commits for file in commit.files for path in (file.path, file.old_path)}:
+            if path in self.outcomes and self.outcomes[path].result in ("refused", "waits"):
+                del self.outcomes[path]  # what an earlier batch met, this one may have mended
         outcomes = taken.files
         if after or reading not in ("present", "adopt"):
             self.commits += taken.commits
