@@ -627,6 +627,16 @@ def test_a_checkouts_own_edit_is_not_committed_with_an_agents(ana, memory, agent
     assert (ana.git("show", "memory:ops.md") + "\n", ana.read("ops")) == (OPS + NEVER, OPS.replace("24", "12"))
 
 
+def test_a_change_that_builds_on_an_unpushed_edit_is_committed_after_that_push(ana, memory, agent):
+    ana.edit("ops", "24", "12")
+    ana.sync(commit_to="memory")
+    agent.pages.save([Edit("ops", wanted := OPS.replace("Backups run every 24 hours.\n\nCall the desk.\n", "Bye.\n"))])
+    assert ana.sync().git.made == 0
+    ana.push("Twice a day")
+    ana.sync()
+    assert ana.git("show", "memory:ops.md") + "\n" == wanted
+
+
 def test_the_branch_grows_beside_a_teammates_push_and_is_cut_afresh_when_deleted(team, ana, memory, agent):
     ana.sync(commit_to="memory")
     append(agent, "ops", NEVER, "One")

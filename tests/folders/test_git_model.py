@@ -195,7 +195,11 @@ class World:
 
     def put_back(self, clone):
         ways = ["reset -q --hard", "reset -q --hard origin/main", "checkout -q -- .", "clean -qfd", "reset -q HEAD~1"]
+        before = set(lines_of(self.files(clone).values()))
         clone.git(*self.random.choice(ways).split(), check=False)
+        # To move a tracked file and then clean its copy away is to delete it.
+        gone = before - set(lines_of(self.files(clone).values()))
+        self.removed.update(gone.intersection(self.lines_in(clone.root, "HEAD")))
         self.tidy(clone)
 
     def merge_the_memorys_branch(self, clone):

@@ -72,10 +72,11 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
     own: dict[int, list[CheckoutRow]] = {}
     for edited in git_sources.own_edits(tx, lineages):
         own.setdefault(edited.page, []).append(edited)
-    found = [
+    lacking_pages = [
         _lacking_page(trunk, tip, lineage, pages.get(lineage), rows.get(lineage), own.get(lineage, ()))
         for lineage in sorted(lineages)
     ]
+    found = [page for page in lacking_pages if page]
     for row in spare:
         if row.page not in unsettled:
             published = NamedText(row.name, text_of(tx, tip.version(row.path)) or "")
@@ -106,7 +107,8 @@ def _not_for_git(tx: Tx, tip: PublishedFiles, lineages: Collection[int]) -> set[
 
 def _lacking_page(
     trunk: View, tip: PublishedFiles, lineage: int, page: State | None, row: SentRow | None, own: Iterable[CheckoutRow]
-) -> LackingPage:
+) -> LackingPage | None:
+    """None if the page has to wait until a checkout has pushed its own edits."""
     tx, since = trunk.tx, tip.source.commits_since
     published = wanted = None
     if row:
@@ -118,9 +120,11 @@ def _lacking_page(
         if with_own == without:
             continue
         if wanted is None or with_own is None or without is None:
-            wanted = published  # the checkout added, moved or removed the file, so all of it waits for that push
-            break
-        wanted = NamedText(wanted.name, carried(with_own, without, onto=wanted.text, insists=True))
+            return None  # the checkout added, moved or removed the file
+        text = carried(with_own, without, onto=wanted.text, insists=True)
+        if sorted(carried(without, with_own, onto=text).split()) != sorted(wanted.text.split()):
+            return None  # the memory has built on the checkout's edit, and half of that would make no sense
+        wanted = NamedText(wanted.name, text)
 
     edits = [edit for edit in edits_since(trunk, lineage, row.point if row else 0) if _is_the_memorys(edit, tip)]
     links = git_sources.commits_of_serials(tx, [edit.commit.serial for edit in edits])
