@@ -637,6 +637,19 @@ def test_a_change_that_builds_on_an_unpushed_edit_is_committed_after_that_push(a
     assert ana.git("show", "memory:ops.md") + "\n" == wanted
 
 
+def test_a_page_is_committed_again_once_the_moved_copy_of_its_file_is_gone(ana, memory, agent):
+    ana.write(faq=None, help=FAQ)
+    ana.sync(commit_to="memory")
+    ana.git("restore", ".")
+    ana.sync()
+    ana.write(help=None)
+    ana.sync()
+    (name,) = texts(memory).keys() - {"ops", "sub/leave"}
+    append(agent, name, "More.\n")
+    ana.sync()
+    assert ana.git("show", f"memory:{name}.md").endswith("More.")
+
+
 def test_the_branch_grows_beside_a_teammates_push_and_is_cut_afresh_when_deleted(team, ana, memory, agent):
     ana.sync(commit_to="memory")
     append(agent, "ops", NEVER, "One")

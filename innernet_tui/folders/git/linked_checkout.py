@@ -57,6 +57,7 @@ class LinkedCheckout:
         self.paused = tree.why_paused(followed, follower.tip)
         self.standing: Standing = "level"
         self._explanation: Explanation | None = None
+        self._missing: set[str] = set()
         self._made = 0
         self._withheld: dict[str, str] = {}
         self._leave_out_sparse()
@@ -66,6 +67,8 @@ class LinkedCheckout:
 
     def to_send_again(self) -> Collection[str]:
         self._explanation = Explanation(self.follower, self.pages, self._record, self._commit_to)
+        # Reading forgets a missing file whose page has another. The memory must still hear that its edits are gone.
+        self._missing = set(self._work.missing())
         paths = self._explanation.to_send_again
         return paths if self._record.base else {*paths, *self._work.listing.files}
 
@@ -76,7 +79,7 @@ class LinkedCheckout:
         absent = {
             path for path in explanation.to_send_again - work.listing.files.keys() if not work.listing.covers(path)
         }
-        return explanation.explained(work.changes(sorted(absent.union(work.missing()))))
+        return explanation.explained(work.changes(sorted(absent | self._missing)))
 
     def take(
         self,
