@@ -22,6 +22,8 @@ def hints(user):
 @pytest.mark.parametrize("shot", SCREENS, ids=lambda shot: shot.name)
 async def test_a_screen_has_eight_keys_at_most_one_screenful_of_help_and_an_honest_enter(shot):
     async with reached(shot, (240, 24)) as user:
+        if shot.name == "folded":  # its message comes before the screen has read that nothing is left to fold
+            await user.until(lambda: "F" not in hints(user), "the key to go")
         wide = hints(user)
         assert 1 <= len(wide) <= 8
         await user.resize(80, 24)
