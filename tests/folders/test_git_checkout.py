@@ -650,6 +650,22 @@ def test_a_page_is_committed_again_once_the_moved_copy_of_its_file_is_gone(ana, 
     assert ana.git("show", f"memory:{name}.md").endswith("More.")
 
 
+def test_no_commit_on_the_way_takes_out_what_a_settled_clash_kept(team, ana, memory, agent):
+    ana.sync(commit_to="memory")
+    agent.pages.save([Edit("new", "The agent's.\n")])
+    team.robin.write(new="Robin's.\n")
+    team.robin.push("New")
+    ana.pull()
+    ana.sync()
+    (clash,) = memory.branches.diff("git-main").conflicts
+    both = Resolution("new", "content", content="The agent's.\nRobin's.\n", version=clash.version)
+    memory.branches.resolve("git-main", [both])
+    memory.branches.merge("git-main")
+    ana.sync()
+    assert "-Robin's." not in ana.git("log", "-p", "main..memory")
+    assert ana.git("show", "memory:new.md") == "The agent's.\nRobin's."
+
+
 def test_the_branch_grows_beside_a_teammates_push_and_is_cut_afresh_when_deleted(team, ana, memory, agent):
     ana.sync(commit_to="memory")
     append(agent, "ops", NEVER, "One")

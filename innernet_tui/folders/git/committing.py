@@ -206,6 +206,10 @@ def _path_of(page: LackingPage, named: NamedText) -> str:
     return path_like(Ref(named.name, page.kind), page.path)
 
 
+def _lines(file: NamedText | FileVersion | None) -> set[str]:
+    return set(filter(None, file.text.splitlines())) if file else set()
+
+
 def _with_edits(text: str, edits: Sequence[LackingEdit]) -> str:
     for edit in edits:
         if edit.before and edit.after:
@@ -217,6 +221,7 @@ def _steps(
     page: LackingPage, edits: Sequence[LackingEdit], wanted: FileVersion | None, *, has_older: bool
 ) -> list[_Step]:
     """The page after each edit, worked out backwards, so that the last is just what is wanted."""
+    staying = _lines(page.published) & _lines(wanted)
     steps, file = [], wanted
     for edit in reversed(edits):
         steps.append(_Step(edit.serial, file))
@@ -226,6 +231,9 @@ def _steps(
             file = FileVersion(_path_of(page, edit.before), (page.published or edit.before).text)
         else:
             file = FileVersion(_path_of(page, edit.before), carried(edit.after.text, edit.before.text, onto=file.text))
+        # That edit settled a clash, and brought git's own lines to the page. No commit may take them out of git.
+        if not staying <= _lines(file):
+            return steps[::-1]
     if has_older:
         steps.append(_Step(1, file))
     return steps[::-1]
