@@ -539,6 +539,28 @@ def test_a_file_that_was_put_back_and_then_edited_keeps_what_it_had_received(ana
     assert texts(memory)["ops"] == ana.read("ops") == OPS.replace("ten", "five") + NEVER
 
 
+def test_a_file_that_is_moved_right_after_its_pull_keeps_its_page(team, ana, memory, agent):
+    team.robin.write(new=(text := FAQ.replace("short", "new")))
+    team.robin.push("New")
+    ana.git("fetch", "-q")
+    ana.sync()
+    append(agent, "new", NEVER)
+    ana.pull()
+    ana.write(new=None, plan=text)
+    assert not ana.sync().conflicts
+    assert ("new" in texts(memory), texts(memory)["plan"]) == (False, text + NEVER)
+
+
+def test_a_new_file_under_the_name_of_one_that_git_moved_is_a_new_page(ana, memory):
+    ana.write(faq=FAQ + "More.\n")
+    ana.sync()
+    ana.write(faq=None, help=FAQ + "More.\n")
+    ana.push("Move")
+    ana.write(faq="Nothing yet.\n")
+    ana.sync()
+    assert (texts(memory)["help"], texts(memory)["faq"]) == (FAQ + "More.\n", "Nothing yet.\n")
+
+
 def test_cleaning_a_moved_file_away_removes_no_page(ana, memory):
     ana.write(faq=None, help=FAQ)
     ana.sync()

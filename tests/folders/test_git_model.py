@@ -263,6 +263,9 @@ class World:
 
     def sync(self, clone, dies=False):
         trunk, files = set(self.trunk()), self.files(clone)
+        # `git stash` after a move leaves both files, and a merge of two moves may too. Then the text is there twice.
+        for lines in (lines_of(files.values()), self.published()):
+            self.copies.update(line for line, times in Counter(lines).items() if times > 1)
         done = self.sync_and_die(clone) if dies else clone.sync()
         now, own = self.trunk(), set(lines_of(files.values()))
 

@@ -59,6 +59,7 @@ class CheckoutJudge(Judge):
         self._tip.load(paths)
         self._rows = git_sources.checkout_files(self._tx, sender.folder, paths)
         self._published = {file.path: self._published_text(file) for file in files}
+        self._files = [self._with_gits_base(file) for file in files]
         self._next: dict[str, dict[str, _Layers]] = {}  # by the path that was judged: the layers at each path
         self._gits_pages: dict[str, int] = {}  # by path, where git's file is of another page than the folder's file
         self.put_back: list[int] = []  # the lineages of the pages that lose text because git put a file back
@@ -108,7 +109,7 @@ class CheckoutJudge(Judge):
         """A file that git has brought or changed belongs to the page that git's file does."""
         origin, published = super()._origin(file), self._published[file.path]
         if published is None:
-            return origin
+            return self._new_under_an_old_name(file, origin) or origin
         row, at_tip = self._rows.get(file.path), self._tip.row(file.path)
         lineage = at_tip.page if at_tip and at_tip.page else origin.lineage
         if row and row.published == version_of(published):
@@ -131,6 +132,24 @@ class CheckoutJudge(Judge):
         elif base and row is None and file.old_path:
             base = base._replace(name=file.name)  # git moved it, so the page is not this checkout's to rename
         return origin._replace(base=base, page=page, lineage=lineage)
+
+    def _new_under_an_old_name(self, file: SentFile, origin: Origin) -> Origin | None:
+        """git has moved the file that was here, and its page has gone with it."""
+        row = self._rows.get(file.path)
+        if file.content is None or file.old_path or row is None or row.published is None:
+            return None
+        if not any(self._published.get(path) for path in self._tip.paths_of(origin.lineage)):
+            return None
+        del self._rows[file.path]
+        page = self._bases.pages.get(slot_of(file.name, file.kind))
+        return Origin(None, page, page.lineage if page else 0)
+
+    def _with_gits_base(self, file: SentFile) -> SentFile:
+        """A file that a pull brought may be moved before any sync has seen it. Only with a base is that a move."""
+        published, at_tip = self._published[file.path], self._tip.row(file.path)
+        if file.content is not None or file.base or file.path in self._rows or published is None or at_tip is None:
+            return file
+        return replace(file, base=Base(file.name, version_of(published), at_tip.page, 0, 0, self._view.chain.name))
 
     @override
     def _compared(self, start: Decision) -> Decision:
