@@ -43,6 +43,7 @@ class World:
         self.copies = set()  # that git or a person has put in two places
         # A file that is moved, and whose old name is used again, reads as a copy. Most seeds leave old names alone.
         self.names, self.reuses_names = list(NAMES), seed % 4 == 0
+        self.synced = {}  # by clone and name: each file's text after its last sync. To delete it removes all of that.
         self.story = []
         pages = {name: self.new_text("Robin") for name in ["anchor", *NAMES[:3]]}
         self.team = Team(backend, root, pages, prefix="docs" if seed % 3 == 0 else "")
@@ -97,7 +98,7 @@ class World:
         if name not in files:
             clone.write(**{name: self.new_text(clone.name)})
         elif self.random.random() < 0.06:
-            self.removed.update(lines_of([files[name]]))
+            self.removed.update(lines_of([files[name], self.synced.get((clone.name, name), "")]))
             clone.write(**{name: None})
         else:
             clone.write(**{name: self.edited(files[name], clone.name)})
@@ -281,6 +282,7 @@ class World:
         if done and (done.paused or done.behind or self.clones[0].link.commit_to):
             assert self.files(clone) == files
         assert not (done and done.git.problem)
+        self.synced.update({(clone.name, name): text for name, text in self.files(clone).items()})
         return done
 
     def taken_back_in_git(self):
