@@ -16,7 +16,7 @@ from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.names import name_key
 
-_SUFFIXES: dict[str, Kind] = {".md": "dimension", ".mdx": "dimension", ".markdown": "dimension", ".node.json": "node"}
+SUFFIXES: dict[str, Kind] = {".md": "dimension", ".mdx": "dimension", ".markdown": "dimension", ".node.json": "node"}
 _LONGEST_PART = 240  # bytes: leaves room for padding and a suffix within the usual 255
 
 _ESCAPE = re.compile(r"%(22|25|2A|3A|3C|3E|3F|5C|7C)|%\+/|(?<![^/])%~|%~(?![^/])")
@@ -32,12 +32,12 @@ def is_hidden(filename: str) -> bool:
 
 
 def is_page_file(filename: str) -> bool:
-    return filename.lower().endswith(tuple(_SUFFIXES))
+    return filename.lower().endswith(tuple(SUFFIXES))
 
 
 def ref_of(path: str) -> Ref | None:
     """The page or node at a relative path with `/` between its parts, or None for any other file."""
-    for suffix, kind in _SUFFIXES.items():
+    for suffix, kind in SUFFIXES.items():
         if path[-len(suffix) :].lower() == suffix:
             return Ref(_within_limit(unicodedata.normalize("NFC", unescape(path[: -len(suffix)]).strip())), kind)
     return None

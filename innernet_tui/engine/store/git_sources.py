@@ -3,13 +3,12 @@
 The text that git has for each file is not here. A source sends its files as a folder does, so that is in `sent_files`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from innernet_tui.engine.store.database import in_batches
 from innernet_tui.engine.store.git_history import GitCommitRow as GitCommitRow
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.side_tables import RowType, SideTable
+from innernet_tui.engine.store.side_tables import SideTable
 
 
 class SourceRow(NamedTuple):
@@ -68,28 +67,17 @@ OLD_TIPS = SideTable("git_tips", OldTipRow, key=("folder", "branch"), serials=("
 
 
 def commits_of_serials(tx: Tx, serials: Iterable[int]) -> list[GitCommitRow]:
-    return _among(tx, GIT_COMMITS, "serial", list(serials))
+    return GIT_COMMITS.among(tx, "serial", serials)
 
 
 def commits_of_shas(tx: Tx, shas: Iterable[str]) -> list[GitCommitRow]:
-    return _among(tx, GIT_COMMITS, "sha", list(shas))
+    return GIT_COMMITS.among(tx, "sha", shas)
 
 
 def checkout_files(tx: Tx, folder: str, paths: Iterable[str]) -> dict[str, CheckoutRow]:
-    return {row.path: row for row in _among(tx, CHECKOUT_FILES, "folder = ? AND path", list(paths), [folder])}
+    return {row.path: row for row in CHECKOUT_FILES.among(tx, "path", paths, folder=folder)}
 
 
 def own_edits(tx: Tx, lineages: Iterable[int]) -> list[CheckoutRow]:
     """Every checkout's files of these pages that had an edit of their own when they last synced."""
-    return [row for row in _among(tx, CHECKOUT_FILES, "page", list(lineages)) if row.own != row.published]
-
-
-def _among(
-    tx: Tx, table: SideTable[RowType], column: str, wanted: Sequence[object], values: Sequence[object] = ()
-) -> list[RowType]:
-    rows: list[RowType] = []
-    for batch in in_batches(wanted):
-        statement = f"SELECT {table.columns} FROM {table.name} WHERE project_id = ? AND {column}"
-        found = tx.sql.all(f"{statement} IN ({','.join('?' * len(batch))})", [tx.project, *values, *batch])
-        rows += map(table.row._make, found)
-    return rows
+    return [row for row in CHECKOUT_FILES.among(tx, "page", lineages) if row.own != row.published]

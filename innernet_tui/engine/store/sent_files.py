@@ -8,7 +8,7 @@ kept as the base for that file's next change.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from innernet_tui.engine.store.database import count, in_batches
+from innernet_tui.engine.store.database import count
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.folders import Base
@@ -61,7 +61,7 @@ def since(tx: Tx, folder: str, number: int) -> list[SentRow]:
 
 
 def of_paths(tx: Tx, folder: str, paths: Iterable[str]) -> list[SentRow]:
-    return _among(tx, "folder = ? AND path", [folder], list(paths))
+    return _among(tx, "path", paths, folder=folder)
 
 
 def of_folder(tx: Tx, folder: str) -> list[SentRow]:
@@ -73,11 +73,11 @@ def with_a_why(tx: Tx, folder: str) -> list[SentRow]:
 
 
 def of_slots(tx: Tx, slots: Iterable[str]) -> list[SentRow]:
-    return _among(tx, "slot", [], list(slots))
+    return _among(tx, "slot", slots)
 
 
 def of_pages(tx: Tx, lineages: Iterable[int]) -> list[SentRow]:
-    return _among(tx, "page", [], list(lineages))
+    return _among(tx, "page", lineages)
 
 
 def of_imports(tx: Tx) -> list[SentRow]:
@@ -91,11 +91,8 @@ def unusual_paths(tx: Tx) -> dict[int, str]:
     return {lineage: row.path for lineage, row in latest.items() if not row.is_plain}
 
 
-def _among(tx: Tx, column: str, values: list[object], wanted: list[str] | list[int]) -> list[SentRow]:
-    rows = []
-    for batch in in_batches(list[object](wanted)):
-        rows += _select(tx, f"{column} IN ({','.join('?' * len(batch))})", [*values, *batch])
-    return sorted(rows, key=lambda row: row.number)
+def _among(tx: Tx, column: str, wanted: Iterable[str | int], **where: str) -> list[SentRow]:
+    return sorted(SENT_FILES.among(tx, column, wanted, **where), key=lambda row: row.number)
 
 
 def _select(tx: Tx, condition: str, values: list[object]) -> list[SentRow]:

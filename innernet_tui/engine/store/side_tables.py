@@ -29,6 +29,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from innernet_tui.engine.store import projects
+from innernet_tui.engine.store.database import in_batches
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import digest, to_json
 from innernet_tui.text.secret_check import refuse_secrets
@@ -88,6 +89,15 @@ class SideTable(Generic[RowType]):
     def rows(self, tx: Tx, **where: str | int) -> list[RowType]:
         """The rows whose columns have these values, in the order of the key."""
         return [row for row, _ in self.rows_with_hashes(tx, **where)]
+
+    def among(self, tx: Tx, column: str, wanted: Iterable[str | int], **where: str | int) -> list[RowType]:
+        """The rows whose `column` has one of the `wanted` values, and whose other columns have these. In no order."""
+        statement = f"SELECT {self.columns} FROM {self.name} WHERE {_equal(where)} AND {column} IN"
+        rows: list[RowType] = []
+        for batch in in_batches(list(wanted)):
+            found = tx.sql.all(f"{statement} ({','.join('?' * len(batch))})", (tx.project, *where.values(), *batch))
+            rows += map(self.row._make, found)
+        return rows
 
     def rows_with_hashes(self, tx: Tx, **where: str | int) -> list[tuple[RowType, str]]:
         found = tx.sql.all(

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from innernet_tui.folders.asking_git import Git
+from innernet_tui.folders.filenames import SUFFIXES, is_page_file
 
-_SUFFIXES = (".md", ".mdx", ".markdown", ".node.json")
 _FORM = ("-z", "--no-color", "--encoding=UTF-8", "--format=%H%x00%P%x00%aN%x00%aE%x00%at%x00%ct%x00%B")
 _FIELDS = 7
 
@@ -68,7 +68,7 @@ class History(NamedTuple):
         found = {}
         for line in self.git.run("ls-tree", "-r", "-z", "--full-tree", commit, "--", *place).split("\0"):
             about, _, path = line.partition("\t")
-            if about.startswith("100") and path.lower().endswith(_SUFFIXES):
+            if about.startswith("100") and is_page_file(path):
                 found[path.removeprefix(self.prefix)] = about.rpartition(" ")[2]
         return found
 
@@ -78,7 +78,7 @@ class History(NamedTuple):
         return ["--raw", "--no-abbrev", relative, renames, "-l5000"]
 
     def _pages(self) -> list[str]:
-        return [f":(top,icase){glob.escape(self.prefix)}*{suffix}" for suffix in _SUFFIXES]
+        return [f":(top,icase){glob.escape(self.prefix)}*{suffix}" for suffix in SUFFIXES]
 
 
 def _fields(stream: IO[bytes]) -> Iterator[bytes]:
