@@ -42,6 +42,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, FileOutcome, InGit, Sender, SentFile
 from innernet_tui.text.carrying import carried, with_known_edits, without_undone
+from innernet_tui.text.names import name_key
 
 
 class _Layers(NamedTuple):
@@ -138,7 +139,9 @@ class CheckoutJudge(Judge):
         row = self._rows.get(file.path)
         if file.content is None or file.old_path or row is None or row.published is None:
             return None
-        if not any(self._published.get(path) for path in self._tip.paths_of(origin.lineage)):
+        # A disk that ignores letter case may keep `Work/one.md` for git's `work/one.md`. That is the same file.
+        elsewhere = [path for path in self._tip.paths_of(origin.lineage) if name_key(path) != name_key(file.path)]
+        if not any(self._published.get(path) for path in elsewhere):
             return None
         del self._rows[file.path]
         page = self._bases.pages.get(slot_of(file.name, file.kind))
