@@ -60,7 +60,8 @@ class Folders(Protocol):
 
         Each commit keeps its author, date and message. Only an owner writes under other names: for an editor it reads
         "Robin, via dana". What clashes waits on one branch. `own` are the caller's files that git has changed, so
-        that an edit which it sent earlier and has since replaced is no clash.
+        that an edit which it sent earlier and has since replaced is no clash. A source of guides that is given
+        with no tip is followed no more.
         """
 
     @needs("viewer")

@@ -22,21 +22,24 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--hooks-path", is_flag=True, help="Have git run the committed hooks, by core.hooksPath.")
+@click.option("--no-docs", is_flag=True, help="Do not follow the repo's guides, and drop those that were followed.")
 @click.option("--undo", is_flag=True, help="Take out the hooks and files again. The memory stays.")
 @click.option("--keep-files", is_flag=True, help="With --undo: unlink this clone only, not the repo.")
 @with_session
-def init(session: Session, hooks_path: bool, undo: bool, keep_files: bool) -> None:
+def init(session: Session, hooks_path: bool, no_docs: bool, undo: bool, keep_files: bool) -> None:
     """Give this git repo a memory, or join the one that it has."""
     from innernet_tui.repo.clients.launch import warning_of_a_cache
     from innernet_tui.repo.init import link, unlink
 
-    if (undo and hooks_path) or (keep_files and not undo):
-        raise click.UsageError("--keep-files goes with --undo, and --hooks-path does not.")
+    if (undo and (hooks_path or no_docs)) or (keep_files and not undo):
+        raise click.UsageError("--keep-files goes with --undo, and --hooks-path and --no-docs do not.")
     if not undo:
         in_a_cache = warning_of_a_cache(sys.executable, "commits are only queued, and not captured")
         if in_a_cache:
             warn_before_writing([in_a_cache])
-        linked = link(Path.cwd(), session.target._replace(follows_folder=False), hooks_path=hooks_path)
+        linked = link(
+            Path.cwd(), session.target._replace(follows_folder=False), hooks_path=hooks_path, docs=not no_docs
+        )
         session.answer(linked, [*_linked_lines(linked), *_offer_of_setup()])
         return
     unlinked = unlink(Path.cwd(), keep_files=keep_files)
@@ -81,6 +84,10 @@ def _linked_lines(linked: LinkedRepo) -> Iterator[Line]:
     yield [f"{verb} the memory ", (linked.slug, "name"), f" ({linked.location})."]
     if linked.captured:
         yield [f"Captured {count(linked.captured, 'commit')}."]
+    if linked.guides:
+        yield [f"Following {count(linked.guides, 'guide')} of the repo, read-only. `init --no-docs` leaves them out."]
+    if linked.guides_dropped:
+        yield [f"Dropped {count(linked.guides_dropped, 'guide')}. `init` follows them again."]
     yield from _listed("wrote", linked.files)
     if linked.files:
         yield ["Commit these files, so that teammates join the same memory."]

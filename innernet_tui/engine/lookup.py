@@ -1,6 +1,6 @@
 """From the names that people give to what the store holds, or to a message with the nearest names."""
 
-from innernet_tui.engine.store import chains, commits, contents, git_history
+from innernet_tui.engine.store import chains, commits, contents, git_history, guides
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.projects import Tx
@@ -100,6 +100,8 @@ def lineage_named(view: View, name: str, kind: Kind) -> int:
 
 
 def missing_page(view: View, name: str, kind: Kind) -> NotFound:
+    if guide := guides.named(view.tx, name) or guides.at_path(view.tx, name):
+        return NotFound(f"No {noun(kind)} {name!r}. {guides.why_read_only(guide)}")
     lineage = view.last_lineage(slot_of(name, kind))
     if lineage and (renamed := view.find(lineage)):
         return NotFound(f"No {noun(kind)} {name!r}. It was renamed to {renamed.name!r}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from innernet_tui.engine.store import chains, journal, projects, protection
+from innernet_tui.engine.store import chains, guides, journal, projects, protection
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Database, Mode
 from innernet_tui.engine.store.details import CommitDetails, details_from
@@ -96,6 +96,7 @@ class Scope(NamedTuple):
         record = self._record(tx, chain.head_hash, chain.name, action, message, details or {})
         record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
         self._require_leave(tx, chain, record)
+        guides.refuse_writes(tx, (write.name for write in record.writes if write.version))
         extended = _append(tx, chain, record)
         if chain.fork and record.writes:
             from innernet_tui.engine.store import lost_moves

@@ -9,11 +9,10 @@ from innernet_tui.engine.context.relevance import candidates
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import commits, contents, handoffs, passages
+from innernet_tui.engine.store import commits, contents, guides, handoffs, passages
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
-from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.model.search import Hit, Hits
 from innernet_tui.text import ranking
@@ -118,7 +117,7 @@ def _likeliest(tx: Tx, part: IndexPart, words: Sequence[Word]) -> list[int]:
 
 def _pages(tx: Tx, ids: list[int], words: list[Word], part: IndexPart) -> Iterator[Hit]:
     found = passages.with_ids(tx, ids)
-    states = View(tx, tx.trunk).get_many({passage.slot for passage in found})
+    states = guides.with_trunk(tx, {passage.slot for passage in found})
     texts = {slot: contents.read(tx, state.version) for slot, state in states.items()}
     for passage in found:
         text, marks, line = snippet(texts[passage.slot][passage.start : passage.stop], words)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 CAPTURES_AT_ONCE = 1000
+MOST_MOVES = 1000  # of one commit
 # The tag of a commit whose "from X to Y" the code no longer bears out. It starts no fact.
 OUTDATED = "outdated"
 
@@ -24,6 +25,7 @@ class NewCapture:
     `happened_at` (ISO 8601, default now) orders facts. The rest is for git: `unmerged` marks a commit that the main
     branch lacks, `replaces` is the key of a commit that this one rewords, and `closes` names finished branches.
     `git_author` is the name on the commit and `paths` are the files that it touched. `release` is a tag's name.
+    `moves` has each file that it moved or removed, with its new path or "".
     """
 
     content: str
@@ -39,6 +41,7 @@ class NewCapture:
     git_author: str = ""
     paths: tuple[str, ...] = ()
     release: str = ""
+    moves: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,7 @@ class Capture:
     outcome: tuple[str, ...]
     git_author: str = ""
     paths: tuple[str, ...] = ()
+    moves: tuple[tuple[str, str], ...] = ()
 
     @property
     def subject(self) -> str:

@@ -7,9 +7,11 @@ from innernet_tui.model.folders import FileOutcome
 from innernet_tui.model.pages import Kind
 
 SOURCE_ID_START = "git-"
+GUIDE = "guide:"  # and a file's path: the name under which a repo's guide is read
 
-# "pages" are a folder's Markdown files, and "readme" is the repository's README as the page `overview`.
-SourceKind = Literal["pages", "readme"]
+# "pages" are a folder's Markdown files, "readme" is the repository's README as the page `overview`, and "guides" are
+# its other documents, which are no pages.
+SourceKind = Literal["pages", "readme", "guides"]
 
 # How to read the commits of one call:
 #   "commits"  each is a step from the last tip
@@ -28,7 +30,7 @@ class GitSource:
     The repository is known by its first commit, `root`, or by a hash of its address, `remote`. `dropped` are commits
     that a force-push took away. The history up to `past` is still to be brought in, from `past_tip` on.
     The memory fills in the rest: the folders that commit its changes, the paths whose newest text has not landed, and
-    those of them that wait on the branch `waits_on`.
+    those of them that wait on the branch `waits_on`. `guides` counts those that it gives.
     A source with no `id` only says how far an earlier release had imported.
     """
 
@@ -48,6 +50,7 @@ class GitSource:
     unsettled: tuple[str, ...] = ()
     clashes: tuple[str, ...] = ()
     waits_on: str | None = None
+    guides: int = 0
 
 
 @dataclass(frozen=True, slots=True)

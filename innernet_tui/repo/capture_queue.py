@@ -23,7 +23,7 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.follow_readme import PublishedReadme
+from innernet_tui.repo.follow_docs import PublishedGuides, PublishedReadme
 from innernet_tui.repo.new_commits import PULLED_AT_ONCE, HookEvent, NewCommits, SeenCommits
 from innernet_tui.text.labels import short_hash
 
@@ -90,8 +90,9 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     problem = None
     try:
         _queue_events(clone, record, trees, extra, limit)
-        files, readme = _files(clone.outbox), PublishedReadme(clone)
-        if files or readme.is_news:
+        files = _files(clone.outbox)
+        news = [docs for docs in (PublishedReadme(clone), PublishedGuides(clone)) if docs.is_news]
+        if files or news:
             _require_same_place(record, trees)
             with closing(open_pinned(clone)) as backend:
                 for file in files:
@@ -101,8 +102,8 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
                         tags += new
                     else:
                         sent, added = sent + len(captures), added + new
-                if readme.is_news:
-                    lines += readme.follow(backend.memory(record.slug))
+                for docs in news:
+                    lines += docs.follow(backend.memory(record.slug))
                 connect.finish_folds(backend)
     except (InnernetError, OSError) as error:
         problem = str(error)

@@ -47,6 +47,14 @@ class Clone:
         return self._root or self.git.folder
 
     @cached_property
+    def name(self) -> str:
+        """A worktree is usually named for its branch, so this comes from `atlas/.git`, `atlas/.bare` or `atlas.git`."""
+        folder = self.git.folder
+        if folder.name == ".git" or self.git.ask("config", "--type=bool", "core.bare") == "true":
+            return folder.parent.name if folder.name.startswith(".") else folder.name.removesuffix(".git")
+        return self.root.name
+
+    @cached_property
     def record(self) -> CloneRecord | None:
         return read_clone_record(self.git.folder)
 
@@ -60,7 +68,7 @@ class Clone:
         for folder in (self.events, self.outbox):
             folder.mkdir(exist_ok=True)
         if self.record and self.record.slug != record.slug:
-            for name in ("seen.json", "readme.json"):
+            for name in ("seen.json", "readme.json", "guides.json"):
                 (self.folder / name).unlink(missing_ok=True)
         if record != self.record:
             self.write(RECORD_FILE, record._asdict())

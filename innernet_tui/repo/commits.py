@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from innernet_tui.errors import InnernetError
 from innernet_tui.folders.asking_git import Git, iso_time, valid_text
-from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.captures import MOST_MOVES, NewCapture
 from innernet_tui.text.secret_masking import mask
 from innernet_tui.text.tokens import clip
 
@@ -19,8 +19,10 @@ _LOG = (
     *("log", "--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative"),
     *("--encoding=UTF-8", "--format=%x00%H %P%x00%at %ae%x00%aN%x00%B%x00"),
 )
-# Names alone, and no search for renames, need no file's content. A partial clone may not have it.
-_NAMES = ("--root", "-m", "--first-parent", "--name-only", "--no-renames")
+_NAMES = ("--root", "-m", "--first-parent", "--name-status")
+# To see a move with edits, git reads the files, which a partial clone may lack. With --filter=tree:0 it lacks even the
+# names. The limit keeps a commit that replaces thousands of files from comparing each with each.
+_WHAT_TO_LIST = ((*_NAMES, "--find-renames", "-l400"), (*_NAMES, "--find-renames=100%"))
 
 
 class GitCommit(NamedTuple):
@@ -32,6 +34,7 @@ class GitCommit(NamedTuple):
     author: str
     message: str
     paths: tuple[str, ...]
+    moves: tuple[tuple[str, str], ...] = ()
     repeats: int = 0
 
     @property
@@ -55,14 +58,12 @@ class GitCommit(NamedTuple):
             unmerged=unmerged,
             git_author=self.author[:200],
             paths=self.paths,
+            moves=self.moves,
         )
 
 
 def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
-    try:
-        commits = _listed(git, shas, *_NAMES)
-    except InnernetError:  # a clone made with --filter=tree:0 lacks even the names
-        commits = _listed(git, shas)
+    commits = _with_files(git, shas)
     if any(not commit.parents for commit in commits):
         cut_off = _shallow_ends(git)
         commits = [commit._replace(paths=()) if commit.sha in cut_off else commit for commit in commits]
@@ -98,6 +99,13 @@ def branch_patch_id(git: Git, base: str, tip: str) -> str:
     return "".join(_patch_ids(git, git.ask("diff-tree", "-p", base, tip) + "\n"))
 
 
+def _with_files(git: Git, shas: Sequence[str]) -> list[GitCommit]:
+    for options in _WHAT_TO_LIST:
+        with suppress(InnernetError):
+            return _listed(git, shas, *options)
+    return _listed(git, shas)
+
+
 def _shallow_ends(git: Git) -> set[str]:
     """The commits where a shallow clone's history is cut off. Each seems to add every file."""
     with suppress(OSError):
@@ -127,6 +135,8 @@ def _parsed(log: str) -> list[GitCommit]:
     commits = []
     for shas, signature, author, message, names in zip(*(fields[start::5] for start in range(5)), strict=True):
         sha, *parents = shas.split()
-        paths = tuple(filter(None, names.split("\n")))[:_PATHS]
-        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths))
+        changes = [line.split("\t") for line in names.split("\n") if line]  # a status, and one path or two
+        paths = tuple(path for change in changes[:_PATHS] for path in change[1:])[:_PATHS]
+        moves = tuple((old, "".join(new)) for status, old, *new in changes if status[0] in "DR")[:MOST_MOVES]
+        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths, moves))
     return commits

@@ -16,7 +16,7 @@ from innernet_tui.remote.address import server_url
 from innernet_tui.repo import hook_files, hooks, work_tree_files
 from innernet_tui.repo.capture_queue import queued, sync
 from innernet_tui.repo.clone import Clone
-from innernet_tui.repo.follow_readme import STARTED, PublishedReadme
+from innernet_tui.repo.follow_docs import STARTED, PublishedGuides, PublishedReadme
 from innernet_tui.repo.readme import readme_page
 from innernet_tui.text.names import clean_slug, name_key, slugify
 
@@ -33,6 +33,8 @@ class LinkedRepo:
     location: str
     created: bool
     captured: int
+    guides: int
+    guides_dropped: int
     files: tuple[str, ...]
     hooks_changed: bool
     add_to: str | None
@@ -47,7 +49,7 @@ class UnlinkedRepo:
     unsent: int
 
 
-def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRepo:
+def link(folder: Path, target: Target, *, hooks_path: bool = False, docs: bool = True) -> LinkedRepo:
     """Whatever can be refused is refused before the memory is made or a file is written."""
     clone = Clone.around(folder)
     known = connect.find_link(clone.root)
@@ -76,6 +78,8 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
         if clone.read("depth.json") != [slug, FIRST_COMMITS]:  # a clone that 0.2.0 linked has sent only 200
             clone.write("seen.json", clone.read("seen.json") | {"main": []})
             clone.write("depth.json", [slug, FIRST_COMMITS])
+        guides = PublishedGuides(clone)
+        followed, dropped = (guides.begin(backend.memory(slug)), 0) if docs else (0, guides.stop(backend.memory(slug)))
         synced = sync(clone, hook="init", limit=FIRST_COMMITS, fold=not created)
         if created:  # a model would only be told what the README already knows
             backend.memory(slug).captures.fold(model=False)
@@ -86,6 +90,8 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False) -> LinkedRep
             location=backend.location,
             created=created,
             captured=synced.added,
+            guides=followed,
+            guides_dropped=dropped,
             files=tuple(written),
             hooks_changed=changed,
             add_to=str(found.folder.parent if found.folder.name == "_" else found.folder) if found.missing else None,
@@ -118,19 +124,11 @@ def _slug(clone: Clone, known: RepoLink | None, given: str | None) -> str:
         raise Refused(
             f"This repo's memory is {known.slug!r}, not {given!r}. For another, run `innernet-tui init --undo` first."
         )
-    name = _name_of(clone)
+    name = clone.name
     slug = known.slug if known else given or (clone.record and clone.record.slug) or slugify(name)
     if not slug:
         raise InvalidInput(f"The folder's name {name!r} gives no slug. Choose one with --project.")
     return clean_slug(slug, "project's slug")
-
-
-def _name_of(clone: Clone) -> str:
-    """A worktree is usually named for its branch, so the name comes from `atlas/.git`, `atlas/.bare` or `atlas.git`."""
-    folder = clone.git.folder
-    if folder.name == ".git" or clone.git.ask("config", "--type=bool", "core.bare") == "true":
-        return folder.parent.name if folder.name.startswith(".") else folder.name.removesuffix(".git")
-    return clone.root.name
 
 
 def _server(target: Target, known: RepoLink | None) -> Server | None:

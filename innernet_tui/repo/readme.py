@@ -1,6 +1,7 @@
 """The page that a repo's README gives, from the work tree or from a commit."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from innernet_tui.text.sentences import read_prose
 PAGE = "overview"
 
 _NAMES = ("readme.md", "readme.markdown", "readme.rst", "readme.txt", "readme")
+_FOLDERS = ("", ".github/", "docs/")
 _IMAGE = r"!\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\])"
 
 # Badges, logos and the HTML that centres them say nothing in a terminal or to an agent.
@@ -41,9 +43,9 @@ class CommittedReadme(NamedTuple):
 
 
 def readme_page(root: Path) -> ReadmePage:
-    files = {file.name.lower(): file for file in sorted(root.iterdir(), reverse=True)}
-    found = next((files[name] for name in _NAMES if name in files and files[name].is_file()), None)
-    if (readme := found and followed(root, found.name)) is None:
+    files = (file for folder in _FOLDERS for file in (root / folder).glob("[Rr]*") if file.is_file())
+    found = _readmes_among(file.relative_to(root).as_posix() for file in files)
+    if not found or (readme := followed(root, found[0])) is None:
         return ReadmePage()
     try:
         text = _page_text(read_file(readme, MESSAGE_BYTES))
@@ -53,10 +55,8 @@ def readme_page(root: Path) -> ReadmePage:
 
 
 def readme_at(git: Git, commit: str) -> CommittedReadme | None:
-    paths = {
-        path.lower(): path for path in reversed(git.ask("ls-tree", "--full-tree", "--name-only", commit).split("\n"))
-    }
-    for path in (paths[name] for name in _NAMES if name in paths):
+    listed = git.ask("ls-tree", "--full-tree", "--name-only", commit, "--", ".", *filter(None, _FOLDERS))
+    for path in _readmes_among(listed.split("\n")):
         found = git.ask("cat-file", "--batch-check", "--follow-symlinks", text=f"{commit}:{path}\n").split()
         if found[1:2] == ["blob"] and int(found[2]) <= MESSAGE_BYTES:
             return CommittedReadme(path, found[0])
@@ -70,6 +70,12 @@ def page_of_blob(git: Git, blob: str) -> str | None:
         return _page_text(normalise(text, "The README", MESSAGE_BYTES)) or None
     except InnernetError:
         return None
+
+
+def _readmes_among(paths: Iterable[str]) -> list[str]:
+    """The likeliest first."""
+    by_name = {path.lower(): path for path in sorted(paths, reverse=True)}
+    return [by_name[folder + name] for folder in _FOLDERS for name in _NAMES if folder + name in by_name]
 
 
 def _page_text(readme: str) -> str:

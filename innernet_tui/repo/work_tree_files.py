@@ -69,7 +69,7 @@ def to_unlink(root: Path) -> FileChanges:
         and (file.name not in hooks.HOOKS or file.read_bytes().replace(b"\r", b"") == hooks.shared_hook(file.name))
     }
     changes |= edited(root, f"{FOLDER}/.gitignore", lambda text: text.replace(f"{LOG}\n", ""))
-    return changes | edited(root, "AGENTS.md", _without_block) | edited(root, "CLAUDE.md", _without_block)
+    return changes | edited(root, "AGENTS.md", without_block) | edited(root, "CLAUDE.md", without_block)
 
 
 def apply(root: Path, changes: FileChanges) -> list[str]:
@@ -151,7 +151,7 @@ def _with_block(text: str, body: str) -> str:
     return f"{text}\n{block}\n" if text else f"{block}\n"
 
 
-def _without_block(text: str) -> str:
+def without_block(text: str) -> str:
     span = _block_in(text)
     if span is None:
         return text

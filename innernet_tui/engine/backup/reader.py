@@ -63,6 +63,7 @@ class _CaptureDetails(BaseModel, strict=True):
     unmerged: bool = False
     replaces: _Text = ""
     closes: list[_Text] = []
+    moves: list[tuple[_Text, _Text]] = []
     landed: list[int] = []
     repo: tuple[_Text, _Text, _Text] | None = None
     folded: list[tuple[int, _Text]] = []

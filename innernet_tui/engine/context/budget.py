@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from innernet_tui.engine.context.relevance import PassageMatch
-from innernet_tui.engine.store import contents
+from innernet_tui.engine.store import contents, guides
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, State, kind_of
-from innernet_tui.engine.store.views import View
 from innernet_tui.errors import TooLarge
 from innernet_tui.json_values import to_json
 from innernet_tui.model.context import Context, Excerpt, Pointer
@@ -138,7 +137,7 @@ class Packer:
 
     def fill(self, matches: Sequence[PassageMatch], keep: int = 0) -> None:
         """Send the best pieces that fit, leaving `keep` bytes, and point to the other passages."""
-        states = View(self.tx, self.tx.trunk).get_many({match.row.slot for match in matches})
+        states = guides.with_trunk(self.tx, {match.row.slot for match in matches})
         refs = [_ref(states[row.slot], row) for row, _ in matches]
         keep = max(keep, self.for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
         texts: dict[str, str] = {}

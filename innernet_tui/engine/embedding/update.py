@@ -9,10 +9,9 @@ from innernet_tui.engine.embedding import load_model
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.indexing.documents import CutPassage, cut
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import passages, vectors
+from innernet_tui.engine.store import guides, passages, vectors
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
-from innernet_tui.engine.store.views import View
 from innernet_tui.text.passages import pieces
 
 if TYPE_CHECKING:
@@ -73,7 +72,7 @@ class _Texts:
         self._cut: dict[bytes, CutPassage] = {}
 
     def of(self, tx: Tx, row: passages.PassageRow) -> Sequence[str]:
-        state = View(tx, tx.trunk).get(row.slot)
+        state = guides.with_trunk(tx, [row.slot]).get(row.slot)
         if state is None or row.past:
             return ()
         if state != self._state:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.waiting_branch import Owner
+from innernet_tui.engine.folders import taking_guides
 from innernet_tui.engine.folders.published import source_named
 from innernet_tui.engine.folders.waiting import Waiting
 from innernet_tui.engine.scope import Scope
@@ -12,11 +14,12 @@ from innernet_tui.engine.store import chains, commits, git_sources, sent_files
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.git_history import MADE_EARLIER
 from innernet_tui.engine.store.git_sources import GIT_COMMITS, OLD_TIPS, SOURCES, GitCommitRow, SourceRow
+from innernet_tui.engine.store.guides import GUIDES
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved
 from innernet_tui.model.folders import Sender, SentFile
-from innernet_tui.model.git import GitSource, MadeCommit, PublishedCommit, Reading, Taken
+from innernet_tui.model.git import GitSource, MadeCommit, PublishedCommit, Reading, SourceKind, Taken
 from innernet_tui.model.pages import TRUNK
 
 _GENESIS = 1
@@ -46,13 +49,21 @@ def take(
 
     tx = view.tx
     _require_shas(source.tip, source.past, source.past_tip, *source.dropped, *(commit.sha for commit in published))
-    if source.branch == TRUNK:
+    if source.branch == TRUNK or source.kind == "guides":
         scope.refuse_if_held(tx, "take git's commits into trunk")
     stored = next(iter(SOURCES.rows(tx, id=source.id)), None)
     row = _row_of(source, stored)
-    if (stored.tip if stored else "") != after or (stored and stored.branch != row.branch):
+    if (stored.tip if stored else "") != after or (stored and (stored.branch, stored.kind) != (row.branch, row.kind)):
         raise Moved("Another clone has just taken git's commits in. Run this again.")
 
+    if source.kind == "guides":
+        files = [file for commit in published for file in commit.files]
+        taking_guides.take(tx, row, files, sender.title, is_whole=reading != "commits")
+        if row.tip:
+            SOURCES.put(tx, row)
+        else:
+            SOURCES.remove(tx, id=row.id)
+        return Taken(_described(tx, row), 0, None, (), None)
     if reading == "past":
         view, row = _past_branch(scope, tx, row)
         taking = Taking(scope, view, sender, row._replace(id=f"{row.id}-past", kind="past"), (), lambda view: view)
@@ -68,6 +79,8 @@ def take(
     taking.finish(keeps_clashes=reading != "past")
     if row != stored:
         SOURCES.put(tx, row)
+    if source.kind == "pages" and row != stored:
+        taking_guides.drop_those_held(tx, row)
     last = taking.view.chain.head_hash if taking.commits else None
     outcomes = () if reading == "past" else tuple(taking.outcomes.values())
     return Taken(_described(tx, row), taking.commits, last, outcomes, taking.files.waiting.branch)
@@ -138,7 +151,7 @@ def _described(tx: Tx, row: SourceRow) -> GitSource:
     return GitSource(
         id=row.id,
         branch=row.branch,
-        kind="readme" if row.kind == "readme" else "pages",
+        kind=cast(SourceKind, row.kind),
         prefix=row.prefix,
         root=row.root,
         remote=row.remote,
@@ -152,4 +165,5 @@ def _described(tx: Tx, row: SourceRow) -> GitSource:
         unsettled=tuple(file.path for file in unsettled),
         clashes=tuple(file.path for file in clashes),
         waits_on=clashes[0].waits_on if clashes else None,
+        guides=sum(bool(one.version) for one in GUIDES.rows(tx, source=row.id)) if row.kind == "guides" else 0,
     )

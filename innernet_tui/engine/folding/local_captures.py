@@ -15,6 +15,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.captures import (
     CAPTURES_AT_ONCE,
+    MOST_MOVES,
     Capture,
     Captured,
     CaptureList,
@@ -162,6 +163,7 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
         closes=labels(capture.closes, "git branch"),
         git_author=_printable(mask(capture.git_author[:1000])),
         paths=tuple(filter(None, (_printable(path) for path in capture.paths[:_MOST_PATHS]))),
+        moves=tuple((_printable(old), _printable(new)) for old, new in capture.moves[:MOST_MOVES]),
         release=label(capture.release, "git tag"),
     )
     return cleaned, _milliseconds(capture.happened_at) if capture.happened_at else None
@@ -256,6 +258,7 @@ def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
             outcome=tuple(kept.row.outcome.splitlines()),
             git_author=kept.details.get("git_author", ""),
             paths=tuple(kept.details.get("paths", ())),
+            moves=tuple((old, new) for old, new in kept.details.get("moves", ())),
         )
         for kept in store.numbered(tx, numbers)
     )

@@ -6,7 +6,7 @@ from time import monotonic
 
 from innernet_tui.backend.indexing import on_progress
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import passages
+from innernet_tui.engine.store import guides, passages
 from innernet_tui.engine.store.database import ReadOnlyStore
 from innernet_tui.engine.store.passages import IndexProgress
 from innernet_tui.engine.store.projects import Tx
@@ -62,4 +62,4 @@ def _caught_up(scope: Scope) -> Iterator[Tx]:
 
 
 def _is_current(tx: Tx) -> bool:
-    return passages.progress(tx) == IndexProgress(tx.commits, tx.handoffs, tx.trunk.head)
+    return passages.progress(tx) == IndexProgress(tx.commits, tx.handoffs, tx.trunk.head, guides.last_number(tx))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from innernet_tui.engine.indexing import documents, ledgers
 from innernet_tui.engine.indexing.documents import CutPassage, Document
-from innernet_tui.engine.store import passages, vectors
+from innernet_tui.engine.store import guides, passages, vectors
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.passages import IndexProgress, PassageRow
 from innernet_tui.engine.store.projects import Tx
@@ -104,7 +104,7 @@ class CatchUp:
 
     def _start(self, tx: Tx) -> None:
         self._stamp = _stamp(tx)
-        self._head = passages.progress(tx).trunk
+        *_, self._head, self._guides = passages.progress(tx)
         self._waiting: list[str] = []
         self._slot = ""
         self._steps: deque[_Step] = deque()  # what is left to do for the page in `_slot`
@@ -114,7 +114,7 @@ class CatchUp:
             self._start(tx)
         self._follow(tx)
         batch = IndexBatch(tx)
-        commits, handoffs, trunk = batch.progress
+        commits, handoffs, *pages_read = batch.progress
         commits += batch.take("commits", documents.commits(tx, commits, tx.commits))
         handoffs += batch.take("handoffs", documents.handoffs(tx, handoffs, tx.handoffs))
         while batch.room > 0 and (self._steps or self._waiting):
@@ -124,7 +124,9 @@ class CatchUp:
             batch.slots.add(self._slot)
             while batch.room > 0 and self._steps:
                 _take(self._steps.popleft(), batch)
-        batch.progress = IndexProgress(commits, handoffs, trunk if self._steps or self._waiting else self._head)
+        if not (self._steps or self._waiting):
+            pages_read = [self._head, self._guides]
+        batch.progress = IndexProgress(commits, handoffs, *pages_read)
         return batch
 
     def write(self, tx: Tx, batch: IndexBatch) -> None:
@@ -140,12 +142,13 @@ class CatchUp:
             self.setbacks = self.setbacks + 1 if batch.room > 0 else 0
 
     def _follow(self, tx: Tx) -> set[str]:
-        """Take note of the pages that changed since the last look."""
-        if self._head == tx.trunk.head:
-            return set()
-        changed = View(tx, tx.trunk, self._head).slots_apart_from(View(tx, tx.trunk))
-        self._head = tx.trunk.head
-        self._wait_for(changed)
+        """Take note of the pages and guides that changed since the last look."""
+        changed = guides.slots_changed(tx, self._guides)
+        if self._head != tx.trunk.head:
+            changed |= View(tx, tx.trunk, self._head).slots_apart_from(View(tx, tx.trunk))
+        self._head, self._guides = tx.trunk.head, guides.last_number(tx)
+        if changed:
+            self._wait_for(changed)
         return changed
 
     def _wait_for(self, slots: set[str]) -> None:
@@ -165,7 +168,7 @@ def _steps(tx: Tx, slot: str, batch: IndexBatch) -> Iterator[_Step]:
     unused: dict[bytes, list[PassageRow]] = {}
     for old in reversed(passages.in_slot(tx, slot)):
         unused.setdefault(old.digest, []).append(old)
-    state, length = trunk.get(slot), 0
+    state, length = guides.with_trunk(tx, [slot]).get(slot), 0
     for passage in documents.cut(tx, state) if state else ():
         length += len(passage.body)
         if not unused.get(passage.row.digest):
@@ -173,7 +176,8 @@ def _steps(tx: Tx, slot: str, batch: IndexBatch) -> Iterator[_Step]:
         elif (old := unused[passage.row.digest].pop())[1:] != passage.row[1:]:
             yield passage.row._replace(id=old.id)
     yield from (_Gone(old) for left in unused.values() for old in left)
-    if state and kind_of(slot) == "dimension" and (read := ledgers.unread(trunk, state.lineage, length)):
+    has_a_ledger = kind_of(slot) == "dimension" and not guides.is_guide(slot)
+    if state and has_a_ledger and (read := ledgers.unread(trunk, state.lineage, length)):
         batch.ledgers[state.lineage] = ledgers.current(trunk, state.lineage)
         batch.room -= read // _READ_PER_INDEXED
 

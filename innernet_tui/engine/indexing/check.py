@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from innernet_tui.engine.indexing import documents, ledgers
 from innernet_tui.engine.indexing.documents import Document
-from innernet_tui.engine.store import passages, vectors
+from innernet_tui.engine.store import guides, passages, vectors
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
@@ -23,7 +23,7 @@ def faults(tx: Tx) -> Iterator[str]:
     held = passages.every(tx)
     if len(held) != passages.total(tx):
         yield "The search index has lost or gained passages."
-    yield from _pages(tx, held, progress.trunk)
+    yield from _pages(tx, held, progress)
     parts: dict[IndexPart, Iterable[Document]] = {
         "present": ((row.id, ranking.findable(terms)) for row, terms in held if not row.past),
         "past": ((row.id, ranking.findable(terms)) for row, terms in held if row.past),
@@ -39,13 +39,13 @@ def faults(tx: Tx) -> Iterator[str]:
         yield "The search index has a vector that fits no passage."
 
 
-def _pages(tx: Tx, held: _Held, read_to: int) -> Iterator[str]:
+def _pages(tx: Tx, held: _Held, read_to: passages.IndexProgress) -> Iterator[str]:
     trunk = View(tx, tx.trunk)
-    behind = View(tx, tx.trunk, read_to).slots_apart_from(trunk)
+    behind = View(tx, tx.trunk, read_to.trunk).slots_apart_from(trunk) | guides.slots_changed(tx, read_to.guides)
     by_slot: dict[str, _Held] = {}
     for row, terms in held:
         by_slot.setdefault(row.slot, []).append((row._replace(id=0), terms))
-    for state in trunk.listed():
+    for state in (*trunk.listed(), *guides.every(tx)):
         expected = [(passage.row, passage.terms()) for passage in documents.cut(tx, state)]
         found = by_slot.pop(state.slot, [])
         matches = _will_match(found, expected) if state.slot in behind else sorted(found) == sorted(expected)

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterator
+from posixpath import splitext
 from typing import NamedTuple
 
-from innernet_tui.engine.store import contents, passages
+from innernet_tui.engine.store import contents, guides, passages
 from innernet_tui.engine.store import handoffs as handoff_store
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
+from innernet_tui.model.git import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
 from innernet_tui.text.commit_messages import without_diffstat
@@ -37,13 +39,14 @@ class CutPassage(NamedTuple):
 def cut(tx: Tx, state: State) -> Iterator[CutPassage]:
     text = contents.read(tx, state.version)
     found = cutting.passages(text, kind_of(state.slot))
+    name = splitext(state.name.removeprefix(GUIDE))[0] if guides.is_guide(state.slot) else state.name
     for (path, line, start, stop, past), anchor in zip(found, cutting.anchors(found), strict=True):
         body, headings = text[start:stop], [heading[:200] for heading in path]
-        title = " ".join([state.name, *headings])
+        title = " ".join([name, *headings])
         fingerprint = bytes.fromhex(digest(f"{past} {not start} {title}\n{body}".encode()))[:8]
         heading = headings[-1] if headings else ""
         row = PassageRow(0, state.slot, fingerprint, heading, line, start, stop, anchor, int(past))
-        yield CutPassage(row, state.name, title, body)
+        yield CutPassage(row, name, title, body)
 
 
 def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:

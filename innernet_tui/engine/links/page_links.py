@@ -3,11 +3,11 @@
 import re
 
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
-from innernet_tui.engine.store import mention_rows
+from innernet_tui.engine.store import contents, guides, mention_rows, sent_files
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.model.links import Backlink, LinksInText, PageLink
-from innernet_tui.text.links.targets import split_suffix
+from innernet_tui.text.links.targets import address_of, joined, split_suffix
 from innernet_tui.text.markdown.links import WrittenLink, links
 from innernet_tui.text.names import name_key
 
@@ -25,6 +25,8 @@ def links_from(pages: Snapshot, state: State) -> tuple[PageLink, ...]:
 
 def describe(pages: Snapshot, source: State, link: WrittenLink) -> PageLink:
     destination = pages.resolve(link.style, link.target, source)
+    if destination.status == "missing" and _leads_into_the_repo(pages, source, link):
+        destination = destination._replace(status="file")
     page, line = destination.page, pages.line_of(link.style, destination)
     return PageLink(
         target=link.target,
@@ -36,6 +38,17 @@ def describe(pages: Snapshot, source: State, link: WrittenLink) -> PageLink:
         page_line=(line or 0) + 1,
         candidates=tuple(candidate.name for candidate in destination.candidates),
     )
+
+
+def _leads_into_the_repo(pages: Snapshot, source: State, link: WrittenLink) -> bool:
+    """The README's links mean the repo's files, whichever those are. Any page may link to a guide's file."""
+    tx, address = pages.view.tx, address_of(link.style, link.target)
+    if address is None or link.style == "wiki":
+        return False
+    if guides.at_path(tx, joined("", address.path)):
+        return True
+    readmes = [row for row in sent_files.of_pages(tx, [source.lineage]) if row.purpose == "readme"]
+    return any(row.version and link.target in contents.read(tx, row.version) for row in readmes)
 
 
 def backlinks(pages: Snapshot, state: State) -> tuple[Backlink, ...]:

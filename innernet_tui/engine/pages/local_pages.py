@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from innernet_tui.engine import lookup
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import LocalPart, iso_time
-from innernet_tui.engine.store import contents
+from innernet_tui.engine.store import contents, guides
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
@@ -44,7 +44,8 @@ class LocalPages(LocalPart):
     def read_many(self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None) -> tuple[Page, ...]:
         with self._scope.reading() as tx:
             view = self._view(tx, branch, at)
-            return tuple(lookup.page_of(tx, lookup.state_named(view, *ref)) for ref in refs)
+            states = (guides.named(tx, ref.name) or lookup.state_named(view, *ref) for ref in refs)
+            return tuple(lookup.page_of(tx, state) for state in states)
 
     def versions(
         self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from innernet_tui.engine import lookup
 from innernet_tui.engine.pages import ledger_limit, moves, old_copies
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import contents
+from innernet_tui.engine.store import contents, guides
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
@@ -45,6 +45,7 @@ def save(
     """Commit `checked` edits. With `details` there is a commit even if no page changes."""
     view = View(tx, lookup.writable(chain))
     before = view.get_many(edits)
+    guides.refuse_writes(tx, (edit.name for slot, edit in edits.items() if slot not in before))
     refuse_stale(tx, edits, before)
     limits_ledgers = limits_ledgers or action == "fold"
     after = {slot: _state_after(view, slot, edit, before.get(slot), limits_ledgers) for slot, edit in edits.items()}

@@ -28,6 +28,7 @@ class CaptureDetails(TypedDict, total=False):
     closes: Sequence[str]
     git_author: str
     paths: Sequence[str]
+    moves: Sequence[tuple[str, str]]
     release: str
     # Set if its sender is one whose writes may have to wait for review.
     sender: Sender

@@ -16,11 +16,14 @@ Dated = tuple[str, str]  # an ISO date and a line
 
 
 class IndexProgress(NamedTuple):
-    """The last commit whose message, the last handoff, and the trunk commit whose pages are in the index."""
+    """The last commit whose message, the last handoff, the trunk commit whose pages, and the last change to the
+    guides that are in the index.
+    """
 
     commits: int = 0
     handoffs: int = 0
     trunk: int = 0
+    guides: int = 0
 
 
 class PassageRow(NamedTuple):
@@ -45,8 +48,8 @@ def id_range(tx: Tx) -> range:
 
 
 def progress(tx: Tx) -> IndexProgress:
-    row = tx.sql.one("SELECT commits, handoffs, trunk FROM search_progress WHERE project_id = ?", (tx.project,))
-    return IndexProgress(*row or ())
+    statement = "SELECT commits, handoffs, trunk, guides FROM search_progress WHERE project_id = ?"
+    return IndexProgress(*tx.sql.one(statement, (tx.project,)) or ())
 
 
 def total(tx: Tx) -> int:
@@ -55,8 +58,9 @@ def total(tx: Tx) -> int:
 
 def save_progress(tx: Tx, progress: IndexProgress, passages: int) -> None:
     tx.sql.run(
-        """INSERT INTO search_progress VALUES (?, ?, ?, ?, ?) ON CONFLICT (project_id) DO UPDATE SET
-        commits = excluded.commits, handoffs = excluded.handoffs, trunk = excluded.trunk,
+        """INSERT INTO search_progress (project_id, commits, handoffs, trunk, guides, passages)
+        VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (project_id) DO UPDATE SET
+        commits = excluded.commits, handoffs = excluded.handoffs, trunk = excluded.trunk, guides = excluded.guides,
         passages = excluded.passages""",
         (tx.project, *progress, passages),
     )

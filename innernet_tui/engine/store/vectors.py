@@ -52,6 +52,11 @@ def mark_complete(tx: Tx) -> None:
     tx.sql.run("UPDATE vector_progress SET trunk = ? WHERE project_id = ?", (tx.trunk.head, tx.project))
 
 
+def mark_behind(tx: Tx) -> None:
+    """For a change to the passages that makes no commit."""
+    tx.sql.run("UPDATE vector_progress SET trunk = 0 WHERE project_id = ?", (tx.project,))
+
+
 def remove(tx: Tx, ids: Iterable[int]) -> None:
     tx.sql.many("DELETE FROM vectors WHERE id = ?", [(id,) for id in ids])
 

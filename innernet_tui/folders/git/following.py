@@ -174,6 +174,11 @@ class Follower:
         source = replace(self._at(self.source, tip), dropped=())
         self._take(sender, source, [commit], "whole" if self.is_newer() else "adopt")
 
+    def stop(self, sender: Sender) -> None:
+        """Only guides can be given up, as they are no pages."""
+        assert self.source is not None
+        self._take(sender, replace(self.source, tip=""), [], "whole")
+
     def is_newer(self) -> bool:
         """By the commits' dates, which is all that there is to go by when the clone lacks the memory's tip."""
         assert self.source is not None
