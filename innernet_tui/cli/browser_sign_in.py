@@ -72,7 +72,7 @@ def by_browser(url: str) -> str:
         finally:
             listener.shutdown()
     if "code" not in outcome:
-        raise Unauthorized(f"The provider did not sign you in ({outcome.get('error', '')[:80]!r}). Log in again.")
+        raise Unauthorized(f"The provider did not sign you in ({outcome.get('error', '')[:300]!r}). Log in again.")
     return attempt.finish(outcome["code"])
 
 

@@ -6,7 +6,7 @@ import click
 
 from innernet_tui.backend.paging import batches
 from innernet_tui.cli.inputs import confirm, yes_option
-from innernet_tui.cli.layout import table
+from innernet_tui.cli.layout import table, when
 from innernet_tui.cli.options import with_session
 from innernet_tui.cli.session import Session
 from innernet_tui.model.access import Role
@@ -76,9 +76,13 @@ def add(session: Session, user: str, role: Role | None) -> None:
 
     A contributor's writes wait on their own branches until an editor merges them.
     """
+    was_empty = not session.memory.room.list(limit=1).total
     member = session.memory.room.add(user, role=role)
     article = "an" if member.role in ("owner", "editor") else "a"
     session.answer(member, [[(member.user, "name"), f" is {article} {member.role} of {session.memory.slug}."]])
+    for maker in session.memory.room.list().members if was_empty else ():
+        if maker != member:
+            session.aside(f"You are in the room too, as its owner {maker.user}. On a server, use a key of that name.")
 
 
 @room.command("list")
@@ -95,6 +99,23 @@ def list_(session: Session) -> None:
         session.aside(
             "Nobody is in the room, so a server shows this project to nobody. `room add USER` names its owner."
         )
+
+
+@room.command()
+@with_session
+def log(session: Session) -> None:
+    """List who gave whom which role, newest first."""
+    found = batches(lambda cursor: session.memory.room.log(cursor=cursor))
+    changes = [change for batch in found for change in batch.changes]
+    session.answer(
+        {"changes": changes, "next": None, "total": len(changes)},
+        table(
+            [(when(change.created_at), "quiet"), (change.user, "name"), change.role or "removed", f"by {change.author}"]
+            for change in changes
+        ),
+    )
+    if not changes:
+        session.aside("No change of role is recorded.")
 
 
 @room.command()

@@ -2,15 +2,18 @@
 
 import os
 from contextlib import closing
+from dataclasses import asdict
 
 import click
 
 from innernet_tui.cli import output
 from innernet_tui.cli.layout import table, when
 from innernet_tui.cli.options import db_option, json_option, not_empty
+from innernet_tui.cli.output import Span
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import open_store
 from innernet_tui.errors import InvalidInput
+from innernet_tui.model.access import Key
 
 
 @click.command()
@@ -25,6 +28,7 @@ from innernet_tui.errors import InvalidInput
 @click.option(
     "--oidc-audience", metavar="AUD", multiple=True, help="The provider's name for this server, if not its URL."
 )
+@click.option("--oidc-scope", metavar="SCOPE", multiple=True, help="A scope that MCP clients need for this server.")
 @db_option
 @json_option
 def serve(
@@ -35,6 +39,7 @@ def serve(
     oidc_client_id: str | None,
     oidc_allow: tuple[str, ...],
     oidc_audience: tuple[str, ...],
+    oidc_scope: tuple[str, ...],
     db: str | None,
     as_json: bool,
 ) -> None:
@@ -42,7 +47,7 @@ def serve(
 
     Every request needs a key from `key new`, or a sign-in. Requests are logged to standard error.
     """
-    from innernet_tui.engine.access.keys import list_keys
+    from innernet_tui.engine.access.keys import has_expired, list_keys
     from innernet_tui.remote.address import is_loopback, server_url
     from innernet_tui.server import run
     from innernet_tui.server.sign_in.settings import ProviderSettings
@@ -52,10 +57,10 @@ def serve(
     if oidc_issuer:
         secret = os.environ.get("INNERNET_OIDC_CLIENT_SECRET", "").strip()
         allowed = tuple(entry.strip() for given in oidc_allow for entry in given.split(","))
-        provider = ProviderSettings(oidc_issuer, oidc_client_id or "", allowed, oidc_audience, secret)
+        provider = ProviderSettings(oidc_issuer, oidc_client_id or "", allowed, oidc_audience, oidc_scope, secret)
         if not public_url and not is_loopback(host):
             raise InvalidInput("The provider must send browsers back here. Give this server's URL with --public-url.")
-    elif oidc_client_id or oidc_allow or oidc_audience:
+    elif oidc_client_id or oidc_allow or oidc_audience or oidc_scope:
         raise InvalidInput("The --oidc options need a provider. Name it with --oidc-issuer.")
 
     def announce(url: str) -> None:
@@ -63,7 +68,7 @@ def serve(
         if provider:
             session.aside(f"People sign in through {provider.issuer}, with `innernet-tui login {public_url or url}`.")
             session.aside(f"Its redirect URI for this server must be {public_url or url}/sign-in/callback")
-        elif all(key.revoked_at for key in list_keys(engine)):
+        elif all(key.revoked_at or has_expired(engine, key) for key in list_keys(engine)):
             session.aside("Nobody has a key yet. Make one with `innernet-tui key new USER`, on the same store.")
         if not is_loopback(host):
             session.aside("This is plain HTTP. Clients on other machines need a TLS proxy in front of it.")
@@ -79,16 +84,17 @@ def key() -> None:
 
 @key.command()
 @click.argument("user")
+@click.option("--expires", "days", type=click.IntRange(1, 36500), metavar="DAYS", help="It stops working after DAYS.")
 @db_option
 @json_option
-def new(user: str, db: str | None, as_json: bool) -> None:
+def new(user: str, days: int | None, db: str | None, as_json: bool) -> None:
     """Make a key for USER and print it, this once."""
     from innernet_tui.engine.access.keys import new_key
 
     session = Session(as_json=as_json)
     with closing(open_store(db, "cli")) as engine:
-        secret, made = new_key(engine, user)
-    session.answer({"key": secret, "id": made.id, "user": made.user, "created_at": made.created_at}, [[secret]])
+        secret, made = new_key(engine, user, days)
+    session.answer({"key": secret, **asdict(made)}, [[secret]])
     if output.is_terminal():
         session.aside(f"This is key {made.id} of {engine.location}. It cannot be shown again.")
         session.aside(f"{made.user} saves it with `innernet-tui login URL`.")
@@ -100,19 +106,21 @@ def new(user: str, db: str | None, as_json: bool) -> None:
 def list_(db: str | None, as_json: bool) -> None:
     """List the keys, and the people who sign in."""
     from innernet_tui.engine.access.identities import list_identities
-    from innernet_tui.engine.access.keys import list_keys
+    from innernet_tui.engine.access.keys import has_expired, list_keys
+
+    def state(found: Key) -> Span:
+        if found.revoked_at:
+            return f"revoked {when(found.revoked_at)}", "removed"
+        if not found.expires_at:
+            return "live"
+        end = when(found.expires_at)
+        return (f"expired {end}", "removed") if has_expired(engine, found) else f"live until {end}"
 
     session = Session(as_json=as_json)
     with closing(open_store(db, "cli")) as engine:
         keys, identities = list_keys(engine), list_identities(engine)
     rows = table(
-        [
-            (found.id, "hash"),
-            (found.user, "name"),
-            (when(found.created_at), "quiet"),
-            (f"revoked {when(found.revoked_at)}", "removed") if found.revoked_at else "live",
-        ]
-        for found in keys
+        [(found.id, "hash"), (found.user, "name"), (when(found.created_at), "quiet"), state(found)] for found in keys
     )
     people = table(
         [(found.email, "hash"), (found.user, "name"), "signs in" if found.subject else "has not signed in yet"]

@@ -17,6 +17,7 @@ class Key:
     user: str
     created_at: str
     revoked_at: str | None
+    expires_at: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,5 +29,22 @@ class Member:
 @dataclass(frozen=True, slots=True)
 class MemberList:
     members: tuple[Member, ...]
+    next: str | None
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class RoleChange:
+    """`author` gave `user` this role, or with None took them out of the room."""
+
+    user: str
+    role: Role | None
+    author: str
+    created_at: str
+
+
+@dataclass(frozen=True, slots=True)
+class RoleChangeList:
+    changes: tuple[RoleChange, ...]
     next: str | None
     total: int

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Literal, Protocol, TypeVar
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from weakref import WeakValueDictionary
 
 from starlette.requests import ClientDisconnect
@@ -99,6 +99,7 @@ class Exchange:
         self.path: str = scope["raw_path"].decode("latin-1")  # still escaped, so that `%2F` in a name is no separator
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         self.user = "-"
+        self.reason = ""  # why it was refused, for the log
         self._sign_ins: SignInCheck | None = scope.get("sign_ins")
         self._signed_in: Key | None = None
         self._start = perf_counter()
@@ -153,6 +154,8 @@ class Exchange:
         told = public(error)
         status = status or STATUSES.get(told.code, 400)
         body = json.dumps(error_json(told)).encode()
+        if status in (401, 403):  # other errors may quote what was sent
+            self.reason = str(told)
         if status == 401 and self._sign_ins:
             fault = 'error="invalid_token", ' if "authorization" in self.headers else ""
             headers = {"www-authenticate": f'Bearer {fault}resource_metadata="{self._sign_ins.metadata_url}"'}
@@ -160,9 +163,14 @@ class Exchange:
 
     def log(self, status: int) -> None:
         """No header, query or body is logged, nor a key that was pasted into the path."""
-        if status != 200 or not self.path.endswith("/revision"):  # every open app polls that, several times a second
-            path = _KEY.sub(KEY_PREFIX + "…", self.path[:500])
-            log.info("%s %s %s %d %.1f ms", self.user, self.method, path, status, (perf_counter() - self._start) * 1000)
+        if status == 200 and self.path.endswith("/revision"):  # every open app polls that, several times a second
+            return
+        client, _port = self.scope.get("client") or ("-", 0)  # behind a proxy, from X-Forwarded-For
+        milliseconds = (perf_counter() - self._start) * 1000
+        line = f"{quote(client[:60], ':')} {self.user} {self.method} {self.path[:500]} {status} {milliseconds:.1f} ms"
+        if self.reason:
+            line += f" {self.reason!r}"
+        log.info("%s", _KEY.sub(KEY_PREFIX + "…", line))
 
 
 def key_in(headers: Mapping[str, str]) -> str:

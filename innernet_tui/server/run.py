@@ -49,7 +49,7 @@ def serve(
                 log_config=None,
                 access_log=False,
                 server_header=False,
-                proxy_headers=False,
+                proxy_headers=True,  # believed only from 127.0.0.1, or from those in FORWARDED_ALLOW_IPS
                 http="h11",  # with httptools, which uvicorn takes if it is there, headers have no size limit
                 ws="none",
                 loop=_LOOP,

@@ -12,6 +12,7 @@ import pytest
 from innernet_tui.engine import Engine, open_engine
 from innernet_tui.engine.scope import now
 from innernet_tui.engine.store.sqlite import SqliteDatabase
+from innernet_tui.engine.store.sqlite_errors import explain
 from innernet_tui.errors import InvalidInput, StoreError, Unavailable
 from innernet_tui.model.actors import Actor
 from tests.contract.support import diverge, save, texts
@@ -206,3 +207,11 @@ def test_a_running_program_refuses_to_write_once_a_later_release_has_migrated(me
     with pytest.raises(StoreError, match=r"format 99.*Nothing was written"):
         save(memory, {"page": "2"})
     assert texts(memory) == {"page": "1"}
+
+
+def test_a_sqlite_without_fts5_is_named_as_the_cause(path):
+    """Python cannot take a module out of SQLite, so this is SQLite's own error for another, under that name."""
+    with closing(sqlite3.connect(":memory:")) as connection, pytest.raises(sqlite3.OperationalError) as caught:
+        connection.execute("CREATE VIRTUAL TABLE words USING fts55 (terms)")
+    caught.value.args = (str(caught.value).replace("fts55", "fts5"),)
+    assert "was built without FTS5" in str(explain(path, caught.value))

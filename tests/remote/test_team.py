@@ -2,7 +2,9 @@
 
 import subprocess
 
-from tests.cli.harness import data, ok, refusal
+import pytest
+
+from tests.cli.harness import data, ok, refusal, run
 from tests.systems import posix
 
 
@@ -36,8 +38,9 @@ def test_a_memory_moves_to_a_server_and_back(server, tmp_path, monkeypatch):
         assert data(*command, "--db", "back.db") == data(*command, *remote)
 
 
-def test_a_local_project_is_served_once_it_has_an_owner(server):
+def test_a_local_project_is_served_once_it_has_an_owner(server, monkeypatch):
     store = ("--db", server.db)
+    monkeypatch.setenv("INNERNET_AUTHOR", "lead")
     ok("create", "atlas", *store)
     assert server.backend("lead").projects().total == 0
     assert data("room", "add", "lead", *store) == {"user": "lead", "role": "owner"}
@@ -46,6 +49,31 @@ def test_a_local_project_is_served_once_it_has_an_owner(server):
     assert ok("room", "list", *store).split() == ["lead", "owner", "reader", "viewer"]
     ok("room", "remove", "reader", *store)
     assert server.backend("reader").projects().total == 0
+
+
+@pytest.mark.parametrize("role", [(), ("--role", "viewer")])
+def test_the_first_room_add_keeps_its_maker_in(server, monkeypatch, role):
+    monkeypatch.setenv("INNERNET_AUTHOR", "lead")
+    ok("create", "atlas", "--db", server.db)
+    assert "its owner lead" in run("room", "add", "writer", *role, "--db", server.db).err
+    server.backend("lead").memory("atlas").room.remove("writer")
+    lines = ok("room", "log", "--db", server.db).splitlines()
+    assert [lines[0].split()[2:], lines[2].split()[2:]] == [
+        ["writer", "removed", "by", "lead"],
+        ["lead", "owner", "by", "lead"],
+    ]
+
+
+def test_a_key_can_expire(server, monkeypatch):
+    store = ("--db", server.db)
+    monkeypatch.setenv("INNERNET_API_KEY", data("key", "new", "ci", "--expires", "1", *store)["key"])
+    ok("projects", "--remote", server.url)
+    assert "live until" in ok("key", "list", *store)
+    with server.engine.database.transaction("write") as sql:
+        sql.run("UPDATE access_keys SET expires_at = expires_at - 86400000")
+    assert "This key expired" in refusal("projects", "--remote", server.url)
+    assert "expired" in ok("key", "list", *store)
+    assert "--expires" in refusal("key", "new", "ci", "--expires", "0", *store)
 
 
 @posix

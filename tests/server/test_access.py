@@ -235,6 +235,23 @@ def test_a_room_keeps_an_owner(atlas):
     assert atlas.room.remove("owner").role == "owner"
 
 
+def test_changes_of_role_are_recorded_with_who_made_them(server, atlas):
+    atlas.room.add("editor", role="owner")
+    atlas.room.add("viewer")  # which changes nothing
+    server.backend("editor").memory("atlas").room.remove("Viewer")
+    first = atlas.room.log(limit=2)
+    changes = [*first.changes, *atlas.room.log(cursor=first.next).changes]
+    assert [(change.user, change.role, change.author) for change in changes] == [
+        ("viewer", None, "editor"),
+        ("editor", "owner", "owner"),
+        ("viewer", "viewer", "owner"),
+        ("editor", "editor", "owner"),
+        ("owner", "owner", "owner"),
+    ]
+    server.backend("editor").restore(atlas.backup(), slug="copy")
+    assert list(server.backend("editor").memory("copy").room.log().changes[1:]) == changes
+
+
 def test_a_room_is_paged(atlas):
     for user in ("Ops", "qa bot", "設計/ci"):
         assert atlas.room.add(user).role == "editor"

@@ -23,7 +23,7 @@ def own_server(tmp_path):
 def test_it_logs_requests_but_no_key_and_finishes_them_before_it_stops(own_server, number):
     key, http = own_server.key("tester"), own_server.http()
     assert own_server.url.startswith("http://127.0.0.1:")
-    http.get("/projects", params={"key": key})
+    http.get("/projects", params={"key": key}, headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.7"})
     http.get(f"/projects/{key}")
     body = b'{"slug": "atlas"}'
     head = f"POST /api/v1/projects HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n"
@@ -34,7 +34,8 @@ def test_it_logs_requests_but_no_key_and_finishes_them_before_it_stops(own_serve
         under_way.sendall(body)
         assert b" 200 " in under_way.recv(1024)
     assert own_server.process.wait(60) == 0
-    assert "tester POST /api/v1/projects 200" in own_server.log
+    assert " 192.0.2.7 tester GET /api/v1/projects 400" in own_server.log  # the last is the one that the proxy saw
+    assert " 127.0.0.1 tester POST /api/v1/projects 200" in own_server.log
     assert key not in own_server.log
     assert "Traceback" not in own_server.log
 

@@ -220,6 +220,7 @@ def test_a_server_without_a_provider_has_none_of_this(sqlite_server):
         ("--oidc-issuer http://example.com --oidc-client-id a --oidc-allow *", "https://"),
         ("--oidc-issuer http://127.0.0.1:1 --oidc-client-id a", "who may sign in"),
         ("--oidc-issuer http://127.0.0.1:1 --oidc-client-id a --oidc-allow example.com", "@DOMAIN"),
+        ("--oidc-issuer https://login.microsoftonline.com/common/v2.0 --oidc-client-id a --oidc-allow *", "tenant"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_at_the_start(options, told, tmp_path):

@@ -5,6 +5,7 @@ first sign-in, so neither a changed address nor a new holder of an old one chang
 """
 
 import re
+from collections.abc import Iterable
 
 from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.store import access
@@ -22,9 +23,9 @@ def plain_email(text: str) -> str | None:
     return text.lower() if len(text) <= NAME_CHARACTERS and _EMAIL.fullmatch(text) else None
 
 
-def known_identity(engine: Engine, issuer: str, subject: str) -> IdentityRow | None:
+def known_identity(engine: Engine, issuer: str, subjects: Iterable[str]) -> IdentityRow | None:
     with engine.database.transaction("read") as sql:
-        return access.identity_of(sql, issuer, subject)
+        return next(filter(None, (access.identity_of(sql, issuer, subject) for subject in subjects)), None)
 
 
 def bind(engine: Engine, issuer: str, subject: str, email: str) -> IdentityRow:

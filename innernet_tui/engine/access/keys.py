@@ -12,12 +12,13 @@ from innernet_tui.model.access import KEY_PREFIX, Key
 from innernet_tui.text.names import clean_user
 
 _ID_DIGITS = 12
+_DAY = 86_400_000
 
 
-def new_key(engine: Engine, user: str) -> tuple[str, Key]:
-    """The key itself, which cannot be had again, and its record."""
-    secret = KEY_PREFIX + secrets.token_hex(24)
-    row = (key_id(secret), clean_user(user), engine.clock(), None)
+def new_key(engine: Engine, user: str, days: int | None = None) -> tuple[str, Key]:
+    """The key itself, which cannot be had again, and its record. Without `days` it never expires."""
+    secret, now = KEY_PREFIX + secrets.token_hex(24), engine.clock()
+    row = (key_id(secret), clean_user(user), now, None, None if days is None else now + days * _DAY)
     with engine.database.transaction("create") as sql:
         access.add_key(sql, key_hash(secret), row)
     return secret, _key(row)
@@ -40,7 +41,7 @@ def revoke_key(engine: Engine, id: str) -> Key:
         if id.isalnum() and (row := access.revoke_key(sql, id, engine.clock())):
             return _key(row)
         if id.isascii() and id.isprintable() and (ended := access.end_sign_ins(sql, id)):
-            return _key((ended[-1].id, ended[-1].email, ended[-1].created_at, engine.clock()))
+            return _key((ended[-1].id, ended[-1].email, ended[-1].created_at, engine.clock(), None))
     raise NotFound(f"No key or sign-in {id[:60]!r}. `innernet-tui key list` lists them.")
 
 
@@ -50,9 +51,16 @@ def live_key(engine: Engine, secret: str) -> Key:
     way_out = "Ask whoever runs the server for a new one, then run `innernet-tui login`."
     if row is None:
         raise Unauthorized(f"The server does not know this key. {way_out}")
-    if row[3] is not None:
-        raise Unauthorized(f"This key was revoked. {way_out}")
-    return _key(row)
+    key = _key(row)
+    if key.revoked_at:
+        raise Unauthorized(f"This key was revoked (key {key.id} of {key.user}). {way_out}")
+    if has_expired(engine, key):
+        raise Unauthorized(f"This key expired at {key.expires_at} (key {key.id} of {key.user}). {way_out}")
+    return key
+
+
+def has_expired(engine: Engine, key: Key) -> bool:
+    return key.expires_at is not None and key.expires_at <= iso_time(engine.clock())
 
 
 def key_hash(secret: str) -> bytes:
@@ -64,5 +72,6 @@ def key_id(secret: str) -> str:
 
 
 def _key(row: access.KeyRow) -> Key:
-    id, user, created, revoked = row
-    return Key(id, user, iso_time(created), None if revoked is None else iso_time(revoked))
+    id, user, created, *ends = row
+    revoked, expires = (None if time is None else iso_time(time) for time in ends)
+    return Key(id, user, iso_time(created), revoked, expires)

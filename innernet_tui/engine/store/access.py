@@ -1,18 +1,19 @@
 """Who gets into a server: keys, rooms and the people who sign in. Also the receipts of recent writes."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from innernet_tui.engine.store.database import Sql, count
 from innernet_tui.engine.store.projects import ProjectRow, Tx
+from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.access import Member, Role
 
-KeyRow = tuple[str, str, int, int | None]
-_KEY_COLUMNS = "id, user_name, created_at, revoked_at"
+KeyRow = tuple[str, str, int, int | None, int | None]
+_KEY_COLUMNS = "id, user_name, created_at, revoked_at, expires_at"
 _ROOMS = "members m JOIN projects p ON p.id = m.project_id WHERE m.user_key = ?"
 
 
 def add_key(sql: Sql, hash: bytes, key: KeyRow) -> None:
-    sql.run(f"INSERT INTO access_keys (hash, {_KEY_COLUMNS}) VALUES (?, ?, ?, ?, ?)", (hash, *key))
+    sql.run(f"INSERT INTO access_keys (hash, {_KEY_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", (hash, *key))
 
 
 def key_with_hash(sql: Sql, hash: bytes) -> KeyRow | None:
@@ -78,6 +79,31 @@ def put_member(tx: Tx, user_key: str, member: Member) -> None:
 
 def remove_member(tx: Tx, user_key: str) -> None:
     tx.sql.run("DELETE FROM members WHERE project_id = ? AND user_key = ?", (tx.project, user_key))
+
+
+class RoleChangeRow(NamedTuple):
+    number: int
+    user_name: str
+    role: Literal[Role, ""]
+    author: str
+    created_at: int
+
+
+ROLE_CHANGES = SideTable("role_changes", RoleChangeRow, key=("number",), moves_revision=False)
+
+
+def role_changes(tx: Tx, newest: int, limit: int) -> list[RoleChangeRow]:
+    rows = tx.sql.all(
+        f"""SELECT {ROLE_CHANGES.columns} FROM role_changes WHERE project_id = ? AND number <= ?
+        ORDER BY number DESC LIMIT ?""",
+        (tx.project, newest, limit),
+    )
+    return list(map(RoleChangeRow._make, rows))
+
+
+def total_role_changes(tx: Tx) -> int:
+    """They are numbered from 1."""
+    return count(tx.sql, "SELECT COALESCE(MAX(number), 0) FROM role_changes WHERE project_id = ?", (tx.project,))
 
 
 def receipt(sql: Sql, token: bytes) -> tuple[bytes, bytes] | None:

@@ -28,6 +28,11 @@ def explain(path: Path, error: sqlite3.DatabaseError) -> InnernetError:
             cause = "has a damaged search index. `innernet-tui reindex` builds it anew; so do `backup` and `restore`."
         case sqlite3.SQLITE_CORRUPT if path.stat().st_size % 512:
             cause = "is cut short, as by a copy that did not finish. Copy it again, or `restore` a backup."
+        case _ if "no such module: fts5" in str(error):
+            return StoreError(
+                f"This Python's SQLite ({sqlite3.sqlite_version}) was built without FTS5, which search needs. "
+                "The store is not at fault. Install innernet-tui with another Python, such as python.org's or uv's."
+            )
         case _:
             detail = " ".join(str(error)[:120].split())
             cause = f"is damaged ({detail}). Keep it as it is, and `restore` a backup into another store."

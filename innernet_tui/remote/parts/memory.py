@@ -217,6 +217,7 @@ class RemoteCaptures(RemotePart):
 
 class RemoteRoom(RemotePart):
     list = request(Room.list, "GET", P + "/room", "List the room")
+    log = request(Room.log, "GET", P + "/room-log", "List the changes of role")
     add = request(Room.add, "PUT", P + "/room/{user*}", "Add someone, or change their role")
     remove = request(Room.remove, "DELETE", P + "/room/{user*}", "Remove someone")
 

@@ -87,7 +87,7 @@ def _resource_metadata(sign_ins: SignIns, _engine: Engine, _exchange: Exchange, 
         "resource": sign_ins.resource,
         "resource_name": "innernet-tui",
         "authorization_servers": [sign_ins.provider.metadata()["issuer"]],
-        "scopes_supported": ["openid", "email"],
+        "scopes_supported": sign_ins.scopes,
         "bearer_methods_supported": ["header"],
     }
     return Answer(json.dumps(metadata))
@@ -105,15 +105,18 @@ def _start(sign_ins: SignIns, _engine: Engine, _exchange: Exchange, values: dict
     return Answer(location=sign_ins.provider.authorization_url(redirect_uri=sign_ins.callback_url, state=state, **pkce))
 
 
-def _callback(_sign_ins: SignIns, _engine: Engine, _exchange: Exchange, values: dict[str, str]) -> Answer:
+def _callback(_sign_ins: SignIns, _engine: Engine, exchange: Exchange, values: dict[str, str]) -> Answer:
     state = _STATE.fullmatch(values.get("state", ""))
+    if "error" in values:
+        values["error"] = f"{values['error']} {values.get('error_description', '')}".strip()[:300]
+        exchange.reason = f"The provider signed nobody in: {values['error']}"
     outcome = [(name, value) for name, value in values.items() if name in ("state", "code", "error")]
     if state and int(state["port"]):
         return Answer(location=f"http://127.0.0.1:{state['port']}/?{urlencode(outcome)}")
     if state and "code" in values:
         advice = "Paste this code where `innernet-tui login` asks for it. Give it to nobody: it signs them in as you."
         return Answer(_PAGE.format(advice, html.escape(values["code"])), "text/html")
-    return Answer(_PAGE.format("You were not signed in.", html.escape(values.get("error", "")[:100])), "text/html")
+    return Answer(_PAGE.format("You were not signed in.", html.escape(values.get("error", ""))), "text/html")
 
 
 def _finish(sign_ins: SignIns, engine: Engine, exchange: Exchange, values: dict[str, str]) -> Answer:

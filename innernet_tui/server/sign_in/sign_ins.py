@@ -21,8 +21,10 @@ from innernet_tui.engine.store.access import IdentityRow, SignInRow
 from innernet_tui.errors import Forbidden, Unauthorized
 from innernet_tui.model.access import SIGN_IN_PREFIX, Key
 from innernet_tui.remote.sign_in import challenge_of
-from innernet_tui.server.sign_in.provider import WAIT_SECONDS, Json, Provider
+from innernet_tui.server.sign_in import vendors
+from innernet_tui.server.sign_in.provider import WAIT_SECONDS, Provider
 from innernet_tui.server.sign_in.settings import ProviderSettings
+from innernet_tui.server.sign_in.vendors import Json
 
 _HOUR = 3_600_000
 _LONGEST_RENEWABLE = _HOUR
@@ -41,6 +43,9 @@ class SignIns:
         self.callback_url = f"{url}/sign-in/callback"
         self.resource = f"{url}/api/mcp"
         self.metadata_url = f"{url}/.well-known/oauth-protected-resource/api/mcp"
+        self.scopes = ["openid", "email", *settings.scopes]
+        if vendors.entra_tenant(settings.issuer):  # without a scope of our own, the token would be Microsoft Graph's
+            self.scopes = ["openid", "email", "profile", *(settings.scopes or [f"{self.resource}/access"])]
 
     def finish(self, engine: Engine, code: str, verifier: str) -> tuple[str, str]:
         """Turn the provider's code into a sign-in. Returns its secret and its user."""
@@ -48,7 +53,7 @@ class SignIns:
         tokens = self.provider.tokens(grant_type="authorization_code", **grant)
         if tokens is None:
             raise Unauthorized("The provider did not accept the code: it is mistyped, used or too old. Log in again.")
-        claims = self._id_claims(tokens)
+        claims = self.provider.id_claims(tokens)
         # The nonce ties the code to the `login` that asked for it, even at a provider that ignores PKCE.
         if claims.get("nonce") != challenge_of(verifier):
             raise Unauthorized("That code is from another `login`. Log in again, and use the link that it prints.")
@@ -66,33 +71,49 @@ class SignIns:
             row, identity = self._live(engine, credential)
             return Key(row.id, identity.user, iso_time(row.created_at), None)
         audiences = (self.resource, self.url, self.url + "/", *self._settings.audiences)
-        read = self.provider.verified_claims if credential.count(".") == 2 else self.provider.introspected_claims
-        identity = self._identity(engine, read(credential, audiences), credential)
+        identity = self._identity(engine, self.provider.access_claims(credential, audiences), credential)
         return Key(key_id(credential), identity.user, iso_time(engine.clock()), None)
 
     def _identity(self, engine: Engine, claims: Json, access_token: str) -> IdentityRow:
-        issuer, subject = self.provider.issuer, str(claims["sub"])
-        if known := identities.known_identity(engine, issuer, subject):
-            self._require_allowed(known.email)
-            return known
-        if "email_verified" not in claims and (info := self.provider.user_info(access_token)).get("sub") == subject:
-            claims = info
-        email = identities.plain_email(str(claims.get("email")))
-        if email is None or claims.get("email_verified") not in (True, "true"):
-            raise Forbidden(
-                "The provider gave no verified e-mail address for you. Verify yours there, "
-                f"then sign in once with `innernet-tui login {self.url}`."
-            )
+        issuer = self.provider.issuer
+        known = identities.known_identity(engine, issuer, vendors.subjects(issuer, claims))
+        if not known and vendors.is_silent_on_address(issuer, claims):
+            info = self.provider.user_info(access_token)
+            if info.get("sub") and info["sub"] in (claims["sub"], claims.get("uid")):
+                claims, known = info, identities.known_identity(engine, issuer, [str(info["sub"])])
+        email = known.email if known else self._verified_email(claims)
         self._require_allowed(email)
-        return identities.bind(engine, issuer, subject, email)
+        self._require_workspace(email, claims)
+        return known or identities.bind(engine, issuer, vendors.subjects(issuer, claims)[0], email)
+
+    def _verified_email(self, claims: Json) -> str:
+        email = identities.plain_email(str(claims.get("email")))
+        doubt = vendors.doubt_about_address(self.provider.issuer, claims) if email else "it sent no `email` in ASCII"
+        if email is None or doubt:
+            raise Forbidden(
+                f"The provider gave no verified e-mail address for {email or 'you'}: {doubt}. "
+                f"Put that right there, then sign in once with `innernet-tui login {self.url}`."
+            )
+        return email
 
     def _require_allowed(self, email: str) -> None:
         """On every request, so that narrowing the setting counts at once."""
         if not self._settings.allows(email):
             raise Forbidden(f"{email} may not sign in to this server. Ask whoever runs it to add you to --oidc-allow.")
 
-    def _id_claims(self, tokens: Json) -> Json:
-        return self.provider.verified_claims(str(tokens.get("id_token")), [self._settings.client_id])
+    def _require_workspace(self, email: str, claims: Json) -> None:
+        """Anyone can make a personal Google account with a work address, and keep it after leaving.
+
+        So at Google `@example.com` means the accounts that example.com manages, which `hd` names.
+        """
+        if self.provider.issuer != vendors.GOOGLE or email.endswith(vendors.GMAIL) or self._settings.lists(email):
+            return
+        workspace = claims.get("hd")
+        if not (workspace and self._settings.lists(f"@{workspace}".lower())):
+            raise Forbidden(
+                f"This Google account of {email} is not in a Workspace that may sign in (`hd` is {workspace!r}). "
+                "Use your work account, or ask whoever runs the server to add your address to --oidc-allow."
+            )
 
     def _live(self, engine: Engine, secret: str) -> tuple[SignInRow, IdentityRow]:
         hash = key_hash(secret)
@@ -102,12 +123,12 @@ class SignIns:
                 identity = access.identity_with_email(sql, row.email) if row else None
             now = engine.clock()
             if not (row and identity) or str(identity.issuer).rstrip("/") != self.provider.issuer.rstrip("/"):
-                raise self._ended()
+                raise self._ended("it was logged out or revoked, or is not from this server's provider")
             self._require_allowed(identity.email)
             if now < row.expires_at:
                 return row, identity
             if row.renewal is None or row.expires_at < now - _UNUSED_FOR_AT_MOST:
-                raise self._ended()
+                raise self._ended(f"it has expired for {identity.email}, and cannot be renewed")
             if row.renewing_until < now and _claim_renewal(engine, hash, row):
                 self._renew(engine, secret, row, identity)
                 return row, identity
@@ -119,16 +140,23 @@ class SignIns:
         try:
             refresh_token = _cipher(secret).decrypt(row.renewal or b"").decode()
             tokens = self.provider.tokens(grant_type="refresh_token", refresh_token=refresh_token)
-            if tokens is None or ("id_token" in tokens and self._id_claims(tokens)["sub"] != identity.subject):
-                row = row._replace(renewal=None)
-                raise self._ended()
+            if tokens is None:
+                raise self._ended(f"the provider no longer renews it for {identity.email}")
+            if "id_token" in tokens:
+                claims = self.provider.id_claims(tokens)
+                if identity.subject not in vendors.subjects(self.provider.issuer, claims):
+                    raise self._ended(f"the provider renewed it for someone other than {identity.email}")
+                self._require_workspace(identity.email, claims)
             row = _renewed(row, tokens, secret, engine.clock())
+        except (Unauthorized, Forbidden):
+            row = row._replace(renewal=None)
+            raise
         finally:
             with engine.database.transaction("write") as sql:
                 access.update_sign_in(sql, key_hash(secret), row)
 
-    def _ended(self) -> Unauthorized:
-        return Unauthorized(f"Your sign-in has ended. Run `innernet-tui login {self.url}`.")
+    def _ended(self, cause: str) -> Unauthorized:
+        return Unauthorized(f"Your sign-in has ended: {cause}. Run `innernet-tui login {self.url}`.")
 
 
 def _claim_renewal(engine: Engine, hash: bytes, row: SignInRow) -> bool:

@@ -1,0 +1,13 @@
+ALTER TABLE access_keys ADD COLUMN expires_at BIGINT;
+
+-- Who gave whom a role in a room. `role` is empty for a removal.
+CREATE TABLE role_changes (
+    project_id BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    user_name TEXT NOT NULL,
+    role TEXT NOT NULL,
+    author TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    hash {bytes} NOT NULL,
+    PRIMARY KEY (project_id, number)
+) {clustered};
