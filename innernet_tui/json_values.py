@@ -7,7 +7,8 @@ from innernet_tui.errors import InnernetError, StaleWrite
 
 def to_json(value: object) -> Any:
     if (fields := getattr(value, "__dataclass_fields__", None)) is not None:
-        return {name: to_json(getattr(value, name)) for name in fields}
+        members = {name: getattr(value, name) for name in fields}
+        return {name: to_json(one) for name, one in members.items() if one or "exclude_if" not in fields[name].metadata}
     if isinstance(value, tuple | list):
         return [to_json(member) for member in value]
     if isinstance(value, dict):

@@ -53,7 +53,7 @@ def diff_part(call: ToolCall, branch: str, whole: Diff, start: int = 0) -> DiffP
     call.remember_conflicts(conflicts, branch)
     end = start + len(shown)
     following = str(end) if end < len(changes) else None
-    return DiffPart(added, modified, removed, conflicts, whole.head, len(changes), following)
+    return DiffPart(added, modified, removed, conflicts, whole.head, len(changes), following, **whole.label)
 
 
 def review_part(call: ToolCall, branch: str, cursor: str) -> ReviewPart:
@@ -68,7 +68,7 @@ def review_part(call: ToolCall, branch: str, cursor: str) -> ReviewPart:
     has_more = part.next or start + len(warnings) < len(every) or threads_next != _END
     following = f"{part.next or part.total}.{start + len(warnings)}.{threads_next}" if has_more else None
     changes = part.added, part.modified, part.removed, part.conflicts
-    review = ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings)
+    review = ReviewPart(*changes, part.head, part.total, following, threads, warnings=warnings, **whole.label)
     room = call.room - len(compact_json(to_json(review)).encode())
     return replace(review, edits=_clean_edits(call, branch, whole, part, room))
 

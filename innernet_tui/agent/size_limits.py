@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from innernet_tui.errors import InvalidInput, Moved
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind, Page, Proposal
 from innernet_tui.text.tokens import clip, size, start_of
 
@@ -18,7 +19,7 @@ _STAMP_DIGITS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class PageText:
+class PageText(Attributed):
     """While `next` is set this is only part of the page, and has no `version` to save with."""
 
     name: str
@@ -50,7 +51,7 @@ def part_of(text: str, stamp: str, cursor: str, room: int) -> tuple[str, str | N
 
 def page_text(page: Page, cursor: str = "", *, room: int) -> PageText:
     content, following = part_of(page.content, page.version, cursor, room)
-    return PageText(page.name, content, None if following else page.version, page.kind, following)
+    return PageText(page.name, content, None if following else page.version, page.kind, following, **page.label)
 
 
 def bounded_proposal(proposal: Proposal, room: int) -> Proposal:

@@ -20,6 +20,7 @@ from innernet_tui.agent.size_limits import room_for
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
+from innernet_tui.model.attribution import Label
 from innernet_tui.model.changes import Change
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.closest_copy import distance
@@ -51,6 +52,11 @@ class _SchemaWithoutTitles(GenerateJsonSchema):
     @override
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
+
+    @override
+    def field_is_present(self, field: Any) -> bool:
+        """The server's instructions explain the label once, for every result that has one."""
+        return field.get("name") not in Label.__annotations__ and super().field_is_present(field)
 
 
 class Tool:

@@ -28,5 +28,8 @@ class Inbox(Protocol):
         """
 
     @needs("viewer")
-    def catch_up(self, head: str | None = None) -> str:
-        """Mark trunk as seen up to the commit `head`, by default its newest. Returns that commit."""
+    def catch_up(self, head: str | None = None, *, handoff: int | None = None) -> str:
+        """Mark trunk as seen up to the commit `head`, and handoffs up to that number. Returns the commit.
+
+        Each is by default the newest.
+        """

@@ -6,12 +6,13 @@ from functools import partial
 import click
 
 from innernet_tui.backend.indexing import when_indexed
-from innernet_tui.cli.layout import markdown, short, text_lines
+from innernet_tui.cli.layout import markdown, sent_by, short, text_lines
 from innernet_tui.cli.options import target_options, with_session
 from innernet_tui.cli.output import Line, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import named_project
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
+from innernet_tui.text.labels import quoted
 from innernet_tui.text.plurals import count
 
 
@@ -84,7 +85,7 @@ def _lines(found: Context) -> Iterator[Line]:
         if refs:
             yield [(f"{heading}: ", "strong"), ", ".join(refs)]
     if repo := found.repo:
-        yield [("Repo: ", "strong"), f"{repo.branch} ", short(repo.sha), f" {repo.subject}"]
+        yield [("Repo: ", "strong"), f"{repo.branch} ", short(repo.sha), f" {repo.subject}", sent_by(repo)]
     if found.changes:
         yield [("Last changes:", "strong")]
     for change in found.changes:
@@ -92,13 +93,12 @@ def _lines(found: Context) -> Iterator[Line]:
         yield [
             "  ",
             (change.ref, "hash"),
-            f" {change.date} {change.author}{' (unreviewed)' * change.unreviewed}: {first}",
+            f" {change.date} {change.sender or change.author}: {first}",
             *((f"  {page}", "quiet") for page in change.pages),
         ]
         yield from ([f"    {line}"] for line in rest if line)
     if handoff := found.handoff:
-        since = (
-            f"{handoff.ref}, {handoff.scope}, {handoff.author}, {handoff.date}, {count(handoff.behind, 'commit')} ago"
-        )
+        who = handoff.sender or handoff.author
+        since = f"{handoff.ref}, {handoff.scope}, {who}, {handoff.date}, {count(handoff.behind, 'commit')} ago"
         yield [("Handoff: ", "strong"), (since, "quiet")]
-        yield from markdown(handoff.content)
+        yield from markdown(quoted(handoff.content) if handoff.unreviewed else handoff.content)

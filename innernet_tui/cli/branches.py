@@ -168,6 +168,7 @@ def _row(branch: Branch) -> list[Span]:
         (when(branch.created_at)[:10], "quiet"),
         (whose_turn(branch), "modified" if branch.your_turn else "quiet"),
         subject(branch.summary),
+        (branch.sender if branch.unreviewed else "", "quiet"),
     ]
 
 

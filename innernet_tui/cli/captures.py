@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from innernet_tui.cli.inputs import read_input
-from innernet_tui.cli.layout import short, subject, text_lines, when
+from innernet_tui.cli.layout import sent_by, short, subject, text_lines, when
 from innernet_tui.cli.options import cursor_option, first_rows, for_more, limit_option, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
@@ -137,7 +137,7 @@ def _lines(found: Iterable[Capture]) -> Iterator[Line]:
     for one in found:
         origin = capture_origin(one.sha, one.branch, one.source)
         about = " · ".join(filter(None, (when(one.happened_at), origin, *(f"#{tag}" for tag in one.tags))))
-        yield [(f"{one.number}", "hash"), f"  {subject(one.content)}  ", (about, "quiet")]
+        yield [(f"{one.number}", "hash"), f"  {subject(one.content)}  ", (about, "quiet"), sent_by(one)]
         yield from _outcome(one)
 
 

@@ -93,7 +93,7 @@ def thread_lines(threads: Iterable[Thread]) -> Iterator[Line]:
         if thread.quote:
             yield [(f"  > {one_line(thread.quote, 300)}", "quiet")]
         for said in thread.comments:
-            yield ["  ", (said.author, "name"), (f"  {when(said.created_at)}", "quiet")]
+            yield ["  ", (said.sender or said.author, "name"), (f"  {when(said.created_at)}", "quiet")]
             yield from ([f"    {text}"] for text in text_lines(said.text))
 
 

@@ -50,7 +50,7 @@ def read(session: Session, scope: str, history: bool, every_scope: bool, limit: 
     handoffs = session.memory.handoffs
     if not (history or every_scope or cursor):
         newest = handoffs.read(scope=scope)
-        session.answer_text(newest, _lines([newest]), newest.content)
+        session.answer_text(newest, handoff_lines([newest]), newest.content)
         return
     trail, last = first_rows(
         lambda cursor, limit: handoffs.trail(scope=None if every_scope else scope, cursor=cursor, limit=limit),
@@ -58,14 +58,14 @@ def read(session: Session, scope: str, history: bool, every_scope: bool, limit: 
         cursor,
         limit,
     )
-    session.answer(Trail(trail, last.next, last.total), _lines(trail))
+    session.answer(Trail(trail, last.next, last.total), handoff_lines(trail))
     if last.next:
         session.aside(f"{len(trail):,} of {last.total:,} handoffs. {for_more(last)}")
     elif not trail:
         session.aside("No handoffs here. `--all` lists every scope.")
 
 
-def _lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
+def handoff_lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
     for index, note in enumerate(handoffs):
         if index:
             yield []
@@ -73,7 +73,7 @@ def _lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
         yield [
             (f"handoff {note.number}", "hash"),
             f" · {note.scope} · ",
-            (note.author, "name"),
+            (note.sender or note.author, "name"),
             (f" · {when(note.created_at)} · {since if note.behind else 'trunk has not moved since'}", "quiet"),
         ]
         yield from markdown(note.content)

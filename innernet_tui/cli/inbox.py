@@ -7,6 +7,7 @@ import click
 
 from innernet_tui.backend.paging import batches
 from innernet_tui.cli.diffs import change_list, patches_lines
+from innernet_tui.cli.handoffs import handoff_lines
 from innernet_tui.cli.layout import short, when
 from innernet_tui.cli.options import branch_argument, with_session
 from innernet_tui.cli.output import Line
@@ -27,7 +28,7 @@ _PAGES_A_CALL = 50
 @click.option("--take-back", "author", metavar="AUTHOR", help="Reverse this author's changes, in one commit.")
 @with_session
 def inbox(session: Session, seen: bool, author: str | None) -> None:
-    """List what others changed on trunk since you caught up."""
+    """List what others changed on trunk since you caught up, and unreviewed handoffs."""
     box = session.memory.inbox
     if author is not None:
         if seen:
@@ -39,10 +40,12 @@ def inbox(session: Session, seen: bool, author: str | None) -> None:
     listed = list(batches(lambda cursor: box.list(cursor=cursor, limit=LIST_ROWS)))
     found = replace(listed[0], changes=tuple(change for batch in listed for change in batch.changes), next=None)
     if seen:
-        box.catch_up(found.head)
+        box.catch_up(found.head, handoff=max((one.number for one in found.handoffs), default=0))
     session.answer(found, _inbox_lines(found))
-    if seen or not found.total:
+    if seen or not (found.total or found.handoffs):
         session.aside("You are caught up.")
+    elif not found.total:
+        session.aside("--seen catches up.")
     else:
         session.aside(f"`innernet-tui diff {short_hash(found.since)} trunk` shows the texts, and --seen catches up.")
 
@@ -80,3 +83,6 @@ def _inbox_lines(found: InboxList) -> Iterator[Line]:
         yield [(author.author, "name"), (about, "quiet")]
         for line in change_list(one.change for one in found.changes if author.author in one.authors):
             yield ["  ", *line]
+    if found.authors and found.handoffs:
+        yield []
+    yield from handoff_lines(found.handoffs)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from innernet_tui.cli.output import Line, Span
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.truncate import truncate
 
@@ -59,3 +60,8 @@ def _cells(span: Span) -> int:
     from rich.cells import cell_len  # most answers are ASCII, and need not wait for Rich to load
 
     return cell_len(text)
+
+
+def sent_by(text: Attributed) -> Span:
+    """For the end of a line that names no author."""
+    return f"  {text.sender}" if text.unreviewed else "", "modified"

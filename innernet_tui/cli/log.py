@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from innernet_tui.cli.layout import short, subject, table, when
+from innernet_tui.cli.layout import sent_by, short, subject, table, when
 from innernet_tui.cli.options import (
     branch_option,
     cursor_option,
@@ -69,7 +69,7 @@ def _lines(commits: tuple[Commit, ...]) -> Iterator[Line]:
         merged = [(f"  (merges {commit.merged_branch})", "added")] if commit.merged_branch else []
         forked = [(f"  (fork of {', '.join(commit.forks)})", "modified")] if commit.forks else []
         alike = [(f"  ({git_label(git)})", "quiet") for git in commit.git if not has_own_message(git, commit)]
-        yield [*line, *merged, *forked, *alike]
+        yield [*line, *merged, *forked, *alike, sent_by(commit)]
         for git in commit.git:
             if has_own_message(git, commit):
                 yield [" " * (HASH_DIGITS + 2), (f"{git_label(git)}  ", "quiet"), git.message]

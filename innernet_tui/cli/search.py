@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from innernet_tui.backend.indexing import when_indexed
-from innernet_tui.cli.layout import short
+from innernet_tui.cli.layout import sent_by, short
 from innernet_tui.cli.options import TakesText, cursor_option, first_rows, for_more, limit_option, with_session
 from innernet_tui.cli.output import Line, Span, progress
 from innernet_tui.cli.session import Session
@@ -49,7 +49,8 @@ def _lines(hit: Hit) -> Iterator[Line]:
         place = [(f"handoff {hit.name}", "hash")]
     else:
         place = [(page_label(hit.name, hit.kind), "name"), (f":{hit.line + 1}", "quiet")]
-    yield [*place, (f"  {hit.title}" if hit.title else "", "strong"), ("  (superseded)" if hit.past else "", "quiet")]
+    title, past = f"  {hit.title}" if hit.title else "", "  (superseded)" if hit.past else ""
+    yield [*place, (title, "strong"), (past, "quiet"), sent_by(hit)]
 
     snippet, done = hit.snippet.replace("\n", " "), 0
     spans: list[Span] = ["  "]

@@ -10,6 +10,7 @@ from innernet_tui.cli import output
 from innernet_tui.connect import Target, choose_project, connect
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.actors import Trigger
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import short_hash
 
@@ -95,6 +96,8 @@ class Session:
             self.answer(value, lines)
         else:
             output.print_exactly(text)
+        if isinstance(value, Attributed) and value.unreviewed:
+            self.aside(f"This is from {value.sender}.")
 
     def aside(self, text: str) -> None:
         """Tell a person something on standard error, which keeps it out of a pipe. `--json` prints no asides."""

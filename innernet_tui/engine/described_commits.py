@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import chains, git_history
 from innernet_tui.engine.store.commits import CommitRow
@@ -23,7 +24,8 @@ def described(
     forks = chains.forked_between(tx, min(serials), max(serials))
     if in_git is None:
         in_git = git_history.by_serial(tx, serials)
-    return tuple(_commit(row, forks.get(row.serial, ()), in_git.get(row.serial, ())) for row in rows)
+    labels = Labels(tx)
+    return tuple(_commit(row, forks.get(row.serial, ()), in_git.get(row.serial, ()), labels) for row in rows)
 
 
 def _git_commits(row: CommitRow, links: Sequence[GitCommitRow]) -> tuple[GitCommit, ...]:
@@ -36,7 +38,7 @@ def _git_commits(row: CommitRow, links: Sequence[GitCommitRow]) -> tuple[GitComm
     return tuple(found.values())
 
 
-def _commit(row: CommitRow, forks: tuple[str, ...], links: Sequence[GitCommitRow]) -> Commit:
+def _commit(row: CommitRow, forks: tuple[str, ...], links: Sequence[GitCommitRow], labels: Labels) -> Commit:
     details = details_from(row.details)
     return Commit(
         hash=row.hash.hex(),
@@ -53,4 +55,5 @@ def _commit(row: CommitRow, forks: tuple[str, ...], links: Sequence[GitCommitRow
         undoes=details.get("undoes"),
         forks=forks,
         git=_git_commits(row, links) if links else (),
+        **labels.of_commit(row),
     )

@@ -1,11 +1,13 @@
 """Handoffs."""
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart, iso_time
 from innernet_tui.engine.store import handoffs
 from innernet_tui.engine.store.handoffs import StoredHandoff
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HandoffRecord
+from innernet_tui.engine.store.senders import HANDOFFS, SENDERS, SenderRow
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import MESSAGE_BYTES
@@ -26,6 +28,7 @@ class LocalHandoffs(LocalPart):
                 tx.handoffs + 1, scope, self._scope.author, self._scope.clock(), tx.trunk.head, content
             )
             handoffs.append(tx, record)
+            SENDERS.put(tx, SenderRow(HANDOFFS, record.number, self._scope.actor.kind))
             return _handoff(tx, StoredHandoff(record, "", tx.trunk.head_hash, tx.trunk.length))
 
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:
@@ -69,4 +72,5 @@ def _handoff(tx: Tx, stored: StoredHandoff) -> Handoff:
         record.number,
         stored.head_hash,
         behind,
+        **Labels(tx).of_handoff(record),
     )

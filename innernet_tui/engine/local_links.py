@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
@@ -29,7 +31,8 @@ class LocalLinks(LocalPart):
 
         with self._reading(branch, at) as pages:
             state = lookup.state_named(pages.view, name, kind)
-            return PageLinks(links_from(pages, state), backlinks(pages, state))
+            label = Labels(pages.view.tx).of_branch(pages.view.branch_of())
+            return PageLinks(links_from(pages, state), backlinks(pages, state), **label)
 
     def in_text(self, text: str, *, branch: str | None = None, at: str | None = None) -> LinksInText:
         from innernet_tui.engine.links.page_links import links_in_text
@@ -58,7 +61,11 @@ class LocalLinks(LocalPart):
         from innernet_tui.engine.warnings.of_memory import still_stated
 
         with self._reading(branch) as pages:
-            return still_stated(pages, old, new)
+            view, labels = pages.view, Labels(pages.view.tx)
+            return tuple(
+                replace(place, **labels.of_page(view, lookup.state_named(view, place.page, place.kind)))
+                for place in still_stated(pages, old, new)
+            )
 
     def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
         from innernet_tui.engine.branches.update import catch_up

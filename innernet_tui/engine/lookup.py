@@ -1,5 +1,8 @@
 """From the names that people give to what the store holds, or to a message with the nearest names."""
 
+from dataclasses import replace
+
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.store import chains, commits, contents, git_history, guides
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
@@ -116,6 +119,10 @@ def missing_page(view: View, name: str, kind: Kind) -> NotFound:
 
 def page_of(tx: Tx, state: State) -> Page:
     return Page(state.name, contents.read(tx, state.version), state.version, kind_of(state.slot))
+
+
+def labelled_page(view: View, state: State) -> Page:
+    return replace(page_of(view.tx, state), **Labels(view.tx).of_page(view, state))
 
 
 def page_or_none(tx: Tx, state: State | None) -> Page | None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.history.patches import changes_between
 from innernet_tui.engine.lookup import point_named
 from innernet_tui.engine.projects import project_from
@@ -21,6 +22,8 @@ def overview(scope: Scope, memory: "Memory", branch: str | None, limit: int) -> 
         trunk = View(tx, tx.trunk)
         handed_off = point_named(tx, trail.handoffs[0].head) if trail.handoffs else trunk
         changed = changes_between(handed_off, trunk)
+        labels = Labels(tx)
+        trusted = labels.last_trusted_handoff() if trail.handoffs and trail.handoffs[0].unreviewed else None
         return Overview(
             project=project_from(projects.describe(tx)),
             revision=memory.revision(),
@@ -31,7 +34,8 @@ def overview(scope: Scope, memory: "Memory", branch: str | None, limit: int) -> 
             scopes=tuple(HandoffScope(*row) for row in handoffs.scopes(tx)),
             since_handoff=tuple(step.change() for step in changed[:limit]),
             changed_since_handoff=len(changed),
-            repo=captures.repo_line(tx),
+            repo=labels.repo_line(),
             pending=captures.total_pending(tx),
             protected=scope.is_protected(tx),
+            trusted_handoff=memory.handoffs.get(trusted) if trusted else None,
         )

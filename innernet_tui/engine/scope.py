@@ -130,6 +130,8 @@ class Scope(NamedTuple):
     ) -> Record:
         message = normalise(message, "The message", MESSAGE_BYTES).strip()
         trigger = _OWN_TRIGGERS.get(action, self.actor.trigger)
+        if self.actor.is_agent and not self.is_exempt:
+            details = {**details, "sender": self.actor.kind}
         return Record(
             tx.commits + 1, parent, branch, action, message, trigger, self.author, self.clock(), (), (), None, details
         )

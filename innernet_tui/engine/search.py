@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.context import commit_ranking, relevance, slips
 from innernet_tui.engine.context.relevance import candidates
 from innernet_tui.engine.indexing import indexed
@@ -129,7 +130,7 @@ def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterat
     for id in ids:
         handoff = handoffs.listed(tx, id - passages.id_range(tx).start, 1)[0].record
         text, marks, line = snippet(handoff.content, words)
-        yield Hit("handoff", str(handoff.number), handoff.scope, line, text, marks)
+        yield Hit("handoff", str(handoff.number), handoff.scope, line, text, marks, **Labels(tx).of_handoff(handoff))
 
 
 def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
@@ -138,7 +139,8 @@ def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterato
         text, marks, line = snippet(contents.read(tx, attached) if attached else message, words)
         subject, branch = message.partition("\n")[0][:200], None if commit.branch == TRUNK else commit.branch
         capture = json.loads(details)["number"] if details else None
-        yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch, capture=capture)
+        label = Labels(tx).of_commit(commit)
+        yield Hit("commit", commit.hash.hex(), subject, line, text, marks, branch=branch, capture=capture, **label)
 
 
 _DESCRIBE: dict[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iterator[Hit]]] = {

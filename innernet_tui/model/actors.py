@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Trigger = Literal["genesis", "tui", "cli", "api", "mcp", "capture", "fold", "merge"]
+Sender = Literal["", "agent", "contributor"]  # "" is a person
 Action = Literal[
     "genesis",
     "save",
@@ -35,4 +36,8 @@ class Actor(NamedTuple):
     @property
     def is_agent(self) -> bool:
         """Whether protection holds this writer back: whoever comes through MCP, and a contributor by any way."""
-        return self.trigger == "mcp" or self.contributor
+        return bool(self.kind)
+
+    @property
+    def kind(self) -> Sender:
+        return "contributor" if self.contributor else "agent" if self.trigger == "mcp" else ""

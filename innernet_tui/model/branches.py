@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.changes import Change, Diff
 from innernet_tui.model.pages import Kind
 
@@ -11,7 +12,7 @@ Take = Literal["trunk", "branch", "proposal", "content"]
 
 
 @dataclass(frozen=True, slots=True)
-class Branch:
+class Branch(Attributed):
     """`fork` is the trunk commit it started from, and `behind` counts trunk's commits since then or its last update."""
 
     name: str

@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
+from innernet_tui.model.attribution import Attributed
+
 CAPTURES_AT_ONCE = 1000
 MOST_MOVES = 1000  # of one commit
 # The tag of a commit whose "from X to Y" the code no longer bears out. It starts no fact.
@@ -10,7 +12,7 @@ OUTDATED = "outdated"
 
 
 @dataclass(frozen=True, slots=True)
-class RepoLine:
+class RepoLine(Attributed):
     """Where the linked git repo stood at its newest capture."""
 
     branch: str
@@ -45,7 +47,7 @@ class NewCapture:
 
 
 @dataclass(frozen=True, slots=True)
-class Capture:
+class Capture(Attributed):
     """`number` counts from 1 within the project, and `commit` is the capture's own in the log.
 
     Unless it is `pending`, `fold` is the commit that folded it and `outcome` says, a line each, what that did with it.

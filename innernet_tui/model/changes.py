@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Page, Proposal
@@ -33,7 +34,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Diff:
+class Diff(Attributed):
     """Each list is in name order, and a page is in one only. `head` is the branch's commit that was compared."""
 
     added: tuple[Change, ...]
@@ -74,7 +75,7 @@ class Patch:
 
 
 @dataclass(frozen=True, slots=True)
-class PatchList:
+class PatchList(Attributed):
     patches: tuple[Patch, ...]
     next: str | None
     total: int

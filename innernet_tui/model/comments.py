@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
 
 # Which of a change's three texts a quote is from. Text that the branch removes stands only in "base", its fork point.
@@ -10,7 +11,7 @@ QuotedSide = Literal["branch", "base", "trunk"]
 
 
 @dataclass(frozen=True, slots=True)
-class Comment:
+class Comment(Attributed):
     author: str
     text: str
     created_at: str
@@ -30,11 +31,12 @@ class QuoteLocation:
 
 
 @dataclass(frozen=True, slots=True)
-class Thread:
+class Thread(Attributed):
     """Comments on a quote, on a page (no `quote`) or on the whole branch (no `page`), oldest first.
 
     `page` is the page's present name, and `quote` the text as it was quoted. `outdated` says that the quote, or the
     page, is gone. `waits_for` names who should answer an open thread; None means whoever reviews the branch.
+    Its own `sender` is that of the quote.
     """
 
     id: int

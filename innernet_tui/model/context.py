@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.comments import Thread
 
@@ -11,7 +12,7 @@ LARGEST_BUDGET = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(Attributed):
     """Part of a trunk page or node, a commit, or, for an ask about the past, a ledger.
 
     `version` covers this text alone, so it is not one that a save accepts. `[…]` stands for text left out.
@@ -28,7 +29,7 @@ class Pointer:
 
 
 @dataclass(frozen=True, slots=True)
-class LeftOff:
+class LeftOff(Attributed):
     """The start of the newest handoff, which was written `behind` trunk commits ago."""
 
     ref: str
@@ -40,15 +41,12 @@ class LeftOff:
 
 
 @dataclass(frozen=True, slots=True)
-class RecentChange:
-    """`unreviewed` marks an agent's capture on a protected trunk."""
-
+class RecentChange(Attributed):
     ref: str
     date: str
     reason: str
     pages: tuple[str, ...]
     author: str = ""
-    unreviewed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from innernet_tui.model.attribution import Attributed
+
 DEFAULT_SCOPE = "default"
 
 
 @dataclass(frozen=True, slots=True)
-class Handoff:
+class Handoff(Attributed):
     """`number` counts from 1 within the project. `head` was trunk's when it was written, `behind` commits ago."""
 
     content: str

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
 
 
@@ -31,6 +32,7 @@ class InboxList:
     """Others' `commits` after trunk's commit `since`, up to `head`. `total` counts the changes.
 
     Authors come most recent first, and the changes follow their order. A page that is back as it was is left out.
+    `handoffs` are the unreviewed ones that came meanwhile, newest first. Only the first part of a list has them.
     """
 
     since: str
@@ -40,6 +42,7 @@ class InboxList:
     changes: tuple[InboxChange, ...]
     next: str | None
     total: int
+    handoffs: tuple[Handoff, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

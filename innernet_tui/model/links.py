@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
 
 # "file" is a path that is no page, such as an image's: a memory cannot tell whether it exists.
@@ -35,7 +36,7 @@ class Backlink:
 
 
 @dataclass(frozen=True, slots=True)
-class PageLinks:
+class PageLinks(Attributed):
     links: tuple[PageLink, ...]
     backlinks: tuple[Backlink, ...]
 
@@ -50,7 +51,7 @@ class LinksInText:
 
 
 @dataclass(frozen=True, slots=True)
-class TextPlace:
+class TextPlace(Attributed):
     """Where `found` is written, in the page as `branch` has it now, or had it `at` a commit. `text` is around it."""
 
     page: str

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from innernet_tui.model.actors import Action, Trigger
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
 
 
@@ -16,7 +17,7 @@ class GitCommit:
 
 
 @dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(Attributed):
     """`number` counts from 1 along the commit's own chain.
 
     A merge names the branch and the head that it took; `forks` names the branches that start at this commit.

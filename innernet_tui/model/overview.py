@@ -6,7 +6,7 @@ from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.changes import Change
-from innernet_tui.model.handoffs import HandoffScope, Trail
+from innernet_tui.model.handoffs import Handoff, HandoffScope, Trail
 from innernet_tui.model.log import Log
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
@@ -18,6 +18,7 @@ class Overview:
 
     `since_handoff` has the first pages that changed on trunk since the newest handoff.
     `pending` counts the captures that await a fold. `role` is the caller's on a server; a local store has none.
+    If the newest handoff is unreviewed, `trusted_handoff` is the newest that is not.
     """
 
     project: Project
@@ -33,3 +34,4 @@ class Overview:
     pending: int = 0
     role: Role | None = None
     protected: bool = False
+    trusted_handoff: Handoff | None = None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from innernet_tui.model.attribution import Attributed
+
 Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
 
@@ -23,7 +25,7 @@ class PageEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class Page(Attributed):
     name: str
     content: str
     version: str
@@ -31,7 +33,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class PageList:
+class PageList(Attributed):
     pages: tuple[PageEntry, ...]
     next: str | None
     total: int

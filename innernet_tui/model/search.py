@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from innernet_tui.model.attribution import Attributed
+
 HitKind = Literal["dimension", "node", "commit", "handoff"]
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Attributed):
     """`name` is a page's name, a node's id, a commit's hash or a handoff's number.
 
     `title` is the section's heading, the commit's subject or the handoff's scope. `line` counts from 0 and is

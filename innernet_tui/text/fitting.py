@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from innernet_tui.json_values import to_json
 from innernet_tui.model.comments import Thread
 from innernet_tui.text.tokens import clip, compact_json
 
@@ -20,7 +21,7 @@ _QUOTE = 400
 
 def size_of(rows: Sequence[Row]) -> int:
     """With the comma after each."""
-    return sum(len(compact_json(asdict(row)).encode()) + 1 for row in rows)
+    return sum(len(compact_json(to_json(row)).encode()) + 1 for row in rows)
 
 
 def fitting(rows: Sequence[Row], room: int) -> tuple[Row, ...]:

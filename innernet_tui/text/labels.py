@@ -33,6 +33,11 @@ def page_label(name: str, kind: str) -> str:
     return f"{name} (node)" if kind == "node" else name
 
 
+def quoted(text: str) -> str:
+    """For an unreviewed text among others, so that none of its lines can pass for someone else's heading."""
+    return "\n".join(f"> {line}" for line in text.splitlines())
+
+
 def capture_origin(sha: str, branch: str, source: str) -> str:
     return f"{branch or 'detached'} {short_hash(sha)}" if sha else source
 

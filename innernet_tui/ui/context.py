@@ -77,11 +77,11 @@ def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
     if repo := context.repo:
         yield "repo", ContextText(repo.branch, repo.sha, repo.subject)
     if handoff := context.handoff:
-        about = f"{handoff.scope} · {handoff.author} · {handoff.date} · {count(handoff.behind, 'commit')} ago"
+        who = handoff.sender or handoff.author
+        about = f"{handoff.scope} · {who} · {handoff.date} · {count(handoff.behind, 'commit')} ago"
         yield "handoff", ContextText(handoff.ref, about, handoff.content)
     for change in context.changes:
-        unreviewed = ["unreviewed"] if change.unreviewed else []
-        about = " · ".join([change.date, change.author, *unreviewed, *change.pages])
+        about = " · ".join([change.date, change.sender or change.author, *change.pages])
         yield "change", ContextText(change.ref, about, change.reason)
 
 

@@ -34,7 +34,8 @@ def test_the_diff_marks_words_against_the_fork_point():
 
 
 def test_the_diff_as_json_has_texts_only_on_request():
-    assert data("branch", "diff", "usage").keys() == {"added", "modified", "removed", "conflicts", "head", "warnings"}
+    lists = {"added", "modified", "removed", "conflicts", "warnings"}
+    assert data("branch", "diff", "usage").keys() == lists | {"head", "sender", "unreviewed"}
     assert data("branch", "diff", "usage", "--texts")["comparisons"][0]["base"]["content"] == PRICING
 
 

@@ -13,6 +13,7 @@ from innernet_tui.agent.size_limits import LONG_ROWS, SHORT_TEXT, PageText, boun
 from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.branches import Branch, BranchList, Resolution
 from innernet_tui.model.changes import Change
 from innernet_tui.model.comments import Thread
@@ -28,7 +29,7 @@ _SETTLE = "Settle each conflict: read it with innernet_branch_compare, call inne
 
 
 @dataclass(frozen=True, slots=True)
-class ComparedSides:
+class ComparedSides(Attributed):
     """A side is None where the page does not exist. `base` is the fork point.
 
     If a text is too long to send whole, the edits say what each side changed since then.
@@ -114,9 +115,8 @@ def compare(call: ToolCall, name: Name, dimension_name: str, kind: Kind = "dimen
     if any(page and size(page.content) > room for page in pages):
         edits = [clip(side_edits(sides.change, sides.base, side), room) for side in (sides.trunk, sides.branch)]
     trunk, base, branch = (page_text(page, room=room // 3 if edits else room) if page else None for page in pages)
-    return ComparedSides(
-        sides.change, trunk, base, branch, sides.proposal and bounded_proposal(sides.proposal, room), *edits
-    )
+    proposal = sides.proposal and bounded_proposal(sides.proposal, room)
+    return ComparedSides(sides.change, trunk, base, branch, proposal, *edits, **(branch or Attributed()).label)
 
 
 def resolve(

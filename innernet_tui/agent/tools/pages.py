@@ -204,4 +204,5 @@ def links(
         len(found.links),
         len(found.backlinks),
         str(end) if end < len(rows) else None,
+        **found.label,
     )

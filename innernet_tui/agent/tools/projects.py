@@ -8,6 +8,7 @@ from pydantic import Field
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import BranchName, Cursor, ToolCall
 from innernet_tui.errors import NotFound
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.log import Log, LogFilter
@@ -24,7 +25,7 @@ _TRAIL = 10
 
 
 @dataclass(frozen=True, slots=True)
-class ProjectOutline:
+class ProjectOutline(Attributed):
     """`next` goes on with the names. There are no versions here: an agent must read a page before it replaces it."""
 
     project: Project
@@ -64,6 +65,7 @@ def load_project(
         tuple(scope.name for scope in overview.scopes[:_FEW]),
         overview.pending,
         repo,
+        **listed.label,
     )
 
 

@@ -15,6 +15,7 @@ from innernet_tui.agent.size_limits import LONG_TEXT, part_of
 from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.context import DEFAULT_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.model.pages import Page
 from innernet_tui.model.search import Hit
@@ -30,7 +31,7 @@ _PATCHES = 20
 
 
 @dataclass(frozen=True, slots=True)
-class SearchResult:
+class SearchResult(Attributed):
     """`past` marks a ledger line: what it says was superseded."""
 
     id: str
@@ -50,7 +51,7 @@ class SearchResults:
 
 
 @dataclass(frozen=True, slots=True)
-class FetchedDocument:
+class FetchedDocument(Attributed):
     """`version` is set once all of a page has been given."""
 
     id: str
@@ -105,15 +106,14 @@ def fetch(
     whole = None if following else found.page
     if whole:
         call.remember_read(whole, "")
-    return FetchedDocument(
-        id, found.title, text, _url(call.memory.slug, ref), whole.version if whole else None, following
-    )
+    url, version = _url(call.memory.slug, ref), whole.version if whole else None
+    return FetchedDocument(id, found.title, text, url, version, following, **found.source.label)
 
 
 def _result(slug: str, hit: Hit) -> SearchResult:
     url = _url(slug, ref_to(hit.kind, hit.name, _line_anchor(hit.line) if hit.kind == "dimension" else ""))
     what = ref_to(hit.kind, hit.name)
-    return SearchResult(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past)
+    return SearchResult(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past, **hit.label)
 
 
 def _url(slug: str, ref: str) -> str:
@@ -121,11 +121,12 @@ def _url(slug: str, ref: str) -> str:
 
 
 class _Fetched(NamedTuple):
-    """`stamp` changes whenever the text does. `page` is set if the text is all of one."""
+    """`stamp` changes whenever the text does. `source` has its label. `page` is set if the text is all of one."""
 
     title: str
     text: str
     stamp: str
+    source: Attributed = Attributed()
     page: Page | None = None
 
 
@@ -150,11 +151,13 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
             return _commit(memory, place.name)
         case "handoff":
             handoff = memory.handoffs.get(_number(place))
-            title = f"Handoff by {handoff.author} in {handoff.scope}, {handoff.created_at}"
-            return _Fetched(title, handoff.content, place.name)
+            title = f"Handoff by {handoff.sender or handoff.author} in {handoff.scope}, {handoff.created_at}"
+            return _Fetched(title, handoff.content, place.name, handoff)
         case "capture":
             kept = memory.captures.get(_number(place))
-            return _Fetched(f"Capture by {kept.author}, {kept.happened_at}", kept.content, place.name)
+            return _Fetched(
+                f"Capture by {kept.sender or kept.author}, {kept.happened_at}", kept.content, place.name, kept
+            )
         case "ledger":
             found = memory.history.ledger(place.name)
             lines = [entry.line for entry in found.entries]
@@ -162,7 +165,7 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
     page = memory.pages.read(place.name, kind=place.kind)
     if place.anchor and place.kind == "dimension":
         return _section(page, place.anchor)
-    return _Fetched(page.name, page.content, page.version, page)
+    return _Fetched(page.name, page.content, page.version, page, page)
 
 
 def _number(place: ParsedRef) -> int:
@@ -191,7 +194,7 @@ def _section(page: Page, anchor: str) -> _Fetched:
 
     last = list(takewhile(belongs, found[first:]))[-1]
     return _Fetched(
-        " › ".join((page.name, *start.path[-1:]))[:400], page.content[start.start : last.stop], page.version
+        " › ".join((page.name, *start.path[-1:]))[:400], page.content[start.start : last.stop], page.version, page
     )
 
 
@@ -211,5 +214,5 @@ def _commit(memory: Memory, name: str) -> _Fetched:
     lines = [commit.message, "", edits_text(patches.patches)]
     if patches.next:
         lines.append(f"… and {patches.total - _PATCHES:,} more pages.")
-    title = f"Commit on {commit.branch} by {commit.author}, {commit.created_at}"
-    return _Fetched(title, "\n".join(lines), commit.hash)
+    title = f"Commit on {commit.branch} by {commit.sender or commit.author}, {commit.created_at}"
+    return _Fetched(title, "\n".join(lines), commit.hash, patches if patches.unreviewed and patches.total else commit)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.described_commits import described
@@ -55,6 +56,8 @@ def _with_links_aligned(find_links: Links, delta: Delta, *pages: Page) -> list[P
 
 
 def with_authors(branch: View, delta: Delta, compared: Comparison) -> Comparison:
+    if compared.branch and delta.branch:
+        compared = replace(compared, branch=replace(compared.branch, **Labels(branch.tx).of_page(branch, delta.branch)))
     if delta.status != "conflict":
         return compared
     trunk_commit = last_commit(View(branch.tx, branch.tx.trunk), delta.trunk, delta.base)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.comparing import last_commit
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.store import contents
@@ -31,7 +32,8 @@ def diff_of(tx: Tx, branch: Chain, found: Iterable[Delta]) -> Diff:
             named += 1
         lists[delta.status].append(change)
     added, modified, removed, conflicts = map(tuple, lists.values())
-    return Diff(added, modified, removed, conflicts, branch.head_hash)
+    label = Labels(tx).of_branch(branch if any(lists.values()) else None)
+    return Diff(added, modified, removed, conflicts, branch.head_hash, **label)
 
 
 def _lost_edit(tx: Tx, branch: Chain, delta: Delta) -> str | None:

@@ -34,9 +34,15 @@ class PendingView(View):
 
     def __init__(self, tx: Tx, branch: Chain) -> None:
         super().__init__(tx, tx.trunk)
+        self._branch = branch
         changed = [page for page in fork_points.touched(tx, branch) if is_changed(page)]
         self.pending: dict[str, State | None] = {page.trunk.slot: None for page in changed if page.trunk}
         self.pending |= {page.branch.slot: page.branch for page in changed if page.branch}
+
+    @override
+    def branch_of(self, slot: str | None = None) -> Chain | None:
+        is_pending = bool(self.pending) if slot is None else slot in self.pending
+        return self._branch if is_pending else None
 
     @override
     def get_many(self, slots: Iterable[str]) -> dict[str, State]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.comparing import comparison, links_when_needed, with_authors
 from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.moved_pages import with_unedited_moves
@@ -154,7 +155,8 @@ class LocalBranches(LocalPart):
             lineages = None if only is None else _lineages_named(tx, branch, only)
             if accept_proposals:
                 branch = resolve.accept_proposals(self._scope, tx, branch, lineages)
-            return merge.merge(self._scope, tx, branch, message, lineages)
+            done = merge.merge(self._scope, tx, branch, message, lineages)
+            return done if done.diff.conflicts else replace(done, diff=replace(done.diff, sender="", unreviewed=False))
 
     def held(self) -> Branch | None:
         from innernet_tui.engine.branches.held import own_branch
@@ -220,5 +222,6 @@ def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
         removed=counts["removed"],
         conflicts=counts["conflict"],
         merge_commit=about.status_hash.hex() if chain.status == "merged" else None,
+        **Labels(tx).of_commit(commits.with_serials(tx, [chain.first])[0]),
         **threads.turn(tx, chain.name, scope.actor.author)._asdict(),
     )

@@ -10,7 +10,7 @@ from innernet_tui.engine.context.commit_ranking import CommitMatch
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import protection, vectors
+from innernet_tui.engine.store import vectors
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context
@@ -90,7 +90,7 @@ def _picture(
     tx: Tx, asked: Intent, found: list[PassageMatch], budget: int, known: Known, notice: str | None = None
 ) -> Context:
     room = budget * BYTES_PER_TOKEN
-    packer = Packer(tx, room, known, is_protected=protection.is_protected(tx))
+    packer = Packer(tx, room, known)
     if notice:
         packer.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.store import contents, guides
 from innernet_tui.engine.store.passages import PassageRow
@@ -99,9 +100,9 @@ class _PassageBeingSent:
 class Packer:
     """The focus, the periphery and the refs left out as known, with the `room` that is left."""
 
-    def __init__(self, tx: Tx, room: int, known: Known, *, is_protected: bool) -> None:
+    def __init__(self, tx: Tx, room: int, known: Known) -> None:
         self.tx = tx
-        self.is_protected = is_protected
+        self.labels = Labels(tx)
         self.known = known
         self.room = room - _EMPTY
         self.for_pointers = int(room * _PERIPHERY_SHARE)
@@ -116,7 +117,7 @@ class Packer:
 
     def add(self, excerpt: Excerpt, keep: int = 0) -> None:
         """Send it if that leaves `keep` bytes, or else point to it."""
-        amount = _BARE_EXCERPT + size(excerpt.ref) + size(excerpt.version) + size(excerpt.content)
+        amount = cost(excerpt)
         if amount <= self.room - keep and self.spend(amount):
             self._focus.append(excerpt)
         else:

@@ -1,11 +1,12 @@
 """What an answer has whatever the intent: the repo line, the newest handoff, the last changes, and an overview."""
 
+from dataclasses import replace
+
 from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store import captures, handoffs, passages, reasons
-from innernet_tui.engine.store.capture_details import is_unreviewed
+from innernet_tui.engine.store import handoffs, passages, reasons
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.captures import RepoLine
@@ -23,8 +24,8 @@ _RECENT_COMMITS = 3
 
 
 def around(packer: Packer, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
-    if repo := captures.repo_line(packer.tx):
-        repo = RepoLine(clip(repo.branch, _SHORTEST), repo.sha, clip(repo.subject, 2 * _SHORTEST))
+    if repo := packer.labels.repo_line():
+        repo = replace(repo, branch=clip(repo.branch, _SHORTEST), subject=clip(repo.subject, 2 * _SHORTEST))
         repo = repo if packer.spend(cost(repo)) else None
     return repo, _handoff(packer, max(room // 2, _SHORTEST)), _changes(packer, max(room // 6, _SHORTEST))
 
@@ -33,9 +34,10 @@ def _handoff(packer: Packer, room: int) -> LeftOff | None:
     tx = packer.tx
     for newest, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
         ref, date = ref_to("handoff", str(newest.number)), iso_time(newest.created_at)[:10]
-        handoff = LeftOff(
-            ref, newest.scope, newest.author, date, tx.trunk.length - head_number, clip(newest.content, room)
-        )
+        behind, label = tx.trunk.length - head_number, packer.labels.of_handoff(newest)
+        handoff = LeftOff(ref, newest.scope, newest.author, date, behind, clip(newest.content, room), **label)
+        if handoff.unreviewed and (trusted := packer.labels.last_trusted_handoff()):
+            packer.point([ref_to("handoff", str(trusted))])
         if packer.known.has(ref):
             packer.hold(ref)
         elif packer.spend(cost(handoff)):
@@ -51,8 +53,9 @@ def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
             packer.hold(ref)
             continue
         pages = tuple(ref_to(kind_of(slot), name) for slot, name in reasons.pages_touched(packer.tx, reason.serial))
-        text, unreviewed = why.message(reason, (), room), is_unreviewed(reason.sender, packer.is_protected)
-        change = RecentChange(ref, iso_time(reason.at)[:10], text, pages, clip(reason.author, _SHORTEST), unreviewed)
+        text, label = why.message(reason, (), room), packer.labels.of_writer(reason.writer)
+        author = clip(reason.writer.author if label else reason.author, _SHORTEST)
+        change = RecentChange(ref, iso_time(reason.at)[:10], text, pages, author, **label)
         if packer.spend(cost(change)):
             changes.append(change)
     return tuple(changes)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from innernet_tui.engine.context.budget import Packer
 from innernet_tui.engine.scope import iso_time
-from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.reasons import Reason
 from innernet_tui.model.context import Excerpt
 from innernet_tui.text.commit_messages import names_a_cause
@@ -37,8 +36,9 @@ def add(packer: Packer, found: Iterable[Reason], words: Sequence[Word], room: in
             continue
         share = _SHARES[rank] if rank < len(_SHARES) else _SHARE_OF_THE_REST
         text = message(reason, words, max(int(room * share), _SHORTEST))
-        content = f"{_signature(reason, packer.is_protected)}: {text}"
-        packer.add(Excerpt(reason.ref, reason.hash[:8], content), floor)
+        label = packer.labels.of_writer(reason.writer)
+        content = f"{_signature(reason, label.get('sender'))}: {text}"
+        packer.add(Excerpt(reason.ref, reason.hash[:8], content, **label), floor)
     return bool(distinct)
 
 
@@ -69,12 +69,11 @@ def message(reason: Reason, words: Sequence[Word], room: int) -> str:
     return f"{subject}\n\n{' '.join(parts)}" if parts else subject
 
 
-def _signature(reason: Reason, is_protected: bool) -> str:
-    """Such as "2025-03-01 Ana (1a2b3c4)"."""
+def _signature(reason: Reason, sender: str | None) -> str:
+    """Such as "2025-03-01 Ana (1a2b3c4)". A `sender` stands in place of git's author, which is only their word."""
     remarks = (
         reason.sha[:7],
         f"on {clip(reason.git_branch, 60) or 'a branch'}, not merged" if reason.unmerged else "",
-        "unreviewed" if is_unreviewed(reason.sender, is_protected) else "",
     )
     said = ", ".join(filter(None, remarks))
-    return f"{iso_time(reason.at)[:10]} {reason.author}" + (f" ({said})" if said else "")
+    return f"{iso_time(reason.at)[:10]} {sender or reason.author}" + (f" ({said})" if said else "")

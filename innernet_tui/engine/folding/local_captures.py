@@ -6,12 +6,14 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import cast
 
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import captures as store
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.senders import Writer
 from innernet_tui.errors import InvalidInput, NotFound, TooLarge
 from innernet_tui.model.captures import (
     CAPTURES_AT_ONCE,
@@ -88,7 +90,7 @@ class LocalCaptures:
 
     def repo(self) -> RepoLine | None:
         with self._scope.reading() as tx:
-            return store.repo_line(tx)
+            return Labels(tx).repo_line()
 
     def fold(self, *, model: bool = True) -> Folded:
         from innernet_tui.engine.folding.run import fold
@@ -200,8 +202,6 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
         details = cast(
             CommitDetails, {name: value for name, value in given.items() if value} | {"number": last, "at": at}
         )
-        if scope.actor.is_agent:
-            details["sender"] = "contributor" if scope.actor.contributor else "agent"
         scope.commit(
             tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
         )
@@ -240,6 +240,7 @@ def _require_known(tx: Tx, numbers: Sequence[int]) -> None:
 
 
 def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
+    labels = Labels(tx)
     return tuple(
         Capture(
             number=kept.row.number,
@@ -259,6 +260,7 @@ def _described(tx: Tx, numbers: Sequence[int]) -> tuple[Capture, ...]:
             git_author=kept.details.get("git_author", ""),
             paths=tuple(kept.details.get("paths", ())),
             moves=tuple((old, new) for old, new in kept.details.get("moves", ())),
+            **labels.of_writer(Writer(kept.author, kept.details.get("sender", ""))),
         )
         for kept in store.numbered(tx, numbers)
     )

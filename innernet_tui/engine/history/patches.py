@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.three_way import Delta, deltas
 from innernet_tui.engine.history.git_past import past_of
 from innernet_tui.engine.list_limits import position, rows_wanted
@@ -79,4 +80,5 @@ def patches(
     start = (position(cursor) or 0) + skip
     end = start + limit
     listed = tuple(patch_of(tx, delta) if texts else Patch(delta.change(), None, None) for delta in found[start:end])
-    return PatchList(listed, str(end) if end < len(found) else None, len(found))
+    label = Labels(tx).of_branch(new.branch_of() or old.branch_of())
+    return PatchList(listed, str(end) if end < len(found) else None, len(found), **label)

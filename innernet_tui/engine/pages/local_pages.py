@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import LocalPart, iso_time
 from innernet_tui.engine.store import contents, guides
@@ -34,9 +35,9 @@ class LocalPages(LocalPart):
         with self._scope.reading() as tx:
             view = self._view(tx, branch, at)
             states = view.listed(prefix, contains, cursor or "", skip, limit + 1)
-            total = view.total(prefix, contains)
+            total, label = view.total(prefix, contains), Labels(tx).of_branch(view.branch_of())
         entries = tuple(PageEntry(state.name, kind_of(state.slot), state.version) for state in states[:limit])
-        return PageList(entries, states[limit - 1].slot if len(states) > limit else None, total)
+        return PageList(entries, states[limit - 1].slot if len(states) > limit else None, total, **label)
 
     def read(self, name: str, *, kind: Kind = "dimension", branch: str | None = None, at: str | None = None) -> Page:
         return self.read_many([Ref(name, kind)], branch=branch, at=at)[0]
@@ -45,7 +46,7 @@ class LocalPages(LocalPart):
         with self._scope.reading() as tx:
             view = self._view(tx, branch, at)
             states = (guides.named(tx, ref.name) or lookup.state_named(view, *ref) for ref in refs)
-            return tuple(lookup.page_of(tx, state) for state in states)
+            return tuple(lookup.labelled_page(view, state) for state in states)
 
     def versions(
         self, refs: Sequence[Ref], *, branch: str | None = None, at: str | None = None

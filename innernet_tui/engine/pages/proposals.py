@@ -1,9 +1,9 @@
 """The merge that a conflict or a stale write is offered."""
 
-from innernet_tui.engine.lookup import page_or_none
+from innernet_tui.engine.lookup import labelled_page
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
+from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.pages import ABSENT, Edit, Page, Proposal, Stale
 from innernet_tui.text.merge import merge_page
@@ -34,9 +34,9 @@ def propose(trunk: Page | None, base: Page | None, branch: Page | None) -> Propo
         return Proposal(name, None, 1, (str(error),))
 
 
-def stale(tx: Tx, edit: Edit, state: State | None) -> Stale:
+def stale(view: View, edit: Edit, state: State | None) -> Stale:
     """What to answer a write whose page has moved: the current page, and the write merged into it as a proposal."""
-    current = page_or_none(tx, state)
+    tx, current = view.tx, labelled_page(view, state) if state else None
     name = current.name if current else edit.name
     base = contents.read(tx, edit.base) if edit.base and contents.holds(tx, edit.base) else None
     if base is None and edit.base != ABSENT:

@@ -24,7 +24,7 @@ def rename(scope: Scope, tx: Tx, chain: Chain, ref: Ref, new_name: str, base: st
     page = view.get(slot_of(*ref))
     if page:
         if base not in (None, page.version):
-            save.refuse_stale(tx, {page.slot: Edit(page.name, None, ref.kind, base)}, {page.slot: page})
+            save.refuse_stale(view, {page.slot: Edit(page.name, None, ref.kind, base)}, {page.slot: page})
         moved = _named(page, new_name)
         return _commit(scope, view, {page: moved}, f"Rename {page.name} to {moved.name}")
 

@@ -46,7 +46,7 @@ def save(
     view = View(tx, lookup.writable(chain))
     before = view.get_many(edits)
     guides.refuse_writes(tx, (edit.name for slot, edit in edits.items() if slot not in before))
-    refuse_stale(tx, edits, before)
+    refuse_stale(view, edits, before)
     limits_ledgers = limits_ledgers or action == "fold"
     after = {slot: _state_after(view, slot, edit, before.get(slot), limits_ledgers) for slot, edit in edits.items()}
     after |= moves.keeping_identity(view, before, after)
@@ -126,7 +126,7 @@ def _state_after(view: View, slot: str, edit: Edit, before: State | None, limits
     return State(slot, edit.name, contents.add(view.tx, edit.content), lineage)
 
 
-def refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State]) -> None:
+def refuse_stale(view: View, edits: Mapping[str, Edit], current: Mapping[str, State]) -> None:
     moved = [
         (edit, state)
         for slot, edit in edits.items()
@@ -139,5 +139,5 @@ def refuse_stale(tx: Tx, edits: Mapping[str, Edit], current: Mapping[str, State]
         raise StaleWrite(
             f"{names} changed since the version that this write started from, so nothing was written. "
             "Merge your edit with the current text, then save again with its version.",
-            tuple(stale(tx, edit, state) for edit, state in moved),
+            tuple(stale(view, edit, state) for edit, state in moved),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.moved_pages import lineage_now
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
 from innernet_tui.engine.scope import iso_time
@@ -13,6 +14,7 @@ from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.threads import ThreadRow
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound
+from innernet_tui.model.attribution import Label
 from innernet_tui.model.comments import Comment, QuotedSide, QuoteLocation, Thread
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.diff import hunks, split_lines
@@ -49,7 +51,8 @@ def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence
     changes = {state.lineage: delta for delta in deltas for state in _sides_of(delta).values() if state}
     changes |= {delta.shown.lineage: delta for delta in deltas}
     comments = threads.comments_of(tx, [row.id for row in rows])
-    found = []
+    found, labels = [], Labels(tx)
+    waiting = labels.of_branch(branch) if any(row.quote for row in rows) else Label()
     # Threads on one version are taken together, since comparing two versions is the costly part.
     for row in sorted(rows, key=lambda row: row.version or ""):
         page, location, is_outdated = _found_again(View(tx, branch), row, changes)
@@ -63,10 +66,14 @@ def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence
                 row.quote,
                 is_outdated,
                 is_resolved,
-                tuple(Comment(one.author, one.text, iso_time(one.created_at)) for one in comments[row.id]),
+                tuple(
+                    Comment(one.author, one.text, iso_time(one.created_at), **labels.of_comment(one))
+                    for one in comments[row.id]
+                ),
                 location,
                 None if is_resolved else row.waits_for,
                 row.resolved_by,
+                **(waiting if row.quote and row.side == "branch" else Label()),
             )
         )
     return sorted(found, key=lambda thread: thread.id)

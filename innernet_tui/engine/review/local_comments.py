@@ -16,6 +16,7 @@ from innernet_tui.engine.review import anchors
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import threads
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.senders import SENDERS, SenderRow
 from innernet_tui.engine.store.threads import COMMENTS, THREADS, CommentRow, ThreadRow
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.comments import QuotedSide, Thread, ThreadList
@@ -87,6 +88,7 @@ class LocalComments(LocalPart):
     def _add(self, tx: Tx, row: ThreadRow, text: str, *, resolve: bool) -> Thread:
         me, earlier = self._scope.author, COMMENTS.rows(tx, thread=row.id)
         COMMENTS.put(tx, CommentRow(row.id, len(earlier) + 1, me, self._scope.clock(), text))
+        SENDERS.put(tx, SenderRow(row.id, len(earlier) + 1, self._scope.actor.kind))
         speakers = [comment.author for comment in reversed(earlier)]
         candidates = speakers + threads.writers(tx, lookup.branch_named(tx, row.branch))
         waits_for = next((name for name in candidates if name != me), None)

@@ -12,13 +12,22 @@ from itertools import groupby
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.described_commits import described
+from innernet_tui.engine.handoffs import LocalHandoffs
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.read_marks import CAUGHT_UP, CaughtUpRow, TrunkWrite, trunk_writes
+from innernet_tui.engine.store.read_marks import (
+    CAUGHT_UP,
+    SEEN_HANDOFFS,
+    CaughtUpRow,
+    SeenHandoffRow,
+    TrunkWrite,
+    trunk_writes,
+)
 from innernet_tui.engine.store.records import State, digest, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
@@ -111,6 +120,7 @@ class LocalInbox:
             authors = _authors(tx, serials, changes)
             rank = {author.author: place for place, author in enumerate(authors)}
             changes.sort(key=lambda one: (rank[one.authors[0]], slot_of(one.change.name, one.change.kind)))
+            unreviewed = Labels(tx).unreviewed_handoffs(after=self._seen_handoff(tx)) if not start else []
             return InboxList(
                 since=commits.with_serials(tx, [since])[0].hash.hex(),
                 head=tx.trunk.head_hash,
@@ -119,6 +129,7 @@ class LocalInbox:
                 changes=tuple(changes[start:end]),
                 next=str(end) if end < len(changes) else None,
                 total=len(changes),
+                handoffs=tuple(map(LocalHandoffs(self._scope).get, unreviewed[:limit])),
             )
 
     def compare(self, refs: Sequence[Ref]) -> tuple[InboxPatch, ...]:
@@ -160,10 +171,13 @@ class LocalInbox:
                 raise NotFound("Your inbox has no such change to take back. `innernet-tui inbox` lists what it has.")
             return self._restore(tx, restored, author)
 
-    def catch_up(self, head: str | None = None) -> str:
+    def catch_up(self, head: str | None = None, *, handoff: int | None = None) -> str:
         with self._scope.writing() as tx:
             serial = _trunk_serial(tx, head)
             CAUGHT_UP.put(tx, CaughtUpRow(self._person, serial))
+            seen = tx.handoffs if handoff is None else min(handoff, tx.handoffs)
+            if seen > self._seen_handoff(tx):
+                SEEN_HANDOFFS.put(tx, SeenHandoffRow(self._person, seen))
             return commits.with_serials(tx, [serial])[0].hash.hex()
 
     def _is_others(self, write: TrunkWrite) -> bool:
@@ -180,6 +194,9 @@ class LocalInbox:
             return row.serial
         first = commits.first_of_its_own(tx, after=max(tx.trunk.length - _FIRST_LOOK, 1))
         return commits.along(tx, tx.trunk.id, first - 1, 1)[0].serial if first else tx.trunk.head
+
+    def _seen_handoff(self, tx: Tx) -> int:
+        return max((row.number for row in SEEN_HANDOFFS.rows(tx, person=self._person)), default=0)
 
     def _unseen(self, tx: Tx, since: int, writes: Sequence[TrunkWrite]) -> Sequence[UnseenPage]:
         by_page: dict[int, list[TrunkWrite]] = {}

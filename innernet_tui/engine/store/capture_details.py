@@ -1,15 +1,14 @@
 """The keys of a commit's details that are about captures and folds."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from typing_extensions import TypedDict
 
-Sender = Literal["", "agent", "contributor"]
+from innernet_tui.model.actors import Sender as Sender
 
 
 def is_unreviewed(sender: Sender, is_protected: bool) -> bool:
-    """Whether what a fold makes of this sender's capture must wait on a branch."""
+    """Whether this sender is held: their texts are labelled so, and what a fold makes of them waits on a branch."""
     return sender == "contributor" or (sender == "agent" and is_protected)
 
 
@@ -30,7 +29,8 @@ class CaptureDetails(TypedDict, total=False):
     paths: Sequence[str]
     moves: Sequence[tuple[str, str]]
     release: str
-    # Set if its sender is one whose writes may have to wait for review.
+    # On any commit: set if its sender is one whose writes may have to wait for review. Formats 1 and 2 have it on
+    # captures alone.
     sender: Sender
 
     # The numbers of captures whose git commits have now reached the main branch.

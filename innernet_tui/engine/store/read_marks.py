@@ -24,6 +24,11 @@ class CaughtUpRow(NamedTuple):
     serial: int
 
 
+class SeenHandoffRow(NamedTuple):
+    person: str
+    number: int
+
+
 class TrunkWrite(NamedTuple):
     """One commit's change to a page on trunk. `state` is None if it removed the page.
 
@@ -42,6 +47,7 @@ READ_MARKS = SideTable(
     "read_marks", ReadMarkRow, key=("branch", "person", "lineage"), versions=("version", "base"), moves_revision=False
 )
 CAUGHT_UP = SideTable("caught_up", CaughtUpRow, key=("person",), serials=("serial",), moves_revision=False)
+SEEN_HANDOFFS = SideTable("seen_handoffs", SeenHandoffRow, key=("person",), moves_revision=False)
 
 
 def trunk_writes(tx: Tx, after: int, lineage: int | None = None) -> list[TrunkWrite]:

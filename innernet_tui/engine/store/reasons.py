@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store import contents
-from innernet_tui.engine.store.capture_details import CaptureDetails, Sender
+from innernet_tui.engine.store.capture_details import CaptureDetails
 from innernet_tui.engine.store.database import rows_among
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.senders import Writer, commit_writer
 from innernet_tui.text.commit_messages import body_sentences, without_diffstat
 from innernet_tui.text.refs import ref_to
 
@@ -31,7 +32,7 @@ class Reason(NamedTuple):
     paths: tuple[str, ...]
     git_branch: str
     unmerged: bool
-    sender: Sender
+    writer: Writer
     set_a_fact: bool
 
     @property
@@ -61,13 +62,13 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
 
 def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
     """Those of a few commits that are trunk's, in the order asked for."""
-    statement = """SELECT serial, hash, action, created_at, author, message, attachment, details FROM commits
+    statement = """SELECT serial, hash, action, created_at, author, via, message, attachment, details FROM commits
         WHERE project_id = ? AND chain_id + 0 = ? AND serial IN"""
     rows = list(rows_among(tx.sql, statement, (tx.project, tx.trunk.id), serials))
     about: dict[int, CaptureDetails] = {row[0]: json.loads(row[-1]) for row in rows if row[-2]}
     states = _capture_states(tx, [details["number"] for details in about.values()])
     found = {}
-    for serial, hash, action, created_at, author, message, attached, _ in rows:
+    for serial, hash, action, created_at, author, trigger, message, attached, stored in rows:
         details = about.get(serial, {})
         text, files = without_diffstat(contents.read(tx, attached.hex())) if attached else (message, ())
         subject, _, body = text[:_READ_CHARACTERS].strip().partition("\n")
@@ -85,7 +86,7 @@ def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
             paths=tuple(details.get("paths", files)),
             git_branch=details.get("branch", ""),
             unmerged=unmerged,
-            sender=details.get("sender", ""),
+            writer=commit_writer(author, trigger, stored),
             set_a_fact=", in facts" in outcome or ", in releases" in outcome,
         )
     return [found[serial] for serial in serials if serial in found]

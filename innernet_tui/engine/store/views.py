@@ -49,6 +49,10 @@ class View:
         own = Layer(chain, self.upto)
         self.layers = (own, Layer(tx.trunk, chain.fork)) if chain.fork else (own,)
 
+    def branch_of(self, slot: str | None = None) -> Chain | None:
+        """The branch whose changes show here, in one slot or in any."""
+        return self.chain if self.chain.fork else None
+
     def get(self, slot: str) -> State | None:
         return self.get_many([slot]).get(slot)
 

@@ -42,7 +42,7 @@ def _about(capture: Capture, failure: str | None) -> Iterator[Part]:
     origin = capture_origin(capture.sha, capture.branch, capture.source)
     details = "".join(f" · {part}" for part in (origin, *(f"#{tag}" for tag in capture.tags)) if part)
     yield lines.styled(
-        (capture.git_author or capture.author, "accent"),
+        (capture.sender or capture.git_author or capture.author, "accent"),
         (details, "muted"),
         (" · not merged" * capture.unmerged, "note"),
     )

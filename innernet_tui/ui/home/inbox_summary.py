@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.inbox import InboxList
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.plurals import count
+from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.history.marks import change_mark, label, more_line
 from innernet_tui.ui.kit.documents.document import Part
 from innernet_tui.ui.kit.documents.lines import Line, rule, styled
@@ -26,17 +28,21 @@ class InboxSummary:
     def __init__(self, screen: BaseScreen[None], memory: Callable[[], "Memory"], changed: Callable[[], None]) -> None:
         self._screen, self._memory, self._changed = screen, memory, changed
         self.listed: InboxList | None = None
-        self._of: tuple[str, str] | None = None
+        self._of: tuple[str, str, int] | None = None
 
     @property
     def total(self) -> int:
-        return self.listed.total if self.listed else 0
+        return self.listed.total + len(self.handoffs) if self.listed else 0
+
+    @property
+    def handoffs(self) -> tuple[Handoff, ...]:
+        return self.listed.handoffs if self.listed else ()
 
     def follow(self, overview: Overview) -> None:
-        """Only trunk's commits can change it."""
+        """Only trunk's commits and handoffs can change it."""
         newest = overview.log.commits[0]
         slug = overview.project.slug
-        of = (slug, newest.hash if newest.branch == TRUNK else overview.revision)
+        of = (slug, newest.hash if newest.branch == TRUNK else overview.revision, overview.trail.total)
         if of != self._of:
             self.listed = self.listed if self._of and self._of[0] == slug else None
             self._of = of
@@ -51,12 +57,12 @@ class InboxSummary:
         self._changed()
 
     def parts(self) -> Iterator[Part]:
-        """A row for each author, with their newest message and their first pages under it."""
+        """A row for each author, with their newest message and their first pages under it, and one for each handoff."""
         listed = self.listed
-        if listed is None or not listed.total:
+        if listed is None or not self.total:
             return
         size = f"  {count(listed.total, 'page')} in {count(listed.commits, 'commit')}"
-        yield rule(("Since you caught up", "heading"), (size, "muted"))
+        yield rule(("Since you caught up", "heading"), (size if listed.total else "", "muted"))
         for author in listed.authors[:_AUTHORS_SHOWN]:
             when = (f" {age(author.last_at).strip()}  ", "muted")
             yield styled((author.author, "accent strong"), when, author.message, fill=" ")
@@ -65,4 +71,9 @@ class InboxSummary:
             yield styled(*names or [(count(author.pages, "page"), "muted")], gutter=[("  ", "")], fill=" ")
         if len(listed.authors) > _AUTHORS_SHOWN:
             yield more_line(len(listed.authors) - _AUTHORS_SHOWN)
+        for handoff in listed.handoffs[:_AUTHORS_SHOWN]:
+            when = (f" {age(handoff.created_at).strip()}  handoff: ", "muted")
+            yield styled((handoff.sender, "accent strong"), when, one_line(handoff.content[:2000], 400))
+        if len(listed.handoffs) > _AUTHORS_SHOWN:
+            yield more_line(len(listed.handoffs) - _AUTHORS_SHOWN)
         yield Line()

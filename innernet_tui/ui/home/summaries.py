@@ -95,7 +95,7 @@ def _handoff_title(handoff: Handoff) -> str:
 
 
 def _signature(handoff: Handoff) -> str:
-    return f"{handoff.author}, {local_time(handoff.created_at)}"
+    return f"{handoff.sender or handoff.author}, {local_time(handoff.created_at)}"
 
 
 def handoff_preview(home: PaneScreen, handoff: Handoff) -> Preview:
@@ -134,7 +134,8 @@ def trunk_preview(home: PaneScreen, overview: Overview) -> Preview:
 
     def build(_: None) -> Document:
         if home.inbox.total:  # it says more than what has changed since the handoff
-            left_off = rule(("Handoff", "heading"), (f"  {handoff.author}, {ago(handoff.created_at)}", "muted"))
+            who = handoff.sender or handoff.author
+            left_off = rule(("Handoff", "heading"), (f"  {who}, {ago(handoff.created_at)}", "muted"))
             return Stack([*home.inbox.parts(), left_off, RenderedPage(handoff.content), *_waiting(home, overview)])
         since = _handoff_parts(home, handoff, overview.since_handoff, overview.changed_since_handoff)
         return Stack([*since, *_waiting(home, overview)])

@@ -1,6 +1,6 @@
 """The inbox, read as a branch is: what others changed on trunk, with keys to take it back or to catch up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
+from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.pages import TRUNK, Saved
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import review_keys
@@ -24,12 +25,17 @@ from innernet_tui.ui.review.sources import InboxSource
 class InboxScreen(ReaderScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.IN_THE_INBOX, *BACK]
 
-    def __init__(self, memory: Memory, *, location: str = "") -> None:
+    def __init__(self, memory: Memory, handoffs: Sequence[Handoff] = (), *, location: str = "") -> None:
+        """`handoffs` are those that the home screen listed. Catching up takes them out of the inbox too."""
         super().__init__(memory, None, location)
+        self._last_handoff = max((handoff.number for handoff in handoffs), default=0)
+        source = InboxSource(memory)
+        if handoffs:
+            source.nothing_left = f"No page has changed. m marks {count(len(handoffs), 'handoff')} as seen."
         self.panes = ConflictPanes(self, lambda *_: None)
         self.reader = Reader(
             self,
-            InboxSource(memory),
+            source,
             self.panes,
             partial(self._writer.drafts.conflict_draft, TRUNK),
             title=[("inbox", "primary bold")],
@@ -47,7 +53,7 @@ class InboxScreen(ReaderScreen[None]):
         if action == "edit_page":
             return bool(patch and patch.after)
         if action == "catch_up":
-            return bool(self.reader.pages.all) and not self.queue.on_the_way
+            return bool(self.reader.pages.all or self._last_handoff) and not self.queue.on_the_way
         if action == "take_back":
             return self.reader.view.is_compared
         return patch is not None or not action.startswith("take_back")
@@ -79,7 +85,8 @@ class InboxScreen(ReaderScreen[None]):
             self.notify("You are caught up.")
             self.dismiss(None)
 
-        self.calls.write(partial(self._memory.inbox.catch_up, self.reader.pages.head), caught_up)
+        catch_up = partial(self._memory.inbox.catch_up, self.reader.pages.head, handoff=self._last_handoff)
+        self.calls.write(catch_up, caught_up)
 
     @property
     def _page(self) -> ReviewedPage:

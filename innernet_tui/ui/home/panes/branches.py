@@ -162,7 +162,7 @@ class BranchesPane(HomePane[BranchRow]):
     def action_inbox(self) -> None:
         from innernet_tui.ui.review.inbox_screen import InboxScreen
 
-        inbox = InboxScreen(self.memory, location=self.home.backend.location)
+        inbox = InboxScreen(self.memory, self.home.inbox.handoffs, location=self.home.backend.location)
         self.app.push_screen(inbox, lambda _: self.home.inbox.fetch())
 
     def action_update(self) -> None:

@@ -1,0 +1,135 @@
+"""The one rule for what a reader is told about a text: who really sent it, and whether a person has reviewed it.
+
+A text is unreviewed if it waits on a branch, or if its sender is held. The label travels with the text, in the fields
+of `Attributed`, so every interface gives the same one:
+
+    a person's handoff, or a page on trunk         no label
+    an agent's handoff                             agent codex
+    the same, while trunk is protected             agent codex (unreviewed)
+    a contributor's capture of Robin's commit      contributor bot (unreviewed)
+    a page that waits                              agent codex (unreviewed, on the branch from-codex)
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from innernet_tui.engine.store import access, captures, chains, protection, senders
+from innernet_tui.engine.store.capture_details import Sender, is_unreviewed
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.commits import CommitRow
+from innernet_tui.engine.store.fork_points import look
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import HandoffRecord, State
+from innernet_tui.engine.store.senders import HANDOFFS, SENDERS, Writer
+from innernet_tui.engine.store.threads import CommentRow
+from innernet_tui.engine.store.views import View
+from innernet_tui.model.attribution import Label
+from innernet_tui.model.captures import RepoLine
+from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.names import name_key
+
+_MOST_NAMED = 3
+
+
+class Labels:
+    """One transaction's labels. What it looks up for one text serves the next."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._contributors: dict[str, bool] = {}
+        self._branches: dict[str, Chain | None] = {}
+
+    def of_writer(self, writer: Writer) -> Label:
+        kind = self._kind(writer)
+        if not kind:
+            return Label()
+        if is_unreviewed(kind, self._is_protected):
+            return Label(sender=f"{kind} {writer.author} (unreviewed)", unreviewed=True)
+        return Label(sender=f"{kind} {writer.author}")
+
+    def of_handoff(self, handoff: HandoffRecord) -> Label:
+        return self._beside_the_log(handoff.author, HANDOFFS, handoff.number)
+
+    def of_comment(self, comment: CommentRow) -> Label:
+        return self._beside_the_log(comment.author, comment.thread, comment.number)
+
+    def of_commit(self, commit: CommitRow) -> Label:
+        """For its message. Whoever merged its branch has reviewed that."""
+        writer = senders.commit_writer(commit.author, commit.trigger, commit.details)
+        if commit.branch == TRUNK:
+            return self.of_writer(writer)
+        if commit.branch not in self._branches:
+            self._branches[commit.branch] = chains.named(self._tx, commit.branch)
+        branch = self._branches[commit.branch]
+        if not writer.kind:  # it may be a contributor's, from before that was recorded
+            writer = writer._replace(kind=self._kind(writer._replace(kind=None)))
+        if branch is None or branch.status == "merged":
+            return Label(sender=_named(writer)) if writer.kind else Label()
+        return _waiting(branch, [writer]) if writer.is_fold else self.of_writer(writer)  # a fold quotes its captures
+
+    def of_branch(self, branch: Chain | None) -> Label:
+        """For all that its changes say."""
+        return _waiting(branch, senders.branch_writers(self._tx, branch)) if branch else Label()
+
+    def of_page(self, view: View, state: State) -> Label:
+        """A page that the branch left alone has no writers there, and so no label."""
+        branch = view.branch_of(state.slot)
+        if branch is None or look(state) == look(View(self._tx, self._tx.trunk).get(state.slot)):
+            return Label()
+        return _waiting(branch, senders.branch_writers(self._tx, branch, state.lineage))
+
+    def repo_line(self) -> RepoLine | None:
+        """Its subject is a capture's."""
+        line = captures.repo_line(self._tx)
+        known = line and captures.known_as(self._tx, "", line.sha)
+        if not (line and known):
+            return line
+        (kept,) = captures.numbered(self._tx, [known.number])
+        return replace(line, **self.of_writer(Writer(kept.author, kept.details.get("sender", ""))))
+
+    def unreviewed_handoffs(self, after: int = 0) -> list[int]:
+        """The numbers of the later ones, newest first."""
+        written = senders.handoff_writers(self._tx, after)
+        return [number for number, writer in written if is_unreviewed(self._kind(writer), self._is_protected)]
+
+    def last_trusted_handoff(self) -> int | None:
+        """The number of the newest that is not unreviewed."""
+        return max(set(range(1, self._tx.handoffs + 1)).difference(self.unreviewed_handoffs()), default=None)
+
+    @cached_property
+    def _is_protected(self) -> bool:
+        return protection.is_protected(self._tx)
+
+    def _beside_the_log(self, author: str, thread: int, number: int) -> Label:
+        rows = SENDERS.rows(self._tx, thread=thread, number=number)
+        return self.of_writer(Writer(author, rows[0].kind if rows else None))
+
+    def _kind(self, writer: Writer) -> Sender:
+        """Where none was recorded, only a server's name tells: "ana via codex", and ana's role today."""
+        if writer.kind is not None:
+            return writer.kind
+        user, _, client = writer.author.partition(" via ")
+        if user not in self._contributors:
+            member = access.member(self._tx, name_key(user))
+            self._contributors[user] = member is not None and member.role == "contributor"
+        if self._contributors[user]:
+            return "contributor"
+        return "agent" if client and not user.endswith(",") else ""  # "Robin, via dana" is Robin's git commit
+
+
+def _waiting(branch: Chain, writers: Iterable[Writer]) -> Label:
+    if branch.status == "merged":  # an agent's text may have been dropped before the merge
+        writers = [writer for writer in writers if writer.kind or writer.is_fold]
+    names = list(dict.fromkeys(map(_named, writers)))
+    if not names:
+        return Label()
+    who = ", ".join(names[:_MOST_NAMED]) + (" and others" if len(names) > _MOST_NAMED else "")
+    return Label(sender=f"{who} (unreviewed, on the branch {branch.name})", unreviewed=True)
+
+
+def _named(writer: Writer) -> str:
+    """A fold runs under the name of whoever set it off, but they did not write it."""
+    if writer.is_fold and not writer.kind:
+        return "a fold of captures"
+    return f"{writer.kind} {writer.author}" if writer.kind else writer.author

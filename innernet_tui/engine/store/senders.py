@@ -1,0 +1,59 @@
+"""What kind of writer sent each text. A name does not tell, since an agent may give any."""
+
+from typing import NamedTuple
+
+from innernet_tui.engine.store.capture_details import Sender
+from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.side_tables import SideTable
+
+HANDOFFS = 0  # in place of a thread's id, which counts from 1
+
+
+class SenderRow(NamedTuple):
+    """For a comment, or a handoff. Those from stores of formats 1 and 2 have no row."""
+
+    thread: int
+    number: int
+    kind: Sender
+
+
+class Writer(NamedTuple):
+    """`kind` is None where it was not recorded."""
+
+    author: str
+    kind: Sender | None
+    is_fold: bool = False
+
+
+SENDERS = SideTable("senders", SenderRow, key=("thread", "number"), moves_revision=False)
+
+
+def commit_writer(author: str, trigger: str, details: str | None) -> Writer:
+    kind = details_from(details).get("sender") if details and '"sender"' in details else None
+    return Writer(author, kind or ("agent" if trigger == "mcp" else ""), trigger == "fold")
+
+
+def branch_writers(tx: Tx, branch: Chain, lineage: int | None = None) -> list[Writer]:
+    """Who wrote pages on a branch, or one page, in the order in which they began."""
+    of_page, values = ("", ()) if lineage is None else (" AND w.lineage = ?", (lineage,))
+    rows = tx.sql.all(
+        f"""SELECT c.author, c.via, c.details
+        FROM changes w {tx.sql.seek("commits", "c", "c.project_id = w.project_id AND c.serial = w.serial")}
+        WHERE w.chain_id = ?{of_page} AND c.action <> 'update'
+        GROUP BY c.author, c.via, c.details ORDER BY MIN(c.serial)""",
+        (branch.id, *values),
+    )
+    return list(dict.fromkeys(commit_writer(*row) for row in rows))
+
+
+def handoff_writers(tx: Tx, after: int) -> list[tuple[int, Writer]]:
+    """Each later handoff's number and writer, newest first."""
+    key = f"s.project_id = h.project_id AND s.thread = {HANDOFFS} AND s.number = h.number"
+    rows = tx.sql.all(
+        f"""SELECT h.number, h.author, s.kind FROM handoffs h {tx.sql.seek("senders", "s", key)}
+        WHERE h.project_id = ? AND h.number > ? ORDER BY h.number DESC""",
+        (tx.project, after),
+    )
+    return [(number, Writer(author, kind)) for number, author, kind in rows]

@@ -1,0 +1,27 @@
+"""Who really sent a text, and whether a person has reviewed it. `engine/attribution.py` decides both."""
+
+from dataclasses import dataclass, field
+from operator import not_
+from typing import TypedDict
+
+# `to_json` and pydantic both leave such a field out, so a person's text costs an agent no tokens for it.
+ONLY_IF_SET = {"exclude_if": not_}
+
+
+class Label(TypedDict, total=False):
+    """The two fields, to pass as `**label`."""
+
+    sender: str
+    unreviewed: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attributed:
+    """Has a text. `sender` is set unless a person stands for it, and reads like "agent codex (unreviewed)"."""
+
+    sender: str = field(default="", compare=False, repr=False, metadata=ONLY_IF_SET)
+    unreviewed: bool = field(default=False, compare=False, repr=False, metadata=ONLY_IF_SET)
+
+    @property
+    def label(self) -> Label:
+        return Label(sender=self.sender, unreviewed=self.unreviewed)
