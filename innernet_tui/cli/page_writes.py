@@ -36,6 +36,7 @@ from innernet_tui.json_values import to_json
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.log import LogFilter
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, Proposal, Ref, Saved, Stale
+from innernet_tui.text.labels import still_stated_note
 from innernet_tui.text.names import name_key
 
 
@@ -119,10 +120,12 @@ def supersede(
         records.add_version(ref, saved.pages[0].version)
     places = session.memory.links.still_stated(old, new, branch=saved.branch or branch) if saved.commit else ()
     lines = _saved_lines(saved, "Superseded a fact in", page, branch)
-    if places:
+    if here := [place for place in places if name_key(place.page) == name_key(saved.pages[0].name)]:
         from innernet_tui.cli.links import place_line
 
-        lines += [["The old value still stands in:"], *map(place_line, places)]
+        lines += [["The page still has the old value:"], *map(place_line, here)]
+    if elsewhere := [place for place in places if place not in here]:
+        lines.append([(still_stated_note(elsewhere), "quiet")])
     session.answer({**to_json(saved), "still_stated": places}, lines)
 
 

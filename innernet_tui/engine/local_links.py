@@ -73,7 +73,7 @@ class LocalLinks(LocalPart):
         from innernet_tui.engine.warnings.fixing import fixed_text
 
         pages = LocalPages(self._scope)
-        self.warnings(branch=branch)  # brings the index up to date, so that the write's turn is short
+        self.warnings(branch=branch)  # works them out, so that the write's turn is short
         with self._scope.writing() as tx:
             warning = next((warning for warning in self.warnings(branch=branch) if warning.id == id), None)
             if warning is None:
@@ -120,7 +120,7 @@ def _warnings(pages: "Snapshot") -> tuple[PageWarning, ...]:
     chain = pages.view.chain
     if not chain.fork:
         return memory_warnings(pages)
-    return merge_warnings(pages.mentions, chain, branch_deltas(pages.view.tx, chain))
+    return merge_warnings(pages.mentions, chain, lambda: branch_deltas(pages.view.tx, chain))
 
 
 def _tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:

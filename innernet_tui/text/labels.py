@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from innernet_tui.model.branches import Branch
+    from innernet_tui.model.links import TextPlace
     from innernet_tui.model.log import Commit, GitCommit
 
 HASH_DIGITS = 8
+_PAGES_NAMED = 3
 
 
 def short_hash(commit: str) -> str:
@@ -47,6 +49,13 @@ def whose_turn(branch: "Branch") -> str:
     if branch.your_turn:
         return "your turn"
     return f"waits for {', '.join(branch.waits_for) or 'a reviewer'}" if branch.open_threads else ""
+
+
+def still_stated_note(places: Sequence["TextPlace"]) -> str:
+    """One line, however many places have a value that was superseded: most will be about something else."""
+    pages = list(dict.fromkeys(page_label(place.page, place.kind) for place in places))
+    more = f" and {len(pages) - _PAGES_NAMED:,} more" if len(pages) > _PAGES_NAMED else ""
+    return f"The old value also stands in {', '.join(pages[:_PAGES_NAMED])}{more}, perhaps about something else."
 
 
 def telling_ends(names: Sequence[str]) -> dict[str, str]:

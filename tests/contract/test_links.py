@@ -1,7 +1,10 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
+from innernet_tui.engine.warnings import of_merge
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.pages import Edit
 from tests.contract.support import diverge, save, texts
@@ -50,7 +53,7 @@ def test_a_value_that_trunk_replaced_is_fixed_on_the_branch(memory):
 
 
 def test_a_page_that_only_trunk_has_is_fixed_on_the_branch_with_no_conflict(memory):
-    trunk = {"faq": "Try it: the trial is two weeks. See [plans](pricing.md#plans--seats).\n"}
+    trunk = {"faq": "The trial is two weeks. See [plans](pricing.md#plans--seats).\n"}
     changed = PRICING.replace("14", "30").replace("Plans & seats", "Tiers")
     diverge(memory, {"pricing": PRICING}, trunk, {"pricing": changed})
     assert warned(memory) == [("stale_value", "faq", "30 days"), ("dead_link", "faq", "pricing.md#tiers")]
@@ -58,7 +61,7 @@ def test_a_page_that_only_trunk_has_is_fixed_on_the_branch_with_no_conflict(memo
         memory.links.fix(warning.id, branch="idea")
     assert texts(memory)["faq"] == trunk["faq"]
     assert memory.branches.merge("idea").merged
-    assert texts(memory)["faq"] == "Try it: the trial is 30 days. See [plans](pricing.md#tiers).\n"
+    assert texts(memory)["faq"] == "The trial is 30 days. See [plans](pricing.md#tiers).\n"
 
 
 def test_the_backlog_is_no_merges_fault_but_check_lists_it(memory):
@@ -71,9 +74,33 @@ def test_the_backlog_is_no_merges_fault_but_check_lists_it(memory):
     memory.branches.fork("idea")
     save(memory, {"faq": base["faq"] + "\nMore, in [[a page to come]].\n"}, "idea")
     assert warned(memory) == []
-    assert warned(memory, None) == [("stale_value", "faq", "30 days"), ("dead_link", "faq", None)]
+    assert warned(memory, None) == [("dead_link", "faq", None)]
     memory.pages.save([Edit("old", None)], branch="idea")
     assert warned(memory) == [("dead_link", "index", None)]
+
+
+def test_older_text_is_warned_of_only_on_the_changed_page(memory):
+    pricing = PRICING + "\n## Emails\n\nWe write before the 14-day trial ends.\n"
+    base = {"pricing": pricing, "faq": "The trial is 14 days.\n", "moved": "A trial of 14 days is enough.\n\nMore.\n"}
+    trunk = {
+        "faq": "# FAQ\n\nThe trial is\n14 days long.\n",
+        "moved": "More.\n",
+        "new": "A trial of 14 days is enough.\n",
+    }
+    diverge(memory, base, trunk, {"pricing": pricing.replace("14", "30", 1), "pitch": "The trial is 14 days long!\n"})
+    assert warned(memory) == [("stale_value", "pitch", "30 days"), ("stale_value", "pricing", None)]
+
+
+def test_check_finds_a_superseded_value_on_its_page_and_in_later_text(memory):
+    save(memory, {"pricing": PRICING + "\nA 14-day trial is free.\n", "faq": "The trial is 14 days.\n"})
+    memory.pages.supersede("pricing", "14 days", "30 days")
+    save(memory, {"pitch": "Each trial is two weeks.\n", "faq": "# FAQ\n\nThe trial is 14 days.\n"})
+    assert warned(memory, None) == [("stale_value", "pitch", "30 days"), ("stale_value", "pricing", "30-day")]
+
+
+def test_neither_of_two_new_decisions_is_offered_as_the_fix(memory):
+    diverge(memory, {"a": "x"}, {"b": "Sessions expire after 24 hours."}, {"c": "Sessions expire after 7 days."})
+    assert warned(memory) == [("stale_value", "c", None)]
 
 
 def test_a_dismissal_is_for_good_and_blocks_nothing(memory):
@@ -90,6 +117,21 @@ def test_a_dismissal_is_for_good_and_blocks_nothing(memory):
     assert warned(memory, None) == []
     memory.links.dismiss(warning.id, undo=True)
     assert warned(memory, None) == [("dead_link", "faq", None)]
+
+
+def test_warnings_are_worked_out_once_for_a_pair_of_heads_and_follow_a_redact(memory, monkeypatch):
+    diverge(memory, {"plan": "x"}, {"plan": None}, {"faq": "Ask swordfish for [[plan]].\n"})
+    worked_out = Mock(wraps=of_merge.MergeSides)
+    monkeypatch.setattr(of_merge, "MergeSides", worked_out)
+    with ThreadPoolExecutor(4) as threads:
+        answers = set(threads.map(lambda _: memory.links.warnings(branch="idea"), range(4)))
+    assert answers == {memory.branches.diff("idea", warnings=True).warnings}
+    assert worked_out.call_count <= 1  # a server counts in its own process
+    memory.redact("swordfish")
+    (warning,) = memory.links.warnings(branch="idea")
+    assert "swordfish" not in warning.place.text
+    save(memory, {"plan": "Back."})
+    assert warned(memory) == []
 
 
 def test_a_large_removal_is_text_that_went_nowhere(memory):

@@ -1,252 +1,197 @@
+"""Whether a place states a replaced value, and what is sure to belong there."""
+
 import pytest
 
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.values.matching import is_same_value, is_stale, respelled, rival_key
-from innernet_tui.text.values.replacements import PageEdit, Replacement
+from innernet_tui.text.values.fixes import sure_fix
+from innernet_tui.text.values.matching import is_stale, rival_key
+from innernet_tui.text.values.replacements import PageEdit
 from innernet_tui.text.values.statements import PageStatements
 
+TRIAL = "The trial lasts {}.", "14 days", "30 days"
+SEAT = "A seat costs {}.", "$12", "$15"
+LOGS = "Request logs are kept for {}.", "30 days", "90 days"
+PORT = "The dev server listens on port {}.", "8080", "9000"
+NODE = "We use Node {}.", "18", "22"
+STORE = "Orders are stored in {}.", "MongoDB", "Postgres"
+QUEUE = "The job queue runs on {}.", "Redis", "RabbitMQ"
+TOOL = "We use {} to install packages.", "yarn", "pnpm"
+COMMAND = "Install with `{}`.", "yarn install", "pnpm install"
+MEETING = "The weekly meeting is at {} UTC.", "20:00", "19:30"
+OWNER = "{} owns billing.", "Dana", "Lee"
+CYCLE = "We work in {} cycles.", "2 week", "1 week"
 
-def fixes(sentence, old, new, elsewhere, is_new=True, is_rare=False, name="b"):
-    """What each stale value of `elsewhere` would become, after `old` is replaced in the sentence."""
-    before, after = (PageStatements(Ref("a"), f"# Facts\n\n{sentence.format(value)}\n") for value in (old, new))
-    other = PageStatements(Ref(name), elsewhere)
+
+def fixes(edit, elsewhere, is_unaware=True, names=("a", "b"), title="Facts"):
+    """One for each stale place of `elsewhere`: its fix, or None."""
+    sentence, *values = edit
+    before, after = (PageStatements(Ref(names[0]), f"# {title}\n\n{sentence.format(value)}\n") for value in values)
+    other = PageStatements(Ref(names[1]), elsewhere)
+    changes = PageEdit(before, after).replacements()
+    assert changes
     return [
-        respelled(change.new, stated.written)
-        for change in PageEdit(before, after).replacements()
-        for stated in other.with_term(change.old.value.terms[0])
-        if is_stale(change, stated, is_rare=is_rare, is_new=is_new)
+        sure_fix(change, stated)
+        for change in changes
+        for stated in other.with_value(change.old.value)
+        if is_stale(change, stated, is_unaware=is_unaware)
     ]
 
 
-@pytest.mark.parametrize("is_new", [True, False])
 @pytest.mark.parametrize(
-    ("sentence", "old", "new", "elsewhere", "fix"),
+    ("edit", "elsewhere", "fix"),
     [
-        ("A seat costs {}.", "$1,200", "$900", "Quote 1200 USD for each seat.", "$900"),
-        ("Annual billing takes {} off.", "20%", "15%", "Save 20 percent with annual billing.", "15%"),
-        ("Tokens expire after {}.", "24 hours", "2 hours", "Renew the token, as it lasts one day.", "2 hours"),
-        ("Jobs are retried {}.", "3 times", "5 times", "A job is retried three times.", "5 times"),
-        ("The launch is on {}.", "2027-03-01", "2027-04-22", "We launch on 1st Mar at noon.", "22nd Apr"),
-        ("Standup is at {}.", "9:30", "10:00", "Join the 9:30am standup.", "10:00"),
-        ("We deploy on {}.", "Tuesdays", "Thursdays", "Do not miss the Tuesday deploy.", "Thursday"),
-        ("It runs on Python {}.", "3.11", "3.12", "Install Python 3.11 first.", "3.12"),
-        ("The API listens on port {}.", "8080", "9000", "Open port 8080.", "9000"),
-        ("Set `{}`.", "DATABASE_URL", "DB_URL", "```sh\nexport DATABASE_URL=x\n```\n", "DB_URL"),
-        ("Clients call `{}`.", "/v1/orders", "/v2/orders", "Send `POST /v1/orders` once.", "/v2/orders"),
-        ("It runs in {}.", "us-east-1", "eu-west-1", "Our backups run in us-east-1.", "eu-west-1"),
-        ("{} owns billing.", "Dana", "Lee", "For billing, write to Dana.", "Lee"),
+        (TRIAL, "The 14-day trial is free.", "30-day"),
+        (TRIAL, "The trial is two weeks.", "30 days"),
+        (TRIAL, "The trial period is 14 days.", "30 days"),
+        (TRIAL, "The 14-day trial does not need a card.", "30-day"),
+        (TRIAL, "A reminder goes out before the 14 days of the trial are up.", None),
+        (TRIAL, "## Trial\n\nIt lasts 14 days.", "30 days"),
+        (("The trial lasts {}.", "14 days", "8 days"), "It is a 14-day trial.", None),
+        (("The tour lasts {}.", "60-minutes", "45-minutes"), "Allow 1 hour for the tour.", None),
+        (SEAT, "Each seat is $12.", "$15"),
+        (SEAT, "Quote 12 USD for each seat.", None),
+        (SEAT, "A seat is $12, or $120 for ten.", None),
+        (SEAT, "At $12 a seat we undercut every rival.", None),
+        (LOGS, "You can search request logs for 30 days.", None),
+        (("Teams have up to {}.", "50 seats", "80 seats"), "A team must not exceed 50 seats.", None),
+        (("Jobs are retried {}.", "3 times", "5 times"), "A job is retried three times.", None),
+        (("Tokens expire after {}.", "24 hours", "2 hours"), "Renew the token, as it lasts one day.", None),
+        (("The launch is on {}.", "2027-03-01", "2027-04-22"), "We launch on 1st Mar at noon.", None),
+        (("We deploy on {}.", "Tuesdays", "Thursdays"), "Do not miss the Tuesday deploy.", None),
+        (MEETING, "The meeting starts at 8pm.", None),
+        (PORT, "Open http://localhost:8080/admin in a browser.", None),
+        (PORT, "```sh\ncurl localhost:8080\n```\n", None),
+        (PORT, "The dev server is at `http://127.0.0.1:8080`.", None),
+        (("The app is at http://localhost:{}.", "3000", "4000"), "The app needs port 3000.", "4000"),
+        (NODE, "The build image is pinned to Node 18, the same as on laptops.", None),
+        (NODE, "The Node.js 18 image is small.", None),
+        (NODE, "```\nFROM node:18-alpine\n```\n", None),
+        (("The backend runs on Python {}.", "3.11", "3.12"), "Install Python 3.11 first.", None),
+        (("Our database is Postgres {}.", "14", "16"), "Install Postgres 14 locally.", None),
+        (STORE, "If orders are slow, check the MongoDB replica set.", None),
+        (QUEUE, "Watch the Redis dashboard for stuck jobs.", None),
+        (TOOL, "To add a library, run `yarn add`.", None),
+        (TOOL, "Packages are installed by Yarn.", None),
+        (("Python code is formatted with {}.", "black", "ruff"), "Run black before you commit.", None),
+        (("Our package manager is {}.", "npm", "pnpm"), "Use npm to add a package.", None),
+        (COMMAND, "Run `yarn install`.", "pnpm install"),
+        (("Set `{}`.", "DATABASE_URL", "DB_URL"), "The worker reads DATABASE_URL too.", None),
+        (("Clients call `{}`.", "/v1/orders", "/v2/orders"), "The importer sends `POST /v1/orders`.", None),
+        (("Everything runs in {}.", "us-east-1", "eu-west-1"), "Our backups run in us-east-1.", None),
+        (PORT, "The frontend proxies to http://localhost:8080.", None),
+        (
+            ("Employees get {} of paid vacation.", "25 days", "30 days"),
+            "New hires start with 25 days of vacation.",
+            None,
+        ),
+        (("Staging is at {}.", "https://a.io", "https://b.io"), "Try your change on https://a.io, in staging.", None),
+        (OWNER, "For billing, write to Dana.", None),
+        (("Ask {} about billing.", "Dana", "Lee"), "Ask Dana about billing.", "Lee"),
+        (("- Search owner: {}", "Discovery Squad", "Core"), "Search incidents go to Discovery.", None),
     ],
 )
-def test_a_stale_value_is_found_in_another_spelling(sentence, old, new, elsewhere, fix, is_new):
-    assert fixes(sentence, old, new, elsewhere, is_new) == [fix]
+def test_a_stale_value_is_found_and_fixed_only_if_that_is_sure(edit, elsewhere, fix):
+    assert fixes(edit, elsewhere) == [fix]
 
 
 @pytest.mark.parametrize(
-    ("sentence", "old", "new", "elsewhere"),
+    ("edit", "elsewhere"),
     [
-        ("A seat costs {}.", "$12", "$15", "A seat costs $120, or $12.50 a month. Lunch is $12."),
-        ("A seat costs {}.", "$12", "$15", "A seat was $12. We raised the seat price from $12."),
-        ("A seat costs {}.", "$12", "$15", "x\n\n## history\n- 2026-01-02 — seat: $12\n"),
-        ("A seat costs {}.", "$12", "$15", "---\nseat: $12\n---\n<!-- seat $12 -->\n"),
-        ("The trial lasts {}.", "14 days", "two weeks", "The trial is 14 days."),
-        ("This exercise takes {}.", "5 minutes", "10 minutes", "This exercise takes 5 minutes."),
-        ("- Search owner: {}", "Dana", "Lee", "- Billing owner: Dana"),
-        ("Ask the {} for access.", "PM", "Project Manager", "Ask a PM for access."),
-        ("Last updated {}.", "2026-01-05", "2026-02-09", "Last updated 2026-01-05."),
-        ("See the note [{}] on retries.", "3", "4", "See the note [3] on retries."),
+        # About something else.
+        (TRIAL, "An invitation lasts 14 days."),
+        (TRIAL, "Refunds are possible for 14 days after the trial."),
+        (TRIAL, "During the trial, logs are kept for 14 days."),
+        (TRIAL, "Trial data is deleted after 14 days."),
+        (TRIAL, "Sales can extend a trial by 14 days."),
+        (("Customers get a refund within {}.", "30 days", "60 days"), "Customers must pay invoices within 30 days."),
+        (("We chat on {}.", "Slack", "Zulip"), "Our biggest client runs its support on Slack."),
+        (PORT, "Open Jenkins at http://ci.internal:8080."),
+        (LOGS, "Audit logs are kept for 30 days."),
+        (LOGS, "Backups are kept for 30 days."),
+        (SEAT, "A seat costs $120, or $12.50 a month. Lunch costs $12."),
+        (PORT, "The metrics exporter listens on port 8080."),
+        (PORT, "The mail server listens on port 8080."),
+        (PORT, "Grafana is at http://localhost:8080."),
+        (PORT, "Open ticket 8080."),
+        (NODE, "We use 18 laptops."),
+        (("The backend runs on Node {}.", "18", "22"), "The docs site runs on Node 18."),
+        (STORE, "Analytics events are stored in MongoDB."),
+        (QUEUE, "The cache runs on Redis."),
+        (QUEUE, "We use Redis for the cache."),
+        (OWNER, "Ask Dana about lunch."),
+        (("- Search owner: {}", "Dana", "Lee"), "- Billing owner: Dana"),
+        (("- Search owner: {}", "Discovery Squad", "Discovery Team"), "Search incidents go to Discovery."),
+        (("The free plan is {}.", "Hobby", "Starter"), "My hobby is a free plan."),
+        (MEETING, "The weekly meeting is at 8 AM."),
+        (MEETING, "The weekly meeting is at 20:00 PT."),
+        (("This exercise takes {}.", "5 minutes", "10 minutes"), "The exercise takes 5 minutes."),
+        (("To deploy, see step {}.", "3", "4"), "To deploy, see step 3."),
+        # The past.
+        (SEAT, "A seat was $12. We raised the seat price from $12. A seat fetched $12."),
+        (SEAT, "A seat is $12 or $15."),
+        (SEAT, "- 4 Jan 2027: a seat is $12"),
+        (SEAT, "# Changelog\n\nA seat is $12."),
+        (SEAT, "x\n\n## history\n- 2026-01-02 — seat: $12\n"),
+        (SEAT, "---\nseat: $12\n---\n<!-- seat $12 -->\n"),
+        # An exception.
+        (TRIAL, "Schools still get a 14-day trial."),
+        (TRIAL, "As an exception, the trial for resellers is 14 days."),
+        (TRIAL, "For resellers only, the trial is 14 days."),
+        (SEAT, "Customers from before May keep the $12 seat."),
+        (TRIAL, "Enterprise trials last 14 days. In Germany the trial is 14 days. The trial is 14 days for schools."),
+        (NODE, "The billing worker stays on Node 18."),
+        # Forbidden.
+        (TRIAL, "Never promise a 14-day trial."),
+        (COMMAND, "Do not run `yarn install`, as it breaks the lock file."),
+        (COMMAND, "Don't use npm or `yarn install`."),
+        (NODE, "Node 18 is not supported."),
+        (TOOL, "Avoid yarn when you install packages."),
     ],
 )
-def test_a_sound_statement_is_left_alone(sentence, old, new, elsewhere):
-    assert fixes(sentence, old, new, elsewhere) == []
-
-
-def value_in(text, name="a"):
-    """The value that is marked with braces."""
-    page = PageStatements(Ref(name), text.replace("{", "").replace("}", ""))
-    return next(one for one in page.on_lines(range(len(page.lines))) if one.value.start == text.index("{"))
-
-
-ALWAYS, IF_NEW, IF_RARE, NEVER = "always", "if new", "if rare", "never"
-LONG = "apples pears plums figs limes dates"
+def test_a_sound_statement_is_left_alone(edit, elsewhere):
+    assert fixes(edit, elsewhere) == []
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "other", "when"),
+    ("names", "titles", "expected"),
     [
-        # Told as the past.
-        ("a seat is {$5}", "$6", "a seat is {$5}", ALWAYS),
-        ("a seat is {$5}", "$6", "a seat is {$5} or $6", NEVER),
-        ("a seat is {$5}", "$6", "a legacy seat is {$5}", NEVER),
-        ("a seat is {$5}", "$6", "a seat is up from {$5}", NEVER),
-        ("a seat is {$5}", "$6", "a seat fetched {$5}", NEVER),
-        ("a seat is {$5}", "$6", "- 4 Jan 2027: a seat is {$5}", NEVER),
-        ("a seat is {$5}", "$6", "# Changelog\na seat is {$5}", NEVER),
-        ("a seat is {$5}", "$6", "a seat is {$7}", NEVER),
-        # Contacts.
-        ("billing goes to {pay@a.io}", "pay@b.io", "spam hits {pay@a.io}", ALWAYS),
-        ("billing goes to {pay@a.io}", "fin@a.io", "spam hits {pay@a.io}", NEVER),
-        ("billing goes to {pay@a.io}", None, "for billing, try {pay@a.io}", ALWAYS),
-        ("ask {@dana-lee} for billing", "@ray", "ask {@dana-lee} for lunch", NEVER),
-        ("ask {#pay-team} for billing", "#fin", "ask {#pay-team} for lunch", NEVER),
-        # Code.
-        ("set {DATABASE_URL}", "DB_URL", "lunch needs {DATABASE_URL}", ALWAYS),
-        ("set {DATABASE_URL}", "PG_DSN", "lunch needs {DATABASE_URL}", IF_NEW),
-        ("set {DATABASE_URL}", None, "lunch needs {DATABASE_URL}", IF_NEW),
-        ("set {a_b}", "a_c", "lunch needs {a_b}", NEVER),
-        ("set `{verbose}`", "a_c", "lunch needs `{verbose}`", NEVER),
-        # Names.
-        ("orders live in {MongoDB}", "Redis", "lunch needs {MongoDB}", IF_RARE),
-        ("jobs run on {Celery}", "Redis", "lunch needs {Celery}", IF_RARE),
-        ("jobs run on {5 hosts}", "6 hosts", "lunch needs {5 hosts}", NEVER),
-        ("billing goes to {Dana}", "Lee", "lunch needs {Dana}", NEVER),
-        ("the plan is {Hobby}", "Free", "My hobby is fun. The plan is {Hobby}", IF_NEW),
-        ("search is with {Discovery Squad}", "Lee", "search is with {Discovery}", IF_NEW),
-        ("search is with {Discovery Squad}", None, "search is with {Discovery}", IF_NEW),
-        ("search is with {Discovery Squad}", "Discovery Team", "search is with {Discovery}", NEVER),
-        ("search is with {Discovery Squad}", "Lee", "search is with {DISCOVERY}", NEVER),
-        ("search is with {Discovery Squad}", "Lee", "search is with `{discovery}`", NEVER),
-        ("search is with {Discovery Squad}", "Lee", "search is with {Squad}", NEVER),
-        ("search is with {Discovery Squad West}", "Lee", "search is with {Discovery}", NEVER),
-        # Dates.
-        ("launch on {2027-03-01}", "2028-03-01", "launch on {March 1}", NEVER),
-        ("launch on {2027-03-01}", "2028-03-01", "launch on {March 1, 2027}", ALWAYS),
-        ("launch on {2027-03-01}", None, "launch on {March 1}", ALWAYS),
-        ("the limit is {$5}", "$5", "the limit is {$5}", ALWAYS),
-        ("deploy on {Monday}", "Sunday", "deploy from {Monday} to Friday", IF_NEW),
-        ("deploy on {Monday}", "Sunday", "deploy on {Monday} at 9:30", ALWAYS),
-        ("a seat is {$5}", "$6", "a seat is {$5} or $9", ALWAYS),
-        # Numbers with no unit.
-        ("the web port is {8080}", "90", "open port {8080}", ALWAYS),
-        ("the web port is {8080}", "90", "the web id is {8080}", NEVER),
-        ("{8080} is the port", "90", "{8080} is the port", NEVER),
-        ("see step {100}", "90", "see step {100}", NEVER),
-        ("the web port is {80}", "90", "open port {80}", NEVER),
-        ("the web port is {80}", "90", "open the web port {80}", ALWAYS),
-        ("the port is {80}", "90", "port: {80}", ALWAYS),
-        ("team seats: {50}", "90", "a team has {50 seats}", ALWAYS),
-        # One pattern, filled in for another thing.
-        ("search limit: {$5}", "$6", "billing limit: {$5}", NEVER),
-        ("search limit: {$5}", "$6", "billing limit: {$5} daily", ALWAYS),
-        ("search limit: {$5}", "$6", "billing limit is {$5}", ALWAYS),
-        ("the search limit: {$5}", "$6", "our billing limit: {$5}", ALWAYS),
-        ("search limit: {$5}", "$6", "the limit: {$5}", ALWAYS),
-        ("search limit: {$5}", "$6", "search cap: {$5}", ALWAYS),
-        ("# seat\nprice: {$5}", "$6", "seat: {$5}", ALWAYS),
-        # How much of a topic two sentences must share.
-        ("a seat is {$5}", "$6", "# Seats\nthey are {$5}", ALWAYS),
-        ("a team has {5 seats}", "6 seats", "# Seats\na van seat row has {5 seats}", NEVER),
-        ("a team seat is one of {5 seats}", "6 seats", "a van has {5 seats}, a seat each", NEVER),
-        ("trial days: {14 days}", "9 days", "{14 days} is the day that logs go", NEVER),
-        ("each day is {$5}", "$6", "{$5} a day", ALWAYS),
-        ("a seat is {$5}", "$6", f"{LONG} seat for {{$5}}", ALWAYS),
-        ("a seat is {$5}", "$6", "seat apples pears plums figs for {$5}", IF_NEW),
-        ("deploy on {Friday}", "Sunday", f"{LONG} deploy on {{Friday}}", IF_NEW),
-        ("a team seat is {$5}", "$6", f"{LONG} kiwis melons team seat {{$5}}", ALWAYS),
-        (f"{LONG} seat {{$5}}", "$6", "a seat is {$5}", ALWAYS),
-        (f"{LONG} seat {{$5}}", "$6", "seat north south {$5}", IF_NEW),
-        (f"{LONG} seat {{$5}}", "$6", "north south east west seat {$5}", IF_NEW),
-        (f"{LONG} seat {{$5}}", "$6", "seat north south east west {$5}", NEVER),
-        (f"{LONG} seat kiwis melons {{$5}}", "$6", "north south east west seat {$5}", NEVER),
-        (f"{LONG} seat with {{Dana}}", "Lee", "a seat is with {Dana}", IF_NEW),
-        (f"{LONG} team seat {{$5}}", "$6", "north south east team seat {$5}", ALWAYS),
-        (f"{LONG} team seat {{$5}}", "$6", "red tan blue pink gray lilac teal team seat {$5}", IF_NEW),
-        (f"{LONG} team seat, {{Dana}}", "Lee", "red tan blue pink gray lilac teal team seat, {Dana}", ALWAYS),
-        (f"{LONG} big team seat {{$5}}", "$6", "red tan blue pink gray lilac big team seat {$5}", ALWAYS),
-        (f"{LONG} {{$5}}", "$6", "lunch is {$5}", NEVER),
+        (("process", "faq"), ("Process", "FAQ"), ["1 week"]),
+        (("kitchen", "garden"), ("Kitchen team", "Garden team"), []),
+        (("kitchen-team", "garden-team"), ("Cycles", "Cycles"), []),
+        (("teams/kitchen", "teams/garden"), ("Kitchen", "Garden"), []),
+        (("teams", "teams"), ("Kitchen", "Garden"), []),
     ],
 )
-def test_how_much_evidence_a_place_needs(old, new, other, when):
-    successor = new and value_in(f"is {{{new}}}")
-    change, place = Replacement(value_in(old), successor), value_in(other, "b")
-    verdicts = [
-        is_stale(change, place, is_new=is_new, is_rare=is_rare)
-        for is_new, is_rare in ((False, False), (True, False), (True, True))
-    ]
-    assert verdicts == [when == ALWAYS, when in (ALWAYS, IF_NEW), when != NEVER]
+def test_each_of_several_teams_speaks_for_itself(names, titles, expected):
+    assert fixes(CYCLE, f"# {titles[1]}\n\nWe work in 2 week cycles.", names=names, title=titles[0]) == expected
 
 
-@pytest.mark.parametrize(
-    ("name", "heading", "expected"), [("a", "One", True), ("a", "Tea", False), ("b", "One", False)]
-)
-def test_this_speaks_only_of_its_own_section(name, heading, expected):
-    change = Replacement(value_in("# One\nThis exercise takes {5 minutes}"), None)
-    other = value_in(f"# {heading}\nThe exercise takes {{5 minutes}}", name)
-    assert is_stale(change, other, is_new=True, is_rare=False) == expected
+def test_an_item_that_was_struck_off_is_stale_where_it_is_named_as_one_of_its_list():
+    edit = "- Team: $9\n{}- Business: $20", "- Hobby: free\n", ""
+    assert fixes(edit, "Sign up for the Hobby plan. Read the Hobby newsletter.", title="Plans") == [None]
 
 
-@pytest.mark.parametrize(
-    ("old", "other", "expected"),
-    [
-        ("ask {Dana}", "ask {Dana Lee}", True),
-        ("ask {Dana}", "ask {Danae}", False),
-        ("ask {Dana}", "ask `{dana}`", False),
-        ("{March 1}", "{2027-03-01}", True),
-        ("{2026-03-01}", "{2027-03-01}", False),
-        ("{3.11}", "{3.11 works}", True),
-        ("{50 seats}", "{50 paid} seats", True),
-        ("{50 seats}", "{50 rooms}", False),
-        ("seats: {50}", "{50 seats}", True),
-        ("retried {3 times}", "{3 retries}", True),
-        ("seats: {50}", "{50 rooms}", False),
-        ("seats in {50 vans}", "{50 seats}", False),
-    ],
-)
-def test_when_two_values_are_the_same(old, other, expected):
-    assert is_same_value(value_in(old), value_in(other)) == expected
+def test_text_that_the_changer_could_see_must_name_the_whole_subject():
+    assert fixes(LOGS, "The logs go back 30 days.") != []
+    assert fixes(LOGS, "The logs go back 30 days.", is_unaware=False) == []
+    assert fixes(LOGS, "The request logs go back 30 days.", is_unaware=False) != []
+
+
+def rivals(text):
+    return {rival_key(stated) for stated in PageStatements(Ref("a"), text).on_lines([0])} - {None}
 
 
 @pytest.mark.parametrize(
     ("one", "other", "expected"),
     [
-        ("refunds close after {9 days}", "Refunds close after {30 days}.", True),
-        ("we launch sales on {2027-03-01}", "we launch sales on {2028-04-01}", True),
-        ("teams in Oslo hold {5 seats}", "teams in oslo hold {6 seats}", True),
-        ("teams hold {5 seats} each week", "teams hold {6 rooms} each week", False),
-        ("$1 buys teams {5 seats}", "$2 buys teams {6 seats}", False),
+        ("refunds close after 9 days", "Refunds close after 30 days.", True),
+        ("we launch sales on 2027-03-01", "we launch sales on 2028-04-01", True),
+        ("teams hold 5 seats each week", "teams hold 6 rooms each week", False),
+        ("$1 buys teams 5 seats", "$2 buys teams 6 seats", False),
+        ("these refunds close after 9 days", "these refunds close after 8 days", False),
+        ("legacy refunds close after 9 days", "legacy refunds close after 8 days", False),
+        ("refunds are 9 days", "refunds are 8 days", False),
     ],
 )
-def test_rivals_say_the_same_but_for_an_amount(one, other, expected):
-    assert (rival_key(value_in(one)) == rival_key(value_in(other)) is not None) == expected
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "billing tickets reach {Dana}",
-        "the web port is {80}",
-        "refunds are {9 days}",
-        "{9 days} closes refunds",
-        "# refunds close after {9 days}",
-        "these refunds close after {9 days}",
-        "legacy refunds close after {9 days}",
-    ],
-)
-def test_what_cannot_be_read_alone_has_no_rival(text):
-    assert rival_key(value_in(text)) is None
-
-
-@pytest.mark.parametrize(
-    ("new", "like", "expected"),
-    [
-        ("30 days", "14-day", "30-day"),
-        ("30d", "14-day", "30d"),
-        ("30-day", "14 days", "30 days"),
-        ("1-day", "14 days", "1 day"),
-        ("2 weeks", "9 days", "2 weeks"),
-        ("60 seats", "50-seat", "60-seat"),
-        ("60 seats", "five seats", "60 seats"),
-        ("60", "50 seats", "60 seats"),
-        ("six seats", "5 paid", "six paid"),
-        ("6GB", "5 GB", "6GB"),
-        ("eu-west-1", "us-east-1", "eu-west-1"),
-        ("Monday", "Fridays", "Mondays"),
-        ("2028-04-11", "March 1st, 2027", "April 11th, 2028"),
-        ("April 2", "2027-03-01", "2027-04-02"),
-        ("April 2, 2028", "2027-03-01", "2028-04-02"),
-        ("April 2", "1 Mar 2027", "2 Apr 2027"),
-        ("April 2", "March 2027", "April 2"),
-        ("Q3", "March 1", "Q3"),
-    ],
-)
-def test_the_fix_is_spelled_as_the_place_spells_it(new, like, expected):
-    assert respelled(value_in(f"{{{new}}}"), like) == expected
+def test_rivals_say_the_same_but_for_an_amount_and_can_be_read_alone(one, other, expected):
+    assert bool(rivals(one) & rivals(other)) == expected

@@ -27,7 +27,7 @@ def stated(text, kind="dimension"):
         ("3.10 cores, 1.5k users", ["number 3.10 cor", "number 1500 user"]),
         ("2027-03-01, March 1, 2027, 1st of Mar", ["date 03-01 2027", "date 03-01 2027", "date 03-01"]),
         ("Q2 2027, May 2027", ["date q2 2027", "date 05- 2027"]),
-        ("on Mondays at 9am, 21:30", ["weekday monday", "time 9:00", "time 9:30"]),
+        ("on Mondays at 9am, 21:30", ["weekday monday", "time 9:00", "time 21:30"]),
         ("us-east-1, https://a.io/b.", ["code us-east-1", "code https://a.io/b"]),
         ("`8080`, `DB_URL`, `set DB_URL`, `  `", ["number 8080", "code DB_URL", "code set DB_URL", "code DB_URL"]),
         ("The Discovery Squad, plan B, The", ["name discovery squad"]),
@@ -76,7 +76,7 @@ def test_only_prose_and_fenced_code_state_anything():
         assert PageStatements(Ref("a"), page).terms() == {"3", "run_it"}
 
 
-def test_a_term_is_found_in_any_spelling_and_a_name_by_any_word():
+def test_a_value_is_found_in_any_spelling_and_a_name_inside_a_longer_one():
     page = PageStatements(Ref("a"), "for two weeks\nor 3 days\nask Discovery Squad")
-    assert [one.written for one in page.with_term("1209600s")] == ["two weeks"]
-    assert [one.written for one in page.with_term("squad")] == ["Discovery Squad"]
+    found = [one.written for value in values_in("14 days, Squad") for one in page.with_value(value)]
+    assert found == ["two weeks", "Squad"]

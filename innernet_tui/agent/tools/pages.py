@@ -133,7 +133,7 @@ def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     if saved.branch:
         steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")
     if still_stated:
-        steps.append("The old value still stands in `still_stated`. Change each place where it is the same fact.")
+        steps.append("`still_stated` has the old value too. On other pages it is mostly another fact: leave those.")
     given = {field.name: getattr(saved, field.name) for field in fields(Saved)}
     given["pages"] = saved.pages[:ROWS]
     return SaveReply(**given, still_stated=still_stated, next_step=" ".join(steps) or None)

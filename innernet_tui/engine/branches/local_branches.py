@@ -100,7 +100,7 @@ class LocalBranches(LocalPart):
             from innernet_tui.engine.warnings.of_merge import merge_warnings
 
             mentions = Mentions(tx)
-            diff = replace(diff, warnings=merge_warnings(mentions, branch, found))
+            diff = replace(diff, warnings=merge_warnings(mentions, branch, lambda: found))
         mentions.keep(self._scope)
         return diff
 

@@ -75,18 +75,15 @@ class Mentions:
                     mention_rows.save_progress(tx, subject, self._head)
 
     def _glance(self, view: View, term: str) -> tuple[set[str], dict[str, dict[str, str]]]:
-        """Looking for one value on a page is far quicker than finding all its values, so a few lookups do just that."""
-        from innernet_tui.text.values.statements import PageStatements
+        """Telling that a page may hold one value is far quicker than finding them all, so a few lookups do that."""
+        from innernet_tui.text.values.patterns import lines_that_may_hold
 
         self._glances += 1
         table = View(self.tx, self.tx.trunk, mention_rows.progress(self.tx, "values"))
         if self._glances > _MOST_GLANCES or len(slots := view.slots_apart_from(table)) > _MOST_GLANCED_PAGES:
             return self._read_unindexed(view, "values")
-        pages = {
-            slot: PageStatements(Ref(state.name, kind_of(slot)), contents.read(self.tx, state.version))
-            for slot, state in view.get_many(slots).items()
-        }
-        return slots, {term[:_LONGEST_TERM]: {slot: "" for slot, page in pages.items() if page.with_term(term)}}
+        texts = ((slot, contents.read(self.tx, state.version)) for slot, state in view.get_many(slots).items())
+        return slots, {term[:_LONGEST_TERM]: {slot: "" for slot, text in texts if lines_that_may_hold(text, term)}}
 
     def _read_unindexed(self, view: View, subject: Subject) -> tuple[set[str], dict[str, dict[str, str]]]:
         key = (subject, view.chain.id, view.upto)

@@ -1,18 +1,21 @@
 """What is broken in a memory as it stands: dead links, and values that a ledger calls superseded."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from innernet_tui.engine.links.page_links import describe
-from innernet_tui.engine.links.snapshot import Snapshot, ref_of
+from innernet_tui.engine.links.snapshot import Snapshot
+from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.records import State, kind_of
+from innernet_tui.engine.store.views import View
 from innernet_tui.engine.warnings.findings import line_place, not_dismissed, place_of, quoted, warning_id
-from innernet_tui.engine.warnings.stale_values import Sighting, narrowed, stale_value
+from innernet_tui.engine.warnings.stale_values import Sighting, stale_value, statements, stood_in
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.values.matching import is_same_value, is_stale, is_told_as_past
+from innernet_tui.text.values.fixes import sure_fix
+from innernet_tui.text.values.matching import is_same_value, is_stale
 from innernet_tui.text.values.replacements import places_of_phrase, superseded_in, values_replaced
-from innernet_tui.text.values.statements import PageStatements
+from innernet_tui.text.values.stance import is_current
 
 
 def memory_warnings(pages: Snapshot) -> tuple[PageWarning, ...]:
@@ -25,20 +28,15 @@ def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
     """Each place with a value of `old` that `new` lacks, in any spelling. If it has none, each with `old` itself."""
     changes = values_replaced(old, new)
     if not changes:
-        spans = ((state, places_of_phrase(_statements(pages, state), old)) for state in pages.every_state())
+        spans = ((state, places_of_phrase(statements(pages, state), old)) for state in pages.every_state())
         return tuple(place_of(pages, state, *span) for state, found in spans for span in found)
-    places = []
-    for change in changes:
-        term = change.old.value.terms[0]
-        for state in pages.states(pages.mentions.slots_with(pages.view, "values", term)):
-            for stated in _statements(pages, state).with_term(term):
-                if is_same_value(change.old, stated) and not is_told_as_past(stated, change.new):
-                    places.append(narrowed(Sighting(pages, state, stated), change.old).place())
-    return tuple(places)
-
-
-def _statements(pages: Snapshot, state: State) -> PageStatements:
-    return PageStatements(ref_of(state), pages.text(state))
+    return tuple(
+        Sighting(pages, state, stated).place()
+        for was, now in changes
+        for state in pages.states(pages.mentions.slots_with(pages.view, "values", was.value.terms[0]))
+        for stated in statements(pages, state).with_value(was.value)
+        if is_same_value(was, stated) and is_current(stated, now)
+    )
 
 
 def _dead_links(pages: Snapshot, state: State) -> Iterator[PageWarning]:
@@ -62,19 +60,31 @@ def _dead_links(pages: Snapshot, state: State) -> Iterator[PageWarning]:
 
 
 def _superseded(pages: Snapshot, states: list[State]) -> Iterator[PageWarning]:
-    @cache
-    def statements(state: State) -> PageStatements:
-        return _statements(pages, state)
-
+    """On the ledger's own page, and in text that other pages have gained since the ledger's line."""
+    read = cache(partial(statements, pages))
     for state in states:
         if kind_of(state.slot) == "node" or "→" not in pages.text(state):
             continue
-        for entry, change in superseded_in(statements(state)):
-            cause = place_of(pages, state, entry.start, entry.start + len(entry.text.partition("\n")[0]))
-            term = change.old.value.terms[0]
+        for entry, change in superseded_in(read(state)):
+            line = entry.text.partition("\n")[0]
+            cause = place_of(pages, state, entry.start, entry.start + len(line))
             now = f" by {quoted(change.new.written)}" if change.new else ""
-            for other in pages.states(pages.mentions.slots_with(pages.view, "values", term)):
-                for stated in statements(other).with_term(term):
-                    if is_stale(change, stated, is_rare=True, is_new=True):
-                        but = f"the ledger of {state.name} has that superseded{now} on {entry.date}"
-                        yield stale_value(narrowed(Sighting(pages, other, stated), change.old), but, cause, change.new)
+            but = f"the ledger of {state.name} has that superseded{now} on {entry.date}"
+            then = cache(partial(_when_written, pages, state, line))
+            for other in pages.states(pages.mentions.slots_with(pages.view, "values", change.old.value.terms[0])):
+                for stated in read(other).with_value(change.old.value):
+                    if not is_stale(change, stated, is_unaware=other != state):
+                        continue
+                    earlier = None if other == state else then().find(other.lineage)
+                    if earlier is None or not stood_in(read(earlier), stated):
+                        yield stale_value(Sighting(pages, other, stated), but, cause, sure_fix(change, stated))
+
+
+def _when_written(pages: Snapshot, state: State, line: str) -> Snapshot:
+    """The memory just after the commit since which the page has had this line."""
+    tx, serial = pages.view.tx, pages.view.upto
+    for revision in pages.view.revisions(state.lineage, batch=8):
+        if revision.version is None or line not in contents.read(tx, revision.version):
+            break
+        serial = revision.serial
+    return Snapshot(pages.mentions, View(tx, tx.trunk, serial))

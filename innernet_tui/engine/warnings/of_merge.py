@@ -1,23 +1,35 @@
 """All the warnings for one branch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from innernet_tui.engine.links.mentions import Mentions
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.warnings.dead_links import dead_links
 from innernet_tui.engine.warnings.findings import line_place, not_dismissed, warning_id
+from innernet_tui.engine.warnings.remembered import Remembered
 from innernet_tui.engine.warnings.sides import MergeSides, ThreeWay
-from innernet_tui.engine.warnings.stale_values import StaleValues
+from innernet_tui.engine.warnings.stale_values import stale_values
 from innernet_tui.model.links import PageWarning
 
 _FEWEST_LOST = 300  # characters
+_by_heads = Remembered[PageWarning](most_items=20_000)
 
 
-def merge_warnings(mentions: Mentions, branch: Chain, changes: Sequence[ThreeWay]) -> tuple[PageWarning, ...]:
-    if not changes:
-        return ()
-    sides = MergeSides(mentions, branch, changes)
-    return not_dismissed(mentions.tx, [*dead_links(sides), *StaleValues(sides).warnings(), *_large_removals(sides)])
+def merge_warnings(
+    mentions: Mentions, branch: Chain, changes: Callable[[], Sequence[ThreeWay]]
+) -> tuple[PageWarning, ...]:
+    """They are worked out once for each pair of heads, and dismissals are read every time.
+
+    A head's hash covers every text behind it, so no write, `redact` or `delete` leaves a wrong answer, in any process.
+    """
+
+    def work_out() -> tuple[PageWarning, ...]:
+        if not (deltas := changes()):
+            return ()
+        sides = MergeSides(mentions, branch, deltas)
+        return *dead_links(sides), *stale_values(sides), *_large_removals(sides)
+
+    return not_dismissed(mentions.tx, _by_heads.get((mentions.tx.trunk, branch), work_out))
 
 
 def _large_removals(sides: MergeSides) -> Iterator[PageWarning]:

@@ -1,11 +1,14 @@
 """Values that a merge would leave standing beside their successors.
 
-Three things are looked for: the branch's new text states what trunk replaced; any page states what the branch
-replaced; and both sides add one statement with different values.
+A value that one side replaced is looked for in the other side's new text, on any page. One that the branch replaced is
+also looked for in its own new text, and in the rest of that page. Older text elsewhere is not read: the same value
+there is nearly always about something else. Last, both sides may add one statement with different values.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 from typing import NamedTuple
 
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
@@ -13,22 +16,16 @@ from innernet_tui.engine.store.records import State
 from innernet_tui.engine.warnings.findings import place_of, quoted, warning_id
 from innernet_tui.engine.warnings.sides import MergeSides
 from innernet_tui.model.links import PageWarning, TextPlace
-from innernet_tui.model.pages import Ref
-from innernet_tui.text.values.matching import is_same_value, is_stale, respelled, rival_key
+from innernet_tui.text.values.fixes import sure_fix
+from innernet_tui.text.values.matching import is_same_value, is_stale, rival_key
+from innernet_tui.text.values.patterns import values_in
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, PageEdit, Replacement
-from innernet_tui.text.values.statements import PageStatements, StatedValue
+from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, StatedValue
+from innernet_tui.text.values.subjects import are_parallel
+from innernet_tui.text.values.words import are_alike
 
-_MOST_PAGES = 200  # a value on more pages than this is a common word or number, not one fact
-_NO_PAGE = PageStatements(Ref(""), "")
-
-
-class SideEdit(NamedTuple):
-    """One side's change to a page."""
-
-    side: Snapshot
-    before: State | None
-    after: State
-    edit: PageEdit
+_MOST_LINES = 200  # a value on more new lines than this is a common word or number, not one fact
+_MOST_CHANGES = 20  # of one value, that other pages are compared with. A sweep makes the same change on every page.
 
 
 class Sighting(NamedTuple):
@@ -40,151 +37,136 @@ class Sighting(NamedTuple):
         return place_of(self.side, self.state, self.stated.value.start, self.stated.value.end)
 
 
-class StaleValues:
-    def __init__(self, sides: MergeSides) -> None:
-        self._sides = sides
-        self._pages: dict[State, PageStatements] = {}
-        self._ours = [self._edit(sides.branch, base, new) for _, base, new, _ in sides.changes if new]
+class _Edit(NamedTuple):
+    """One side's change to a page."""
 
-    def warnings(self) -> Iterator[PageWarning]:
-        yield from self._replaced_by_the_branch()
+    before: State | None
+    after: State
+    text: PageEdit
 
-        theirs = [self._edit(self._sides.trunk, old, new) for old, new in self._sides.trunk_edits if new]
-        yield from self._replaced_by_trunk(theirs)
-        yield from self._decided_twice(theirs)
 
-    def _replaced_by_the_branch(self) -> Iterator[PageWarning]:
-        sightings = cache(lambda term: list(self._after_the_merge(term)))  # many pages may replace one value
-        for ours in self._ours:
-            for change in ours.edit.replacements():
-                for sighting in sightings(change.old.value.terms[0]):
-                    is_new = self._is_new(sighting)
-                    if is_new and sighting.side is self._sides.branch:
-                        continue  # whoever replaced the value wrote this knowing so
-                    if change.new is None and not is_new:
-                        continue
-                    is_rare = is_new and self._was_only_on(ours.before, change)
-                    if is_stale(change, sighting.stated, is_rare=is_rare, is_new=is_new):
-                        yield self._stale(ours, change, sighting)
+class _Side:
+    """What trunk or the branch has written since the fork."""
 
-    def _replaced_by_trunk(self, trunks: list[SideEdit]) -> Iterator[PageWarning]:
-        adding: dict[str, list[SideEdit]] = {}
-        for ours in self._ours:
-            for term in ours.edit.added_terms:
-                adding.setdefault(term, []).append(ours)
-        wanted = set(adding)
-        sightings = cache(lambda term: self._newly_stated(term, adding.get(term, [])))
-        for theirs in trunks:
-            for change in theirs.edit.replacements(wanted):
-                found = sightings(change.old.value.terms[0])
-                is_rare = bool(found) and self._was_only_on(theirs.before, change)
-                for sighting in found:
-                    if is_stale(change, sighting.stated, is_rare=is_rare, is_new=True):
-                        yield self._stale(theirs, change, sighting)
+    def __init__(self, pages: Snapshot, changes: list[tuple[State | None, State | None]]) -> None:
+        self.pages = pages
+        self._changes = changes
+        self.edits = [
+            _Edit(old, new, PageEdit(statements(pages, old) if old else PageStatements(ref_of(new), ""), after))
+            for old, new in changes
+            if new and (after := statements(pages, new))
+        ]
+        self._found: dict[str, list[Sighting]] = {}
 
-    def _newly_stated(self, term: str, edits: list[SideEdit]) -> list[Sighting]:
-        added = (Sighting(ours.side, ours.after, stated) for ours in edits for stated in ours.edit.added)
-        found = [sighting for sighting in added if term in sighting.stated.value.terms and self._is_new(sighting)]
-        return found if len({sighting.state for sighting in found}) <= _MOST_PAGES else []
+    def newly_stale(self, change: Replacement, *, is_unaware: bool) -> list[Sighting]:
+        stale = (one for one in self._newly_stating(change.old) if is_stale(change, one.stated, is_unaware=is_unaware))
+        return [one for one in stale if one.stated.sentence not in self._earlier_text]
 
-    def _decided_twice(self, trunks: list[SideEdit]) -> Iterator[PageWarning]:
-        ours_by_key = {key: sighting for ours in self._ours for key, sighting in self._decisions(ours)}
-        for theirs in trunks if ours_by_key else ():
-            for key, other in self._decisions(theirs):
-                ours = ours_by_key.get(key)
-                if ours is None or is_same_value(ours.stated, other.stated):
-                    continue
-                if (
-                    ours.state.lineage == other.state.lineage
-                    and ours.stated.heading_words != other.stated.heading_words
-                ):
-                    continue
-                says = f"{other.state.name} on trunk now says {quoted(other.stated.written)}"
-                yield stale_value(ours, says, other.place(), other.stated)
+    def _newly_stating(self, old: StatedValue) -> list[Sighting]:
+        if old.value.key not in self._found:
+            lines = self.lines_by_term.get(old.value.terms[0], [])
+            self._found[old.value.key] = [
+                Sighting(self.pages, edit.after, stated)
+                for edit, line in (lines if len(lines) <= _MOST_LINES else ())
+                for stated in edit.text.after.places_of(old.value, [line])
+                if not stood_in(edit.text.before, stated)
+            ]
+        return self._found[old.value.key]
 
-    def _decisions(self, side: SideEdit) -> Iterator[tuple[object, Sighting]]:
-        """The statements that are new to a page, and that are not one more of a pattern that it has."""
-        for stated in side.edit.added if side.edit.adds_an_amount else ():
-            if key := rival_key(stated):
+    @cached_property
+    def lines_by_term(self) -> dict[str, list[tuple[_Edit, int]]]:
+        """A quick look at the new lines, which reads no structure. Any word may be a name, and any line code."""
+        found: dict[str, list[tuple[_Edit, int]]] = {}
+        for edit in self.edits:
+            for number in edit.text.added_lines:
+                line = edit.text.after.lines[number][:LONGEST_LINE]
+                terms = {line.strip(" \t$"), *re.findall(r"\w+", line.lower())}
+                for term in terms.union(*(value.terms for value in values_in(line))):
+                    found.setdefault(term, []).append((edit, number))
+        return found
+
+    @cached_property
+    def _earlier_text(self) -> str:
+        """A sentence that was moved from another page, or only wrapped anew, is not new."""
+        return " ".join(word for old, _ in self._changes if old for word in self.pages.text(old).split())
+
+    def decisions(self) -> Iterator[tuple[object, Sighting]]:
+        """The amounts and dates that are new to a page, and that are not one more of a pattern that it has."""
+        for edit in self.edits:
+            before, after = edit.text.before, edit.text.after
+            added = "\n".join(after.lines[number][:LONGEST_LINE] for number in edit.text.added_lines)
+            has_an_amount = any(value.sort not in WORDS_AND_CODE for value in values_in(added))
+            for stated in edit.text.added if has_an_amount else ():
                 lead = stated.before.strip()
-                if lead not in side.edit.before.text and side.edit.after.text.count(lead) == 1:
-                    yield key, Sighting(side.side, side.after, stated)
-
-    def _after_the_merge(self, term: str) -> Iterator[Sighting]:
-        sides = self._sides
-        slots = sides.trunk.mentions.slots_with(sides.trunk.view, "values", term)
-        if len(slots) > _MOST_PAGES:
-            return
-        for state in sides.trunk.states(slots):
-            change = sides.by_trunk_slot.get(state.slot)
-            if change is None:
-                yield from (Sighting(sides.trunk, state, stated) for stated in self._page(state).with_term(term))
-                continue
-            if change.branch is None:
-                continue
-            # Of a page that both sides have, a line is left if both keep it, or if trunk wrote it.
-            on_trunk = self._page(state)
-            for stated in self._page(change.branch).with_term(term):
-                if stated.page.lines[stated.line] in on_trunk.lines:
-                    yield Sighting(sides.branch, change.branch, stated)
-            for stated in on_trunk.with_term(term) if change.is_conflict else ():
-                if self._is_new(sighting := Sighting(sides.trunk, state, stated)):
-                    yield sighting
-
-    def _is_new(self, sighting: Sighting) -> bool:
-        """Whether the page did not say this at the fork. A sentence that was only touched up is not new."""
-        old = self._sides.fork.find(sighting.state.lineage)
-        if old is None:
-            return True
-        stated = sighting.stated
-        said = self._page(old).with_term(stated.value.terms[0])
-        return old.version != sighting.state.version and not any(
-            other.value.key == stated.value.key
-            and 2 * len(other.words & stated.words) >= len(other.words | stated.words)
-            for other in said
-        )
-
-    def _was_only_on(self, page: State | None, change: Replacement) -> bool:
-        if change.old.value.sort not in WORDS_AND_CODE:
-            return False
-        trunk = self._sides.trunk
-        slots = trunk.mentions.slots_with(trunk.view, "values", change.old.value.terms[0])
-        others = (state for state in self._sides.fork.states(slots) if page is None or state.lineage != page.lineage)
-        return not any(change.old.written in self._page(state).prose for state in others)
-
-    def _stale(self, changer: SideEdit, change: Replacement, sighting: Sighting) -> PageWarning:
-        who, old, new = changer.side.view.chain.name, change.old, change.new
-        if new:
-            cause = Sighting(changer.side, changer.after, new).place()
-            says = f"{who} changed {quoted(old.written)} to {quoted(new.written)} in {changer.after.name}"
-        else:
-            assert changer.before is not None
-            cause = Sighting(self._sides.fork, changer.before, old).place()
-            says = f"{who} removed it from {changer.after.name}"
-        can_fix = sighting.side is self._sides.branch or sighting.state.slot not in self._sides.conflicts
-        return stale_value(narrowed(sighting, old), says, cause, new if can_fix else None)
-
-    def _edit(self, side: Snapshot, before: State | None, after: State) -> SideEdit:
-        return SideEdit(side, before, after, PageEdit(self._page(before) if before else _NO_PAGE, self._page(after)))
-
-    def _page(self, state: State) -> PageStatements:
-        if state not in self._pages:
-            self._pages[state] = PageStatements(ref_of(state), self._sides.trunk.text(state))
-        return self._pages[state]
+                if (key := rival_key(stated)) and lead not in before.text and after.text.count(lead) == 1:
+                    yield key, Sighting(self.pages, edit.after, stated)
 
 
-def narrowed(sighting: Sighting, old: StatedValue) -> Sighting:
-    """Only the old name, where it stands among other capitalised words."""
-    stated = sighting.stated
-    at = stated.written.lower().find(old.value.key)
-    if old.value.sort != "name" or at < 0:
-        return sighting
-    start = stated.value.start + at
-    value = stated.value._replace(key=old.value.key, start=start, end=start + len(old.written))
-    return sighting._replace(stated=StatedValue(stated.page, value, stated.line, is_code=stated.is_code))
+def stale_values(sides: MergeSides) -> Iterator[PageWarning]:
+    ours = _Side(sides.branch, [(change.base, change.branch) for change in sides.changes])
+    theirs = _Side(sides.trunk, sides.trunk_edits)
+    yield from _replaced(sides, ours, theirs)
+    yield from _replaced(sides, theirs, ours)
+    yield from _decided_twice(ours, theirs)
 
 
-def stale_value(sighting: Sighting, but: str, cause: TextPlace, new: StatedValue | None) -> PageWarning:
+def _replaced(sides: MergeSides, changer: _Side, other: _Side) -> Iterator[PageWarning]:
+    is_branch = changer.pages is sides.branch
+    compared = Counter[str]()
+    for edit in changer.edits:
+        terms = edit.text.removed_terms
+        may_matter = terms and (is_branch or not terms.isdisjoint(other.lines_by_term))
+        for change in edit.text.replacements() if may_matter else ():
+            compared[change.old.value.key] += 1
+            reads_other_pages = compared[change.old.value.key] <= _MOST_CHANGES
+            stale = other.newly_stale(change, is_unaware=True) if reads_other_pages else []
+            if is_branch and change.new:
+                stale += changer.newly_stale(change, is_unaware=False) if reads_other_pages else []
+                stale += _left_on_the_page(sides, edit, change)
+            yield from (_warning(sides, changer.pages, edit, change, sighting) for sighting in stale)
+
+
+def _left_on_the_page(sides: MergeSides, edit: _Edit, change: Replacement) -> Iterator[Sighting]:
+    """Less the lines that trunk has taken out since."""
+    for stated in edit.text.after.with_value(change.old.value):
+        on_trunk = sides.trunk.find(edit.after.lineage) if is_stale(change, stated, is_unaware=False) else None
+        if on_trunk and stated.page.lines[stated.line] in sides.trunk.text(on_trunk):
+            yield Sighting(sides.branch, edit.after, stated)
+
+
+def _warning(sides: MergeSides, changer: Snapshot, edit: _Edit, change: Replacement, sighting: Sighting) -> PageWarning:
+    who, old, new = changer.view.chain.name, change.old, change.new
+    if new:
+        cause = Sighting(changer, edit.after, new).place()
+        says = f"{who} changed {quoted(old.written)} to {quoted(new.written)} in {edit.after.name}"
+    else:
+        assert edit.before is not None
+        cause = Sighting(sides.fork, edit.before, old).place()
+        says = f"{who} removed it from {edit.after.name}"
+    can_fix = sighting.side is sides.branch or sighting.state.slot not in sides.conflicts
+    return stale_value(sighting, says, cause, sure_fix(change, sighting.stated) if can_fix else None)
+
+
+def _decided_twice(branch: _Side, trunk: _Side) -> Iterator[PageWarning]:
+    """Either may be the right one, so there is no fix."""
+    ours_by_key = dict(branch.decisions())
+    for key, theirs in trunk.decisions() if ours_by_key else ():
+        ours = ours_by_key.get(key)
+        if ours and not is_same_value(ours.stated, theirs.stated) and not are_parallel(ours.stated, theirs.stated):
+            says = f"{theirs.state.name} on trunk now says {quoted(theirs.stated.written)}"
+            yield stale_value(ours, says, theirs.place(), None)
+
+
+def statements(pages: Snapshot, state: State) -> PageStatements:
+    return PageStatements(ref_of(state), pages.text(state))
+
+
+def stood_in(earlier: PageStatements, stated: StatedValue) -> bool:
+    """Whether the page said this before. A sentence that was only touched up is not new."""
+    return any(are_alike(other.words, stated.words) for other in earlier.with_value(stated.value))
+
+
+def stale_value(sighting: Sighting, but: str, cause: TextPlace, fix: str | None) -> PageWarning:
     state, stated = sighting.state, sighting.stated
     return PageWarning(
         "stale_value",
@@ -193,5 +175,5 @@ def stale_value(sighting: Sighting, but: str, cause: TextPlace, new: StatedValue
         warning_id(state, "value", stated.value.key, stated.sentence),
         sighting.place(),
         cause,
-        respelled(new, stated.written) if new else None,
+        fix,
     )

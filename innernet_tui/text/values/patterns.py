@@ -6,8 +6,9 @@
 | `$1,200`, `1200 USD`, `$1.2k` | money | `$1200` | |
 | `50 seats` | number | `50` | `seat` |
 | `2027-03-01`, `March 1, 2027` | date | `03-01` | `2027` |
+| `8pm UTC`, `20:00 UTC` | time | `20:00` | `UTC` |
 | `us-east-1`, a code span, a URL | code | as written | |
-| `Discovery Squad` | name | `discovery squad` | |
+| `Discovery Squad`, the `yarn` of `use yarn` | name | in small letters | |
 """
 
 import re
@@ -38,12 +39,17 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?(?!\d)"
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я][^\W_]*+(?:\+\+|\#)?"
 _SPELLED = "|".join(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in _NUMBER_WORDS)
 _PLAIN_WORD = rf"(?!(?:{'|'.join(_NUMBER_WORDS)})\ )[a-z]++[ ,]"  # most of any text, and so ruled out first
+_BEFORE_A_TOOL = "|".join(
+    rf"(?<=\b{words}\ )"
+    for words in ("[uU]se", "uses", "using", "[rR]un", "with", "via", "by", r"manager\ is", "manager:")
+)
+_TOOL = rf"(?!(?:{_SPELLED})\b)[a-z][a-z0-9]++(?![\w/@:'’-]|\.\w)"
 _IDENTIFIER = r"""(?=[\w~./@\#-]{3})(?:
       [\w.+-]{1,64}+@\w[\w.-]*\w | [@\#][A-Za-z][\w-]++ | --[a-z][\w-]++ | [~.]{0,2}(?:/[\w.{}:-]*[\w}])++
     | [A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)++ | [a-z]++(?:-[a-z]++)++-\d++[a-z]?
     | [A-Za-z][\w-]++(?:[./][\w-]++){0,20}\.[a-z]{2,5}(?:/[\w./-]*\w)?(?!\w))"""
 _VALUE = re.compile(
-    rf"""(?<![\w/.@\#-])(?=\S)(?!{_PLAIN_WORD})(?:
+    rf"""(?<![\w/.@\#-])(?=\S)(?:(?:{_BEFORE_A_TOOL})(?P<tool>{_TOOL})|(?!{_PLAIN_WORD})(?:
         `(?P<span>[^`\n]{{2,120}})`
       | (?P<url>https?://[^\s<>()\[\]"'`]*[^\s<>()\[\]"'`.,;:!?*_])
       | (?P<iso>\d{{4}}-[01]\d-[0-3]\d)(?!\d)
@@ -51,16 +57,18 @@ _VALUE = re.compile(
       | (?P<quarter>Q[1-4](?:\ \d{{4}})?)(?!\w)
       | (?P<weekday>(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)s?(?!\w)
       | (?P<time>[0-2]?\d(?::[0-5]\d(?:\ ?[apAP]\.?[mM]\b)?|\ ?[apAP]\.?[mM]\b))(?![\d:])
+        (?=\ (?P<zone>UTC|[A-Z]{{1,3}}T)\b|)
       | (?P<version>v\d++(?:\.\d++)*+|\d++(?:\.\d++){{2,}}+)(?![\w/])
       | (?P<identifier>{_IDENTIFIER})
       | (?:(?P<currency>[$€£¥₹])\ ?|(?P<currency_code>USD|EUR|GBP)\ )?
         (?P<number>{_DIGITS}|(?:{_SPELLED})(?=[ -][a-z]))(?P<scale>(?:[kKM]|bn|\ thousand|\ [mb]illion)\b)?
         (?=(?P<after>\ ?[%€£]|\ per\ ?cent\b|[ \xa0-]?[^\W\d_]++)?)
       | (?P<name>{_CAPITALISED}(?:\ (?!{_MONTH}\ \d|Q\d|\w++[_.]\w|\w+days?\b){_CAPITALISED}){{0,4}})
-    )""",
+    ))""",
     re.VERBOSE,
 )
 _NUMBER_START = re.compile(rf"[^\w/.@#-](?=[_vq]?\d|_?(?:{'|'.join(_NUMBER_WORDS)})[ -])")
+_NUMBER_IN_CODE = re.compile(r"(?<=[\w\]][:=@ ])\d++(?:\.\d++)*+(?!\w)")  # as in `localhost:8080` and `node:18`
 _IN_CODE = re.compile(rf"(?<![\w/.@#-]){_IDENTIFIER}", re.VERBOSE)
 
 
@@ -77,10 +85,6 @@ class Value(NamedTuple):
     def meaning(self) -> tuple[Sort, str, str]:
         """Equal for two spellings of one value."""
         return self.sort, self.key, self.unit
-
-    @property
-    def is_bare_number(self) -> bool:
-        return self.sort in ("number", "version") and not self.unit
 
     @property
     def terms(self) -> list[str]:
@@ -111,8 +115,12 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Val
             if not found["span"].isspace():
                 yield from values_in_code(text, *found.span("span"))
             continue
-        if found["name"]:
+        if found["url"]:
+            yield from _numbers_in_code(text, *found.span())
+        if found["name"] or found["tool"]:
             value = _name(found)
+        elif found["time"]:
+            value = _time(found)
         elif found["number"]:
             value = _amount(found)
         else:
@@ -123,7 +131,7 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Val
 
 
 def values_in_code(text: str, start: int, end: int) -> Iterator[Value]:
-    """A code span or a line of code as a whole, and the paths and identifiers in it."""
+    """A code span or a line of code as a whole, and the paths, identifiers and numbers in it."""
     code = text[start:end]
     if re.fullmatch(r"[\d.]+", code):
         yield from (value._replace(start=start, end=end) for value in values_in(code))
@@ -132,6 +140,12 @@ def values_in_code(text: str, start: int, end: int) -> Iterator[Value]:
     for found in _IN_CODE.finditer(text, start, end):
         if found[0] != code:
             yield Value("code", found[0], "", *found.span())
+    yield from _numbers_in_code(text, start, end)
+
+
+def _numbers_in_code(text: str, start: int, end: int) -> Iterator[Value]:
+    for found in _NUMBER_IN_CODE.finditer(text, start, end):
+        yield Value("version" if "." in found[0] else "number", found[0], "", *found.span())
 
 
 def _amount(found: re.Match[str]) -> Value | None:
@@ -178,10 +192,15 @@ def _other(found: re.Match[str]) -> Value:
         return Value("date", _month_and_day(written.removesuffix(year).lower()), year, start, end)
     if group == "weekday":
         return Value("weekday", written.lower(), "", start, end)
-    if group == "time":
-        hour, *minute = re.findall(r"\d+", written)
-        return Value("time", f"{int(hour) % 12}:{minute[0] if minute else '00'}", "", start, end)
     return Value("version", written.removeprefix("v"), "", start, end)
+
+
+def _time(found: re.Match[str]) -> Value:
+    written = found["time"].lower()
+    hour, minute, *_ = (*map(int, re.findall(r"\d+", written)), 0)
+    if "m" in written:
+        hour = hour % 12 + (12 if "p" in written else 0)
+    return Value("time", f"{hour}:{minute:02}", found["zone"] or "", *found.span())
 
 
 def _name(found: re.Match[str]) -> Value | None:

@@ -52,31 +52,13 @@ class PageEdit:
         text = "\n".join(self.before.lines[number][:LONGEST_LINE] for number in self.removed_lines)
         return {term for value in values_in(_PLAIN_START.sub(" ", text)) for term in value.terms}
 
-    @cached_property
-    def added_terms(self) -> set[str]:
-        """As quick a look. Any line might be one of code, which is a value as a whole."""
-        lines = {self.after.lines[number].strip(" \t$") for number in self.added_lines}
-        return lines.union(*(value.terms for value in self._added_at_a_glance))
-
-    @property
-    def adds_an_amount(self) -> bool:
-        return any(value.sort not in WORDS_AND_CODE for value in self._added_at_a_glance)
-
-    @cached_property
-    def _added_at_a_glance(self) -> list[Value]:
-        return list(values_in("\n".join(self.after.lines[number][:LONGEST_LINE] for number in self.added_lines)))
-
-    def replacements(self, wanted: set[str] | None = None) -> list[Replacement]:
-        """Those whose old value has one of the `wanted` terms."""
-        if not self.removed_terms or (wanted is not None and wanted.isdisjoint(self.removed_terms)):
-            return []
+    def replacements(self) -> list[Replacement]:
         removed = self.before.on_lines(self.removed_lines)
         if len(removed) > _MOST_VALUES or len(self.added) > 10 * _MOST_VALUES:
             return []
         found = []
         for old in removed:
-            is_wanted = wanted is None or old.value.terms[0] in wanted
-            if not is_wanted or not _could_be_a_fact(old) or self._still_stands(old):
+            if not _could_be_a_fact(old) or self._still_stands(old):
                 continue
             new = self._successor(old, removed)
             if new:
@@ -176,31 +158,32 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
     """
     shared, either = old.words & new.words, old.words | new.words
     column = old.before.count("|")
-    if not either or column != new.before.count("|"):
+    if column != new.before.count("|") or not (either or re.search(r"\w", old.before)):
         return 0
-    overlap = len(shared) / len(either)
+    overlap = len(shared) / len(either) if either else 1
     if overlap >= 0.6 and old.neighbours == new.neighbours:
         return _SAME_SPOT + overlap
-    if old.value.sort in WORDS_AND_CODE or old.value.is_bare_number:
+    is_bare_number = old.value.sort in ("number", "version") and not old.value.unit
+    if old.value.sort in WORDS_AND_CODE or is_bare_number:
         return 0
     if column:
         return 0  # a table's rows are alike, and each is about another thing
-    near = old.near_words & new.near_words
-    keeps_near_words = len(near) > 1 or near == old.near_words
+    keeps_its_topic = len(shared) > 1 or shared == old.words
     keeps_half = 2 * len(shared) >= len(old.words)
-    return overlap if keeps_near_words and keeps_half else 0
+    return overlap if keeps_its_topic and keeps_half else 0
 
 
 def _retires(old: StatedValue, new: StatedValue) -> bool:
     """Whether the old name or code is wrong from now on. Often a sentence just names something else, or more of it."""
     if old.written.startswith("http"):
-        return _has_moved(old.written, new.written)
+        # A site that moved keeps its paths. Otherwise the writer may only have found a better page.
+        return old.written.split("/")[3:] == new.written.split("/")[3:] and "localhost" not in old.written
     if old.value.sort == "code":
         is_one_of_a_list = sum(value.sort == "code" for value in old.other_values) > 2
         return not is_one_of_a_list and new.written not in old.page.prose
     # `Slack` to `Slack Connect`, `Github` to `GitHub` and `PM` to `Project Manager` leave what others say true.
     short, long = sorted((old.value.key, new.value.key), key=len)
-    is_part_of_it = _letters(short) in _letters(long)
+    is_part_of_it = _letters(long).startswith(_letters(short)) or f" {short}" in long
     is_its_initials = len(short) < 6 and re.match(".*".join(map(re.escape, short.removesuffix("s"))), long)
     return not (is_part_of_it or is_its_initials)
 
@@ -208,28 +191,6 @@ def _retires(old: StatedValue, new: StatedValue) -> bool:
 def _letters(name: str) -> str:
     """Without spaces, signs and plurals."""
     return re.sub(r"\W|s\b", "", name)
-
-
-def _has_moved(old: str, new: str) -> bool:
-    """Whether the new URL looks like the same web page after a move, which keeps the last part of its path.
-
-    A URL that was replaced by a quite different one is not stale: the writer may only have found a better page.
-    """
-    before, after = _host_and_path(old), _host_and_path(new)
-    if "?" in old or before == after or before[-1] != after[-1]:
-        return False
-    name = _last_telling_part(before)
-    return name != "" and name == _last_telling_part(after)
-
-
-def _host_and_path(url: str) -> list[str]:
-    """Less a language, such as `/en-us`."""
-    return re.sub("[?#].*|/[a-z]{2}-[a-z]{2}(?=/)", "", url).rstrip("/").partition("//")[2].split("/")
-
-
-def _last_telling_part(parts: list[str]) -> str:
-    """A plain word such as `issues` ends too many addresses to tell."""
-    return next((part for part in reversed(parts[1:]) if not part.isalpha()), "")
 
 
 def _without_shared_start(old: StatedValue, new: StatedValue) -> Replacement:
@@ -284,7 +245,7 @@ def superseded_in(page: PageStatements) -> Iterator[tuple[ledger.DatedLine, Repl
 
 
 def _in_context(page: PageStatements, old: StatedValue, new: StatedValue, topic: str) -> StatedValue:
-    standing = [stated for stated in page.with_term(new.value.terms[0]) if stated.value.key == new.value.key]
+    standing = page.with_value(new.value)
     has_one_home = len(standing) == 1 and not old.words
     home = standing[0] if has_one_home else old
     lead = f"# {topic}\n{' '.join(home.before.split())} "

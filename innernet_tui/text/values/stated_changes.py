@@ -36,9 +36,6 @@ _AFTER_THE_VALUE = (
     r"|now that|due to) "
 )
 _LEDGER_LINE = r"(?s)(?:— (?P<subject>[^→]{0,200}?): )?\bwas (?P<was>[^→]+) → now (?P<now>.+)"
-_GOES_FROM = (
-    r"(?i)\b(?:moved|migrated|migrating|switched|changed|raised|lowered|up|down|away) (?:\w+ ){0,3}(?:from|off)\b"
-)
 
 
 class StatedChange(NamedTuple):
@@ -69,11 +66,6 @@ def change_in_ledger_line(line: str) -> StatedChange | None:
     """The reverse of `ledger.ledger_line`. A line that a person wrote may have no subject."""
     found = re.search(_LEDGER_LINE, line)
     return StatedChange(found["subject"] or "", found["was"], found["now"]) if found else None
-
-
-def speaks_of_a_change(words: str) -> bool:
-    """Looser than `changes_in`, for a part of a sentence: "we moved away from" needs no subject and no new value."""
-    return bool(re.search(_GOES_FROM, words))
 
 
 def _change_in(clause: str) -> StatedChange | None:

@@ -17,7 +17,7 @@ from innernet_tui.text.markdown.headings import Heading, headings
 from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, marker
 from innernet_tui.text.sentences import STOPS, paragraph_spans, sentence_starts
 from innernet_tui.text.values.patterns import Value, lines_that_may_hold, values_in, values_in_code
-from innernet_tui.text.values.words import topic_words
+from innernet_tui.text.values.words import COMMON_WORDS, topic_words
 
 _UNSEEN = re.compile(
     r"(?<=\])\((?!https?:)[^()\n]*+\)|(?<=\]:) ++(?!https?:)\S++|\[\[[^][\n]*+\]\]|<!--[^<\n]*?-->"
@@ -25,11 +25,12 @@ _UNSEEN = re.compile(
     rf"|^[ \t>]*+{ITEM_NUMBER} ",
     re.MULTILINE,
 )
-_URL = re.compile(r"https?://[^\s)]+")
+_CLAUSE_BREAK = re.compile(r"[,;(] |\(| [-–—] |\b(?:and|but|so|because|while|whereas|if|when|once|then|which)\b")
+_OFFSET = re.compile(r"\b(?:after|before|from|since)\b")  # `14 days after the trial` is not the trial's length
+_LABEL = re.compile(r"(?:(?:localhost|\.\w+|//[\w-]+):|(?P<word>[A-Za-z]+)(?:\.js)?(?: version)?[ :=@*`]+)$")
 _FINAL_STOP = re.compile(rf"""[{STOPS}]["')*_]*[\s>]*$""")
 _LONGEST_SENTENCE = 300  # characters on each side of a value
 LONGEST_LINE = 5000  # a longer one is data, not a statement
-_NEAR = 5  # topic words on each side of a value
 
 
 class StatedValue:
@@ -71,11 +72,6 @@ class StatedValue:
         return " ".join(f"{self.before}{self.written}{self.after}".split())
 
     @cached_property
-    def sides(self) -> tuple[list[str], list[str]]:
-        """The topic words before the value, and those after it."""
-        return topic_words(_URL.sub("", self.before)), topic_words(_URL.sub("", self.after))
-
-    @cached_property
     def neighbours(self) -> tuple[list[str], list[str]]:
         """The two words before it, and the one after."""
         left, right = re.findall(r"\w+|\|", self.before[-40:]), re.findall(r"\w+|\|", self.after[:40])
@@ -83,15 +79,23 @@ class StatedValue:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(self.sides[0] + self.sides[1])
+        """The topic words of its sentence."""
+        return frozenset(topic_words(f"{self.before} {self.after}"))
 
     @cached_property
-    def near_words(self) -> frozenset[str]:
-        return frozenset(self.sides[0][-_NEAR:] + self.sides[1][:_NEAR])
+    def clause(self) -> tuple[str, str]:
+        """The part of `before` and of `after` that is in the value's own clause."""
+        return _CLAUSE_BREAK.split(self.before)[-1], _OFFSET.split(_CLAUSE_BREAK.split(self.after)[0])[0]
 
     @cached_property
-    def next_words(self) -> frozenset[str]:
-        return frozenset(self.sides[0][-2:] + self.sides[1][:1])
+    def label(self) -> str:
+        """What a number is the number of: `node` in `Node.js 18`, and `port` in `port 8080` and `localhost:8080`."""
+        if self.value.sort not in ("number", "version"):
+            return ""
+        lead = self.page.text[max(self.value.start - 60, self.page.starts[self.line]) : self.value.start]
+        found = _LABEL.search(lead)
+        word = "" if found is None else (found["word"] or "port").lower()
+        return "" if word in COMMON_WORDS else word
 
     @cached_property
     def heading_words(self) -> frozenset[str]:
@@ -120,7 +124,7 @@ class PageStatements:
     def __init__(self, ref: Ref, text: str) -> None:
         self.ref = ref
         self.text = text
-        self._by_term: dict[str, list[StatedValue]] = {}
+        self._by_key: dict[str, list[StatedValue]] = {}
         self._cuts: dict[int, list[int]] = {}  # where each paragraph that was asked about is cut, by its start
 
     @cached_property
@@ -136,10 +140,6 @@ class PageStatements:
         """The page above its ledger, with spaces for all that is not prose."""
         return self._parts[0]
 
-    @cached_property
-    def prose_words(self) -> frozenset[str]:
-        return frozenset(self.prose.split())
-
     def on_lines(self, numbers: Iterable[int]) -> list[StatedValue]:
         return [
             StatedValue(self, value, number, is_code=number in self._parts[1])
@@ -147,11 +147,26 @@ class PageStatements:
             for value in self._values(number)
         ]
 
-    def with_term(self, term: str) -> list[StatedValue]:
-        if term not in self._by_term:
-            numbers = lines_that_may_hold(self.text, term)
-            self._by_term[term] = [stated for stated in self.on_lines(numbers) if term in stated.value.terms]
-        return self._by_term[term]
+    def with_value(self, value: Value) -> list[StatedValue]:
+        if value.key not in self._by_key:
+            self._by_key[value.key] = self.places_of(value, lines_that_may_hold(self.text, value.terms[0]))
+        return self._by_key[value.key]
+
+    def places_of(self, value: Value, numbers: Iterable[int]) -> list[StatedValue]:
+        """Where these lines may state it. A name counts inside a longer one or in code, and by its first word."""
+        if value.sort != "name":
+            return [stated for stated in self.on_lines(numbers) if stated.value.key == value.key]
+        first, _, rest = value.key.partition(" ")
+        name = re.compile(rf"(?i)(?<![\w/.@#-]){re.escape(first)}(?: {re.escape(rest)})?(?![\w/-]|\.\w)")
+        prose, code_lines = self._parts
+        places = []
+        for number in numbers:
+            is_code, start = number in code_lines, self.starts[number]
+            end = start + min(len(self.lines[number]), LONGEST_LINE)
+            for found in name.finditer(self.text if is_code else prose, start, end):
+                there = Value("name", found[0].lower(), "", *found.span())
+                places.append(StatedValue(self, there, number, is_code=is_code))
+        return places
 
     def terms(self) -> set[str]:
         """Those of every line, found in one pass over the prose where no line is too long for that."""

@@ -16,16 +16,21 @@ _SMALL_WORDS = """
     will with within without would yes yet you your
 """
 _PARTS_OF_CONTRACTIONS = "ll re ve don"
-_PARTS_OF_ADDRESSES = "http https www com org md html"
-COMMON_WORDS = frozenset(f"{_SMALL_WORDS} {_PARTS_OF_CONTRACTIONS} {_PARTS_OF_ADDRESSES}".split())
+COMMON_WORDS = frozenset(f"{_SMALL_WORDS} {_PARTS_OF_CONTRACTIONS}".split())
+_URL = re.compile(r"https?://[^\s)]*")
 _WORD = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\W\d_{UNSPACED}]{{2,}})")
 _ENDING = re.compile(r"(?:ing|ed|ly|al|er|ment|ion|e)$")
 
 
 def topic_words(text: str) -> list[str]:
     """In order. A script without spaces gives each pair of characters."""
-    words = (pair or word for pair, word in _WORD.findall(text.lower()))
+    words = (pair or word for pair, word in _WORD.findall(_URL.sub("", text.lower())))
     return [stem(word) for word in words if word not in COMMON_WORDS]
+
+
+def are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether two sentences share half of their topic words."""
+    return 2 * len(one & other) >= len(one | other)
 
 
 @lru_cache(maxsize=8192)

@@ -13,14 +13,11 @@ from innernet_tui.model.links import TextPlace
 from innernet_tui.model.pages import ABSENT, TRUNK, Page, Saved
 from innernet_tui.text import ledger
 from innernet_tui.text.facts import fact_in
-from innernet_tui.text.plurals import count
+from innernet_tui.text.labels import still_stated_note
 from innernet_tui.text.sentences import sentences_in
-from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import keys
-from innernet_tui.ui.kit.dialogs.jump import JumpDialog, JumpRow
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.source import PageDocument
-from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 
 
@@ -39,21 +36,15 @@ def _changed_sentences(was: str, now: str, body: str) -> tuple[str, str]:
     return less if all(less) and body.count(less[0]) == 1 else (was, now)
 
 
-def _around(place: TextPlace) -> list[tuple[str, str]]:
-    before, found, after = place.text.partition(place.found)
-    return [(before if len(before) < 24 else "…" + before[-22:], "muted"), (found, "warning"), (after, "muted")]
-
-
 class FactScreen(DocumentScreen[Saved]):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.FACT]
 
-    def __init__(self, memory: Memory, branch: str | None, name: str, line: int, *, is_echo: bool = False) -> None:
-        """`is_echo` marks a place that repeats a fact which was just superseded, and so needs no list of its own."""
+    def __init__(self, memory: Memory, branch: str | None, name: str, line: int) -> None:
         super().__init__(memory.slug, branch or TRUNK, name, "supersede")
         self._read = partial(memory.pages.read, name, branch=branch)
         self._supersede = partial(memory.pages.supersede, name, branch=branch)
         self._page, self._line = (memory.slug, branch, name), line
-        self._memory, self._branch, self._is_echo = memory, branch, is_echo
+        self._memory, self._branch = memory, branch
         self._superseded = ("", "")
         self._body, self._version = "", ""
         self._lines: list[str] = []
@@ -97,30 +88,14 @@ class FactScreen(DocumentScreen[Saved]):
         self.app.push_screen(form, lambda saved: self._look_elsewhere(saved) if saved else None)
 
     def _look_elsewhere(self, saved: Saved) -> None:
-        if self._is_echo:
+        def found(places: tuple[TextPlace, ...]) -> None:
+            if places:
+                self.app.notify(still_stated_note(places))
             self.finish(saved)
-            return
+
         read = partial(self._memory.links.still_stated, *self._superseded, branch=self._branch)
         self.view.caption("Looking for the old value on other pages…")
-        self.calls.read(read, partial(self._list_elsewhere, saved), slow=True, failed=lambda _: self.finish(saved))
-
-    def _list_elsewhere(self, saved: Saved, places: tuple[TextPlace, ...]) -> None:
-        """Choosing a place supersedes it there too, and then the list comes back without it."""
-
-        def chosen(index: int | None) -> None:
-            if index is None:
-                self.finish(saved)
-                return
-            there = FactScreen(self._memory, self._branch, places[index].page, places[index].line - 1, is_echo=True)
-            self.app.push_screen(there, lambda _: self._look_elsewhere(saved))
-
-        places = tuple(place for place in places if place.kind == "dimension")
-        if not places:
-            self.finish(saved)
-            return
-        rows = [JumpRow([(Name(place.page), "bold"), ("  ", ""), *_around(place)]) for place in places]
-        title = f"Saved. {one_line(places[0].found, 24)} still stands in {count(len(places), 'place')}"
-        self.app.push_screen(JumpDialog(title, rows), chosen)
+        self.calls.read(read, found, slow=True, failed=lambda _: self.finish(saved))
 
     def _write(self, was: str, now: str, topic: str) -> Saved:
         self._superseded = _changed_sentences(was, now, self._body)

@@ -18,6 +18,7 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.captures.waiting import repo_line
 from innernet_tui.ui.home.inbox_summary import InboxSummary
 from innernet_tui.ui.home.linked_folder import LinkedFolder
+from innernet_tui.ui.home.waiting_warnings import WaitingWarnings
 from innernet_tui.ui.kit.frame.styled_text import StyledText, width_of
 from innernet_tui.ui.kit.keys import FILTER, LIST
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, PreviewList
@@ -166,6 +167,7 @@ class PaneScreen(ListPreviewScreen[None]):
         self.viewpoint = Viewpoint(backend.memory(project or ""))
         self.overview: Overview | None = None
         self.inbox = InboxSummary(self, lambda: self.viewpoint.memory, self.redraw)
+        self.warnings = WaitingWarnings(self, lambda: self.viewpoint.memory, self.redraw)
         self.folder = LinkedFolder(self, self._show_viewpoint)
         self.drafts = 0
         self.review_on_opening: str | None = None  # a branch
@@ -256,6 +258,7 @@ class PaneScreen(ListPreviewScreen[None]):
 
         self._show_viewpoint()
         self.call_after_refresh(self.inbox.follow, overview)
+        self.warnings.follow(overview)
         self.call_after_refresh(self.folder.look)
         self.folder.note_newest(overview.log.commits[0])
         afterwards, self._afterwards = self._afterwards, []

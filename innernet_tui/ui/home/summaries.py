@@ -35,9 +35,14 @@ def step(home: PaneScreen, does: str, *bindings: str) -> Line:
     return styled(does, gutter=[(f"{' '.join(map(home.base.keymap.key_for, bindings)):<3}  ", "primary strong")])
 
 
-def _waiting_row(branch: Branch) -> NamedRow:
+def _waiting_row(branch: Branch, warnings: int | None) -> NamedRow:
+    """`warnings` is None until they are known."""
     mark = ("! ", "conflict") if branch.conflicts else ("~ ", "modified")
-    state, role = (count(branch.conflicts, "conflict"), "removed") if branch.conflicts else ("ready", "added")
+    state, role = ("no conflict", "muted") if warnings is None else ("ready", "added")
+    if warnings:
+        state, role = count(warnings, "warning"), "modified"
+    if branch.conflicts:
+        state, role = count(branch.conflicts, "conflict"), "removed"
     if branch.open_threads:
         state, role = whose_turn(branch), "modified" if branch.your_turn else "muted"
     notes = [(f"{state:<12}  ", role), (first_line(branch.summary), "muted")]
@@ -47,8 +52,9 @@ def _waiting_row(branch: Branch) -> NamedRow:
 def _waiting(home: PaneScreen, overview: Overview) -> Iterator[Part]:
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
+        warnings = home.warnings.counts(overview)
         yield from section("Waiting for review")
-        yield Table(list(map(_waiting_row, branches)), home.detail)
+        yield Table([_waiting_row(one, warnings.get(one.name)) for one in branches], home.detail)
 
 
 def _first_steps(home: PaneScreen, overview: Overview) -> Iterator[Part]:
@@ -125,7 +131,8 @@ def handoff_preview(home: PaneScreen, handoff: Handoff) -> Preview:
 
 def trunk_preview(home: PaneScreen, overview: Overview) -> Preview:
     """Where the work was left, what has happened since, and what waits. The overview holds all of it."""
-    subject, version = (overview.project.slug, TRUNK), (overview.revision, home.inbox.listed)
+    subject = overview.project.slug, TRUNK
+    version = (overview.revision, home.inbox.listed, len(home.warnings.counts(overview)))
     if not overview.trail.handoffs:
         return Preview(
             subject, TRUNK, lambda _: Stack([*home.inbox.parts(), project_document(home, overview)]), version=version

@@ -3,6 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 from textual import events
@@ -32,6 +33,7 @@ class KeyDispatchApp(QuietApp, inherit_bindings=False, inherit_css=False):
     def __init__(self) -> None:
         super().__init__()
         self.message: tuple[str, SeverityLevel] | None = None  # shown in the footer until the next key
+        self.last_key_at = 0.0
         self._open_screen: Screen[Any] | None = None
         self._typed: deque[events.Key | events.Paste] = deque()
         self._give_up: Callable[[], None] | None = None
@@ -81,7 +83,7 @@ class KeyDispatchApp(QuietApp, inherit_bindings=False, inherit_css=False):
 
     async def _handle(self, event: events.Key | events.Paste) -> None:
         await self._finish_last_key()
-        self.message = None
+        self.message, self.last_key_at = None, monotonic()
         if isinstance(event, events.Key):
             for action in self.keymap.matches(self.screen, event.key):
                 if await self.perform(action):

@@ -101,9 +101,17 @@ async def test_supersede_says_where_else_the_value_stands(app, memory):
     save(memory, {"a": "- trial: 14 days\n", "b": "# B\n\nA 14-day trial.\n"})
     async with app() as user:
         await user.do("3", "s", "enter", "ctrl+u", *"30 days", "enter")
-        await user.see("still stands in 1 place", "A 14-day trial.")
-        await user.do("enter")
-        await user.see("▸ b ▸ supersede")
+        await user.see("also stands in b")
+
+
+async def test_home_calls_a_branch_ready_only_when_it_has_no_warning(app, memory):
+    diverge(memory, {"old": "Gone soon.\n"}, {"old": None}, {"faq": "See [[old]].\n"})
+    async with app() as user:
+        await user.do("2")
+        await user.see("1 warning")
+        assert "ready" not in user.text
+        memory.links.dismiss(memory.links.warnings(branch="idea")[0].id)
+        await user.see("ready")
 
 
 async def test_a_warning_shows_both_places_and_is_fixed_or_dismissed(app, memory):

@@ -85,7 +85,8 @@ class ProjectsPane(HomePane[Project]):
         memory, overview = self.home.backend.memory(item.slug), self.home.overview
         title = f"{item.slug} · {item.type} · created {ago(item.created_at)}"
         build, fetch = partial(project_document, self.home), partial(memory.overview, limit=LISTED)
-        return Preview(item.slug, title, build, fetch, overview and overview.revision)
+        version = overview and (overview.revision, len(self.home.warnings.counts(overview)))
+        return Preview(item.slug, title, build, fetch, version)
 
     @override
     def applies(self, action: str, item: Project | None) -> bool:
