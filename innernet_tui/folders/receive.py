@@ -50,6 +50,9 @@ def receive(work: WorkingFolder, view: FolderView, plan: Incoming, progress: Pro
             kept.files[path] = kept.files[path]._replace(base=_base_of(page.name, page.version, page.page, view))
 
     prepared = _flushed(work, list(_prepare(work, view, plan.deliveries, done, progress)), done)
+    # A file whose page moves on is replaced last, so that after a kill its text is still in some file.
+    vacated = {one.delivery.old_path for one in prepared if one.delivery.old_path != one.path}
+    prepared.sort(key=lambda one: one.path in vacated)
     arriving = {one.path: one.arrival for one in prepared}
     targets = arriving.keys() | {delivery.path for delivery in plan.deliveries}
     moved = [one.old_path for one in plan.deliveries if one.old_path and one.old_path not in targets]

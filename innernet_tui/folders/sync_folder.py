@@ -200,6 +200,8 @@ def _sync(
     keep_link(link)
     work.record.has_synced = True
 
+    if checkout:
+        checkout.note_sending()
     sent = _send(work, files, message) if files else None
     if checkout and (sent or not files):
         checkout.note_sent()

@@ -898,3 +898,47 @@ def test_a_folder_that_synced_as_a_plain_one_carries_on(team, backend, agent):
     assert (done.conflicts, done.git.conflicts) == ((), ())
     assert texts(team.memory) == {"ops": OPS.replace("ten", "five") + NEVER, "faq": FAQ.replace("short", "brief")}
     assert team.author_of("ops", "five") == "Robin"
+
+
+def test_a_new_file_in_place_of_a_cleaned_one_does_not_replace_its_page(ana, memory, agent):
+    agent.pages.save([Edit("plans", FAQ)])
+    ana.sync()
+    ana.git("clean", "-qfd")
+    ana.write(plans="Hire two people in spring.\n")
+    ana.sync()
+    assert FAQ in texts(memory)["plans"]
+
+
+def test_a_file_that_is_moved_and_edited_is_still_the_page_that_the_memory_has_renamed(ana, memory, agent):
+    agent.pages.rename("faq", "answers")
+    ana.write(faq=None, questions=FAQ + "One more.\n")
+    assert not ana.sync().conflicts
+    assert {name: text for name, text in texts(memory).items() if FAQ in text} == {"answers": FAQ + "One more.\n"}
+
+
+def test_a_file_that_moves_while_it_clashes_keeps_its_text(team, ana, memory, agent):
+    hiring = "Hire two people in spring, and one in autumn.\n"
+    agent.pages.save([Edit("plans", FAQ)])
+    ana.write(plans=hiring)
+    ana.push("Plans")
+    ana.sync()
+    ana.write(plans=None, hiring=hiring)
+    assert [file.path for file in ana.sync().refused] == ["hiring.md"]
+    ana.push("Move")
+    waits_on = ana.sync().git.waits_on
+    assert ana.read("hiring") == hiring
+    assert memory.pages.read("plans", branch=waits_on).content == hiring
+
+
+def test_a_file_is_not_replaced_while_its_own_page_is_withheld(team, ana, memory, agent):
+    """The page has a new name and Bo's unpushed edit, so Ana cannot be given it. A new page has its old name."""
+    bo = team.clone("Bo")
+    bo.edit("faq", "number 1 is short", "number 1 is long")
+    bo.sync()
+    ana.write(answers=FAQ, faq=None)
+    ana.sync()
+    agent.pages.save([Edit("faq", NEVER)])
+    ana.git("restore", "faq.md")
+    ana.edit("faq", "number 7 is short", "number 7 is Ana's")
+    ana.sync()
+    assert "Ana's" in ana.read("faq")

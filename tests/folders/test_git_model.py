@@ -10,7 +10,7 @@ import shutil
 import subprocess
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import combinations, count
 from pathlib import Path
 
 import pytest
@@ -34,6 +34,10 @@ def lines_of(some_texts):
     return [line for text in some_texts for line in text.splitlines(keepends=True)]
 
 
+def doubled(lines):
+    return {line for line, times in Counter(lines).items() if times > 1}
+
+
 class World:
     def __init__(self, backend, root, seed, monkeypatch):
         self.random, self.monkeypatch, self.numbers = random.Random(seed), monkeypatch, count()
@@ -41,6 +45,7 @@ class World:
         self.removed = set()  # by someone who meant to
         self.drafts = set()  # on git branches that are not merged
         self.copies = set()  # that git or a person has put in two places
+        self.forked = set()  # of a file that a person kept when it was gone, or joined to another: it may be two pages
         # A file that is moved, and whose old name is used again, reads as a copy. Most seeds leave old names alone.
         self.names, self.reuses_names = list(NAMES), seed % 4 == 0
         self.synced = {}  # by clone and name: each file's text after its last sync. To delete it removes all of that.
@@ -136,8 +141,11 @@ class World:
     def pull(self, clone, way=None):
         way = way or self.random.choice([["--no-rebase"], ["--rebase"], ["--rebase", "--autostash"]])
         stashes = clone.git("stash", "list")
+        had = set(self.lines_in(clone.root, "HEAD"))
         clone.git("pull", "-q", *way, check=False)
         self.settle_in_git(clone)
+        # A rebase can make an unpushed commit of the user's remove published lines, as when it mistakes a move.
+        self.removed |= had.intersection(self.published()) - set(self.lines_in(clone.root, "HEAD"))
         if clone.git("stash", "list") != stashes:  # the autostash clashed, and is in the files now
             clone.git("stash", "drop", "-q")
 
@@ -147,6 +155,9 @@ class World:
             unmerged = clone.git("diff", "--name-only", "--diff-filter=U")
             if unmerged and self.random.random() < 0.5:
                 assert self.sync(clone).paused
+            for entry in clone.git("status", "--porcelain", "--branch").splitlines():
+                if entry[:2] in ("DU", "UD", "AU", "UA", "AA"):
+                    self.forked.update(lines_of([(clone.root / entry[3:]).read_text()]))
             self.tidy(clone)
             if not (unmerged or (clone.root / ".git/rebase-merge").exists()):
                 return
@@ -161,7 +172,7 @@ class World:
         seen = set()
         for name, text in sorted(self.files(clone).items()):
             lines = [line for line in text.splitlines(keepends=True) if line in self.writer]
-            self.copies.update(line for line, times in Counter(lines).items() if times > 1 or line in seen)
+            self.copies |= doubled(lines) | seen.intersection(lines)
             seen.update(lines)
             if "".join(dict.fromkeys(lines)) != text:
                 clone.write(**{name: "".join(dict.fromkeys(lines))})
@@ -249,13 +260,15 @@ class World:
             with suppress(Refused):
                 self.memory.branches.merge(branch.name)
             self.removed.update(before - set(self.trunk()))
-            self.copies.update(line for line, times in Counter(self.trunk()).items() if times > 1)
+            self.copies |= doubled(self.trunk())
 
     def resolve(self, branch, sides):
         if sides.change.status != "conflict":
             return
         lines = lines_of(side.content for side in (sides.trunk, sides.branch) if side)
         text = "".join(line for line in dict.fromkeys(lines) if line not in self.removed)
+        if not (sides.base and sides.trunk and sides.branch):
+            self.forked.update(lines)
         name = (sides.trunk or sides.branch).name
         resolution = Resolution(sides.change.name, "content", content=text, version=sides.change.version, new_name=name)
         self.memory.branches.resolve(branch, [resolution])
@@ -266,7 +279,7 @@ class World:
         trunk, files = set(self.trunk()), self.files(clone)
         # `git stash` after a move leaves both files, and a merge of two moves may too. Then the text is there twice.
         for lines in (lines_of(files.values()), self.published()):
-            self.copies.update(line for line, times in Counter(lines).items() if times > 1)
+            self.copies |= doubled(lines)
         done = self.sync_and_die(clone) if dies else clone.sync()
         now, own = self.trunk(), set(lines_of(files.values()))
 
@@ -274,8 +287,12 @@ class World:
         for line in trunk - set(now) - self.removed:
             assert self.writer[line] == clone.name or line in self.taken_back_in_git(), f"{line} left trunk"
         assert not self.drafts.intersection(now)
-        for lines in [lines_of([text]) for text in texts(self.memory).values()] if self.reuses_names else [now]:
-            assert not {line for line, times in Counter(lines).items() if times > 1} - self.copies
+        pages = [lines_of([text]) for text in texts(self.memory).values()]
+        for lines in pages:
+            assert not doubled(lines) - self.copies
+        # Two pages share lines only if people have made one a copy of the other. Later edits may then reach both.
+        for one, other in combinations(map(set, pages), 2):
+            assert self.reuses_names or not one & other or one & other & (self.copies | self.forked), one & other
         # The user's own work stays in their files.
         lost = own - set(lines_of(self.files(clone).values())) - self.removed
         assert not {line for line in lost if self.writer.get(line) == clone.name}

@@ -60,6 +60,7 @@ class CheckoutJudge(Judge):
         self._tip.load(paths)
         self._rows = git_sources.checkout_files(self._tx, sender.folder, paths)
         self._published = {file.path: self._published_text(file) for file in files}
+        self._present = {file.path for file in files if file.content is not None}
         self._files = [self._with_gits_base(file) for file in files]
         self._next: dict[str, dict[str, _Layers]] = {}  # by the path that was judged: the layers at each path
         self._gits_pages: dict[str, int] = {}  # by path, where git's file is of another page than the folder's file
@@ -101,8 +102,15 @@ class CheckoutJudge(Judge):
     def _decide(self, file: SentFile) -> Decision:
         """A file that is just as git has published it sends nothing, so nothing in it is the user's to mend."""
         decision = super()._decide(file)
-        if decision.result == "refused" and file.git and file.git.is_as_published:
-            return replace(decision, result="unchanged", base=None, why="")
+        if file.git and file.git.is_as_published:
+            return (
+                replace(decision, result="unchanged", base=None, why="") if decision.result == "refused" else decision
+            )
+        # The page does not have this file's text yet, so it must not take the file's new name and then overwrite it.
+        was_at = self._tip.row(file.old_path) if file.old_path else None
+        if was_at and self._tip.is_unsettled(was_at):
+            why = f"{file.path} was {was_at.path}, whose change in git has not come in. Settle that, and sync again."
+            return replace(decision, result="refused", base=None, text=None, why=why)
         return decision
 
     @override
@@ -141,7 +149,7 @@ class CheckoutJudge(Judge):
             return None
         # A disk that ignores letter case may keep `Work/one.md` for git's `work/one.md`. That is the same file.
         elsewhere = [path for path in self._tip.paths_of(origin.lineage) if name_key(path) != name_key(file.path)]
-        if not any(self._published.get(path) for path in elsewhere):
+        if not any(self._published.get(path) and path in self._present for path in elsewhere):
             return None
         del self._rows[file.path]
         page = self._bases.pages.get(slot_of(file.name, file.kind))
@@ -277,10 +285,11 @@ def _is_another_file(file: SentFile, origin: Origin, published: str) -> bool:
 
 
 def _was_put_back_and_edited(file: SentFile, layers: _Layers, base: str | None) -> bool:
-    """After `git restore` and a new edit, git shows no sign. But all that was uncommitted has gone from the file."""
-    if file.before or file.content is None or base is None or layers.published is None or base == layers.own:
+    """After `git restore` or `git clean` and a new edit, git shows no sign. But all that was uncommitted has gone."""
+    if file.before or file.content is None or base is None or base == layers.own:
         return False
-    return without_undone(layers.published, base, file.content) == layers.published
+    published = layers.published or ""
+    return without_undone(published, base, file.content) == published
 
 
 def _own_after_git(layers: _Layers, text: str | None, stashed: Sequence[str | None]) -> str | None:

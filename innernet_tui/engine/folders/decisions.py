@@ -90,7 +90,7 @@ def one_for_each_page(decisions: list[Decision]) -> list[Decision]:
     Then removing one of them removes no page. And one may land and one may wait, but no more.
     """
     still_held = {one.origin.lineage for one in decisions if one.origin.page and one.file.content is not None}
-    first_paths: dict[tuple[str, bool], str] = {}
+    first_paths: dict[tuple[str | int, bool], str] = {}
     checked = {}
     # What waits already keeps its place.
     for decision in sorted(decisions, key=lambda one: not one.file.waits):
@@ -98,8 +98,13 @@ def one_for_each_page(decisions: list[Decision]) -> list[Decision]:
         if file.content is None and decision.origin.lineage in still_held:
             decision = replace(decision, result="unchanged", base=None)
         elif decision.lands or decision.result == "waits":
-            first = first_paths.setdefault((slot_of(decision.name, file.kind), decision.lands), file.path)
-            if first != file.path:
+            # Two files may claim one name, or give one page two names.
+            slot, page = slot_of(decision.name, file.kind), decision.origin.page
+            claims = [(claim, decision.lands) for claim in (slot, page.lineage if page else slot)]
+            first = next((first_paths[claim] for claim in claims if claim in first_paths), None)
+            if first is None:
+                first_paths |= dict.fromkeys(claims, file.path)
+            else:
                 why = f"{file.path} and {first} both change the page {decision.name!r}."
                 why += f" Run this again once {first} is in."
                 decision = replace(decision, result="refused", base=file.base, text=None, why=why)

@@ -56,7 +56,9 @@ def _new_paths(view: View, files: Sequence[SentFile], kind: Kind, pages: Mapping
         slots = {file.path: slot_of(file.base.name if file.base else file.name, kind) for file in files}
         near = [slots[path] for pair in likely.items() for path in pair]
         texts = [file.content for file in files if file.content is not None and file.path not in new_texts]
-        texts += staying_texts(view, near, dict.fromkeys(slots.values()))
+        # A gone file's own page is no rival to it, under whatever name the memory has given that since.
+        own_pages = [view.find(gone[path].page) for path in likely if slots[path] not in pages]
+        texts += staying_texts(view, near, dict.fromkeys([*slots.values(), *(page.slot for page in own_pages if page)]))
         # A file that arrives unchanged has moved, even if a copy of it stays.
         unchanged = {old_texts[old] for old, new in likely.items() if old_texts[old] == new_texts[new]}
         return (text for text in texts if text not in unchanged)

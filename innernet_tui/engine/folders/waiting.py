@@ -129,10 +129,10 @@ class Waiting:
         names = save.named_briefly([clash.name for clash in clashes])
         moves.commit(scope, "save", message or f"Keep the text of {names} from {self._sender.title}")
 
-        # Another folder's text that this has replaced was never reviewed, so that folder must send it again.
+        # A file whose text this has replaced was never reviewed, so it must be sent again. The caller notes the new.
         rows = [*sent_files.of_slots(tx, slots), *sent_files.of_pages(tx, [clash.lineage for clash in clashes])]
-        others = {row for row in rows if row.waits_on == branch.name and not self.is_ours(row)}
-        SENT_FILES.put(tx, *(row._replace(waits_on=None, waiting=None) for row in others))
+        replaced = {row for row in rows if row.waits_on == branch.name}
+        SENT_FILES.put(tx, *(row._replace(waits_on=None, waiting=None) for row in replaced))
 
     def _page(self, row: SentRow) -> PageSides | None:
         """The row's page, if its branch still has a change to it."""

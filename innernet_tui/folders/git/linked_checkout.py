@@ -126,6 +126,10 @@ class LinkedCheckout:
             return files
         return [file for file in files if not (file.git and file.git.is_as_published)]
 
+    def note_sending(self) -> None:
+        if self._explanation and self._work.source and self._explanation.note_new_stashes():
+            self._work.save()
+
     def note_sent(self) -> None:
         if self._explanation and self._work.source:
             self._explanation.note()

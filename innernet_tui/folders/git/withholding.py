@@ -15,7 +15,10 @@ _NOT_FOR_A_CHECKOUT = "a checkout gets no page of the fold or the README, and no
 
 
 def writes_of(work: WorkingFolder, plan: Incoming) -> list[PlannedWrite]:
-    writes = [PlannedWrite(path, work.record.files[path].base.page) for path in plan.removals]
+    """A file that gives way to another page's counts as removed too."""
+    files = work.record.files
+    replaced = [one.path for one in plan.deliveries if one.path != one.old_path and one.path in files]
+    writes = [PlannedWrite(path, files[path].base.page) for path in (*plan.removals, *replaced)]
     for delivery in plan.deliveries:
         writes += [PlannedWrite(path, delivery.page.page) for path in {delivery.path, delivery.old_path} if path]
     return writes

@@ -99,6 +99,12 @@ class Explanation:
     def note(self) -> None:
         self._record.head, self._record.base, self._record.stashes = self._repository.head, self.base, self.stashes
 
+    def note_new_stashes(self) -> bool:
+        """Whether there are any. They are noted before the send, so that a kill cannot hide that one is dropped."""
+        new = self.stashes.keys() - self._record.stashes.keys()
+        self._record.stashes = self._record.stashes | {path: [] for path in new}
+        return bool(new)
+
     @cached_property
     def to_send_again(self) -> set[str]:
         """The files that mean something else now, even if their text is the same."""
