@@ -15,7 +15,8 @@ def network(backend, atlas):
 async def test_opening_takes_three_round_trips(app, network, project):
     async with app(on=network.backend, project=project) as user:
         await user.see("Pricing is half done.", "memory.example")
-    assert sorted(network.trips) == [("list",), ("overview",), ("projects",)]  # the list is the inbox
+    trips = [trip for trip in network.trips if trip != ("warnings",)]  # those are asked for in a pause, later
+    assert sorted(trips) == [("list",), ("overview",), ("projects",)]  # the list is the inbox
 
 
 async def test_keys_answer_while_a_reply_is_on_its_way_and_it_never_replaces_a_newer_one(app, network):
