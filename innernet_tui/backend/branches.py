@@ -91,6 +91,10 @@ class Branches(Protocol):
         full proposal. With nothing to apply there is no commit, unless settling conflicts is what left nothing.
         """
 
+    @needs("viewer")
+    def merge_message(self, name: str, *, only: Sequence[Ref] | None = None) -> str:
+        """The message of a merge that is given none: made from those of the commits whose changes it would land."""
+
     @needs("owner")
     def protect(self, on: bool = True) -> Protection:
         """Hold agents' writes to trunk for review, each agent's on a branch of its own, or stop doing so."""

@@ -18,6 +18,8 @@ from innernet_tui.model.pages import Edit
 
 
 class Captures(Protocol):
+    """A held writer marks only their own captures as merged or folded, and a fold of theirs takes no others."""
+
     @needs("editor")
     def add(self, captures: Sequence[NewCapture], *, fold: bool = True) -> Captured:
         """Keep each new one as a trunk commit, in order, with anything that looks like a secret masked.

@@ -43,4 +43,4 @@ class Links(Protocol):
 
     @needs("editor")
     def dismiss(self, id: str, *, undo: bool = False) -> None:
-        """Stop showing a warning, to everyone and on every branch. `undo` shows it again."""
+        """Stop showing a warning, to everyone and on every branch. `undo` shows it again. Not for a held writer."""

@@ -21,7 +21,7 @@ from innernet_tui.cli.session import Session
 from innernet_tui.model.actors import Trigger
 from innernet_tui.model.log import Commit, Log, LogFilter
 from innernet_tui.model.pages import Kind
-from innernet_tui.text.labels import HASH_DIGITS, git_label, has_own_message
+from innernet_tui.text.labels import HASH_DIGITS, git_label, has_own_message, merge_credit
 
 
 @click.command()
@@ -66,7 +66,7 @@ def _lines(commits: tuple[Commit, ...]) -> Iterator[Line]:
         for c in commits
     )
     for commit, line in zip(commits, table(rows), strict=True):
-        merged = [(f"  (merges {commit.merged_branch})", "added")] if commit.merged_branch else []
+        merged = [(f"  (merges {commit.merged_branch}{merge_credit(commit)})", "added")] if commit.merged_branch else []
         forked = [(f"  (fork of {', '.join(commit.forks)})", "modified")] if commit.forks else []
         alike = [(f"  ({git_label(git)})", "quiet") for git in commit.git if not has_own_message(git, commit)]
         yield [*line, *merged, *forked, *alike, sent_by(commit)]

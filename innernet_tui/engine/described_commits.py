@@ -56,4 +56,6 @@ def _commit(row: CommitRow, forks: tuple[str, ...], links: Sequence[GitCommitRow
         forks=forks,
         git=_git_commits(row, links) if links else (),
         **labels.of_commit(row),
+        written_by=tuple(details.get("written_by", ())),
+        reviewed_by=details.get("reviewed_by"),
     )

@@ -96,6 +96,7 @@ class LocalLinks(LocalPart):
         if not re.fullmatch("[0-9a-f]{12}", id):
             raise InvalidInput(f"{id[:40]!r} is not a warning's id. `innernet-tui check` shows each one's 12 digits.")
         with self._scope.writing() as tx:
+            self._scope.refuse_if_held(tx, "dismiss a warning or bring one back")
             if undo:
                 DISMISSALS.remove(tx, warning=id)
             else:

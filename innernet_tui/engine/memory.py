@@ -149,7 +149,14 @@ class LocalMemory:
     def redact(self, text: str, *, dry_run: bool = False) -> Redaction:
         from innernet_tui.engine.redaction.redact import redact
 
+        self._refuse_if_held("redact")
         return redact(self.scope, text, dry_run=dry_run)
 
     def delete(self) -> Project:
+        self._refuse_if_held("delete the project")
         return delete(self.scope)
+
+    def _refuse_if_held(self, deed: str) -> None:
+        if self.scope.actor.is_agent:  # a person can delete a project that is too damaged to read
+            with self.scope.reading() as tx:
+                self.scope.refuse_if_held(tx, deed)

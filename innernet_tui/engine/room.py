@@ -29,6 +29,7 @@ class LocalRoom(LocalPart):
     def add(self, user: str, *, role: Role | None = None) -> Member:
         user = clean_user(user)
         with self._scope.writing() as tx:
+            self._scope.refuse_if_held(tx, "change the room")
             has_owner = access.total_owners(tx) > 0
             is_on_the_store_itself = not self._scope.actor.user
             if is_on_the_store_itself and not has_owner:  # or a server would keep them out of their own project
@@ -46,6 +47,7 @@ class LocalRoom(LocalPart):
     def remove(self, user: str) -> Member:
         user = clean_user(user)
         with self._scope.writing() as tx:
+            self._scope.refuse_if_held(tx, "change the room")
             member = access.member(tx, name_key(user))
             if member is None:
                 known = (other.user for other in access.members(tx, "", LIST_ROWS))

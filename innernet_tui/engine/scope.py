@@ -8,7 +8,7 @@ from typing import NamedTuple
 from innernet_tui.engine.store import chains, guides, journal, projects, protection
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Database, Mode
-from innernet_tui.engine.store.details import CommitDetails, details_from
+from innernet_tui.engine.store.details import BY_HAND, CommitDetails, agent_key, details_from, owner_of
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import Pin, Record, Write
 from innernet_tui.errors import Forbidden, NotFound, StoreError
@@ -21,6 +21,7 @@ from innernet_tui.text.names import clean_name, name_key
 Clock = Callable[[], int]
 
 _OWN_TRIGGERS: dict[Action, Trigger] = {"genesis": "genesis", "merge": "merge", "capture": "capture", "fold": "fold"}
+_OR_FORK = "Comment on it, or fork another."
 
 
 def now() -> int:
@@ -66,12 +67,32 @@ class Scope(NamedTuple):
         """For what the engine does by itself after a held writer's call, such as a fold, which has its own rules."""
         return self._replace(is_exempt=True)
 
-    def refuse_if_held(self, tx: Tx, deed: str) -> None:
+    def held_sender(self, tx: Tx) -> str | None:
+        """This writer's name if they are held, also in a fold that they set off: it takes only their own captures."""
+        return self.author if self._replace(is_exempt=False).is_held(tx) else None
+
+    def refuse_if_held(self, tx: Tx, deed: str, way_out: str = "") -> None:
         if not self.is_held(tx):
             return
         if self.actor.contributor:
-            raise Forbidden(f"A contributor cannot {deed}. Ask an editor or an owner to review the change.")
-        raise Forbidden(f"Trunk is protected, so an agent cannot {deed}. Ask a person to review the change.")
+            raise Forbidden(f"A contributor cannot {deed}. {way_out or 'Ask an editor or an owner to.'}")
+        raise Forbidden(f"Trunk is protected, so an agent cannot {deed}. {way_out or 'Ask a person to.'}")
+
+    def wrote(self, author: str, trigger: Trigger) -> bool:
+        """Whether such a commit is this writer's. An agent's is never a person's, though it may take their name."""
+        return author == self.author and (trigger == "mcp") == (self.actor.trigger == "mcp")
+
+    def owns(self, tx: Tx, branch: Chain) -> bool:
+        """Whether a branch is this held writer's. A contributor also owns those of the agents that use their key."""
+        fork = journal.record(tx, branch.first)
+        if self.actor.contributor and fork.details.get("forked_by") != name_key(self.actor.user):
+            return False
+        if self.actor.trigger != "mcp":
+            return True
+        owner = owner_of(fork.details)
+        is_a_contributors_own = self.actor.contributor and fork.trigger != "mcp" and owner == BY_HAND
+        is_for_itself = owner in (BY_HAND, agent_key(self.author))  # a fold's branch may bear its name too
+        return is_a_contributors_own or (is_for_itself and self.wrote(fork.author, fork.trigger))
 
     def reading(self) -> AbstractContextManager[Tx]:
         return self._transaction("read")
@@ -117,13 +138,11 @@ class Scope(NamedTuple):
         if not chain.fork:
             if record.writes or record.pins or "statuses" in record.details:
                 self.refuse_if_held(tx, "change trunk's pages")
-        elif self.actor.contributor and not self.is_exempt:
-            forked_by = details_from(chains.describe(tx, chain).details).get("forked_by")
-            if forked_by != name_key(self.actor.user):
-                raise Forbidden(
-                    f"A contributor writes only to their own branches, and {chain.name!r} is not one. "
-                    "Comment on it, or fork another."
-                )
+        elif self.is_held(tx) and not self.owns(tx, chain):
+            # An agent may help on a branch that someone forked by name, but not put it away or bring it back.
+            is_open_to_agents = owner_of(details_from(chains.describe(tx, chain).details)) == BY_HAND
+            if self.actor.contributor or not is_open_to_agents or "statuses" in record.details:
+                self.refuse_if_held(tx, f"do that to {chain.name!r}, which is not one of their own branches", _OR_FORK)
 
     def _record(
         self, tx: Tx, parent: str | None, branch: str, action: Action, message: str, details: CommitDetails

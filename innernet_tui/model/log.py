@@ -20,7 +20,8 @@ class GitCommit:
 class Commit(Attributed):
     """`number` counts from 1 along the commit's own chain.
 
-    A merge names the branch and the head that it took; `forks` names the branches that start at this commit.
+    A merge names the branch and the head that it took, who wrote what it landed and, unless a machine merged it, who
+    reviewed that. `forks` names the branches that start at this commit.
     `git` has the git commits that hold its text: those that are published, or else the last that was made from it.
     """
 
@@ -38,6 +39,8 @@ class Commit(Attributed):
     undoes: str | None = None
     forks: tuple[str, ...] = ()
     git: tuple[GitCommit, ...] = ()
+    written_by: tuple[str, ...] = ()
+    reviewed_by: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,14 @@ def has_own_message(git: "GitCommit", commit: "Commit") -> bool:
     return not commit.message.startswith(git.message)
 
 
+def merge_credit(commit: "Commit") -> str:
+    """Such as ", written by claude-code, reviewed by ana". Someone who merges their own work is named once already."""
+    if commit.written_by in ((), (commit.author,)):
+        return ""
+    reviewed = f"reviewed by {commit.reviewed_by}" if commit.reviewed_by else "not reviewed"
+    return f", written by {', '.join(commit.written_by)}, {reviewed}"
+
+
 def page_label(name: str, kind: str) -> str:
     return f"{name} (node)" if kind == "node" else name
 

@@ -52,7 +52,7 @@ def test_chosen_pages_land_and_the_rest_stay_open(memory):
     diverge(memory, {"a": "$1", "b": "$1", "c": "$1"}, {"c": "$2"}, {"a": "$3", "b": "$3", "c": "$3"})
     result = memory.branches.merge("idea", only=[Ref("A")])
     assert (result.merged, names(result.diff.clean + result.diff.conflicts)) == (False, ["a"])
-    assert (names(result.left), head(memory).message) == (["b", "c"], "Merge a from idea")
+    assert (names(result.left), head(memory).message) == (["b", "c"], "Merge a from idea\n\n- Update a, b and c")
     assert texts(memory) == {"a": "$3", "b": "$1", "c": "$2"}
     save(memory, {"a": "$4"}, "idea")
     assert listing(memory) == {"a": "modified", "b": "modified", "c": "both_modified"}

@@ -57,7 +57,8 @@ def test_trunks_edit_the_log_and_blame_follow(memory, move):
     assert memory.branches.merge("idea").merged
     assert texts(memory).keys() == {NEW, "index"} and texts(memory)[NEW] == BOTH
     assert blamed(memory) == ["start", "start", "longer", "start", "add"]
-    assert logged(memory) == ["Merge idea", "longer", "start"]
+    merge, *earlier = logged(memory)
+    assert merge.startswith("Merge idea") and " add" in merge and earlier == ["longer", "start"]
 
 
 @pytest.mark.parametrize("name", [OLD, NEW])

@@ -52,10 +52,10 @@ def test_a_contributor_is_held_without_protection_and_an_agent_is_not(backend, m
 
 def test_a_contributors_edits_never_join_the_branch_that_a_setting_may_merge_unread(backend, memory):
     memory.pages.save([Edit("stack", "We deploy by hand.\n")])
-    memory.captures.add([NewCapture("Deploys change")])
     contributor = as_writer(backend, Actor("cy", "api", "cy", contributor=True))
+    contributor.captures.add([NewCapture("Deploys change")])
     folded = contributor.captures.propose([1], ["stack"], [ModelEdit(1, "stack", "unattended", "by hand")])
-    assert folded.review == "fold-review"
+    assert folded.review == "from-cy"
 
 
 def test_a_contributors_branch_does_not_pass_for_the_models(backend, memory):

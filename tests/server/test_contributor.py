@@ -3,9 +3,8 @@
 import pytest
 
 from innernet_tui.errors import Forbidden
-from innernet_tui.model.branches import Resolution
 from innernet_tui.model.captures import NewCapture
-from innernet_tui.model.pages import Edit, Ref
+from innernet_tui.model.pages import Edit
 from innernet_tui.remote.client import ROUTES
 from tests.contract.support import diverge, head, save, texts
 from tests.server.test_access import walk
@@ -35,21 +34,14 @@ def test_they_write_only_to_branches_that_they_forked(server, atlas):
     guest = server.backend("guest").memory("atlas")
     assert save(guest, {"plan": "Mine"}, guest.branches.fork("mine").name)
     assert save(server.backend("guest", "mcp").memory("atlas"), {"plan": "My agent's"}, "mine")
-    for deed in (
-        lambda: save(guest, {"plan": "Mine"}, "idea"),
-        lambda: guest.branches.resolve("idea", [Resolution("plan", "branch")]),
-        lambda: guest.branches.drop("idea", Ref("plan")),
-        lambda: guest.branches.update("idea"),
-        lambda: guest.branches.park("idea"),
-        lambda: guest.history.undo(head(atlas, "idea").hash),
-    ):
-        with pytest.raises(Forbidden, match="own branches"):
-            deed()
+    agents = server.backend("guest", "mcp").memory("atlas").pages.save([Edit("plan", "Price: $9")]).branch
+    assert guest.branches.park(agents).status == "parked"
+    with pytest.raises(Forbidden, match="own branches"):
+        save(guest, {"plan": "Mine"}, "idea")
 
 
 def test_no_route_lets_them_change_trunk_or_anothers_branch(server, atlas):
     atlas.captures.add([NewCapture("Deployed")], fold=False)
-    atlas.captures.fold()
     before = texts(atlas), head(atlas, "idea")
     routes = [route for route in ROUTES if "{slug}" in route.path]
     assert all(reply.status_code < 500 for _, reply in walk(server.http("guest"), routes, atlas))

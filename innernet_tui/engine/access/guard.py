@@ -90,7 +90,8 @@ class Admitted:
             project: Project = make(*arguments, **options)
         except AlreadyExists as taken:
             raise AlreadyExists(f"{taken} To join a teammate's, {_ASK}.") from None
-        self._engine.memory(project.slug).room.add(self.key.user, role="owner")
+        # Not as an agent, which a restored project that is protected would refuse.
+        self._engine.acting_as(Actor(self.key.user, "api")).memory(project.slug).room.add(self.key.user, role="owner")
         return project
 
 

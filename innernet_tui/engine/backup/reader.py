@@ -45,6 +45,8 @@ class _Details(BaseModel, strict=True):
     summary: str = ""
     merged: str = ""
     merged_head: str = ""
+    written_by: list[str] = []
+    reviewed_by: str = ""
     undoes: str = ""
 
 

@@ -23,6 +23,7 @@ from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
+from innernet_tui.engine.store.details import agent_key
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import ALL_ROWS, View
@@ -78,7 +79,7 @@ def own_branch(scope: Scope, tx: Tx) -> Chain | None:
     """The active branch that holds this writer's work, if they are held and have one."""
     if not scope.is_held(tx):
         return None
-    return waiting_branch.find(tx, _owner(scope.author))
+    return waiting_branch.find(tx, owner(scope.author))
 
 
 def view_for(scope: Scope, tx: Tx, branch: str | None, at: str | None = None) -> View:
@@ -95,10 +96,10 @@ def chain_for(scope: Scope, tx: Tx, branch: str | None, slots: Collection[str] |
         return chain
     own = own_branch(scope, tx)
     if own is None:
-        return waiting_branch.start(scope, tx, _owner(scope.author))
+        return waiting_branch.start(scope, tx, owner(scope.author))
     return update.catch_up(scope, tx, own, update.changed_on_trunk(tx, own) if slots is None else slots)
 
 
-def _owner(author: str) -> Owner:
+def owner(author: str) -> Owner:
     words = re.findall("[a-z0-9]+", author.lower()[:40]) or ["agent"]
-    return Owner(waiting_branch.agent_key(author), "-".join(["from", *words]), f"What {author} wrote to trunk")
+    return Owner(agent_key(author), "-".join(["from", *words]), f"What {author} wrote to trunk")

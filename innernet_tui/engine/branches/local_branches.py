@@ -12,13 +12,12 @@ from innernet_tui.engine.branches.comparing import comparison, links_when_needed
 from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.moved_pages import with_unedited_moves
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, deltas, named
-from innernet_tui.engine.branches.waiting_branch import BY_HAND
 from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart, Scope, iso_time
 from innernet_tui.engine.store import chains, commits, contents, fork_points, pins, threads
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.details import CommitDetails, StoredStatus, details_from
+from innernet_tui.engine.store.details import BY_HAND, CommitDetails, StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
@@ -157,6 +156,13 @@ class LocalBranches(LocalPart):
                 branch = resolve.accept_proposals(self._scope, tx, branch, lineages)
             done = merge.merge(self._scope, tx, branch, message, lineages)
             return done if done.diff.conflicts else replace(done, diff=replace(done.diff, sender="", unreviewed=False))
+
+    def merge_message(self, name: str, *, only: Sequence[Ref] | None = None) -> str:
+        from innernet_tui.engine.branches.merge import message_for
+
+        with self._scope.reading() as tx:
+            branch = lookup.branch_named(tx, name)
+            return message_for(self._scope, tx, branch, None if only is None else _lineages_named(tx, branch, only))
 
     def held(self) -> Branch | None:
         from innernet_tui.engine.branches.held import own_branch

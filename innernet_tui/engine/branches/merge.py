@@ -1,9 +1,11 @@
 """Landing a branch on trunk."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches.diffs import diff_of
+from innernet_tui.engine.branches.merge_message import credits, default_message, landing_commits
 from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.branches.three_way import Delta, deltas, pages_of
 from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
@@ -19,7 +21,9 @@ from innernet_tui.engine.store.records import Pin, State, Write
 from innernet_tui.errors import Moved
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.text.labels import short_hash
-from innernet_tui.text.plurals import count
+
+if TYPE_CHECKING:
+    from innernet_tui.engine.links.through_merges import MergeLinks
 
 
 def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
@@ -30,12 +34,20 @@ def reviewed(tx: Tx, name: str, head: str | None) -> Chain:
     return branch
 
 
+def message_for(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] | None) -> str:
+    """The message that `merge` would write if it were given none."""
+    touched = branch_pages(tx, branch)
+    found, asked = _found_and_asked(tx, branch, touched, merge_links(tx, branch, touched), only)
+    landing = [delta for delta in asked if delta.can_land]
+    written = landing_commits(tx, branch, landing)
+    return default_message(scope, tx, branch, landing, written, is_whole=len(landing) == len(found))
+
+
 def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[int] | None = None) -> MergeResult:
     """Land the clean changes: all of them, or those to the lineages in `only`."""
     touched = branch_pages(tx, branch)
-    found, links = deltas(without_rewrites(tx, branch, touched)), merge_links(tx, branch, touched)
-    only = links.with_followers(only) if links and only else only
-    asked = [delta for delta in found if only is None or not delta.lineages.isdisjoint(only)]
+    links = merge_links(tx, branch, touched)
+    found, asked = _found_and_asked(tx, branch, touched, links, only)
     landing = [delta for delta in asked if delta.can_land]
     answered = [delta for delta in asked if delta.waits_for is None]
     answered_slots = {delta.shown.slot for delta in answered}
@@ -47,7 +59,8 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
         return MergeResult(False, None, diff, left)
 
     moved = _pins_after_landing(tx, branch, links.edited(pages) if links else pages)
-    details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash}
+    written = landing_commits(tx, branch, landing)
+    details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash, **credits(scope, written)}
     started = journal.record(tx, branch.first).details
     if is_whole:
         details["statuses"] = {branch.name: "merged"}
@@ -58,9 +71,18 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
         moved += pins_after_undoing(tx, undone, started.get("undone_pages"))
         if "undone_pages" not in started:
             details["statuses"] = {branch.name: "merged", **statuses_after_undoing(tx, undone)}
-    message = message.strip() or _message(branch.name, started.get("summary", ""), found, landing)
+    message = message.strip() or default_message(scope, tx, branch, landing, written, is_whole=is_whole)
     trunk = scope.commit(tx, tx.trunk, "merge", message, landing_writes(relinked), moved, details=details)
     return MergeResult(is_whole, trunk.head_hash, diff, left)
+
+
+def _found_and_asked(
+    tx: Tx, branch: Chain, touched: list[PageSides], links: "MergeLinks | None", only: Collection[int] | None
+) -> tuple[list[Delta], list[Delta]]:
+    """All of the branch's changes, and those to `only`, with the pages whose links follow their renames."""
+    found = deltas(without_rewrites(tx, branch, touched))
+    only = links.with_followers(only) if links and only else only
+    return found, [delta for delta in found if only is None or not delta.lineages.isdisjoint(only)]
 
 
 def landing_writes(pages: Iterable[PageSides]) -> list[Write]:
@@ -102,12 +124,3 @@ def _had_a_conflict(tx: Tx, branch: Chain, touched: Iterable[PageSides]) -> bool
             if len({base, *latest.values()}) == 3:
                 return True
     return False
-
-
-def _message(name: str, summary: str, found: Sequence[Delta], landing: Sequence[Delta]) -> str:
-    if len(landing) == len(found):
-        return f"Merge {name}: {summary}" if summary and len(summary) < 1000 else f"Merge {name}"
-    if sum(delta.can_land for delta in found) > len(landing):
-        return f"Merge {save.named_briefly([delta.shown.name for delta in landing])} from {name}"
-    conflicts = sum(delta.status == "conflict" for delta in found)
-    return f"Merge part of {name}, with {count(conflicts, 'conflict')} left"

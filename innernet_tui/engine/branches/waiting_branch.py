@@ -12,11 +12,9 @@ from typing import NamedTuple
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store.details import details_from, owner_of
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import ALL_ROWS
-
-BY_HAND = "person"  # the owner of a branch that someone forked by name
 
 
 class Owner(NamedTuple):
@@ -42,10 +40,8 @@ def find(tx: Tx, owner: Owner, status: str = "active") -> Chain | None:
 
 def is_owned_by(tx: Tx, branch: Chain, owner: Owner) -> bool:
     fork = details_from(chains.describe(tx, branch).details)
-    if "owner" in fork:
-        return fork["owner"] == owner.key
-    if "held_for" in fork:
-        return agent_key(fork["held_for"]) == owner.key
+    if "owner" in fork or "held_for" in fork:
+        return owner_of(fork) == owner.key
     if owner.released_summary is None or not re.fullmatch(rf"{re.escape(owner.name)}(-\d+)?", branch.name):
         return False
     return fork.get("summary", "").startswith(owner.released_summary)
@@ -66,7 +62,3 @@ def next_name(tx: Tx, owner: Owner) -> str:
         return owner.name
     numbered = (f"{owner.name}-{number}" for number in count(2))
     return next(name for name in numbered if name not in taken)
-
-
-def agent_key(author: str) -> str:
-    return f"agent {author}"

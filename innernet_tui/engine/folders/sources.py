@@ -49,8 +49,10 @@ def take(
 
     tx = view.tx
     _require_shas(source.tip, source.past, source.past_tip, *source.dropped, *(commit.sha for commit in published))
-    if source.branch == TRUNK or source.kind == "guides":
-        scope.refuse_if_held(tx, "take git's commits into trunk")
+    branch = chains.named(tx, source.branch)
+    is_for_trunk = source.branch == TRUNK or source.kind == "guides" or reading == "past"
+    if is_for_trunk or (branch and not scope.owns(tx, branch)):
+        scope.refuse_if_held(tx, f"take git's commits into {TRUNK if is_for_trunk else source.branch}")
     stored = next(iter(SOURCES.rows(tx, id=source.id)), None)
     row = _row_of(source, stored)
     if (stored.tip if stored else "") != after or (stored and (stored.branch, stored.kind) != (row.branch, row.kind)):

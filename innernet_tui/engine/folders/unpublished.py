@@ -6,9 +6,8 @@ ever. And a checkout's own edits reach git when their author pushes them.
 
 from collections.abc import Collection, Iterable, Sequence
 
-from innernet_tui.engine import lookup
 from innernet_tui.engine.folders.published import PageEdit, PublishedFiles, edits_since, source_named, text_of
-from innernet_tui.engine.store import commits, contents, git_sources, journal, sent_files
+from innernet_tui.engine.store import commits, contents, git_sources, sent_files
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.git_sources import SOURCES, CheckoutRow
@@ -20,8 +19,6 @@ from innernet_tui.model.folders import PlannedWrite, Sender
 from innernet_tui.model.git import Lacking, LackingEdit, LackingPage, MadeCommit, NamedText, TrunkCommit
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.carrying import carried
-
-_MESSAGES_QUOTED = 50
 
 
 def withheld(tx: Tx, sender: Sender, writes: Sequence[PlannedWrite]) -> tuple[str, ...]:
@@ -87,7 +84,7 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
         tip=tip.source.tip,
         since=tip.source.commits_since,
         pages=tuple(found),
-        commits=tuple(_trunk_commit(tx, commit) for commit in commits.with_serials(tx, serials)),
+        commits=tuple(map(_trunk_commit, commits.with_serials(tx, serials))),
         made=tuple(MadeCommit(row.sha, row.serial) for row in git_sources.commits_of_shas(tx, shas) if row.is_made),
         me=author,
         redacted_at=commits.with_serials(tx, [redaction])[0].created_at if redaction else 0,
@@ -148,15 +145,7 @@ def _named(trunk: View, revision: Revision | None) -> NamedText | None:
     return NamedText(state.name, contents.read(trunk.tx, state.version)) if state else None
 
 
-def _trunk_commit(tx: Tx, commit: CommitRow) -> TrunkCommit:
-    merged_head = details_from(commit.details).get("merged_head")
-    if merged_head is None:
-        return TrunkCommit(commit.serial, (commit.author,), None, commit.created_at, commit.message)
-    head = lookup.commit_named(tx, merged_head)
-    branch = lookup.chain_named(tx, head.branch)
-    on_branch = reversed(commits.along(tx, branch.id, head.number, _MESSAGES_QUOTED))
-    saves = [one for one in on_branch if one.action == "save"]
-    authors = dict.fromkeys(one.author for one in saves) or [journal.record(tx, branch.first).author]
-    reasons = dict.fromkeys(one.message for one in saves if one.message not in commit.message)
-    message = "\n\n".join([commit.message, *reasons])
-    return TrunkCommit(commit.serial, tuple(authors), commit.author, commit.created_at, message)
+def _trunk_commit(commit: CommitRow) -> TrunkCommit:
+    details = details_from(commit.details)
+    authors = tuple(details.get("written_by", [commit.author]))
+    return TrunkCommit(commit.serial, authors, details.get("reviewed_by"), commit.created_at, commit.message)

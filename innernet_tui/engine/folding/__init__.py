@@ -3,6 +3,7 @@
 | file | does |
 |---|---|
 | `local_captures`, `replay` | Keep captures in the log, and work them out from it again. |
+| `own_captures` | Says which of them a held writer may mark. |
 | `run`, `settings` | Run a fold: the rules in one commit, and then a model. |
 | `parsed_capture`, `statements` | Read what a capture says. |
 | `rules` | Proposes edits from that. |

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import cast
 
 from innernet_tui.engine.attribution import Labels
+from innernet_tui.engine.folding.own_captures import may_mark
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import captures as store
@@ -101,7 +102,7 @@ class LocalCaptures:
         from innernet_tui.engine.folding import model_fold
 
         with self._scope.reading() as tx:
-            numbers = model_fold.unread(tx, min(after, store.total(tx)))
+            numbers = model_fold.unread(self._scope, tx, min(after, store.total(tx)))
         return model_fold.input_for(self._scope, numbers, _MODEL_INPUT_BYTES)
 
     def propose(self, numbers: Sequence[int], pages: Sequence[str], edits: Sequence[ModelEdit]) -> Folded:
@@ -111,7 +112,8 @@ class LocalCaptures:
             raise InvalidInput(f"Name the 1 to {model_fold.BATCH} captures that the model was shown.")
         with self._scope.writing() as tx:
             _require_known(tx, numbers)
-            return model_fold.take_edits(self._scope.unheld(), tx, sorted(set(numbers)), pages, edits)
+            self._require_own(tx, numbers)
+            return model_fold.take_edits(self._scope, tx, sorted(set(numbers)), pages, edits)
 
     def fold_with(self, numbers: Sequence[int], edits: Sequence[Edit], *, message: str = "") -> Folded:
         from innernet_tui.engine.branches import held
@@ -129,9 +131,16 @@ class LocalCaptures:
             if checked and self._scope.is_held(tx):
                 branch = held.chain_for(self._scope, tx, None, list(checked))
                 save.save(self._scope, tx, branch, checked, message, "fold")
-                outcomes = {number: [f"{outcome} on {branch.name}"] for number in numbers}
-                return replace(commit_fold(self._scope, tx, {}, outcomes), review=branch.name)
+                outcomes = {number: [f"{outcome} on {branch.name}"] for number in may_mark(self._scope, tx, numbers)}
+                return replace(
+                    commit_fold(self._scope, tx, {}, outcomes) if outcomes else Folded(None), review=branch.name
+                )
+            self._require_own(tx, numbers)
             return commit_fold(self._scope, tx, checked, {number: [outcome] for number in numbers}, message=message)
+
+    def _require_own(self, tx: Tx, numbers: Sequence[int]) -> None:
+        if len(may_mark(self._scope, tx, numbers)) < len(numbers):
+            self._scope.refuse_if_held(tx, "mark another's capture as folded")
 
 
 def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
@@ -191,7 +200,8 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
     for capture, happened in captures:
         if known := store.known_as(tx, capture.key, capture.sha):
             numbers.append(known.number)
-            if known.unmerged and not capture.unmerged:
+            # A held writer's hook also sends the commits that they pull, so another's is passed over and not refused.
+            if known.unmerged and not capture.unmerged and may_mark(scope, tx, [known.number]):
                 landed[known.number] = capture
             continue
         last += 1

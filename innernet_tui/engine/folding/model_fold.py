@@ -10,9 +10,11 @@ from collections.abc import Container, Mapping, Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
+from innernet_tui.engine.branches import held
 from innernet_tui.engine.context import relevance
 from innernet_tui.engine.folding import review_branch, rules
 from innernet_tui.engine.folding.apply_edits import commit_fold
+from innernet_tui.engine.folding.own_captures import may_mark
 from innernet_tui.engine.folding.page_text import BLANK_PAGES
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, read_capture
 from innernet_tui.engine.folding.rules import Proposed, Rewrite
@@ -62,11 +64,11 @@ def marked(tx: Tx, mark: str, skipping: Container[int] = ()) -> list[int]:
     return [number for number, lines in outcomes if mark in lines and number not in skipping][:BATCH]
 
 
-def unread(tx: Tx, after: int) -> list[int]:
+def unread(scope: Scope, tx: Tx, after: int) -> list[int]:
     """The first batch of the later captures that the rules have folded, and that no model has read."""
     found = []
     for number, lines in captures.outcomes_after(tx, max(after, captures.total(tx) - _LOOKED_BACK)):
-        if READ not in lines and is_worth_reading(_parsed(tx, [number])[0]):
+        if READ not in lines and may_mark(scope, tx, [number]) and is_worth_reading(_parsed(tx, [number])[0]):
             found.append(number)
             if len(found) == BATCH:
                 break
@@ -117,6 +119,8 @@ def take_edits(
     # The setting `merge` may land the model's branch unread, and a contributor's words must never get there that way.
     has_a_contributor = scope.actor.contributor or any(one.sender == "contributor" for one in by_number.values())
     standing = review_branch.FOR_THE_RULES if has_a_contributor else review_branch.FOR_A_MODEL
+    if scope.is_held(tx):  # they ran the model themselves, so the edits are their own words
+        standing = held.owner(scope.author)
     branch = review_branch.propose(scope, tx, standing, usable, {}, outcomes)
     done = commit_fold(scope, tx, {}, outcomes, message=f"A model read {count(len(numbers), 'capture')}")
     return Folded(done.commit, len(numbers), review=branch)

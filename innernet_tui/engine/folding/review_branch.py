@@ -44,7 +44,8 @@ def propose(
     said = [(capture, line) for capture, edit in edits for line in applier.apply(edit, capture)]
     name = None
     if changes := applier.pages.edits():
-        branch = waiting_branch.find(tx, owner) or waiting_branch.start(scope.unheld(), tx, owner)
+        starter = scope if scope.is_held(tx) else scope.unheld()  # a fold's branch is no user's own
+        branch = waiting_branch.find(tx, owner) or waiting_branch.start(starter, tx, owner)
         changed = _changed_slots(tx, branch)
         branch = update.catch_up(scope, tx, branch, [slot for slot in changes if slot not in changed])
         subjects = list(dict.fromkeys(capture.subject for capture, _ in said))
@@ -61,7 +62,7 @@ def propose(
 def merge_if_clean(scope: Scope, tx: Tx, name: str) -> bool:
     branch = merge.reviewed(tx, name, None)
     is_clean = all(delta.status != "conflict" for delta in branch_deltas(tx, branch))
-    return is_clean and merge.merge(scope, tx, branch, "").merged
+    return is_clean and merge.merge(scope.unheld(), tx, branch, "").merged
 
 
 def _changed_slots(tx: Tx, branch: Chain | None) -> set[str]:

@@ -95,7 +95,8 @@ def _by_rules(scope: Scope, *, has_model: bool) -> Folded:
 def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
     """Make one commit, and say whether captures still wait."""
     with scope.reading() as tx:
-        batch = captures.numbered(tx, captures.pending(tx, CAPTURES_AT_ONCE))
+        sender = scope.held_sender(tx)
+        batch = captures.numbered(tx, captures.pending(tx, CAPTURES_AT_ONCE, sent_by=sender))
         parsed = sorted((read_capture(tx, kept) for kept in batch), key=lambda capture: capture.at)
     if not parsed:
         return Folded(None), False
@@ -108,7 +109,7 @@ def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
         unchanged = {old.row.number for old, new in zip(batch, now, strict=True) if old.row == new.row}
         current = [(capture, edits) for capture, edits in proposed if capture.number in unchanged]
         done = _commit(scope, tx, current, mentions, has_model) if current else Folded(None)
-        return done, bool(captures.pending(tx, 1))
+        return done, bool(captures.pending(tx, 1, sent_by=sender))
 
 
 def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]]:

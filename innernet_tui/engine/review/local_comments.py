@@ -53,16 +53,17 @@ class LocalComments(LocalPart):
     def reply(self, id: int, text: str, *, resolve: bool = False) -> Thread:
         text = _comment_text(text)
         with self._scope.writing() as tx:
-            return self._add(tx, _thread_numbered(tx, id), text, resolve=resolve)
+            row = self._to_settle(tx, id) if resolve else _thread_numbered(tx, id)
+            return self._add(tx, row, text, resolve=resolve)
 
     def resolve(self, id: int) -> Thread:
         with self._scope.writing() as tx:
-            row = _thread_numbered(tx, id)
+            row = self._to_settle(tx, id)
             return _put(tx, row._replace(resolved_by=row.resolved_by or self._scope.author))
 
     def reopen(self, id: int) -> Thread:
         with self._scope.writing() as tx:
-            return _put(tx, _thread_numbered(tx, id)._replace(resolved_by=None))
+            return _put(tx, self._to_settle(tx, id)._replace(resolved_by=None))
 
     def list(self, branch: str, *, resolved: bool = False, cursor: str | None = None, limit: int = 200) -> ThreadList:
         with self._scope.reading() as tx:
@@ -84,6 +85,15 @@ class LocalComments(LocalPart):
                 if row.waits_for == me or (row.waits_for is None and row.last_author != me and writes_on(row.branch))
             ]
             return _listed(tx, rows, cursor, limit)
+
+    def _to_settle(self, tx: Tx, id: int) -> ThreadRow:
+        """A held writer resolves or reopens only a thread that they started, or one on their own branch."""
+        row, scope = _thread_numbered(tx, id), self._scope
+        is_theirs = COMMENTS.rows(tx, thread=id)[0].author == scope.author
+        if not is_theirs and not scope.owns(tx, lookup.branch_named(tx, row.branch)):
+            deed = "resolve or reopen another's thread on another's branch"
+            scope.refuse_if_held(tx, deed, "Only reply, and leave that to a person.")
+        return row
 
     def _add(self, tx: Tx, row: ThreadRow, text: str, *, resolve: bool) -> Thread:
         me, earlier = self._scope.author, COMMENTS.rows(tx, thread=row.id)

@@ -101,12 +101,14 @@ def total_pending(tx: Tx) -> int:
     return count(tx.sql, "SELECT COUNT(*) FROM captures WHERE project_id = ? AND fold IS NULL", (tx.project,))
 
 
-def pending(tx: Tx, limit: int, after: int = 0, skip: int = 0) -> list[int]:
-    """The numbers of those that await a fold, oldest first."""
+def pending(tx: Tx, limit: int, after: int = 0, skip: int = 0, *, sent_by: str | None = None) -> list[int]:
+    """The numbers of those that await a fold, oldest first: everyone's, or one sender's."""
+    author = "(SELECT author FROM commits c WHERE c.project_id = k.project_id AND c.serial = k.serial)"
+    condition, values = (f"AND {author} = ?", [sent_by]) if sent_by else ("", [])
     rows = tx.sql.all(
-        """SELECT number FROM captures WHERE project_id = ? AND fold IS NULL AND number > ?
+        f"""SELECT number FROM captures k WHERE project_id = ? AND fold IS NULL AND number > ? {condition}
         ORDER BY number LIMIT ? OFFSET ?""",
-        (tx.project, after, limit, skip),
+        (tx.project, after, *values, limit, skip),
     )
     return [number for (number,) in rows]
 

@@ -8,7 +8,7 @@ from innernet_tui.engine.store import git_history
 from innernet_tui.engine.store.database import count, in_batches
 from innernet_tui.engine.store.details import HISTORY_PATTERN, details_from
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import HASH_BYTES, State
+from innernet_tui.engine.store.records import HASH_BYTES, State, Write
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.actors import Action, Trigger
 
@@ -107,6 +107,13 @@ def along(tx: Tx, chain_id: int, newest: int, limit: int) -> list[CommitRow]:
     return _select(
         tx, "c.chain_id = ? AND c.number BETWEEN ? AND ? ORDER BY c.number DESC", (chain_id, newest - limit + 1, newest)
     )
+
+
+def writes_along(tx: Tx, chain_id: int) -> list[tuple[int, Write]]:
+    """A chain's changes to pages, each after its commit's serial. Oldest first."""
+    statement = "SELECT serial, slot, name, version, lineage FROM changes WHERE chain_id = ? AND lineage IS NOT NULL"
+    rows = sorted(tx.sql.all(statement, (chain_id,)), key=lambda row: row[0])
+    return [(serial, Write(slot, name, version and version.hex(), page)) for serial, slot, name, version, page in rows]
 
 
 def first_of_its_own(tx: Tx, after: int) -> int | None:

@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 from innernet_tui.engine.store.capture_details import CaptureDetails
 
 StoredStatus = Literal["active", "parked", "merged"]
+BY_HAND = "person"  # the owner of a branch that someone forked by name
 # For SQL's LIKE. In a text among the details, the quotes would be escaped.
 HISTORY_PATTERN = '%"is_history":%'
 
@@ -34,6 +35,9 @@ class BranchDetails(TypedDict, total=False):
     # A merge: the branch's name, and the hash of the head that was taken.
     merged: str
     merged_head: str
+    # A merge: the authors of what it landed, and the person who merged it. An agent or a fold is no reviewer.
+    written_by: Sequence[str]
+    reviewed_by: str
     # The hash of the commit that this one reverses. An undo that waits on a branch also has it in that branch's fork,
     # and in the merge that lands it.
     undoes: str
@@ -62,6 +66,15 @@ class FolderDetails(TypedDict, total=False):
 
 class CommitDetails(GenesisDetails, BranchDetails, FolderDetails, CaptureDetails, total=False):
     """Every key that a commit may have."""
+
+
+def agent_key(author: str) -> str:
+    """The owner of a held writer's waiting branch."""
+    return f"agent {author}"
+
+
+def owner_of(fork: CommitDetails) -> str:
+    return fork.get("owner") or (agent_key(fork["held_for"]) if "held_for" in fork else BY_HAND)
 
 
 def details_from(stored: str | None) -> CommitDetails:

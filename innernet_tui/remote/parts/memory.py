@@ -116,6 +116,9 @@ class RemoteBranches(RemotePart):
     resolve = request(Branches.resolve, "POST", P + "/branches/{name}/resolve", "Resolve conflicts")
     drop = request(Branches.drop, "POST", P + "/branches/{name}/drop", "Drop a change")
     merge = request(Branches.merge, "POST", P + "/branches/{name}/merge", "Merge")
+    merge_message = request(
+        Branches.merge_message, "POST", P + "/branches/{name}/merge/message", "A merge's message", wrap="message"
+    )
     update = request(Branches.update, "POST", P + "/branches/{name}/update", "Update from trunk")
     protect = request(Branches.protect, "PUT", P + "/protection", "Protect trunk, or lift that")
     held = request(Branches.held, "GET", P + "/held", "Where your writes to trunk wait", wrap="branch")

@@ -8,7 +8,7 @@ from innernet_tui.errors import NotFound
 from innernet_tui.model.changes import Patch, PatchList
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page, Ref
-from innernet_tui.text.labels import git_label, has_own_message, short_hash
+from innernet_tui.text.labels import git_label, has_own_message, merge_credit, short_hash
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.patches import PatchDocuments
 from innernet_tui.ui.history.marks import change_title
@@ -44,7 +44,7 @@ def commit_parts(commit: Commit) -> Iterator[Part]:
         said = f"  {git.message}" if has_own_message(git, commit) else ""
         yield styled((git_label(git), "date"), said)
     if commit.merged_branch:
-        merged = f"merges {commit.merged_branch} at {short_hash(commit.merged_head or '')}"
+        merged = f"merges {commit.merged_branch} at {short_hash(commit.merged_head or '')}{merge_credit(commit)}"
         yield styled(merged, gutter=[("◆ ", "secondary")])
     if commit.undoes:
         yield styled(f"undoes {short_hash(commit.undoes)}", gutter=[("↶ ", "removed")])
