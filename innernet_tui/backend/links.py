@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
-from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
+from innernet_tui.model.links import Checked, LinksInText, PageLinks, PageWarning, TextPlace
 from innernet_tui.model.pages import Kind, PageList, Saved
 
 
@@ -34,12 +34,20 @@ class Links(Protocol):
         """What a branch's merge would break. With no branch, trunk's dead links and superseded values."""
 
     @needs("viewer")
+    def check(self, *, branch: str | None = None, moved: Sequence[str] = ()) -> Checked:
+        """The `warnings`, and trunk's unwritten pages. With `moved` pages' old names, only the links that broke."""
+
+    @needs("viewer")
     def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         """Where the value that `new` replaces in `old` still stands, in any spelling. Ask after `supersede`."""
 
     @needs("editor")
     def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
         """Write a warning's `fix`, or else `to`, on the branch. Raises `Refused` if there is neither."""
+
+    @needs("editor")
+    def fix_links(self, *, branch: str | None = None) -> Saved:
+        """Write the fix of every `dead_link` warning that has one, in one commit."""
 
     @needs("editor")
     def dismiss(self, id: str, *, undo: bool = False) -> None:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from innernet_tui.cli.options import branch_option, not_empty, with_session
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import Target, choose_project, named_project, open_store
-from innernet_tui.errors import InnernetError, InvalidInput, NotFound
+from innernet_tui.errors import InnernetError, InvalidInput, NotFound, Unavailable
 from innernet_tui.folders import links
 from innernet_tui.folders.ignored import is_in_git
 from innernet_tui.folders.links import COMMIT_BRANCH, FolderLink
@@ -38,6 +39,7 @@ from innernet_tui.folders.sync_folder import (
     sync_folder,
 )
 from innernet_tui.folders.working_folder import default_slug
+from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
@@ -165,10 +167,30 @@ def sync_once(
 
 def tell_synced(session: Session, synced: FolderStatus, verbose: bool, more: dict[str, object] | None = None) -> int:
     """`more` are further fields for `--json`."""
-    fields = {name: getattr(synced, name) for name in FolderStatus.__slots__} | (more or {})
-    session.answer(fields, _status_lines(synced, verbose, is_done=True))
+    broken = _broken_by_moves(session, synced)
+    fields = {name: getattr(synced, name) for name in FolderStatus.__slots__} | {"broken_links": broken} | (more or {})
+    session.answer(fields, [*_status_lines(synced, verbose, is_done=True), *_broken_lines(broken, synced, verbose)])
     tell_passed_over(session, synced.refused, synced.skipped, verbose)
     return _exit_status(synced)
+
+
+def _broken_by_moves(session: Session, synced: FolderStatus) -> tuple[PageWarning, ...]:
+    changes = (*synced.outgoing, *(synced.git.taken if synced.git else ()))
+    if moved := [change.old_name for change in changes if change.old_name]:
+        with suppress(Unavailable):  # the sync is done, and `check` will still find them
+            return session.backend.memory(synced.project).links.check(branch=synced.branch, moved=moved).warnings
+    return ()
+
+
+def _broken_lines(broken: Sequence[PageWarning], synced: FolderStatus, verbose: bool) -> Iterator[Line]:
+    if not broken:
+        return
+    branch = "" if synced.branch == TRUNK else f" --branch {synced.branch}"
+    yield [f"Moving broke {count(len(broken), 'link')}. To mend: ", (f"innernet-tui check{branch} --fix", "strong")]
+    for warning in broken if verbose else broken[:_MOST_LISTED]:
+        yield [(f"  {warning.page}:{warning.place.line}", "name"), f"  {warning.place.found} → {warning.fix}"]
+    if not verbose and len(broken) > _MOST_LISTED:
+        yield [(f"  and {len(broken) - _MOST_LISTED:,} more; `check` names them", "quiet")]
 
 
 def keep_in_step(session: Session, link: FolderLink, first: FolderStatus | InnernetError, verbose: bool) -> None:

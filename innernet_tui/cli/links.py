@@ -1,6 +1,7 @@
 """A page's links, and warnings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import click
 
@@ -8,10 +9,13 @@ from innernet_tui.cli.options import branch_option, node_option, page_argument, 
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import NotFound
-from innernet_tui.model.links import PageLink, PageWarning, TextPlace
+from innernet_tui.model.links import PageLink, PageWarning, TextPlace, UnwrittenPage
 from innernet_tui.model.pages import Kind
 from innernet_tui.text.labels import page_label
 from innernet_tui.text.plurals import count
+
+_EVERY_LINK = "links"
+_MOST_UNWRITTEN = 20
 
 
 @click.command()
@@ -33,7 +37,15 @@ def links(session: Session, page: str, branch: str | None, kind: Kind) -> None:
 
 @click.command()
 @branch_option()
-@click.option("--fix", "to_fix", metavar="ID", multiple=True, help="First write the fix that this warning shows.")
+@click.option(
+    "--fix",
+    "to_fix",
+    metavar="[ID]",
+    multiple=True,
+    is_flag=False,
+    flag_value=_EVERY_LINK,
+    help="First write the fix that this warning shows. With no ID, that of every dead link.",
+)
 @click.option("--dismiss", "to_dismiss", metavar="ID", multiple=True, help="First dismiss this warning for good.")
 @click.option("--restore", "to_restore", metavar="ID", multiple=True, help="First take back a dismissal.")
 @with_session
@@ -42,9 +54,10 @@ def check(
 ) -> int:
     """List dead links and superseded values, or what a branch's merge would break.
 
-    Exits with 1 if there is a warning.
+    Exits with 1 if there is a warning. A wiki link to a page that was never written is listed apart, and is none.
     """
     links = session.memory.links
+    fixes_every_link, to_fix = _EVERY_LINK in to_fix, [id for id in to_fix if id != _EVERY_LINK]
     known = {warning.id for warning in links.warnings(branch=branch)} if to_dismiss or to_fix else set()
     for id in (*to_fix, *to_dismiss):
         if id not in known:
@@ -55,11 +68,26 @@ def check(
         links.dismiss(id)
     for id in to_fix:
         links.fix(id, branch=branch)
-    found = links.warnings(branch=branch)
-    session.answer({"warnings": found}, warning_lines(found))
+    if fixes_every_link and (saved := links.fix_links(branch=branch)).commit:
+        waits = f" That waits for review on {saved.branch}." if saved.branch else ""
+        session.aside(f"Fixed the links of {count(len(saved.pages), 'page')}.{waits}")
+    checked = links.check(branch=branch)
+    found = checked.warnings
+    session.answer(checked, chain(_unwritten_lines(checked.unwritten), warning_lines(found)))
     way_on = " Pass an id to --fix or --dismiss." if found else ""
     session.aside(f"{count(len(found), 'warning') if found else 'No warnings'}.{way_on}")
     return Status.NEEDS_A_PERSON if found else Status.DONE
+
+
+def _unwritten_lines(unwritten: Sequence[UnwrittenPage]) -> Iterator[Line]:
+    if unwritten:
+        yield [(f"Not written yet: {count(len(unwritten), 'page')}", "heading")]
+    for page in unwritten[:_MOST_UNWRITTEN]:
+        first, *others = page.linked_from
+        more = f" and {len(others):,} more" if others else ""
+        yield ["  ", (page.name, "name"), (f"  from {first}{more}", "quiet")]
+    if len(unwritten) > _MOST_UNWRITTEN:
+        yield [(f"  and {len(unwritten) - _MOST_UNWRITTEN:,} more; --json names them", "quiet")]
 
 
 def warning_lines(warnings: Sequence[PageWarning]) -> Iterator[Line]:

@@ -10,9 +10,11 @@ import click
 from typing_extensions import override
 
 from innernet_tui.backend.paging import Batch, Paged, batches
+from innernet_tui.cli.output import progress
 from innernet_tui.cli.session import Session
 from innernet_tui.errors import InnernetError
 from innernet_tui.model.limits import LIST_ROWS
+from innernet_tui.progress import reported_to
 
 _MOST_SUGGESTED = 500
 
@@ -133,7 +135,8 @@ def with_session(function: Callable[..., int | None]) -> Callable[..., int | Non
     @json_option
     @wraps(function)
     def run(*, db: str | None, remote: str | None, project: str | None, as_json: bool, **rest: Any) -> int | None:
-        with Session(db, remote, project, as_json=as_json) as session:
+        session = Session(db, remote, project, as_json=as_json)
+        with session, progress("Reading pages", after=1) as report, reported_to(report):
             return function(session, **rest)
 
     return run

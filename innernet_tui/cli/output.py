@@ -106,23 +106,30 @@ def fail(error: InnernetError, *, as_json: bool) -> None:
 
 
 @contextmanager
-def progress(verb: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield `report(done, total)`, which keeps one line up to date on a terminal and clears it at the end."""
-    due, width = monotonic() + 0.1, 0
+def progress(verb: str, *, after: float = 0.1) -> Iterator[Callable[[int, int], None]]:
+    """Yield `report(done, total)`. It keeps one line up to date on a terminal, once `after` seconds have passed."""
+    due, width = monotonic() + after, 0
     shown = is_terminal(err=True)
+
+    def clear() -> None:
+        nonlocal width
+        if width:
+            click.echo(f"\r{' ' * width}\r", nl=False, err=True)
+        width = 0
 
     def report(done: int, total: int) -> None:
         nonlocal due, width
         if shown and (monotonic() >= due or (done == total and total >= 100)):
             line = f"{verb} [{'#' * (24 * done // total):<24}] {done:,} of {total:,}"
-            due, width = monotonic() + 0.05, len(line)
-            click.echo(f"\r{line}", nl=False, err=True)
+            due, width = monotonic() + 0.05, max(width, len(line))
+            click.echo(f"\r{line:<{width}}", nl=False, err=True)
+        if done == total:
+            clear()
 
     try:
         yield report
     finally:
-        if width:
-            click.echo(f"\r{' ' * width}\r", nl=False, err=True)
+        clear()
 
 
 def _render(span: Span, colour: bool) -> str:

@@ -11,13 +11,15 @@ from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
+from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.limits import PAGE_BYTES
-from innernet_tui.model.links import LinksInText, PageLinks, PageWarning, TextPlace
+from innernet_tui.model.links import Checked, LinksInText, PageLinks, PageWarning, TextPlace
 from innernet_tui.model.pages import Edit, Kind, PageEntry, PageList, Saved
 from innernet_tui.text.decoding import normalise
+from innernet_tui.text.plurals import count
 from innernet_tui.text.tree import tree_rows
 from innernet_tui.text.truncate import one_line
 
@@ -54,8 +56,20 @@ class LocalLinks(LocalPart):
             return _tree(lookup.view_of(tx, branch, at), opened, skip, limit)
 
     def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
+        return self.check(branch=branch).warnings
+
+    def check(self, *, branch: str | None = None, moved: Sequence[str] = ()) -> Checked:
+        from innernet_tui.engine.branches.three_way import branch_deltas
+        from innernet_tui.engine.warnings.of_memory import check_memory
+        from innernet_tui.engine.warnings.of_merge import merge_warnings
+        from innernet_tui.engine.warnings.standing_links import broken_by_moves
+
         with self._reading(branch) as pages:
-            return _warnings(pages)
+            chain = pages.view.chain
+            if not chain.fork:
+                return Checked(broken_by_moves(pages, moved)) if moved else check_memory(pages)
+            found = merge_warnings(pages.mentions, chain, lambda: branch_deltas(pages.view.tx, chain))
+        return Checked(tuple(filter(_is_a_link_to_fix, found)) if moved else found)
 
     def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         from innernet_tui.engine.warnings.of_memory import still_stated
@@ -68,29 +82,44 @@ class LocalLinks(LocalPart):
             )
 
     def fix(self, id: str, *, branch: str | None = None, to: str | None = None) -> Saved:
-        from innernet_tui.engine.branches.update import catch_up
-        from innernet_tui.engine.pages.local_pages import LocalPages
-        from innernet_tui.engine.warnings.fixing import fixed_text
-
-        pages = LocalPages(self._scope)
         self.warnings(branch=branch)  # works them out, so that the write's turn is short
         with self._scope.writing() as tx:
             warning = next((warning for warning in self.warnings(branch=branch) if warning.id == id), None)
             if warning is None:
                 raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
-            fix, place, chain = warning.fix if to is None else to, warning.place, lookup.chain_named(tx, branch)
+            fix = warning.fix if to is None else to
             if fix is None or warning.kind == "large_removal":
                 raise Refused(f"There is no sure fix for that. Edit {warning.page!r}, or dismiss the warning.")
-            page = pages.read(place.page, kind=place.kind, branch=place.branch)
-            if place.branch != chain.name:  # the text is trunk's, and the branch may not have it yet
-                chain = catch_up(self._scope, tx, lookup.writable(chain), [slot_of(page.name, page.kind)])
-                if (
-                    state := View(tx, chain).get(slot_of(page.name, page.kind))
-                ) is None or state.version != page.version:
-                    raise Refused(f"The branch has its own change to {page.name!r}. Resolve that conflict first.")
-            edit = Edit(page.name, fixed_text(page.content, warning, fix), page.kind, page.version)
-            message = f"Fix {page.name}: {one_line(place.found, 40)} → {one_line(fix, 40)}"
-            return pages.save([edit], branch=branch, message=message)
+            message = f"Fix {warning.page}: {one_line(warning.place.found, 40)} → {one_line(fix, 40)}"
+            return self._write_fixes(tx, branch, {warning: fix}, message)
+
+    def fix_links(self, *, branch: str | None = None) -> Saved:
+        self.warnings(branch=branch)  # as in `fix`
+        with self._scope.writing() as tx:
+            fixes = {one: one.fix or "" for one in self.warnings(branch=branch) if _is_a_link_to_fix(one)}
+            if not fixes:
+                return Saved(None, ())
+            return self._write_fixes(tx, branch, fixes, f"Fix {count(len(fixes), 'link')}")
+
+    def _write_fixes(self, tx: Tx, branch: str | None, fixes: dict[PageWarning, str], message: str) -> Saved:
+        from innernet_tui.engine.branches.update import catch_up
+        from innernet_tui.engine.pages.local_pages import LocalPages
+        from innernet_tui.engine.warnings.fixing import fixed_text
+
+        by_page: dict[tuple[str, Kind, str], dict[PageWarning, str]] = {}
+        for warning, fix in fixes.items():
+            by_page.setdefault((warning.place.page, warning.place.kind, warning.place.branch), {})[warning] = fix
+        pages, chain = LocalPages(self._scope), lookup.chain_named(tx, branch)
+        # Where the text is trunk's, the branch may not have it yet.
+        if on_trunk := [slot_of(name, kind) for name, kind, holder in by_page if holder != chain.name]:
+            chain = catch_up(self._scope, tx, lookup.writable(chain), on_trunk)
+        edits = []
+        for (name, kind, holder), its_fixes in by_page.items():
+            page, own = pages.read(name, kind=kind, branch=holder), View(tx, chain).get(slot_of(name, kind))
+            if own is None or own.version != page.version:
+                raise Refused(f"The branch has its own change to {name!r}. Resolve that conflict first.")
+            edits.append(Edit(name, fixed_text(page.content, its_fixes), kind, page.version))
+        return pages.save(edits, branch=branch, message=message)
 
     def dismiss(self, id: str, *, undo: bool = False) -> None:
         if not re.fullmatch("[0-9a-f]{12}", id):
@@ -113,15 +142,8 @@ class LocalLinks(LocalPart):
         pages.mentions.keep(self._scope)
 
 
-def _warnings(pages: "Snapshot") -> tuple[PageWarning, ...]:
-    from innernet_tui.engine.branches.three_way import branch_deltas
-    from innernet_tui.engine.warnings.of_memory import memory_warnings
-    from innernet_tui.engine.warnings.of_merge import merge_warnings
-
-    chain = pages.view.chain
-    if not chain.fork:
-        return memory_warnings(pages)
-    return merge_warnings(pages.mentions, chain, lambda: branch_deltas(pages.view.tx, chain))
+def _is_a_link_to_fix(warning: PageWarning) -> bool:
+    return warning.kind == "dead_link" and warning.fix is not None
 
 
 def _tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:

@@ -78,3 +78,17 @@ class PageWarning:
     place: TextPlace
     cause: TextPlace | None = None
     fix: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class UnwrittenPage:
+    """What wiki links name, though no page ever had the name. That is how a page is begun."""
+
+    name: str
+    linked_from: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    warnings: tuple[PageWarning, ...]
+    unwritten: tuple[UnwrittenPage, ...] = ()

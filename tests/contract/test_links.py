@@ -74,7 +74,7 @@ def test_the_backlog_is_no_merges_fault_but_check_lists_it(memory):
     memory.branches.fork("idea")
     save(memory, {"faq": base["faq"] + "\nMore, in [[a page to come]].\n"}, "idea")
     assert warned(memory) == []
-    assert warned(memory, None) == [("dead_link", "faq", None)]
+    assert warned(memory, None) == []
     memory.pages.save([Edit("old", None)], branch="idea")
     assert warned(memory) == [("dead_link", "index", None)]
 
@@ -141,3 +141,40 @@ def test_a_large_removal_is_text_that_went_nowhere(memory):
     memory.branches.fork("idea")
     save(memory, {"cut": lines[0], "split": "See the parts.\n", "part": base["split"]}, "idea")
     assert warned(memory) == [("large_removal", "cut", None)]
+
+
+def test_a_wiki_link_to_a_page_that_was_never_written_is_no_warning(memory):
+    save(memory, {"a": "[[Idea]] [[gone]] [x](b.md#any)", "b": '[[idea#x]] [[other]]\n--8<-- "more.md"', "gone": ""})
+    save(memory, {"gone": None})
+    checked = memory.links.check()
+    assert [warning.message for warning in checked.warnings] == ['a links to "gone", but gone was removed.']
+    assert [(page.name, page.linked_from) for page in checked.unwritten] == [("Idea", ("a", "b")), ("other", ("b",))]
+
+
+@pytest.mark.parametrize("added_on", ["idea", None])
+def test_a_new_page_that_would_take_over_a_link_is_warned_of(memory, added_on):
+    save(memory, {"sales/budget": "# Sales"})
+    memory.branches.fork("idea")
+    save(memory, {"budget": "# Company"}, added_on)
+    save(memory, {"sales/plan": "Stay within [[budget]].\n"}, None if added_on else "idea")
+    assert warned(memory) == [("dead_link", "sales/plan", "sales/budget")]
+    memory.links.fix_links(branch="idea")
+    assert warned(memory) == []
+    assert memory.branches.merge("idea").merged
+    assert texts(memory)["sales/plan"] == "Stay within [[sales/budget]].\n"
+
+
+def test_the_links_that_a_move_broke_are_fixed_in_one_commit(memory):
+    pager = "# Pager\n\nWho is called at night, and by what. See [keys](keys.md) and [[keys]].\n"
+    index = "---\nup: '[[pager]]'\n---\n[a](ops/pager.md#pager) [b](/ops/pager/) [never](no.md)\n"
+    save(memory, {"ops/pager": pager, "ops/keys": "# Keys", "index": index, "far": "[never](no.md)"})
+    save(memory, {"ops/pager": None, "night/Ann's rota": pager})
+    broken = memory.links.check(moved=["ops/pager"]).warnings
+    assert [warning.place.found for warning in broken] == ["pager", "ops/pager.md#pager", "/ops/pager/", "keys.md"]
+    assert len(memory.links.fix_links().pages) == 2
+    assert texts(memory)["night/Ann's rota"] == pager.replace("(keys", "(../ops/keys")
+    assert texts(memory)["index"] == (
+        "---\nup: '[[Ann''s rota]]'\n---\n[a](night/Ann's%20rota.md#pager) [b](/night/Ann's%20rota/) [never](no.md)\n"
+    )
+    assert warned(memory, None) == [("dead_link", "far", None), ("dead_link", "index", None)]
+    assert memory.links.fix_links().commit is None

@@ -51,6 +51,7 @@ VALUES = {
 }
 IN_A_PROJECT = [route for route in ROUTES if "{slug}" in route.path]
 READ_BY_POST = ("/versions", "/search", "/context", "/read", "/compare", "/since", "/preview", "/still-stated")
+READ_BY_POST += ("/check",)
 READ_BY_POST += ("/folders/look", "/folders/plan", "/git/withheld", "/git/lacking", "/links-in-text", "/tree")
 READ_BY_POST += ("/merge/message",)
 # A viewer keeps track of what they have read, which nobody else sees.

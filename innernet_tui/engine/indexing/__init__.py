@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from time import monotonic
 
-from innernet_tui.backend.indexing import on_progress
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import guides, passages
 from innernet_tui.engine.store.database import ReadOnlyStore
 from innernet_tui.engine.store.passages import IndexProgress
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import StillIndexing
+from innernet_tui.progress import on_progress
 
 _PATIENCE = 3
 SERVER_SECONDS = 10.0  # well within what a client waits for a reply

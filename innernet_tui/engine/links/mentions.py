@@ -8,7 +8,6 @@ leaves their terms in the table afterwards.
 
 import json
 from contextlib import suppress
-from posixpath import basename
 
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, journal, mention_rows
@@ -19,6 +18,8 @@ from innernet_tui.engine.store.records import State, kind_of, to_json
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import StoreError, Unavailable
 from innernet_tui.model.pages import Ref
+from innernet_tui.progress import on_progress
+from innernet_tui.text.links.addresses import declared_paths, page_terms
 from innernet_tui.text.links.resolve import link_terms
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import LinkStyle
@@ -109,16 +110,18 @@ class Mentions:
 
     def _read(self, view: View, subject: Subject, slots: set[str]) -> dict[str, Terms]:
         states = view.get_many(slots)
-        for state in states.values():
-            if (subject, state) not in self._terms:
-                self._terms[subject, state] = _terms_of(self.tx, subject, state)
+        unread = [state for state in states.values() if (subject, state) not in self._terms]
+        for done, state in enumerate(unread, 1):
+            self._terms[subject, state] = _terms_of(self.tx, subject, state)
+            on_progress.get()(done, len(unread))
         return {slot: self._terms[subject, states[slot]] if slot in states else {} for slot in slots}
 
 
 def _terms_of(tx: Tx, subject: Subject, state: State) -> Terms:
-    if subject == "names":
-        return {basename(state.slot[2:])[:_LONGEST_TERM]: state.name}
     ref, text = Ref(state.name, kind_of(state.slot)), contents.read(tx, state.version)
+    if subject == "names":
+        declared = declared_paths(state.name, text)
+        return {term[:_LONGEST_TERM]: to_json([state.name, declared]) for term in page_terms(state.name, declared)}
     if subject == "values":
         from innernet_tui.text.values.statements import PageStatements  # slow to import, and links do without
 

@@ -27,7 +27,9 @@ def describe(pages: Snapshot, source: State, link: WrittenLink) -> PageLink:
     destination = pages.resolve(link.style, link.target, source)
     if destination.status == "missing" and _leads_into_the_repo(pages, source, link):
         destination = destination._replace(status="file")
-    page, line = destination.page, pages.line_of(link.style, destination)
+    page, line = destination.page, pages.line_of(destination)
+    if line is None and (state := pages.state(page)) and pages.anchors(state).are_partly_generated:
+        line = 0
     return PageLink(
         target=link.target,
         page=page.name if page else None,
@@ -53,7 +55,7 @@ def _leads_into_the_repo(pages: Snapshot, source: State, link: WrittenLink) -> b
 
 def backlinks(pages: Snapshot, state: State) -> tuple[Backlink, ...]:
     found = []
-    for source, near in pages.links_near([state.name]):
+    for source, near in pages.links_near([state]):
         for style, target, line in near if source != state else ():
             if pages.resolve(style, target, source).page == ref_of(state):
                 found.append(Backlink(source.name, kind_of(source.slot), target, line + 1))

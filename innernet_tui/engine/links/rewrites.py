@@ -9,7 +9,8 @@ from innernet_tui.engine.store import contents, mention_rows
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.links.resolve import Destination, resolve
+from innernet_tui.text.links.addresses import page_terms
+from innernet_tui.text.links.resolve import Destination, KnownPage, resolve
 from innernet_tui.text.links.rewrite import Move, changed_targets, retargeted, with_targets
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import WrittenLink
@@ -27,7 +28,7 @@ def rewrites_for(
     moves = [(old, new) for old, new in pairs if old and old.name != new.name and (only is None or old.lineage in only)]
     moved = {old.lineage for old, _ in moves}
     # A new name can also take over a link to another page, or make one ambiguous.
-    others = now.links_near([state.name for move in moves for state in move]) if moves else ()
+    others = now.links_near([state for move in moves for state in move]) if moves else ()
     rewritten = {}
     for old, new in [*(moves if only is None else ()), *((state, state) for state, _ in others)]:
         text = then.text(old)
@@ -52,9 +53,7 @@ def relinked(
             new = old and now.find(old.lineage)
             if old and new and old.name != new.name and not may_follow(old.lineage):
                 new = None
-            target = retargeted(text, link, was, source, new and ref_of(new), now)
-            if source.old.kind == "dimension" or not {'"', "\\"} & set(target):  # they would end a node's string
-                yield link, target
+            yield link, retargeted(text, link, was, source, new and ref_of(new), now)
 
     return with_targets(text, targets())
 
@@ -110,8 +109,9 @@ class _NamesOfOnePage:
     def exact(self, ref: Ref) -> Ref | None:
         return ref if slot_of(*ref) in self._slots else None
 
-    def with_last_part(self, part: str) -> list[Ref]:
-        return [Ref(slot[2:], kind_of(slot)) for slot in sorted(self._slots) if basename(slot[2:]) == part][:1]
+    def with_term(self, term: str) -> list[KnownPage]:
+        refs = [Ref(slot[2:], kind_of(slot)) for slot in sorted(self._slots)]
+        return [KnownPage(ref) for ref in refs if term in page_terms(ref.name)][:1]
 
     def has_folder(self, path: str) -> bool:
         return False

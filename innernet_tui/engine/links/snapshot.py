@@ -1,8 +1,9 @@
 """A memory's pages at one moment, as links see them. The moment may be one that a rename or a merge would bring."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from posixpath import basename
 
 from innernet_tui.engine.links.mentions import IndexedLink, Mentions
 from innernet_tui.engine.store import contents
@@ -10,8 +11,9 @@ from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import Ref
+from innernet_tui.text.links.addresses import declared_paths, page_terms
 from innernet_tui.text.links.anchors import Anchors
-from innernet_tui.text.links.resolve import Destination, page_terms, resolve
+from innernet_tui.text.links.resolve import Destination, KnownPage, resolve
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import LinkStyle, WrittenLink
 from innernet_tui.text.tree import folders_of
@@ -30,20 +32,26 @@ class Snapshot:
         self.changes = changes or {}
         self._states = dict(self.changes)
         self._by_lineage: dict[int, State | None] = {state.lineage: state for state in self.changes.values() if state}
-        self._last_parts: dict[str, list[Ref]] = {}
+        self._is_whole = False  # whether `_states` has every page
+        self._known: dict[str, list[KnownPage]] = {}
+        self._last_text = ("", "")  # a version and its text
+        self._line_starts: dict[str, list[int]] = {}
         self._folders: dict[str, bool] = {}
         self._anchors: dict[str, Anchors] = {}
 
     def after(self, changes: Mapping[str, State | None]) -> "Snapshot":
-        return Snapshot(self.mentions, self.view, {**self.changes, **changes})
+        later = Snapshot(self.mentions, self.view, {**self.changes, **changes})
+        if self._is_whole:
+            later._states, later._is_whole = {**self._states, **changes}, True
+        return later
 
     def state(self, ref: Ref | None) -> State | None:
         if ref is None or "\0" in ref.name:
             return None
         slot = slot_of(*ref)
-        if slot not in self._states:
+        if slot not in self._states and not self._is_whole:
             self._states[slot] = self.view.get(slot)
-        return self._states[slot]
+        return self._states.get(slot)
 
     def states(self, slots: Iterable[str]) -> list[State]:
         """Those that exist, in name order."""
@@ -54,6 +62,7 @@ class Snapshot:
 
     def every_state(self) -> list[State]:
         self._states = {state.slot: state for state in self.view.listed()} | self._states
+        self._is_whole = True
         return self.states(self._states)
 
     def find(self, lineage: int) -> State | None:
@@ -64,7 +73,14 @@ class Snapshot:
         return self._by_lineage[lineage]
 
     def text(self, state: State) -> str:
-        return contents.read(self.view.tx, state.version)
+        if self._last_text[0] != state.version:
+            self._last_text = state.version, contents.read(self.view.tx, state.version)
+        return self._last_text[1]
+
+    def line_starts(self, state: State) -> list[int]:
+        if state.version not in self._line_starts:
+            self._line_starts[state.version] = [0, *(end.end() for end in re.finditer("\n", self.text(state)))]
+        return self._line_starts[state.version]
 
     def links(self, state: State) -> list[WrittenLink]:
         return links_of(self.text(state), kind_of(state.slot))
@@ -77,19 +93,19 @@ class Snapshot:
     def resolve(self, style: LinkStyle, target: str, source: State) -> Destination:
         return resolve(style, target, ref_of(source), self)
 
-    def line_of(self, style: LinkStyle, destination: Destination) -> int | None:
+    def line_of(self, destination: Destination) -> int | None:
         """The line that a link leads to, or None if its page or its heading is not there."""
         state = self.state(destination.page)
         if state is None:
             return None
         if not destination.anchor or kind_of(state.slot) == "node":
             return 0
-        return self.anchors(state).line_of(destination.anchor, is_wiki=style == "wiki")
+        return self.anchors(state).line_of(destination.anchor)
 
-    def links_near(self, names: Iterable[str]) -> Iterator[tuple[State, list[IndexedLink]]]:
-        """Every link of the view's own pages that could lead to a page with one of these names, and some others."""
+    def links_near(self, pages: Iterable[State]) -> Iterator[tuple[State, list[IndexedLink]]]:
+        """Every link of the view's own pages that could lead to one of these, and some others."""
         found: dict[str, list[IndexedLink]] = {}
-        for term in {term for name in names for term in page_terms(name)}:
+        for term in {term for state in pages for term in self._terms_of(state)[0]}:
             for slot, links in self.mentions.links_with(self.view, term).items():
                 found.setdefault(slot, []).extend(links)
         for state in self.states(found.keys() - self.changes.keys()):
@@ -99,14 +115,17 @@ class Snapshot:
         state = self.state(ref)
         return state and ref_of(state)
 
-    def with_last_part(self, part: str) -> Sequence[Ref]:
-        if part not in self._last_parts and part.isprintable():
-            names = self.mentions.slots_with(self.view, "names", part)
-            kept = [Ref(name, kind_of(slot)) for slot, name in names.items() if slot not in self.changes]
-            self._last_parts[part] = kept + self._placed_by_last_part.get(part, [])
-        return self._last_parts.get(part, ())
+    def with_term(self, term: str) -> Sequence[KnownPage]:
+        if term not in self._known and term.isprintable():
+            details = self.mentions.slots_with(self.view, "names", term)
+            kept = ((slot, *json.loads(detail)) for slot, detail in details.items() if slot not in self.changes)
+            known = [KnownPage(Ref(name, kind_of(slot)), declared) for slot, name, declared in kept]
+            self._known[term] = known + self._placed_by_term.get(term, [])
+        return self._known.get(term, ())
 
     def has_folder(self, path: str) -> bool:
+        if self._is_whole:
+            return slot_of(path, "dimension") + "/" in self._every_folder
         if path not in self._folders and path.isprintable():
             prefix = slot_of(path, "dimension") + "/"
             changed = self._changed_by_folder.get(prefix, [])
@@ -117,13 +136,21 @@ class Snapshot:
             self._folders[path] = any(slot.startswith(prefix) for slot in slots)
         return self._folders.get(path, False)
 
+    def _terms_of(self, state: State) -> tuple[set[str], KnownPage]:
+        declared = declared_paths(state.name, self.text(state))
+        return page_terms(state.name, declared), KnownPage(ref_of(state), declared)
+
     @cached_property
-    def _placed_by_last_part(self) -> dict[str, list[Ref]]:
-        placed: dict[str, list[Ref]] = {}
-        for slot, state in self.changes.items():
-            if state:
-                placed.setdefault(basename(slot[2:]), []).append(ref_of(state))
+    def _placed_by_term(self) -> dict[str, list[KnownPage]]:
+        placed: dict[str, list[KnownPage]] = {}
+        for terms, page in (self._terms_of(state) for state in self.changes.values() if state):
+            for term in terms:
+                placed.setdefault(term, []).append(page)
         return placed
+
+    @cached_property
+    def _every_folder(self) -> set[str]:
+        return {folder for slot, state in self._states.items() if state for folder in folders_of(slot)}
 
     @cached_property
     def _changed_by_folder(self) -> dict[str, list[str]]:

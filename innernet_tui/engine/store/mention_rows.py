@@ -5,6 +5,7 @@ from typing import Literal
 
 from innernet_tui.engine.store.database import count, rows_among
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
 
 Subject = Literal["names", "links", "values"]
@@ -57,6 +58,17 @@ def trunk_renamed_since(tx: Tx, serial: int) -> bool:
     """A rename leaves a change with no lineage in the old slot."""
     statement = "SELECT 1 FROM changes WHERE chain_id = ? AND lineage IS NULL AND serial > ? LIMIT 1"
     return tx.sql.one(statement, (tx.trunk.id, serial)) is not None
+
+
+def last_in_empty_slots(view: View, among: Sequence[str] | None = None) -> list[State]:
+    """For each of trunk's slots that a page has left, by a move or a removal, that page as it last was there."""
+    last = """c.project_id = ? AND c.slot = h.slot AND c.serial =
+        (SELECT MAX(serial) FROM changes WHERE chain_id = h.chain_id AND slot = h.slot AND version IS NOT NULL)"""
+    statement = f"""SELECT h.slot, c.name, c.version, c.lineage FROM heads h {view.tx.sql.seek("changes", "c", last)}
+        WHERE h.chain_id = ? AND h.version IS NULL AND c.version IS NOT NULL"""
+    sql, values = view.tx.sql, (view.tx.project, view.tx.trunk.id)
+    rows = sql.all(statement, values) if among is None else rows_among(sql, f"{statement} AND h.slot IN", values, among)
+    return sorted(State(slot, name, version.hex(), lineage) for slot, name, version, lineage in rows)
 
 
 def slots_held(view: View, lineage: int) -> set[str]:

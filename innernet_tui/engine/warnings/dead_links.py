@@ -1,4 +1,4 @@
-"""Links that a merge would leave leading nowhere.
+"""Links that a merge would leave leading nowhere, or to another page than they did.
 
 One is reported if it is dead after the merge, and either trunk has it and it works there, or the branch wrote it and
 its page or heading did exist. A link to a page that never existed is how a page is begun, so it is no warning.
@@ -15,7 +15,7 @@ from innernet_tui.engine.warnings.sides import ChangedPage, MergeSides
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.links.anchors import plain_title
-from innernet_tui.text.links.resolve import Destination, resolve
+from innernet_tui.text.links.resolve import Destination, KnownPage, is_lost_on_github, resolve
 from innernet_tui.text.links.rewrite import Move, retargeted
 from innernet_tui.text.markdown.links import WrittenLink
 
@@ -25,8 +25,8 @@ def dead_links(sides: MergeSides) -> Iterator[PageWarning]:
     for change in sides.changes:
         if shrunk or change.is_conflict or _may_add_links(sides, change):
             yield from _on_a_changed_page(sides, change)
-    names = [state.name for change in shrunk for state in (change.trunk, change.branch) if state]
-    for source, near in sides.merged.links_near(names) if names else ():
+    pages = [state for change in shrunk for state in (change.trunk, change.branch) if state]
+    for source, near in sides.merged.links_near(pages):
         suspects = {(style, target) for style, target, _ in near}
         for link in sides.trunk.links(source):
             if (link.style, link.target) in suspects:
@@ -34,7 +34,7 @@ def dead_links(sides: MergeSides) -> Iterator[PageWarning]:
 
 
 def _may_break_links(sides: MergeSides, change: ChangedPage) -> bool:
-    """A new page can make a wiki link ambiguous. An edit matters only if it touches a line that can hold an anchor."""
+    """A new page can take a link over. An edit matters only if it touches a line that can hold an anchor or a name."""
     if not change.trunk or not change.branch or change.trunk.name != change.branch.name:
         return True
     gone = set(sides.trunk.text(change.trunk).split("\n")).difference(sides.branch.text(change.branch).split("\n"))
@@ -84,23 +84,31 @@ def _if_broken(
         return
     landed = sides.merged.find(source.lineage) or source
     now = sides.merged.resolve(link.style, link.target, landed)
-    is_folder = now.status == "file" and link.target.partition("#")[0].endswith("/")  # GitHub lists its pages
-    is_whole = now.status == "outside" or is_folder or _leads_somewhere(sides, link, now)
-    if is_whole and (link.style == "wiki" or now.way != "anywhere"):
-        return
+    if now.status == "outside" or (now.is_folder and link.target.partition("#")[0].endswith("/")):
+        return  # GitHub lists a folder's pages
+    is_whole = _leads_somewhere(sides, now)
     if is_new and not now.page and (last := _when_it_last_existed(sides, link, source)):
         earlier = [*earlier, (last, source)]
     for pages, written_on in earlier:
         was = pages.resolve(link.style, link.target, written_on)
-        line = pages.line_of(link.style, was)
+        line = pages.line_of(was)
         if line is None:
             continue
-        if _will_be_rewritten(sides, holder, source, landed, pages.state(was.page)):
-            return
-        # Obsidian would still find a page that has moved to another folder, but GitHub would not.
-        if not is_whole or (was.way == "relative" and now.way == "anywhere"):
+        old = pages.state(was.page)
+        is_broken = not is_whole or is_lost_on_github(link.style, was, now) or _is_taken_over(sides, link, old, now)
+        if is_broken and not _will_be_rewritten(sides, holder, source, landed, old):
             yield _warning(sides, holder, source, link, pages, was, line, Move(ref_of(written_on), ref_of(landed)))
         return
+
+
+def _is_taken_over(sides: MergeSides, link: WrittenLink, old: State | None, now: Destination) -> bool:
+    """Whether a link that led to `old` will lead to another page. One that stands in for a removed page is no other."""
+    new = sides.merged.state(now.page)
+    if old is None or new is None or old.lineage == new.lineage:
+        return False
+    if sides.merged.find(old.lineage):
+        return True
+    return link.style != "wiki" and now.way == "anywhere" and new.slot not in sides.merged.changes
 
 
 def _will_be_rewritten(sides: MergeSides, holder: Snapshot, source: State, landed: State, page: State | None) -> bool:
@@ -115,12 +123,12 @@ def _will_be_rewritten(sides: MergeSides, holder: Snapshot, source: State, lande
     return bool(renamed and renamed.name == new.name) and links_to(other, other.find(source.lineage), page.lineage)
 
 
-def _leads_somewhere(sides: MergeSides, link: WrittenLink, now: Destination) -> bool:
+def _leads_somewhere(sides: MergeSides, now: Destination) -> bool:
     conflict = sides.conflicts.get(slot_of(*now.page)) if now.page else None
     if conflict is None or not now.anchor:
-        return sides.merged.line_of(link.style, now) is not None
+        return sides.merged.line_of(now) is not None
     trunk, base, branch = (
-        state and sides.trunk.anchors(state).line_of(now.anchor, is_wiki=link.style == "wiki") is not None
+        state and sides.trunk.anchors(state).line_of(now.anchor) is not None
         for state in (conflict.trunk, conflict.base, conflict.branch)
     )
     return bool(trunk and branch) if base else bool(trunk or branch)
@@ -142,7 +150,7 @@ class _EverNamed:
         self.last_serial = next(held, 0)
         return ref
 
-    def with_last_part(self, part: str) -> list[Ref]:
+    def with_term(self, term: str) -> list[KnownPage]:
         return []
 
     def has_folder(self, path: str) -> bool:
@@ -170,15 +178,20 @@ def _warning(
     assert old is not None
     new = sides.merged.find(old.lineage)
     on_trunk = sides.trunk.find(old.lineage)
-    worked_on_trunk = on_trunk and on_trunk.name == old.name and sides.trunk.line_of(link.style, was) is not None
+    worked_on_trunk = on_trunk and on_trunk.name == old.name and sides.trunk.line_of(was) is not None
     changer = (
         sides.branch if worked_on_trunk or not (on_trunk or sides.trunk.view.last_lineage(old.slot)) else sides.trunk
     )
     who, fix, cause = changer.view.chain.name, None, line_place(then, old, line)
     changed = changer.find(old.lineage)
     target = retargeted(holder.text(source), link, was, move, new and ref_of(new), sides.merged) if new else link.target
+    taker = sides.merged.state(sides.merged.resolve(link.style, link.target, source._replace(name=move.new.name)).page)
     if new is None:
         why = f"{who} removed {old.name}"
+    elif taker and taker.lineage != new.lineage:
+        why = f"after the merge that leads to {taker.name} and not to {new.name}"
+        fix = None if target == link.target else target
+        cause = line_place(sides.branch if sides.branch.find(taker.lineage) == taker else sides.trunk, taker, 0)
     elif target != link.target:
         fix = target
         if new.name != old.name:

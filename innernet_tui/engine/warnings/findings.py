@@ -1,5 +1,6 @@
 """The parts that every warning is made of."""
 
+from bisect import bisect
 from collections.abc import Iterable
 
 from innernet_tui.engine.links.snapshot import Snapshot
@@ -15,20 +16,21 @@ _AROUND = 120  # characters on each side of what was found
 
 def place_of(pages: Snapshot, state: State, start: int, end: int) -> TextPlace:
     text, view = pages.text(state), pages.view
-    line_start = text.rfind("\n", 0, start) + 1
+    line = bisect(pages.line_starts(state), start)
+    line_start = pages.line_starts(state)[line - 1]
     before, after = text[max(line_start, start - _AROUND) : start], text[end : end + _AROUND].partition("\n")[0]
     found = text[start:end]
     at = None if view.upto >= view.chain.head else journal.record(view.tx, view.upto).hash()
-    line = text.count("\n", 0, start) + 1
     around = (before + found + after).strip()
     return TextPlace(state.name, kind_of(state.slot), line, start - line_start, found, around, view.chain.name, at)
 
 
 def line_place(pages: Snapshot, state: State, line: int) -> TextPlace:
     """The start of a line, which is counted from 0."""
-    *above, rest = pages.text(state).split("\n", line)
-    start = sum(map(len, above)) + len(above)
-    return place_of(pages, state, start, start + len(rest[:_AROUND].partition("\n")[0]))
+    starts = pages.line_starts(state)
+    start = starts[min(line, len(starts) - 1)]
+    first_words = pages.text(state)[start : start + _AROUND].partition("\n")[0]
+    return place_of(pages, state, start, start + len(first_words))
 
 
 def warning_id(state: State, *what: str) -> str:

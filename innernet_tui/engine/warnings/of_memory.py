@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from innernet_tui.engine.links.page_links import describe
 from innernet_tui.engine.links.snapshot import Snapshot
-from innernet_tui.engine.store import contents
+from innernet_tui.engine.store import contents, mention_rows
 from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.engine.warnings.findings import line_place, not_dismissed, place_of, quoted, warning_id
+from innernet_tui.engine.warnings.findings import not_dismissed, place_of, quoted
 from innernet_tui.engine.warnings.stale_values import Sighting, stale_value, statements, stood_in
-from innernet_tui.model.links import PageWarning, TextPlace
-from innernet_tui.model.pages import Ref
+from innernet_tui.engine.warnings.standing_links import StandingLinks
+from innernet_tui.model.links import Checked, PageWarning, TextPlace
 from innernet_tui.text.values.fixes import sure_fix
 from innernet_tui.text.values.matching import is_same_value, is_stale
 from innernet_tui.text.values.replacements import places_of_phrase, superseded_in, values_replaced
 from innernet_tui.text.values.stance import is_current
 
 
-def memory_warnings(pages: Snapshot) -> tuple[PageWarning, ...]:
+def check_memory(pages: Snapshot) -> Checked:
     states = pages.every_state()
-    found = [warning for state in states for warning in _dead_links(pages, state)]
-    return not_dismissed(pages.view.tx, [*found, *_superseded(pages, states)])
+    links = StandingLinks(pages, mention_rows.last_in_empty_slots(pages.view))
+    warnings = not_dismissed(pages.view.tx, [*links.dead_on(states), *_superseded(pages, states)])
+    return Checked(warnings, links.unwritten())
 
 
 def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
@@ -37,26 +37,6 @@ def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
         for stated in statements(pages, state).with_value(was.value)
         if is_same_value(was, stated) and is_current(stated, now)
     )
-
-
-def _dead_links(pages: Snapshot, state: State) -> Iterator[PageWarning]:
-    for link in pages.links(state):
-        found = describe(pages, state, link)
-        if link.is_unused or found.status in ("found", "file", "outside"):
-            continue
-        target = pages.state(Ref(found.page, found.kind)) if found.page else None
-        if found.status == "ambiguous":
-            why = f"that could be {' or '.join(found.candidates[:4])}"
-        else:
-            why = f"{found.page} has no such heading" if target else "there is no such page"
-        yield PageWarning(
-            "dead_link",
-            state.name,
-            f"{state.name} links to {quoted(link.target)}, but {why}.",
-            warning_id(state, "link", link.target),
-            place_of(pages, state, link.start, link.end),
-            target and line_place(pages, target, 0),
-        )
 
 
 def _superseded(pages: Snapshot, states: list[State]) -> Iterator[PageWarning]:

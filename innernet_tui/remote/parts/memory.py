@@ -253,10 +253,12 @@ class RemoteLinks(RemotePart):
     in_text = request(Links.in_text, "POST", P + "/links-in-text", "Resolve the links and names in a text")
     tree = request(Links.tree, "POST", P + "/tree", "List the pages by folder")
     warnings = request(Links.warnings, "GET", P + "/warnings", "List warnings", wrap="warnings", pace="slow")
+    check = request(Links.check, "POST", P + "/check", "List warnings and unwritten pages", pace="slow")
     still_stated = request(
         Links.still_stated, "POST", P + "/still-stated", "Find where an old value stands", wrap="places"
     )
     fix = request(Links.fix, "POST", P + "/warnings/{id}/fix", "Fix a warning")
+    fix_links = request(Links.fix_links, "POST", P + "/fix-links", "Fix the links that can be", pace="slow")
     dismiss = request(Links.dismiss, "POST", P + "/warnings/{id}/dismiss", "Dismiss a warning", repeatable=True)
 
 

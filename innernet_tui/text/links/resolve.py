@@ -1,7 +1,7 @@
 """Which page a link leads to.
 
 A Markdown link is read as GitHub reads it. Only if that finds no page is it read as Obsidian or a site generator
-would. From the page `team/a`:
+would. There is no setting for which: any of them will do. From the page `team/a`:
 
 | written | page | way |
 |---|---|---|
@@ -9,6 +9,9 @@ would. From the page `team/a`:
 | `../ops/` | `ops/README` or `ops/index` | relative |
 | `/ops/b.md` | `ops/b` | root |
 | `../b/` | `team/b`, since a site serves `team/a` as a folder | served |
+| `/ops/b` | `docs/ops/b`, of a site that is built from one folder | anywhere |
+| `/docs/ops/b` | `ops/b`, of a site that is served under one | anywhere |
+| `/ops/b` | `ops/01-b`, or a page in `ops` with `slug: b`: see `addresses` | address |
 | `[[b]]` | `b`, or else `team/b`, or else the one page whose name ends in `/b` | root, relative, anywhere |
 """
 
@@ -19,13 +22,20 @@ from typing import Literal, NamedTuple, Protocol
 
 from innernet_tui.model.links import LinkStatus
 from innernet_tui.model.pages import Ref
-from innernet_tui.text.links.targets import INDEX_PAGES, LinkAddress, address_of, joined, split_suffix
+from innernet_tui.text.links.addresses import parts, served_at, term
+from innernet_tui.text.links.targets import INDEX_PAGES, address_of, is_dotted, joined, names_a_file, split_suffix
 from innernet_tui.text.markdown.links import LinkStyle
 from innernet_tui.text.names import name_key
+from innernet_tui.text.tree import folders_of
 
-Way = Literal["relative", "root", "served", "anywhere"]
+Way = Literal["relative", "root", "served", "anywhere", "address"]
 
-_OTHER_FILE = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$|(?:^|/)(?:[A-Z]{4,}|\w+file)$")  # also LICENSE and Makefile
+_OTHER_FILE = re.compile(r"\.[A-Za-z][\w-]*$|(?:^|/)(?:[A-Z]{4,}[A-Z\d_-]*|\w+file)$")  # also LICENSE and Makefile
+
+
+class KnownPage(NamedTuple):
+    ref: Ref
+    declared: Sequence[str] = ()  # its `declared_paths`
 
 
 class PageNames(Protocol):
@@ -33,20 +43,21 @@ class PageNames(Protocol):
 
     def exact(self, ref: Ref) -> Ref | None: ...
 
-    def with_last_part(self, part: str) -> Sequence[Ref]:
-        """The pages and nodes whose name is `part` or ends in `/part`."""
+    def with_term(self, term: str) -> Sequence[KnownPage]:
+        """The pages and nodes that have this among their `page_terms`."""
 
     def has_folder(self, path: str) -> bool: ...
 
 
 class Destination(NamedTuple):
-    """`page` is set if the status is "found", and `candidates` if it is "ambiguous"."""
+    """`page` is set if the status is "found", and `candidates` if it is "ambiguous". A "file" may be a folder."""
 
     status: LinkStatus
     page: Ref | None = None
     way: Way = "relative"
     anchor: str = ""
     candidates: tuple[Ref, ...] = ()
+    is_folder: bool = False
 
 
 def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Destination:
@@ -57,18 +68,37 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
     if style == "name":
         page = names.exact(Ref(address.path, "node")) or names.exact(Ref(address.path))
         return Destination("found", page, "root") if page and page != source else Destination("outside")
-    if not address.path:
-        return Destination("found", source, anchor=address.anchor)
-    for way, path in _paths(style, address.path, source.name):
+    written, anchor, _ = address
+    if not written:
+        return Destination("found", source, anchor=anchor)
+    paths = list(_paths(style, written, source.name))
+    for way, path in paths:
         for ref in _pages_at(style, path):
             if page := names.exact(ref):
-                return Destination("found", page, way, address.anchor)
-    candidates = _anywhere(style, address.path, names)
-    if len(candidates) == 1:
-        return Destination("found", candidates[0], "anywhere", address.anchor)
-    if candidates and style == "wiki":
-        return Destination("ambiguous", anchor=address.anchor, candidates=candidates)
-    return Destination("file" if _may_be_no_page(style, address, source, names) else "missing", anchor=address.anchor)
+                return Destination("found", page, way, anchor)
+
+    path = paths[0][1]
+    is_folder = style != "wiki" and (not path or names.has_folder(path))
+    way, found = _by_its_end(style, written, [path for _, path in paths], names)
+    if is_folder:  # GitHub lists its pages, so only one of those can stand for it
+        found = [ref for ref in found if name_key(ref.name).startswith(name_key(path) + "/")]
+    if len(found) > 1 and style == "wiki":
+        return Destination("ambiguous", anchor=anchor, candidates=tuple(found))
+    is_any_of_several = len(found) > 1 and "/" not in written and names_a_file(written)
+    if found and not is_any_of_several:  # a site in several languages has the page once for each
+        around = set(folders_of(source.name))
+        nearest = max(found, key=lambda ref: (len(around.intersection(folders_of(ref.name))), -len(ref.name)))
+        return Destination("found", nearest, way, anchor)
+    may_be_no_page = is_folder or _may_be_no_page(style, written, path, source, names)
+    return Destination("file" if may_be_no_page else "missing", anchor=anchor, is_folder=is_folder)
+
+
+def is_lost_on_github(style: LinkStyle, was: Destination, now: Destination) -> bool:
+    """Whether a link that spelled its page's path is now only guessed to mean it, as after a move to another folder."""
+    if style == "wiki" or was.page is None or now.page is None or now.way != "anywhere":
+        return False
+    has_root_moved = was.way == "root" and name_key(now.page.name).endswith("/" + name_key(was.page.name))
+    return was.way in ("relative", "root") and not has_root_moved
 
 
 def link_terms(style: LinkStyle, target: str, source: str) -> set[str]:
@@ -76,30 +106,18 @@ def link_terms(style: LinkStyle, target: str, source: str) -> set[str]:
     address = address_of(style, target)
     if address is None or not address.path:
         return set()
-    return {_term(path) for _, path in _paths(style, address.path, source)}
-
-
-def page_terms(name: str) -> set[str]:
-    is_index = name_key(basename(name)) in INDEX_PAGES
-    return {_term(name), _term(dirname(name))} if is_index else {_term(name), name_key(basename(name))}
-
-
-def _term(path: str) -> str:
-    """The last part of a path. Every folder may have a README, so that goes by its folder."""
-    name = name_key(split_suffix(basename(path))[0])
-    return name_key(basename(dirname(path))) + "/" if name in INDEX_PAGES else name
+    return {term(split_suffix(path)[0]) for _, path in _paths(style, address.path, source)}
 
 
 def _paths(style: LinkStyle, path: str, source: str) -> Iterator[tuple[Way, str]]:
-    is_dotted = path.startswith(("./", "../")) or path in (".", "..")
     if path.startswith("/") or style == "name":
         yield "root", joined("", path)
-    elif style == "wiki" and not is_dotted:
+    elif style == "wiki" and not is_dotted(path):
         yield "root", joined("", path)
         yield "relative", joined(dirname(source), path)
     else:
         yield "relative", joined(dirname(source), path)
-        if not is_dotted:
+        if not is_dotted(path):
             yield "root", joined("", path)
         if style != "wiki" and not split_suffix(path)[1]:
             yield "served", joined(source, path)
@@ -116,23 +134,63 @@ def _pages_at(style: LinkStyle, path: str) -> Iterator[Ref]:
         yield from (Ref(joined(path, index)) for index in INDEX_PAGES)
 
 
-def _anywhere(style: LinkStyle, path: str, names: PageNames) -> tuple[Ref, ...]:
-    """The pages whose name ends in the path: Obsidian's short form, or a site that is built from one folder."""
-    name = name_key(split_suffix(path.strip("/"))[0])
-    if not name or name.startswith(".") or basename(name) in INDEX_PAGES:
-        return ()
-    found = [ref for ref in names.with_last_part(basename(name)) if name_key(ref.name).endswith("/" + name)]
-    pages = [ref for ref in found if ref.kind == "dimension"]
-    return tuple(sorted(pages or (found if style == "wiki" else ())))
+def _by_its_end(style: LinkStyle, written: str, paths: list[str], names: PageNames) -> tuple[Way, list[Ref]]:
+    """The pages that fit best where no page has the link's very path. `paths` are its readings, from the root."""
+    is_a_files_path = style == "wiki" or names_a_file(written)
+    if is_dotted(written) and is_a_files_path:
+        return "anywhere", []
+    readings = [path for path in paths if not path.startswith("..")] if is_dotted(written) else [written]
+    stems = [split_suffix(path.rstrip("/"))[0] for path in readings]
+    known = {page.ref: page for stem in stems if (last := term(stem)) for page in names.with_term(last)}
+    ranks = [(_fit(style, written, stems, page, names), ref.kind == "node", ref) for ref, page in known.items()]
+    ranks = sorted(rank for rank in ranks if rank[0] and (style == "wiki" or rank[2].kind == "dimension"))
+    best = [ref for *rank, ref in ranks if tuple(rank) == ranks[0][:2]]
+    return "address" if ranks and ranks[0][0] in (2, 3) else "anywhere", best
 
 
-def _may_be_no_page(style: LinkStyle, address: LinkAddress, source: Ref, names: PageNames) -> bool:
+def _fit(style: LinkStyle, written: str, stems: list[str], page: KnownPage, names: PageNames) -> int:
+    """From 1 for the surest to 4, or 0 if the link cannot mean this page. In 2 and 3 it spells another address."""
+    name, own = name_key(page.ref.name), parts(page.ref.name)
+    link = name_key(stems[0].strip("/"))
+    if not is_dotted(written) and name.endswith("/" + link):
+        return 1
+    if not names_a_file(written):
+        # A wiki link to `[[Review]]` begins a page, even where there is a `2026 Review`.
+        served = [] if style == "wiki" else [served_at(page.ref.name)]
+        others = [found for path in (*served, *page.declared) if (found := parts(path)) and found != own]
+        is_index = name_key(basename(name)) in INDEX_PAGES
+        spelled = others if style == "wiki" and is_index else [own, *others]
+        if any(_ends_in(address, parts(stem)) for address in spelled for stem in stems):
+            return 2
+        # Where a site puts the linking page is not known, and neither is what it puts before every path.
+        said = parts(split_suffix(written)[0])
+        if any(_ends_in(address, said) or (written[0] == "/" and _ends_in(said, address)) for address in others):
+            return 3
+    fits_under_a_folder = link.endswith("/" + name) or (not names_a_file(written) and _ends_in(parts(link), own))
+    is_from_a_sites_root = style != "wiki" and written[0] == "/"
+    return 4 if is_from_a_sites_root and fits_under_a_folder and not names.has_folder(link.partition("/")[0]) else 0
+
+
+def _ends_in(whole: list[str], end: list[str]) -> bool:
+    return bool(end) and whole[-len(end) :] == end
+
+
+def _may_be_no_page(style: LinkStyle, written: str, path: str, source: Ref, names: PageNames) -> bool:
     """A memory holds only pages, so it cannot tell whether an image or a file above its root exists."""
-    _, path = next(_paths(style, address.path, source.name))
     if path.partition("/")[0] == "..":
         return True
-    if split_suffix(path)[1].lower() in (".md", ".markdown", ".node.json"):
+    if names_a_file(path):
         return False
     if style == "wiki":
         return "." in basename(path) and bool(_OTHER_FILE.search(path))
-    return bool(_OTHER_FILE.search(path)) or not path or names.has_folder(path)
+    if _OTHER_FILE.search(path):
+        return True
+    if not written.startswith("/"):
+        return False
+
+    # Nor what else a site serves: `/api/Client` is taken for a lost page only if there are pages in some `api`.
+    def is_a_folder(path: str) -> bool:
+        ends = [path.split("/", skipped)[-1] for skipped in range(min(path.count("/") + 1, 3))]
+        return any(names.has_folder(root + end) for root in ("", *folders_of(source.name)) for end in ends)
+
+    return is_a_folder(path) or ("/" in path and not is_a_folder(dirname(path)))

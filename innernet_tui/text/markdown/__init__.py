@@ -2,7 +2,7 @@
 
 | file | answers |
 |---|---|
-| `front_matter` | Where does a page's `---` or `+++` block end? |
+| `front_matter`, `properties` | Where does a page's `---` or `+++` block end, and what values does it hold? |
 | `line_state` | Is this line code, a heading or prose, given the lines above it? The block rules are here. |
 | `blocks` | Where are a whole page's code, comments and headings? |
 | `headings` | What are its headings and sections? |

@@ -1,12 +1,12 @@
-"""The links that a page holds, and where each one's target is written. Code and comments hold none."""
+"""The links that a page holds, and where each one's target is written. Code, formulas and comments hold none."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.blocks import prose_only
-from innernet_tui.text.markdown.front_matter import front_matter_end
 from innernet_tui.text.markdown.line_shapes import ITEM_MARK
+from innernet_tui.text.markdown.properties import Quoting, properties, unescaped
 
 LinkStyle = Literal["inline", "reference", "wiki", "html", "name"]  # only a node refers by a bare name
 
@@ -17,22 +17,32 @@ _TITLE = r"""(?:"(?:\\.|[^"\\]){0,999}+"|'(?:\\.|[^'\\]){0,999}+'|\((?:\\.|[^()\
 _BARE_TARGET = r"(?:\\\S|[^\s()]|\((?:[^\s()]|\([^\s()]*+\))*+\)){0,4000}+"
 _WIKI = r"\[\[(?P<wiki>(?:[^\[\]|\n\\]|\\(?!\|))++)(?:\\?\|[^\[\]\n]*+)?\]\](?!\()"
 _CODE_SPAN = rf"(?P<ticks>`++)(?:(?:[^`\n]++|{_WRAP}|(?!(?P=ticks)(?!`))`++)*+(?P=ticks))?"
+# As on GitHub, a formula's dollars hug its text and touch no other word. So "$5, or $9" has none.
+_FORMULA = rf"""\$\$(?:[^$\n]|\$(?!\$)|\n(?![ \t\r]*+\n)){{1,4000}}+\$\$
+    | (?<![A-Za-z0-9])\$(?=[^\s$])(?:\\.|[^$`\n]|{_WRAP}){{1,999}}+(?<=[^\s(\[/])\$(?![A-Za-z0-9])"""
+# A script, and Jekyll's way to mark code.
+_RAW = r"""<(?P<tag>script|style|pre)\b(?:[^<]++|<(?!/?(?P=tag)))*+</(?P=tag)>
+    | \{%-?\ *highlight\b(?:[^{]++|\{(?!%-?\ *(?:end)?highlight))*+\{%-?\ *endhighlight"""
 
 _TOKEN = re.compile(
-    rf"""(?=[\\`<\[\]\n])(?:
+    rf"""(?=[\\`<\[\]\n${{])(?:
         \\[^\n] | {_CODE_SPAN} | <!--(?:[^\n<-]++|{_WRAP}|<(?!!--)|-(?!->))*+-->
       | <(?:a|img)\s[^<>]{{0,999}}?(?<=\s)(?:href|src)=(?P<quote>["'])(?P<html>[^"'<>\n]*+)(?P=quote)
-      | {_WIKI}
+      | {_FORMULA} | {_RAW} | {_WIKI}
       | \[(?P<label>(?!\^)(?:\\.|[^\[\]\\\n]){{1,999}}+)\]:{_GAP}
             (?:<(?P<defined_in_angles>[^<>\n]*+)>|(?P<defined>[^\s<]\S*+))(?=(?:[ \t]++{_TITLE})?[ \t\r]*+$)
       | (?P<open>\[)
-      | \]\({_GAP}(?:<(?P<inline_in_angles>[^<>\n]*+)>|(?P<inline>(?!<){_BARE_TARGET})){_GAP}(?:{_TITLE}{_GAP})?\)
+      | \]\((?!\[\[|\(\()  # Logseq's [label]([[Page]]) holds a wiki link, and [label](((id))) leads to a block
+            {_GAP}(?:<(?P<inline_in_angles>[^<>\n]*+)>|(?P<inline>(?!<){_BARE_TARGET})){_GAP}(?:{_TITLE}{_GAP})?\)
       | (?P<close>\])
       | (?P<paragraph_end>(?!{_WRAP})\n)
     )""",
     re.VERBOSE | re.MULTILINE,
 )
 _WIKI_LINK = re.compile(_WIKI)
+# `H[n](x)` and `handlers[i](event)`: the brackets follow a name, and what is in the parentheses is no path.
+_SUBSCRIPTED = re.compile(r"(?<=[A-Za-z0-9\]}])\[")
+_PATH_LIKE = re.compile(r"[/#:]|\.\w{2,}$")
 _LINE_MARKS = re.compile(rf"(?:[ \t>]|{ITEM_MARK}[ \t])*+")
 
 
@@ -48,6 +58,7 @@ class WrittenLink(NamedTuple):
 
     A reference link is found at its definition, since its target is written there. `is_unused` marks a definition
     that no text refers to, which a reader never sees. Images and embeds are links too.
+    In front matter or a node the target is written with the escapes of its `quoting`, and `target` is without them.
     """
 
     style: LinkStyle
@@ -56,6 +67,7 @@ class WrittenLink(NamedTuple):
     end: int
     line: int
     is_unused: bool = False
+    quoting: Quoting = "none"
 
 
 def links(text: str) -> list[WrittenLink]:
@@ -64,6 +76,12 @@ def links(text: str) -> list[WrittenLink]:
         return []
     found = []
     line = counted = 0
+    for value in properties(text):  # Obsidian takes a wiki link in a property as a link
+        for wiki in _WIKI_LINK.finditer(text, value.start, value.end):
+            line += text.count("\n", counted, wiki.start())
+            counted = wiki.start()
+            target = unescaped(wiki["wiki"], value.quoting)
+            found.append(WrittenLink("wiki", target, *wiki.span("wiki"), line, quoting=value.quoting))
     for style, start, end, is_unused in sorted(_targets(text), key=lambda target: target[1]):
         line += text.count("\n", counted, start)
         counted = start
@@ -72,10 +90,6 @@ def links(text: str) -> list[WrittenLink]:
 
 
 def _targets(text: str) -> Iterator[tuple[LinkStyle, int, int, bool]]:
-    # Obsidian takes a wiki link in a property as a link.
-    for wiki in _WIKI_LINK.finditer(text, 0, front_matter_end(text)):
-        yield "wiki", *wiki.span("wiki"), False
-
     prose = prose_only(text)
     open_brackets: list[int] = []
     used_labels: set[str] = set()
@@ -91,8 +105,9 @@ def _targets(text: str) -> Iterator[tuple[LinkStyle, int, int, bool]]:
             if token.start() - start < 1000:  # CommonMark's limit for a label
                 used_labels.add(_label_key(prose[start : token.start()]))
         elif group in ("inline", "inline_in_angles") and open_brackets:
-            open_brackets.pop()
-            yield "inline", *token.span(group), False
+            is_subscript = _SUBSCRIPTED.match(prose, open_brackets.pop() - 1) and not _PATH_LIKE.search(token[group])
+            if not is_subscript:
+                yield "inline", *token.span(group), False
         elif group in ("defined", "defined_in_angles"):
             line_start = prose.rfind("\n", 0, token.start()) + 1
             if _LINE_MARKS.fullmatch(prose, line_start, token.start()):

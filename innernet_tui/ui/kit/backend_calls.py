@@ -4,16 +4,20 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import Any, TypeVar
 
 from textual.screen import Screen
 
 from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.progress import reported_to
 from innernet_tui.ui.kit.connection import WorkerThreads
 from innernet_tui.ui.kit.key_dispatch import KeyDispatchApp
 
 T = TypeVar("T")
 Failed = Callable[[InnernetError], None]
+
+_SECONDS_BETWEEN_REPORTS = 1  # of a long call's progress
 
 
 class Calls:
@@ -120,6 +124,7 @@ class Calls:
         """Run `job` on a worker thread, and what it returns on the app's. Wait up to `patience` seconds for that."""
         send = self._connection.to_app_thread()
         outcomes: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        due = monotonic() + _SECONDS_BETWEEN_REPORTS
 
         def collect(patience: float = 0) -> None:
             with suppress(Empty):
@@ -127,9 +132,17 @@ class Calls:
                     self._app.guarded(outcome)
                 self._connection.count_calls(-1)
 
+        def report(done: int, total: int) -> None:
+            nonlocal due
+            if monotonic() >= due:
+                due = monotonic() + _SECONDS_BETWEEN_REPORTS
+                said = f"Reading pages: {done:,} of {total:,}"
+                send(partial(self._app.notify, said, timeout=_SECONDS_BETWEEN_REPORTS))
+
         def run() -> None:
             try:
-                outcome = job()
+                with reported_to(report):
+                    outcome = job()
             except Exception as bug:  # it must end the app, as it would on the app's own thread
                 outcome = partial(_raise, bug)
             outcomes.put(outcome)
