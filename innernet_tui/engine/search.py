@@ -72,7 +72,8 @@ def _best_matches(tx: Tx, query: str, words: list[Word]) -> tuple[list[Word], _F
     in_pages = dict.fromkeys([*best_of_pages.values(), *(match.row.id for match in matches if any(match.scores))])
     pages: _Found = [("present", id) for id in in_pages]
     ids = passages.id_range(tx)
-    told: _Found = [("commits", ids[match.reason.serial]) for match in commit_ranking.ranked(tx, telling, intent.files)]
+    in_commits = commit_ranking.ranked(tx, intent._replace(words=telling))
+    told: _Found = [("commits", ids[match.reason.serial]) for match in in_commits]
     left: _Found = [("handoffs", id) for id in candidates(tx, "handoffs", telling, _LOOSE_OTHERS).ids]
     past: _Found = [("past", match.row.id) for match in relevance.ranked(tx, "past", telling, _LOOSE_OTHERS)]
     first = [*pages[:_PAGES_FIRST], *told[:_LOOSE_OTHERS], *left[:1]]

@@ -11,6 +11,7 @@ _TRAILER = re.compile(
     r"[A-Z][a-z]*(?:-\w+)+: |(?i:[\w-]+-by: )|\(cherry picked from |-{3,}$|updated-dependencies:"
     r"|(?i:(?:fix(?:es)?|close[sd]?|refs?|resolves|pr|cc|bug):? +(?:[#@]|http)\S+(?:,? #\d+)*\.?$)"
 )
+_BOT = re.compile(r"(?i)\bbot\b|^(?:dependabot|renovate|greenkeeper|github.actions)")
 _CAUSE = re.compile(
     r"(?i)\b(?:because|since|so that|so we|otherwise|in order to|to avoid|due to|the reason|reason:|why:"
     r"|(?:this|it|which) (?:will |should |would )?(?:makes?|allows?|lets?|avoids?|helps?|prevents?|ensures?))"
@@ -45,6 +46,10 @@ def body_sentences(body: str) -> list[str]:
             opens_an_item = is_item(before) and len(before.split()) == 1
             found.append(f"{before.strip()} {sentence.text}" if opens_an_item else sentence.text)
     return found
+
+
+def is_a_bot(author: str) -> bool:
+    return bool(_BOT.search(author))
 
 
 def names_a_cause(text: str) -> bool:

@@ -1,7 +1,8 @@
 """What an intent asks for: the words that carry it, and whether it is about the past."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from innernet_tui.text.terms import Word, camel_parts, is_unspaced, path_words, query_words
 
@@ -35,13 +36,41 @@ _PAST = re.compile(
 _LOOSELY_PAST = re.compile(r"\b(?:before(?! \w+ing\b)|used to)\b")
 _PRESENT = re.compile(r"\b(?:is|are|am|do|does|should|must|can|will|needs?|how to|before (?:i|you|we))\b")
 
+Wanted = Literal["", "news", "place", "person", "steps"]
+
+# How to tell each kind of question, and the words that say no more than its kind.
+_KINDS: dict[Wanted, tuple[str, str]] = {
+    "news": (
+        r"\b(?:recent(?:ly)?|lately|latest|newest|these days|right now|at the moment|in progress|under ?way|going on"
+        r"|work(?:ed|ing) on|what.s new|what is new|last (?:few|week|month|commit|change))",
+        """recent recently lately latest newest day right now moment current currently progress under way underway going
+        work new last few week month commit change happen land people team project repo most up""",
+    ),
+    "place": (
+        r"\bwhere\b|\b(?:which|what) (?:\w+ )?(?:file|module|package|crate|folder|directory)",
+        "file module folder directory code source implement define handle live located find look logic",
+    ),
+    "person": (r"\bwho(?:m|se)?\b", "add wrote write work know ask implement introduce made author maintain own most"),
+    "steps": (r"\bhow (?:to|(?:do|can|should|would) (?:i|we|you))\b", ""),
+}
+
 
 class Intent(NamedTuple):
-    """`files` has a word for each path that it names."""
+    """`files` has a word for each path that it names. `topic` is its `words`, less those of the asking itself."""
 
     words: list[Word]
     about_past: bool
     files: list[Word]
+    wants: Wanted
+
+    @property
+    def topic(self) -> list[Word]:
+        return [word for word in self.words if word not in _ASKING.get(self.wants, ())]
+
+    @property
+    def wants_any_news(self) -> bool:
+        """Such as "What is going on?", which names no subject."""
+        return self.wants == "news" and not self.topic
 
 
 def _exact(text: str) -> frozenset[Word]:
@@ -49,12 +78,26 @@ def _exact(text: str) -> frozenset[Word]:
 
 
 _FILLER = _exact(_FILLER_WORDS)
+_DOING = _exact("add bump change chore docs feat fix make move remove test update use")
 _THE_WHOLE = _exact("project repo repository codebase")
 _PAST_FILLER = _FILLER | _exact(_PAST_WORDS)
+_ASKING = {wanted: _exact(words) for wanted, (_, words) in _KINDS.items()}
+
+
+def are_about_one_thing(subject: str, other: str) -> bool:
+    """They share two words, and half of the shorter's: "Put the tile cache in Redis", "Drop the tile cache"."""
+    ours, theirs = _naming_words(subject), _naming_words(other)
+    return len(ours & theirs) >= max(2, min(len(ours), len(theirs)) / 2)
+
+
+@lru_cache(maxsize=256)
+def _naming_words(subject: str) -> frozenset[Word]:
+    words = frozenset(word for word in query_words(f"{subject} ") if not word.exact.isdigit())
+    return words - _FILLER - _DOING
 
 
 def read_intent(text: str) -> Intent:
-    text = " ".join(text[:_LONGEST].split())
+    text = re.sub(r"(?i)\bset up\b", "set setup", " ".join(text[:_LONGEST].split()))
     lower = text.lower()
     about_past = bool(_PAST.search(lower) or (_LOOSELY_PAST.search(lower) and not _PRESENT.search(lower)))
     filler = _PAST_FILLER if about_past else _FILLER
@@ -65,4 +108,5 @@ def read_intent(text: str) -> Intent:
     spaced = [word for word in words if not is_unspaced(word.exact)]
     parts = [word for word in query_words(" ".join([*camel_parts(text), ""])) if word not in filler]
     chosen = list(dict.fromkeys(spaced + parts))[:_MOST_WORDS] + pairs[:_MOST_PAIRS]
-    return Intent(chosen, about_past, path_words(text))
+    wants: Wanted = next((wanted for wanted, (cue, _) in _KINDS.items() if re.search(cue, lower)), "")
+    return Intent(chosen, about_past, path_words(text), wants)

@@ -5,7 +5,7 @@ term, so that `bytes.count` does the work of a loop over words.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from math import log
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _REPEATS = 3
 _SATURATION = 1.2
 _LENGTH_MATTERS = 0.6
 _TITLE_WEIGHT = 3.0
+_SYNONYM = 0.5
 _LEAST_DILUTION = 0.75  # or a passage of three words would beat any heading
 USUAL_PASSAGE = 1500  # bytes of terms
 USUAL_PIECE = 600
@@ -27,10 +28,11 @@ USUAL_PAGE = 12_000
 
 
 class Weighted(NamedTuple):
-    """A word as the bytes to count, and what it is worth."""
+    """A word as the bytes to count, and what it is worth. Of those with one `meaning`, only the best counts."""
 
     needle: bytes
     weight: float
+    meaning: str
 
 
 Counts = dict[Weighted, int]
@@ -64,14 +66,22 @@ def marked(word: Word, mark: str) -> Word:
     return Word(mark + word.exact, word.prefix and mark + word.prefix)
 
 
-def weighted(word: Word, weight: float = 1.0) -> list[Weighted]:
+def weighted(word: Word, weight: float = 1.0, stands_for: Word | None = None) -> list[Weighted]:
     """A word that is still being typed counts for more where it is whole."""
-    exact = Weighted(f" {word.exact} ".encode(), weight)
-    return [exact, Weighted(f" {word.prefix}".encode(), weight / 4)] if word.prefix else [exact]
+    exact = Weighted(f" {word.exact} ".encode(), weight, (stands_for or word).exact)
+    return [exact, Weighted(f" {word.prefix}".encode(), weight / 4, f"{word.prefix}…")] if word.prefix else [exact]
 
 
 def rarity(holders: float, passages: int) -> float:
     return log(1 + (max(passages - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def with_synonyms_lighter(weights: Mapping[Word, float], synonyms: Mapping[Word, Word]) -> dict[Word, float]:
+    """However rare a synonym is, it counts for less than the word that was asked."""
+    return {
+        word: _SYNONYM * min(weight, weights.get(synonyms[word], weight)) if word in synonyms else weight
+        for word, weight in weights.items()
+    }
 
 
 def counted(words: Iterable[Weighted], body: bytes) -> Counts:
@@ -81,8 +91,8 @@ def counted(words: Iterable[Weighted], body: bytes) -> Counts:
 def score(counts: Counts, title: bytes, length: int, usual_length: int = USUAL_PASSAGE) -> float:
     """Of a body of `length` bytes."""
     dilution = max(1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length / usual_length, _LEAST_DILUTION)
-    total = 0.0
-    for (needle, weight), times in counts.items():
+    best: dict[str, float] = {}
+    for (needle, weight, meaning), times in counts.items():
         if count := times / dilution + _TITLE_WEIGHT * (needle in title):
-            total += weight * count / (count + _SATURATION)
-    return total
+            best[meaning] = max(best.get(meaning, 0), weight * count / (count + _SATURATION))
+    return sum(best.values())

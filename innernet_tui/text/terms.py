@@ -130,7 +130,11 @@ def path_terms(paths: Iterable[str]) -> Iterator[str]:
 def path_words(query: str) -> list[Word]:
     """A word for each file or folder that the query may name."""
     named = (path.replace("\\", "/").removeprefix("./").rstrip(".") for path in _PATH.findall(query[:_LONGEST_QUERY]))
-    return [Word(_path_term(path)) for path in dict.fromkeys(named)][:8]
+    return [path_word(path) for path in dict.fromkeys(named)][:8]
+
+
+def path_word(path: str) -> Word:
+    return Word(_path_term(path))
 
 
 def _path_term(path: str) -> str:

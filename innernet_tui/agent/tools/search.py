@@ -16,6 +16,7 @@ from innernet_tui.agent.tool import Cursor, ToolCall
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.captures import Capture
 from innernet_tui.model.context import DEFAULT_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.model.pages import Page
 from innernet_tui.model.search import Hit
@@ -97,7 +98,7 @@ def fetch(
     cursor: Cursor = "",
 ) -> FetchedDocument:
     """Read one thing from trunk: "PAGE", "PAGE#SECTION", "node:ID", "ledger:PAGE" (all its history lines ever),
-    "commit:HASH" (its message and changes), "capture:NUMBER" or "handoff:NUMBER"."""
+    "commit:HASH" (its message and changes), "capture:NUMBER", "handoff:NUMBER" or "guide:PATH"."""
     ref = id
     if id.startswith(_SCHEME):
         call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
@@ -155,9 +156,8 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
             return _Fetched(title, handoff.content, place.name, handoff)
         case "capture":
             kept = memory.captures.get(_number(place))
-            return _Fetched(
-                f"Capture by {kept.sender or kept.author}, {kept.happened_at}", kept.content, place.name, kept
-            )
+            title = f"Capture by {kept.sender or kept.author}, {kept.happened_at}"
+            return _Fetched(title, _with_files(kept), place.name, kept)
         case "ledger":
             found = memory.history.ledger(place.name)
             lines = [entry.line for entry in found.entries]
@@ -166,6 +166,12 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
     if place.anchor and place.kind == "dimension":
         return _section(page, place.anchor)
     return _Fetched(page.name, page.content, page.version, page, page)
+
+
+def _with_files(capture: Capture) -> str:
+    fates = {old: f"{old} (moved to {new})" if new else f"{old} (removed)" for old, new in capture.moves}
+    files = "\n".join(fates.get(path, path) for path in capture.paths)
+    return f"{capture.content}\n\nFiles:\n{files}" if files else capture.content
 
 
 def _number(place: ParsedRef) -> int:

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from innernet_tui.backend.comments import Comments
-from innernet_tui.engine.context import commit_ranking, frame, past, relevance, slips, why
+from innernet_tui.engine.context import commit_ranking, files, frame, past, relevance, slips, why
 from innernet_tui.engine.context.budget import Known, Packer
 from innernet_tui.engine.context.commit_ranking import CommitMatch
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import vectors
+from innernet_tui.engine.store.commits import with_serials
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import slot_of
+from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context
+from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context, Excerpt
+from innernet_tui.model.git import GUIDE
 from innernet_tui.text.commit_messages import names_a_cause
 from innernet_tui.text.fitting import fitting_threads, size_of
 from innernet_tui.text.intents import Intent, read_intent
+from innernet_tui.text.refs import parse_ref
 from innernet_tui.text.terms import spaced_terms
 from innernet_tui.text.tokens import BYTES_PER_TOKEN, clip, size
 
@@ -52,20 +57,28 @@ def _context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Co
     wanted = max(relevance.CANDIDATES, budget // _TOKENS_PER_CANDIDATE)
     with indexed(scope) as tx:
         embedded = vectors.progress(tx)
-        asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
+        if not asked.wants_any_news:
+            asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
         pending = _pending_notice(scope, tx)
         if embedded is None:
-            return _picture(tx, asked, relevance.ranked(tx, "present", asked.words, wanted), budget, held, pending)
+            return _picture(tx, asked, _passages(tx, asked, wanted), budget, held, pending)
         is_behind = embedded.trunk != tx.trunk.head
 
     from innernet_tui.engine.context import by_meaning
 
     vector, notice = by_meaning.vector_of(scope, intent, asked.words, is_behind=is_behind)
     with indexed(scope) as tx:
-        found = relevance.ranked(tx, "present", asked.words, wanted)
+        found = _passages(tx, asked, wanted)
         if vector:
             found = by_meaning.fused(tx, vector, found, wanted)
         return _picture(tx, asked, found, budget, held, " ".join(filter(None, (pending, notice))) or None)
+
+
+def _passages(tx: Tx, asked: Intent, wanted: int) -> list[PassageMatch]:
+    if asked.wants_any_news and (news := frame.openings(tx, relevance.NEWS_PAGES)):
+        return news
+    words = asked.topic if asked.wants == "place" and asked.topic else asked.words
+    return relevance.ranked(tx, "present", words, wanted, wants_news=asked.wants == "news")
 
 
 def _pending_notice(scope: Scope, tx: Tx) -> str | None:
@@ -95,10 +108,10 @@ def _picture(
         packer.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
     repo, handoff, changes = frame.around(packer, int(room * share))
-    commits = commit_ranking.ranked(tx, asked.words, asked.files)
+    commits = commit_ranking.newest(tx) if asked.wants_any_news else commit_ranking.ranked(tx, asked)
     if asked.about_past:
         told = [match.reason for match in commits]
-        matched = past.add(packer, asked.words, found, told, int(room * _PAST_SHARE)) or bool(found)
+        matched = past.add(packer, asked.topic, found, told, int(room * _PAST_SHARE)) or bool(found)
         packer.fill(found)
     else:
         commits = [match for match in commits if _holds_now(match)]
@@ -119,9 +132,11 @@ def _add_the_present(
         packer.fill(found)
         return
     told = [match.reason for match in commits]
-    share = _COMMITS_SHARE if commits[0].leads or commits[0].coverage >= _STRONG else _WEAK_COMMITS_SHARE
+    best = commits[0]
+    may_answer = best.coverage >= _STRONG and not best.reason.is_a_bots and asked.wants != "steps"
+    share = _COMMITS_SHARE if best.leads or may_answer else _WEAK_COMMITS_SHARE
     packer.fill(found, keep=min(int(room * share), why.room_wanted(told)) + packer.for_pointers)
-    why.add(packer, told, asked.words, packer.room - packer.for_pointers)
+    why.add(packer, told, asked.topic, packer.room - packer.for_pointers)
     _order(packer, asked, commits)
 
 
@@ -135,12 +150,33 @@ def _holds_now(match: CommitMatch) -> bool:
 
 
 def _order(packer: Packer, asked: Intent, commits: Sequence[CommitMatch]) -> None:
-    """The pages come first, unless the best commit leads or has more of the words than the best page."""
-    refs = {match.reason.ref for match in commits}
+    """The pages come first, unless the best commit leads, has more of the words, or has as many and is the newer.
 
-    def words_in(*, of_a_commit: bool) -> int:
-        terms = spaced_terms(packer.first_text(lambda excerpt: (excerpt.ref in refs) == of_a_commit))
+    How to do a thing is for the pages to say.
+    """
+    times = {match.reason.ref: match.reason.at for match in commits}
+    page = packer.first(lambda excerpt: not _is_a_commit(excerpt))
+    commit = packer.first(lambda excerpt: _is_a_commit(excerpt))
+    if page is None or commit is None:
+        return
+
+    def words_in(excerpt: Excerpt) -> int:
+        terms = spaced_terms(excerpt.content)
         return sum(f" {word.exact} ".encode() in terms for word in asked.words)
 
-    if commits[0].leads or words_in(of_a_commit=True) > words_in(of_a_commit=False):
-        packer.put_first(lambda excerpt: excerpt.ref in refs)
+    lead = -1 if asked.wants == "steps" else words_in(commit) - words_in(page)
+    if commits[0].leads or lead > 0 or (lead == 0 and times.get(commit.ref, 0) > _written_at(packer.tx, page.ref)):
+        packer.put_first(lambda excerpt: _is_a_commit(excerpt))
+
+
+def _written_at(tx: Tx, ref: str) -> int:
+    """When a page last changed, or the last commit touched a guide's file."""
+    kind, name, _ = parse_ref(ref)
+    trunk = View(tx, tx.trunk)
+    if state := trunk.get(slot_of(name, "node" if kind == "node" else "dimension")):
+        return with_serials(tx, [next(trunk.revisions(state.lineage, batch=1)).serial])[0].created_at
+    return next((commit.at for commit in files.touching(tx, name.removeprefix(GUIDE))), 0)
+
+
+def _is_a_commit(excerpt: Excerpt) -> bool:
+    return parse_ref(excerpt.ref).kind in ("capture", "commit")

@@ -14,6 +14,7 @@ from innernet_tui.model.context import Context, Excerpt, Pointer
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text import passages
 from innernet_tui.text.refs import ref_to
+from innernet_tui.text.terms import spaced_terms
 from innernet_tui.text.tokens import GAP, compact_json, size
 
 ALL_PIECES = -1
@@ -126,8 +127,13 @@ class Packer:
     def put_first(self, is_wanted: Callable[[Excerpt], bool]) -> None:
         self._focus.sort(key=lambda excerpt: not is_wanted(excerpt))
 
-    def first_text(self, is_wanted: Callable[[Excerpt], bool]) -> str:
-        return next((excerpt.content for excerpt in self._focus if is_wanted(excerpt)), "")
+    def put_in_order(self, refs: Sequence[str]) -> None:
+        """These excerpts change places among themselves."""
+        moved = iter(sorted((one for one in self._focus if one.ref in refs), key=lambda one: refs.index(one.ref)))
+        self._focus = [next(moved) if one.ref in refs else one for one in self._focus]
+
+    def first(self, is_wanted: Callable[[Excerpt], bool]) -> Excerpt | None:
+        return next(filter(is_wanted, self._focus), None)
 
     def point(self, refs: Iterable[str]) -> None:
         self._pointers.update(dict.fromkeys(refs))
@@ -142,6 +148,7 @@ class Packer:
         refs = [_ref(states[row.slot], row) for row, _ in matches]
         keep = max(keep, self.for_pointers, _POINTER + size(refs[-1]) if len(refs) > 1 else 0)
         texts: dict[str, str] = {}
+        said: set[bytes] = set()
         quotes: dict[int, _PassageBeingSent] = {}
         best_first = sorted(
             (-score, number, piece)
@@ -164,7 +171,13 @@ class Packer:
             quote = quotes.get(number) or quotes.setdefault(
                 number, _PassageBeingSent(refs[number], row, texts[version])
             )
-            if piece < len(quote.pieces) and (amount := quote.cost_of(piece)) <= self.room - keep:
+            if piece >= len(quote.pieces):
+                continue
+            wording = spaced_terms(quote.pieces[piece])
+            if wording in said and guides.is_guide(row.slot):  # a repo's site often repeats its README
+                continue
+            if (amount := quote.cost_of(piece)) <= self.room - keep:
+                said.add(wording)
                 self.room -= amount
                 quote.sent |= 1 << piece
         self._focus += [quote.excerpt() for quote in quotes.values() if quote.sent]

@@ -1,5 +1,6 @@
 """What an answer has whatever the intent: the repo line, the newest handoff, the last changes, and an overview."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from innernet_tui.engine.context import why
@@ -7,6 +8,7 @@ from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import handoffs, passages, reasons
+from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.captures import RepoLine
@@ -69,11 +71,14 @@ def add_overview(packer: Packer) -> None:
     first = trunk.get_many([*_FRONT_PAGES, *recent])
     listed = sorted(trunk.listed(limit=_LISTED), key=lambda state: (kind_of(state.slot), state.name.count("/")))
     states = list(dict.fromkeys([*(first[slot] for slot in (*_FRONT_PAGES, *recent) if slot in first), *listed]))
-    openings = [
-        # Each page's start comes before any page's second passage, and a front page gets more than its start.
-        PassageMatch(row, [1 / (1 + rank + _OPENED * depth / 2), *([0.01, 0.01] if state.slot in _FRONT_PAGES else [])])
-        for rank, state in enumerate(states[:_OPENED])
-        for depth, row in enumerate(passages.opening(tx, state.slot))
-    ]
     packer.point(ref_to(kind_of(state.slot), state.name) for state in states)
-    packer.fill(openings, keep=min(packer.room // 4, 30 * len(states)))
+    packer.fill(openings(tx, [state.slot for state in states[:_OPENED]]), keep=min(packer.room // 4, 30 * len(states)))
+
+
+def openings(tx: Tx, slots: Sequence[str]) -> list[PassageMatch]:
+    """Each page's start comes before any page's second passage, and a front page gets more than its start."""
+    return [
+        PassageMatch(row, [1 / (1 + rank + _OPENED * depth / 2), *([0.01, 0.01] if slot in _FRONT_PAGES else [])])
+        for rank, slot in enumerate(slots)
+        for depth, row in enumerate(passages.opening(tx, slot))
+    ]

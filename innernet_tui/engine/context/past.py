@@ -72,4 +72,5 @@ def _shared(text: str, words: Sequence[Word]) -> int:
 def _touching(trunk: View, pages: Sequence[State]) -> Iterator[Reason]:
     for state in pages:
         revisions = islice(trunk.revisions(state.lineage, _COMMITS_PER_PAGE), _COMMITS_PER_PAGE)
-        yield from reasons.on_trunk(trunk.tx, [revision.serial for revision in revisions])
+        wrote_it = reasons.on_trunk(trunk.tx, [revision.serial for revision in revisions])
+        yield from (reason for reason in wrote_it if reason.is_told)

@@ -1,5 +1,6 @@
 """Which passages, and which pieces of them, bear on some words. Any of the words will do; rare ones count most."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ from innernet_tui.engine.store import passages
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.records import slot_of
 from innernet_tui.text import ranking
+from innernet_tui.text.synonyms import synonyms_of
 from innernet_tui.text.terms import Word
 
 _MOST_HOLDERS = 600  # a word in more passages than this is looked for only in titles and beside other words
@@ -22,6 +25,13 @@ _NEIGHBOUR_WEIGHT = 0.2
 _AROUND_WEIGHT = 0.4  # of the passage and the page
 _FLOOR = 0.25  # of the best piece's score
 
+_RECENT_CHANGES = slot_of("recent-changes", "dimension")
+NEWS_PAGES = (slot_of("in-progress", "dimension"), _RECENT_CHANGES, slot_of("releases", "dimension"))
+# Whoever asks is working on the repo, and most of its guides are for its users.
+_FOR_CONTRIBUTORS = re.compile(r"(?i)g:(?:.*/)?(?:contribut|agents\.|claude\.|hacking|develop|architecture|internals)")
+_PREFERRED = 1.25
+_REPEATS_COMMITS = 0.5
+
 
 class Candidates(NamedTuple):
     """`listed` has the passages that hold each word. The `unlisted` words are in too many, or stand alone."""
@@ -34,14 +44,16 @@ class Candidates(NamedTuple):
 def candidates(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int) -> Candidates:
     """From the text index alone: what each word is worth, and which passages to read."""
     index, ids = tx.sql.text_index, passages.id_range(tx)
-    held = {word: holders for word in words if (holders := index.find(part, [word], ids, _MOST_HOLDERS))}
+    synonyms = synonyms_of(words)
+    held = {word: holders for word in (*words, *synonyms) if (holders := index.find(part, [word], ids, _MOST_HOLDERS))}
     if not held:
         return Candidates([], {}, [])
     total = passages.total(tx)
     weights = {word: ranking.rarity(_how_many(holders, total), total) for word, holders in held.items()}
+    weights = ranking.with_synonyms_lighter(weights, synonyms)
     least = _SLIGHT * max(weights.values())
     telling = sorted((word for word in held if weights[word] >= least), key=weights.__getitem__, reverse=True)
-    needles = {word: ranking.weighted(word, weights[word]) for word in telling}
+    needles = {word: ranking.weighted(word, weights[word], synonyms.get(word)) for word in telling}
 
     def titled(word: Word, limit: int) -> list[int]:
         return index.find(part, [ranking.marked(word, ranking.IN_TITLE)], ids, limit)
@@ -100,7 +112,9 @@ class _Read(NamedTuple):
     counts: ranking.Counts
 
 
-def ranked(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDATES) -> list[PassageMatch]:
+def ranked(
+    tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDATES, *, wants_news: bool = False
+) -> list[PassageMatch]:
     """Best first. A piece scores for its own words, and for those of its neighbours, its passage and its page."""
     likely = candidates(tx, part, words, wanted)
     if not likely.ids:
@@ -117,10 +131,22 @@ def ranked(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDA
         for one in pages[slot]:
             own = ranking.score(one.counts, one.title, len(one.body))
             scored.append((-of_page - own, slot, one.row.start, of_page + _PASSAGE_WEIGHT * own, one))
-    found = [PassageMatch(one.row, _piece_scores(one, around)) for *_, around, one in sorted(scored)[:wanted]]
+    found = [
+        PassageMatch(one.row, [score * _standing(slot, wants_news) for score in _piece_scores(one, around)])
+        for _, slot, _, around, one in sorted(scored)[:wanted]
+    ]
     found.sort(key=lambda match: -max(match.scores))
     floor = _FLOOR * max(found[0].scores) if found else 0
     return [PassageMatch(row, [score if score >= floor else 0 for score in scores]) for row, scores in found]
+
+
+def _standing(slot: str, wants_news: bool) -> float:
+    """What a page's scores are multiplied by. `recent-changes` has every word, and only repeats the commits."""
+    if slot in NEWS_PAGES and wants_news:
+        return _PREFERRED
+    if slot == _RECENT_CHANGES:
+        return _REPEATS_COMMITS
+    return _PREFERRED if _FOR_CONTRIBUTORS.match(slot) else 1
 
 
 def _by_page(tx: Tx, ids: list[int], likely: Candidates) -> dict[str, list[_Read]]:

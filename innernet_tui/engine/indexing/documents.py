@@ -1,22 +1,26 @@
 """What the index should hold for a page, a commit and a handoff."""
 
-import json
 from collections.abc import Iterator
 from posixpath import splitext
 from typing import NamedTuple
 
 from innernet_tui.engine.store import contents, guides, passages
 from innernet_tui.engine.store import handoffs as handoff_store
+from innernet_tui.engine.store.capture_details import CaptureDetails
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.model.git import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
-from innernet_tui.text.commit_messages import without_diffstat
-from innernet_tui.text.terms import index_terms, path_terms, spaced_terms
+from innernet_tui.text.commit_messages import is_a_bot, without_diffstat
+from innernet_tui.text.terms import Word, index_terms, path_terms, path_word
 
 Document = tuple[int, str]  # as the text index takes it: an id and its terms
+
+BY_A_BOT = Word("by_a_bot")  # no word has an underscore
+FILES_OF_A_TOPIC = 12  # a commit that touches more is not about any one of them
 
 _COMMITS_READ = 200
 _HANDOFFS_READ = 20
@@ -54,11 +58,21 @@ def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:
     for first in range(after + 1, last + 1, _COMMITS_READ):
         for serial, message, attached, details in passages.messages(tx, first, min(first + _COMMITS_READ - 1, last)):
             if attached and details:
-                text, files = without_diffstat(contents.read(tx, attached))
-                paths = dict.fromkeys(path_terms(json.loads(details).get("paths", files)))
-                yield ids[serial], " ".join([*spaced_terms(text).decode().split(), *paths])
+                yield ids[serial], _capture_terms(contents.read(tx, attached), details_from(details))
             else:
                 yield ids[serial], index_terms(message)
+
+
+def _capture_terms(content: str, details: CaptureDetails) -> str:
+    """Marked as a title's are the words of its subject, its author and its files, and the paths that it moved away."""
+    text, files = without_diffstat(content)
+    paths, author = details.get("paths", files), details.get("git_author", "")
+    title = " ".join([text.partition("\n")[0], author, *(paths if len(paths) <= FILES_OF_A_TOPIC else ())])
+    in_title = [*index_terms(title).split(), *(path_word(old).exact for old, _ in details.get("moves", ()))]
+    others = [*path_terms(paths), *(ranking.IN_TITLE + term for term in in_title)]
+    if is_a_bot(author):
+        others.append(BY_A_BOT.exact)
+    return " ".join([*index_terms(text).split(), *dict.fromkeys(others)])
 
 
 def handoffs(tx: Tx, after: int, last: int) -> Iterator[Document]:

@@ -9,7 +9,8 @@ from innernet_tui.engine.store.capture_details import CaptureDetails
 from innernet_tui.engine.store.database import rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.senders import Writer, commit_writer
-from innernet_tui.text.commit_messages import body_sentences, without_diffstat
+from innernet_tui.text.commit_messages import body_sentences, is_a_bot, without_diffstat
+from innernet_tui.text.intents import are_about_one_thing
 from innernet_tui.text.refs import ref_to
 
 _PAGES_NAMED = 3
@@ -30,6 +31,7 @@ class Reason(NamedTuple):
     sentences: tuple[str, ...]
     sha: str
     paths: tuple[str, ...]
+    moves: tuple[tuple[str, str], ...]
     git_branch: str
     unmerged: bool
     writer: Writer
@@ -40,9 +42,17 @@ class Reason(NamedTuple):
         """A fold's message is only a count: the captures that it took say why."""
         return self.action not in ("genesis", "fold")
 
+    @property
+    def is_a_bots(self) -> bool:
+        return bool(self.sha) and is_a_bot(self.author)
+
+    def supersedes(self, other: "Reason") -> bool:
+        is_later = (self.at, self.serial) > (other.at, other.serial)
+        return is_later and self.unmerged <= other.unmerged and are_about_one_thing(self.subject, other.subject)
+
 
 def newest(tx: Tx, limit: int) -> list[Reason]:
-    """By when they happened, since a repo's old commits and tags may have been captured only just now."""
+    """By when they happened, since a repo's old commits and tags may have been captured only just now. No bot's."""
     rows = tx.sql.all(
         """SELECT serial, created_at, details FROM commits WHERE chain_id = ? AND action NOT IN ('genesis', 'fold')
         ORDER BY number DESC LIMIT ?""",
@@ -52,7 +62,7 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
     not_backdated = 0
     for serial, created_at, stored in rows:
         details: CaptureDetails = json.loads(stored or "{}")
-        if "release" not in details:
+        if "release" not in details and not is_a_bot(details.get("git_author", "")):
             times.append((details["at"] if "init" in details.get("tags", ()) else created_at, serial))
             not_backdated += times[-1][0] == created_at
         if not_backdated == limit:
@@ -84,6 +94,7 @@ def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
             sentences=tuple(body_sentences(body)) if body else (),
             sha=details.get("sha", ""),
             paths=tuple(details.get("paths", files)),
+            moves=tuple((old, new) for old, new in details.get("moves", ())),
             git_branch=details.get("branch", ""),
             unmerged=unmerged,
             writer=commit_writer(author, trigger, stored),
