@@ -92,8 +92,9 @@ def ranked(tx: Tx, asked: Intent) -> list[CommitMatch]:
         last = max(later, key=lambda match: (match.reason.at, match.reason.serial))
         found.remove(last)
         found.insert(1, last._replace(score=found[0].score))
-    of_bots = [match for match in found if match.reason.is_a_bots]
-    return [match for match in found if match.score >= _FLOOR * found[0].score and match not in of_bots[_MOST_OF_BOTS:]]
+    floor = _FLOOR * found[0].score if found else 0
+    of_bots = [match for match in found if match.reason.is_a_bots and match.score >= floor * _OF_A_BOT][:_MOST_OF_BOTS]
+    return [match for match in found if match in of_bots or (match.score >= floor and not match.reason.is_a_bots)]
 
 
 def _scored(reason: Reason, needles: Sequence[ranking.Weighted], whole: float, has_touched: bool) -> CommitMatch:
