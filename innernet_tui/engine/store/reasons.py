@@ -55,8 +55,8 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
     """By when they happened, since a repo's old commits and tags may have been captured only just now. No bot's."""
     rows = tx.sql.all(
         """SELECT serial, created_at, details FROM commits WHERE chain_id = ? AND action NOT IN ('genesis', 'fold')
-        ORDER BY number DESC LIMIT ?""",
-        (tx.trunk.id, _LOOKED_AT),
+        AND COALESCE(details, '') NOT LIKE ? ORDER BY number DESC LIMIT ?""",
+        (tx.trunk.id, '%[bot]"%', _LOOKED_AT),  # or a run of the commonest kind would be all that is looked at
     )
     times: list[tuple[int, int]] = []
     not_backdated = 0
