@@ -32,3 +32,13 @@ def test_a_merge_names_the_edit_that_a_removal_would_lose():
     ok("remove", "ops/b", "--branch", "tidy")
     ok("save", "ops/b", stdin="Wasp.\n")
     assert 'Removing ops/b would lose an edit: "Bee." → "Wasp."' in run("branch", "merge", "tidy").out
+
+
+def test_sync_names_the_links_that_a_move_broke_and_check_mends_them(tmp_path):
+    notes = tmp_path / "notes"
+    ok("sync", notes)
+    (notes / "ops").rename(notes / "infra")
+    assert "index:1  ops/a.md → infra/a.md" in ok("sync", notes)
+    assert "Fixed the links of 1 page" in run("check", "--fix").err
+    assert "broke" not in ok("sync", notes)
+    assert (notes / "index.md").read_text() == "[a](infra/a.md)\n"

@@ -9,6 +9,7 @@ from innernet_tui.text.markdown.links import links
 
 TEXTS = {
     "docs/02-faq/LateFees": "---\nid: late-fees\nmenu:\n  url: /nested\n---\n",
+    "journals/2027_03_22": "",
     "about": "+++\naliases = [\"/old/who.html\", '/team-page']\n+++\n",
     "x/Single sign-on": "---\naliases:\n  - SSO # short\n  - 'Ann''s login'\n---\n",
     "pages/Rota": "type:: list\nalias:: Pager, [[On call]]\n\nalias:: Late\n",
@@ -16,7 +17,7 @@ TEXTS = {
 
 
 def declared(name):
-    return declared_paths(name, TEXTS.get(name, ""))
+    return declared_paths(name, "---\npermalink: /team/b/\n---\n" if name == "kept" else TEXTS.get(name, ""))
 
 
 class Names:
@@ -70,6 +71,7 @@ PAGES += ("_posts/2027-03-01-launch", "zh/team/only", "en/team/only", "C", "2026
         ("[x](/team/only)", "en/team/only"),
         ("[x](/docs/api)", "docs/api/api"),
         ("[[a/b]]", "pages/a___b"),
+        ("[[Mar 22nd, 2027]]", "journals/2027_03_22"),
         *[(f"[[{target}]]", "missing") for target in ("C++", "Review", "Late")],
         *[(f"[x]({target})", "missing") for target in ("/nested", "/team/no", "only.md", "/ops/about", "./run")],
         *[(f"[x]({target})", "file") for target in ("/generated/Client", "../.gitignore", "LICENSE-CODE")],
@@ -110,6 +112,11 @@ def test_where_a_link_leads(written, leads_to):
         ("[x](/manual/cache.html)", "src/manual/cache.html", "src/ops/store.html", "/ops/store.html"),
         ("[x](/site2/team/b)", "team/b", "ops/d", "/site2/ops/d"),
         ("[x](/x/my-note)", "x/My Note", "x/Our Note", "/x/our-note"),
+        ("[x](/team/b)", "team/b", "kept", "/team/b"),
+        ("[x](b.md)", "team/b", "kept", "../kept.md"),
+        ("[[My Note]]", "x/My Note", "x/my-note", "my-note"),
+        ("[x](/ops/run)", "far/ops/run", "near/ops/run", "/ops/run"),
+        ("[x](/ops/run)", "far/ops/run", "far/old/ops/run", "/old/ops/run"),
         ("[x](./c)", "team/03-c", "team/03-d", "./d"),
         ("[x](./c)", "team/03-c", "ops/03-c", "../ops/03-c.md"),
         ("[[a/b]]", "pages/a___b", "pages/a___c", "a/c"),

@@ -15,7 +15,7 @@ from innernet_tui.engine.warnings.sides import ChangedPage, MergeSides
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.links.anchors import plain_title
-from innernet_tui.text.links.resolve import Destination, KnownPage, is_lost_on_github, resolve
+from innernet_tui.text.links.resolve import Destination, KnownPage, is_only_guessed, resolve
 from innernet_tui.text.links.rewrite import Move, retargeted
 from innernet_tui.text.markdown.links import WrittenLink
 
@@ -95,7 +95,7 @@ def _if_broken(
         if line is None:
             continue
         old = pages.state(was.page)
-        is_broken = not is_whole or is_lost_on_github(link.style, was, now) or _is_taken_over(sides, link, old, now)
+        is_broken = not is_whole or is_only_guessed(link.style, was, now) or _is_taken_over(sides, link, old, now)
         if is_broken and not _will_be_rewritten(sides, holder, source, landed, old):
             yield _warning(sides, holder, source, link, pages, was, line, Move(ref_of(written_on), ref_of(landed)))
         return

@@ -15,7 +15,7 @@ from innernet_tui.engine.warnings.findings import line_place, not_dismissed, pla
 from innernet_tui.model.links import PageWarning, UnwrittenPage
 from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.progress import on_progress
-from innernet_tui.text.links.resolve import Destination, is_lost_on_github
+from innernet_tui.text.links.resolve import Destination, is_only_guessed
 from innernet_tui.text.links.rewrite import Move, retargeted
 from innernet_tui.text.markdown.links import WrittenLink
 from innernet_tui.text.names import name_key
@@ -69,12 +69,12 @@ class StandingLinks:
     def _if_it_once_worked(self, source: State, link: WrittenLink, had_it: list[State]) -> PageWarning | None:
         """`had_it` are the source's earlier selves that held this link."""
         now = self._pages.resolve(link.style, link.target, source)
-        if now.status == "outside" or now.is_folder or (now.page and now.way != "anywhere"):
+        if now.status == "outside" or now.is_folder or (now.page and now.way not in ("anywhere", "respelled")):
             return None
         for written_on in (*had_it, source):
             was = self._ever.resolve(link.style, link.target, written_on)
             meant = [state for ref in (was.page, *was.candidates) if (state := self._ever.state(ref))]
-            if not meant or (now.page and not is_lost_on_github(link.style, was, now)):
+            if not meant or (now.page and not is_only_guessed(link.style, was, now)):
                 continue
             if len({state.lineage for state in meant}) == 1:
                 return self._broken(source, link, written_on, was._replace(page=ref_of(meant[0])), meant[0])

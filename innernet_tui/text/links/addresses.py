@@ -10,6 +10,8 @@ from innernet_tui.text.names import name_key
 
 _NAMING_KEYS = ("id", "slug", "permalink", "url", "alias", "aliases", "redirect_from")
 _LOGSEQ_PROPERTIES = re.compile(r"(?:(?:- |  )?[\w-]++:: .*\n?)*+")
+_LOGSEQ_JOURNAL = re.compile(r"(\d{4})_(0[1-9]|1[0-2])_(\d\d)$")  # `2027_03_01` is `[[Mar 1st, 2027]]`
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _SLASH = re.compile("/|___|%2[Ff]")  # Logseq's files have the last two
 _SPACE = re.compile(r"[\s_-]+")
 _ORDER_NUMBER = re.compile(r"^\d++[\s._-]++(?=\D)")
@@ -51,6 +53,10 @@ def declared_paths(name: str, text: str) -> tuple[str, ...]:
     logseq = _LOGSEQ_PROPERTIES.match(text)
     for listed in re.findall(r"(?:alias|title):: (.*)", logseq[0] if logseq else ""):
         values += listed.split(",")
+    if journal := _LOGSEQ_JOURNAL.search(name):
+        year, month, day = map(int, journal.groups())
+        ending = "th" if 4 <= day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
+        values.append(f"{_MONTHS[month - 1]} {day}{ending}, {year}")
     paths = (split_suffix(value.strip(" \r[]"))[0] for value in values)
     folder = served_at(dirname(name))
     return tuple(joined("" if path.startswith("/") else folder, path) for path in paths if path.isprintable() and path)

@@ -31,7 +31,7 @@ _ALWAYS_THERE = re.compile(r"|top|readme|l\d+(?:-l\d+)?|:~:.*|fn(?:ref)?[:\d-].*
 # What puts another file's text on the page, or a value in a heading.
 _GENERATED = re.compile(
     r"""--8<-- | (?:\{[{%]|<!--)[-<%\s\#@]*+(?:include|partial|readfile|render) | ^import\ .*\.mdx?['"]
-      | ^:::\ \w+\.\w | ^\#.*\{\{""",
+      | ^:::\ [^\W_]+[._]\w | ^\#.*\{\{ | ^\{\{\ ?[\w.]+\ ?\}\}$""",
     re.VERBOSE | re.MULTILINE,
 )
 _WORD = re.compile(r"[^\W_]+")

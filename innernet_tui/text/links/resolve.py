@@ -11,7 +11,9 @@ would. There is no setting for which: any of them will do. From the page `team/a
 | `../b/` | `team/b`, since a site serves `team/a` as a folder | served |
 | `/ops/b` | `docs/ops/b`, of a site that is built from one folder | anywhere |
 | `/docs/ops/b` | `ops/b`, of a site that is served under one | anywhere |
-| `/ops/b` | `ops/01-b`, or a page in `ops` with `slug: b`: see `addresses` | address |
+| `/ops/on-call`, `[[on-call]]` | `ops/On call` | respelled |
+| `/ops/b` | `ops/01-b` or `ops/b.html`: see `served_at` | generated |
+| `/ops/b`, `[[b]]` | a page in `ops` with `slug: b` or `aliases: b` | declared |
 | `[[b]]` | `b`, or else `team/b`, or else the one page whose name ends in `/b` | root, relative, anywhere |
 """
 
@@ -28,7 +30,7 @@ from innernet_tui.text.markdown.links import LinkStyle
 from innernet_tui.text.names import name_key
 from innernet_tui.text.tree import folders_of
 
-Way = Literal["relative", "root", "served", "anywhere", "address"]
+Way = Literal["relative", "root", "served", "anywhere", "respelled", "generated", "declared"]
 
 _OTHER_FILE = re.compile(r"\.[A-Za-z][\w-]*$|(?:^|/)(?:[A-Z]{4,}[A-Z\d_-]*|\w+file)$")  # also LICENSE and Makefile
 
@@ -93,12 +95,14 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
     return Destination("file" if may_be_no_page else "missing", anchor=anchor, is_folder=is_folder)
 
 
-def is_lost_on_github(style: LinkStyle, was: Destination, now: Destination) -> bool:
-    """Whether a link that spelled its page's path is now only guessed to mean it, as after a move to another folder."""
-    if style == "wiki" or was.page is None or now.page is None or now.way != "anywhere":
+def is_only_guessed(style: LinkStyle, was: Destination, now: Destination) -> bool:
+    """Whether a link that spelled its page now finds it only by our leniency, and not where its writer reads it."""
+    if was.page is None or now.page is None or now.way == was.way:
         return False
+    if now.way == "respelled":
+        return True
     has_root_moved = was.way == "root" and name_key(now.page.name).endswith("/" + name_key(was.page.name))
-    return was.way in ("relative", "root") and not has_root_moved
+    return style != "wiki" and now.way == "anywhere" and was.way in ("relative", "root") and not has_root_moved
 
 
 def link_terms(style: LinkStyle, target: str, source: str) -> set[str]:
@@ -142,33 +146,36 @@ def _by_its_end(style: LinkStyle, written: str, paths: list[str], names: PageNam
     readings = [path for path in paths if not path.startswith("..")] if is_dotted(written) else [written]
     stems = [split_suffix(path.rstrip("/"))[0] for path in readings]
     known = {page.ref: page for stem in stems if (last := term(stem)) for page in names.with_term(last)}
-    ranks = [(_fit(style, written, stems, page, names), ref.kind == "node", ref) for ref, page in known.items()]
-    ranks = sorted(rank for rank in ranks if rank[0] and (style == "wiki" or rank[2].kind == "dimension"))
-    best = [ref for *rank, ref in ranks if tuple(rank) == ranks[0][:2]]
-    return "address" if ranks and ranks[0][0] in (2, 3) else "anywhere", best
+    fits = {ref: fit for ref, page in known.items() if (fit := _fit(style, written, stems, page, names))}
+    if style != "wiki" or any(ref.kind == "dimension" for ref in fits):
+        fits = {ref: fit for ref, fit in fits.items() if ref.kind == "dimension"}
+    best = min(fits.values(), default=(0, "anywhere"))
+    return best[1], sorted(ref for ref, fit in fits.items() if fit == best)
 
 
-def _fit(style: LinkStyle, written: str, stems: list[str], page: KnownPage, names: PageNames) -> int:
-    """From 1 for the surest to 4, or 0 if the link cannot mean this page. In 2 and 3 it spells another address."""
-    name, own = name_key(page.ref.name), parts(page.ref.name)
-    link = name_key(stems[0].strip("/"))
+def _fit(style: LinkStyle, written: str, stems: list[str], page: KnownPage, names: PageNames) -> tuple[int, Way] | None:
+    """How the link could mean this page, after a rank that is lowest for the surest."""
+    name, link = name_key(page.ref.name), name_key(stems[0].strip("/"))
     if not is_dotted(written) and name.endswith("/" + link):
-        return 1
+        return 1, "anywhere"
+    own, said = parts(name), parts(split_suffix(written)[0])
+    is_absolute = style != "wiki" and written.startswith("/")
     if not names_a_file(written):
-        # A wiki link to `[[Review]]` begins a page, even where there is a `2026 Review`.
-        served = [] if style == "wiki" else [served_at(page.ref.name)]
-        others = [found for path in (*served, *page.declared) if (found := parts(path)) and found != own]
-        is_index = name_key(basename(name)) in INDEX_PAGES
-        spelled = others if style == "wiki" and is_index else [own, *others]
-        if any(_ends_in(address, parts(stem)) for address in spelled for stem in stems):
-            return 2
+        others: list[tuple[Way, list[str]]] = [("declared", parts(path)) for path in page.declared]
+        if style != "wiki" and (served := parts(served_at(name))) != own:  # `[[Review]]` is not `2026 Review`
+            others.append(("generated", served))
+        is_a_folders_page = style == "wiki" and basename(name) in INDEX_PAGES
+        for way, address in others if is_a_folders_page else [*others, ("respelled", own)]:
+            if any(_ends_in(address, parts(stem)) for stem in stems):
+                return 2, way
         # Where a site puts the linking page is not known, and neither is what it puts before every path.
-        said = parts(split_suffix(written)[0])
-        if any(_ends_in(address, said) or (written[0] == "/" and _ends_in(said, address)) for address in others):
-            return 3
-    fits_under_a_folder = link.endswith("/" + name) or (not names_a_file(written) and _ends_in(parts(link), own))
-    is_from_a_sites_root = style != "wiki" and written[0] == "/"
-    return 4 if is_from_a_sites_root and fits_under_a_folder and not names.has_folder(link.partition("/")[0]) else 0
+        for way, address in others:
+            if _ends_in(address, said) or (is_absolute and _ends_in(said, address)):
+                return 3, way
+    fits_under_a_folder = link.endswith("/" + name) or (not names_a_file(written) and _ends_in(said, own))
+    if is_absolute and fits_under_a_folder and not names.has_folder(link.partition("/")[0]):
+        return 4, "anywhere"
+    return None
 
 
 def _ends_in(whole: list[str], end: list[str]) -> bool:
@@ -185,8 +192,8 @@ def _may_be_no_page(style: LinkStyle, written: str, path: str, source: Ref, name
         return "." in basename(path) and bool(_OTHER_FILE.search(path))
     if _OTHER_FILE.search(path):
         return True
-    if not written.startswith("/"):
-        return False
+    if not written.startswith("/"):  # a README or a CONTRIBUTING stands among code, and links to its folders
+        return basename(source.name).isupper() and not split_suffix(path)[1]
 
     # Nor what else a site serves: `/api/Client` is taken for a lost page only if there are pages in some `api`.
     def is_a_folder(path: str) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.links.addresses import parts, served_at
-from innernet_tui.text.links.resolve import Destination, PageNames, resolve
+from innernet_tui.text.links.resolve import Destination, PageNames, is_only_guessed, resolve
 from innernet_tui.text.links.targets import (
     INDEX_PAGES,
     LinkAddress,
@@ -24,6 +24,7 @@ from innernet_tui.text.names import name_key
 
 _NOT_IN_A_WIKI_LINK = re.compile(r"[\[\]|#\\]")
 _NEEDS_ENCODING = re.compile(r"""[\s%#?<>()"\\|{}`$\[\]]|&(?=\w+;)|^[^/]*:""")
+_ON_A_SITE = ("respelled", "generated", "declared")
 _PLAINLY_A_PATH = re.compile(r"^\.\.?(?:/|$)|/$|\.[A-Za-z]\w+$")
 
 
@@ -45,7 +46,7 @@ def retargeted(text: str, link: WrittenLink, was: Destination, source: Move, pag
     if page is None or was.page is None:
         return _same_path(text, link, address, was, source)
     now = resolve(link.style, link.target, source.new, names)
-    if now.page == page and (link.style == "wiki" or _is_as_good(address.path, was, now, source)):
+    if now.page == page and _is_as_good(link, address.path, was, now, source):
         return link.target
     for path in _spellings(link, address, was, source, page):
         if link.style == "wiki" and not _fits_a_wiki_link(link, path):
@@ -80,15 +81,18 @@ def changed_targets(old: str, new: str, kind: Kind) -> list[tuple[WrittenLink, W
     return pairs if with_targets(old, ((before, after.target) for before, after in pairs)) == new else None
 
 
-def _is_as_good(path: str, was: Destination, now: Destination, source: Move) -> bool:
-    """Whether a Markdown link that still leads to its page does so for whoever could follow it before."""
+def _is_as_good(link: WrittenLink, path: str, was: Destination, now: Destination, source: Move) -> bool:
+    """Whether a link that still leads to its page does so for whoever could follow it before."""
     assert was.page is not None and now.page is not None
-    if now.way != was.way:
-        return False
-    if now.way != "address":  # GitHub minds letter case
-        return now.page == was.page or (now.way == "anywhere" and path.startswith("/"))
-    steps_before = _relative(dirname(source.old.name), dirname(was.page.name), "")
-    return path.startswith("/") or steps_before == _relative(dirname(source.new.name), dirname(now.page.name), "")
+    old, new = was.page.name, now.page.name
+    if link.style == "wiki":
+        return not is_only_guessed(link.style, was, now)
+    if now.way == "declared" or (now.way == was.way and was.way in _ON_A_SITE):
+        steps = _relative(dirname(source.old.name), dirname(old), "")
+        return path.startswith("/") or steps == _relative(dirname(source.new.name), dirname(new), "")
+    has_only_its_root_renamed = path.startswith("/") and old.partition("/")[2] == new.partition("/")[2]
+    # GitHub finds only the first way, and only in the right letter case.
+    return now.way == was.way and (old == new or (now.way == "anywhere" and has_only_its_root_renamed))
 
 
 def _fits_a_wiki_link(link: WrittenLink, path: str) -> bool:
@@ -111,7 +115,7 @@ def _spellings(link: WrittenLink, address: LinkAddress, was: Destination, move: 
     ending = suffix + slash
     by_file = _relative(dirname(source.name), page.name, "./") + (".node.json" if page.kind == "node" else ".md")
     if link.style == "wiki" and not is_dotted(path) and not path.startswith("/"):
-        if was.way == "address":
+        if was.way == "respelled":
             yield basename(name).replace("___", "/") + ending
         if "/" not in stem:
             yield basename(name) + ending
@@ -120,7 +124,7 @@ def _spellings(link: WrittenLink, address: LinkAddress, was: Destination, move: 
         if was.way != "root":
             yield from (new + ending for new in _on_the_site(stem, was.page.name, page.name))
         yield f"/{name}{ending}".replace("//", "/")
-    elif was.way == "address":
+    elif was.way in _ON_A_SITE:
         if (dirname(move.old.name), dirname(was.page.name)) == (dirname(source.name), dirname(page.name)):
             yield from (new + ending for new in _on_the_site(stem, was.page.name, page.name))
         yield by_file  # which every generator follows
