@@ -1,5 +1,7 @@
 """Files that are not a healthy store."""
 
+import _sqlite3
+import ctypes
 import os
 import random
 import sqlite3
@@ -12,7 +14,6 @@ import pytest
 from innernet_tui.engine import Engine, open_engine
 from innernet_tui.engine.scope import now
 from innernet_tui.engine.store.sqlite import SqliteDatabase
-from innernet_tui.engine.store.sqlite_errors import explain
 from innernet_tui.errors import InvalidInput, StoreError, Unavailable
 from innernet_tui.model.actors import Actor
 from tests.contract.support import diverge, save, texts
@@ -209,9 +210,23 @@ def test_a_running_program_refuses_to_write_once_a_later_release_has_migrated(me
     assert texts(memory) == {"page": "1"}
 
 
-def test_a_sqlite_without_fts5_is_named_as_the_cause(path):
-    """Python cannot take a module out of SQLite, so this is SQLite's own error for another, under that name."""
-    with closing(sqlite3.connect(":memory:")) as connection, pytest.raises(sqlite3.OperationalError) as caught:
-        connection.execute("CREATE VIRTUAL TABLE words USING fts55 (terms)")
-    caught.value.args = (str(caught.value).replace("fts55", "fts5"),)
-    assert "was built without FTS5" in str(explain(path, caught.value))
+@posix
+def test_a_sqlite_without_fts5_is_named_as_the_cause(memory, backend, path):
+    library = ctypes.CDLL(getattr(_sqlite3, "__file__", None))
+    if not hasattr(library, "sqlite3_drop_modules"):
+        pytest.skip("this Python hides its SQLite's functions")
+
+    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+    def keep_only_json(connection, _error, _api):
+        return library.sqlite3_drop_modules(ctypes.c_void_p(connection), (ctypes.c_char_p * 2)(b"json_each", None))
+
+    save(memory, {"plan": "Text."})
+    backend.close()
+    library.sqlite3_auto_extension(keep_only_json)
+    try:
+        with closing(open_engine(path.with_name("new.db"), TESTER)) as new:
+            for call in (memory.verify, lambda: memory.search("text"), lambda: new.create_project("atlas")):
+                with pytest.raises(StoreError, match="was built without FTS5"):
+                    call()
+    finally:
+        library.sqlite3_cancel_auto_extension(keep_only_json)

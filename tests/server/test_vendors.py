@@ -173,6 +173,15 @@ def test_google_s_token_must_be_live_and_for_a_client_of_ours(serve):
     ]
 
 
+def test_an_opaque_token_must_be_a_live_access_token_for_this_server(serve):
+    vendor = Keycloak()
+    server = serve(vendor)
+    sound = {"active": True, "token_type": "Bearer", "aud": server.url, "sub": "ada-1"}
+    for fault in ({"active": False}, {"token_type": "Refresh"}, {"aud": "account"}, {"aud": None}, {"sub": None}, {}):
+        vendor.introspected = sound | fault
+        assert server.me("opaque") == (401 if fault else "ada@example.com"), fault
+
+
 def test_entra_s_id_token_and_its_tokens_for_others_are_refused(serve, caplog):
     vendor = Entra()
     server = serve(vendor)

@@ -20,6 +20,7 @@ class StandIn:
     issuer: str
     scopes = ("openid", "email", "offline_access")
     audiences = ()  # what the manual gives as --oidc-audience
+    more = ()  # further endpoints
     dead_token = (400, {"error": "invalid_grant"})
 
     def __init__(self, **person):
@@ -43,7 +44,7 @@ class StandIn:
     def answer(self, request):
         match str(request.url.copy_with(query=None)).removeprefix(self.issuer):
             case "/.well-known/openid-configuration":
-                names = ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri")
+                names = ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri", *self.more)
                 endpoints = {name: f"{self.issuer}/{name}" for name in names}
                 return httpx.Response(200, json={"issuer": self.issuer, "scopes_supported": self.scopes, **endpoints})
             case "/jwks_uri":
@@ -118,10 +119,17 @@ class Okta(StandIn):
 
 class Keycloak(StandIn):
     issuer = "https://id.example.com/realms/team"
+    more = ("introspection_endpoint",)
+    introspected = None
 
     def access_token(self, metadata):
         """With the audience mapper that the manual asks for."""
         return self.signed(aud=[metadata["resource"], "account"], **self.person)
+
+    def answer(self, request):
+        if request.url.path.endswith("/introspection_endpoint"):
+            return httpx.Response(200, json=self.introspected)
+        return super().answer(request)
 
 
 class Dex(StandIn):

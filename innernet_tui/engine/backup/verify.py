@@ -9,6 +9,7 @@ from innernet_tui.engine.folding.replay import ReplayedCaptures
 from innernet_tui.engine.indexing import check
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, chains, contents, handoffs, journal, projects
+from innernet_tui.engine.store.database import NoTextSearch
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import every_side_table
 from innernet_tui.errors import StoreError
@@ -26,6 +27,8 @@ def verify(scope: Scope) -> Verdict:
     try:
         with scope.reading() as tx:
             faults = list(islice(check.faults(tx), _MOST_PROBLEMS))
+    except NoTextSearch:
+        raise
     except (StoreError, *_UNREADABLE):
         faults = ["The search index cannot be read."]
     problems = tuple(f"{fault} `innernet-tui reindex` builds it anew." for fault in faults)

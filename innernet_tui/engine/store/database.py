@@ -25,6 +25,10 @@ Mode = Literal["read", "write", "create"]  # "create" is a write that makes the 
 IndexPart = Literal["present", "past", "handoffs", "commits"]
 
 
+class NoTextSearch(StoreError):
+    """The database was built without its text index, so the store is not damaged."""
+
+
 class NoStore(NotFound):
     """Nothing was ever written here."""
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from innernet_tui.engine.store.database import NoStore, ReadOnlyStore
+from innernet_tui.engine.store.database import NoStore, NoTextSearch, ReadOnlyStore
 from innernet_tui.engine.store.sqlite_files import with_companions
 from innernet_tui.errors import InnernetError, StoreError, Unavailable
 
@@ -29,7 +29,7 @@ def explain(path: Path, error: sqlite3.DatabaseError) -> InnernetError:
         case sqlite3.SQLITE_CORRUPT if path.stat().st_size % 512:
             cause = "is cut short, as by a copy that did not finish. Copy it again, or `restore` a backup."
         case _ if "no such module: fts5" in str(error):
-            return StoreError(
+            return NoTextSearch(
                 f"This Python's SQLite ({sqlite3.sqlite_version}) was built without FTS5, which search needs. "
                 "The store is not at fault. Install innernet-tui with another Python, such as python.org's or uv's."
             )
