@@ -78,13 +78,12 @@ class PublishedCommit:
 
 @dataclass(frozen=True, slots=True)
 class Taken:
-    """`commits` counts those that changed a page, and `commit` is the last. What clashes waits on `waits_on`."""
+    """`commits` counts those that changed a page, and `commit` is the last."""
 
     source: GitSource
     commits: int
     commit: str | None
     files: tuple[FileOutcome, ...]
-    waits_on: str | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders import taking_guides
 from innernet_tui.engine.folders.published import source_named
-from innernet_tui.engine.folders.waiting import Waiting
+from innernet_tui.engine.folders.waiting import GENESIS, Waiting
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, commits, git_sources, sent_files
 from innernet_tui.engine.store.details import CommitDetails
@@ -22,7 +22,6 @@ from innernet_tui.model.folders import Sender, SentFile
 from innernet_tui.model.git import GitSource, MadeCommit, PublishedCommit, Reading, SourceKind, Taken
 from innernet_tui.model.pages import TRUNK
 
-_GENESIS = 1
 _SHA = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
@@ -65,7 +64,7 @@ def take(
             SOURCES.put(tx, row)
         else:
             SOURCES.remove(tx, id=row.id)
-        return Taken(_described(tx, row), 0, None, (), None)
+        return Taken(_described(tx, row), 0, None, ())
     if reading == "past":
         view, row = _past_branch(scope, tx, row)
         taking = Taking(scope, view, sender, row._replace(id=f"{row.id}-past", kind="past"), (), lambda view: view)
@@ -85,7 +84,7 @@ def take(
         taking_guides.drop_those_held(tx, row)
     last = taking.view.chain.head_hash if taking.commits else None
     outcomes = () if reading == "past" else tuple(taking.outcomes.values())
-    return Taken(_described(tx, row), taking.commits, last, outcomes, taking.files.waiting.branch)
+    return Taken(_described(tx, row), taking.commits, last, outcomes)
 
 
 def set_committing(scope: Scope, tx: Tx, sender: Sender, on: bool) -> None:
@@ -115,7 +114,7 @@ def _past_branch(scope: Scope, tx: Tx, source: SourceRow) -> tuple[View, SourceR
         owner = Owner(f"past {source.id}", "git-history", "git's commits from before the memory followed it")
         name = waiting_branch.next_name(tx, owner)
         details = CommitDetails(summary=owner.summary, owner=owner.key, statuses={name: "merged"})
-        branch = scope.start_branch(tx, name, _GENESIS, commits.with_serials(tx, [_GENESIS])[0].hash.hex(), details)
+        branch = scope.start_branch(tx, name, GENESIS, commits.with_serials(tx, [GENESIS])[0].hash.hex(), details)
     return View(tx, branch), source._replace(past_branch=branch.name)
 
 

@@ -24,7 +24,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.model.folders import Base, Sender
 from innernet_tui.text.names import slugify
 
-_GENESIS = 1  # as a fork point: the page did not exist
+GENESIS = 1  # the serial of a project's first commit, at which no page exists
 
 
 class WaitingFile(NamedTuple):
@@ -163,11 +163,11 @@ class Waiting:
         clash would not show from there, the page has no fork point, and the resolver compares the two whole texts.
         """
         if clash.base is None:
-            return _GENESIS
+            return GENESIS
         trunk = View(self._tx, self._tx.trunk)
         point = _last_with(trunk, clash.lineage, clash.base.version)
         if point is None:
-            point = max(min(clash.base.point, target.chain.fork or trunk.upto), _GENESIS)
+            point = max(min(clash.base.point, target.chain.fork or trunk.upto), GENESIS)
         then, now = View(self._tx, trunk.chain, point).find(clash.lineage), trunk.find(clash.lineage)
         sent = self._state(clash)
         is_for_a_branch = bool(target.chain.fork)
@@ -186,7 +186,7 @@ class Waiting:
             return point
         shows_no_change = then.version == sent.version
         shows_no_clash = then.version == now.version and clash.is_conflict and not is_for_a_branch
-        return _GENESIS if shows_no_change or shows_no_clash else point
+        return GENESIS if shows_no_change or shows_no_clash else point
 
 
 def _last_with(trunk: View, lineage: int, version: str) -> int | None:

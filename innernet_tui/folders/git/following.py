@@ -65,8 +65,11 @@ class Follower:
         self.commits = 0  # that changed a page
         self.first: Taken | None = None  # what became of the first tip's files
         self.outcomes: dict[str, FileOutcome] = {}
-        self.waits_on: str | None = None
         self.is_forbidden = False  # to move the tip
+
+    @property
+    def waits_on(self) -> str | None:
+        return self.source.waits_on if self.source else None
 
     def reload(self) -> None:
         self._sources: Sequence[GitSource] = ()
@@ -279,7 +282,7 @@ class Follower:
         after = self.source.tip if self.source else ""
         own = [file for file in own if file.path in paths or file.content is None]
         taken = self._folders.take(sender, source, commits, after=after, reading=reading, own=own)
-        self.source, self.waits_on = taken.source, taken.waits_on
+        self.source = taken.source
         self._record.source = source.id
         for path in {path for commit in commits for file in commit.files for path in (file.path, file.old_path)}:
             if path in self.outcomes and self.outcomes[path].result in ("refused", "waits"):

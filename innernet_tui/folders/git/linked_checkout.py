@@ -209,7 +209,7 @@ class LinkedCheckout:
             taken=changes_of(outcomes, "added", "modified", "merged", "removed"),
             conflicts=changes_of(outcomes, "waits"),
             refused=tuple(Skipped(one.path, one.why) for one in outcomes if one.result == "refused"),
-            waits_on=source.waits_on if source else None,
+            waits_on=follower.waits_on,
             commit_to=name,
             made=self._made,
             unmerged=unmerged,
@@ -340,7 +340,7 @@ def checkout_to_import(
             return None
         follower.choose(follower.git_branch, "HEAD")
     elif checkout.paused:
-        if not checkout.paused.startswith("on "):
+        if repository.under_way() or tree.unmerged:
             raise Refused(f"In {work.folder}, {checkout.paused}. Finish or abort that, and run this again.")
         raise Refused(
             f"{work.folder} is {checkout.paused}, and {work.branch or TRUNK} follows git's {follower.git_branch}. "
