@@ -6,16 +6,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from innernet_tui import __version__
+from innernet_tui.agent.review_prompt import REVIEW_BRANCH, review_prompt
 from innernet_tui.agent.size_limits import SHORT_TEXT, bounded_proposal, page_text, room_for
 from innernet_tui.agent.tool import SeenVersions, ToolCall
 from innernet_tui.agent.tools import TOOLS
 from innernet_tui.backend.memory import Backend
-from innernet_tui.errors import InnernetError, NotFound, StaleWrite
+from innernet_tui.errors import InnernetError, InvalidInput, NotFound, StaleWrite
 from innernet_tui.json_values import to_json
 from innernet_tui.model.pages import ABSENT, Stale
 from innernet_tui.text.refs import ref_to
@@ -46,6 +47,7 @@ _STEPS = {
     "Fork a new one.": "Fork a new one with innernet_branch_new.",
 }
 
+Context = ServerRequestContext[Any]
 Explain = Callable[[Exception], InnernetError]
 
 _INSTRUCTIONS = (
@@ -118,12 +120,24 @@ def server_for(
             return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
-    async def call_tool(
-        context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    def prompt(caller: str, name: str, given: Mapping[str, str]) -> types.GetPromptResult:
+        try:
+            if name != REVIEW_BRANCH.name or not given.get("name"):
+                raise InvalidInput("The one prompt is review_branch, and it needs a branch's `name`.")
+            text = review_prompt(ToolCall(open_backend(), caller, given.get("slug") or project, seen), given["name"])
+        except Exception as error:
+            raise MCPError(types.INVALID_PARAMS, error_reply(explain(error), 0)["error"]["message"]) from None
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
+
+    def caller_of(context: Context) -> str:
         introduced = context.session.client_params
-        caller = introduced.client_info.name if introduced else client
-        return await anyio.to_thread.run_sync(answer, caller, params.name, params.arguments or {})
+        return introduced.client_info.name if introduced else client
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(answer, caller_of(context), params.name, params.arguments or {})
+
+    async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return await anyio.to_thread.run_sync(prompt, caller_of(context), params.name, params.arguments or {})
 
     return Server(
         "innernet",
@@ -131,6 +145,8 @@ def server_for(
         instructions=_INSTRUCTIONS,
         on_list_tools=_list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=get_prompt,
         get_tool_input_schema=lambda name: TOOLS[name].listing.input_schema if name in TOOLS else None,
     )
 
@@ -147,6 +163,10 @@ def serve_stdio(open_backend: Callable[[], Backend], project: str | None) -> Non
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(serve)
+
+
+async def _list_prompts(*_: object) -> types.ListPromptsResult:
+    return types.ListPromptsResult(prompts=[REVIEW_BRANCH])
 
 
 async def _list_tools(*_: object) -> types.ListToolsResult:
