@@ -65,6 +65,7 @@ def test_a_value_in_the_same_spot_is_replaced(text, old, new):
         ("use `a_b`, `c_d`, `e_f` or `{}` for builds", "g_h", "i_j"),
         ("call `{}` first\n\n`run_b` is slow", "run_a", "run_b"),
         ("jobs run on {}\n\nmail uses Celery", "Celery", "Sidekiq"),
+        ("the guide is at {}", "http://www.a.io/x", "https://a.io/x"),
         ("the guide is at {}", "https://a.io/issues", "https://a.io/pulls"),
     ],
 )

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
@@ -24,8 +25,9 @@ from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, St
 from innernet_tui.text.values.subjects import are_parallel
 from innernet_tui.text.values.words import are_alike
 
-_MOST_LINES = 200  # a value on more new lines than this is a common word or number, not one fact
-_MOST_CHANGES = 20  # of one value, that other pages are compared with. A sweep makes the same change on every page.
+# These keep the work in step with the text: every place is compared with every change of its value.
+_MOST_PLACES = 200  # a value in more places than this is a common word or number, not one fact
+_MOST_CHANGES = 20  # of one value; a sweep makes the same change on every page
 
 
 class Sighting(NamedTuple):
@@ -65,10 +67,14 @@ class _Side:
     def _newly_stating(self, old: StatedValue) -> list[Sighting]:
         if old.value.key not in self._found:
             lines = self.lines_by_term.get(old.value.terms[0], [])
+            places = (
+                (edit, stated)
+                for edit, line in (lines if len(lines) <= _MOST_PLACES else ())
+                for stated in edit.text.after.places_of(old.value, [line])
+            )
             self._found[old.value.key] = [
                 Sighting(self.pages, edit.after, stated)
-                for edit, line in (lines if len(lines) <= _MOST_LINES else ())
-                for stated in edit.text.after.places_of(old.value, [line])
+                for edit, stated in islice(places, _MOST_PLACES)
                 if not stood_in(edit.text.before, stated)
             ]
         return self._found[old.value.key]
@@ -96,9 +102,9 @@ class _Side:
             before, after = edit.text.before, edit.text.after
             added = "\n".join(after.lines[number][:LONGEST_LINE] for number in edit.text.added_lines)
             has_an_amount = any(value.sort not in WORDS_AND_CODE for value in values_in(added))
-            for stated in edit.text.added if has_an_amount else ():
+            for stated in edit.text.added[:_MOST_PLACES] if has_an_amount else ():
                 lead = stated.before.strip()
-                if (key := rival_key(stated)) and lead not in before.text and after.text.count(lead) == 1:
+                if lead not in before.text and (key := rival_key(stated)) and after.text.count(lead) == 1:
                     yield key, Sighting(self.pages, edit.after, stated)
 
 
@@ -112,23 +118,26 @@ def stale_values(sides: MergeSides) -> Iterator[PageWarning]:
 
 def _replaced(sides: MergeSides, changer: _Side, other: _Side) -> Iterator[PageWarning]:
     is_branch = changer.pages is sides.branch
-    compared = Counter[str]()
+    in_all = Counter[str]()
     for edit in changer.edits:
-        terms = edit.text.removed_terms
+        terms, on_this_page = edit.text.removed_terms, Counter[str]()
         may_matter = terms and (is_branch or not terms.isdisjoint(other.lines_by_term))
         for change in edit.text.replacements() if may_matter else ():
-            compared[change.old.value.key] += 1
-            reads_other_pages = compared[change.old.value.key] <= _MOST_CHANGES
-            stale = other.newly_stale(change, is_unaware=True) if reads_other_pages else []
-            if is_branch and change.new:
-                stale += changer.newly_stale(change, is_unaware=False) if reads_other_pages else []
+            key, stale = change.old.value.key, list[Sighting]()
+            in_all[key] += 1
+            on_this_page[key] += 1
+            reads_own_text = is_branch and change.new is not None
+            if in_all[key] <= _MOST_CHANGES:
+                stale += other.newly_stale(change, is_unaware=True)
+                stale += changer.newly_stale(change, is_unaware=False) if reads_own_text else []
+            if reads_own_text and on_this_page[key] <= _MOST_CHANGES:
                 stale += _left_on_the_page(sides, edit, change)
             yield from (_warning(sides, changer.pages, edit, change, sighting) for sighting in stale)
 
 
 def _left_on_the_page(sides: MergeSides, edit: _Edit, change: Replacement) -> Iterator[Sighting]:
     """Less the lines that trunk has taken out since."""
-    for stated in edit.text.after.with_value(change.old.value):
+    for stated in edit.text.after.with_value(change.old.value)[:_MOST_PLACES]:
         on_trunk = sides.trunk.find(edit.after.lineage) if is_stale(change, stated, is_unaware=False) else None
         if on_trunk and stated.page.lines[stated.line] in sides.trunk.text(on_trunk):
             yield Sighting(sides.branch, edit.after, stated)

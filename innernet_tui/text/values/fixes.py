@@ -14,7 +14,7 @@ from innernet_tui.text.values.statements import StatedValue
 from innernet_tui.text.values.subjects import GENERAL_WORDS, subject_of
 from innernet_tui.text.values.words import topic_words
 
-_AMOUNT = re.compile(r"(?P<sign>[$€£¥₹v]?)(?P<number>\d[\d.,]*)(?P<gap>[ \xa0-]?)(?P<unit>[^\W\d]*|%)")
+_AMOUNT = re.compile(r"(?P<number>\d[\d.,]*)(?P<gap>[ \xa0-]?)(?P<unit>[a-z]*)")
 _SAID_WITH_A_VOWEL = re.compile(r"(?i)\W*(?:[aeiou8]|1[18](?!\d))")
 
 
@@ -40,12 +40,13 @@ def sure_fix(change: Replacement, other: StatedValue) -> str | None:
 
 def _respelled(old: StatedValue, new: StatedValue, other: StatedValue) -> str | None:
     """`30 days` for `14-day` is `30-day`. Other spellings are left to a person."""
-    if other.written == old.written:
+    keeps_its_form = old.value.sort != "duration" or ("-" in old.written) == ("-" in new.written)
+    if other.written == old.written and keeps_its_form:
         return new.written
     now, there = _AMOUNT.fullmatch(new.written), _AMOUNT.fullmatch(other.written)
     if now is None or new.value.sort not in ("duration", "number"):
         return None
     if there and there["gap"] == "-" and now["gap"]:
         return f"{now['number']}-{now['unit'].removesuffix('s') if len(now['unit']) > 2 else now['unit']}"
-    stand_alone = "-" not in new.written + other.written and other.written.endswith("s")
-    return new.written if stand_alone and new.value.sort == "duration" else None
+    are_plurals = all(re.fullmatch(r"\w+ \w+s", stated.written) for stated in (new, other))
+    return new.written if are_plurals and new.value.sort == "duration" else None

@@ -39,17 +39,16 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?(?!\d)"
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я][^\W_]*+(?:\+\+|\#)?"
 _SPELLED = "|".join(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in _NUMBER_WORDS)
 _PLAIN_WORD = rf"(?!(?:{'|'.join(_NUMBER_WORDS)})\ )[a-z]++[ ,]"  # most of any text, and so ruled out first
-_BEFORE_A_TOOL = "|".join(
-    rf"(?<=\b{words}\ )"
-    for words in ("[uU]se", "uses", "using", "[rR]un", "with", "via", "by", r"manager\ is", "manager:")
-)
-_TOOL = rf"(?!(?:{_SPELLED})\b)[a-z][a-z0-9]++(?![\w/@:'’-]|\.\w)"
+# A word in small letters may name a tool: in `use yarn`, or at the end of `It runs on nginx` or `Our linter is ruff`.
+_TOOL = rf"""(?:(?<=\b[uU]se\ )|(?<=\b[rR]un\ )|(?<=\buses\ )|(?<=\busing\ )|(?<=\bwith\ )|(?<=\bvia\ )
+      | (?:(?<=\b(?:on|in|by)\ )|(?<=(?:er|or|xy|ol)\ is\ )|(?<=er:\ ))(?=\w++(?:[.,;]|\n|$)))
+    (?!(?:{_SPELLED})\b)[a-z][a-z0-9]++(?![\w/@:'’-]|\.\w)"""
 _IDENTIFIER = r"""(?=[\w~./@\#-]{3})(?:
       [\w.+-]{1,64}+@\w[\w.-]*\w | [@\#][A-Za-z][\w-]++ | --[a-z][\w-]++ | [~.]{0,2}(?:/[\w.{}:-]*[\w}])++
     | [A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)++ | [a-z]++(?:-[a-z]++)++-\d++[a-z]?
     | [A-Za-z][\w-]++(?:[./][\w-]++){0,20}\.[a-z]{2,5}(?:/[\w./-]*\w)?(?!\w))"""
 _VALUE = re.compile(
-    rf"""(?<![\w/.@\#-])(?=\S)(?:(?:{_BEFORE_A_TOOL})(?P<tool>{_TOOL})|(?!{_PLAIN_WORD})(?:
+    rf"""(?<![\w/.@\#-])(?=\S)(?:(?P<tool>{_TOOL})|(?!{_PLAIN_WORD})(?:
         `(?P<span>[^`\n]{{2,120}})`
       | (?P<url>https?://[^\s<>()\[\]"'`]*[^\s<>()\[\]"'`.,;:!?*_])
       | (?P<iso>\d{{4}}-[01]\d-[0-3]\d)(?!\d)

@@ -175,9 +175,10 @@ def _likeness(old: StatedValue, new: StatedValue) -> float:
 
 def _retires(old: StatedValue, new: StatedValue) -> bool:
     """Whether the old name or code is wrong from now on. Often a sentence just names something else, or more of it."""
-    if old.written.startswith("http"):
+    if all(one.written.startswith(("http://", "https://")) for one in (old, new)):
         # A site that moved keeps its paths. Otherwise the writer may only have found a better page.
-        return old.written.split("/")[3:] == new.written.split("/")[3:] and "localhost" not in old.written
+        (host, *path), (new_host, *new_path) = (re.split(r":\d+|/", one.written)[2:] for one in (old, new))
+        return host.removeprefix("www.") != new_host.removeprefix("www.") and path == new_path
     if old.value.sort == "code":
         is_one_of_a_list = sum(value.sort == "code" for value in old.other_values) > 2
         return not is_one_of_a_list and new.written not in old.page.prose

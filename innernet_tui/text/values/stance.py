@@ -15,19 +15,19 @@ _PAST_OR_EXCEPTION = re.compile(
     r"""(?ix)\b(?:was|were|had|used\ to|former(?:ly)?|previous(?:ly)?|originally|began|no\ longer|any\ ?more|until|ago
     |last\ year|old(?:er)?|legacy|deprecated|retired|dropped|removed|replace[ds]?|renamed|superseded|discontinued
     |end.of.life|(?:mov|migrat|switch|chang|upgrad|rais|lower|up\b|down\b|away\b)\w*\ (?:\w+\ ){0,3}(?:from|off)
-    |still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|instead|grandfathered|existing|^only
+    |still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|on\ purpose|different|instead|grandfathered|existing|^only
     |(?:keeps?|kept)\ (?:the|their|its))\b"""
 )
 # `The trial lasted` is the past, and `The trial is limited to` and `Logs are retained` are not.
 _PAST_VERB = re.compile(r"(?is)^(?!.*\b(?:is|are|be|been|gets?)\b).*\w \w{3,}(?<!e)ed $")
 _PAST_TITLE = re.compile(r"(?i)\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded|legacy")
 _DENIED_BEFORE = re.compile(
-    r"(?i)(?:\b(?:not|never|avoid|stop|nobody|remove|uninstall|rather than)|^\W*no|n['’]t)\b"
+    r"(?i)(?:\b(?:not|never|avoid|refrain|stop|nobody|remove|uninstall|rather than)|^\W*no|n['’]t)\b"
     r"(?! (?:\w+ )?(?:exceed|more|longer|later|miss|forget))"
 )
 _DENIED_AFTER = re.compile(
-    r"(?i)\b(?:forbidden|banned|unsupported|wrong|obsolete|breaks|fails"
-    r"|(?:not|never|\w+n['’]t) (?:be )?(?:work|allowed|supported|used))\b"
+    r"(?i)\b(?:forbidden|banned|discouraged|unsupported|wrong|obsolete|breaks|fails"
+    r"|^ cannot|(?:not|never|\w+n['’]t) (?:be )?(?:work|allowed|supported|used))\b"
 )
 
 

@@ -95,7 +95,7 @@ class StatedValue:
         lead = self.page.text[max(self.value.start - 60, self.page.starts[self.line]) : self.value.start]
         found = _LABEL.search(lead)
         word = "" if found is None else (found["word"] or "port").lower()
-        return "" if word in COMMON_WORDS else word
+        return "" if word in COMMON_WORDS - {"go"} else word
 
     @cached_property
     def heading_words(self) -> frozenset[str]:

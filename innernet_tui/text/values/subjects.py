@@ -19,15 +19,17 @@ _MEASURES = """
 _ANYONE = "customer user employee staff people contributor developer engineer hire project repo library app code"
 GENERAL_WORDS = frozenset(topic_words(" ".join([_MEASURES, *MONTHS])))
 # These say little, and serve as the subject only of a sentence that has no other.
-_WEAK_WORDS = frozenset(topic_words(f"{_ANYONE} team service discount timeout allowance budget free paid"))
+_WEAK_WORDS = frozenset(topic_words(f"{_ANYONE} team service free paid discount timeout allowance budget"))
 
 _COMMANDS = "run open install use set call send check add visit point connect go browse post make try build deploy"
 _SPEAKS_TO_ALL = re.compile(
     r"(?i)[\W\d]*(?:(?:first|now|please|just|always|the|this|our|new) )?"
-    rf"(?:we|you|everything|everyone|all|(?:{'|'.join(_ANYONE.split())})s?|{'|'.join(_COMMANDS.split())}|$)\b"
+    rf"(?:we|you|everything|everyone|all|services|(?:{'|'.join(_ANYONE.split())})s?|{'|'.join(_COMMANDS.split())}|$)\b"
 )
 _SPEAKS_FOR_ITS_PAGE = re.compile(r"(?i)\W*(?:we|our|i|my|this|these)\b")
-_NAMES_SOMETHING = re.compile(r"\w [A-Z]\w+ (?:at|on) |^\W*(?!Every)[A-Z]\w+ (?:is|runs|listens) ")
+_NAMES_SOMETHING = re.compile(
+    r"\w [A-Z][a-z]+ (?:\w+ ){0,2}(?:at|on) |^\W*(?!Every)[A-Z]\w+ (?:is|runs|listens) |\bthe (?:\w+ ){1,2}(?:on|in) $"
+)
 _SINGLES_OUT = re.compile(
     r"^\W*(?:For|In) (?P<lead>[^,]*?)(?:,| the )|^\W*(?:The )?(?P<kind>\w+) \w+ (?:is|are|lasts?|costs?) "
 )
@@ -54,7 +56,7 @@ def names_one_thing(stated: StatedValue) -> bool:
         return len(written) > 5 and not written.isalpha() and not is_a_contact
     if stated.value.sort == "name":
         return bool(re.search(r"[a-z][A-Z]", written) or re.search(r"\b(?:on|via|[uU]ses?|using|with) $", before))
-    follows_a_name = re.search(r"[A-Z][\w.]+ (?:version )?$", before) and stated.label not in _COMMANDS.split()
+    follows_a_name = re.search(r"[A-Z][\w.]+ (?:version )?$", before) and not _SPEAKS_TO_ALL.fullmatch(before.strip())
     return stated.label == "port" or bool(stated.label and follows_a_name)
 
 
@@ -65,7 +67,7 @@ def holds_for_all(stated: StatedValue) -> bool:
     """
     before, after = stated.clause
     is_an_address = stated.label == "port" and before.endswith(":")
-    is_general = is_an_address or _SPEAKS_TO_ALL.match(before)
+    is_general = is_an_address or before.endswith(" run ") or _SPEAKS_TO_ALL.match(before)
     is_narrowed = _NAMES_SOMETHING.search(before) or re.search(r"\bfor (?!all|every)", before + after)
     return stated.is_code or bool(is_general and not is_narrowed)
 
@@ -91,7 +93,7 @@ def _qualifiers(text: str) -> dict[str, str]:
     """Each topic word that directly follows another, with that one. `Logs expire` is a noun and its verb."""
     pairs = pairwise(re.findall(r"\w+|[^\w\s*_]", text.lower()))
     words = (pair for pair in pairs if all(word.isalpha() and word not in COMMON_WORDS for word in pair))
-    return {stem(word): stem(first) for first, word in words if not first.endswith("s")}
+    return {stem(word): stem(first) for first, word in words if not re.search("[^s]s$", first)}
 
 
 def _role(stated: StatedValue) -> list[str]:

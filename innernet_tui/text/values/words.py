@@ -42,4 +42,5 @@ def stem(word: str) -> str:
     for _ in range(2):
         shorter = _ENDING.sub("", word)
         word = shorter if len(shorter) > 2 else word
+    word = re.sub(r"([gmnpt])\1$", r"\1", word)  # `shipping` is `ship`
     return word[:-1] + "i" if word.endswith("y") else word
