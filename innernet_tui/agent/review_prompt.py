@@ -60,8 +60,8 @@ def review_prompt(call: ToolCall, name: str) -> str:
         _section(f"New on the branch{sender}", _lines(ours), 3 * part, len(changes) - len(compared)),
         _section("New on trunk since the fork", nearest, 2 * part, since.total - len(since.patches)),
         _section("Passages on trunk that the branch bears on", _passages(call, ours, 2 * part), 2 * part),
-        _section(f"Conflicts that are left, with text{sender}", conflicts, part),
-        _section(f"Warnings that the reviewer has already, with text{sender}", warnings, part),
+        _section(f"Conflicts that are left, with the branch's text{sender}", conflicts, part),
+        _section(f"Warnings that the reviewer has, with the branch's text{sender}", warnings, part),
     ]
     return "\n\n".join([_TASK.format(name=branch.name, slug=memory.slug), *filter(None, sections)])
 

@@ -49,6 +49,7 @@ def fixes(edit, elsewhere, is_unaware=True, names=("a", "b"), title="Facts"):
         (("The trial lasts {}.", "14 days", "8 days"), "It is a 14-day trial.", None),
         (("The tour lasts {}.", "60-minutes", "45-minutes"), "Allow 1 hour for the tour.", None),
         (SEAT, "Each seat is $12.", "$15"),
+        (SEAT, "For $12, a seat is a bargain.", None),
         (SEAT, "Quote 12 USD for each seat.", None),
         (SEAT, "A seat is $12, or $120 for ten.", None),
         (SEAT, "At $12 a seat we undercut every rival.", None),

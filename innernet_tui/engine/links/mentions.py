@@ -25,7 +25,6 @@ from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import LinkStyle
 
 _WORTH_KEEPING = 16  # pages; fewer are read again more quickly than they are written
-_MOST_GLANCES, _MOST_GLANCED_PAGES = 3, 200
 _LONGEST_TERM = 200  # PostgreSQL limits the size of a key
 
 Terms = dict[str, str]  # each term of a page, with a detail
@@ -38,7 +37,6 @@ class Mentions:
     def __init__(self, tx: Tx) -> None:
         self.tx = tx
         self._head, self._head_hash = tx.trunk.head, tx.trunk.head_hash
-        self._glances = 0
         self._progress: dict[Subject, int] = {}
         self._terms: dict[tuple[Subject, State], Terms] = {}
         self._unindexed: dict[tuple[Subject, int, int], tuple[set[str], dict[str, dict[str, str]]]] = {}
@@ -46,7 +44,7 @@ class Mentions:
 
     def slots_with(self, view: View, subject: Subject, term: str) -> dict[str, str]:
         """The view's pages that have a term, each with its detail."""
-        unindexed, by_term = self._glance(view, term) if subject == "values" else self._read_unindexed(view, subject)
+        unindexed, by_term = self._read_unindexed(view, subject)
         term = term[:_LONGEST_TERM]
         indexed = mention_rows.with_term(self.tx, subject, term)
         return {slot: detail for slot, detail in indexed.items() if slot not in unindexed} | by_term.get(term, {})
@@ -74,17 +72,6 @@ class Mentions:
                 mention_rows.replace(tx, subject, {slot: pages[slot] for slot in slots if slot not in newer})
                 if slots[-1] == max(pages):
                     mention_rows.save_progress(tx, subject, self._head)
-
-    def _glance(self, view: View, term: str) -> tuple[set[str], dict[str, dict[str, str]]]:
-        """Telling that a page may hold one value is far quicker than finding them all, so a few lookups do that."""
-        from innernet_tui.text.values.patterns import lines_that_may_hold
-
-        self._glances += 1
-        table = View(self.tx, self.tx.trunk, mention_rows.progress(self.tx, "values"))
-        if self._glances > _MOST_GLANCES or len(slots := view.slots_apart_from(table)) > _MOST_GLANCED_PAGES:
-            return self._read_unindexed(view, "values")
-        texts = ((slot, contents.read(self.tx, state.version)) for slot, state in view.get_many(slots).items())
-        return slots, {term[:_LONGEST_TERM]: {slot: "" for slot, text in texts if lines_that_may_hold(text, term)}}
 
     def _read_unindexed(self, view: View, subject: Subject) -> tuple[set[str], dict[str, dict[str, str]]]:
         key = (subject, view.chain.id, view.upto)

@@ -17,6 +17,7 @@ from innernet_tui.engine.store.records import State
 from innernet_tui.engine.warnings.findings import place_of, quoted, warning_id
 from innernet_tui.engine.warnings.sides import MergeSides
 from innernet_tui.model.links import PageWarning, TextPlace
+from innernet_tui.model.pages import Ref
 from innernet_tui.text.values.fixes import sure_fix
 from innernet_tui.text.values.matching import is_same_value, is_stale, rival_key
 from innernet_tui.text.values.patterns import values_in
@@ -54,9 +55,7 @@ class _Side:
         self.pages = pages
         self._changes = changes
         self.edits = [
-            _Edit(old, new, PageEdit(statements(pages, old) if old else PageStatements(ref_of(new), ""), after))
-            for old, new in changes
-            if new and (after := statements(pages, new))
+            _Edit(old, new, PageEdit(statements(pages, old), statements(pages, new))) for old, new in changes if new
         ]
         self._found: dict[str, list[Sighting]] = {}
 
@@ -166,8 +165,8 @@ def _decided_twice(branch: _Side, trunk: _Side) -> Iterator[PageWarning]:
             yield stale_value(ours, says, theirs.place(), None)
 
 
-def statements(pages: Snapshot, state: State) -> PageStatements:
-    return PageStatements(ref_of(state), pages.text(state))
+def statements(pages: Snapshot, state: State | None) -> PageStatements:
+    return PageStatements(ref_of(state), pages.text(state)) if state else PageStatements(Ref(""), "")
 
 
 def stood_in(earlier: PageStatements, stated: StatedValue) -> bool:

@@ -9,7 +9,7 @@ After `A seat costs $12` became `$15`:
 
 import re
 
-from innernet_tui.text.values.replacements import WORDS_AND_CODE, Replacement
+from innernet_tui.text.values.replacements import Replacement
 from innernet_tui.text.values.statements import StatedValue
 from innernet_tui.text.values.subjects import GENERAL_WORDS, subject_of
 from innernet_tui.text.values.words import topic_words
@@ -24,8 +24,8 @@ def sure_fix(change: Replacement, other: StatedValue) -> str | None:
     if new is None or other.is_code:
         return None
     subject, added = subject_of(old), other.words - old.words
-    # An amount may be followed by a remark, as in `The 14-day trial is free`, but not by `for schools`.
-    may_remark = subject and old.value.sort not in WORDS_AND_CODE and " for " not in other.after
+    # A length of time may be followed by a remark, as in `The 14-day trial is free`, but not by `for schools`.
+    may_remark = subject and old.value.sort == "duration" and " for " not in other.after
     is_a_remark = may_remark and len(added) == 1 and added.isdisjoint(topic_words(other.before))
     says_the_same = subject <= subject_of(other) and (added <= GENERAL_WORDS or is_a_remark)
     has_other_values = any(value.sort != "name" for value in other.other_values)

@@ -94,15 +94,7 @@ class PageEdit:
         if old.value.sort in WORDS_AND_CODE:
             whole = re.compile(rf"(?<![\w/-]){re.escape(old.written)}(?![\w/-])", re.IGNORECASE)
             return whole.search(self.after.prose) is not None
-        same = self._added_by_key.get(old.value.key, ())
-        return any(_is_equal(old, new) and _likeness(old, new) >= _SAME_SPOT for new in same)
-
-    @cached_property
-    def _added_by_key(self) -> dict[str, list[StatedValue]]:
-        found: dict[str, list[StatedValue]] = {}
-        for stated in self.added:
-            found.setdefault(stated.value.key, []).append(stated)
-        return found
+        return any(_is_equal(old, new) and _likeness(old, new) >= _SAME_SPOT for new in self.added)
 
 
 def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:

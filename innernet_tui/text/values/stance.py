@@ -15,8 +15,8 @@ _PAST_OR_EXCEPTION = re.compile(
     r"""(?ix)\b(?:was|were|had|used\ to|former(?:ly)?|previous(?:ly)?|originally|began|no\ longer|any\ ?more|until|ago
     |last\ year|old(?:er)?|legacy|deprecated|retired|dropped|removed|replace[ds]?|renamed|superseded|discontinued
     |end.of.life|(?:mov|migrat|switch|chang|upgrad|rais|lower|up\b|down\b|away\b)\w*\ (?:\w+\ ){0,3}(?:from|off)
-    |still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|on\ purpose|different|instead|grandfathered|existing|^only
-    |(?:keeps?|kept)\ (?:the|their|its))\b"""
+    |still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|on\ purpose|different|instead
+    |grandfathered|existing|^only|(?:keeps?|kept)\ (?:the|their|its))\b"""
 )
 # `The trial lasted` is the past, and `The trial is limited to` and `Logs are retained` are not.
 _PAST_VERB = re.compile(r"(?is)^(?!.*\b(?:is|are|be|been|gets?)\b).*\w \w{3,}(?<!e)ed $")
