@@ -1,4 +1,4 @@
-"""What a new session is told before its first turn: the handoff, what has changed since, and what waits."""
+"""What a new session is told first: the handoff, reviewers' answers, what has changed since, and what waits."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from innernet_tui.text.visible import visible, visible_line
 
 if TYPE_CHECKING:  # a session's start waits for every import
     from innernet_tui.backend.memory import Memory
-    from innernet_tui.model.branches import Branch
+    from innernet_tui.model.branches import Answer, Branch
     from innernet_tui.model.captures import Capture
     from innernet_tui.model.comments import Thread
     from innernet_tui.model.handoffs import Handoff
@@ -26,9 +26,10 @@ _LINE = 240
 _ROWS = 30
 _LAST_CHANGES = 8
 _THREADS = 12
+_ANSWERS = 8
 _DISCUSSED_BRANCHES = 3
-# The most that each list may take. The handoff gets all that they leave, which is at least a third.
-_CHANGES_ROOM, _BRANCHES_ROOM, _THREADS_ROOM = 1800, 1200, 2200
+# The most that each list may take. The handoff gets all that they leave, which is at least a quarter.
+_ANSWERS_ROOM, _CHANGES_ROOM, _BRANCHES_ROOM, _THREADS_ROOM = 1800, 1400, 800, 1800
 _ADVICE = (
     "Before a task, call innernet_context with what you are about to do. Keep findings with innernet_capture, change "
     "pages with innernet_edit or innernet_supersede, and end with innernet_handoff_write. "
@@ -42,7 +43,7 @@ def briefing(memory: Memory) -> str:
     title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
     if overview.protected:
         title += " Trunk is protected: your writes wait on a branch for a person's review."
-    lists = [_threads(memory, overview), _changes(memory, overview), _branches(overview)]
+    lists = [_answers(memory), _threads(memory, overview), _changes(memory, overview), _branches(overview)]
     room = LONGEST_BRIEF - sum(map(size, [title, *lists]))
     return "\n\n".join(filter(None, [title, _handoff(overview, room), *lists]))
 
@@ -68,6 +69,28 @@ def _one_handoff(handoff: Handoff, room: int) -> str:
         text = quoted(text)
     shown = clip(text, max(room - size(heading + whole) - 20, 0))
     return "\n\n".join(filter(None, [heading, shown, whole if shown != text else ""]))
+
+
+def _answers(memory: Memory) -> str:
+    """As with threads, those to this agent come first."""
+    answers = memory.branches.answers(limit=_ANSWERS + 1)
+    heading = "## What reviewers decided\n\nDo not propose again what was turned down."
+    lines = list(map(_answer, answers[:_ANSWERS]))
+    return _section(heading, lines, _ANSWERS_ROOM, "innernet_log", is_whole=len(answers) <= _ANSWERS)
+
+
+def _answer(answer: Answer) -> str:
+    more = f" and {answer.total - len(answer.pages):,} more" if answer.total > len(answer.pages) else ""
+    pages = _line(", ".join(answer.pages), _LINE // 2) + more
+    whose = "your" if answer.is_yours else "the"
+    decision = f"{answer.created_at[:10]} {answer.outcome.capitalize()} by {answer.by}"
+    line = f"- {decision}: {whose} change to {pages} on {answer.branch}"
+    if answer.outcome == "landed":
+        return _inline(f"{line}.")
+    text = f", {answer.text}" if answer.text else ""
+    sender = f" from {answer.sender}" if answer.text and answer.sender else ""
+    why = f"Reason: {_line(answer.reason, 2 * _LINE)}" if answer.reason else "No reason was given."
+    return _inline(f"{line}{text}{sender}. {why}")
 
 
 def _threads(memory: Memory, overview: Overview) -> str:

@@ -55,8 +55,8 @@ class _SchemaWithoutTitles(GenerateJsonSchema):
 
     @override
     def field_is_present(self, field: Any) -> bool:
-        """The server's instructions explain the label once, for every result that has one."""
-        return field.get("name") not in Label.__annotations__ and super().field_is_present(field)
+        """The server's instructions explain the label once, for all results, and a refusal explains itself."""
+        return field.get("name") not in (*Label.__annotations__, "refused") and super().field_is_present(field)
 
 
 class Tool:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from innernet_tui.backend.roles import needs
 from innernet_tui.model.branches import (
+    Answer,
     Branch,
     BranchList,
     BranchStatus,
@@ -15,7 +16,7 @@ from innernet_tui.model.branches import (
     Updated,
 )
 from innernet_tui.model.changes import Comparison, Diff
-from innernet_tui.model.pages import Ref, Saved
+from innernet_tui.model.pages import Edit, Ref, Saved
 
 
 class Branches(Protocol):
@@ -39,8 +40,11 @@ class Branches(Protocol):
         """Start a branch at trunk's head, in constant time."""
 
     @needs("editor")
-    def park(self, name: str) -> Branch:
-        """Keep everything, but refuse writes and merges. Parking a parked branch changes nothing."""
+    def park(self, name: str, *, reason: str = "") -> Branch:
+        """Keep everything, but refuse writes and merges. Its writers are told the `reason`, and its open threads.
+
+        Parking a parked branch changes only the reason, if one is given.
+        """
 
     @needs("editor")
     def revive(self, name: str) -> Branch: ...
@@ -66,8 +70,18 @@ class Branches(Protocol):
         """
 
     @needs("editor")
-    def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
-        """Take one change out of the branch, in a commit that puts the page back to its fork point."""
+    def drop(
+        self, name: str, ref: Ref, *, head: str | None = None, reason: str = "", edits: Sequence[Edit] = ()
+    ) -> Saved:
+        """Take one change out of the branch, in a commit that puts the page back to its fork point.
+
+        `edits` take out only a part: they are that page, and any others that the part is on, as they are to stay.
+        Its writer is told the `reason`, and the open threads on it.
+        """
+
+    @needs("viewer")
+    def answers(self, *, limit: int = 20) -> tuple[Answer, ...]:
+        """Which of agents' changes lately landed or were turned down: the caller's first, and then the newest first."""
 
     @needs("editor")
     def update(self, name: str) -> Updated:

@@ -9,7 +9,14 @@ from innernet_tui.cli import inbox, review
 from innernet_tui.cli.committing import answer_and_commit_to_git
 from innernet_tui.cli.diffs import change_list
 from innernet_tui.cli.layout import short, subject, table, when
-from innernet_tui.cli.options import branch_argument, message_option, node_option, suggest_pages, with_session
+from innernet_tui.cli.options import (
+    branch_argument,
+    message_option,
+    node_option,
+    reason_option,
+    suggest_pages,
+    with_session,
+)
 from innernet_tui.cli.output import Line, Span, Status
 from innernet_tui.cli.session import Session
 from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
@@ -105,10 +112,11 @@ def merge(
 
 @branch.command()
 @branch_argument
+@reason_option
 @with_session
-def park(session: Session, name: str) -> None:
+def park(session: Session, name: str, reason: str) -> None:
     """Set a branch aside. It keeps everything, and refuses writes and merges."""
-    parked = session.memory.branches.park(name)
+    parked = session.memory.branches.park(name, reason=reason)
     session.answer(parked, [[(parked.name, "name"), " is parked."]])
 
 

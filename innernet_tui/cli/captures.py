@@ -146,6 +146,7 @@ def _outcome(one: Capture) -> Iterator[Line]:
         yield [("    awaits a fold", "modified")]
     else:
         yield from ([(f"    {line}", "quiet")] for line in one.outcome or ("kept in the log only",))
+    yield from ([(line, "modified")] for line in one.refused)
 
 
 def _folded_lines(folded: Folded) -> Iterator[Line]:

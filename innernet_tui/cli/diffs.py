@@ -91,3 +91,9 @@ def _verdict(proposal: Proposal) -> Line:
     if proposal.content is None:
         return [(_state(proposal), "conflict"), f": {count(proposal.conflicts, 'choice')} to make"]
     return [(_state(proposal), "added"), f": {'; '.join(proposal.reasons)}" if proposal.reasons else ""]
+
+
+def refusal_lines(changes: Iterable[Change]) -> Iterator[Line]:
+    for change in changes:
+        if change.refused:
+            yield [(change.name, "name"), (f": {change.refused}", "modified")]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli.diffs import change_list, patches_lines
+from innernet_tui.cli.diffs import change_list, patches_lines, refusal_lines
 from innernet_tui.cli.handoffs import handoff_lines
 from innernet_tui.cli.layout import short, when
 from innernet_tui.cli.options import branch_argument, with_session
@@ -69,7 +70,7 @@ def read(session: Session, name: str) -> None:
             patches.append(Patch(change, known.get((change.name, change.kind), found.base), found.branch))
             version, base = (page.version if page else None for page in (found.branch, found.base))
             shown.append(ReadPage(change.name, version, base, change.kind))
-    session.answer({"patches": patches}, patches_lines(patches))
+    session.answer({"patches": patches}, chain(refusal_lines(one.change for one in patches), patches_lines(patches)))
     memory.reviews.mark(name, shown)  # after printing, so that a closed pipe marks nothing
     if not patches:
         session.aside(f"You have read all of {name}.")

@@ -106,6 +106,7 @@ node_option = click.option(
 )
 at_option = click.option("--at", metavar="COMMIT", help="Read as of this commit.")
 base_option = click.option("--base", metavar="VERSION", help="Refuse if the page is no longer at this version.")
+reason_option = click.option("--reason", default="", help="Why. Whoever wrote it is told this, and any open thread.")
 message_option = click.option("-m", "--message", default="", metavar="MESSAGE", help="The commit's message.")
 cursor_option = click.option("--cursor", metavar="CURSOR", help="Go on from an earlier answer's `next`.")
 

@@ -138,7 +138,8 @@ def _saved_lines(saved: Saved, did: str, page: str, branch: str | None) -> list[
         return [[(page, "name"), " is unchanged."]]
     versions = "".join(f"  version {entry.version}" for entry in saved.pages if entry.version != ABSENT)
     where = f" on {saved.branch}, where it waits for review." if saved.branch else f" on {branch or TRUNK}."
-    return [[short(saved.commit), f"  {did} ", (page, "name"), where, (versions, "quiet")]]
+    refused: list[Line] = [[(line, "modified")] for line in saved.refused]
+    return [[short(saved.commit), f"  {did} ", (page, "name"), where, (versions, "quiet")], *refused]
 
 
 class _SaveOutcome(NamedTuple):

@@ -5,11 +5,18 @@ from itertools import chain
 
 import click
 
-from innernet_tui.cli.diffs import change_list, conflict_lines, patches_lines
+from innernet_tui.cli.diffs import change_list, conflict_lines, patches_lines, refusal_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.links import warning_lines
-from innernet_tui.cli.options import branch_argument, node_option, page_argument, suggest_pages, with_session
+from innernet_tui.cli.options import (
+    branch_argument,
+    node_option,
+    page_argument,
+    reason_option,
+    suggest_pages,
+    with_session,
+)
 from innernet_tui.cli.output import Line, Status
 from innernet_tui.cli.page_writes import answer_saved
 from innernet_tui.cli.session import Session
@@ -136,10 +143,11 @@ def resolve(
 @page_argument
 @click.option("--head", metavar="COMMIT", help="Refuse if the branch has moved past this commit.")
 @node_option
+@reason_option
 @with_session
-def drop(session: Session, name: str, page: str, head: str | None, kind: Kind) -> None:
+def drop(session: Session, name: str, page: str, head: str | None, kind: Kind, reason: str) -> None:
     """Take one page's change out of a branch. The branch's log keeps it."""
-    saved = session.memory.branches.drop(name, Ref(page, kind), head=full_hash(session, head))
+    saved = session.memory.branches.drop(name, Ref(page, kind), head=full_hash(session, head), reason=reason)
     answer_saved(session, saved, "Dropped the change to", page, name)
 
 
@@ -173,6 +181,7 @@ def _diff_lines(
 ) -> Iterator[Line]:
     yield from change_list(changes, conflicts)
     yield from lost_edit_lines(changes)
+    yield from refusal_lines(changes or [comparison.change for comparison in conflicts])
     gap: list[Line] = [[]] if changes else []
     clean = []
     for comparison in comparisons:

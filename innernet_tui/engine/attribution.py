@@ -68,16 +68,16 @@ class Labels:
             return Label(sender=_named(writer)) if writer.kind else Label()
         return _waiting(branch, [writer]) if writer.is_fold else self.of_writer(writer)  # a fold quotes its captures
 
-    def of_branch(self, branch: Chain | None) -> Label:
-        """For all that its changes say."""
-        return _waiting(branch, senders.branch_writers(self._tx, branch)) if branch else Label()
+    def of_branch(self, branch: Chain | None, lineage: int | None = None) -> Label:
+        """For all that its changes say, or one page's."""
+        return _waiting(branch, senders.branch_writers(self._tx, branch, lineage)) if branch else Label()
 
     def of_page(self, view: View, state: State) -> Label:
         """A page that the branch left alone has no writers there, and so no label."""
         branch = view.branch_of(state.slot)
         if branch is None or look(state) == look(View(self._tx, self._tx.trunk).get(state.slot)):
             return Label()
-        return _waiting(branch, senders.branch_writers(self._tx, branch, state.lineage))
+        return self.of_branch(branch, state.lineage)
 
     def repo_line(self) -> RepoLine | None:
         """Its subject is a capture's."""

@@ -93,6 +93,21 @@ class Updated:
 
 
 @dataclass(frozen=True, slots=True)
+class Answer(Attributed):
+    """What a reviewer, `by`, made of an agent's changes to `total` pages. `text` is the first sentence turned down."""
+
+    branch: str
+    is_yours: bool
+    by: str
+    created_at: str
+    outcome: Literal["landed", "turned down"]
+    pages: tuple[str, ...]
+    total: int
+    text: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Protection:
     """`commit` is None if trunk was already so."""
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 
 CAPTURES_AT_ONCE = 1000
 MOST_MOVES = 1000  # of one commit
@@ -51,6 +51,7 @@ class Capture(Attributed):
     """`number` counts from 1 within the project, and `commit` is the capture's own in the log.
 
     Unless it is `pending`, `fold` is the commit that folded it and `outcome` says, a line each, what that did with it.
+    `refused` is as in `Saved`, in the reply to whoever sent it.
     """
 
     number: int
@@ -70,6 +71,7 @@ class Capture(Attributed):
     git_author: str = ""
     paths: tuple[str, ...] = ()
     moves: tuple[tuple[str, str], ...] = ()
+    refused: tuple[str, ...] = field(default=(), kw_only=True, metadata=ONLY_IF_SET)
 
     @property
     def subject(self) -> str:
@@ -112,6 +114,7 @@ class Folded:
     pages: tuple[str, ...] = ()
     review: str | None = None
     busy: bool = False
+    refused: tuple[str, ...] = field(default=(), kw_only=True, metadata=ONLY_IF_SET)
 
     def then(self, later: "Folded") -> "Folded":
         """This step and a later one over the same captures, as one fold."""

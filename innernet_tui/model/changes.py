@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Page, Proposal
@@ -20,6 +20,7 @@ class Change:
     shares a name with a conflict, through a rename: it names that conflict, and no merge lands it before then.
 
     In a diff, where one side removed a page that the other edited, `lost_edit` says who changed which words.
+    `refused` says who turned the same text down before, and why.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Change:
     resolved: bool = False
     waits_for: str | None = None
     lost_edit: str | None = field(default=None, compare=False)
+    refused: str = field(default="", compare=False, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """Pages and nodes. One set of types serves both: a node's content is its JSON text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 
 Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
@@ -54,6 +54,7 @@ class Saved:
     """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed).
 
     `branch` is set if the write was meant for trunk and was held for review. It names the branch that has it.
+    `refused` tells an agent which of its texts were turned down before, and why.
     """
 
     commit: str | None
@@ -62,6 +63,7 @@ class Saved:
     modified: int = 0
     removed: int = 0
     branch: str | None = None
+    refused: tuple[str, ...] = field(default=(), kw_only=True, metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)

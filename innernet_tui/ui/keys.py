@@ -42,6 +42,7 @@ BRANCHES = [
     key("branch.update", "u", "update", "Bring trunk's changes into the branch", "update"),
     key("branch.protect", "P", "protect", "On trunk, make agents' writes wait for review, or stop that"),
     key("branch.park", "p", "park", "Park the branch", "park"),
+    key("branch.refuse", "X", "park_with_reason", "Park the branch, and tell its writer why", "turn down"),
     key("branch.revive", "r", "revive", "Revive a parked branch, or list them", "revive"),
     key("branch.compare", "D", "compare", "Compare other branches and commits with this one"),
 ]

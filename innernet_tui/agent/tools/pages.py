@@ -132,6 +132,8 @@ def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     steps = []
     if saved.branch:
         steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")
+    if saved.refused:
+        steps.append("A reviewer refused some of this before: see `refused`. Take that out, or say what has changed.")
     if still_stated:
         steps.append("`still_stated` has the old value too. On other pages it is mostly another fact: leave those.")
     given = {field.name: getattr(saved, field.name) for field in fields(Saved)}

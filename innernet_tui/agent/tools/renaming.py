@@ -13,6 +13,7 @@ def rename(call: ToolCall, dimension_name: str, new_name: str, branch: BranchNam
     if saved.commit:
         relinked = max(saved.modified - len(saved.pages), 0)
         steps.append(f"Moved {count(len(saved.pages), 'page')}, and rewrote links on {count(relinked, 'other')}.")
+    steps += saved.refused
     if saved.branch:
         steps.append(f"This waits for a person's review on the branch {saved.branch!r}.")
     # The caller may never have read these pages, so it gets no version to replace them with.

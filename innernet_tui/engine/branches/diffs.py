@@ -1,10 +1,11 @@
-"""A branch's diff, which names each edit that a removal would lose."""
+"""A branch's diff, which names each edit that a removal would lose, and each text that was refused before."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches.comparing import last_commit
+from innernet_tui.engine.branches.refusals import Proposed, Refusals
 from innernet_tui.engine.branches.three_way import Delta
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
@@ -24,8 +25,8 @@ _QUOTE = 60  # characters
 def diff_of(tx: Tx, branch: Chain, found: Iterable[Delta]) -> Diff:
     lists: dict[ChangeStatus, list[Change]] = {"added": [], "modified": [], "removed": [], "conflict": []}
     named = 0
-    for delta in found:
-        change = delta.change()
+    deltas = list(found)
+    for delta, change in zip(deltas, with_refusals(tx, deltas), strict=True):
         lost_edit = _lost_edit(tx, branch, delta) if named < _MOST_NAMED else None
         if lost_edit:
             change = replace(change, lost_edit=lost_edit)
@@ -34,6 +35,12 @@ def diff_of(tx: Tx, branch: Chain, found: Iterable[Delta]) -> Diff:
     added, modified, removed, conflicts = map(tuple, lists.values())
     label = Labels(tx).of_branch(branch if any(lists.values()) else None)
     return Diff(added, modified, removed, conflicts, branch.head_hash, **label)
+
+
+def with_refusals(tx: Tx, deltas: Sequence[Delta]) -> list[Change]:
+    lines = Refusals(tx).of([Proposed.by(delta) for delta in deltas])
+    changes = (delta.change() for delta in deltas)
+    return [replace(change, refused=line) if line else change for change, line in zip(changes, lines, strict=True)]
 
 
 def _lost_edit(tx: Tx, branch: Chain, delta: Delta) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing_extensions import override
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches import held
+from innernet_tui.engine.branches import held, refusals
 from innernet_tui.engine.pages.local_pages import LocalPages, Writer
 from innernet_tui.engine.scope import RollBack
 from innernet_tui.engine.store.projects import Tx
@@ -24,7 +24,9 @@ class HeldPages(LocalPages):
     def _write(self, branch: str | None, slots: Collection[str] | None, writer: Writer) -> Saved:
         with suppress(RollBack), self._scope.writing() as tx:
             chain = held.chain_for(self._scope, tx, branch, slots)
+            last = tx.commits
             saved = writer(tx, chain)
+            saved = replace(saved, refused=refusals.repeated_since(self._scope, tx, last))
             if chain.id == lookup.chain_named(tx, branch).id:
                 return saved
             if saved.commit is None:

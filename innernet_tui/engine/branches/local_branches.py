@@ -8,9 +8,11 @@ from typing import Literal
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
+from innernet_tui.engine.branches import refusals
 from innernet_tui.engine.branches.comparing import comparison, links_when_needed, with_authors
-from innernet_tui.engine.branches.diffs import diff_of
+from innernet_tui.engine.branches.diffs import diff_of, with_refusals
 from innernet_tui.engine.branches.moved_pages import with_unedited_moves
+from innernet_tui.engine.branches.refusals import Proposed
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes_by_slot, deltas, named
 from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.list_limits import position, rows_wanted
@@ -23,6 +25,7 @@ from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import AlreadyExists, Forbidden, InvalidInput
 from innernet_tui.model.branches import (
+    Answer,
     Branch,
     BranchList,
     BranchStatus,
@@ -34,7 +37,7 @@ from innernet_tui.model.branches import (
 )
 from innernet_tui.model.changes import Comparison, Diff
 from innernet_tui.model.limits import MESSAGE_BYTES
-from innernet_tui.model.pages import TRUNK, Ref, Saved
+from innernet_tui.model.pages import TRUNK, Edit, Ref, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_slug
 
@@ -80,9 +83,10 @@ class LocalBranches(LocalPart):
             chain = self._scope.start_branch(tx, name, tx.trunk.head, tx.trunk.head_hash, details)
             return _describe(self._scope, tx, chain)
 
-    def park(self, name: str) -> Branch:
+    def park(self, name: str, *, reason: str = "") -> Branch:
         with self._scope.writing() as tx:
-            return _describe(self._scope, tx, set_status(self._scope, tx, lookup.branch_named(tx, name), "park"))
+            parked = set_status(self._scope, tx, lookup.branch_named(tx, name), "park", reason)
+            return _describe(self._scope, tx, parked)
 
     def revive(self, name: str) -> Branch:
         with self._scope.writing() as tx:
@@ -113,7 +117,10 @@ class LocalBranches(LocalPart):
             if longest is not None:
                 wanted = [delta for delta in wanted if _longest_text(tx, delta) <= longest]
             compared = partial(comparison, tx, proposal=proposals, links=links_when_needed(view))
-            return tuple(with_authors(view, delta, compared(delta)) for delta in wanted)
+            found = (with_authors(view, delta, compared(delta)) for delta in wanted)
+            return tuple(
+                replace(one, change=change) for one, change in zip(found, with_refusals(tx, wanted), strict=True)
+            )
 
     def resolve(self, name: str, resolutions: Sequence[Resolution]) -> Resolved:
         from innernet_tui.engine.branches.resolve import resolve
@@ -122,12 +129,23 @@ class LocalBranches(LocalPart):
             branch = resolve(self._scope, tx, lookup.writable(lookup.branch_named(tx, name)), resolutions)
             return Resolved(branch.head_hash, diff_of(tx, branch, branch_deltas(tx, branch)))
 
-    def drop(self, name: str, ref: Ref, *, head: str | None = None) -> Saved:
+    def drop(
+        self, name: str, ref: Ref, *, head: str | None = None, reason: str = "", edits: Sequence[Edit] = ()
+    ) -> Saved:
         from innernet_tui.engine.branches.merge import reviewed
-        from innernet_tui.engine.branches.resolve import drop
+        from innernet_tui.engine.branches.resolve import drop, drop_part
 
         with self._scope.writing() as tx:
-            return drop(self._scope, tx, reviewed(tx, name, head), ref)
+            branch = reviewed(tx, name, head)
+            if edits:
+                return drop_part(self._scope, tx, branch, ref, edits, reason)
+            return drop(self._scope, tx, branch, ref, reason)
+
+    def answers(self, *, limit: int = 20) -> tuple[Answer, ...]:
+        from innernet_tui.engine.branches.answers import answers
+
+        with self._scope.reading() as tx:
+            return answers(self._scope, tx, rows_wanted(limit))
 
     def update(self, name: str) -> Updated:
         from innernet_tui.engine.branches.update import update
@@ -182,14 +200,17 @@ class LocalBranches(LocalPart):
             return Protection(on, trunk.head_hash)
 
 
-def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "revive"]) -> Chain:
+def set_status(scope: Scope, tx: Tx, branch: Chain, action: Literal["park", "revive"], reason: str = "") -> Chain:
     status: StoredStatus = "parked" if action == "park" else "active"
-    if branch.status == status:
+    if branch.status == status and not reason.strip():
         return branch
     if branch.status == "merged":
         lookup.writable(branch)
-    message = f"{action.capitalize()} {branch.name}"
-    return scope.commit(tx, branch, action, message, details={"statuses": {branch.name: status}})
+    message = refusals.with_reason(f"{action.capitalize()} {branch.name}", reason)
+    branch = scope.commit(tx, branch, action, message, details={"statuses": {branch.name: status}})
+    if action == "park":
+        refusals.keep(scope, tx, branch, (Proposed.by(delta) for delta in branch_deltas(tx, branch)))
+    return branch
 
 
 def _lineages_named(tx: Tx, branch: Chain, refs: Sequence[Ref]) -> set[int]:

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from innernet_tui.engine import lookup
+from innernet_tui.engine.branches import refusals
 from innernet_tui.engine.branches.comparing import Links, comparison, links_when_needed
 from innernet_tui.engine.branches.rearranging import Rearrangement
+from innernet_tui.engine.branches.refusals import Proposed
 from innernet_tui.engine.branches.three_way import Delta, by_slot, compared_pages, deltas, named
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
@@ -15,7 +18,7 @@ from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.pages import ABSENT, PageEntry, Ref, Saved
+from innernet_tui.model.pages import ABSENT, Edit, PageEntry, Ref, Saved
 from innernet_tui.text.names import name_key
 
 
@@ -55,7 +58,7 @@ def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] 
     return _record(scope, view, touched, settled) if settled else branch
 
 
-def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref) -> Saved:
+def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref, reason: str) -> Saved:
     touched = compared_pages(tx, branch)
     (delta,) = named(deltas(touched), [ref], f"`innernet-tui branch diff {branch.name}` lists them.")
     moves = Rearrangement(tx, branch, touched)
@@ -68,12 +71,25 @@ def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref) -> Saved:
             moves.put(page.trunk)
         else:
             moves.put(page.base)
-    branch = moves.commit(scope, "save", f"Drop the change to {delta.shown.name}")
+    branch = moves.commit(scope, "save", refusals.with_reason(f"Drop the change to {delta.shown.name}", reason))
+    refusals.keep(scope, tx, branch, [Proposed.by(delta)])
     was = delta.pages[0].base if delta.is_over_a_name else delta.base
     now = View(tx, branch).get(was.slot) if was else None
     entry = PageEntry((was or delta.shown).name, ref.kind, now.version if now else ABSENT)
     added, removed = int(delta.branch is None), int(was is None)
     return Saved(branch.head_hash, (entry,), added, 1 - added - removed, removed)
+
+
+def drop_part(scope: Scope, tx: Tx, branch: Chain, ref: Ref, edits: Sequence[Edit], reason: str) -> Saved:
+    checked = save.checked(edits)
+    proposed = View(tx, branch).get_many(checked)
+    others = f" and {len(edits) - 1:,} more" if len(edits) > 1 else ""
+    saved = save.save(scope, tx, branch, checked, refusals.with_reason(f"Drop a change to {ref.name}{others}", reason))
+    branch = lookup.branch_named(tx, branch.name)
+    kept = View(tx, branch).get_many(checked)
+    changed = [slot for slot in checked if kept.get(slot) != proposed.get(slot)]
+    refusals.keep(scope, tx, branch, (Proposed(kept.get(slot), proposed.get(slot)) for slot in changed))
+    return saved
 
 
 def _conflict_named(conflicts: dict[str, Delta], branch: Chain, resolution: Resolution) -> Delta:

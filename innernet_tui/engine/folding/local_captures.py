@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import cast
 
 from innernet_tui.engine.attribution import Labels
+from innernet_tui.engine.branches import refusals
 from innernet_tui.engine.folding.own_captures import may_mark
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
@@ -50,7 +51,7 @@ class LocalCaptures:
             raise TooLarge(f"One call takes at most {CAPTURES_AT_ONCE:,} captures. Send them in batches.")
         checked = [_checked(capture) for capture in captures]
         with self._scope.writing() as tx:
-            before = store.total(tx)
+            before, last_commit = store.total(tx), tx.commits
             numbers, landed = _keep(self._scope, tx, checked, before)
             added = store.total(tx) - before
         if fold and checked:
@@ -58,7 +59,10 @@ class LocalCaptures:
 
             fold_by_itself(self._scope.unheld())
         with self._scope.reading() as tx:
-            return Captured(_described(tx, numbers), added, landed)
+            kept = _described(tx, numbers)
+            if self._scope.actor.is_agent and len(kept) == 1:
+                kept = (replace(kept[0], refused=refusals.repeated_since(self._scope, tx, last_commit)),)
+            return Captured(kept, added, landed)
 
     def get(self, number: int) -> Capture:
         with self._scope.reading() as tx:
@@ -130,11 +134,12 @@ class LocalCaptures:
             _require_known(tx, numbers)
             if checked and self._scope.is_held(tx):
                 branch = held.chain_for(self._scope, tx, None, list(checked))
+                last_commit = tx.commits
                 save.save(self._scope, tx, branch, checked, message, "fold")
+                refused = refusals.repeated_since(self._scope, tx, last_commit)
                 outcomes = {number: [f"{outcome} on {branch.name}"] for number in may_mark(self._scope, tx, numbers)}
-                return replace(
-                    commit_fold(self._scope, tx, {}, outcomes) if outcomes else Folded(None), review=branch.name
-                )
+                folded = commit_fold(self._scope, tx, {}, outcomes) if outcomes else Folded(None)
+                return replace(folded, review=branch.name, refused=refused)
             self._require_own(tx, numbers)
             return commit_fold(self._scope, tx, checked, {number: [outcome] for number in numbers}, message=message)
 

@@ -96,9 +96,9 @@ def read_diff(branches: Branches, name: str, warnings: bool = True) -> Diff:
     return branches.diff(name, warnings=warnings)
 
 
-def set_status(branches: Branches, name: str, status: Literal["parked", "active"]) -> Branch:
-    """A parked branch keeps everything, but refuses writes and merges."""
-    return branches.park(name) if status == "parked" else branches.revive(name)
+def set_status(branches: Branches, name: str, status: Literal["parked", "active"], reason: str = "") -> Branch:
+    """A parked branch keeps everything, but refuses writes and merges. Its writers are told the `reason`."""
+    return branches.park(name, reason=reason) if status == "parked" else branches.revive(name)
 
 
 class RemoteBranches(RemotePart):
@@ -121,6 +121,7 @@ class RemoteBranches(RemotePart):
     )
     update = request(Branches.update, "POST", P + "/branches/{name}/update", "Update from trunk")
     protect = request(Branches.protect, "PUT", P + "/protection", "Protect trunk, or lift that")
+    answers = request(Branches.answers, "GET", P + "/answers", "What landed or was turned down", wrap="answers")
     held = request(Branches.held, "GET", P + "/held", "Where your writes to trunk wait", wrap="branch")
 
     def list(self, *, status: BranchStatus | None = "active", **options: Any) -> BranchList:
@@ -129,8 +130,8 @@ class RemoteBranches(RemotePart):
     def diff(self, name: str, *, warnings: bool = False) -> Diff:
         return self.ask(read_diff, name, warnings)
 
-    def park(self, name: str) -> Branch:
-        return self.ask(set_status, name, "parked")
+    def park(self, name: str, *, reason: str = "") -> Branch:
+        return self.ask(set_status, name, "parked", reason)
 
     def revive(self, name: str) -> Branch:
         return self.ask(set_status, name, "active")

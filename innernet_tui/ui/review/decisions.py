@@ -192,7 +192,7 @@ class Decisions:
             self._drop_page(drop.pages[0], head)
             return
         page = self._reader.pages.current or drop.pages[0]
-        save = partial(drop.save, self._memory, self._branch, "Drop")
+        save = partial(self._memory.branches.drop, self._branch, drop.pages[0].ref, edits=drop.edits)
         self._queue.write(drop.pages, save, partial(self._dropped, page, drop.what, None))
 
     @property

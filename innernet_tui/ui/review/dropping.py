@@ -25,10 +25,9 @@ class Drop(NamedTuple):
     pages: Sequence[ReviewedPage]
     edits: Sequence[Edit] = ()
 
-    def save(self, memory: Memory, branch: str | None, verb: str) -> Saved:
+    def take_back(self, memory: Memory) -> Saved:
         others = f" and {len(self.pages) - 1:,} more" if len(self.pages) > 1 else ""
-        message = f"{verb} a change to {self.pages[0].change.name}{others}"
-        return memory.pages.save(self.edits, branch=branch, message=message)
+        return memory.pages.save(self.edits, message=f"Take back a change to {self.pages[0].change.name}{others}")
 
 
 def dropping(reader: Reader, verb: str, then: Callable[[Drop], None]) -> Callable[[], None]:

@@ -61,7 +61,7 @@ class InboxScreen(ReaderScreen[None]):
     def action_take_back(self) -> None:
         def take_back(drop: Drop) -> None:
             if drop.edits:
-                self._write(drop.what.removesuffix(","), partial(drop.save, self._memory, None, "Take back"))
+                self._write(drop.what.removesuffix(","), partial(drop.take_back, self._memory))
             else:
                 self.action_take_back_page()
 

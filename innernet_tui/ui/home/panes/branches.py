@@ -147,7 +147,7 @@ class BranchesPane(HomePane[BranchRow]):
             return isinstance(item, Branch | Trunk) and (
                 item.name != self.home.viewpoint.chain or bool(self.home.viewpoint.at)
             )
-        if action == "review":
+        if action in ("review", "park_with_reason"):
             return status in ("active", "parked") and self.home.viewpoint.mark is None
         if action == "open":
             return item is not None and (not isinstance(item, Trunk) or self.home.viewpoint.mark is not None)
@@ -267,6 +267,14 @@ class BranchesPane(HomePane[BranchRow]):
         if item := self.selected:
             branches = self.memory.branches
             self.home.calls.write(lambda: branches.park(item.name), self._parked)
+
+    def action_park_with_reason(self) -> None:
+        from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
+
+        assert self.selected is not None
+        name, branches = self.selected.name, self.memory.branches
+        form = Prompt(f"Park {name}", Field("Reason", wraps=True), write=lambda why: branches.park(name, reason=why))
+        self.app.push_screen(form, lambda branch: self._parked(branch) if branch else None)
 
     def _parked(self, branch: Branch) -> None:
         if self.home.viewpoint.branch == branch.name:
