@@ -6,7 +6,7 @@ import click
 
 from innernet_tui.backend.paging import batches
 from innernet_tui.cli.inputs import read_input
-from innernet_tui.cli.layout import text_lines, when
+from innernet_tui.cli.layout import sent_by, text_lines, when
 from innernet_tui.cli.options import TakesText, node_option, suggest_branches, suggest_pages, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
@@ -91,7 +91,7 @@ def thread_lines(threads: Iterable[Thread]) -> Iterator[Line]:
         gone = " · its text is gone" if thread.outdated else ""
         yield [(f"thread {thread.id}", "hash"), "  ", (place, "name"), (f"{line} · {state}{gone}", "quiet")]
         if thread.quote:
-            yield [(f"  > {one_line(thread.quote, 300)}", "quiet")]
+            yield [(f"  > {one_line(thread.quote, 300)}", "quiet"), sent_by(thread)]
         for said in thread.comments:
             yield ["  ", (said.sender or said.author, "name"), (f"  {when(said.created_at)}", "quiet")]
             yield from ([f"    {text}"] for text in text_lines(said.text))

@@ -11,7 +11,7 @@ from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import MESSAGE_BYTES
-from innernet_tui.text.labels import short_hash
+from innernet_tui.text.labels import quoted, short_hash
 from innernet_tui.text.plurals import count
 
 _scope_option = click.option(
@@ -76,4 +76,4 @@ def handoff_lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
             (note.sender or note.author, "name"),
             (f" · {when(note.created_at)} · {since if note.behind else 'trunk has not moved since'}", "quiet"),
         ]
-        yield from markdown(note.content)
+        yield from markdown(quoted(note.content) if note.unreviewed else note.content)

@@ -45,10 +45,11 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
     ask = partial(
         session.memory.history.patches, to or point, since=point if to else None, page=ref, texts=not no_texts
     )
-    listed = batches(lambda cursor: ask(cursor=cursor, limit=_PATCHES_A_CALL))
+    listed = list(batches(lambda cursor: ask(cursor=cursor, limit=_PATCHES_A_CALL)))
     patches = tuple(patch for batch in listed for patch in batch.patches)
     lines = change_list(patch.change for patch in patches) if no_texts else patches_lines(patches)
-    session.answer(PatchList(patches, None, len(patches)), lines)
+    session.answer(PatchList(patches, None, len(patches), **listed[0].label), lines)
+    session.name_sender(listed[0])
     if not patches:
         session.aside("No page changed.")
 
@@ -66,6 +67,7 @@ def blame(session: Session, page: str, branch: str | None, at: str | None, kind:
     """
     found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer(found, _blame_lines(found))
+    session.name_sender(found.page)
 
 
 @click.command()
@@ -77,6 +79,7 @@ def ledger(session: Session, page: str, branch: str | None) -> None:
     found = session.memory.history.ledger(page, branch=branch)
     rows = ([short(entry.commit), ("" if entry.current else "dropped", "quiet"), entry.line] for entry in found.entries)
     session.answer(found, table(rows))
+    session.name_sender(found)
     if not found.entries:
         session.aside(f"{found.name} has no ledger yet. `supersede` writes one.")
 

@@ -67,8 +67,7 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     warnings = [one for one in found.warnings or () if page is None or name_key(one.page) == name_key(page)]
     lines = _diff_lines(name, changes if page is None else (), conflicts, comparisons)
     session.answer(shape, chain(lines, [[]] if warnings else [], warning_lines(warnings)))
-    if found.unreviewed:
-        session.aside(f"This is from {found.sender}.")
+    session.name_sender(found)
     if not changes:
         session.aside(f"{name} has nothing to merge.")
     return Status.NEEDS_A_PERSON if check and found.conflicts else Status.DONE

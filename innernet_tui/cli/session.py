@@ -96,8 +96,12 @@ class Session:
             self.answer(value, lines)
         else:
             output.print_exactly(text)
-        if isinstance(value, Attributed) and value.unreviewed:
-            self.aside(f"This is from {value.sender}.")
+        if isinstance(value, Attributed):
+            self.name_sender(value)
+
+    def name_sender(self, text: Attributed) -> None:
+        if text.unreviewed:
+            self.aside(f"This is from {text.sender}.")
 
     def aside(self, text: str) -> None:
         """Tell a person something on standard error, which keeps it out of a pipe. `--json` prints no asides."""

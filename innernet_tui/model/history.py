@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page
@@ -27,7 +28,7 @@ class LedgerEntry:
 
 
 @dataclass(frozen=True, slots=True)
-class Ledger:
+class Ledger(Attributed):
     name: str
     entries: tuple[LedgerEntry, ...]
 

@@ -6,6 +6,7 @@ import pytest
 
 from innernet_tui.agent.brief import briefing
 from innernet_tui.agent.tools import TOOLS
+from innernet_tui.engine.store.senders import SENDERS
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from tests.agent.client import in_process
@@ -135,3 +136,12 @@ def test_the_briefing_labels_it_and_keeps_the_persons_handoff(backend, atlas, he
     lines = [line for line in text.replace(theirs, "").splitlines() if WORD in line]
     assert len(lines) == 3 and all(f"{writer} tester (unreviewed)" in line for line in lines)
     assert len(text.encode()) <= 9000
+
+
+def test_a_contributors_handoff_from_an_older_store_is_known_by_their_role(backend, atlas):
+    backend.acting_as(Actor("bot", "cli")).memory("atlas").handoffs.write("Go on.")
+    with atlas.scope.writing() as tx:
+        SENDERS.remove(tx, number=1)
+    atlas.room.add("lead", role="owner")
+    atlas.room.add("bot", role="contributor")
+    assert atlas.handoffs.read().sender == "contributor bot (unreviewed)"

@@ -33,7 +33,7 @@ class _Credit(NamedTuple):
 
 
 def blame(view: View, state: State) -> Blame:
-    tx, page = view.tx, lookup.page_of(view.tx, state)
+    tx, page = view.tx, lookup.labelled_page(view, state)
     lines = _lines(page.content)
     authors = [_Credit(0)] * len(lines)
     earlier = moved_from(view, state.lineage)

@@ -4,6 +4,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.pages.past_versions import past_ledgers
 from innernet_tui.engine.store import commits, contents
 from innernet_tui.engine.store.views import View
@@ -25,4 +26,5 @@ def full_ledger(view: View, name: str) -> Ledger:
     hashes = {row.serial: row.hash.hex() for row in commits.with_serials(tx, serials)}
     lines = sorted(first_held.items(), key=lambda item: item[1], reverse=True)
     listed = (LedgerEntry(date, line, hashes[serial], line in current) for line, (date, serial) in lines)
-    return Ledger(state.name if state else name, tuple(listed))
+    label = Labels(tx).of_branch(view.branch_of(), lineage)
+    return Ledger(state.name if state else name, tuple(listed), **label)

@@ -1,5 +1,7 @@
 """How a changed page is named in a list."""
 
+from collections.abc import Iterable
+
 from innernet_tui.model.changes import Change
 from innernet_tui.text.labels import page_label
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
@@ -7,6 +9,8 @@ from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
 MARKS = {"conflict": ("!", "error"), "added": ("+", "success"), "modified": ("~", "warning"), "removed": ("-", "error")}
 """Each status's mark, and its tone outside a document. Inside one, the status is its role."""
 _ALWAYS_FITS = 36  # characters
+
+_REFUSALS_SHOWN = 3
 
 
 def label(change: Change) -> str:
@@ -49,3 +53,15 @@ def describe(change: Change) -> str:
         words = "both changed it" if change.reason == "both_modified" else words  # one may have only renamed it
         words = f"renamed from {change.old_name}" + ("" if change.status == "modified" else f", {words}")
     return f"resolved, {words}" if change.resolved else words
+
+
+def refusal_lines(changes: Iterable[Change]) -> list[Line]:
+    """The first few that were refused before, and a blank line."""
+    refused = [change for change in changes if change.refused]
+    lines = [
+        styled((f"{label(change)}: ", "modified strong"), change.refused, gutter=[(" ", "")])
+        for change in refused[:_REFUSALS_SHOWN]
+    ]
+    if len(refused) > len(lines):
+        lines.append(more_line(len(refused) - len(lines)))
+    return [*lines, Line()] if lines else []

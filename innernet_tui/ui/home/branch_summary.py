@@ -13,7 +13,7 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.history.documents import SHOWN, patch_parts
-from innernet_tui.ui.history.marks import change_mark, change_name, describe, more_line
+from innernet_tui.ui.history.marks import change_mark, change_name, describe, more_line, refusal_lines
 from innernet_tui.ui.home.pane import PaneScreen
 from innernet_tui.ui.home.summaries import LISTED, section
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
@@ -83,7 +83,8 @@ def _intro(branch: Branch) -> list[Part]:
 
 def _document(home: PaneScreen, branch: Branch, found: _Found) -> Document:
     changes, total, quick, longer, threads = found
-    parts = [*_intro(branch), Table([_row(change, quick.get(change)) for change in changes], home.detail)]
+    rows = Table([_row(change, quick.get(change)) for change in changes], home.detail)
+    parts = [*_intro(branch), *refusal_lines(changes), rows]
     if total > len(changes):
         parts.append(more_line(total - len(changes)))
     elif not total:

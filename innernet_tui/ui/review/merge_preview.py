@@ -22,7 +22,7 @@ from innernet_tui.text.plurals import count
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.history.documents import patch_parts
-from innernet_tui.ui.history.marks import MARKS, describe, label
+from innernet_tui.ui.history.marks import MARKS, describe, label, refusal_lines
 from innernet_tui.ui.kit.cells import cells, fit
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
@@ -102,6 +102,7 @@ def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) ->
         for id, words, detail in _checks(plan)
     ]
     yield from [*checks, Line()] if checks else ()
+    yield from refusal_lines(landing)
     yield from _lost_edits([change for change in (*landing, *conflicts) if change.lost_edit])
     if landing and len(conflicts) + len(staying) > _FEW:
         lands = f"{len(landing):,} of {len(landing) + len(conflicts) + len(staying):,} changes will go to trunk."

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 from innernet_tui.errors import InnernetError
-from innernet_tui.model.changes import Change, Comparison, Patch
+from innernet_tui.model.changes import Comparison, Patch
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import Versions
 from innernet_tui.ui.diff.page_document import Annotation, ShownPage
-from innernet_tui.ui.history.marks import describe, label
+from innernet_tui.ui.history.marks import describe, label, refusal_lines
 from innernet_tui.ui.kit.documents.document import Document, Lines, Stack
 from innernet_tui.ui.kit.documents.lines import Line, styled
 from innernet_tui.ui.kit.draft_files import DraftFile
@@ -163,14 +163,15 @@ class PageView:
         versions = page.case.versions
         versions.credits = {"trunk": _credit(comparison.trunk_commit), "branch": _credit(comparison.branch_commit)}
         self._attach_threads(versions, {"base": "removed", "trunk": "trunk", "branch": "branch"})
-        versions.above[:0] = _refusal(comparison.change)
+        if comparison.change.refused:
+            versions.above.insert(0, Lines(refusal_lines([comparison.change])))
         self._panes.work_on(page.case)
 
     def _show_patch(self, page: ReviewedPage, texts: PageTexts, patch: Patch, is_again: bool) -> None:
         sides, diff = self._panes.sides, self.whole_diff.of(page, patch)
         self.release(page)
         self._panes.work_on(None)
-        above: list[Document] = [Lines(map(_commit_line, texts.commits)), *_refusal(texts.comparison.change)]
+        above: list[Document] = [Lines([*map(_commit_line, texts.commits), *refusal_lines([texts.comparison.change])])]
         if patch.change.old_name and diff.old.text == diff.new.text:
             renamed = f"Only its name changed: {patch.change.old_name} → {patch.change.name}"
             above.append(Lines([styled((renamed, "note"), gutter=[("  ", "")])]))
@@ -213,10 +214,6 @@ class PageView:
 
 def _is_long(page: ReviewedPage) -> bool:
     return page.texts is not None and page.texts.is_long
-
-
-def _refusal(change: Change) -> list[Document]:
-    return [Lines([styled((change.refused, "modified"), gutter=[("  ", "")])])] if change.refused else []
 
 
 def _folder_line(patch: Patch, others: Sequence[ReviewedPage]) -> Line:

@@ -75,3 +75,10 @@ async def test_the_shelf_lists_the_branches_put_away(app, atlas):
     async with app() as user:
         await user.do("G")
         await user.see("Parked ─", "usage  Charge by use.")
+
+
+async def test_parking_can_say_why(app, atlas):
+    async with app() as user:
+        await user.do("j", "X", *"Later", "enter")
+        await user.see("Parked usage.")
+    assert atlas.history.log(branch="usage").commits[0].message == "Park usage\n\nLater"

@@ -239,3 +239,17 @@ async def test_an_old_version_is_restored_with_a_key(backend, memory):
         await user.do("3", "L", "j", "r")
         await user.see("Restored a")
         assert text(memory, "a") == "First.\n"
+
+
+async def test_a_dropped_change_that_comes_again_shows_why_it_was_refused(review, memory, agent):
+    diverge(memory, {"a": numbered(40)}, {}, {})
+    proposed = [Edit("a", numbered(40, n5="Agents may deploy.", n30="Right."))]
+    agent.pages.save(proposed, branch="idea")
+    async with review(SMALL) as user:
+        await user.do("X", *"Never", "enter")
+        await user.see("Dropped the change")
+    assert agent.pages.save(proposed, branch="idea").refused[0].endswith("Reason: Never")
+    async with review(SMALL) as user:
+        await user.see("a: Refused before", "Never")
+        await user.do("m")
+        await user.see("1 change to trunk", "a: Refused before")
