@@ -74,7 +74,10 @@ PAGES += ("_posts/2027-03-01-launch", "zh/team/only", "en/team/only", "C", "2026
         ("[[Mar 22nd, 2027]]", "journals/2027_03_22"),
         *[(f"[[{target}]]", "missing") for target in ("C++", "Review", "Late")],
         *[(f"[x]({target})", "missing") for target in ("/nested", "/team/no", "only.md", "/ops/about", "./run")],
-        *[(f"[x]({target})", "file") for target in ("/generated/Client", "../.gitignore", "LICENSE-CODE")],
+        *[
+            (f"[x]({target})", "file")
+            for target in ("/generated/Client", "../.github/a.md", ".gitignore", "LICENSE-CODE")
+        ],
         ("[[twin]]", "ambiguous"),
         ("[[Note]]", "missing"),
         ("[x](./twin.md)", "missing"),
@@ -154,3 +157,9 @@ def test_anchors_are_githubs_and_obsidians():
 def test_anchors_are_any_generators(page, anchors):
     assert [anchor for anchor in anchors.split() if Anchors(page).line_of(anchor) is None] == []
     assert Anchors(page).line_of("other") is None
+
+
+def test_of_several_pages_a_site_means_the_one_of_its_own_version():
+    names = Names("v1/faq", "v1/cli/add", "v2/faq", "v2/cli/add")
+    for target in ("faq.md", "/faq"):
+        assert resolve("inline", target, Ref("v2/cli/add"), names).page == Ref("v2/faq")

@@ -77,7 +77,8 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
     for way, path in paths:
         for ref in _pages_at(style, path):
             if page := names.exact(ref):
-                return Destination("found", page, way, anchor)
+                is_a_sites_home = written == "/" and name_key(page.name) == "readme"  # which seldom shows that
+                return Destination("found", page, way, "" if is_a_sites_home else anchor)
 
     path = paths[0][1]
     is_folder = style != "wiki" and (not path or names.has_folder(path))
@@ -86,9 +87,10 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
         found = [ref for ref in found if name_key(ref.name).startswith(name_key(path) + "/")]
     if len(found) > 1 and style == "wiki":
         return Destination("ambiguous", anchor=anchor, candidates=tuple(found))
-    is_any_of_several = len(found) > 1 and "/" not in written and names_a_file(written)
-    if found and not is_any_of_several:  # a site in several languages has the page once for each
-        around = set(folders_of(source.name))
+    around = set(folders_of(source.name))
+    if len(found) > 1 and "/" not in written and names_a_file(written):  # Docusaurus looks in its site's top folder
+        found = [ref for ref in found if dirname(ref.name) + "/" in around]
+    if found:  # a site in several languages or versions has the page once for each
         nearest = max(found, key=lambda ref: (len(around.intersection(folders_of(ref.name))), -len(ref.name)))
         return Destination("found", nearest, way, anchor)
     may_be_no_page = is_folder or _may_be_no_page(style, written, path, source, names)
@@ -183,8 +185,8 @@ def _ends_in(whole: list[str], end: list[str]) -> bool:
 
 
 def _may_be_no_page(style: LinkStyle, written: str, path: str, source: Ref, names: PageNames) -> bool:
-    """A memory holds only pages, so it cannot tell whether an image or a file above its root exists."""
-    if path.partition("/")[0] == "..":
+    """A memory holds only pages, so it cannot tell whether an image exists, or a file that is hidden or above it."""
+    if any(part.startswith(".") for part in path.split("/")):
         return True
     if names_a_file(path):
         return False
