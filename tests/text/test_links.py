@@ -73,10 +73,10 @@ PAGES += ("_posts/2027-03-01-launch", "zh/team/only", "en/team/only", "C", "2026
         ("[[a/b]]", "pages/a___b"),
         ("[[Mar 22nd, 2027]]", "journals/2027_03_22"),
         *[(f"[[{target}]]", "missing") for target in ("C++", "Review", "Late")],
-        *[(f"[x]({target})", "missing") for target in ("/nested", "/team/no", "only.md", "/ops/about", "./run")],
+        *[(f"[x]({target})", "missing") for target in ("/team/no", "only.md", "/ops/about", "./run")],
         *[
             (f"[x]({target})", "file")
-            for target in ("/generated/Client", "../.github/a.md", ".gitignore", "LICENSE-CODE")
+            for target in ("/nested", "/run", "/api2/A", "../.github/a.md", ".gitignore", "LICENSE-CODE")
         ],
         ("[[twin]]", "ambiguous"),
         ("[[Note]]", "missing"),
@@ -160,6 +160,7 @@ def test_anchors_are_any_generators(page, anchors):
 
 
 def test_of_several_pages_a_site_means_the_one_of_its_own_version():
-    names = Names("v1/faq", "v1/cli/add", "v2/faq", "v2/cli/add")
+    names = Names("v1/faq", "v1/cli/faq", "v1/cli/add", "v2/faq", "v2/cli/add")
     for target in ("faq.md", "/faq"):
         assert resolve("inline", target, Ref("v2/cli/add"), names).page == Ref("v2/faq")
+    assert resolve("inline", "/faq", Ref("v1/cli/add"), names).page == Ref("v1/faq")

@@ -87,11 +87,7 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
         found = [ref for ref in found if name_key(ref.name).startswith(name_key(path) + "/")]
     if len(found) > 1 and style == "wiki":
         return Destination("ambiguous", anchor=anchor, candidates=tuple(found))
-    around = set(folders_of(source.name))
-    if len(found) > 1 and "/" not in written and names_a_file(written):  # Docusaurus looks in its site's top folder
-        found = [ref for ref in found if dirname(ref.name) + "/" in around]
-    if found:  # a site in several languages or versions has the page once for each
-        nearest = max(found, key=lambda ref: (len(around.intersection(folders_of(ref.name))), -len(ref.name)))
+    if nearest := _likeliest(written, found, source.name, is_guess=style != "wiki" and way == "anywhere"):
         return Destination("found", nearest, way, anchor)
     may_be_no_page = is_folder or _may_be_no_page(style, written, path, source, names)
     return Destination("file" if may_be_no_page else "missing", anchor=anchor, is_folder=is_folder)
@@ -180,6 +176,27 @@ def _fit(style: LinkStyle, written: str, stems: list[str], page: KnownPage, name
     return None
 
 
+def _likeliest(written: str, found: list[Ref], source: str, *, is_guess: bool) -> Ref | None:
+    """A site in several languages or versions has a page once for each. The link means the one of its own site."""
+    around, depth = {"", *folders_of(source)}, written.strip("/").count("/") + 1
+
+    def top_folder(ref: Ref, above: int = 0) -> str:
+        """Where the site would begin, if the link led from there to this page."""
+        is_by_its_folder = name_key(basename(ref.name)) in INDEX_PAGES and not names_a_file(written)
+        folders = ["", *folders_of(ref.name)]
+        return folders[max(len(folders) - depth - is_by_its_folder - above, 0)]
+
+    on_its_site = [ref for ref in found if top_folder(ref) in around]
+    if written.startswith("/"):
+        if on_its_site:
+            return min(on_its_site, key=lambda ref: len(ref.name))
+        if is_guess and depth == 1:  # one word says too little, unless the page is next door, as `docs` is to `blog`
+            found = [ref for ref in found if top_folder(ref, above=1) in around]
+    elif len(found) > 1 and depth == 1 and names_a_file(written):
+        found = on_its_site
+    return max(found, key=lambda ref: (len(around.intersection(folders_of(ref.name))), -len(ref.name)), default=None)
+
+
 def _ends_in(whole: list[str], end: list[str]) -> bool:
     return bool(end) and whole[-len(end) :] == end
 
@@ -202,4 +219,4 @@ def _may_be_no_page(style: LinkStyle, written: str, path: str, source: Ref, name
         ends = [path.split("/", skipped)[-1] for skipped in range(min(path.count("/") + 1, 3))]
         return any(names.has_folder(root + end) for root in ("", *folders_of(source.name)) for end in ends)
 
-    return is_a_folder(path) or ("/" in path and not is_a_folder(dirname(path)))
+    return is_a_folder(path) or "/" not in path or not is_a_folder(dirname(path))
