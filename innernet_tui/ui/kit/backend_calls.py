@@ -124,7 +124,7 @@ class Calls:
         """Run `job` on a worker thread, and what it returns on the app's. Wait up to `patience` seconds for that."""
         send = self._connection.to_app_thread()
         outcomes: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        due = monotonic() + _SECONDS_BETWEEN_REPORTS
+        due: float | None = None
 
         def collect(patience: float = 0) -> None:
             with suppress(Empty):
@@ -134,6 +134,7 @@ class Calls:
 
         def report(done: int, total: int) -> None:
             nonlocal due
+            due = due or monotonic() + _SECONDS_BETWEEN_REPORTS
             if monotonic() >= due:
                 due = monotonic() + _SECONDS_BETWEEN_REPORTS
                 said = f"Reading pages: {done:,} of {total:,}"
