@@ -69,8 +69,7 @@ def check(
     for id in to_fix:
         links.fix(id, branch=branch)
     if fixes_every_link and (saved := links.fix_links(branch=branch)).commit:
-        waits = f" That waits for review on {saved.branch}." if saved.branch else ""
-        session.aside(f"Fixed the links of {count(len(saved.pages), 'page')}.{waits}")
+        session.aside(f"Fixed the links of {count(len(saved.pages), 'page')}.")
     checked = links.check(branch=branch)
     found = checked.warnings
     session.answer(checked, chain(_unwritten_lines(checked.unwritten), warning_lines(found)))

@@ -49,6 +49,8 @@ def ana(engine):
     """A protected project with one of everything, and none of it the held writer's."""
     memory = engine.memory(engine.create_project("atlas").slug)
     save(memory, {"plan": "Price: $1\n", "faq": "See [[gone]] and [[lost]].\n", "gone": "Old.\n", "news": "May.\n"})
+    save(memory, {"index": "[a](a.md) [b](b.md)\n", "a": "Alpha.\n", "b": "Beta.\n"})
+    save(memory, {"a": None, "old/a": "Alpha.\n"})
     memory.captures.add([NewCapture("Move hosting from Heroku to Fly", key="k", sha=SHA, branch="try", unmerged=True)])
     memory.captures.add([NewCapture("Move billing from Stripe to Paddle")], fold=False)
     memory.folders.take(SENDER, GitSource("git-0", "trunk", "pages", "", git_branch="main"), [])
@@ -56,7 +58,7 @@ def ana(engine):
     memory.room.add("cy")
     memory.branches.protect()
     first = engine.acting_as(Actor("first", "mcp")).memory("atlas")
-    save(first, {"plan": "Price: $2\n", "gone": None})
+    save(first, {"plan": "Price: $2\n", "gone": None, "b": None, "old/b": "Beta.\n"})
     save(memory, {"plan": "Price: $3\n", "news": "June.\n"})
     memory.comments.start(THEIRS, "Why?")
     memory.handoffs.write("Half done.")

@@ -178,3 +178,8 @@ def test_the_links_that_a_move_broke_are_fixed_in_one_commit(memory):
     )
     assert warned(memory, None) == [("dead_link", "far", None), ("dead_link", "index", None)]
     assert memory.links.fix_links().commit is None
+
+
+def test_a_move_to_another_folder_breaks_a_link_that_only_obsidian_would_still_follow(memory):
+    diverge(memory, {"index": "[b](b.md) [[b]]", "b": "Beta."}, {"news": "May."}, {"b": None, "old/b": "Beta."})
+    assert warned(memory) == [("dead_link", "index", "old/b.md")]

@@ -96,7 +96,7 @@ def _if_broken(
             continue
         old = pages.state(was.page)
         is_broken = not is_whole or is_only_guessed(link.style, was, now) or _is_taken_over(sides, link, old, now)
-        if is_broken and not _will_be_rewritten(sides, holder, source, landed, old):
+        if is_broken and not _will_be_rewritten(sides, holder, source, link, landed, old):
             yield _warning(sides, holder, source, link, pages, was, line, Move(ref_of(written_on), ref_of(landed)))
         return
 
@@ -111,7 +111,9 @@ def _is_taken_over(sides: MergeSides, link: WrittenLink, old: State | None, now:
     return link.style != "wiki" and now.way == "anywhere" and new.slot not in sides.merged.changes
 
 
-def _will_be_rewritten(sides: MergeSides, holder: Snapshot, source: State, landed: State, page: State | None) -> bool:
+def _will_be_rewritten(
+    sides: MergeSides, holder: Snapshot, source: State, link: WrittenLink, landed: State, page: State | None
+) -> bool:
     """The merge does a rename's rewrites again, on each page where the other side has made them."""
     new = page and sides.merged.find(page.lineage)
     if page is None or new is None:
@@ -119,8 +121,11 @@ def _will_be_rewritten(sides: MergeSides, holder: Snapshot, source: State, lande
     if new.name == page.name:
         return landed.name != source.name and source.slot in sides.conflicts
     other = sides.branch if holder is sides.trunk else sides.trunk
-    renamed = other.find(page.lineage)
-    return bool(renamed and renamed.name == new.name) and links_to(other, other.find(source.lineage), page.lineage)
+    renamed, others_copy = other.find(page.lineage), other.find(source.lineage)
+    if renamed is None or renamed.name != new.name or others_copy is None:
+        return False
+    is_left_as_it_was = any(theirs[:2] == link[:2] for theirs in other.links(others_copy))
+    return not is_left_as_it_was and links_to(other, others_copy, page.lineage)
 
 
 def _leads_somewhere(sides: MergeSides, now: Destination) -> bool:
