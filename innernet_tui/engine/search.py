@@ -29,13 +29,14 @@ _LOOSE_OTHERS = 2
 _Found = list[tuple[IndexPart, int]]
 
 
-def search(scope: Scope, query: str, cursor: str | None, limit: int, *, loosely: bool = True) -> Hits:
+def search(scope: Scope, query: str, cursor: str | None, limit: int, *, for_a_fold: bool = False) -> Hits:
+    """A fold wants only what has every word, and no guide, as it could not edit that."""
     start = position(cursor) or 0
     end = start + rows_wanted(limit)
     words = query_words(query)
     with indexed(scope) if words else scope.reading() as tx:
-        found = _with_every_word(tx, words, path_words(query), end + 1) if words else []
-        is_loose = loosely and bool(words) and not found
+        found = _with_every_word(tx, words, path_words(query), end + 1, not for_a_fold) if words else []
+        is_loose = not for_a_fold and bool(words) and not found
         if is_loose:
             words, found = _best_matches(tx, query, words)
         hits: list[Hit] = []
@@ -44,11 +45,19 @@ def search(scope: Scope, query: str, cursor: str | None, limit: int, *, loosely:
         return Hits(tuple(hits), str(end) if len(found) > end else None, is_loose and bool(found))
 
 
-def _with_every_word(tx: Tx, words: Sequence[Word], files: Sequence[Word], limit: int) -> _Found:
+def _with_every_word(
+    tx: Tx, words: Sequence[Word], files: Sequence[Word], limit: int, has_guides: bool = True
+) -> _Found:
     found: _Found = []
     for part, describe in _DESCRIBE.items():
         if len(found) < limit:
-            ids = (_best_first if describe is _pages else _newest_first)(tx, part, words, limit - len(found))
+            wanted = limit - len(found)
+            is_ranked = describe is _pages
+            ids = (
+                _best_first(tx, part, words, wanted, has_guides)
+                if is_ranked
+                else _newest_first(tx, part, words, wanted)
+            )
             if part == "commits" and len(files) == 1:
                 ids = sorted({*ids, *_newest_first(tx, part, files, limit)}, reverse=True)
             found += [(part, id) for id in ids]
@@ -84,7 +93,7 @@ def _newest_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) ->
     return tx.sql.text_index.find(part, words, passages.id_range(tx), limit)
 
 
-def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
+def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int, has_guides: bool) -> list[int]:
     """However many passages have the words, only the likeliest are scored. The rest follow, newest first."""
     if not (found := _newest_first(tx, part, words, _MOST_SCORED + 1)):
         return []
@@ -93,6 +102,8 @@ def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> l
     def speaking(ids: list[int]) -> Iterator[tuple[float, str, int, int]]:
         """What each is sorted by, and its id. It may owe words to the headings above it, but not all of them."""
         for placed, terms in passages.with_terms(tx, ids):
+            if guides.is_guide(placed.slot) and not has_guides:
+                continue
             title, body = ranking.title_and_body(terms)
             if any((counts := ranking.counted(needles, body)).values()):
                 yield -ranking.score(counts, title, len(body)), placed.slot, placed.start, placed.id

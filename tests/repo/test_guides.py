@@ -117,6 +117,15 @@ def test_a_linked_folders_pages_are_not_guides_too(plain, order):
     assert guides_with(plain, "bake") == ["guide:HACKING.md", "guide:docs/oven.rst"]
 
 
+def test_guides_do_not_hide_a_page_from_a_fold(plain, tmp_path):
+    write(plain, "Describe", {f"docs/{number}.md": f"# Pricing {number}\n\nPricing.\n" for number in range(40)})
+    plain.json("init")
+    (tmp_path / "plans.md").write_text("# Plans\n\nThese hold today, and for a while yet.\n\npricing: per seat\n")
+    plain.json("save", "plans", str(tmp_path / "plans.md"))
+    plain.json("capture", "pricing: usage-based")
+    assert "usage-based" in page(plain, "plans")
+
+
 def test_two_repos_of_one_memory_keep_their_own_guides(plain, tmp_path):
     other = Repo.new(tmp_path / "tiles", readme="# Tiles\n")
     for repo in (plain, other):

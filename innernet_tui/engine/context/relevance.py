@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from innernet_tui.engine.store import passages
+from innernet_tui.engine.store import guides, passages
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
@@ -113,10 +113,19 @@ class _Read(NamedTuple):
 
 
 def ranked(
-    tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int = CANDIDATES, *, wants_news: bool = False
+    tx: Tx,
+    part: IndexPart,
+    words: Sequence[Word],
+    wanted: int = CANDIDATES,
+    *,
+    wants_news: bool = False,
+    has_guides: bool = True,
 ) -> list[PassageMatch]:
     """Best first. A piece scores for its own words, and for those of its neighbours, its passage and its page."""
-    likely = candidates(tx, part, words, wanted)
+    likely = candidates(tx, part, words, wanted if has_guides else _MOST_HOLDERS)
+    if not has_guides:
+        own = [row.id for row in passages.with_ids(tx, likely.ids) if not guides.is_guide(row.slot)]
+        likely = likely._replace(ids=own[:wanted])
     if not likely.ids:
         return []
     pages = _by_page(tx, likely.ids, likely)

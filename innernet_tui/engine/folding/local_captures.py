@@ -1,8 +1,8 @@
 """Captures: each is a trunk commit with the text attached."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
 from datetime import UTC, datetime
 from typing import cast
 
@@ -187,7 +187,8 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
 
 def _printable(text: str) -> str:
     """Git allows nearly anything in a name or a path, and an odd one is no reason to refuse the commit."""
-    return one_line("".join(c if c.isprintable() else " " for c in text[:1000]), _SUBJECT_CHARACTERS)
+    plain = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text[:1000])
+    return one_line(plain[:1000], _SUBJECT_CHARACTERS)
 
 
 def _milliseconds(time: str) -> int:
@@ -211,7 +212,7 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
             continue
         last += 1
         numbers.append(last)
-        given = {name: value for name, value in asdict(capture).items() if name not in ("content", "happened_at")}
+        given = {name: value for name, value in _fields_of(capture) if name not in ("content", "happened_at")}
         # A clock that runs ahead must not shield a fact from everything that follows.
         at = scope.clock() if happened is None else min(happened, scope.clock())
         details = cast(
@@ -241,6 +242,11 @@ def _keep_the_tip(scope: Scope, tx: Tx, sent: Sequence[NewCapture]) -> None:
     if len(kept) == 2 and kept[0].row.number > kept[1].row.number and kept[0].details["at"] < kept[1].details["at"]:
         details = CommitDetails(repo=(tip.branch, tip.sha, _subject(tip)))
         scope.commit(tx, tx.trunk, "fold", "Take in the repo's older commits", details=details)
+
+
+def _fields_of(capture: NewCapture) -> Iterator[tuple[str, object]]:
+    """`asdict` would copy each path."""
+    return ((field.name, getattr(capture, field.name)) for field in fields(capture))
 
 
 def _subject(capture: NewCapture) -> str:

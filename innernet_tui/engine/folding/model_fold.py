@@ -149,7 +149,7 @@ def _places(tx: Tx, batch: Sequence[ParsedCapture]) -> dict[str, int]:
     """The pages of prose that the captures bear on most, each with where. If words find none, the first few."""
     trunk = View(tx, tx.trunk)
     intents = (read_intent(f"{capture.subject} {capture.body[:300]}") for capture in batch)
-    matches = [match for intent in intents for match in relevance.ranked(tx, "present", intent.words)]
+    matches = [match for intent in intents for match in relevance.ranked(tx, "present", intent.words, has_guides=False)]
     matches.sort(key=lambda match: -max(match.scores))
 
     def first_pages(places: Sequence[tuple[str, int]]) -> dict[str, int]:

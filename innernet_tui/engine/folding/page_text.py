@@ -79,6 +79,9 @@ class _ItemOnPage(NamedTuple):
 def filed(text: str, section: ListSection, item: DatedItem) -> str:
     """With the item in date order. The oldest leave a section that is full."""
     there = [placed for placed in _items(text) if placed.item.heading == section.heading]
+    if len(there) == section.most and there[-1].item.date <= item.date:  # the usual case, without a second reading
+        at = next(placed.start for placed in there if placed.item.date <= item.date)
+        return text[:at] + item.text() + text[at : there[-1].start] + text[there[-1].end :]
     if there:
         at = next((placed.start for placed in there if placed.item.date <= item.date), there[-1].end)
         text = ended(text[:at]) + item.text() + text[at:]
