@@ -122,8 +122,18 @@ def test_guides_do_not_hide_a_page_from_a_fold(plain, tmp_path):
     plain.json("init")
     (tmp_path / "plans.md").write_text("# Plans\n\nThese hold today, and for a while yet.\n\npricing: per seat\n")
     plain.json("save", "plans", str(tmp_path / "plans.md"))
-    plain.json("capture", "pricing: usage-based")
-    assert "usage-based" in page(plain, "plans")
+    assert "usage-based, in plans" in plain.run("capture", "pricing: usage-based").out
+
+
+def test_a_partial_clone_sends_a_guide_once_it_has_the_file(plain):
+    write(plain, "Describe", {"docs/testing.md": TESTING, "HACKING.md": "Bake it.\n"})
+    plain.git("config", "uploadpack.allowFilter", "true")
+    plain.git("clone", "-q", "--filter=blob:none", "--sparse", plain.path.as_uri(), "../part")
+    part = Repo(plain.path.parent / "part")
+    assert part.json("init")["guides"] == 1
+    part.git("sparse-checkout", "disable")
+    part.json("sync")
+    assert guides_with(part, "bake") == ["guide:HACKING.md", "guide:docs/testing.md"]
 
 
 def test_two_repos_of_one_memory_keep_their_own_guides(plain, tmp_path):

@@ -124,8 +124,8 @@ def ranked(
     """Best first. A piece scores for its own words, and for those of its neighbours, its passage and its page."""
     likely = candidates(tx, part, words, wanted if has_guides else _MOST_HOLDERS)
     if not has_guides:
-        own = [row.id for row in passages.with_ids(tx, likely.ids) if not guides.is_guide(row.slot)]
-        likely = likely._replace(ids=own[:wanted])
+        of_pages = [row.id for row in passages.with_ids(tx, likely.ids) if not guides.is_guide(row.slot)]
+        likely = likely._replace(ids=of_pages[:wanted])
     if not likely.ids:
         return []
     pages = _by_page(tx, likely.ids, likely)
