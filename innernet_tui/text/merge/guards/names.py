@@ -1,6 +1,6 @@
 """The guard against new text that still uses a name, path or number which the other side replaced.
 
-It asks for less than the warnings in `text/values` do, which search a whole memory: on one page, the same name is
+It asks for less than the warnings in `text/values` do, which compare pages: on one page, the same name is
 enough, in code too and whatever the sentences are about.
 """
 
