@@ -28,6 +28,7 @@ class NewCapture:
     branch lacks, `replaces` is the key of a commit that this one rewords, and `closes` names finished branches.
     `git_author` is the name on the commit and `paths` are the files that it touched. `release` is a tag's name.
     `moves` has each file that it moved or removed, with its new path or "".
+    `place` is the file in which the value of its "from X to Y" stands.
     """
 
     content: str
@@ -44,6 +45,7 @@ class NewCapture:
     paths: tuple[str, ...] = ()
     release: str = ""
     moves: tuple[tuple[str, str], ...] = ()
+    place: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ Every hook means the same thing here: compare HEAD with what this clone has seen
 an operation fires, and one that was missed is made up for by the next.
 """
 
+import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ PULLED_AT_ONCE = 40
 _MAIN_TIPS = 20
 _BRANCHES = 30
 _COMMITS_OF_A_BRANCH = 300
+_MAY_STATE_A_CHANGE = re.compile(r"(?i) from .* to |→|[-=]>")
 
 
 class HookEvent(NamedTuple):
@@ -84,7 +86,7 @@ class NewCommits:
         reworded = self._reworded(seen.own_tip if on_main else last.tip if last else "", event.sha, commits)
         landed = self._finished(bases, merged) if merged else []
         closed = tuple(name for name in seen.finished[-_BRANCHES:] if name != event.branch)
-        outdated = self._outdated([commit for commit in commits if commit.sha not in unmerged])
+        places, outdated = self._places(commits, unmerged)
 
         captures = []
         for commit in commits:
@@ -95,7 +97,8 @@ class NewCommits:
             is_unmerged = commit.sha in unmerged
             capture = commit.capture(event.branch if is_unmerged else self._main, tags, unmerged=is_unmerged)
             closes = closed if merged and commit.sha == merged[-1] else ()
-            captures.append(replace(capture, replaces=reworded.get(commit.key, ""), closes=closes))
+            replaces, place = reworded.get(commit.key, ""), places.get(commit.sha, "")
+            captures.append(replace(capture, replaces=replaces, closes=closes, place=place))
 
         seen.main = [*(tip for tip in seen.main if tip not in bases), *bases]
         if on_main:
@@ -112,12 +115,15 @@ class NewCommits:
     def releases(self) -> list[NewCapture]:
         return new_releases(self._git, self._seen.tags, self.main_tips, self._refs)
 
-    def _outdated(self, merged: list[GitCommit]) -> set[str]:
-        if len(merged) < 2:  # nothing has come after a commit that was just made
-            return set()
-        from innernet_tui.repo.outdated_changes import outdated  # it loads the fold's rules
+    def _places(self, commits: list[GitCommit], unmerged: list[str]) -> tuple[dict[str, str], set[str]]:
+        """What a branch does to a value says nothing of the main branch, so the two are checked apart."""
+        if not any(_MAY_STATE_A_CHANGE.search(commit.message) for commit in commits):
+            return {}, set()
+        from innernet_tui.repo.fact_places import places  # it loads the fold's rules
 
-        return outdated(self._git, merged)
+        main = places(self._git, [commit for commit in commits if commit.sha not in unmerged])
+        branch = places(self._git, [commit for commit in commits if commit.sha in unmerged])
+        return main.standing | branch.standing, main.outdated | branch.outdated
 
     def _newly_on_main(self, head: str, bases: list[str], limit: int) -> list[str]:
         """At most `limit` new commits, oldest first. If there are more, those on the first-parent line are kept.

@@ -12,6 +12,10 @@ def stated(page):
     return [found for text in pages for found in re.findall(r"(?m)^- (.*) \(as of [\d-]+\)$", text)]
 
 
+def placed(page):
+    return re.findall(r"(?m)^- (.*) \(as of [\d-]+, in `(.*)`\)$", page("facts"))
+
+
 @pytest.mark.parametrize(
     ("message", "facts"),
     [
@@ -42,6 +46,9 @@ def stated(page):
         ("fix: lower `session_timeout_ms` from 45s to 10s", ["session_timeout_ms: 10s"]),
         ("Change the grace period of unpaid accounts from 3 to 7 days", ["grace period of unpaid accounts: 7 days"]),
         ("Increase pg0 from 200 to 300", []),
+        ("Increase cores from 2 to 4", ["cores: 4"]),
+        ("Increase the heap again from 2G to 4G", []),
+        ("Increase the days we keep from 3 to 10", []),
         ("Change the heading from Statement to Summary", []),
         ('Change "Add Users from Teams" -> "Add Users from Projects"', []),
         ("Migrate data from one table to another", []),
@@ -226,6 +233,8 @@ BUMPS = [
     "Downgrade numpy from 2 to 1",
     "Switch Node from 18 to 20",
     "Raise minimum Node from 18 to 20",
+    "Increase Node from 18 to 20",
+    "Bump size-limit from 5 to 6",
     "Raise minimum Python from 3.8 to 3.9",
     "Migrate the runtime from Java 11 to Java 17",
     "Change uploader from v3 to v4",
@@ -256,32 +265,33 @@ def test_a_revert_starts_no_line_when_its_commit_was_never_seen(commit, page):
         ("Move pricing from header to footer", ("site.toml",), []),
         ("Move hosting from Heroku to Fly", ("deploy.py",), ["hosting: Fly"]),
         ("Move hosting from Heroku to Fly", ("tests/fly.toml",), []),
-        ("Switch packaging from Bower to npm", ("Makefile", "app.js"), ["packaging: npm"]),
-        ("Move mail from Postmark to SES", ("site.toml",), ["mail: SES"]),
-        ("Switch connections from Object to Map", ("worker.js",), []),
-        ("Switch the minifier from uglifier to terser", ("Gemfile", "Gemfile.lock"), ["minifier: terser"]),
-        ("Switch the connections from Object to Map", ("worker.js", "CHANGELOG.md", "tests/data.json"), []),
-        ("Move the cookie section from Sessions to Security", ("guide.md",), []),
-        ("Raise retries from 3 to 5", ("site.toml",), ["retries: 5"]),
-        ("Raise retries from 3 to 5", ("src/app.py",), ["retries: 5"]),
-        ("Raise retries from 3 to 5", ("shop/settings.py",), ["retries: 5"]),
-        ("Raise retries from 3 to 5", ("roles/mail/vars.yml", "CHANGELOG.md"), []),
-        ("Raise postfix_wait from 3s to 5s", ("roles/mail/vars.yml",), []),
-        ("Raise the max batch size from 3 to 5", ("roles/mail/vars.yml",), []),
-        ("Raise mail retries from 3 to 5", ("roles/mail/vars.yml",), ["mail retries: 5"]),
-        ("Raise mail retries from 3 to 5", ("src/shop/mail/send.py",), []),
-        ("Raise mail retries from 3 to 5", ("env/staging.yml",), []),
-        ("Raise mail retries from 3 to 5", ("env/staging.yml", "env/live.yml"), ["mail retries: 5"]),
-        ("Raise staging mail retries from 3 to 5", ("env/staging.yml",), ["staging mail retries: 5"]),
-        ("Raise the symbol table size from 64 to 128", ("src/table.c",), []),
-        ("Raise free credit from $1 to $2", ("lib/invoice.rb",), ["free credit: $2"]),
-        ("Raise paid leave from 25 to 30 days", ("people/leave.md",), ["paid leave: 30 days"]),
-        ("Switch pricing from per seat to flat", ("src/shop/billing/plans.py",), ["pricing: flat"]),
+        ("Raise retries from 3 to 5", ("site.toml",), []),
     ],
 )
-def test_the_files_say_whether_a_change_holds_for_the_project(commit, page, message, paths, facts):
+def test_a_commit_with_files_and_no_place_speaks_only_for_the_whole_project(commit, page, message, paths, facts):
     commit(message, paths=paths)
-    assert stated(page) == facts
+    assert (stated(page), placed(page)) == (facts, [])
+
+
+def test_each_file_has_its_own_line_which_follows_only_commits_to_that_file(memory, commit, page):
+    commit("Raise the timeout from 30s to 60s", paths=("mail.yml",), place="mail.yml")
+    web = commit("web: raise the timeout from 5s to 9s", 2, paths=("web.yml",), place="web.yml")
+    commit("Set the timeout to 1s", 3, paths=("other.yml",))
+    assert placed(page) == [("timeout: 60s", "mail.yml"), ("timeout: 9s", "web.yml")]
+    commit("Set the timeout to 90s", 4, paths=("mail.yml",))
+    commit(f"Undo that\n\nThis reverts commit {web.sha}.", 5, paths=("web.yml",))
+    assert placed(page) == [("timeout: 90s", "mail.yml"), ("timeout: 5s", "web.yml")]
+    assert "timeout: was 60s → now 90s" in page("facts")
+    assert memory.verify().ok
+
+
+@pytest.mark.parametrize(
+    ("was", "facts", "in_files"), [("30s", ["timeout: 60s"], []), ("5s", ["timeout: 30s"], [("timeout: 60s", "a.yml")])]
+)
+def test_one_files_value_replaces_the_projects_only_if_they_agreed(commit, page, was, facts, in_files):
+    commit("fact: timeout: 30s")
+    commit(f"Raise the timeout from {was} to 60s", 2, paths=("a.yml",), place="a.yml")
+    assert (stated(page), placed(page)) == (facts, in_files)
 
 
 @pytest.mark.parametrize(

@@ -150,8 +150,7 @@ class EditApplier:
 
     def _set(self, statement: Statement, then: Sequence[Proposed], capture: ParsedCapture) -> Iterator[str]:
         topic, now = statement.topic, statement.now
-        known = self._known(topic)
-        page, line = self._place(statement, known)
+        page, line, known = self._find(statement, capture)
         names_the_value = line is not None and same(line.value, statement.was)
         if page is None or (statement.must_match and not names_the_value):
             return
@@ -184,22 +183,21 @@ class EditApplier:
             date = capture.date if line.date or self.pages.is_kept_by_folds(page) else ""
             self.pages[page] = page_text.with_value(text, line, new.now, date)
         else:
-            self.pages[page] = page_text.with_line(text, new.topic, new.now, capture.date)
-        self.facts[name_key(new.topic)] = FoldedFact(page, new.now, was, capture.at)
+            self.pages[page] = page_text.with_line(text, new.topic, new.now, capture.date, new.place)
+        self.facts[_key(line or new)] = FoldedFact(page, new.now, was, capture.at)
         if not line:
             self._keep_short(page)
 
     def _revert(self, statement: Statement, then: Sequence[Proposed], capture: ParsedCapture) -> Iterator[str]:
-        known = self._known(statement.topic)
-        page, line = self._place(statement._replace(was=statement.now), known)
+        page, line, known = self._find(statement._replace(was=statement.now), capture)
         if page is None or line is None or not same(line.value, statement.now):
             return
         earlier = known.earlier if known and _has_folded_value(line, known) else statement.was
         if earlier:
-            yield from self._set(Statement(statement.topic, earlier, statement.now, statement.home), then, capture)
+            yield from self._set(statement._replace(now=earlier, was=statement.now), then, capture)
         elif known and self._is_own(page, line, known) and capture.at // 1000 >= known.since // 1000:
             self.pages[page] = page_text.without_line(self.pages[page], line)
-            self.facts[name_key(line.topic)] = FoldedFact(page, "", "", capture.at)
+            self.facts[_key(line)] = FoldedFact(page, "", "", capture.at)
             yield self._record(page, line.topic, line.value, "reverted", capture)
 
     def _rewrite(self, edit: Rewrite, capture: ParsedCapture) -> str:
@@ -226,14 +224,33 @@ class EditApplier:
         self.pages[page] = ledger.add_line(self.pages[page], ledger.ledger_line(capture.date, topic, was, now))
         return f"{topic}: {was} → {now}, in {page}"
 
-    def _known(self, topic: str) -> FoldedFact | None:
-        return self.facts.get(name_key(topic)) or captures.heard(self._tx, name_key(topic))
+    def _known(self, fact: Statement | FactLine) -> FoldedFact | None:
+        return self.facts.get(_key(fact)) or captures.heard(self._tx, _key(fact))
 
     def _is_own(self, page: str, line: FactLine, known: FoldedFact | None) -> bool:
         return _has_folded_value(line, known) and self.pages.is_kept_by_folds(page)
 
-    def _place(self, statement: Statement, known: FoldedFact | None) -> tuple[str | None, FactLine | None]:
-        """The one line that states the topic; or else the page where a new line may go."""
+    def _find(
+        self, statement: Statement, capture: ParsedCapture
+    ) -> tuple[str | None, FactLine | None, FoldedFact | None]:
+        """The page and the line that a statement is about, and what folds know of it. With no line, where one may go.
+
+        A line that names a file follows only the commits that touch that file. The other way round, a value from one
+        file replaces that of a line which names none only if the old values agree.
+        """
+        placed = [line for line in page_text.lines_stating(self.pages["facts"], statement.topic) if line.place]
+        for one in placed:
+            is_meant = len(placed) == 1 or same(one.value, statement.was)
+            if one.place in capture.files or (is_meant and not capture.files):
+                return "facts", one, self._known(one)
+        known = self._known(statement._replace(place=""))
+        page, line = self._find_unplaced(statement, known)
+        agrees = line and (same(line.value, statement.was) or same(line.value, statement.now))
+        if statement.place and not agrees:
+            return statement.home, None, self._known(statement)
+        return page, line, known
+
+    def _find_unplaced(self, statement: Statement, known: FoldedFact | None) -> tuple[str | None, FactLine | None]:
         last_page = [known.page] if known else []
         # The project's version is not any page's "version: 3".
         mentioned = () if statement.home == "releases" else self._mentions.get(name_key(statement.topic), ())
@@ -242,7 +259,7 @@ class EditApplier:
                 (page, line)
                 for page in pages
                 for line in page_text.lines_stating(self.pages[page], statement.topic)
-                if _has_folded_value(line, known) or _could_become(line.value, statement)
+                if not line.place and (_has_folded_value(line, known) or _could_become(line.value, statement))
             ]
             if len(found) > 1:
                 found = [(page, line) for page, line in found if same(line.value, statement.was)]
@@ -265,10 +282,15 @@ class EditApplier:
         """The fact that was set longest ago leaves a full page. One that a person wrote never does."""
         lines = page_text.fact_lines(self.pages[page])
         if len(lines) > _MOST_FACTS[page]:
-            with_facts = ((line, self._known(line.topic)) for line in lines)
+            with_facts = ((line, self._known(line)) for line in lines)
             own = [(known.since, line) for line, known in with_facts if known and _has_folded_value(line, known)]
             if len(own) > _MOST_FACTS[page]:
                 self.pages[page] = page_text.without_line(self.pages[page], min(own)[1])
+
+
+def _key(fact: Statement | FactLine) -> str:
+    """Two files may each have a timeout."""
+    return f"{name_key(fact.topic)}: {fact.place}" if fact.place else name_key(fact.topic)
 
 
 def _has_folded_value(line: FactLine, known: FoldedFact | None) -> bool:

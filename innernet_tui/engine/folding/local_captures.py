@@ -181,6 +181,7 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
         paths=tuple(filter(None, (_printable(path) for path in capture.paths[:_MOST_PATHS]))),
         moves=tuple((_printable(old), _printable(new)) for old, new in capture.moves[:MOST_MOVES]),
         release=label(capture.release, "git tag"),
+        place=_printable(mask(capture.place[:1000])).replace("`", "'"),
     )
     return cleaned, _milliseconds(capture.happened_at) if capture.happened_at else None
 

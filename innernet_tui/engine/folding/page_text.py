@@ -27,7 +27,7 @@ BLANK_PAGES = {
 _BRANCH = "On branch "
 _MOST_BRANCHES = 8
 _ITEM = re.compile(r"(?m)^- (.+) \((\d{4}-\d\d-\d\d), ([0-9a-f]{7}|capture \d+)\)(?:\n|\Z)((?:  .*(?:\n|\Z))*)")
-_DATE = re.compile(r"(?m) \(as of \d{4}-\d\d-\d\d\)$")
+_DATE = re.compile(r"(?m) \(as of \d{4}-\d\d-\d\d(?:, in `[^`\n]+`)?\)$")
 # Code that is fenced by something other than Markdown: HTML, Jekyll and Hugo tags, and a span over several lines.
 _OTHER_FENCES = re.compile(
     r"(?is)<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)"
@@ -155,6 +155,11 @@ class FactLine(NamedTuple):
     at: int
     end: int
 
+    @property
+    def place(self) -> str:
+        """The file that the line speaks for, if it names one."""
+        return self.date.partition("`")[2].removesuffix("`)")
+
 
 def fact_lines(text: str) -> list[FactLine]:
     """Code and front matter state no facts."""
@@ -179,7 +184,7 @@ def lines_stating(text: str, topic: str) -> list[FactLine]:
 
 def with_value(text: str, line: FactLine, value: str, date: str) -> str:
     """With no `date`, the line gets none."""
-    ending = f" (as of {date})" if date else "." if line.value.endswith(".") else ""
+    ending = _as_of(date, line.place) if date else "." if line.value.endswith(".") else ""
     return text[: line.at] + value + ending + text[line.at + len(line.value + line.date) :]
 
 
@@ -187,9 +192,9 @@ def without_line(text: str, line: FactLine) -> str:
     return text[: line.start] + text[line.end :]
 
 
-def with_line(text: str, topic: str, value: str, date: str) -> str:
+def with_line(text: str, topic: str, value: str, date: str, place: str) -> str:
     """In alphabetical order among the page's list of facts."""
-    new = f"- {topic}: {value} (as of {date})\n"
+    new = f"- {topic}: {value}{_as_of(date, place)}\n"
     listed = [line for line in fact_lines(text) if text.startswith("- ", line.start)]
     if not listed:
         tags = next((heading.start for heading in headings(text) if heading.title == TAGS.heading), None)
@@ -197,6 +202,10 @@ def with_line(text: str, topic: str, value: str, date: str) -> str:
     text = ended(text)
     at = next((line.start for line in listed if name_key(line.topic) > name_key(topic)), listed[-1].end)
     return text[:at] + new + text[at:]
+
+
+def _as_of(date: str, place: str) -> str:
+    return f" (as of {date}, in `{place}`)" if place else f" (as of {date})"
 
 
 def _outside_code(text: str) -> str:

@@ -40,6 +40,7 @@ class ParsedCapture(NamedTuple):
     tags: tuple[str, ...] = ()
     closes: tuple[str, ...] = ()
     release: str = ""
+    place: str = ""
     sender: Sender = ""
     replaced: "ParsedCapture | None" = None
     reverted: "ParsedCapture | None" = None
@@ -98,6 +99,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         tags=tuple(details.get("tags", ())),
         closes=(*details.get("closes", ()), *message.closes),
         release=details.get("release", ""),
+        place=details.get("place", ""),
         sender=details.get("sender", ""),
         replaced=earlier(key=details.get("replaces", "")),
         reverted=earlier(sha=reverted[1]) if reverted else None,

@@ -4,6 +4,7 @@
 |---|---|
 | fact: region: Europe | starts the line `region`, or changes it |
 | Move hosting from Heroku to Fly | does the same for `hosting` |
+| Raise the timeout from 30s to 60s | does the same for `timeout` in the file that got the value, its *place* |
 | Set the timeout to 5 seconds | changes a line `timeout`, and starts none |
 | Bump ruff from 0.1 to 0.2 | changes a line `ruff` only if it says 0.1 |
 | frontend: dark mode | states nothing: it says where the work was done |
@@ -22,6 +23,7 @@ from innernet_tui.text.facts import fact_in
 from innernet_tui.text.names import name_key
 from innernet_tui.text.sentences import sentences
 from innernet_tui.text.values.stated_changes import StatedChange, changes_in
+from innernet_tui.text.values.words import COMMON_WORDS
 
 _MOST_STATEMENTS = 100
 _LONGEST_LINE = 300  # characters
@@ -51,40 +53,26 @@ _LABEL = re.compile(
 )
 _REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|make)(?:e?d|e?s)? ")
 
-_AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|min|[mhd]|[kmgt]i?b|k)| [^\W\d]+)")
+_AMOUNT = re.compile(r"[$€£]\d.*|\d[\d,]*(?:\.\d+)?(?:%|(?i:[mµn]?s|(?:sec|min|hr)s?|[mhd]|[kmgt]i?b?)| [^\W\d]+)")
 _BUMP_VERBS = ("bump", "updat", "upgrad", "downgrad", "revert")
 _COUNTED = re.compile(
-    r"(?i)\b(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers|size|length|count|concurrency)\b"
+    r"(?i)(?:^| )(?:limit|quota|cap|max|maximum|port|price|retries|seats|replicas|workers|size|length|count)\b(?![-/])"
 )
+_COUNTING_VERBS = ("increas", "decreas", "reduc", "lower", "doubl", "halv")
 _NARROWED = re.compile(r" (?:in|on|when|if|during|under|and|with) ")  # "to 60s in tests" holds only there
 _CODE = re.compile(
     r"[`\"/_<>()\[\]=]|::|\w\.[a-z]|\b(?:struct|enum|class|module|constant|variable|method|string|nil|null)s?\b"
 )
 _PROJECTS_CHOICE = re.compile(
-    r"(?i)(?:\S+ )?(?:pricing|billing|payments|licen[cs]e|hosting|region|database|queue|provider|framework|frontend)"
+    r"(?i)pricing|billing|payments|licen[cs]e|hosting|region|database|queue|framework|frontend"
 )
 _DESCRIPTION = re.compile(r"(?i)(?:the|an?|our|its|old|new|latest|\w+ing) |(?:\S+ ){4}")  # and not a name
-_SOURCE_FILE = re.compile(
-    r"\.(?:py|rs|[jt]sx?|go|[ch](?:pp)?|cc|cs|java|kt|rb|php|swift|scala|exs?|hs|erl|clj|lua|dart|mm?|vue|s?css|p?html|erb)$"
-)
 _SIDE_SCOPE = re.compile(r"(?i)\b(?:docs?|test\w*|ci|style|cleanup|refactor|lint|bench\w*|examples?|readme)\b")
 _SIDE_FILE = re.compile(
-    r"(?i)(?:^|/)(?:_*tests?_*|specs?|\.github|examples?|bench\w*)/|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
+    r"(?i)(?:^|/)(?:(?:[\w-]*[_-])?tests?_*|specs?|\.\w+|examples?|bench\w*|migrat\w+)/"
+    r"|(?:^|/)test_|[._](?:test|spec)\.|\.lock$|^docs?/"
 )
-_PROSE_FILE = re.compile(r"(?i)\.(?:md|rst|adoc)$|(?:^|/)change(?:s|log)")
-# `site.toml`, `src/app.py` and `shop/settings.py` speak for the whole project, and `roles/mail/vars.yml` for one part.
-_CENTRAL_FILE = re.compile(r"(?:(?:src|app|lib|conf|config|settings)/)?[^/]+|[^/]+/(?:config|settings)\.\w+")
-_TRIAL_ENVIRONMENT = re.compile(
-    r"(?<![a-z])(?:dev|development|staging|stage|integration|sandbox|qa|uat|preprod)(?![a-z])"
-)
-# Any part of a system may have a "max batch size", so these words do not say which part is meant.
-_COMMON_WORD = re.compile(
-    r"(?i)(?:the|of|per|default|max|maximum|min|minimum|total|number|count|size|length|limit|threshold|requested|request"
-    r"|time|timeout|delay|interval|period|duration|ttl|retention|retry|retries|attempt|wait|sleep|poll|polling|check"
-    r"|memory|ram|heap|cpu|storage|disk|volume|cache|buffer|batch|chunk|pool|queue|connection|concurrency|resource|type"
-    r"|worker|thread|job|task|instance|node|pod|container|replica|server|service|cluster|alert|alarm)s?"
-)
-_LIMIT = re.compile(r"(?i)\b(?:limit|quota|cap|max|maximum|port|retries|trial|retention)\b|timeout|expir|[$€£]")
+_JOINING_WORDS = {"of", "for", "per", "to", "on", "in", "the", "first"}
 # "Change the default from A to B" means nothing away from its diff.
 _VAGUE = re.compile(
     r"(?i)\b(?:defaults?$|links?|urls?|names?|code|examples?|docs?|readme|ci|tests?|all|some|few|more|remaining|data"
@@ -103,6 +91,7 @@ class Statement(NamedTuple):
     was: str = ""
     home: Literal["facts", "releases"] | None = "facts"
     must_match: bool = False
+    place: str = ""
 
 
 def statements(capture: ParsedCapture) -> list[Statement]:
@@ -133,16 +122,16 @@ def is_tentative(line: str) -> bool:
 
 def is_about_tests_or_docs(scope: str, files: Sequence[str]) -> bool:
     """Such a commit says nothing of the product: "test: set timeout to 5 seconds"."""
-    return bool(_SIDE_SCOPE.search(scope)) or _are_all(_SIDE_FILE, files)
+    return bool(_SIDE_SCOPE.search(scope)) or (bool(files) and all(map(is_side_file, files)))
+
+
+def is_side_file(path: str) -> bool:
+    return bool(_SIDE_FILE.search(path))
 
 
 def same(one: str, other: str) -> bool:
     """Whether two spellings are one value."""
     return _comparable(one) == _comparable(other)
-
-
-def _are_all(kind: re.Pattern[str], files: Sequence[str]) -> bool:
-    return bool(files) and all(kind.search(file) for file in files)
 
 
 def _comparable(value: str) -> str:
@@ -165,9 +154,9 @@ def _in_subject(capture: ParsedCapture) -> list[Statement]:
     if not capture.is_commit and (back := _ROLLBACK.fullmatch(action)):
         return [_deployed(back[2], back[1] or back[3])]
     if changes := changes_in(action):
-        # Under a scope, "the timeout" is that part's timeout. It is the page's only if the page has the old value.
+        # Under a scope, "the timeout" is that part's timeout. Only a place can say which that is.
         is_scoped = bool(scope) and capture.is_commit
-        return [_changed(change, capture, may_start_a_line=not is_scoped) for change in changes if _holds(change)]
+        return [_changed(change, capture, is_scoped) for change in changes if not _NARROWED.search(change.now)]
     if sets := _SETS.fullmatch(line):
         return _set_anew(sets["verb"].lower(), sets["topic"], sets["now"])
     return _in_keyed_line(line, capture)
@@ -237,10 +226,6 @@ def _set_anew(verb: str, topic: str, now: str) -> list[Statement]:
     return []
 
 
-def _holds(change: StatedChange) -> bool:
-    return not _NARROWED.search(change.now)
-
-
 def _statement_of(change: StatedChange) -> Statement:
     """In "14 → 30 days", the old value is 14 days."""
     was = change.was
@@ -250,11 +235,15 @@ def _statement_of(change: StatedChange) -> Statement:
     return Statement(change.subject, change.now, was)
 
 
-def _changed(change: StatedChange, capture: ParsedCapture, *, may_start_a_line: bool = True) -> Statement:
+def _changed(change: StatedChange, capture: ParsedCapture, is_scoped: bool = False) -> Statement:
     statement = _statement_of(change)
     change = change._replace(was=statement.was)
-    if may_start_a_line and not _is_a_bump(change) and (not capture.is_commit or _is_worth_a_line(change, capture)):
-        return statement
+    if not _is_a_bump(change) and (not capture.is_commit or _is_worth_a_line(change, capture)):
+        # With no files there is nothing to check, so it is taken at its word.
+        if not is_scoped and (not capture.files or _PROJECTS_CHOICE.fullmatch(change.subject)):
+            return statement
+        if capture.place:
+            return statement._replace(place=capture.place)
     return statement._replace(home=None, must_match=True)
 
 
@@ -269,57 +258,34 @@ def _is_a_bump(change: StatedChange) -> bool:
 def _are_amounts(change: StatedChange) -> bool:
     """Numbers with no unit are amounts in "the rate limit from 18 to 20", but not in "Node from 18 to 20"."""
     if re.fullmatch(r"[\d,]+", change.was + change.now):
-        return bool(_COUNTED.search(change.subject)) and change.verb not in _BUMP_VERBS
+        is_a_name = change.subject.split()[-1].istitle()
+        return bool(_COUNTED.search(change.subject)) or (change.verb in _COUNTING_VERBS and not is_a_name)
     return bool(_AMOUNT.fullmatch(change.was) and _AMOUNT.fullmatch(change.now))
 
 
 def _is_worth_a_line(change: StatedChange, commit: ParsedCapture) -> bool:
     """A new amount, a switch, or a move between named things. Any other change is the code's own business."""
-    if OUTDATED in commit.tags or _VAGUE.search(change.subject):
-        return False
     follows_its_verb = re.search(rf"(?i)\b{change.verb}.*{re.escape(change.subject)}", commit.subject)
-    if not follows_its_verb:  # in "Finish switch from Travis to CircleCI", nothing is called Finish
-        return False
-    files = _setting_files(commit)
-    if not _says_where_it_holds(change.subject, files):
+    # In "Finish switch from Travis to CircleCI", nothing is called Finish.
+    if OUTDATED in commit.tags or not follows_its_verb or not _is_a_plain_topic(change.subject):
         return False
     if _are_amounts(change):
-        if f"{change.now} for " in commit.subject:  # it holds for that one case
-            return False
-        # Most numbers in the source are its own business. A limit or a price at its centre is one that users meet.
-        is_a_central_limit = _has_a_central_file(files) and bool(_LIMIT.search(f"{change.subject} {change.now}"))
-        return is_a_central_limit or not _are_all(_SOURCE_FILE, files)
+        return f"{change.now} for " not in commit.subject  # or it holds for that one case
     capitals_inside = re.findall(r"[a-z][A-Z][a-z]", f"{change.was} {change.now}")  # one may be a name: GitHub
-    names_identifiers = len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject)
-    if names_identifiers or _CODE.search(" ".join(change)):
+    if len(capitals_inside) > 1 or re.search(r"[a-z][A-Z]", change.subject) or _CODE.search(" ".join(change)):
         return False
     if any(_DESCRIPTION.match(value) for value in (change.was, change.now)):
         return False
     are_names = change.was[0].isupper() and change.now[0].isupper()
     if _PROJECTS_CHOICE.fullmatch(change.subject):
         return are_names or change.verb in ("switch", "chang", "migrat")  # not "Move pricing from header to footer"
-    # "Switch connections from Object to Map" reads like "Switch packaging from Bower to npm". Their files differ.
-    if _are_all(_SOURCE_FILE, files) or _are_all(_PROSE_FILE, files):
-        return False
     return change.verb == "switch" or (are_names and change.verb in ("mov", "migrat"))
 
 
-def _setting_files(commit: ParsedCapture) -> list[str]:
-    """Those that may hold the value. Tests and a changelog only follow it, but a handbook has nothing except prose."""
-    files = [file for file in commit.files if not _SIDE_FILE.search(file)]
-    return [file for file in files if not _PROSE_FILE.search(file)] or files
-
-
-def _says_where_it_holds(subject: str, files: Sequence[str]) -> bool:
-    """In `terraform/mail/db.tf`, "storage" is one of many, while "mail database storage" says which."""
-    if not files or _PROJECTS_CHOICE.fullmatch(subject):
-        return True
-    if _are_all(_TRIAL_ENVIRONMENT, files) and not _TRIAL_ENVIRONMENT.search(subject.lower()):
-        return False
-    words = subject.split()
-    names_a_part = len(words) > 1 and not all(_COMMON_WORD.fullmatch(word) for word in words)
-    return names_a_part or _has_a_central_file(files)
-
-
-def _has_a_central_file(files: Sequence[str]) -> bool:
-    return any(_CENTRAL_FILE.fullmatch(file) for file in files)
+def _is_a_plain_topic(subject: str) -> bool:
+    """A noun phrase such as "grace period of unpaid accounts", and no scrap of a sentence such as "workers again"."""
+    words = subject.lower().split()
+    small = [word for word in words if word in COMMON_WORDS]
+    only_join = set(small) <= _JOINING_WORDS and words[0] not in small and words[-1] not in small
+    has_a_word = re.search(r"(?<!\w)[^\W\d]+(?!\w)", subject)  # "pg0" names a thing, and not what it has
+    return bool(only_join and has_a_word and re.fullmatch(r"[\w`. -]+", subject) and not _VAGUE.search(subject))

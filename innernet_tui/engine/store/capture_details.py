@@ -29,6 +29,7 @@ class CaptureDetails(TypedDict, total=False):
     paths: Sequence[str]
     moves: Sequence[tuple[str, str]]
     release: str
+    place: str
     # On any commit: set if its sender is one whose writes may have to wait for review. Formats 1 and 2 have it on
     # captures alone.
     sender: Sender

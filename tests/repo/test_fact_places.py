@@ -1,4 +1,4 @@
-"""A "from X to Y" commit that is captured among others starts a fact only if the code does not contradict it."""
+"""A commit's "from X to Y" starts a fact only for a file in which its value still stands."""
 
 import re
 
@@ -30,6 +30,7 @@ def stated(page):
         ("timeout = 30", "timeout = 60\nretries = 2", "retries = 3\n    timeout = 60", True),
         ("timeout = 30", "timeout = 60", "timeout = 90", False),
         ("timeout = 30", "timeout = 60", "retries = 2", False),
+        ("timeout = 30", "timeout = 60", "timeout = 60\n[mail]\ntimeout = 5", False),
         ("timeout = 30", "# was 30, is 60\ntimeout = 60", "# was 30, is 60\ntimeout = 90", False),
         ("minutes = 0.5", "minutes = 1", "minutes = 1\nretries = 2", True),
         ("minutes = 0.5", "minutes = 1", "minutes = 2", False),
@@ -44,7 +45,7 @@ def test_a_change_is_a_fact_while_its_lines_stand(plain, before, changed, later,
         plain.commit(message, "conf/[site] é.toml", f"{text}\n")
     page = facts_after_init(plain)
     assert stated(page) == (["timeout: 60s"] if holds else [])
-    assert ("timeout: was 30s → now 60s" in page) == holds
+    assert ("timeout: was 30s → now 60s" in page) == (", in `conf/[site] é.toml`)" in page) == holds
 
 
 @pytest.mark.parametrize(
@@ -62,6 +63,28 @@ def test_the_last_word_on_a_topic_answers_for_its_history(plain, message, value,
     assert ("timeout: was 30s → now 60s" in page) != moves_on
 
 
+def test_a_commit_on_a_branch_has_its_place_once_it_lands(plain):
+    plain.commit("Add settings", "mail/vars.yml", "timeout: 30\n")
+    plain.json("init")
+    plain.git("checkout", "-q", "-b", "slow")
+    plain.commit(RAISE, "mail/vars.yml", "timeout: 60\n")
+    plain.settle()
+    plain.git("checkout", "-q", "main")
+    plain.git("merge", "-q", "slow")
+    plain.settle()
+    assert re.search(r"- timeout: 60s \(as of \S+, in `mail/vars.yml`\)", plain.json("show", "facts")["content"])
+
+
+@pytest.mark.parametrize(("later", "facts"), [("db = postgres\npool = 2", ["database: Postgres"]), ("db = sqlite", [])])
+def test_a_choice_of_the_whole_project_names_no_file_and_goes_when_its_file_moves_on(plain, later, facts):
+    switch = "Switch the database from MySQL to Postgres"
+    for message, text in (("Add settings", "db = mysql"), (switch, "db = postgres"), ("Tune", later)):
+        plain.commit(message, "site.toml", f"{text}\n")
+    page = facts_after_init(plain)
+    assert stated(page) == facts
+    assert "site.toml" not in page
+
+
 def test_an_empty_commit_and_a_marked_fact_are_taken_at_their_word(plain):
     plain.git("commit", "-q", "--allow-empty", "-m", RAISE)
     plain.commit("fact: trial: 14 → 30 days", "site.toml", "trial = 30\n")
@@ -69,9 +92,9 @@ def test_an_empty_commit_and_a_marked_fact_are_taken_at_their_word(plain):
     assert sorted(stated(facts_after_init(plain))) == ["timeout: 60s", "trial: 30 days"]
 
 
-@pytest.mark.parametrize(("option", "facts"), [("--no-tags", []), ("--filter=blob:none", ["timeout: 60s"])])
+@pytest.mark.parametrize(("option", "facts"), [("--no-tags", ["timeout: 60s"]), ("--filter=blob:none", [])])
 def test_a_partial_clone_has_no_evidence_and_fetches_none(plain, option, facts):
-    for message, seconds in (("Add settings", 30), (RAISE, 60), ("Tune", 90)):
+    for message, seconds in (("Add settings", 30), (RAISE, 60), ("Tune", "60\nretries = 2")):
         plain.commit(message, "site.toml", f"timeout = {seconds}\n")
     plain.git("config", "uploadpack.allowFilter", "true")
     plain.git("clone", "-q", option, plain.path.as_uri(), str(plain.path.parent / "copy"))

@@ -1,0 +1,115 @@
+"""Where a commit's "from X to Y" holds today.
+
+"Raise the disk size from 50 GB to 100 GB" does not say whose disk, and may be years old. Its diff does: it wrote
+`disk_size = 100` in `ci/runner.tf`. If that is still the file's one `disk_size`, the file is the fact's *place*.
+With no place the commit starts no line, unless it is about the whole project, as "Switch pricing from…" is.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from innernet_tui.engine.folding.parsed_capture import parse_message
+from innernet_tui.engine.folding.rules import RevertFact, SetFact, propose
+from innernet_tui.engine.folding.statements import Statement, is_side_file
+from innernet_tui.folders.asking_git import Git
+from innernet_tui.repo.commits import GitCommit
+from innernet_tui.text.names import name_key
+
+_MOST_FILES = 10
+_LINES_OF_A_SETTING = 3
+_PROSE_FILE = re.compile(r"(?i)\.(?:md|rst|adoc)$|(?:^|/)change(?:s|log)")
+
+
+class Places(NamedTuple):
+    """By sha: the file in which a commit's value still stands, and the commits whose value has gone from theirs."""
+
+    standing: dict[str, str]
+    outdated: set[str]
+
+
+def places(git: Git, commits: Sequence[GitCommit]) -> Places:
+    """`commits` are oldest first, and end at their branch's tip."""
+    found = Places({}, set())
+    said = [(commit, statement) for commit in commits for statement in _statements(commit)]
+    for commit, statement in said:
+        file = _file_of(git, commit, statement) if statement.home == "facts" and statement.was else ""
+        if not file:
+            continue
+        # The last word on a topic answers for the earlier ones, which are its history.
+        topic = name_key(statement.topic)
+        last, last_said = [(one, its) for one, its in said if name_key(its.topic) == topic and file in one.paths][-1]
+        if _still_stand(git, _written(git, last, last_said, file), file, tip=commits[-1].sha):
+            found.standing[commit.sha] = file
+        else:
+            found.outdated.add(commit.sha)
+    return found
+
+
+def _statements(commit: GitCommit) -> Iterator[Statement]:
+    """Those that would set their topic's line, supposing that the commit has a place."""
+    supposed = parse_message(commit.message)._replace(sha=commit.sha, files=commit.paths, place="somewhere")
+    for edit in propose(supposed):
+        if isinstance(edit, SetFact) and not edit.statement.must_match:
+            yield edit.statement
+        elif isinstance(edit, RevertFact) and not edit.statement.must_match:
+            yield Statement(edit.statement.topic, now=edit.statement.was, was=edit.statement.now, home=None)
+
+
+def _file_of(git: Git, commit: GitCommit, said: Statement) -> str:
+    """Of several that got the value, the one nearest the top."""
+    files = sorted(_setting_files(commit), key=lambda file: file.count("/"))
+    return next((file for file in files[:_MOST_FILES] if _written(git, commit, said, file)), "")
+
+
+def _setting_files(commit: GitCommit) -> list[str]:
+    """Tests and a changelog only follow a value, but a handbook has nothing except prose."""
+    files = [file for file in commit.paths if not is_side_file(file)]
+    return [file for file in files if not _PROSE_FILE.search(file)] or files
+
+
+def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[str]:
+    """The lines of the file in which the commit wrote the value. None, if this clone lacks the file."""
+    revisions = (f"{commit.sha}^", commit.sha)
+    patch = git.ask("diff-tree", "--patch", "--unified=0", *revisions, "--", f":(top,literal){file}").partition("\n@@")[
+        2
+    ]
+    removed, added = (_lines("\n".join(re.findall(rf"(?m)^[{sign}](.*)", patch))) for sign in "-+")
+    # A line with both values tells of the change, as a comment does, and stays whatever becomes of the code.
+    with_new = [line for line in added if _has(line, said.now) and not _has(line, said.was) and line not in removed]
+    does_nothing_else = len(added) <= _LINES_OF_A_SETTING and len(_setting_files(commit)) == 1
+    if with_new and any(_has(line, said.was) for line in removed):
+        # Code mentions a name for many reasons. A larger commit does not show that one file is where it was set.
+        gives_a_file_a_name = said.place and not re.match(r"\W?\d", said.now)
+        return [] if gives_a_file_a_name and not does_nothing_else else with_new
+    # "Increase the delay from 1s to 15s" is a range if it brings in the 1, or if the 15 was there before.
+    is_a_range = any(_has(line, said.was) for line in added) or any(_has(line, said.now) for line in removed)
+    # The code may spell the value otherwise, as 120 for "2 minutes". A commit that does nothing else must have set it.
+    return (with_new or added) if does_nothing_else and not is_a_range else []
+
+
+def _still_stand(git: Git, written: Sequence[str], file: str, tip: str) -> bool:
+    """Whether the file has these lines and no others like them. Among many a `memory: …`, which one is meant?"""
+    shapes = {_shape(line) for line in written}
+    alike = [line for line in _lines(git.ask("cat-file", "blob", f"{tip}:{file}")) if _shape(line) in shapes]
+    return bool(written) and sorted(alike) == sorted(written)
+
+
+def _lines(text: str) -> list[str]:
+    """Those that have words and are no comment, however they are spaced."""
+    return [" ".join(line.split()) for line in text.split("\n") if re.match(r"(?!\s*(?:#|//) )\W*\w", line)]
+
+
+def _shape(line: str) -> str:
+    """`memory: 512M` and `memory: 1.5G` have one shape."""
+    return re.sub(r"\b\d[\w.]*", "0", line)
+
+
+def _has(line: str, value: str) -> bool:
+    """`LIMIT = 2_000` has "2,000 requests", and `import okhttp3` has "OkHttp". No line has an empty value."""
+    line, value = (re.sub(r"(?<=\d)[,_](?=\d{3})", "", text.lower()) for text in (line, value))
+    amount = re.match(r"\W?(\d+(?:\.\d+)?)", value)
+    if amount:
+        return amount[1] in re.findall(r"\d+(?:\.\d+)?", line)
+    words = re.findall(r"[^\W_]+", value)
+    return bool(words) and all(word in line for word in words)
