@@ -15,6 +15,7 @@ from innernet_tui.engine.folding.statements import Statement, is_side_file
 from innernet_tui.folders.asking_git import Git
 from innernet_tui.repo.commits import GitCommit
 from innernet_tui.text.names import name_key
+from innernet_tui.text.values.words import topic_words
 
 _MOST_FILES = 10
 _LINES_OF_A_SETTING = 3
@@ -31,7 +32,8 @@ class Places(NamedTuple):
 def places(git: Git, commits: Sequence[GitCommit]) -> Places:
     """`commits` are oldest first, and end at their branch's tip."""
     found = Places({}, set())
-    said = [(commit, statement) for commit in commits for statement in _statements(commit)]
+    may_say = (commit for commit in commits if re.search(r"(?i) to |→|[-=]>", commit.message))
+    said = [(commit, statement) for commit in may_say for statement in _statements(commit)]
     for commit, statement in said:
         file = _file_of(git, commit, statement) if statement.home == "facts" and statement.was else ""
         if not file:
@@ -77,6 +79,9 @@ def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[st
     removed, added = (_lines("\n".join(re.findall(rf"(?m)^[{sign}](.*)", patch))) for sign in "-+")
     # A line with both values tells of the change, as a comment does, and stays whatever becomes of the code.
     with_new = [line for line in added if _has(line, said.now) and not _has(line, said.was) and line not in removed]
+    # With no unit, only the setting's name says what a number counts. `range(4)` does not.
+    if said.now.isdecimal() and with_new and not _names(said.topic, [file.rpartition("/")[2], *with_new]):
+        return []
     does_nothing_else = len(added) <= _LINES_OF_A_SETTING and len(_setting_files(commit)) == 1
     if with_new and any(_has(line, said.was) for line in removed):
         # Code mentions a name for many reasons. A larger commit does not show that one file is where it was set.
@@ -93,6 +98,10 @@ def _still_stand(git: Git, written: Sequence[str], file: str, tip: str) -> bool:
     shapes = {_shape(line) for line in written}
     alike = [line for line in _lines(git.ask("cat-file", "blob", f"{tip}:{file}")) if _shape(line) in shapes]
     return bool(written) and sorted(alike) == sorted(written)
+
+
+def _names(topic: str, code: Sequence[str]) -> bool:
+    return any(word in line.lower() for word in topic_words(topic) for line in code)
 
 
 def _lines(text: str) -> list[str]:

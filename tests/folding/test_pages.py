@@ -20,11 +20,6 @@ def test_a_change_is_listed_with_its_reason_and_without_boilerplate(commit, page
     assert "fix a typo" in upkeep
 
 
-def test_a_squashed_commit_lists_the_steps_that_matter(commit, page):
-    commit("feat/readonly (#6)\n\n* feat: add a read-only option\n\n* chore: update changelog\n\n* wip")
-    assert page("recent-changes").endswith("\n  Includes: add a read-only option.\n")
-
-
 def test_the_stores_work_does_not_grow_with_the_captures_before(backend, memory):
     def add(numbers):
         texts = ("Raise lib{0} quota from 1 to {1}", "fact: quota {0}: {1} calls", "Add feature {1}")
@@ -58,7 +53,7 @@ def test_a_decision_may_be_a_paragraph_of_the_body_or_a_tagged_capture(memory, c
     commit("Rework sign-in\n\nDecision: no passwords are kept on our own\nservers. They leak.")
     memory.captures.add([NewCapture("Ship on Fridays", tags=("Decision",))])
     assert "- Decision: no passwords are kept on our own servers. (2026-03-01" in page("decisions")
-    assert "  They leak.\n" in page("decisions")
+    assert "  They leak. From “Rework sign-in”.\n" in page("decisions")
     assert "- Ship on Fridays (" in page("decisions")
 
 

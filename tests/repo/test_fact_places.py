@@ -63,6 +63,13 @@ def test_the_last_word_on_a_topic_answers_for_its_history(plain, message, value,
     assert ("timeout: was 30s → now 60s" in page) != moves_on
 
 
+@pytest.mark.parametrize(("line", "facts"), [("MAX_RETRIES = {}", ["retries: 5"]), ("for _ in range({}):", [])])
+def test_a_number_with_no_unit_must_be_set_by_name(plain, line, facts):
+    plain.commit("Add a client", "client.py", line.format(3))
+    plain.commit("Raise retries from 3 to 5", "client.py", line.format(5))
+    assert stated(facts_after_init(plain)) == facts
+
+
 def test_a_commit_on_a_branch_has_its_place_once_it_lands(plain):
     plain.commit("Add settings", "mail/vars.yml", "timeout: 30\n")
     plain.json("init")

@@ -290,7 +290,7 @@ class EditApplier:
 
 def _key(fact: Statement | FactLine) -> str:
     """Two files may each have a timeout."""
-    return f"{name_key(fact.topic)}: {fact.place}" if fact.place else name_key(fact.topic)
+    return name_key(f"{fact.topic}: {fact.place}" if fact.place else fact.topic)
 
 
 def _has_folded_value(line: FactLine, known: FoldedFact | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from innernet_tui.text import ledger
@@ -127,6 +128,7 @@ def _with_first_item(text: str, section: ListSection, item: DatedItem) -> str:
     return f"{text[: below.start]}{block}\n{text[below.start :]}"
 
 
+@lru_cache(maxsize=8)  # each capture of a fold looks at the same few pages
 def _items(text: str) -> list[_ItemOnPage]:
     found = headings(text)
     prose = prose_only(text)

@@ -138,7 +138,7 @@ def _filing(capture: ParsedCapture, original: ParsedCapture, item: DatedItem) ->
         yield _withdrawing(decision.subject)
         yield AddItem(page_text.DECIDED, decision)
     section = page_text.UPKEEP if is_upkeep(capture) and not decisions else page_text.CHANGES
-    yield AddItem(section, item._replace(reason=item.reason or _steps(capture)))
+    yield AddItem(section, item)
 
 
 def _decisions(capture: ParsedCapture, item: DatedItem) -> Iterator[DatedItem]:
@@ -151,20 +151,14 @@ def _decisions(capture: ParsedCapture, item: DatedItem) -> Iterator[DatedItem]:
     for paragraph in paragraphs(capture.body):
         if after_mark("decision", paragraph.partition("\n")[0]):
             decided, *why = sentences(paragraph)
-            yield item._replace(subject=one_line(decided, 200, whole_words=True), reason=reason(" ".join(why)))
+            # "Decision: keep them public" means little away from its commit.
+            about = f"{reason(' '.join(why))} From “{plain(capture.subject)}”.".lstrip()
+            yield item._replace(subject=one_line(decided, 200, whole_words=True), reason=about)
 
 
 def _withdrawing(decision: str) -> RemoveItems:
     """A decision that is made again is listed once."""
     return RemoveItems(DECISIONS, lambda old: same(plain(old.subject), plain(decision)))
-
-
-def _steps(capture: ParsedCapture) -> str:
-    """What went into a squashed commit, whose own subject is often just its branch's name."""
-    steps = (ParsedCapture(line[2:200]) for line in capture.body.split("\n")[:200] if line.startswith("* "))
-    said = (split_scope(step.subject)[1] for step in steps if not is_upkeep(step))
-    fresh = dict.fromkeys(step for step in said if " " in step and step.lower() not in capture.subject.lower())
-    return one_line(f"Includes: {'; '.join(list(fresh)[:4])}.", 240, whole_words=True) if fresh else ""
 
 
 @lru_cache(maxsize=256)
