@@ -72,11 +72,7 @@ def _setting_files(commit: GitCommit) -> list[str]:
 
 def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[str]:
     """The lines of the file in which the commit wrote the value. None, if this clone lacks the file."""
-    revisions = (f"{commit.sha}^", commit.sha)
-    patch = git.ask("diff-tree", "--patch", "--unified=0", *revisions, "--", f":(top,literal){file}").partition("\n@@")[
-        2
-    ]
-    removed, added = (_lines("\n".join(re.findall(rf"(?m)^[{sign}](.*)", patch))) for sign in "-+")
+    removed, added = _diff(git, commit.sha, file)
     # A line with both values tells of the change, as a comment does, and stays whatever becomes of the code.
     with_new = [line for line in added if _has(line, said.now) and not _has(line, said.was) and line not in removed]
     # With no unit, only the setting's name says what a number counts. `range(4)` does not.
@@ -91,6 +87,14 @@ def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[st
     is_a_range = any(_has(line, said.was) for line in added) or any(_has(line, said.now) for line in removed)
     # The code may spell the value otherwise, as 120 for "2 minutes". A commit that does nothing else must have set it.
     return (with_new or added) if does_nothing_else and not is_a_range else []
+
+
+def _diff(git: Git, sha: str, file: str) -> tuple[list[str], list[str]]:
+    """The lines that a commit removed from a file, and those that it added."""
+    patch = git.ask("diff-tree", "--patch", "--unified=0", f"{sha}^", sha, "--", f":(top,literal){file}")
+    hunks = patch.partition("\n@@")[2]
+    removed, added = ("\n".join(re.findall(rf"(?m)^[{sign}](.*)", hunks)) for sign in "-+")
+    return _lines(removed), _lines(added)
 
 
 def _still_stand(git: Git, written: Sequence[str], file: str, tip: str) -> bool:
