@@ -104,7 +104,7 @@ def lineage_named(view: View, name: str, kind: Kind) -> int:
 
 def missing_page(view: View, name: str, kind: Kind) -> NotFound:
     if guide := guides.named(view.tx, name) or guides.at_path(view.tx, name):
-        return NotFound(f"No {noun(kind)} {name!r}. {guides.why_read_only(guide)}")
+        return NotFound(guides.why_read_only(guide))
     lineage = view.last_lineage(slot_of(name, kind))
     if lineage and (renamed := view.find(lineage)):
         return NotFound(f"No {noun(kind)} {name!r}. It was renamed to {renamed.name!r}.")

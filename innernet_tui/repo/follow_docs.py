@@ -201,14 +201,11 @@ class PublishedGuides(PublishedDocs):
     def stop(self, memory: Memory) -> int:
         """Returns how many guides the memory had of this repo. Other clones then send no more."""
         follower = self._follower(memory)
-        had = follower.source.guides if follower.source else 0
         (self._clone.folder / self._record_file).unlink(missing_ok=True)
         if follower.source is None:
             return 0
-        try:
-            follower.stop(self._sender)
-        except Forbidden:  # this clone sends none, but only an editor decides for the team
-            return 0
+        had = follower.source.guides
+        follower.stop(self._sender)
         return had
 
     @override

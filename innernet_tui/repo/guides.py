@@ -27,7 +27,8 @@ _PROSE = re.compile(
 _LEFT_OUT = re.compile(
     r"""(?ix) (?:^|/)(?:
         (?:change[-_]?logs?|release[-_]?notes|relnotes|whats[-_]?new)(?:[-_.][^/]*)?(?:/|$)
-        | (?:changes|news|releases|(?-i:HISTORY))(?:[-_.]v?\d[^/]*|\.d|\.\w+$)?(?:/|$) | ^history\.\w+$ | newsfragments/
+        | (?:changes|news|(?-i:HISTORY))(?:[-_.]v?\d[^/]*|\.d|\.\w+$)?(?:/|$)
+        | ^(?:history|releases)\.\w+$ | (?:releases|newsfragments)/
         | (?:licen[cs]es?|copying|notice)(?:[-_.][^/]*)?(?:/|$)
         | (?:issue|pull_request|merge_request|discussion)_templates?\b
         | _?(?:vendor|vendored|third[-_]?party|3rd[-_]?party|node_modules|site-packages|bower_components)/
@@ -41,7 +42,7 @@ _SAYS_GENERATED = re.compile(
     r"|^\W*(?:this (?:file|page|document) (?:is|was|has been) (?:auto\w*[- ]?)?|(?:code |auto\w*[- ]?))generated\b"
 )
 _OPENING = 600  # characters, in which a generated file says so
-_LINGUIST = re.compile(r"(?m)^[ \t]*([^\s#]\S*).*?[ \t]([-!]?)linguist-(?:vendored|generated)(=false)?")
+_LINGUIST = re.compile(r"(?m)^[ \t]*([^\s#]\S*+).*?[ \t]([-!]?)linguist-(?:vendored|generated)(=false)?")
 _UNDERLINED = re.compile(r"(?m)^(?:([=~^*#+\"'-])\1{2,}\n)?[ ]?(\S.*)\n([=~^*#+\"'`-])\3{2,}$")
 
 

@@ -10,7 +10,7 @@ from innernet_tui import connect
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.connect import RepoLink, Server, Target
 from innernet_tui.connect.clone_record import CloneRecord
-from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, Refused
+from innernet_tui.errors import AlreadyExists, Forbidden, InvalidInput, NotFound, Refused
 from innernet_tui.folders.asking_git import Git
 from innernet_tui.remote.address import server_url
 from innernet_tui.repo import hook_files, hooks, work_tree_files
@@ -78,8 +78,14 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False, docs: bool =
         if clone.read("depth.json") != [slug, FIRST_COMMITS]:  # a clone that 0.2.0 linked has sent only 200
             clone.write("seen.json", clone.read("seen.json") | {"main": []})
             clone.write("depth.json", [slug, FIRST_COMMITS])
-        guides = PublishedGuides(clone)
-        followed, dropped = (guides.begin(backend.memory(slug)), 0) if docs else (0, guides.stop(backend.memory(slug)))
+        guides, followed, dropped = PublishedGuides(clone), 0, 0
+        try:
+            if docs:
+                followed = guides.begin(backend.memory(slug))
+            else:
+                dropped = guides.stop(backend.memory(slug))
+        except Forbidden:
+            problem = "This clone sends no guides, but the memory keeps those that it has. An editor can drop them."
         synced = sync(clone, hook="init", limit=FIRST_COMMITS, fold=not created)
         if created:  # a model would only be told what the README already knows
             backend.memory(slug).captures.fold(model=False)
