@@ -13,6 +13,7 @@ from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture
 from innernet_tui.model.changes import PatchList
+from innernet_tui.model.git import GUIDE
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Page
@@ -224,6 +225,14 @@ class HitList(QueryList[Hit]):
         if item.kind == "handoff":
             return shown._replace(fetch=partial(memory.handoffs.get, int(item.name)), line=item.line)
         return shown._replace(fetch=partial(memory.pages.read, item.name, kind=item.kind), line=item.line)
+
+    @override
+    def action_open(self) -> None:
+        """A guide is in no list to go to, so it is read here."""
+        if self.selected and self.selected.name.startswith(GUIDE) and isinstance(self.screen, QueryScreen):
+            self.screen.action_switch()
+        else:
+            super().action_open()
 
     @override
     def preview_of_nothing(self) -> Preview:

@@ -115,9 +115,6 @@ def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
 def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]]:
     """For each topic that folds do not already keep on some page, the pages that have its words."""
     with scope.reading() as tx:
-        passed_over = (*LISTS, "overview")  # that follows the README instead
-        if all(name_key(page.name) in passed_over for page in View(tx, tx.trunk).listed(limit=len(passed_over) + 1)):
-            return {}  # so `init` builds no search index
         unplaced = []
         for topic in {name_key(statement.topic) for statement in said}:
             heard = captures.heard(tx, topic)
@@ -128,9 +125,10 @@ def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str
     from innernet_tui.engine.search import search
 
     def pages_with(topic: str) -> list[str]:
+        """`overview` follows the README instead."""
         hits = search(scope, f"{topic} ", None, _HITS, for_a_fold=True).hits
         names = (hit.name for hit in hits if hit.kind == "dimension" and not hit.past)
-        return [name for name in dict.fromkeys(names) if name_key(name) not in passed_over]
+        return [name for name in dict.fromkeys(names) if name_key(name) not in (*LISTS, "overview")]
 
     return {topic: pages_with(topic) for topic in unplaced}
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from textual.binding import Binding, BindingType
 from typing_extensions import override
 
-from innernet_tui.model.git import GUIDE
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
@@ -182,8 +181,6 @@ class HomeScreen(PaneScreen):
             self.calls.read(partial(memory.history.commit, hit.name), to_commit)
         elif hit.kind == "handoff":
             self.handoffs.select(int(hit.name), near=self.handoffs.length - int(hit.name))
-        elif hit.name.startswith(GUIDE):
-            self.notify(f"{hit.name.removeprefix(GUIDE)} is a file of the repo. Search shows it whole.")
         else:
             ref = Ref(hit.name, hit.kind)
             self.go(Viewpoint(memory), lambda: self.pages.select_line(ref, hit.line))
