@@ -81,7 +81,7 @@ def read_prose(page: str) -> list[ProseBlock]:
     titles: tuple[str, ...] = ()
     found = []
     line = counted = 0
-    for kind, start, end in _block_spans(page):
+    for kind, start, end in block_spans(page):
         line += page.count("\n", counted, start)
         counted = start
         titles = titles_from.get(start, titles)
@@ -191,7 +191,8 @@ def _sentences_of_block(text: str, start: int, end: int) -> Iterator[Sentence]:
             yield Sentence(offset + first, offset + first + len(written), unwrapped(written))
 
 
-def _block_spans(page: str) -> Iterator[tuple[ProseKind, int, int]]:
+def block_spans(page: str) -> Iterator[tuple[ProseKind, int, int]]:
+    """Each block's kind, start and end, for a reader that needs the sentences of only a few."""
     at = 0
     for block in sorted([*verbatim_blocks(page), *heading_blocks(page)], key=lambda block: block.start):
         yield from _prose_spans(page, at, block.start)

@@ -63,6 +63,11 @@ def is_fence(line: str) -> bool:
     return line.lstrip().startswith(("```", "~~~"))
 
 
+def is_label(line: str) -> bool:
+    """Whether it serves as a heading and is none to Markdown: all in bold, or with no space after its hashes."""
+    return line.startswith(("**", "#")) and bool(re.fullmatch(r"(?:\*\*[^*\n]+\*\*:?|#++\w.*)\s*", line))
+
+
 def is_blank(line: str) -> bool:
     return not line.strip("> \t\r\n")
 

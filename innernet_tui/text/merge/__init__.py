@@ -6,8 +6,8 @@ A Markdown page goes through these steps:
 - `passes` settles the lines that one side alone changed, and cuts the rest into blocks and sentences, by way of
   `tokens`, `words` and `word_edits`.
 - `rules` settles each such `piece`, or leaves it as a conflict. It asks `containment` about edits that overlap, and
-  `spelling` whether two words are one. `fields` settles stamps and tags, and `additions` takes over where both sides
-  added text.
+  `spelling` whether two words are one. `form` carries one side's form into the other's rewrite, `fields` settles
+  stamps and tags, and `additions` takes over where both sides added text.
 - `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.

@@ -12,14 +12,28 @@ from rapidfuzz.distance import Indel
 
 from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.diff import Hunk, hunks, shared_ends
-from innernet_tui.text.markdown.line_shapes import DEFINITION, LINK_TAIL, PARAGRAPH, is_blank, rank, run_together, tags
+from innernet_tui.text.markdown.line_shapes import (
+    DEFINITION,
+    LINK_TAIL,
+    PARAGRAPH,
+    is_blank,
+    is_fence,
+    is_label,
+    marker,
+    rank,
+    run_together,
+    tags,
+)
 from innernet_tui.text.merge.containment import one_version
 from innernet_tui.text.merge.fields import merge_field
 from innernet_tui.text.merge.piece import Piece, WordRange
 from innernet_tui.text.merge.regions import WRAPPING, conflict, proposed, uncontested
-from innernet_tui.text.merge.tokens import WORD, words_in
+from innernet_tui.text.merge.spelling import same_words
+from innernet_tui.text.merge.subjects import points_back
+from innernet_tui.text.merge.tokens import WORD, said_in, words_in
 from innernet_tui.text.merge.word_edits import pair_alike
 from innernet_tui.text.merge.words import BLOCK, SENTENCE
+from innernet_tui.text.sentences import sentences
 from innernet_tui.text.stamps import leading_date
 
 SIDE_BY_SIDE = "each side added something different"
@@ -77,9 +91,9 @@ def _settle(part: Piece, *, shared: bool) -> Region:
         return proposed(*texts, [Span(texts[2 - part.trunk_wraps], "both")], "both added the same")
     if part.trunk.place == "front_matter" and (region := merge_field(*texts)):
         return region
-    if part.trunk.said == part.branch.said != [] and (marked := one_version(_as_edits(part))):
-        return proposed(*texts, marked.spans, "both added the same words, and one side marked them up")
-    return _side_by_side(part.trunk, part.branch, shared=shared)
+    if part.trunk.said and same_words(part.trunk.said, part.branch.said) and (marked := one_version(_as_edits(part))):
+        return proposed(*texts, marked.spans, "both added the same words, marked up or spelt in two ways")
+    return _side_by_side(part, shared=shared)
 
 
 def _as_edits(part: Piece) -> Piece:
@@ -89,7 +103,8 @@ def _as_edits(part: Piece) -> Piece:
     return part._replace(trunk=trunk, branch=branch)
 
 
-def _side_by_side(trunk: WordRange, branch: WordRange, *, shared: bool) -> Region:
+def _side_by_side(part: Piece, *, shared: bool) -> Region:
+    trunk, branch = part.trunk, part.branch
     texts = "", trunk.text, branch.text
     if any(side.words.breaks[end] != BLOCK for side in (trunk, branch) for end in (side.start, side.end)):
         return conflict(*texts, "both added to this paragraph")
@@ -104,7 +119,7 @@ def _side_by_side(trunk: WordRange, branch: WordRange, *, shared: bool) -> Regio
     # Two drafts of one addition, or of a page's opening, differ by wording rather than by subject.
     drafts = min(ranks) <= PARAGRAPH if place == "top" else shared and PARAGRAPH in ranks
     two_titles = len(ours) == len(theirs) == 1 and max(ranks) < PARAGRAPH
-    if place != "front_matter" and (drafts or two_titles or _are_drafts(ours, theirs)):
+    if place != "front_matter" and (drafts or two_titles or _are_drafts(ours, theirs, part.nearby)):
         return conflict(*texts, "both added their own version of this")
     sides = (Span(texts[1], "trunk"), ours), (Span(texts[2], "branch"), theirs)
     # Trunk's goes first, unless the two would sit differently against the text around them.
@@ -133,9 +148,18 @@ def _blocks(version: WordRange) -> list[str]:
 
 
 def _may_precede(first: list[str], second: list[str]) -> bool:
-    """The first addition must not adopt the second, nor be cut off from the text that it introduces."""
+    """The first addition must not adopt the second, nor be cut off from the text that it introduces.
+
+    Nor may the second be parted from the text above, if it points back to that or underlines it.
+    """
     introduces = min(rank(first[-1]), rank(second[-1])) < PARAGRAPH or first[-1].rstrip().endswith(":")
-    return not introduces and min(map(rank, first)) >= rank(second[0])
+    opening = "".join(sentences(second[0])[:1]) if _rank(second[0]) == PARAGRAPH else ""
+    adopts = min(map(_rank, first)) < _rank(second[0]) or sum(map(is_fence, "".join(first).split("\n"))) % 2
+    return not (introduces or adopts or points_back(opening) or opening.startswith("=="))
+
+
+def _rank(block: str) -> float:
+    return PARAGRAPH - 0.5 if is_label(block) else rank(block)
 
 
 class AddedUnits:
@@ -290,10 +314,12 @@ def _separate(ours: AddedUnits, theirs: AddedUnits, hunk: Hunk) -> list[Hunk]:
     return found if several and all(here == there for here, there in breaks) else [hunk]
 
 
-def _are_drafts(ours: list[str], theirs: list[str]) -> bool:
+def _are_drafts(ours: list[str], theirs: list[str], nearby: list[str]) -> bool:
     """Whether two blocks say nearly the same, or the same but for a number. Links and dated lines have keys."""
     if len(ours) * len(theirs) > _MOST_PAIRS:
         return True
+    if _continue_a_series(ours, theirs, nearby):
+        return False
     if any(_rival_rows(a, b) for a, b in product(_rows(ours), _rows(theirs))):
         return True
     # Short items are often alike and yet belong together; short paragraphs seldom are.
@@ -305,6 +331,22 @@ def _are_drafts(ours: list[str], theirs: list[str]) -> bool:
         shared = sum(map(len, alike))
         return shared >= 2 * _FEWEST_WORDS and shared >= _ALIKE * min(sum(map(len, side)) for side in (here, there))
     return bool(alike)
+
+
+def _continue_a_series(ours: list[str], theirs: list[str], nearby: list[str]) -> bool:
+    """Whether all that two new lines have in common, two of the old lines `nearby` have too.
+
+    Below "Renew unit 14" and "Renew unit 17", both "Renew unit 21" and "Renew unit 33" are next. But "Renew unit 21 in
+    May" and "Renew unit 21 in June" share a number that no old line has.
+    """
+    old, here, there = ([set(_terms(line)) for line in lines] for lines in (nearby, ours, theirs))
+    patterns = {frozenset(a & b) for a, b in product(here, there) if a & b}
+    is_copied = any(a == b for a, b in product(here, there))
+    return bool(patterns) and not is_copied and all(sum(map(pattern.issubset, old)) > 1 for pattern in patterns)
+
+
+def _terms(line: str) -> list[str]:
+    return said_in(_UNSEEN.sub("", line[len(marker(line)) :].casefold()).replace("[ ]", ""))
 
 
 def _alike_titles(one: str, other: str) -> bool:

@@ -4,9 +4,10 @@ from rapidfuzz.distance import Indel
 
 from innernet_tui.model.regions import Origin, Span
 from innernet_tui.text.diff import hunks
+from innernet_tui.text.merge.form import with_marks
 from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange
 from innernet_tui.text.merge.regions import Side
-from innernet_tui.text.merge.spelling import same_words
+from innernet_tui.text.merge.spelling import english_words, same_words
 from innernet_tui.text.merge.tokens import address, is_link_tail, tokens
 from innernet_tui.text.merge.words import END
 
@@ -30,14 +31,35 @@ def one_version(part: Piece) -> SettledPart | None:
         return None
     side = _further(*(_with_code_split(version.keys) for version in versions)) or _further(*map(_substance, versions))
     if side is None:
-        return None
+        return either_form(part)
     more, less = (part.trunk, part.branch) if side == "trunk" else (part.branch, part.trunk)
     words = [_with_code_split(version.said) for version in (part.base, less, more)]
     if _replaces_a_removal(*words) or _qualifies_new_words(*words):
         return None
     if _retargets_a_removed_link(part.base, less, more) or _drops_https(part.base, less, more):
         return None
-    return SettledPart(part, more, _spans_by_author(less, more, side))
+    return SettledPart(part, more, with_marks(part.base.text, less.text, _spans_by_author(less, more, side)))
+
+
+def either_form(part: Piece) -> SettledPart | None:
+    """Both wrote the same words and targets, each in its own form. The better spelt stands, or else the fuller."""
+    ours, theirs = _substance(part.trunk), _substance(part.branch)
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    are_plain = all(a.isalpha() and (a.islower() or a.lower() == b.lower()) for a, b in differing)
+    if len(ours) != len(theirs) or not (are_plain and all(same_words([a], [b]) for a, b in differing)):
+        return None
+    if any(word not in side.keys for pair in differing for word, side in zip(pair, part[1:3], strict=True)):
+        return None  # it is in code marks
+    if ours == _substance(part.base) or theirs == _substance(part.base):
+        return None
+    slips = [(a, b) for a, b in differing if a.lower() != b.lower()]
+    better = sum(english_words(a) - english_words(b) for a, b in slips)
+    taken = (
+        part.trunk
+        if (better, len(part.trunk.text), part.trunk.text) > (0, len(part.branch.text), part.branch.text)
+        else part.branch
+    )
+    return SettledPart(part, taken, [Span(taken.text, "both")])
 
 
 def _further(base: list[str], trunk: list[str], branch: list[str]) -> Side | None:

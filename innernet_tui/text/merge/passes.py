@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from innernet_tui.model.regions import Region
-from innernet_tui.text.diff import Hunk, across, gathered, hunks, split_lines
+from innernet_tui.text.diff import Hunk, across, gathered, hunks, shared_ends, split_lines
 from innernet_tui.text.markdown.line_shapes import is_blank, run_together, wraps
 from innernet_tui.text.markdown.line_state import LineState, after_lines
 from innernet_tui.text.merge.piece import Piece, WordRange
@@ -26,7 +26,7 @@ from innernet_tui.text.merge.rules import settle
 from innernet_tui.text.merge.word_edits import above_edits, word_edits
 from innernet_tui.text.merge.words import BLOCK, NOTHING, SENTENCE, Words, first_state
 
-_CONTEXT_LINES = 2
+_CONTEXT_LINES, _NEARBY_LINES = 2, 12
 # Merging word by word is slow, so it is limited: to this many characters of the three sides in one passage, and
 # to a budget for the page. Each line and each passage also counts as a few characters, for its overhead.
 _LONGEST_PASSAGE = 600_000
@@ -58,6 +58,8 @@ def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
         texts = list(map("".join, sides))
         if region := uncontested(*texts):
             regions = [region]
+        elif shared := _beside_shared_lines(*sides):
+            regions = shared
         elif (size := sum(map(len, texts)) + _LINE_COST * sum(map(len, sides))) > min(_LONGEST_PASSAGE, budget):
             regions = [conflict(texts[0], texts[1], texts[2], _TOO_MUCH)]
         else:
@@ -68,7 +70,8 @@ def merge_lines(base: str, trunk: str, branch: str) -> Iterator[Region]:
             )
             start, end = start - len(above), end + len(below)
             state, scanned = after_lines(state, old[scanned:start]), start
-            regions = _merge_passage(*([*above, *lines, *below] for lines in sides), state=state)
+            nearby = old[max(start - _NEARBY_LINES, 0) : start + _NEARBY_LINES]
+            regions = _merge_passage(*([*above, *lines, *below] for lines in sides), state=state, nearby=nearby)
         yield unchanged("".join(old[done:start]))
         yield from regions
         done = end
@@ -89,7 +92,22 @@ def _context(sides: tuple[list[str], ...], above: list[str], below: list[str]) -
     return above[up:], below[:down]
 
 
-def _merge_passage(base: list[str], trunk: list[str], branch: list[str], *, state: LineState) -> list[Region]:
+def _beside_shared_lines(base: list[str], trunk: list[str], branch: list[str]) -> list[Region] | None:
+    """The regions for a stretch to whose edges both sides added the same lines, if only one side changed the rest.
+
+    Both add "- state: parked", and one also drops the item above. That side would seem to have reworded the old item.
+    """
+    head, tail = shared_ends(trunk, branch)
+    ours, theirs = (side[head : len(side) - tail] for side in (trunk, branch))
+    if not (base and (head or tail) and (rest := uncontested("".join(base), "".join(ours), "".join(theirs)))):
+        return None
+    above, below = "".join(trunk[:head]), "".join(trunk[len(trunk) - tail :])
+    return [merge_whole("", above, above, ""), rest, merge_whole("", below, below, "")]
+
+
+def _merge_passage(
+    base: list[str], trunk: list[str], branch: list[str], *, state: LineState, nearby: list[str]
+) -> list[Region]:
     """Merge the lines of one stretch. `state` says what is open above its first line, such as a code fence.
 
     With base "A is one. B is two.", an edit to each sentence gives two pieces. Only one side changed each, so both are
@@ -109,6 +127,7 @@ def _merge_passage(base: list[str], trunk: list[str], branch: list[str], *, stat
             WordRange(ours, start[1], end[1], _edits_within(our_edits, start[0], start[1], end[0], end[1])),
             WordRange(theirs, start[2], end[2], _edits_within(their_edits, start[0], start[2], end[0], end[2])),
             trunk_wraps,
+            nearby,
         )
         block += settle(piece)
         if old.breaks[end[0]] == BLOCK:

@@ -52,13 +52,14 @@ class WordRange(NamedTuple):
 class Piece(NamedTuple):
     """The same stretch of a passage in the base, trunk and the branch.
 
-    `trunk_wraps` says whose line breaks are kept where both sides rewrapped.
+    `trunk_wraps` says whose line breaks are kept where both sides rewrapped. `nearby` has old lines around it.
     """
 
     base: WordRange
     trunk: WordRange
     branch: WordRange
     trunk_wraps: bool
+    nearby: list[str]
 
     @property
     def texts(self) -> tuple[str, str, str]:
@@ -153,7 +154,7 @@ def parts_of(piece: Piece) -> Iterator[Piece]:
             own, first = [edit.hunk for edit in group if edit.side == side], start + ahead[side]
             ahead[side] = own[-1].b_end - own[-1].a_end if own else ahead[side]
             versions.append(WordRange(version.words, first, end + ahead[side], own))
-        yield Piece(WordRange(old, start, end, []), versions[0], versions[1], piece.trunk_wraps)
+        yield piece._replace(base=WordRange(old, start, end, []), trunk=versions[0], branch=versions[1])
 
 
 def _edit(old: Words, hunk: Hunk, side: int, new: Words) -> _Edit:

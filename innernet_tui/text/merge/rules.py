@@ -4,37 +4,39 @@ Nobody has read a result that was woven from both sides' edits, so `_fault_in` c
 """
 
 import re
-from collections import Counter
 from itertools import chain, pairwise
 
 from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.lines import ended
-from innernet_tui.text.markdown.line_shapes import is_blank, links_with_words
+from innernet_tui.text.markdown.line_shapes import FENCE_MARK, ITEM_NUMBER, LINK_TAIL, is_blank
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN
 from innernet_tui.text.merge.additions import both_added
 from innernet_tui.text.merge.containment import one_version
 from innernet_tui.text.merge.fields import merge_field
-from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange, parts_of
+from innernet_tui.text.merge.form import respelt_rewrite
+from innernet_tui.text.merge.piece import Piece, SettledPart, parts_of
 from innernet_tui.text.merge.regions import (
     DIFFERENT_SENTENCES,
     NO_RIVAL_WORDING,
-    OTHER,
     REMOVED_AND_EDITED,
-    SIDES,
-    SPELLING,
     conflict,
     proposed,
     reason_for,
     uncontested,
 )
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.tokens import NEGATION, is_link_tail, said, said_in, unpaired
+from innernet_tui.text.merge.tokens import NEGATION, unpaired
 from innernet_tui.text.merge.words import SENTENCE, Words
 
 _MOST_PAIRS = 200 * 200
 _WORD_OR_SIGN = re.compile(r"""\w+|(?<!\S)-(?=\d)|(?<=\d)[.,](?=\d)|[^][`\w\s.,;:!?'"‘’“”()*#|\\/—–-]""")
-_QUOTE_MARKS = re.compile(r"^[ >]+", re.MULTILINE)
+# Quote marks, a step's number, a fence's language, tags for emphasis, and a link's target in each of its styles.
+_NOT_WORDS = re.compile(
+    rf"^[ >]*+(?:{ITEM_NUMBER} |{FENCE_MARK}.*)?|</?(?:b|i|em|strong|code|kbd)>"
+    rf'|{LINK_TAIL}|(?<=\]:) ++\S++|\[\[[^][|]++\||(?:href|src)="[^"]*+"',
+    re.MULTILINE,
+)
 
 # Punctuation that has lost its word: doubled, after a space, opening a line, or around nothing.
 _STRAY = re.compile(r"[,;:.!?] *[,;:.!?]|(?:^|\s|\()[,;:.!?)](?!\S)|\(\s*\)|\[\s*\]|\*{4}|\"\"|“”")
@@ -76,9 +78,9 @@ def _removal(piece: Piece) -> Region | None:
     left, edited = sorted([piece.trunk, piece.branch], key=lambda side: (bool(side.said), len(side.text), side.text))
     if not is_blank(left.text):
         return None  # a bullet or cell walls are left, which the other side may have changed too
-    old = iter(_WORD_OR_SIGN.findall(piece.base.text))
-    kept = (word in old for word in _WORD_OR_SIGN.findall(_QUOTE_MARKS.sub("", edited.text)))
-    if _reverses(piece) or not all(kept):
+    old, new = (iter(_WORD_OR_SIGN.findall(_NOT_WORDS.sub("", side.text))) for side in (piece.base, edited))
+    adds_words = not (all(word in old for word in new) or same_words(piece.base.said, edited.said))
+    if adds_words or _reverses(piece) or edited.text.count("![") > piece.base.text.count("!["):
         return conflict(*piece.texts, REMOVED_AND_EDITED)
     result = [Span(left.text, "trunk" if left is piece.trunk else "branch")]
     return proposed(*piece.texts, result, "one side removed text to which the other added no words")
@@ -88,7 +90,7 @@ def _woven(piece: Piece) -> Region:
     """Apply both sides' edits, each in its place. Failing that, take a side that holds or can take the other's."""
     texts, clash = piece.texts, "both changed the same words"
     parts = list(parts_of(piece))
-    settled = [choice for part in parts if (choice := one_version(part))]
+    settled = [choice for part in parts if (choice := one_version(part) or respelt_rewrite(part))]
     if len(settled) == len(parts):
         spans = piece.woven(settled)
         clash = _fault_in(texts, "".join(span.text for span in spans))
@@ -96,10 +98,8 @@ def _woven(piece: Piece) -> Region:
             return proposed(*texts, spans, _why(piece, settled))
     # A row that kept its columns was compared cell by cell; as a whole, a value could pass for its neighbour's.
     same_columns = 0 < texts[0].count("|") == texts[1].count("|") == texts[2].count("|")
-    if not same_columns and (whole := one_version(piece)):
+    if not same_columns and (whole := one_version(piece) or respelt_rewrite(piece)):
         return proposed(*texts, whole.spans, _why(piece, [whole]))
-    if respelt := _respelt_rewrite(piece):
-        return proposed(*texts, respelt, reason_for(*texts, SPELLING))
     return conflict(*texts, clash)
 
 
@@ -110,51 +110,10 @@ def _why(piece: Piece, settled: list[SettledPart]) -> str:
     return reason_for(*piece.texts, DIFFERENT_SENTENCES if each_reworded and not overlap else NO_RIVAL_WORDING)
 
 
-def _respelt_rewrite(piece: Piece) -> list[Span] | None:
-    """The rewritten text, with each respelt word as it is now spelt.
-
-    "We recieve mail" becomes "We receive mail" on one side, and "Letters are all that we recieve" on the other. The
-    rewrite still has the word, so the new spelling follows it there. A word that is gone, or that now stands more
-    often, leaves a conflict.
-    """
-    old = Counter(piece.base.keys)
-    for speller in SIDES:
-        respelt, rewrite = (piece.trunk, piece.branch) if speller == "trunk" else (piece.branch, piece.trunk)
-        new_for, kept = _respellings(piece.base, respelt), Counter(rewrite.keys)
-        if new_for and all(old[key] == 1 == kept[key] for key in new_for):
-            texts = rewrite.words.texts[rewrite.start : rewrite.end]
-            return [
-                Span(new_for[key] + text[len(key) :], speller) if key in new_for else Span(text, OTHER[speller])
-                for key, text in zip(rewrite.keys, texts, strict=True)
-            ]
-    return None
-
-
-def _respellings(base: WordRange, side: WordRange) -> dict[str, str]:
-    """Each old word and its new spelling, or nothing if the side made any other edit."""
-    if len(base.keys) != len(side.keys):
-        return {}
-    changed = {was: now for was, now in zip(base.keys, side.keys, strict=True) if was != now}
-    return changed if all(_is_respelling(was, now) for was, now in changed.items()) else {}
-
-
-def _is_respelling(was: str, now: str) -> bool:
-    """An opening capital, and "a" or "an", depend on the words beside them. So they cannot follow a word elsewhere."""
-    if is_link_tail(was) or is_link_tail(now):
-        return is_link_tail(was) and is_link_tail(now)
-    if now.startswith("[["):
-        return False  # the rewrite may have made the word part of a longer name
-    old, new = said(was), said(now)
-    stands_alone = len(old) > 2 and (old[0] == new[:1] or not new[1:].islower())
-    return stands_alone and same_words([old], [new])
-
-
 def _fault_in(texts: tuple[str, str, str], result: str) -> str:
     """Why a person has to see this result of base, trunk and branch. It is empty if nobody has to."""
     if _says_something_new(texts, result):
         return "both changed what this sentence says"
-    if _relabels_a_new_link(texts, result):
-        return "one side linked words that the other changed"
     return "together the edits would break the punctuation or markup" if _garbles(texts, result) else ""
 
 
@@ -187,18 +146,6 @@ def _garbles(texts: tuple[str, str, str], result: str) -> bool:
         return False
     stray = len(_STRAY.findall(result)) > max(len(_STRAY.findall(side)) for side in sides)
     return stray or unpaired(result) not in map(unpaired, sides)
-
-
-def _relabels_a_new_link(texts: tuple[str, str, str], result: str) -> bool:
-    """Whether one side made a link of words that the other changed: "[Table 9](#t9)" is no link for "Table 10"."""
-    old = [tail for _, tail in links_with_words(texts[0])]
-    merged = links_with_words(result)
-    for links in map(links_with_words, texts[1:]):
-        for words, tail in links if len(links) > len(old) else ():
-            kept = (same_words(said_in(words), said_in(now)) for now, now_tail in merged if now_tail == tail)
-            if tail not in old and not any(kept):
-                return True
-    return False
 
 
 def _reverses(piece: Piece) -> bool:

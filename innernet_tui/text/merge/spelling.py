@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA, Prefix
 
@@ -15,26 +16,40 @@ _AMERICAN = {
     r"(?<=\w{3}en)c(?=e)": "s",
     r"(?<=\w{3}e)ll(?=e[dr]|ing)": "l",
 }
+_CONTRACTIONS = {
+    "can't": "cannot", "won't": "will not", "n't": " not", "'re": " are", "'ll": " will", "'ve": " have",
+    "it's": "it is", "that's": "that is",
+}  # fmt: skip
 # Words this long that differ by a swapped or doubled letter are one word, even if no dictionary has either.
 _LONG_WORD = 8
 
 
 def same_words(a: Sequence[str], b: Sequence[str]) -> bool:
     """Whether two rows of words differ in nothing but spelling."""
+    if len(a) != len(b):
+        a, b = _said_once(a), _said_once(b)
     if len(a) == len(b):
         return all(map(_same_word, a, b))
     return _run_together(a) == _run_together(b)
 
 
+def _said_once(words: Sequence[str]) -> list[str]:
+    """Less the second of a doubled word, as in "the the"."""
+    doubled = (a.lower() == b and b.isalpha() and b.isascii() and b != "not" for a, b in pairwise(["", *words]))
+    return [word for word, is_doubled in zip(words, doubled, strict=True) if not is_doubled]
+
+
 def _run_together(words: Sequence[str]) -> str:
     """The same for "set up", "set-up" and "setup", and for "do not" and "don't". But "1 2" is not "12"."""
-    text = " ".join(words).casefold().replace("can't", "cannot").replace("n't", " not")
+    text = " ".join(words).casefold()
+    for short, full in _CONTRACTIONS.items():
+        text = text.replace(short, full)
     return _BETWEEN_LETTERS.sub("", text)
 
 
 def _same_word(a: str, b: str) -> bool:
     """A slip is spelling only if it makes no other word: "adress" is "address", but "contact" is not "contract"."""
-    if a == b or {a.lower(), b.lower()} == {"a", "an"}:
+    if a == b or {a.lower(), b.lower()} in ({"a", "an"}, {"&", "and"}):
         return True
     one, other = _letters(a), _letters(b)
     if not (one.isalpha() and other.isalpha()):
@@ -47,10 +62,10 @@ def _same_word(a: str, b: str) -> bool:
     if _american(one) == _american(other):
         return True
     if _swaps_or_doubles(short, long):
-        known = _english_words(one, other)
+        known = english_words(one, other)
         return known == 1 or (known == 0 and len(short) >= _LONG_WORD)
     is_name = a[0].isupper() and len(short) < _LONG_WORD
-    return not is_name and _slips_inside(short, long) and _english_words(one, other) == 1
+    return not is_name and _slips_inside(short, long) and english_words(one, other) == 1
 
 
 def _swaps_or_doubles(short: str, long: str) -> bool:
@@ -71,7 +86,7 @@ def _slips_inside(short: str, long: str) -> bool:
     return len(short) >= 4 if len(short) < len(long) else len(short) >= 7 and at > 1
 
 
-def _english_words(*words: str) -> int:
+def english_words(*words: str) -> int:
     return sum(word in _dictionary() for word in words)
 
 

@@ -11,6 +11,12 @@ from innernet_tui.text.stamps import leading_date
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
 
+# The pronouns by which a sentence takes its subject from an earlier one. Those for things count only at its start.
+_PERSONS = "[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|Er|Sie|Il|Elle|Él|Ella|Ele|Ela|Lui|Lei|Hij|Zij|Она?"
+_THINGS = "Its?|They|Their|This|These|Those|That|Both|Otherwise|(?:And|But|So|Then|Also|However),? (?:its?|they|this)"
+PERSON = re.compile(rf"\b(?:{_PERSONS})\b")
+PRONOUN = re.compile(rf"\b(?:{_PERSONS}|{_THINGS})\b")
+
 _NUMBER = r"\d[\d.,:/-]*+[a-z]*+|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[〇一二三四五六七八九十百千万]+"
 _UNIT = r" (?:[kmgt]i?b|ms|secs?|mins?|(?:second|minute|hour|day|week|month|year)s?)\b"
 # Each of these starts a word or is no small letter, and saying so first saves trying them all at every place.
@@ -52,6 +58,13 @@ def subjects(line: str, *, item: bool) -> set[str]:
                     found.add(f"{OPEN} {whole[:start]}{OPEN}{whole[end:]}")
                     start = end + 1
     return found
+
+
+def points_back(sentence: str) -> bool:
+    """Whether it has a pronoun for something before it. In "Ask Bo if he minds", the sentence has the name itself."""
+    person = PERSON.search(sentence)
+    is_unnamed = person and not re.search(r"[ (\[][A-Z]", sentence[: person.start()])
+    return bool(is_unnamed or PRONOUN.match(sentence.lstrip("*_(")))
 
 
 def normal_name(name: str) -> str:

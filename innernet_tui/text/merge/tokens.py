@@ -40,7 +40,7 @@ _TOKEN = re.compile(
 )
 _FORM_TOKEN = re.compile(rf"[{re.escape(_FORM)}-]*|{LINK_TAIL}|</?(?:b|i|em|strong|code|kbd|br) ?/?>")
 _SCHEME = re.compile(r"^<?https?://|(?<=\w)/?>?$")
-_NOT_THE_ADDRESS = re.compile(r"(?<=^\]\()\./(?=\w)|(?<=\bhttp)s(?=://)|(?:^|(?<=^\]\())<|>(?=\)?$)")
+_NOT_THE_ADDRESS = re.compile(r"(?<=^\]\()\./(?=\w)|(?<=\bhttp)s(?=://)|(?:^|(?<=^\]\())<|>(?=\)?$)|(?<=\w)/(?=#|\)?$)")
 _SIGNS_TO_SPACES = "".join(sign if WORD.match(sign) else " " for sign in map(chr, range(128)))
 _PAIRS = ("[", "]"), ("(", ")"), ("“", "”"), ("«", "»")
 
@@ -93,7 +93,7 @@ def is_link_tail(token: str) -> bool:
 
 def address(token: str) -> str:
     """Where a link's tail or a bare address leads, however it is written: `](./a.md)` is `](a.md)`."""
-    return _NOT_THE_ADDRESS.sub("", token)
+    return _NOT_THE_ADDRESS.sub("", token).replace("%20", " ")
 
 
 def unpaired(text: str) -> tuple[int, ...]:

@@ -27,7 +27,24 @@ def word_edits(old: Words, new: Words) -> list[Hunk]:
         for i, i_end, j, j_end in _by_cell(old.keys, new.keys, stretch)
         for hunk in hunks(old.keys[i:i_end], new.keys[j:j_end])
     ]
-    return list(_slide_to_breaks(old, new, _without_chance_matches(old, new, found)))
+    edits = _slide_to_breaks(old, new, _without_chance_matches(old, new, found))
+    return [hunk for edit in edits for hunk in _new_blocks_apart(old, new, edit)]
+
+
+def _new_blocks_apart(old: Words, new: Words, edit: Hunk) -> list[Hunk]:
+    """Make an edit of its own of the blocks that an edit adds, so that they meet those that the other side adds.
+
+    They may stand in place of spare blank lines, or below a line that was lengthened: "Corn" to "Corn (sweet)".
+    """
+    i, i_end, j, j_end = edit
+    if not (new.said(j, j_end) and old.keys[i_end : i_end + 1] == new.keys[j_end : j_end + 1] == [END]):
+        return [edit]
+    cut = new.keys.index(END, j)
+    if {*old.keys[i:i_end], END} == {END} and old.breaks.get(i) == new.breaks.get(j) == BLOCK != new.breaks.get(j_end):
+        return [Hunk(i, i, j, j_end + 1), Hunk(i, i_end + 1, j_end + 1, j_end + 1)]
+    if j < cut < j_end and old.breaks.get(i) != BLOCK and END not in old.keys[i:i_end]:
+        return [Hunk(i, i_end, j, cut), Hunk(i_end + 1, i_end + 1, cut + 1, j_end + 1)]
+    return [edit]
 
 
 def above_edits(own: list[Hunk], new: Words, others: list[Hunk]) -> list[Hunk]:

@@ -240,3 +240,58 @@ def test_a_stamp_in_the_text_or_of_unclear_order_is_a_conflict():
 )
 def test_tags_on_one_line_take_both_sides_changes(base, one, other, result):
     assert merged(page(base), page(one), page(other)) == (result and page(result))
+
+
+@pytest.mark.parametrize(
+    ("base", "form", "words", "result"),
+    [
+        (
+            "If you have it you can can go.",
+            "If you have it you can go.",
+            "If we have it you can can go.",
+            "If we have it you can go.",
+        ),
+        ("We're open daily.", "We are open daily.", "We're open weekly.", "We are open weekly."),
+        ("Open 8:00-8:30am.", "Open 8:00–8:30am.", "Open 8:00-8:30 am.", "Open 8:00–8:30 am."),
+        ("Open 8:00-8:30am.", "Open 8:00–8:30am.", "Open 8:00-9:00am.", "Open 8:00–9:00am."),
+        ("Never ship on Friday.", "Never ship on **Friday**.", "Friday is for rest.", "**Friday** is for rest."),
+        ("We recieve mail.", "We receive mail.", "Letters come daily.", "Letters come daily."),
+        ("See [it](old).", "See [it](a.md).", "See [it](./a.md).", "See [it](./a.md)."),
+        ("See [it](old).", "See [it](/a).", "See [it](/a/).", "See [it](/a/)."),
+        ("- a", "- a\n- Log funtional events", "- a\n- Log functional events", "- a\n- Log functional events"),
+        ("It varies; see [the list](a).", "It varies; see [the list](b).", "It varies.", "It varies."),
+    ],
+)
+def test_form_follows_its_words_or_goes_with_them(base, form, words, result):
+    assert merged(base, form, words) == result
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "goes"),
+    [
+        ("See [the guide](a.md).", "See [the guide](docs/a.md).", True),
+        ("See the guide.", "See [the guide](a.md).", True),
+        ("[guide]: a.md", "[guide]: docs/a.md", True),
+        ("See [[a|the guide]].", "See [[docs/a|the guide]].", True),
+        ("See teh guide.", "See the <b>Guide</b>.", True),
+        ("```\nmake\n```", "```sh\nmake\n```", True),
+        ("See [the guide](a.md).", "See [the new guide](b.md).", False),
+        ("See the guide.", "See the guide. ![](map.png)", False),
+        ("Host: https://a.org", "Host: https://b.org", False),
+        ("- [ ] Read it", "- [x] Read it", False),
+    ],
+)
+def test_removed_text_goes_if_the_other_side_changed_only_its_form(old, new, goes):
+    assert merged(f"Intro.\n\n{old}\n\nEnd.", "Intro.\n\nEnd.", f"Intro.\n\n{new}\n\nEnd.") == (
+        "Intro.\n\nEnd." if goes else None
+    )
+
+
+def test_a_new_target_is_not_lost_on_a_link_that_the_other_side_moved_and_reworded():
+    page = "See [the guide](old/a.md) first.\n\nOne.\n\nTwo."
+    assert merged(page, page.replace("old/", "new/"), "One.\n\nTwo.\n\nRead [our guide](old/a.md) last.") is None
+
+
+@pytest.mark.parametrize(("one", "other"), [("`DEBUG`", "`debug`"), ("Philip", "Phillip"), ("[a](b)", "[a](c)")])
+def test_two_new_names_or_targets_are_no_spellings_of_one(one, other):
+    assert merged("Ask it now.", f"Ask {one} now.", f"Ask {other} now.") is None

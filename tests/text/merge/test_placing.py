@@ -185,3 +185,38 @@ def test_a_new_title_is_no_rewrite_of_the_text_that_both_removed_below_it():
     base = "## Plans\n\nAsk us how to pay.\n\n## End\n"
     retitled = "## What to Buy\n\n## End\n"
     assert merge_text(base, retitled, "## Plans\n\n## End\n").text == retitled
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "- [ ] Renew the lease for unit {}\n",
+        "- Invoice {} went to the same customer by post and was paid within the month\n",
+        "| unit {} | leased | paid monthly |\n",
+        "\nThe lease for unit {} was renewed.\n",
+    ],
+)
+def test_the_next_two_of_a_series_are_both_kept(form):
+    old, one, other = form.format(114) + form.format(117), form.format(121), form.format(123)
+    assert merge_text(old, old + one, old + other).text == old + one + other
+
+
+@pytest.mark.parametrize(
+    ("old", "one", "other"), [([14], "21 in May", "33 in May"), ([14, 17], "21 in May", "21 in June")]
+)
+def test_near_copies_with_more_in_common_than_the_series_are_rivals(old, one, other):
+    item = "- Renew the lease for unit {}\n".format
+    base = "".join(map(item, old))
+    assert reasons(base, base + item(one), base + item(other))
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other", "result"),
+    [
+        ("- a\n- due: soon\n", "- a\n- due: soon\n- state: off\n", "- a\n- state: off\n", "- a\n- state: off\n"),
+        ("- a\n- b\n- c\n", "- a\n- b\n- c (new)\n- p\n", "- a\n- b\n- c\n- f\n", "- a\n- b\n- c (new)\n- f\n- p\n"),
+        ("- a\n- b\n\n\n# B\n", "- a\n- b\n- c\n\n\n# B\n", "- a\n- b\n- d\n\n# B\n", "- a\n- b\n- c\n- d\n\n# B\n"),
+    ],
+)
+def test_an_addition_is_told_from_an_edit_beside_it(base, one, other, result):
+    assert merge_text(base, one, other).text == merge_text(base, other, one).text == result

@@ -4,18 +4,11 @@ A guard reads the whole merged page and changes nothing. It yields findings: the
 """
 
 from innernet_tui.model.regions import Region
+from innernet_tui.text.merge.guards.leaning import leaning_edits
 from innernet_tui.text.merge.guards.names import removed_name_used
 from innernet_tui.text.merge.guards.repeats import filed_two_ways, moved_and_removed, moved_two_ways, repeated_text
 from innernet_tui.text.merge.guards.rivals import rival_additions
-from innernet_tui.text.merge.guards.structure import (
-    blank_line_filled,
-    columns_changed,
-    fence_left_open,
-    heading_changed,
-    list_form_changed,
-    parent_removed,
-    prose_in_new_fence,
-)
+from innernet_tui.text.merge.guards.structure import blank_line_filled, fence_left_open, list_form_changed
 from innernet_tui.text.merge.guards.unchecked import UncheckedMerge
 from innernet_tui.text.merge.regions import Side, group_regions
 
@@ -26,12 +19,9 @@ _GUARDS = (
     repeated_text,
     moved_and_removed,
     removed_name_used,
-    parent_removed,
-    heading_changed,
+    leaning_edits,
     list_form_changed,
-    columns_changed,
     blank_line_filled,
-    prose_in_new_fence,
     fence_left_open,
 )
 

@@ -1,33 +1,31 @@
 """The guard against new text that still uses a name, path or number which the other side replaced.
 
-It asks for less than the warnings in `text/values` do, which compare pages: on one page, the same name is
-enough, in code too and whatever the sentences are about.
+`text/values` says what was replaced. The warnings there compare pages, and so ask what each sentence is about.
+On one page the same name is enough, in code and in a link's target too.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import islice
 
 from innernet_tui.text.diff import hunks
-from innernet_tui.text.markdown.line_shapes import CODE_SPAN, DEFINITION, ITEM_NUMBER
+from innernet_tui.text.markdown.line_shapes import DEFINITION
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 
-_NAME = re.compile(rf"{CODE_SPAN}|\[(?![xX]\])\^?[\w-]{{1,99}}\](?!\()|[$€£¥#]?\w++(?:[-./]\w++|(?<=\d),\d++)*+%?")
-_SURELY_A_NAME = re.compile(r"[`\[$€£¥#]|.*[\d_]|.*[a-z].*[A-Z]|[A-Z]{3}|.*\w\w[./]\w\w")
-# Words in capitals or code marks that name nothing.
+# A code span, or else a word, path or address without the marks around it.
+_WORD = re.compile(r"`[^`\n]{1,200}+`|[$€£¥#@/]?\w++(?:(?:[-./]|://|(?<=\d),(?=\d))\w++)*+%?")
+# A step's number, and a small number that fills a table's cell.
+_COUNTS = re.compile(r"^[ \t>]*+\d++[.)](?!\S)|\| *+\d\d? *+(?=\|)", re.MULTILINE)
+# A plain or capitalised word names too many things, and so do some in capitals or code marks.
 _ORDINARY = re.compile(
-    r"`?(?:must|shall|should|may|not|all|and|any|only|never|note|todo|yes|no|true|false|null|none|and/or)`?",
-    re.IGNORECASE,
+    r"[^\W\d][^\W\dA-Z_]*+|[A-Z]{2}"
+    r"|(?i:`?(?:must|shall|should|may|not|all|and|any|only|never|note|todo|yes|no|true|false|null|none)`?)"
 )
-_COUNTS = re.compile(rf"^[ \t>]*+{ITEM_NUMBER}(?!\S)|\| *+\d\d? *+(?=\|)", re.MULTILINE)
-# This passes over a run of plain words in one step.
-_NAME_AMONG_WORDS = re.compile(rf"(?:[A-Za-z][a-z]*+[,.]?\s++)++|({_NAME.pattern})")
 _DEFINED = re.compile(rf"^ *({DEFINITION})", re.MULTILINE)
-# An edit of more names than this on a side is a rewrite, in which nothing takes the place of any one name.
+# An edit of more words than this on a side is a rewrite, in which nothing takes the place of any one name.
 _LONGEST_REPLACEMENT = 4
-_MOST_SEARCHES = 100
+_MOST_EDITS = 500
 
 
 def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
@@ -36,76 +34,53 @@ def removed_name_used(merge: UncheckedMerge) -> Iterator[Finding]:
     Trunk turns every `get_user` into `load_user`, and the branch adds a line that calls `get_user`. A name that only
     went with the sentence around it is no alarm, unless it was a link's definition.
     """
-    changed = {side: _changed_lines(merge, side) for side in SIDES}
-
     for remover in SIDES:
-        user = OTHER[remover]
-        (removed, instead), (_, written) = changed[remover], changed[user]
-        shorter, longer = sorted((removed, written), key=len)
-        gone = _among(_distinct_names(shorter), longer)
-        gone -= _among(gone, instead)
-        uses = {
-            n: used
-            for n, region in (merge.changed_by[user].items() if gone else ())
-            if _among(gone, merge.results[n])
-            and (used := gone.intersection(Counter(_names(merge.results[n])) - Counter(_names(region.base))))
-        }
-        if not uses:
-            continue
-        page = merge.pages[remover]
-        if stale := gone - _among(gone, page):
-            unmarked = (f"`{word}`" for word in _words(page))  # taking the code marks off a word replaces nothing
-            stale = stale.intersection(_replaced(merge, remover)).difference(unmarked)
-        for n, used in uses.items():
-            if used & stale:
-                yield [n], f"uses {min(used & stale)[:40]}, which the other side removed or replaced"
+        edits = merge.changed_by[OTHER[remover]]
+        new_text = "\n".join(merge.results[n] for n in edits)
+        for name in _replaced(merge, remover, new_text):
+            uses = re.compile(rf"(?<![\w-])(?<!\w[./]){re.escape(name)}" + r"(?![\w-]|[./]\w)" * (name[-1] != "/"))
+            for n, region in edits.items() if not uses.search(merge.pages[remover]) else ():
+                before, after = (len(uses.findall(_COUNTS.sub("", text))) for text in (region.base, merge.results[n]))
+                if after > before:
+                    yield [n], f"uses {name[:40]}, which the other side removed or replaced"
 
 
-def _changed_lines(merge: UncheckedMerge, side: Side) -> tuple[str, str]:
-    """The lines that a side no longer has, and those that it wrote. Looking at these first spares the diffs."""
-    regions = merge.changed_by[side].values()
-    before = Counter("\n".join([region.base for region in regions]).split("\n"))
-    after = Counter("\n".join([side_of(region, side) for region in regions]).split("\n"))
-    return "\n".join(before.keys() - after.keys()), "\n".join(after - before)
-
-
-def _among(names: set[str], text: str) -> set[str]:
-    """Those of the names that the text has. A few are searched for first, which is quicker than reading the text."""
-    if len(names) <= _MOST_SEARCHES:
-        found = [bare for name in names if (bare := name.strip("`")) in text]
-        text = "\n".join(line for line in text.split("\n") if any(map(line.__contains__, found))) if found else ""
-    return names & _distinct_names(text)
-
-
-def _distinct_names(text: str) -> set[str]:
-    return {name for word in set(_NAME_AMONG_WORDS.findall(_COUNTS.sub("", text))) for name in _names_in(word)}
-
-
-def _replaced(merge: UncheckedMerge, side: Side) -> set[str]:
+def _replaced(merge: UncheckedMerge, side: Side, wanted: str) -> list[str]:
+    """The names that a side replaced and that the text `wanted` has. A file that moved gives its old folder too."""
     found: set[str] = set()
-    for region in merge.changed_by[side].values():
-        found.update(label[:-1] for label in _DEFINED.findall(region.base))
-        old, new = _words(region.base), _words(side_of(region, side))
-        for i, i_end, j, j_end in hunks(old, new):
-            if j < j_end and max(i_end - i, j_end - j) <= _LONGEST_REPLACEMENT:
-                found.update(name for word in old[i:i_end] for name in _names_in(word))
-    return found
+    edits: set[tuple[str, str]] = set()
+    for region in merge.changed_by[side].values() if wanted.strip() else ():
+        text = side_of(region, side)
+        found.update(label[:-1] for label in _DEFINED.findall(region.base) if label not in text)
+        if text and _may_be_wanted(" ".join(set(region.base.split()).difference(text.split())), wanted):
+            old, new = (_WORD.findall(_COUNTS.sub("", version)) for version in (region.base, text))
+            small = (
+                hunk for hunk in hunks(old, new) if hunk.b_start < hunk.b_end and hunk.size <= _LONGEST_REPLACEMENT
+            )
+            edits.update((" ".join(old[i:i_end]), " ".join(new[j:j_end])) for i, i_end, j, j_end in small)
+    for was, now in sorted(edits)[:_MOST_EDITS]:
+        if _may_be_wanted(was, wanted):
+            found.update(_values_gone(was, now))
+    return sorted(name for name in found if name in wanted)
 
 
-def _words(text: str) -> list[str]:
-    """The words of a text, less the numbers of its steps and the small numbers that fill a table's cell."""
-    return _NAME.findall(_COUNTS.sub("", text))
+def _may_be_wanted(words: str, wanted: str) -> bool:
+    """A quick test for a name among the words that `wanted` has too, or whose folder it has."""
+    names = (word.strip("`") for word in _WORD.findall(words) if not _ORDINARY.fullmatch(word))
+    return any((name.rpartition("/")[0] or name) in wanted for name in islice(names, _MOST_EDITS))
 
 
-def _names(text: str) -> list[str]:
-    return [name for word in _words(text) for name in _names_in(word)]
+def _values_gone(was: str, now: str) -> Iterator[str]:
+    # Imported late: it takes longer to load than most merges take, and few of them need it.
+    from innernet_tui.text.values.replacements import values_replaced
 
-
-@lru_cache(maxsize=20_000)
-def _names_in(word: str) -> tuple[str, ...]:
-    """A name, with or without code marks, and the folders that it lies in if it is a path."""
-    if not _SURELY_A_NAME.match(word[:100]) or _ORDINARY.fullmatch(word):
-        return ()
-    name = word.strip("`")
-    folders = (name[: slash.end()] for slash in re.finditer(r"(?<=\w)/", name[:200]))
-    return (name if _SURELY_A_NAME.match(name[:100]) else word), *folders
+    # A word at the start of a sentence might have its capital only for that.
+    for old, new in values_replaced(f"a {was}", f"a {now}"):
+        name = old.written if old.value.sort in ("code", "name") else _WORD.findall(old.written)[0]
+        written = f"`{name}`" if f"`{name}`" in was and _ORDINARY.fullmatch(name) else name
+        # Taking the code marks off a word replaces nothing, and one day is mentioned for many reasons.
+        if not (_ORDINARY.fullmatch(written) or name in now.split() or old.value.sort == "date"):
+            yield written
+        folder, _, file = name.rpartition("/")
+        if folder and new and new.written.endswith(f"/{file}"):
+            yield f"{folder}/"

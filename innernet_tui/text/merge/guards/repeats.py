@@ -20,6 +20,7 @@ _WORD = re.compile(rf"[^\s{UNSPACED}]+|\S")
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 _NUMBER_OR_TICK = re.compile(rf"^[ \t>]*+(?:{ITEM_MARK}(?!\S))?[ \t]*+(?:\[x\])?", re.MULTILINE)
+_HEADING = re.compile(r"^#+ .*|^.+(?=\n[=-]{2,} *$)", re.MULTILINE)
 _TWO_PLACES = "each side moved this to a different place"
 
 
@@ -38,6 +39,8 @@ def repeated_text(merge: UncheckedMerge) -> Iterator[Finding]:
         added &= set[str]().union(*(words[n] for n in differing if n in merge.changed_by[side]))
     alike = [n for n in differing if 2 * len(added & words[n]) > _SAME_TEXT]
     if doubled := _doubled(merge, alike, _SAME_TEXT):
+        before = Counter(filter(doubled.__contains__, _runs(merge.base, _SAME_TEXT)))
+        doubled = {run for run in doubled if before[run] < 2}  # what the page said twice is the pattern of a series
         yield [n for n in alike if not doubled.isdisjoint(_runs(merge.results[n], _SAME_TEXT))], why
     yield from (([n], why) for n in merge.woven if _doubled(merge, [n], 2))
 
@@ -144,7 +147,7 @@ def _arrivals(merge: UncheckedMerge, side: Side, left: dict[str, int]) -> dict[s
 
 def filed_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
     """A line that each side has under another heading than it had, where the diff saw the heading move instead."""
-    if not any(lost & gained for lost, gained in merge.changed_headings.values()):
+    if not any(_moves_a_heading(merge, side) for side in SIDES):
         return
     old, ours, theirs = map(_filed, (merge.base, *merge.pages.values()))
     titles = {section.path[-1].casefold() for section in sections(merge.base) if section.path}
@@ -156,6 +159,13 @@ def filed_two_ways(merge: UncheckedMerge) -> Iterator[Finding]:
     if split:
         holders = (n for n, region in merge.settled.items() if any(split & _lines(text).keys() for text in region[1:4]))
         yield from (([n], _TWO_PLACES) for n in holders)
+
+
+def _moves_a_heading(merge: UncheckedMerge, side: Side) -> bool:
+    edits = [
+        [set(_HEADING.findall(text)) for text in (r.base, side_of(r, side))] for r in merge.changed_by[side].values()
+    ]
+    return bool({line for was, now in edits for line in was - now} & {line for was, now in edits for line in now - was})
 
 
 def _filed(page: str) -> dict[str, str]:

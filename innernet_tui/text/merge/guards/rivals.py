@@ -1,6 +1,7 @@
 """The guard against two sides each adding their own line about one thing."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from innernet_tui.text.markdown.line_state import read_line
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, side_of
 from innernet_tui.text.merge.subjects import OPEN, normal_name, subjects
+from innernet_tui.text.merge.tokens import words_in
 from innernet_tui.text.merge.words import first_state
 from innernet_tui.text.sentences import paragraph_spans, sentence_starts, unwrapped
 
@@ -23,6 +25,7 @@ _NAMED = re.compile(
     r"|(?P<key>[\w-]+)(?::\s*$| = ))"
 )
 _REFERENCE = "["
+_MOST_WANTED = 500
 # An item, a row or a line of text, but no tag, fence or label such as "Example:".
 _STATES_SOMETHING = re.compile(r"[-*+| ]*+\w.*(?<![:,])")
 
@@ -82,9 +85,12 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
     added: list[list[tuple[set[str], str, str]]] = []
     for side in sorted(SIDES, key=lambda side: sum(len(merge.results[n]) for n in merge.changed_by[side])):
         found = []
+        # The side that wrote more is read only where it has the words of one of the other's names.
+        wanted = {frozenset(_letters(name)) for names, _, _ in chain(*added) for name in names}
         for region in merge.changed_by[side].values():
             text, other = side_of(region, side), side_of(region, OTHER[side])
-            if text != other and text.strip():
+            may_match = not 0 < len(wanted) < _MOST_WANTED or any(map(_letters(text).issuperset, wanted))
+            if may_match and text != other and text.strip() and text.split() != region.base.split():
                 new = sentences(text).difference(*map(sentences, {region.base, other}))
                 found += [(names, region.base, text) for names in map(names_of, new) if names]
         if not found:
@@ -99,6 +105,12 @@ def _added_by_both(merge: UncheckedMerge) -> set[str]:
         )
         shared &= set().union(*new_names)
     return shared
+
+
+def _letters(text: str) -> set[str]:
+    """Its words of plain letters. Other words may be written in another way in a name."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
+    return {word for word in words_in(plain) if word.isalpha()}
 
 
 def _repeated_lines(merge: UncheckedMerge) -> set[str]:

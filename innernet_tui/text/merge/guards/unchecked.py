@@ -1,20 +1,16 @@
 """The view of a merge that all guards share."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import filterfalse
 
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import split_lines
-from innernet_tui.text.markdown.headings import headings
 from innernet_tui.text.markdown.line_shapes import is_blank
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
 
 # Regions that are wrong together, and why.
 Finding = tuple[Iterable[int], str]
-_Title = tuple[int, str]
-_HEADING_MARK = re.compile(r"\n *+(?:#|[=-]++\s*$)", re.MULTILINE)
 
 
 class UncheckedMerge:
@@ -45,17 +41,6 @@ class UncheckedMerge:
         return "".join([region.base for region in self.regions])
 
     @cached_property
-    def changed_headings(self) -> dict[Side, tuple[set[_Title], set[_Title]]]:
-        """The headings that each side took out of a region, and those that it put into one. A moved one is in both."""
-        found: dict[Side, tuple[set[_Title], set[_Title]]] = {side: (set(), set()) for side in SIDES}
-        for side, (lost, gained) in found.items():
-            for region in self.changed_by[side].values():
-                was, now = _titles(region.base), _titles(side_of(region, side))
-                lost |= was - now
-                gained |= now - was
-        return found
-
-    @cached_property
     def additions(self) -> list[tuple[int, Side, str]]:
         """The regions in which a side added whole lines and removed none: index, side and first line of text."""
         found = []
@@ -68,12 +53,3 @@ class UncheckedMerge:
                     if first_line:
                         found.append((n, side, first_line))
         return found
-
-
-def _titles(text: str) -> set[_Title]:
-    """A region may hold an underline without its title, so a line of text is put above it."""
-    return {heading[:2] for heading in headings(f"text\n{text}")} if may_have_heading(text) else set()
-
-
-def may_have_heading(text: str) -> bool:
-    return bool(_HEADING_MARK.search(f"\n{text}"))
