@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from innernet_tui.backend.roles import needs
-from innernet_tui.model.comments import QuotedSide, Thread, ThreadList
+from innernet_tui.model.comments import Comment, QuotedSide, Thread, ThreadList
 from innernet_tui.model.pages import Kind
 
 
@@ -29,6 +29,22 @@ class Comments(Protocol):
     @needs("editor")
     def reply(self, id: int, text: str, *, resolve: bool = False) -> Thread:
         """Add a comment. It reopens a resolved thread, unless it is to `resolve` it."""
+
+    @needs("editor")
+    def edit(self, id: int, text: str) -> Thread:
+        """Replace the text of the caller's last comment in the thread. It is then marked as `edited`."""
+
+    @needs("editor")
+    def delete(self, id: int) -> Thread:
+        """Remove the caller's last comment. A thread that is left with no `comments` is gone; its id is not reused."""
+
+    @needs("viewer")
+    def own(self, id: int) -> Comment:
+        """The comment that `edit` and `delete` would change. Like them, it raises `Forbidden` if there is none."""
+
+    @needs("viewer")
+    def get(self, id: int) -> Thread:
+        """Also after its branch is merged."""
 
     @needs("editor")
     def resolve(self, id: int) -> Thread: ...

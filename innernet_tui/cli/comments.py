@@ -63,6 +63,25 @@ def reply(session: Session, id: int, text: str, resolve: bool) -> None:
     session.answer(thread, thread_lines([thread]))
 
 
+@comment.command(cls=TakesText)
+@_id_argument
+@click.argument("text")
+@with_session
+def edit(session: Session, id: int, text: str) -> None:
+    """Replace your last comment in a thread."""
+    thread = session.memory.comments.edit(id, _text(session, text))
+    session.answer(thread, thread_lines([thread]))
+
+
+@comment.command()
+@_id_argument
+@with_session
+def delete(session: Session, id: int) -> None:
+    """Delete your last comment in a thread. Its only comment takes the thread with it."""
+    thread = session.memory.comments.delete(id)
+    session.answer(thread, thread_lines([thread]) if thread.comments else [[f"Deleted thread {id}."]])
+
+
 @comment.command()
 @_id_argument
 @with_session
@@ -93,7 +112,8 @@ def thread_lines(threads: Iterable[Thread]) -> Iterator[Line]:
         if thread.quote:
             yield [(f"  > {one_line(thread.quote, 300)}", "quiet"), sent_by(thread)]
         for said in thread.comments:
-            yield ["  ", (said.sender or said.author, "name"), (f"  {when(said.created_at)}", "quiet")]
+            edited = " · edited" if said.edited else ""
+            yield ["  ", (said.sender or said.author, "name"), (f"  {when(said.created_at)}{edited}", "quiet")]
             yield from ([f"    {text}"] for text in text_lines(said.text))
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 import click
 
 from innernet_tui.backend.paging import batches
+from innernet_tui.cli.comments import thread_lines
 from innernet_tui.cli.committing import answer_and_commit_to_git
 from innernet_tui.cli.diffs import change_list, patches_lines
 from innernet_tui.cli.layout import short, table, text_lines, when
@@ -25,6 +27,7 @@ from innernet_tui.model.history import Blame, Undo
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.labels import git_label, published_as
+from innernet_tui.text.thread_text import merged_words
 
 _PATCHES_A_CALL = 1000  # each call compares the two points anew
 
@@ -63,7 +66,8 @@ def diff(session: Session, point: str, to: str | None, page: str | None, kind: K
 def blame(session: Session, page: str, branch: str | None, at: str | None, kind: Kind) -> None:
     """Show the commit, date and author behind each line.
 
-    A line that git has published shows git's hash, and git's messages follow the page.
+    A line that git has published shows git's hash. After the page come git's messages, the merges that brought its
+    lines with their reviewers, and the threads.
     """
     found = session.memory.history.blame(page, kind=kind, branch=branch, at=session.checked_commit(at, branch))
     session.answer(found, _blame_lines(found))
@@ -124,6 +128,23 @@ def _blame_lines(found: Blame) -> Iterator[Line]:
     if any(commit.git for commit in found.commits):
         yield []
         yield from _git_lines(found.commits)
+    if found.merges:
+        yield []
+        yield from table(_merge_rows(found))
+    if found.threads:
+        yield []
+        yield from thread_lines(found.threads)
+
+
+def _merge_rows(found: Blame) -> Iterator[Line]:
+    """Each ends with the line numbers that the merge brought, such as "3-5, 9"."""
+    runs: dict[int | None, list[str]] = {}
+    for index, run in groupby(range(1, len(found.lines) + 1), key=lambda number: found.merged_by[number - 1]):
+        first, *rest = run
+        runs.setdefault(index, []).append(f"{first}-{rest[-1]}" if rest else str(first))
+    for index, merge in enumerate(found.merges):
+        lines = f"line{'s' * (found.merged_by.count(index) > 1)} {', '.join(runs[index])}"
+        yield [short(merge.hash), (when(merge.created_at)[:10], "quiet"), f"{merged_words(merge)} · {lines}"]
 
 
 def _origin(commit: Commit) -> Span:

@@ -19,7 +19,7 @@ from innernet_tui.text.labels import page_label
 @cursor_option
 @with_session
 def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | None) -> None:
-    """Find words in pages, nodes, commits and handoffs.
+    """Find words in pages, nodes, commits, handoffs and comments.
 
     The best match comes first. If nothing has every word, the nearest matches are listed.
     Any text is a valid query. Put `--` before one that looks like an option.
@@ -45,8 +45,8 @@ def _lines(hit: Hit) -> Iterator[Line]:
     place: Line
     if hit.kind == "commit":
         place = ["commit ", short(hit.name), (f" on {hit.branch}" if hit.branch else "", "quiet")]
-    elif hit.kind == "handoff":
-        place = [(f"handoff {hit.name}", "hash")]
+    elif hit.kind in ("handoff", "thread"):
+        place = [(f"{hit.kind} {hit.name}", "hash"), (f" on {hit.branch}" if hit.branch else "", "quiet")]
     else:
         place = [(page_label(hit.name, hit.kind), "name"), (f":{hit.line + 1}", "quiet")]
     title, past = f"  {hit.title}" if hit.title else "", "  (superseded)" if hit.past else ""

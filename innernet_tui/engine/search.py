@@ -1,4 +1,4 @@
-"""Search: the present first, then ledger lines, then handoffs and commits, newest first."""
+"""Search: the present first, then ledger lines, then handoffs, threads and commits, newest first."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +14,7 @@ from innernet_tui.engine.store import commits, contents, guides, handoffs, passa
 from innernet_tui.engine.store.database import IndexPart
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
+from innernet_tui.engine.store.threads import COMMENTS, THREADS
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.model.search import Hit, Hits
 from innernet_tui.text import ranking
@@ -84,9 +85,10 @@ def _best_matches(tx: Tx, query: str, words: list[Word]) -> tuple[list[Word], _F
     in_commits = commit_ranking.ranked(tx, intent._replace(words=telling))
     told: _Found = [("commits", ids[match.reason.serial]) for match in in_commits]
     left: _Found = [("handoffs", id) for id in candidates(tx, "handoffs", telling, _LOOSE_OTHERS).ids]
+    said: _Found = [("threads", id) for id in candidates(tx, "threads", telling, _LOOSE_OTHERS).ids]
     past: _Found = [("past", match.row.id) for match in relevance.ranked(tx, "past", telling, _LOOSE_OTHERS)]
-    first = [*pages[:_PAGES_FIRST], *told[:_LOOSE_OTHERS], *left[:1]]
-    return telling, list(dict.fromkeys([*first, *pages, *past, *left, *told]))
+    first = [*pages[:_PAGES_FIRST], *told[:_LOOSE_OTHERS], *left[:1], *said[:1]]
+    return telling, list(dict.fromkeys([*first, *pages, *past, *left, *said, *told]))
 
 
 def _newest_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
@@ -145,6 +147,16 @@ def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterat
         yield Hit("handoff", str(handoff.number), handoff.scope, line, text, marks, **Labels(tx).of_handoff(handoff))
 
 
+def _threads(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
+    """Each by its comment with the most matches, which is also whose label it has."""
+    for id in ids:
+        (row,) = THREADS.rows(tx, id=id - passages.id_range(tx).start)
+        each = ((snippet(comment.text, words), comment) for comment in COMMENTS.rows(tx, thread=row.id))
+        (text, marks, _line), comment = max(each, key=lambda one: len(one[0][1]))
+        label = Labels(tx).of_comment(comment)
+        yield Hit("thread", str(row.id), row.page or "", 0, text, marks, branch=row.branch, **label)
+
+
 def _commits(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:
     for commit in commits.with_serials(tx, [id - passages.id_range(tx).start for id in ids]):
         ((_serial, message, attached, details),) = passages.messages(tx, commit.serial, commit.serial)
@@ -159,5 +171,6 @@ _DESCRIBE: dict[IndexPart, Callable[[Tx, list[int], list[Word], IndexPart], Iter
     "present": _pages,
     "past": _pages,
     "handoffs": _handoffs,
+    "threads": _threads,
     "commits": _commits,
 }

@@ -15,6 +15,7 @@ class Comment(Attributed):
     author: str
     text: str
     created_at: str
+    edited: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,17 +5,17 @@ from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
 
-HitKind = Literal["dimension", "node", "commit", "handoff"]
+HitKind = Literal["dimension", "node", "commit", "handoff", "thread"]
 
 
 @dataclass(frozen=True, slots=True)
 class Hit(Attributed):
-    """`name` is a page's name, a node's id, a commit's hash or a handoff's number.
+    """`name` is a page's name, a node's id, a commit's hash, a handoff's number or a thread's id.
 
-    `title` is the section's heading, the commit's subject or the handoff's scope. `line` counts from 0 and is
-    where the match is in the page. `marks` are the matched `(start, end)` character ranges of `snippet`.
-    `past` marks a ledger line, and `branch` a commit that was not made on trunk. `capture` is the number of a
-    commit that is a capture.
+    `title` is the section's heading, the commit's subject, the handoff's scope or the thread's page. `line` counts
+    from 0 and is where the match is in the page. `marks` are the matched `(start, end)` character ranges of `snippet`.
+    `past` marks a ledger line, and `branch` a thread, or a commit that was not made on trunk. `capture` is the number
+    of a commit that is a capture.
     """
 
     kind: HitKind

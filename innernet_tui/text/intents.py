@@ -35,6 +35,7 @@ _PAST = re.compile(
 # "The price before the switch" is about the past. "What is the price before tax?" and "before deploying" are not.
 _LOOSELY_PAST = re.compile(r"\b(?:before(?! \w+ing\b)|used to)\b")
 _PRESENT = re.compile(r"\b(?:is|are|am|do|does|should|must|can|will|needs?|how to|before (?:i|you|we))\b")
+_WHY = r"\b(?:why|how come|reasons?|reasoning|rationale|who (?:decided|agreed|approved|objected))\b|为什么|为何"
 
 Wanted = Literal["", "news", "place", "person", "steps"]
 
@@ -62,6 +63,7 @@ class Intent(NamedTuple):
     about_past: bool
     files: list[Word]
     wants: Wanted
+    asks_why: bool = False
 
     @property
     def topic(self) -> list[Word]:
@@ -109,4 +111,4 @@ def read_intent(text: str) -> Intent:
     parts = [word for word in query_words(" ".join([*camel_parts(text), ""])) if word not in filler]
     chosen = list(dict.fromkeys(spaced + parts))[:_MOST_WORDS] + pairs[:_MOST_PAIRS]
     wants: Wanted = next((wanted for wanted, (cue, _) in _KINDS.items() if re.search(cue, lower)), "")
-    return Intent(chosen, about_past, path_words(text), wants)
+    return Intent(chosen, about_past, path_words(text), wants, bool(re.search(_WHY, lower)))

@@ -1,12 +1,13 @@
 """Refs: one short string for anything that an agent can fetch.
 
 pricing    pricing#plans    node:postgres    ledger:pricing    commit:1f2e3d4c    capture:12    handoff:7
+thread:3    blame:pricing
 """
 
 import re
 from typing import Literal, NamedTuple, get_args
 
-RefKind = Literal["dimension", "node", "ledger", "commit", "capture", "handoff"]
+RefKind = Literal["dimension", "node", "ledger", "commit", "capture", "handoff", "thread", "blame"]
 
 _KINDS: dict[str, RefKind] = {kind: kind for kind in get_args(RefKind)}
 _COMMIT_DIGITS = 12

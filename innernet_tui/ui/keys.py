@@ -16,7 +16,7 @@ HOME = [
     key("home.back", "escape", "back", "Leave the right side, a comparison, the past, a branch", "back"),
     key("home.fork", "f", "fork", "Fork a branch from trunk", "fork"),
     key("home.handoff", "H", "write_handoff", "Write a handoff", "handoff"),
-    key("home.search", "S,ctrl+f", "search", "Search pages, nodes, commits and handoffs", "search"),
+    key("home.search", "S,ctrl+f", "search", "Search pages, nodes, commits, handoffs and comments", "search"),
     key("home.context", "A", "context", "See what an agent gets for an intent", "context"),
     key("home.restore", "r", "restore", "Restore the old version of a page that is shown", "restore"),
     DRAFTS,
@@ -78,7 +78,11 @@ HANDOFFS = [
     key("handoff.continue", "e", "continue", "Write a new handoff, starting from this one", "continue"),
 ]
 CHANGES = [key("changes.read", "enter", "open", "Read the page's diff", "read")]
-LINES = [key("lines.commit", "enter", "commit", "Open the commit that wrote the line", "commit")]
+LINES = [
+    key("lines.commit", "enter", "commit", "Open the commit that wrote the line", "commit"),
+    key("lines.merge", "m", "merge", "In blame, open the merge that brought the line", "merge"),
+    key("lines.threads", "#", "threads", "In blame, read the line's threads", "threads"),
+]
 FACT = [key("fact.pick", "enter,s", "pick", "Supersede the line under the cursor", "supersede this line")]
 UNDO = [key("undo.confirm", "enter", "confirm", "Undo the commit, as previewed", "undo")]
 SEARCH = [key("search.open", "enter", "open", "Go to the match", "go to", priority=True)]

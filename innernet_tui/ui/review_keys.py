@@ -87,7 +87,12 @@ _COMMENTING = [
     key("comment.drop", "X", "comments.drop", "Drop this change, and say why"),
     key("comment.list", "#", "comments.list", "List the branch's threads", "threads"),
 ]
-THREAD_LIST = [key("comment.open", "enter", "open", "In that list, go to the thread's page", "go to"), *_ON_A_THREAD]
+THREAD_LIST = [
+    key("comment.open", "enter", "open", "In that list, go to the thread's page", "go to"),
+    *_ON_A_THREAD,
+    key("comment.edit", "e", "edit", "In that list, edit your last comment", "edit"),
+    key("comment.delete", "d", "delete", "In that list, delete your last comment", "delete"),
+]
 
 _INBOX = [
     key("inbox.seen", "m", "catch_up", "Mark it all as seen", "all seen"),

@@ -13,6 +13,7 @@ from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture
 from innernet_tui.model.changes import PatchList
+from innernet_tui.model.comments import Thread
 from innernet_tui.model.git import GUIDE
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
@@ -30,6 +31,7 @@ from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
 from innernet_tui.ui.kit.lists import Fetch
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList, remark_preview
 from innernet_tui.ui.page_language import language_of
+from innernet_tui.ui.threads import thread_document
 
 T = TypeVar("T")
 A = TypeVar("A")
@@ -38,9 +40,10 @@ _KINDS: dict[str, Piece] = {
     "node": ("◇ ", "accent"),
     "commit": ("• ", "secondary"),
     "handoff": ("⚑ ", "warning"),
+    "thread": ("┃ ", "secondary"),
 }
 _LEAD_IN = 20  # characters kept before the first match, so that it is in view
-_INVITATION = "Type to search pages, nodes, commits and handoffs. Accents and word endings do not matter."
+_INVITATION = "Type to search pages, nodes, commits, handoffs and comments. Accents and word endings do not matter."
 
 
 class QueryList(PreviewList[T]):
@@ -124,7 +127,9 @@ class QueryScreen(ListPreviewScreen[T]):
 
 
 def _name(hit: Hit) -> str:
-    return {"commit": short_hash(hit.name), "handoff": f"handoff {hit.name}"}.get(hit.kind, Name(hit.name))
+    if hit.kind in ("handoff", "thread"):
+        return f"{hit.kind} {hit.name}"
+    return short_hash(hit.name) if hit.kind == "commit" else Name(hit.name)
 
 
 def _snippet(hit: Hit) -> list[Piece]:
@@ -155,7 +160,9 @@ class PageWithMatches(PageDocument):
         return line._replace(marks=[(*match.span(), "match") for match in self._words.finditer(line.text)])
 
 
-def _document(words: Sequence[str], found: Page | Handoff | Capture | tuple[Commit, PatchList]) -> Document:
+def _document(words: Sequence[str], found: Page | Handoff | Capture | Thread | tuple[Commit, PatchList]) -> Document:
+    if isinstance(found, Thread):
+        return thread_document(found, with_quote=True)
     if isinstance(found, tuple):
         return Stack([*commit_parts(found[0]), *patch_parts(found[1].patches, found[1].total)])
     return PageWithMatches(found.content, found.kind if isinstance(found, Page) else "dimension", words)
@@ -222,6 +229,8 @@ class HitList(QueryList[Hit]):
             return shown._replace(fetch=partial(memory.captures.get, item.capture), line=item.line)
         if item.kind == "commit":
             return shown._replace(fetch=partial(_commit_with_patches, memory, item.name))
+        if item.kind == "thread":
+            return shown._replace(fetch=partial(memory.comments.get, int(item.name)))
         if item.kind == "handoff":
             return shown._replace(fetch=partial(memory.handoffs.get, int(item.name)), line=item.line)
         return shown._replace(fetch=partial(memory.pages.read, item.name, kind=item.kind), line=item.line)

@@ -38,6 +38,8 @@ def calls(memory, branch):
         "pricing",
         "pricing#trial",
         "ledger:pricing",
+        "blame:pricing",
+        "thread:1",
         "capture:1",
         "handoff:2",
         f"commit:{commit}",

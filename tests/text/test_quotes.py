@@ -70,3 +70,33 @@ def test_a_removed_quote_does_not_jump_to_its_twin():
 def test_scripts_without_spaces():
     old = "试用期为十四天。无需信用卡。\n"
     assert followed(old, "无需信用卡", "欢迎。" + old.replace("十四", "三十"))[0] == "无需信用卡"
+
+
+TERMS = "# Terms\n\nRefunds take a week, as a rule.\n\nSupport is open daily.\n\nShipping is free.\n"
+REST = "Cut the queue time by half.\n\nOpen two more desks.\n\nTrain all of the night staff.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "quote", "new", "reads", "line"),
+    [
+        (TERMS, "as a rule", TERMS.replace(", as a rule", "").replace("free", "free, as a rule"), "", 3),
+        (TERMS, "as a rule", "# Terms\n\nSupport is open daily.\n\nShipping is free, as a rule.\n", "", 3),
+        ("Pay in 14 days. Ship now.\n", "14 days", "Pay in 30 days. Ship in 14 days.\n", "", 1),
+        (f"Ask Ana first.\n\n{REST}", "Ana", f"{REST}\n- Ask Ana first.\n", "Ana", 7),
+        (f"The trial lasts 14 days.\n\n{REST}", "14 days", f"{REST}\nThe trial lasts 30 days.\n", "", 7),
+        (
+            f"The vendor may miss the March deadline.\n\n{REST}",
+            "The vendor may miss the March deadline.",
+            f"{REST}\nNorthwind could miss the March deadline again.\n",
+            "Northwind could miss the March deadline again.",
+            7,
+        ),
+        ("- Free: 5 seats\n- Pro: 5 seats\n", "Free", "- Pro: 9 seats\n- Team: 20 seats\n- Free: 5 seats\n", "Free", 3),
+        ("As we said, refunds take a week.\n", "we said", "Refunds take a week, as we said.\n", "we said", 1),
+        ("One is here.\n\nTwo is there.\n", "here. Two", "New.\n\nOne is here.\n\nTwo is there.\n", "here.\n\nTwo", 3),
+        ('{\n  "a": 1,\n  "b": 2\n}', '"b": 2', '{\n  "c": 3,\n  "a": 1,\n  "b": 2\n}', '"b": 2', 4),
+    ],
+)
+def test_a_quote_stays_with_its_sentence(old, quote, new, reads, line):
+    text, (first, _) = followed(old, quote, new)
+    assert (text, first) == (reads, line)

@@ -196,18 +196,25 @@ def comment(
     quote: Annotated[str, Field(description="For a new thread: the words of that page that it is about.")] = "",
     resolve: Annotated[bool, Field(description="Close the thread, once you have done what it asks.")] = False,
     kind: Kind = "dimension",
+    amend: Annotated[Literal["edit", "delete"] | None, Field(description="Your last comment in `thread`.")] = None,
 ) -> Thread:
     """Answer a reviewer's thread on a branch, or start one to ask a question. innernet_branch_diff lists the open
     threads. If one asks for a change, make it on the branch first, then say here what you did."""
     comments = call.memory.comments
     if thread is None:
-        if resolve:
-            raise InvalidInput("`resolve` closes a thread, so it needs that thread's id as `thread`.")
+        if resolve or amend:
+            raise InvalidInput(f"`{'resolve' if resolve else 'amend'}` needs that thread's id as `thread`.")
         done = comments.start(name, text, page=dimension_name or None, kind=kind, quote=quote or None)
     else:
         listed = batches(lambda cursor: comments.list(name, resolved=True, cursor=cursor, limit=LIST_ROWS))
         if not any(one.id == thread for batch in listed for one in batch.threads):
             raise NotFound(f"The branch {name!r} has no thread {thread}. innernet_branch_diff lists its threads.")
-        is_only_closing = resolve and not text.strip()
-        done = comments.resolve(thread) if is_only_closing else comments.reply(thread, text, resolve=resolve)
+        if amend and resolve:
+            raise InvalidInput("Give `amend` or `resolve`, one in each call.")
+        if amend:
+            done = comments.edit(thread, text) if amend == "edit" else comments.delete(thread)
+        elif resolve and not text.strip():
+            done = comments.resolve(thread)
+        else:
+            done = comments.reply(thread, text, resolve=resolve)
     return shortened_thread(done, call.room // 4)

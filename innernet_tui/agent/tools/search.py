@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, takewhile, zip_longest
 from typing import Annotated, NamedTuple
 from urllib.parse import quote, unquote
+from zlib import crc32
 
 from pydantic import Field
 
@@ -22,6 +23,7 @@ from innernet_tui.model.pages import Page
 from innernet_tui.model.search import Hit
 from innernet_tui.text import passages
 from innernet_tui.text.refs import ParsedRef, parse_ref, ref_to, without_version
+from innernet_tui.text.thread_text import blame_text, thread_label, thread_text
 from innernet_tui.text.tokens import BYTES_PER_TOKEN
 
 _SCHEME = "innernet://"
@@ -78,15 +80,15 @@ def context(
 
 
 def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
-    """Find trunk's sections, nodes, handoffs and commits that have the words of `query`, best first. `fetch` a
-    result's `id` for its text. With no project named, it searches them all."""
+    """Find trunk's sections, nodes, handoffs, comments and commits that have the words of `query`, best first.
+    `fetch` a result's `id` for its text. With no project named, it searches them all."""
     slugs = [call.named] if call.named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
     each = _RESULTS // max(len(slugs), 1)
     found = {slug: call.backend.memory(slug).search(query, cursor=cursor or None, limit=each) for slug in slugs}
     is_loose = all(hits.loose for hits in found.values() if hits.hits) and any(hits.hits for hits in found.values())
     found = {slug: hits for slug, hits in found.items() if hits.loose == is_loose}
     in_turn = zip_longest(
-        *([_result(slug, hit) for hit in hits.hits if not hit.branch] for slug, hits in found.items())
+        *([_result(slug, hit) for hit in hits.hits if _is_given(hit)] for slug, hits in found.items())
     )
     following = next((hits.next for hits in found.values() if hits.next), None)
     return SearchResults(tuple(filter(None, chain.from_iterable(in_turn))), following, is_loose)
@@ -98,7 +100,8 @@ def fetch(
     cursor: Cursor = "",
 ) -> FetchedDocument:
     """Read one thing from trunk: "PAGE", "PAGE#SECTION", "node:ID", "ledger:PAGE" (all its history lines ever),
-    "commit:HASH" (its message and changes), "capture:NUMBER", "handoff:NUMBER" or "guide:PATH"."""
+    "commit:HASH" (its message and changes), "blame:PAGE" (each line's commit, reviewer and threads),
+    "thread:ID", "capture:NUMBER", "handoff:NUMBER" or "guide:PATH"."""
     ref = id
     if id.startswith(_SCHEME):
         call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
@@ -109,6 +112,10 @@ def fetch(
         call.remember_read(whole, "")
     url, version = _url(call.memory.slug, ref), whole.version if whole else None
     return FetchedDocument(id, found.title, text, url, version, following, **found.source.label)
+
+
+def _is_given(hit: Hit) -> bool:
+    return hit.kind != "commit" or not hit.branch
 
 
 def _result(slug: str, hit: Hit) -> SearchResult:
@@ -158,6 +165,14 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
             kept = memory.captures.get(_number(place))
             title = f"Capture by {kept.sender or kept.author}, {kept.happened_at}"
             return _Fetched(title, _with_files(kept), place.name, kept)
+        case "thread":
+            thread = memory.comments.get(_number(place))
+            text = thread_text(thread)
+            return _Fetched(f"Thread {thread.id}", text, str(crc32(text.encode())), Attributed(**thread_label(thread)))
+        case "blame":
+            blame = memory.history.blame(place.name)
+            text = blame_text(blame)
+            return _Fetched(f"Who wrote {blame.page.name}", text, str(crc32(text.encode())), blame.page)
         case "ledger":
             found = memory.history.ledger(place.name)
             lines = [entry.line for entry in found.entries]

@@ -31,6 +31,7 @@ _MOST_THREADS = 10
 _FRAME_SHARE = 0.15
 _OVERVIEW_FRAME_SHARE = 0.4
 _PAST_SHARE = 0.5
+_THREADS_SHARE = 0.25
 _COMMITS_SHARE = 0.45
 _WEAK_COMMITS_SHARE = 0.15
 _STRONG = 0.4  # the share of an intent that a commit must have to earn the larger part
@@ -109,6 +110,11 @@ def _picture(
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
     repo, handoff, changes = frame.around(packer, int(room * share))
     commits = commit_ranking.newest(tx) if asked.wants_any_news else commit_ranking.ranked(tx, asked)
+    has_threads = False
+    if asked.asks_why or asked.about_past:
+        from innernet_tui.engine.context import discussions
+
+        has_threads = discussions.add(packer, asked.topic, found, int(room * _THREADS_SHARE))
     if asked.about_past:
         told = [match.reason for match in commits]
         matched = past.add(packer, asked.topic, found, told, int(room * _PAST_SHARE)) or bool(found)
@@ -117,6 +123,8 @@ def _picture(
         commits = [match for match in commits if _holds_now(match)]
         matched = bool(found or commits)
         _add_the_present(packer, asked, found, commits, room)
+    packer.put_first(lambda excerpt: parse_ref(excerpt.ref).kind != "thread")
+    matched = matched or has_threads
     if not matched:
         frame.add_overview(packer)
     focus, periphery, held = packer.finish()
@@ -155,7 +163,7 @@ def _order(packer: Packer, asked: Intent, commits: Sequence[CommitMatch]) -> Non
     How to do a thing is for the pages to say.
     """
     times = {match.reason.ref: match.reason.at for match in commits}
-    page = packer.first(lambda excerpt: not _is_a_commit(excerpt))
+    page = packer.first(lambda excerpt: parse_ref(excerpt.ref).kind in ("dimension", "node"))
     commit = packer.first(lambda excerpt: _is_a_commit(excerpt))
     if page is None or commit is None:
         return

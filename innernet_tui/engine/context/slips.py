@@ -36,7 +36,7 @@ def _meant(tx: Tx, spelling: str, swaps_only: bool) -> Word | None:
     index, ids = tx.sql.text_index, passages.id_range(tx)
     for near in (_swapped(spelling), () if swaps_only else _one_letter_off(spelling)):
         stems = sorted({terms_of(other)[0] for other in near})
-        parts: tuple[IndexPart, ...] = ("present", "commits", "handoffs") if stems else ()
+        parts: tuple[IndexPart, ...] = ("present", "commits", "handoffs", "threads") if stems else ()
         for part in parts:
             if held := sorted(index.terms_held(part, stems, ids)):
                 return max(map(Word, held), key=lambda word: len(index.find(part, [word], ids, _HOLDERS_COUNTED)))

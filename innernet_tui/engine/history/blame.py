@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches.anchors import threads_behind
 from innernet_tui.engine.branches.moved_pages import moved_from
 from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.history.git_past import PastPage, past_of
@@ -46,7 +47,16 @@ def blame(view: View, state: State) -> Blame:
     places = {serial: place for place, serial in enumerate(serials)}
     in_git = _git_commits(tx, set(authors), {0, state.lineage, earlier or 0})
     written = described(tx, commits.with_serials(tx, serials), in_git)
-    return Blame(page, written, tuple(places[credit.serial] for credit in authors))
+    merged = sorted({credit.merge for credit in authors} - {0}, reverse=True)
+    merges, merge_places = described(tx, commits.with_serials(tx, merged)), {at: n for n, at in enumerate(merged)}
+    return Blame(
+        page,
+        written,
+        tuple(places[credit.serial] for credit in authors),
+        merges,
+        tuple(merge_places.get(credit.merge) for credit in authors),
+        tuple(threads_behind(view, state, {merge.merged_branch or "" for merge in merges} - {""}, earlier)),
+    )
 
 
 def _git_commits(tx: Tx, credits: set[_Credit], pages: set[int]) -> dict[int, list[GitCommitRow]]:

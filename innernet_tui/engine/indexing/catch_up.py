@@ -64,6 +64,8 @@ class IndexBatch:
         self.room -= len(terms) + _PASSAGE_ROW
 
     def write(self, tx: Tx) -> None:
+        if not passages.progress(tx).commits:  # under the lock, since from now on each comment indexes itself
+            tx.sql.text_index.add("threads", list(documents.threads(tx)))
         for part, removed in self._removed.items():
             tx.sql.text_index.remove(part, removed)
         for part, added in self._added.items():

@@ -29,6 +29,7 @@ def faults(tx: Tx) -> Iterator[str]:
         "past": ((row.id, ranking.findable(terms)) for row, terms in held if row.past),
         "handoffs": documents.handoffs(tx, 0, progress.handoffs),
         "commits": documents.commits(tx, 0, progress.commits),
+        "threads": documents.threads(tx) if progress.commits else (),
     }
     for part, expected in parts.items():
         if not _finds(tx, part, expected):

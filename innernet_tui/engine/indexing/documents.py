@@ -1,6 +1,8 @@
-"""What the index should hold for a page, a commit and a handoff."""
+"""What the index should hold for a page, a commit, a handoff and a thread."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
+from innernet_tui.engine.store.threads import COMMENTS
 from innernet_tui.model.git import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
@@ -80,3 +83,20 @@ def handoffs(tx: Tx, after: int, last: int) -> Iterator[Document]:
     for first in range(after + 1, last + 1, _HANDOFFS_READ):
         for handoff, *_ in handoff_store.between(tx, first, min(first + _HANDOFFS_READ - 1, last)):
             yield ids[handoff.number], index_terms(f"{handoff.scope}\n{handoff.content}")
+
+
+def threads(tx: Tx, **where: int) -> Iterator[Document]:
+    """Only what was said in each. Its quote is a page's words, which may never have been merged."""
+    for id, comments in groupby(COMMENTS.rows(tx, **where), key=lambda comment: comment.thread):
+        yield passages.id_range(tx)[id], index_terms("\n".join(comment.text for comment in comments))
+
+
+@contextmanager
+def reindexing_thread(tx: Tx, id: int) -> Iterator[None]:
+    """Around a change to its comments. No log tells of that, so an index that has been begun is kept up at once."""
+    is_begun = passages.progress(tx).commits > 0
+    before = list(threads(tx, thread=id)) if is_begun else []
+    yield
+    if is_begun:
+        tx.sql.text_index.remove("threads", before)
+        tx.sql.text_index.add("threads", list(threads(tx, thread=id)))

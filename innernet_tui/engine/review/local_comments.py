@@ -6,20 +6,21 @@ when ana comments on an agent's branch it is the agent's turn, and after its rep
 asks on a branch that is all its own waits for nobody by name: it is the turn of whoever reviews.
 """
 
+from dataclasses import replace
 from functools import cache
-from itertools import groupby
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches.three_way import branch_deltas
+from innernet_tui.engine.branches import anchors
+from innernet_tui.engine.indexing.documents import reindexing_thread
 from innernet_tui.engine.list_limits import position, rows_wanted
-from innernet_tui.engine.review import anchors
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import threads
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.senders import SENDERS, SenderRow
 from innernet_tui.engine.store.threads import COMMENTS, THREADS, CommentRow, ThreadRow
-from innernet_tui.errors import InvalidInput, NotFound, Refused
-from innernet_tui.model.comments import QuotedSide, Thread, ThreadList
+from innernet_tui.errors import Forbidden, InvalidInput, NotFound, Refused
+from innernet_tui.model.actors import Sender
+from innernet_tui.model.comments import Comment, QuotedSide, Thread, ThreadList
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.pages import Kind, Ref
 from innernet_tui.text.decoding import normalise
@@ -55,6 +56,36 @@ class LocalComments(LocalPart):
         with self._scope.writing() as tx:
             row = self._to_settle(tx, id) if resolve else _thread_numbered(tx, id)
             return self._add(tx, row, text, resolve=resolve)
+
+    def edit(self, id: int, text: str) -> Thread:
+        text = _comment_text(text)
+        with self._scope.writing() as tx:
+            row, (comment, kind) = _thread_numbered(tx, id), self._last_own(tx, id)
+            if text != comment.text:
+                with reindexing_thread(tx, id):
+                    COMMENTS.put(tx, comment._replace(text=text))
+                SENDERS.put(tx, SenderRow(id, comment.number, kind or self._scope.actor.kind, self._scope.clock()))
+            return anchors.of_rows(tx, [row])[0]
+
+    def delete(self, id: int) -> Thread:
+        with self._scope.writing() as tx:
+            row, (comment, _) = _thread_numbered(tx, id), self._last_own(tx, id)
+            (before,) = anchors.of_rows(tx, [row])
+            with reindexing_thread(tx, id):
+                threads.remove_comment(tx, id, comment.number)
+            if len(before.comments) > 1:
+                return _put(tx, _with_its_turn(tx, row))
+            THREADS.put(tx, ThreadRow(id, ""))
+            return replace(before, comments=(), waits_for=None)
+
+    def own(self, id: int) -> Comment:
+        with self._scope.reading() as tx:
+            (thread,) = anchors.of_rows(tx, [_thread_numbered(tx, id)])
+            return thread.comments[self._last_own(tx, id)[0].number - 1]
+
+    def get(self, id: int) -> Thread:
+        with self._scope.reading() as tx:
+            return anchors.of_rows(tx, [_thread_numbered(tx, id)])[0]
 
     def resolve(self, id: int) -> Thread:
         with self._scope.writing() as tx:
@@ -95,14 +126,27 @@ class LocalComments(LocalPart):
             scope.refuse_if_held(tx, deed, "Only reply, and leave that to a person.")
         return row
 
+    def _last_own(self, tx: Tx, id: int) -> tuple[CommentRow, Sender]:
+        """With its kind of sender. An agent's comment is never a person's, though it may take their name."""
+        kinds = {sent.number: sent.kind for sent in SENDERS.rows(tx, thread=id)}
+        for comment in reversed(COMMENTS.rows(tx, thread=id)):
+            kind = kinds.get(comment.number, "")
+            if comment.author == self._scope.author and (kind == "agent") == (self._scope.actor.kind == "agent"):
+                return comment, kind
+        raise Forbidden(f"You have no comment in thread {id}, and can change only your own. Reply instead.")
+
     def _add(self, tx: Tx, row: ThreadRow, text: str, *, resolve: bool) -> Thread:
-        me, earlier = self._scope.author, COMMENTS.rows(tx, thread=row.id)
-        COMMENTS.put(tx, CommentRow(row.id, len(earlier) + 1, me, self._scope.clock(), text))
-        SENDERS.put(tx, SenderRow(row.id, len(earlier) + 1, self._scope.actor.kind))
-        speakers = [comment.author for comment in reversed(earlier)]
-        candidates = speakers + threads.writers(tx, lookup.branch_named(tx, row.branch))
-        waits_for = next((name for name in candidates if name != me), None)
-        return _put(tx, row._replace(last_author=me, waits_for=waits_for, resolved_by=me if resolve else None))
+        me, number = self._scope.author, len(COMMENTS.rows(tx, thread=row.id)) + 1
+        with reindexing_thread(tx, row.id):
+            COMMENTS.put(tx, CommentRow(row.id, number, me, self._scope.clock(), text))
+        SENDERS.put(tx, SenderRow(row.id, number, self._scope.actor.kind))
+        return _put(tx, _with_its_turn(tx, row)._replace(resolved_by=me if resolve else None))
+
+
+def _with_its_turn(tx: Tx, row: ThreadRow) -> ThreadRow:
+    last, *earlier = (comment.author for comment in reversed(COMMENTS.rows(tx, thread=row.id)))
+    candidates = earlier + threads.writers(tx, lookup.branch_named(tx, row.branch))
+    return row._replace(last_author=last, waits_for=next((name for name in candidates if name != last), None))
 
 
 def _comment_text(text: str) -> str:
@@ -113,26 +157,19 @@ def _comment_text(text: str) -> str:
 
 
 def _thread_numbered(tx: Tx, id: int) -> ThreadRow:
-    if not 0 < id < threads.next_id(tx):
+    rows = THREADS.rows(tx, id=id) if 0 < id < threads.next_id(tx) else []
+    if not (rows and rows[0].branch):
         raise NotFound(f"No thread {str(id)[:20]}. `innernet-tui comment list BRANCH --all` lists them.")
-    return THREADS.rows(tx, id=id)[0]
+    return rows[0]
 
 
 def _put(tx: Tx, row: ThreadRow) -> Thread:
     THREADS.put(tx, row)
-    return _described(tx, row.branch, [row])[0]
-
-
-def _described(tx: Tx, branch: str, rows: list[ThreadRow]) -> list[Thread]:
-    chain = lookup.branch_named(tx, branch)
-    return anchors.described(tx, chain, rows, branch_deltas(tx, chain))
+    return anchors.of_rows(tx, [row])[0]
 
 
 def _listed(tx: Tx, rows: list[ThreadRow], cursor: str | None, limit: int) -> ThreadList:
     limit, last = rows_wanted(limit), position(cursor) or 0
     rest = [row for row in rows if row.id > last]
-    found: list[Thread] = []
-    for branch, own in groupby(sorted(rest[:limit], key=lambda row: row.branch), key=lambda row: row.branch):
-        found += _described(tx, branch, list(own))
-    found.sort(key=lambda thread: thread.id)
+    found = anchors.of_rows(tx, rest[:limit])
     return ThreadList(tuple(found), str(found[-1].id) if len(rest) > limit else None, len(rows))

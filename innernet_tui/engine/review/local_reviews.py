@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from innernet_tui.engine import lookup
+from innernet_tui.engine.branches import anchors
 from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.local_branches import LocalBranches
 from innernet_tui.engine.branches.moved_pages import lineage_now
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
-from innernet_tui.engine.review import anchors
 from innernet_tui.engine.review.read_state import news_since, only_follows_renames
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import contents, threads

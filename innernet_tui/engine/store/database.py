@@ -22,7 +22,7 @@ _PARAMETERS_AT_ONCE = 500
 T = TypeVar("T")
 Row = tuple[Any, ...]
 Mode = Literal["read", "write", "create"]  # "create" is a write that makes the store if there is none
-IndexPart = Literal["present", "past", "handoffs", "commits"]
+IndexPart = Literal["present", "past", "handoffs", "commits", "threads"]
 
 
 class NoTextSearch(StoreError):
@@ -40,7 +40,7 @@ class ReadOnlyStore(StoreError):
 
 
 class TextIndex(Protocol):
-    """Which documents hold which terms, on four shelves. It ranks nothing, so every database ranks alike.
+    """Which documents hold which terms, on five shelves. It ranks nothing, so every database ranks alike.
 
     A document is an id and its terms, with spaces between. A term is never taken apart or changed.
     """

@@ -17,10 +17,10 @@ from innernet_tui.engine.store.derived import clear_search_index
 
 
 class Dialect(NamedTuple):
-    """`words` fill the schema's `{id}`, `{bytes}`, `{key}` and `{clustered}`. `text_index` makes the text index."""
+    """`words` fill the schema's `{id}`, `{bytes}`, `{key}` and `{clustered}`. `text_index` is SQL by format."""
 
     words: Mapping[str, str]
-    text_index: Sequence[str]
+    text_index: Mapping[int, Sequence[str]]
 
 
 def migrate(sql: Sql, dialect: Dialect, old_format: int, new_format: int = STORE_FORMAT) -> None:
@@ -42,5 +42,4 @@ def _statements(step: int, dialect: Dialect) -> Iterator[str]:
             lines = [line for line in file.read_text("utf-8").splitlines() if not line.lstrip().startswith("--")]
             script = "\n".join(lines).format(**dialect.words)
             yield from (statement for statement in script.split(";") if statement.strip())
-    if step == 1:
-        yield from dialect.text_index
+    yield from dialect.text_index.get(step, ())

@@ -51,7 +51,7 @@ DIALECT = Dialect(
         "key": 'TEXT COLLATE "C"',
         "clustered": "",
     },
-    TEXT_SCHEMA,
+    {1: TEXT_SCHEMA},
 )
 
 

@@ -17,6 +17,7 @@ class SenderRow(NamedTuple):
     thread: int
     number: int
     kind: Sender
+    edited_at: int | None = None
 
 
 class Writer(NamedTuple):

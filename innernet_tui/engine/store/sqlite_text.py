@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import get_args
 
 from innernet_tui.engine.store.database import IndexPart, Sql
 from innernet_tui.text.terms import Word
 
-TEXT_SCHEMA = tuple(
-    f"""CREATE VIRTUAL TABLE text_{part}
+_SHELF = """CREATE VIRTUAL TABLE text_{}
     USING fts5 (terms, content = '', detail = none, tokenize = "ascii tokenchars '+#_='")"""
-    for part in get_args(IndexPart)
-)
+TEXT_SCHEMA = {
+    1: [_SHELF.format(part) for part in ("present", "past", "handoffs", "commits")],
+    3: [_SHELF.format("threads")],
+}
 
 
 class SqliteTextIndex:

@@ -1,11 +1,12 @@
 """Threads and their comments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import count, rows_among
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.senders import SENDERS
 from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.comments import QuotedSide
 from innernet_tui.model.pages import Kind
@@ -15,6 +16,7 @@ class ThreadRow(NamedTuple):
     """`lineage` and `page` say which page it is on, and what that was called then.
 
     A quote is the match number `occurrence` of `quote` in the text `version`. Offsets would not survive `redact`.
+    A deleted thread keeps a row with no `branch`, so that its id never comes to mean another.
     """
 
     id: int
@@ -52,7 +54,7 @@ def _faults(tx: Tx) -> Iterator[str]:
     numbers: dict[int, list[int]] = {}
     for comment in COMMENTS.rows(tx):
         numbers.setdefault(comment.thread, []).append(comment.number)
-    for thread in THREADS.rows(tx):
+    for thread in (row for row in THREADS.rows(tx) if row.branch):
         own = numbers.pop(thread.id, [])
         if thread.branch not in branches:
             yield f"Thread {thread.id} is on a branch that does not exist."
@@ -74,6 +76,19 @@ def on_branch(tx: Tx, branch: str, *, resolved: bool) -> list[ThreadRow]:
     return _select(tx, "branch = ?" + ("" if resolved else " AND resolved_by IS NULL"), branch)
 
 
+def on_pages(tx: Tx, lineages: Iterable[int], branches: Iterable[str] = ()) -> list[ThreadRow]:
+    """Those on these pages, on any branch, and those on the whole of these `branches`. Oldest first."""
+    on_the_whole = [row for row in THREADS.among(tx, "branch", branches) if row.lineage is None]
+    return sorted(THREADS.among(tx, "lineage", lineages) + on_the_whole, key=lambda row: row.id)
+
+
+def head_when_started(tx: Tx, branch: Chain, id: int) -> int:
+    """The serial of the branch's last commit before the thread."""
+    started = COMMENTS.rows(tx, thread=id, number=1)[0].created_at
+    statement = "SELECT MAX(serial) FROM commits WHERE chain_id = ? AND created_at <= ?"
+    return count(tx.sql, statement, (branch.id, started)) or branch.head
+
+
 def open_on_active_branches(tx: Tx) -> list[ThreadRow]:
     active = "SELECT name FROM chains WHERE project_id = ? AND status = 'active'"
     return _select(tx, f"branch IN ({active}) AND resolved_by IS NULL", tx.project)
@@ -85,6 +100,16 @@ def comments_of(tx: Tx, ids: Sequence[int]) -> dict[int, list[CommentRow]]:
     for row in sorted(rows_among(tx.sql, statement, (tx.project,), ids)):
         found[row[0]].append(CommentRow._make(row))
     return found
+
+
+def remove_comment(tx: Tx, id: int, number: int) -> None:
+    """The later ones move up, so that a gap always means damage."""
+    comments, senders = COMMENTS.rows(tx, thread=id), SENDERS.rows(tx, thread=id)
+    COMMENTS.remove(tx, thread=id)
+    SENDERS.remove(tx, thread=id)
+    places = {one.number: one.number - (one.number > number) for one in comments if one.number != number}
+    COMMENTS.put_unchecked(tx, *(one._replace(number=places[one.number]) for one in comments if one.number in places))
+    SENDERS.put(tx, *(one._replace(number=places[one.number]) for one in senders if one.number in places))
 
 
 def writers(tx: Tx, branch: Chain) -> list[str]:

@@ -229,6 +229,10 @@ class RemoteRoom(RemotePart):
 class RemoteComments(RemotePart):
     start = request(Comments.start, "POST", P + "/branches/{branch}/threads", "Start a thread")
     reply = request(Comments.reply, "POST", P + "/threads/{id}/reply", "Reply to a thread")
+    edit = request(Comments.edit, "POST", P + "/threads/{id}/edit", "Edit your last comment in a thread")
+    delete = request(Comments.delete, "POST", P + "/threads/{id}/delete", "Delete your last comment in a thread")
+    own = request(Comments.own, "GET", P + "/threads/{id}/own", "Read your last comment in a thread")
+    get = request(Comments.get, "GET", P + "/threads/{id}", "Read a thread")
     resolve = request(Comments.resolve, "POST", P + "/threads/{id}/resolve", "Resolve a thread")
     reopen = request(Comments.reopen, "POST", P + "/threads/{id}/reopen", "Reopen a thread")
     list = request(Comments.list, "GET", P + "/branches/{branch}/threads", "List a branch's threads")

@@ -170,7 +170,7 @@ class Matching:
                 one, other = one.side.units[one.index + step], other.side.units[other.index + step]
                 if one in self.of or other in self.of:
                     break
-                if _key(one) != _key(other) and (only_the_same or _likeness(one, other) < _ALIKE_IN_PLACE):
+                if _key(one) != _key(other) and (only_the_same or likeness(one, other) < _ALIKE_IN_PLACE):
                     break
                 pairs.append((one, other))
         if sum(len(one.words) for one, _ in pairs) >= _FEWEST_MOVED:
@@ -224,7 +224,7 @@ class Matching:
             if one in self.of or other in self.of:
                 return found
             is_its_heading = step < 0 and one.kind == other.kind == "heading" and old.kind != "heading"
-            if not (is_its_heading or _key(one) == _key(other) or _likeness(one, other) >= _ALIKE_IN_PLACE):
+            if not (is_its_heading or _key(one) == _key(other) or likeness(one, other) >= _ALIKE_IN_PLACE):
                 return found
             found.append(self._link((one,), (other,), is_in_place=False))
             old, new = one, other
@@ -269,7 +269,7 @@ class _Origins:
             return None
         votes = Counter(filter(None, map(self._by_words.get, self._triples(added))))
         for unit, _ in votes.most_common(2):
-            if unit not in taken and _likeness(unit, added) >= _ALIKE_ELSEWHERE:
+            if unit not in taken and likeness(unit, added) >= _ALIKE_ELSEWHERE:
                 return unit
         return None
 
@@ -296,7 +296,7 @@ def _take_turns(old: Unit, new: Unit) -> bool:
     if old.kind != new.kind:
         return False
     is_short = max(len(old.words), len(new.words)) <= _SHORT and old.text and new.text
-    return bool(is_short) or _likeness(old, new) >= _ALIKE_IN_PLACE
+    return bool(is_short) or likeness(old, new) >= _ALIKE_IN_PLACE
 
 
 def _groups(old: list[Unit], new: list[Unit]) -> list[Hunk]:
@@ -339,7 +339,7 @@ def _with_owners(units: list[Unit]) -> tuple[list[str], list[int]]:
     return words, owners
 
 
-def _likeness(old: Unit, new: Unit) -> float:
+def likeness(old: Unit, new: Unit) -> float:
     a, b = old.words[:_MOST_COMPARED], new.words[:_MOST_COMPARED]
     return Indel.normalized_similarity(a, b) if a and b else 0
 

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 from typing_extensions import override
 
+from innernet_tui.model.comments import Thread
 from innernet_tui.model.history import Blame, Ledger
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import PageEntry, Ref
@@ -25,6 +26,7 @@ from innernet_tui.ui.kit.frame.styled_text import width_of
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 from innernet_tui.ui.kit.preview.screen import remark
 from innernet_tui.ui.page_language import language_of
+from innernet_tui.ui.threads import ThreadsScreen
 from innernet_tui.ui.viewpoint import Point, Viewpoint
 
 _WIDE = 100  # columns from which each line's hash shows; the frame always has that of the cursor's line
@@ -32,11 +34,13 @@ _BAR = ("│ ", "faint")
 
 
 class _Blamed(PageDocument):
-    """A run of lines from one commit names it once."""
+    """A run of lines from one commit names it once. The bar is thick where a thread stands."""
 
     def __init__(self, blame: Blame, view: Widget) -> None:
         super().__init__(blame.page.content, language_of(blame.page.kind))
         self._blame, self._view = blame, view
+        places = [thread.location for thread in blame.threads if thread.location]
+        self._discussed = {line for at in places for line in range(at.first_line - 1, at.last_line)}
         self._authors = min(max((cells(safe(commit.author)) for commit in blame.commits), default=0), 16)
         self._hashes = max((len(git_label(git)) for git in map(published_as, blame.commits) if git), default=0)
 
@@ -56,9 +60,10 @@ class _Blamed(PageDocument):
     @override
     def child(self, index: int) -> Line:
         gutter, lines = self._gutter_of(index), self._blame.lines
-        rail = [(" " * width_of(gutter), ""), _BAR]
+        bar = ("┃ ", "secondary") if index in self._discussed else _BAR
+        rail = [(" " * width_of(gutter), ""), bar]
         is_first = index == 0 or lines[index - 1] != lines[index]
-        return super().child(index)._replace(gutter=[*gutter, _BAR] if is_first else rail, rail=rail)
+        return super().child(index)._replace(gutter=[*gutter, bar] if is_first else rail, rail=rail)
 
 
 class LinesScreen(DocumentScreen[None]):
@@ -80,12 +85,15 @@ class LinesScreen(DocumentScreen[None]):
 
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "commit" or self._commit is not None
+        return self._commit is not None if action == "commit" else action not in ("merge", "threads")
 
     def action_commit(self) -> None:
         if commit := self._commit:
-            at = Ref(self.page.name, self.page.kind)
-            self.app.push_screen(ChangesScreen(self.viewpoint.memory, Point(commit, short_hash(commit)), at=at))
+            self.open_commit(commit)
+
+    def open_commit(self, commit: str) -> None:
+        at = Ref(self.page.name, self.page.kind)
+        self.app.push_screen(ChangesScreen(self.viewpoint.memory, Point(commit, short_hash(commit)), at=at))
 
 
 class BlameScreen(LinesScreen):
@@ -110,9 +118,34 @@ class BlameScreen(LinesScreen):
     def on_document_view_cursor_moved(self) -> None:
         line = self.view.cursor_line
         if self._blame and line is not None and line < len(self._blame.lines):
-            commit = self._blame.commits[self._blame.lines[line]]
+            commit, (merge, threads) = self._blame.commits[self._blame.lines[line]], self._behind_the_line
             by = f"{commit.author} via {commit.trigger} on {commit.branch}, {ago(commit.created_at)}"
-            self.view.caption(_title(commit), by)
+            if merge:
+                by += f" · reviewed by {merge.reviewed_by}" if merge.reviewed_by else f" · merged by {merge.author}"
+            self.view.caption(_title(commit), by + (f" · {count(len(threads), 'thread')}" if threads else ""))
+            self.refresh_bindings()
+
+    @property
+    def _behind_the_line(self) -> tuple[Commit | None, list[Thread]]:
+        line = self.view.cursor_line
+        if self._blame is None or line is None or line >= len(self._blame.lines):
+            return None, []
+        return self._blame.merge_of(line), self._blame.threads_of(line)
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("merge", "threads"):
+            merge, threads = self._behind_the_line
+            return bool(merge if action == "merge" else threads)
+        return super().check_action(action, parameters)
+
+    def action_merge(self) -> None:
+        if merge := self._behind_the_line[0]:
+            self.open_commit(merge.hash)
+
+    def action_threads(self) -> None:
+        if ids := [thread.id for thread in self._behind_the_line[1]]:
+            self.app.push_screen(ThreadsScreen(self.viewpoint.memory, self.page.name, ids))
 
 
 def _title(commit: Commit) -> str:

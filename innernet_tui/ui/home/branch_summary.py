@@ -22,7 +22,7 @@ from innernet_tui.ui.kit.documents.name_columns import NamedRow, Table
 from innernet_tui.ui.kit.frame.labels import ago, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.preview.screen import Preview
-from innernet_tui.ui.review.threads import thread_document
+from innernet_tui.ui.threads import thread_document
 
 _QUICK = 20_000  # bytes; a longer page's proposal and word counts wait for the review
 _DIFFED = 250_000  # and past this, so does its diff, and its texts are not fetched

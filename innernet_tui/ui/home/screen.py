@@ -179,6 +179,10 @@ class HomeScreen(PaneScreen):
             return
         if hit.kind == "commit":
             self.calls.read(partial(memory.history.commit, hit.name), to_commit)
+        elif hit.kind == "thread":
+            from innernet_tui.ui.threads import ThreadsScreen
+
+            self.app.push_screen(ThreadsScreen(memory, hit.branch or "", [int(hit.name)]))
         elif hit.kind == "handoff":
             self.handoffs.select(int(hit.name), near=self.handoffs.length - int(hit.name))
         else:

@@ -20,7 +20,7 @@ from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.review.decisions import Decisions
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.targets import Target, in_plain_words, repeat_targets
-from innernet_tui.ui.review.threads import ThreadActions, ThreadsScreen, thread_row
+from innernet_tui.ui.threads import ThreadActions, ThreadsScreen, thread_row
 
 _MOST_OFFERED, _MOST_READ = 200, 2000  # sentences
 

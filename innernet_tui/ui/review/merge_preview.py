@@ -37,7 +37,7 @@ from innernet_tui.ui.kit.preview.framed_view import TitledPane
 from innernet_tui.ui.kit.preview.screen import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
-from innernet_tui.ui.review.threads import ThreadsScreen
+from innernet_tui.ui.threads import ThreadsScreen
 from innernet_tui.ui.warnings import WarningsScreen
 
 _FEW = 10  # conflicts; more would push what lands out of view

@@ -25,8 +25,8 @@ from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.resolve.open_conflict import OpenConflict, release
 from innernet_tui.ui.review.pages import PageTexts, ReviewedPage, ReviewedPages
 from innernet_tui.ui.review.sources import ReviewSource
-from innernet_tui.ui.review.threads import thread_document
 from innernet_tui.ui.review.whole_diff import WholeDiff, folder_change
+from innernet_tui.ui.threads import thread_document
 
 _LOADING = "Loading…"
 

@@ -4,7 +4,7 @@ import pytest
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.log import LogFilter
-from innernet_tui.model.pages import Ref
+from innernet_tui.model.pages import Edit, Ref
 from innernet_tui.ui.home.panes.log import page_query, parse_filter
 from tests.ui.home.story import PRICING, save, text_of
 
@@ -138,3 +138,30 @@ async def test_blame_gives_a_line_its_commit_author_and_age_only(app, memory):
         await user.do("3", "w")
         await user.see("One line.")
         assert user.lines[2].split("│")[1].strip(" ▎").split() == [commit.hash[:8], commit.author, "now"]
+
+
+async def test_blame_and_search_lead_to_threads_where_your_comment_is_edited_and_deleted(app, memory):
+    memory.branches.fork("short")
+    memory.pages.save([Edit("deploys", "The window is 12 hours.\n")], branch="short")
+    memory.comments.start("short", "After the outage", page="deploys", quote="12 hours")
+    memory.branches.merge("short")
+    async with app() as user:
+        await user.do("3", "w")
+        await user.see("reviewed by tester · 1 thread")
+        await user.do("m")
+        await user.see("Changes")
+        await user.do("escape", "#")
+        await user.see("After the outage", "12 hours")
+        await user.do("e")
+        await user.see("Edit your comment")
+        await user.type(" of the zeppelin\n")
+        await user.see("edited")
+        await user.do("escape", "escape", "S")
+        await user.type("zeppelin")
+        await user.see("thread 1 › deploys")
+        await user.do("enter")
+        await user.see("Threads")
+        await user.do("d")
+        await user.see("Delete your comment?")
+        await user.do("y")
+        await user.see("No threads yet.")

@@ -5,6 +5,7 @@ CREATE TABLE senders (
     thread BIGINT NOT NULL,
     number BIGINT NOT NULL,
     kind TEXT NOT NULL,
+    edited_at BIGINT,
     hash {bytes} NOT NULL,
     PRIMARY KEY (project_id, thread, number)
 ) {clustered};

@@ -1,6 +1,7 @@
-"""A thread on screen, answering one, and the screen that lists a branch's."""
+"""A thread on screen, answering one, and the screen that lists some."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
 
@@ -9,11 +10,13 @@ from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.paging import batches
-from innernet_tui.model.comments import Thread
+from innernet_tui.errors import NotFound
+from innernet_tui.model.comments import Comment, Thread
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import review_keys
+from innernet_tui.ui.kit.dialogs.dialog import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lines import styled
@@ -40,7 +43,8 @@ def thread_document(thread: Thread, *, with_quote: bool = False) -> Document:
         pieces.append([*gone, (f"“{one_line(thread.quote[:600], 300)}”", "note")])
     for comment in thread.comments:
         first, *rest = comment.text.split("\n")
-        pieces.append([(comment.author, "secondary strong"), (f" {age(comment.created_at).strip()}  ", "muted"), first])
+        when = f" {age(comment.created_at).strip()}{', edited' * comment.edited}  "
+        pieces.append([(comment.author, "secondary strong"), (when, "muted"), first])
         pieces += [[line] for line in rest]
     pieces.append([(_state(thread), "note")])
     return Lines(styled(*line, role="block", gutter=_RAIL)._replace(rail=_RAIL) for line in pieces)
@@ -68,6 +72,26 @@ class ThreadActions:
         form = Prompt("Reply", Field("Text", wraps=True), note=said, write=reply, about=thread.id, draft=draft)
         self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
 
+    def edit(self, thread: Thread) -> None:
+        def ask(own: Comment) -> None:
+            draft = DraftFile("comment", self._slug, thread.branch, own.created_at, f"{thread.id}, edited")
+            text, edit = Field("Text", own.text, wraps=True), partial(self._comments.edit, thread.id)
+            form = Prompt("Edit your comment", text, write=edit, about=thread.id, draft=draft)
+            self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
+
+        self._screen.calls.read(partial(self._comments.own, thread.id), ask)
+
+    def delete(self, thread: Thread) -> None:
+        def delete(is_sure: bool | None) -> None:
+            if is_sure:
+                self._screen.calls.write(partial(self._comments.delete, thread.id), lambda _: self._written())
+
+        def ask(own: Comment) -> None:
+            question = f"“{one_line(own.text[:600], 300)}” cannot be brought back."
+            self._screen.app.push_screen(Confirm("Delete your comment?", question), delete)
+
+        self._screen.calls.read(partial(self._comments.own, thread.id), ask)
+
     def resolve_or_reopen(self, thread: Thread) -> None:
         change = self._comments.reopen if thread.resolved else self._comments.resolve
         self._screen.calls.write(partial(change, thread.id), lambda _: self._written())
@@ -77,10 +101,19 @@ class _ThreadList(PreviewList[Thread]):
     NAME = "Threads"
     EMPTY = "No threads yet."
 
-    def __init__(self, memory: Memory, branch: str) -> None:
+    def __init__(self, memory: Memory, branch: str, ids: Sequence[int]) -> None:
         super().__init__()
-        self._list = partial(memory.comments.list, branch, resolved=True, limit=LIST_ROWS)
+        self._comments, self._branch, self._ids = memory.comments, branch, ids
         self.threads: list[Thread] | None = None
+
+    def _read(self) -> Iterator[Thread]:
+        for id in self._ids:
+            with suppress(NotFound):  # it was deleted meanwhile
+                yield self._comments.get(id)
+        if not self._ids:
+            listed = partial(self._comments.list, self._branch, resolved=True, limit=LIST_ROWS)
+            for batch in batches(lambda cursor: listed(cursor=cursor)):
+                yield from batch.threads
 
     @property
     @override
@@ -94,10 +127,7 @@ class _ThreadList(PreviewList[Thread]):
         def fetch(skip: int, limit: int) -> tuple[Sequence[Thread], int]:
             threads = self.threads
             if threads is None:
-                found = (
-                    thread for batch in batches(lambda cursor: self._list(cursor=cursor)) for thread in batch.threads
-                )
-                threads = self.threads = sorted(found, key=lambda thread: thread.resolved)
+                threads = self.threads = sorted(self._read(), key=lambda thread: thread.resolved)
             if wanted:
                 threads = [thread for thread in threads if wanted in _searched(thread)]
             return fixed(threads)(skip, limit)
@@ -123,13 +153,16 @@ def _searched(thread: Thread) -> str:
 
 
 class ThreadsScreen(ListPreviewScreen[Thread]):
-    """Open threads come first. Answers the thread whose page to go to."""
+    """A branch's threads, open ones first. Answers the thread whose page to go to.
+
+    With `ids` it lists those, of any branches, and `branch` is only its title.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.THREAD_LIST]
     SIDE_SHARE = 0.4
 
-    def __init__(self, memory: Memory, branch: str) -> None:
-        self._list = _ThreadList(memory, branch)
+    def __init__(self, memory: Memory, branch: str, ids: Sequence[int] = ()) -> None:
+        self._list, self._leads_to_pages = _ThreadList(memory, branch, ids), not ids
         super().__init__([self._list])
         self._trail = trail(memory.slug, branch, "threads")
         self._actions = ThreadActions(self, memory, self.memory_changed)
@@ -148,8 +181,9 @@ class ThreadsScreen(ListPreviewScreen[Thread]):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         thread = self._list.selected
-        if action in ("reply", "resolve", "open"):
-            return thread is not None and not self._list.typing and (action != "open" or thread.page is not None)
+        if action in ("reply", "resolve", "edit", "delete", "open"):
+            has_a_page = self._leads_to_pages and thread is not None and thread.page is not None
+            return thread is not None and not self._list.typing and (action != "open" or has_a_page)
         return super().check_action(action, parameters)
 
     def action_open(self) -> None:
@@ -158,6 +192,14 @@ class ThreadsScreen(ListPreviewScreen[Thread]):
     def action_reply(self) -> None:
         if self._list.selected:
             self._actions.reply(self._list.selected)
+
+    def action_edit(self) -> None:
+        if self._list.selected:
+            self._actions.edit(self._list.selected)
+
+    def action_delete(self) -> None:
+        if self._list.selected:
+            self._actions.delete(self._list.selected)
 
     def action_resolve(self) -> None:
         if self._list.selected:
