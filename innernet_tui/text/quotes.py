@@ -136,7 +136,7 @@ def _parts_now(changes: Sequence[Change], span: QuoteSpan) -> Iterator[_Part]:
             yield _Part(0, QuoteSpan(start, start + len(words)), _weight(words))
         quoted = [unit for unit in stretch[1:-1] if unit.start < span.end and span.start < unit.end]
         for match in dict.fromkeys(_heir(unit, pages[0], matching) for unit in quoted):
-            if match:
+            if match and (match.is_in_place or _shares_more_than_the_quote(match, span)):
                 yield _Part(pages.index(match.new[0].side), *_within(match, span))
         if stretch:
             bottom = stretch[-1]
@@ -165,6 +165,15 @@ def _heir(unit: Unit, page: Side, matching: Matching) -> Match | None:
     if best and alike > own and alike >= _ALIKE and not is_claimed(best, alike):
         return Match((unit,), (best,), is_in_place=False)
     return None if match and is_claimed(match.new[0], max(own, _ALIKE)) else match
+
+
+def _shares_more_than_the_quote(match: Match, span: QuoteSpan) -> bool:
+    """If "as a rule" is quoted, "Refunds are slow, as a rule" did not move to "Shipping is free, as a rule"."""
+    (start, old), (_, new) = _written(match.old), _written(match.new)
+    around = f"{old[: max(span.start - start, 0)]} {old[max(span.end - start, 0) :]}"
+    rest, now = set(_words_in(around.lower())), set(_words_in(new.lower()))
+    is_mostly_quoted = 3 * len(rest) <= _weight(old)
+    return is_mostly_quoted or 2 * len(rest & now) >= len(rest)
 
 
 def _within(match: Match, span: QuoteSpan) -> tuple[QuoteSpan, int]:
@@ -219,9 +228,13 @@ def _edge_after(changes: list[Hunk], index: int, *, is_start: bool) -> int:
     return index - change.a_end + change.b_end
 
 
+def _words_in(text: str) -> list[str]:
+    """Punctuation does not count, since a full stop outlives most sentences."""
+    return [word for word in _words_of(text).words if any(map(str.isalnum, word))]
+
+
 def _weight(text: str) -> int:
-    """How many words it has. Punctuation does not count, since a full stop outlives most sentences."""
-    return sum(any(map(str.isalnum, word)) for word in _words_of(text).words)
+    return len(_words_in(text))
 
 
 def _is_whole_sentences(text: str, span: QuoteSpan) -> bool:

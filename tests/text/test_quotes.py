@@ -81,6 +81,7 @@ REST = "Cut the queue time by half.\n\nOpen two more desks.\n\nTrain all of the 
     [
         (TERMS, "as a rule", TERMS.replace(", as a rule", "").replace("free", "free, as a rule"), "", 3),
         (TERMS, "as a rule", "# Terms\n\nSupport is open daily.\n\nShipping is free, as a rule.\n", "", 3),
+        (f"Refunds are slow, as a rule.\n\n{REST}", "as a rule", f"{REST}\nShipping is free, as a rule.\n", "", 1),
         ("Pay in 14 days. Ship now.\n", "14 days", "Pay in 30 days. Ship in 14 days.\n", "", 1),
         (f"Ask Ana first.\n\n{REST}", "Ana", f"{REST}\n- Ask Ana first.\n", "Ana", 7),
         (f"The trial lasts 14 days.\n\n{REST}", "14 days", f"{REST}\nThe trial lasts 30 days.\n", "", 7),
