@@ -31,16 +31,16 @@ class Comments(Protocol):
         """Add a comment. It reopens a resolved thread, unless it is to `resolve` it."""
 
     @needs("editor")
+    def own(self, id: int) -> Comment:
+        """The comment that `edit` and `delete` would change. Like them, it raises `Refused` if there is none."""
+
+    @needs("editor")
     def edit(self, id: int, text: str) -> Thread:
         """Replace the text of the caller's last comment in the thread. It is then marked as `edited`."""
 
     @needs("editor")
     def delete(self, id: int) -> Thread:
         """Remove the caller's last comment. A thread that is left with no `comments` is gone; its id is not reused."""
-
-    @needs("viewer")
-    def own(self, id: int) -> Comment:
-        """The comment that `edit` and `delete` would change. Like them, it raises `Forbidden` if there is none."""
 
     @needs("viewer")
     def get(self, id: int) -> Thread:

@@ -62,3 +62,25 @@ async def test_many_long_threads_come_in_parts_that_codex_does_not_cut(backend, 
 
 def size(result):
     return len(json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode())
+
+
+async def test_an_agent_amends_its_comment_and_reads_why_a_line_stands(backend, atlas):
+    atlas.branches.fork("short")
+    save(atlas, {"deploys": "The window is 12 hours.\n"}, branch="short")
+    id = atlas.comments.start("short", "After the outage.", page="deploys", quote="12 hours").id
+    async with in_process(backend) as agent:
+
+        async def said(tool, **arguments):
+            return (await agent.send(tool, arguments)).content[0].text
+
+        on_thread = {"name": "short", "thread": id}
+        assert "no comment in thread" in await said("comment", **on_thread, amend="delete")
+        await said("comment", **on_thread, text="Noted.")
+        await said("comment", **on_thread, text="Understood.", amend="edit")
+        assert [one.text for one in atlas.comments.get(id).comments] == ["After the outage.", "Understood."]
+        await said("comment", **on_thread, amend="delete")
+        atlas.branches.merge("short")
+        assert f"merged from short by tester · thread:{id}" in await said("fetch", id="blame:deploys")
+        assert f"thread:{id}" in await said("search", query="outage")
+        thread = await said("fetch", id=f"thread:{id}")
+        assert "After the outage." in thread and "Understood" not in thread

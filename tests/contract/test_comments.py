@@ -2,7 +2,7 @@
 
 import pytest
 
-from innernet_tui.errors import Forbidden, InvalidInput, NotFound, Refused
+from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.pages import Edit, Ref
 from tests.contract.support import everything, save
@@ -197,7 +197,7 @@ def test_only_your_own_last_comment_is_edited_or_deleted_and_search_keeps_up(bac
     assert found(memory, "zeppelin") == [("thread", str(id))]
     namesake = backend.acting_as(Actor(only(memory).comments[0].author, "mcp")).memory(memory.slug)
     for other in (agent, namesake):
-        with pytest.raises(Forbidden):
+        with pytest.raises(Refused):
             other.comments.delete(id)
     memory.comments.reply(id, "And the balloon one.")
     agent.comments.reply(id, "Noted.")

@@ -31,7 +31,7 @@ SENDER = Sender("0123456789abcdef", "notes", "import", source="git-0")
 GO_THROUGH = {
     *("branches.fork", "handoffs.write", "comments.start", "comments.reply"),
     *("captures.add", "captures.fold", "captures.for_model", "captures.fold_with"),
-    *("comments.edit", "comments.delete"),  # of the reply that the walk has just made
+    *("comments.edit", "comments.delete", "comments.own"),  # of the reply that the walk has just made
     "branches.revive",  # of an active branch, which changes nothing
 }
 GO_THROUGH_ON_TRUNK = {"pages.save", "pages.rename", "pages.supersede", "folders.send"}

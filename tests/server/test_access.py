@@ -66,6 +66,7 @@ def atlas(server):
     memory.captures.add([NewCapture(SECRET)], fold=False)
     memory.handoffs.write(SECRET)
     diverge(memory, {"plan": SECRET}, {"plan": f"{SECRET} trunk"}, {"plan": f"{SECRET} branch"})
+    memory.comments.start("idea", SECRET)
     memory.folders.take(
         Sender("a1", "notes", "import"), GitSource("git-0", "trunk", "pages", "", git_branch="main"), []
     )
@@ -89,7 +90,7 @@ def walk(http, routes, memory, **changed):
 
 
 def reads(route):
-    if route.path.endswith("/fold/model"):  # its GET is the first step of a fold
+    if route.path.endswith(("/fold/model", "/own")):  # each GET is the first step of a write
         return False
     return route.method == "GET" or route.path.endswith(READ_BY_POST + OWN_MARKS)
 

@@ -18,7 +18,7 @@ from innernet_tui.engine.store import threads
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.senders import SENDERS, SenderRow
 from innernet_tui.engine.store.threads import COMMENTS, THREADS, CommentRow, ThreadRow
-from innernet_tui.errors import Forbidden, InvalidInput, NotFound, Refused
+from innernet_tui.errors import InvalidInput, NotFound, Refused
 from innernet_tui.model.actors import Sender
 from innernet_tui.model.comments import Comment, QuotedSide, Thread, ThreadList
 from innernet_tui.model.limits import MESSAGE_BYTES
@@ -133,7 +133,7 @@ class LocalComments(LocalPart):
             kind = kinds.get(comment.number, "")
             if comment.author == self._scope.author and (kind == "agent") == (self._scope.actor.kind == "agent"):
                 return comment, kind
-        raise Forbidden(f"You have no comment in thread {id}, and can change only your own. Reply instead.")
+        raise Refused(f"You have no comment in thread {id}, and can change only your own. Reply instead.")
 
     def _add(self, tx: Tx, row: ThreadRow, text: str, *, resolve: bool) -> Thread:
         me, number = self._scope.author, len(COMMENTS.rows(tx, thread=row.id)) + 1

@@ -121,7 +121,8 @@ class BlameScreen(LinesScreen):
             commit, (merge, threads) = self._blame.commits[self._blame.lines[line]], self._behind_the_line
             by = f"{commit.author} via {commit.trigger} on {commit.branch}, {ago(commit.created_at)}"
             if merge:
-                by += f" · reviewed by {merge.reviewed_by}" if merge.reviewed_by else f" · merged by {merge.author}"
+                landed = f"reviewed by {merge.reviewed_by}" if merge.reviewed_by else f"merged by {merge.author}"
+                by = f"{commit.author} on {commit.branch} · {landed}"  # the gutter has its age
             self.view.caption(_title(commit), by + (f" · {count(len(threads), 'thread')}" if threads else ""))
             self.refresh_bindings()
 
