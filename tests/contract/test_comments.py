@@ -253,3 +253,11 @@ def test_context_gives_threads_only_for_why_or_the_past(memory, agent):
         not threads("How long is the trial?") and not threads("outage") and not threads("Why do refunds take a week?")
     )
     assert memory.search("instructions").hits[0].unreviewed
+
+
+def test_a_thread_follows_its_sentence_through_rounds_of_rewording(memory, agent):
+    first, last = "The trial lasts 14 days.", "Each evaluation runs 30 days."
+    memory.comments.start("trial", "Unclear.", page="pricing", quote=first)
+    for sentence in ("Each evaluation lasts 14 days.", last):
+        agent.pages.save([Edit("pricing", TRIAL.replace(first, sentence))], branch="trial")
+    assert only(memory).location.text == last

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
@@ -26,6 +26,7 @@ from innernet_tui.text.truncate import one_line
 
 Sides = dict[QuotedSide, State | None]
 
+_MOST_SAVES_FOLLOWED = 20
 _MOST_PAGES_SEARCHED = 50  # for a sentence that left its page
 
 
@@ -139,6 +140,8 @@ def _found_again(
         return name, None, True
     now = contents.read(branch.tx, state.version) if state else ""
     if row.side == "branch" and not follow_sentence([(quoted, now)], span):
+        quoted, span = _last_seen(branch, row, quoted, span)
+    if row.side == "branch" and not follow_sentence([(quoted, now)], span):
         others = _changed_since(branch, row, state)
         found = follow_sentence([(quoted, now), *((old, new) for _, old, new in others)], span) if others else None
         if found and found[0]:
@@ -149,6 +152,17 @@ def _found_again(
         return name, None, True
     location = _location(row.side, follow_quote(quoted, span, now), now)
     return name, location, not location.text
+
+
+def _last_seen(branch: View, row: ThreadRow, text: str, span: QuoteSpan) -> tuple[str, QuoteSpan]:
+    """Follow a quote save by save, since a few rounds of rewording leave little of the sentence as quoted."""
+    revisions = islice(branch.revisions(row.lineage or 0, since=branch.chain.fork), _MOST_SAVES_FOLLOWED)
+    later = list(takewhile(lambda revision: revision.version != row.version, revisions))
+    for newer in (contents.read(branch.tx, one.version) for one in reversed(later) if one.version):
+        found = follow_sentence([(text, newer)], span)
+        if found and found[1].start < found[1].end:
+            text, span = newer, found[1]
+    return text, span
 
 
 def _changed_since(branch: View, row: ThreadRow, own: State | None) -> list[tuple[str, str, str]]:
