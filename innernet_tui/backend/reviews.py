@@ -7,7 +7,7 @@ from innernet_tui.backend.roles import needs
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Ref
-from innernet_tui.model.reviews import AcceptedPage, ReadPage, Review
+from innernet_tui.model.reviews import AcceptedPage, ReadPage, Review, Unseen
 
 
 class Reviews(Protocol):
@@ -22,6 +22,14 @@ class Reviews(Protocol):
     @needs("viewer")
     def since_read(self, branch: str, refs: Sequence[Ref]) -> tuple[Patch, ...]:
         """For those of the pages that changed since the caller read them: as it was read, and as it is now."""
+
+    @needs("viewer")
+    def look(self, branch: str, head: str, shown: Sequence[Ref] = (), *, whole: bool = True) -> None:
+        """Record that the caller saw the branch at `head`: these pages' texts and, if `whole`, the list of changes."""
+
+    @needs("viewer")
+    def unseen(self, branch: str) -> Unseen:
+        """What to tell the caller before they merge."""
 
     @needs("editor")
     def accept(self, branch: str, resolution: Resolution) -> AcceptedPage:

@@ -21,7 +21,7 @@ from innernet_tui.cli import output
 from innernet_tui.cli.options import json_option, target_options, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
-from innernet_tui.errors import InnernetError
+from innernet_tui.errors import Forbidden, InnernetError
 from innernet_tui.model.actors import Actor
 from innernet_tui.text.visible import visible_line
 
@@ -147,29 +147,41 @@ def _cursor_has_its_own_hook(folder: Path | None) -> bool:
 @click.command()
 @click.argument("client", type=click.Choice(["claude", "codex", "cursor"], case_sensitive=False))
 @click.option("--undo", is_flag=True, help="Take the server and the hook out again.")
+@click.option("--no-protect", is_flag=True, help="Do not protect trunk: the agent's writes may then land unread.")
 @with_session
-def setup(session: Session, client: str, undo: bool) -> None:
+def setup(session: Session, client: str, undo: bool, no_protect: bool) -> None:
     """Give a client this project's memory: the MCP server, and a briefing as each session starts.
 
-    It adds to the client's files in this repo or folder, and keeps the rest of them.
+    It adds to the client's files in this repo or folder, and keeps the rest of them. It also protects trunk, so that
+    what an agent writes waits for review.
     """
     from innernet_tui.cli.inputs import warn_before_writing
+    from innernet_tui.json_values import to_json
     from innernet_tui.repo.clients import setup as client_setup
 
     root = client_setup.root_for(Path.cwd())
     if undo:
         done = client_setup.undo(client, root)
-    else:
-        session.memory.revision()  # a mistyped project writes nothing
-        done = client_setup.set_up(client, root, session.target, session.memory.slug, warn_before_writing)
-    is_protected = not undo and session.memory.overview(limit=1).protected
-    session.answer(done, _lines(done, None if undo else session.memory.slug, is_protected))
+        session.answer(done, _lines(done, None, "A protected trunk stays so, until `innernet-tui protect --off`."))
+        return
+    is_protected = session.memory.overview(limit=1).protected  # and a mistyped project writes nothing
+    done = client_setup.set_up(client, root, session.target, session.memory.slug, warn_before_writing)
+    hold = "Trunk is not protected, so an agent's writes land unread. `innernet-tui protect` holds them for review."
+    if not (is_protected or no_protect):
+        try:
+            is_protected = session.memory.branches.protect().protected
+        except Forbidden:
+            hold = "Trunk is not protected, and only an owner may change that. Ask one to run `innernet-tui protect`."
+    if is_protected:
+        hold = "Trunk is protected, so an agent's writes wait for review. `innernet-tui protect --off` undoes that."
+    session.answer({**to_json(done), "protected": is_protected}, _lines(done, session.memory.slug, hold))
 
 
 agent = click.Group("agent", [setup, brief], help="Set up Claude Code, Codex or Cursor, and brief its sessions.")
 
 
-def _lines(done: ClientSetup, slug: str | None, is_protected: bool) -> Iterator[Line]:
+def _lines(done: ClientSetup, slug: str | None, hold: str) -> Iterator[Line]:
+    """`hold` says whether trunk is protected."""
     from innernet_tui.repo.clients.formats import CLIENTS
 
     client = CLIENTS[done.client]
@@ -187,11 +199,8 @@ def _lines(done: ClientSetup, slug: str | None, is_protected: bool) -> Iterator[
         yield [f"{client.servers} has an `innernet` server of your own, which was left as it is."]
     if done.kept_hook:
         yield [f"{client.hooks} has a hook of your own that runs `agent brief`, which was left as it is."]
+    if slug and done.files and not done.is_portable:
+        yield ["They name paths on this machine, so keep that change out of git."]
+    yield [hold]
     if slug and done.files:
-        if not done.is_portable:
-            yield ["They name paths on this machine, so keep that change out of git."]
-        if is_protected:
-            yield ["Trunk is protected, so what it writes waits on a branch for your review."]
-        elif done.client != "cursor":
-            yield ["It may write the memory without asking. `innernet-tui protect` holds its writes for review."]
         yield [client.next_step]

@@ -7,7 +7,8 @@ import click
 from innernet_tui.backend.paging import batches
 from innernet_tui.cli import inbox, review
 from innernet_tui.cli.committing import answer_and_commit_to_git
-from innernet_tui.cli.diffs import change_list
+from innernet_tui.cli.diffs import change_list, patches_lines
+from innernet_tui.cli.inputs import confirm
 from innernet_tui.cli.layout import short, subject, table, when
 from innernet_tui.cli.options import (
     branch_argument,
@@ -17,11 +18,15 @@ from innernet_tui.cli.options import (
     suggest_pages,
     with_session,
 )
-from innernet_tui.cli.output import Line, Span, Status
+from innernet_tui.cli.output import Line, Span, Status, print_lines
 from innernet_tui.cli.session import Session
+from innernet_tui.errors import InnernetError
+from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Branch, BranchList, MergeResult, Updated
+from innernet_tui.model.changes import Diff
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.model.pages import Kind, Ref
+from innernet_tui.model.reviews import Unseen
 from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
 
@@ -85,6 +90,7 @@ def update(session: Session, name: str) -> int:
 @click.option("--accept-proposals", is_flag=True, help="First accept each proposal that leaves no conflict.")
 @click.option("--head", metavar="COMMIT", help="Refuse if the branch has moved past this commit.")
 @message_option
+@click.option("--yes", "-y", is_flag=True, help="Merge also if someone changed the branch after you looked.")
 @with_session
 def merge(
     session: Session,
@@ -94,16 +100,25 @@ def merge(
     accept_proposals: bool,
     head: str | None,
     message: str,
+    yes: bool,
 ) -> int:
     """Apply a branch's clean changes to trunk in one commit. Exits with 1 if conflicts remain.
 
-    Inside a folder that is linked with --commit-to, it also makes the git commit.
+    On a protected project, it shows what others have changed since you read or reviewed the branch, and asks. With no
+    terminal it then exits with 1. Inside a folder that is linked with --commit-to, it also makes the git commit.
     """
     refs = [Ref(page, kind) for page in only] or None
+    head, unseen = review.full_hash(session, head), session.memory.reviews.unseen(name)
+    if unseen.is_guarded and not yes:
+        head = head or unseen.head  # so that nothing slips in from here on
+        if unseen.commits and head == unseen.head and not _agrees_to(session, unseen, name):
+            return Status.NEEDS_A_PERSON
     result = session.memory.branches.merge(
-        name, head=review.full_hash(session, head), accept_proposals=accept_proposals, message=message, only=refs
+        name, head=head, accept_proposals=accept_proposals, message=message, only=refs
     )
     answer_and_commit_to_git(session, result, _merge_lines(result, name), has_written=bool(result.commit))
+    if unread := {Ref(change.name, change.kind) for change in result.diff.clean}.intersection(unseen.pages):
+        print_lines([[(f"You had not read {count(len(unread), 'page')} of those that landed.", "modified")]], err=True)
     if not result.diff.conflicts:
         return Status.DONE
     session.aside(f"Settle them with `innernet-tui --branch {name}` or `branch resolve`, then merge again.")
@@ -145,6 +160,31 @@ def protect(session: Session, off: bool) -> None:
             "This holds writes through MCP. An agent that can run commands as you is not held: "
             "for that, give it a server's key with the role `contributor`."
         )
+
+
+def _agrees_to(session: Session, unseen: Unseen, name: str) -> bool:
+    """Show what is new on the branch, and ask whether to merge it all the same."""
+    if session.as_json:
+        diff = Diff((), (), (), (), unseen.head)
+        session.answer({**to_json(MergeResult(False, None, diff)), "unseen": unseen}, ())
+        return False
+    print_lines(_news_lines(unseen, name))
+    try:
+        confirm("Merge it with these changes?")
+    except InnernetError as refusal:
+        session.aside(str(refusal))
+        return False
+    return True
+
+
+def _news_lines(unseen: Unseen, name: str) -> Iterator[Line]:
+    yield [(name, "name"), " has changed since you read it:"]
+    for commit in unseen.commits:
+        first, *rest = commit.message.split("\n")
+        yield [short(commit.hash), "  ", (commit.author, "name"), f"  {first}"]
+        yield from ([f"  {line}"] for line in rest if line)
+    yield []
+    yield from patches_lines(unseen.patches)
 
 
 def _commit(commit: str | None) -> list[Span]:

@@ -39,6 +39,11 @@ def patches_lines(patches: Sequence[Patch], *, are_listed: bool = False) -> Iter
             is_first = False
 
 
+def message_lines(message: str) -> Iterator[Line]:
+    yield [("The merge's message:", "strong")]
+    yield from ([f"  {line}".rstrip()] for line in message.split("\n"))
+
+
 def conflict_lines(comparison: Comparison, branch: str) -> Iterator[Line]:
     """Each side against the fork point."""
     change = comparison.change

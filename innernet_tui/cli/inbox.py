@@ -7,7 +7,7 @@ from itertools import chain
 import click
 
 from innernet_tui.backend.paging import batches
-from innernet_tui.cli.diffs import change_list, patches_lines, refusal_lines
+from innernet_tui.cli.diffs import change_list, message_lines, patches_lines, refusal_lines
 from innernet_tui.cli.handoffs import handoff_lines
 from innernet_tui.cli.layout import short, when
 from innernet_tui.cli.options import branch_argument, with_session
@@ -57,10 +57,11 @@ def inbox(session: Session, seen: bool, author: str | None) -> None:
 def read(session: Session, name: str) -> None:
     """Show what you have not read of a branch, and mark it as read.
 
-    Of a page that changed after you read it, it shows only what is new.
+    Of a page that changed after you read it, it shows only what is new. It ends with the merge's message.
     """
     memory = session.memory
-    refs = [Ref(mark.name, mark.kind) for mark in memory.reviews.get(name).marks if mark.state != "read"]
+    review = memory.reviews.get(name)
+    refs = [Ref(mark.name, mark.kind) for mark in review.marks if mark.state != "read"]
     patches, shown = [], []
     for start in range(0, len(refs), _PAGES_A_CALL):
         some = refs[start : start + _PAGES_A_CALL]
@@ -70,8 +71,12 @@ def read(session: Session, name: str) -> None:
             patches.append(Patch(change, known.get((change.name, change.kind), found.base), found.branch))
             version, base = (page.version if page else None for page in (found.branch, found.base))
             shown.append(ReadPage(change.name, version, base, change.kind))
-    session.answer({"patches": patches}, chain(refusal_lines(one.change for one in patches), patches_lines(patches)))
+    message = memory.branches.merge_message(name) if review.marks else ""
+    refused = refusal_lines(one.change for one in patches)
+    lines = chain(refused, patches_lines(patches), [[]] if patches else [], message_lines(message) if message else [])
+    session.answer({"patches": patches, "message": message}, lines)
     memory.reviews.mark(name, shown)  # after printing, so that a closed pipe marks nothing
+    memory.reviews.look(name, review.diff.head)
     if not patches:
         session.aside(f"You have read all of {name}.")
 

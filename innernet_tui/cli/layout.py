@@ -59,7 +59,9 @@ def _cells(span: Span) -> int:
         return len(text)
     from rich.cells import cell_len  # most answers are ASCII, and need not wait for Rich to load
 
-    return cell_len(text)
+    from innernet_tui.text.visible import visible
+
+    return cell_len(visible(text))
 
 
 def sent_by(text: Attributed) -> Span:

@@ -134,7 +134,7 @@ def progress(verb: str, *, after: float = 0.1) -> Iterator[Callable[[int, int], 
 
 def _render(span: Span, colour: bool) -> str:
     text, style = (span, "") if isinstance(span, str) else span
-    if not text.isprintable():
+    if not (text.isascii() and text.isprintable()):
         from innernet_tui.text.visible import visible
 
         text = visible(text).replace("\n", "␊")

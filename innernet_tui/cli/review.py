@@ -1,11 +1,12 @@
 """The `branch` commands for reviewing: reading the diff, and settling or dropping what is in it."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 import click
 
-from innernet_tui.cli.diffs import change_list, conflict_lines, patches_lines, refusal_lines
+from innernet_tui.cli.diffs import change_list, conflict_lines, message_lines, patches_lines, refusal_lines
 from innernet_tui.cli.inputs import TEXT_FILE, read_input
 from innernet_tui.cli.layout import markdown, short
 from innernet_tui.cli.links import warning_lines
@@ -17,11 +18,11 @@ from innernet_tui.cli.options import (
     suggest_pages,
     with_session,
 )
-from innernet_tui.cli.output import Line, Status
+from innernet_tui.cli.output import Line, Status, print_lines
 from innernet_tui.cli.page_writes import answer_saved
 from innernet_tui.cli.session import Session
 from innernet_tui.cli.shown import ShownRecords
-from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
+from innernet_tui.errors import InnernetError, InvalidInput, Moved, NotFound, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take
 from innernet_tui.model.changes import Change, Comparison, Patch
@@ -70,6 +71,12 @@ def diff(session: Session, name: str, page: str | None, kind: Kind, texts: bool 
     session.name_sender(found)
     if not changes:
         session.aside(f"{name} has nothing to merge.")
+    has_texts = page is not None or (not session.as_json if texts is None else texts)
+    if changes and has_texts and page is None and not session.as_json:
+        print_lines([[], *message_lines(session.memory.branches.merge_message(name))], err=True)
+    shown = [Ref(page, kind)] if page is not None else [Ref(change.name, change.kind) for change in changes]
+    with suppress(InnernetError):  # a diff must work on a store that cannot be written
+        session.memory.reviews.look(name, found.head, shown if has_texts else (), whole=page is None)
     return Status.NEEDS_A_PERSON if check and found.conflicts else Status.DONE
 
 

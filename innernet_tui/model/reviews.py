@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from innernet_tui.model.changes import Diff
+from innernet_tui.model.changes import Diff, Patch
 from innernet_tui.model.comments import Thread
-from innernet_tui.model.pages import Kind
+from innernet_tui.model.log import Commit
+from innernet_tui.model.pages import Kind, Ref
 
 ReadState = Literal["unread", "read", "changed"]
 
@@ -42,6 +43,21 @@ class Review:
     threads: tuple[Thread, ...]
     reader: str
     revision: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    """What a merge of `head` would land behind the caller's back. `pages` they have neither read nor been shown.
+
+    It `is_guarded` if trunk is protected and they have looked at the branch. Only then are there `commits`, which
+    others have made since, and `patches`, which is what those changed.
+    """
+
+    head: str
+    pages: tuple[Ref, ...]
+    is_guarded: bool
+    commits: tuple[Commit, ...] = ()
+    patches: tuple[Patch, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

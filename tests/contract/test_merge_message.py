@@ -36,7 +36,7 @@ def test_what_was_dropped_left_or_merged_before_leaves_no_word(memory, agent):
     memory.branches.drop("idea", Ref("b"))
     assert merged(memory, only=[Ref("a")]).message == "Merge a from idea\n\n- Write a"
     save(agent, {"a": "Newer.\n", "d": None}, "idea", message="Go on\n\nReviewed-by: Boss")
-    assert merged(memory).message == "Merge idea: a and c\n\n- Write c\n- Go on\n\n  Reviewed-by: Boss"
+    assert merged(memory).message == "Merge idea: a and c\n\n- Write c\n- Go on\n  Reviewed-by: Boss"
 
 
 def test_ones_own_summary_is_the_subject_and_an_agent_is_no_reviewer(agent):

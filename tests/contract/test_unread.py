@@ -354,3 +354,49 @@ def test_a_page_is_read_again_when_text_that_moved_to_it_turns_out_to_be_a_copy(
     read(me, "b")
     agent.pages.save([Edit("a", f"{PAGE}\n{SECTION}")], branch="idea")
     assert states(me) == {"b": "changed"}
+
+
+@pytest.mark.parametrize(
+    ("link", "swapped"),
+    [
+        ("https://example.com/setup.sh", "https://example.org/setup.sh"),
+        ("scripts/setup.sh", "../uploads/setup.sh"),
+        ("a.md", "b.md"),
+        ("a.md", "c.md?from=elsewhere"),
+    ],
+)
+@pytest.mark.parametrize("was_read", [False, True])
+def test_a_link_that_no_rename_rewrote_is_to_read(me, agent, link, swapped, was_read):
+    save(me, {"old": f"Run [it]({link}).\n"})
+    me.pages.rename("old", "install")
+    agent.branches.fork("idea")
+    if was_read:
+        edit(agent, "install", "Run", "Try", "idea")
+        read(me, "install")
+    edit(agent, "install", link, swapped, "idea")
+    agent.pages.rename("a", "c", branch="idea")
+    assert states(me)["install"] == ("changed" if was_read else "unread")
+
+
+def test_what_others_did_after_a_look_is_new_until_it_is_shown(me, agent):
+    def new():
+        return [commit.message for commit in me.reviews.unseen("idea").commits]
+
+    me.branches.protect()
+    agent.branches.fork("idea")
+    save(agent, {"a": "First.\n", "b": "First.\n"}, "idea")
+    assert (len(me.reviews.unseen("idea").pages), me.reviews.unseen("idea").is_guarded) == (2, False)
+    read(me, "a")
+    save(me, {"mine": "Mine.\n"}, "idea")
+    assert new() == []
+
+    save(agent, {"a": "Second.\n"}, "idea", message="Try")
+    save(agent, {"a": "First.\n"}, "idea", message="Skip the queue")
+    head = save(agent, {"b": "Second.\n"}, "idea", message="Go on")
+    assert new() == ["Try", "Skip the queue", "Go on"]
+    (patch,) = me.reviews.unseen("idea").patches
+    assert (patch.before.content, patch.after.content) == ("First.\n", "Second.\n")
+    me.reviews.look("idea", head, [Ref("b")], whole=False)
+    assert (new(), me.reviews.unseen("idea").pages) == (["Try", "Skip the queue"], (Ref("mine"),))
+    me.reviews.look("idea", head)
+    assert new() == [] and me.verify().ok

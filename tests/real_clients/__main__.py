@@ -98,7 +98,7 @@ def findings(client, place):
     if client == "codex":  # whose commands run in a sandbox that cannot write
         read = "innernet-tui context 'How many people?' && innernet-tui handoff read"
         calls = [*CALLS, (SHELL, {"cmd": read, "login": False, "yield_time_ms": 30_000})]
-    place.memory("agent", "setup", client)
+    place.memory("agent", "setup", client, "--no-protect")
     with ScriptedModel(calls) as model:
         (run_claude if client == "claude" else run_codex)(place, model)
     results = dict(zip((tool for tool, _ in calls), model.results, strict=False))

@@ -60,11 +60,11 @@ def test_setup_adds_once_and_undo_gives_the_same_bytes_back(plain, theirs):
     }
 
 
-def test_setup_suggests_protection_only_where_there_is_none(plain):
+def test_setup_protects_trunk_unless_told_not_to(plain):
     plain.json("init")
-    assert "`innernet-tui protect`" in plain.run("agent", "setup", "claude").out
-    plain.json("protect")
-    assert "Trunk is protected" in plain.run("agent", "setup", "codex").out
+    assert not plain.json("agent", "setup", "claude", "--no-protect")["protected"]
+    assert "`innernet-tui protect --off`" in plain.run("agent", "setup", "claude").out
+    assert plain.json("protect")["commit"] is None
 
 
 def test_a_server_of_the_users_own_stays_and_doctor_misses_one_that_is_gone(plain):

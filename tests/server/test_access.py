@@ -55,7 +55,7 @@ READ_BY_POST += ("/check",)
 READ_BY_POST += ("/folders/look", "/folders/plan", "/git/withheld", "/git/lacking", "/links-in-text", "/tree")
 READ_BY_POST += ("/merge/message",)
 # A viewer keeps track of what they have read, which nobody else sees.
-OWN_MARKS = ("/review/marks", "/inbox/seen")
+OWN_MARKS = ("/review/marks", "/review/looks", "/inbox/seen")
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def walk(http, routes, memory, **changed):
     commit = head(memory).hash
     for route in routes:
         name = "idea" if route.path.endswith("/branches") or "/branches/{name}" in route.path else "plan"
-        values = {**VALUES, "name": name, "commit": commit, **changed}
+        values = {**VALUES, "name": name, "commit": commit, "head": head(memory, "idea").hash, **changed}
         values["confirm"] = values["slug"]
         if route.path.endswith("/fold/model"):
             values["edits"] = []

@@ -82,4 +82,4 @@ def _own_summary(scope: Scope, tx: Tx, branch: Chain) -> str:
 
 def _item(message: str) -> str:
     """Its later lines are indented, so that none can pass for a trailer of git's, such as `Reviewed-by:`."""
-    return "- " + "\n".join(f"  {line}".rstrip() for line in message.split("\n")).lstrip()
+    return "- " + "\n  ".join(filter(str.strip, message.split("\n")))

@@ -1,16 +1,14 @@
 """Rewriting links when pages are renamed, and telling such a rewrite from an edit."""
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from posixpath import basename
+from itertools import takewhile
 
 from innernet_tui.engine.links.mentions import Mentions
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
-from innernet_tui.engine.store import contents, mention_rows
-from innernet_tui.engine.store.records import State, kind_of, slot_of
+from innernet_tui.engine.store import contents
+from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.pages import Ref
-from innernet_tui.text.links.addresses import page_terms
-from innernet_tui.text.links.resolve import Destination, KnownPage, resolve
+from innernet_tui.text.links.resolve import Destination, resolve
 from innernet_tui.text.links.rewrite import Move, changed_targets, retargeted, with_targets
 from innernet_tui.text.links.targets import links_of
 from innernet_tui.text.markdown.links import WrittenLink
@@ -83,35 +81,19 @@ def rewritten_to(then: Snapshot, old: State, now: Snapshot, new: State) -> set[i
     return lineages
 
 
-def only_links_rewritten(view: View, state: State, old_text: str) -> bool:
-    """Whether a page differs from an earlier text of it only in links that followed a rename, its own or another's."""
-    pages = Snapshot(Mentions(view.tx), view)
-    changed = changed_targets(old_text, pages.text(state), kind_of(state.slot))
-    own_slots = mention_rows.slots_held(view, state.lineage) if changed else set()
-    for before, after in changed or ():
-        leads = pages.resolve(after.style, after.target, state)
-        page = pages.state(leads.page)
-        names = _NamesOfOnePage(mention_rows.slots_held(view, page.lineage) if page else set())
-        earlier = [resolve(before.style, before.target, Ref(slot[2:]), names) for slot in own_slots]
-        if page is None:  # an image, say: its path changes only with the page's own folder
-            is_rewrite = len(own_slots) > 1 and basename(before.target) == basename(after.target)
-        else:
-            is_rewrite = any(was.page and was.anchor == leads.anchor for was in earlier)
-        if not is_rewrite:
-            return False
-    return changed is not None
+def only_links_rewritten(branch: View, state: State, old_text: str, old_version: str | None) -> bool:
+    """Whether a page is exactly what the branch's renames make of its earlier text, which it had as `old_version`.
 
-
-class _NamesOfOnePage:
-    def __init__(self, slots: set[str]) -> None:
-        self._slots = slots
-
-    def exact(self, ref: Ref) -> Ref | None:
-        return ref if slot_of(*ref) in self._slots else None
-
-    def with_term(self, term: str) -> list[KnownPage]:
-        refs = [Ref(slot[2:], kind_of(slot)) for slot in sorted(self._slots)]
-        return [KnownPage(ref) for ref in refs if term in page_terms(ref.name)][:1]
-
-    def has_folder(self, path: str) -> bool:
+    The renames are those since the first commit that changed that version.
+    """
+    tx, mentions = branch.tx, Mentions(branch.tx)
+    now = Snapshot(mentions, branch)
+    if not changed_targets(old_text, now.text(state), kind_of(state.slot)):
         return False
+    revisions = branch.revisions(state.lineage, since=branch.chain.fork)
+    later = list(takewhile(lambda revision: revision.version != old_version, revisions))
+    if not later:
+        return False
+    then = Snapshot(mentions, View(tx, branch.chain, later[-1].serial - 1))
+    move = Move(ref_of(then.find(state.lineage) or state), ref_of(state))
+    return relinked(old_text, move, [then], now, lambda _: True) == now.text(state)

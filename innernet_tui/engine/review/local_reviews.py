@@ -1,6 +1,6 @@
 """The engine's side of `backend/reviews.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches import anchors
@@ -8,17 +8,19 @@ from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.local_branches import LocalBranches
 from innernet_tui.engine.branches.moved_pages import lineage_now
 from innernet_tui.engine.branches.three_way import Delta, branch_deltas, by_slot
+from innernet_tui.engine.described_commits import described
+from innernet_tui.engine.review import looks
 from innernet_tui.engine.review.read_state import news_since, only_follows_renames
 from innernet_tui.engine.scope import LocalPart
 from innernet_tui.engine.store import contents, threads
-from innernet_tui.engine.store.read_marks import READ_MARKS, ReadMarkRow
+from innernet_tui.engine.store.read_marks import LOOKS, READ_MARKS, ReadMarkRow
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.branches import Resolution
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.pages import Ref
-from innernet_tui.model.reviews import AcceptedPage, ReadMark, ReadPage, ReadState, Review
+from innernet_tui.model.reviews import AcceptedPage, ReadMark, ReadPage, ReadState, Review, Unseen
 from innernet_tui.text.names import name_key
 
 _STAMP_DIGITS = 10  # of each version
@@ -27,20 +29,14 @@ _STAMP_DIGITS = 10  # of each version
 class LocalReviews(LocalPart):
     def get(self, branch: str) -> Review:
         with self._scope.reading() as tx:
-            chain, reader = lookup.branch_named(tx, branch), self._scope.author
-            deltas, view = branch_deltas(tx, chain), View(tx, chain)
-            rows = self._marks(view, deltas)
-            marks, has_renames = [], any(delta.change().old_name for delta in deltas)
-            for delta in deltas:
-                row = rows.get(delta.shown.lineage)
-                state: ReadState
-                if row:
-                    state = "changed" if news_since(view, delta, row, reader) else "read"
-                else:
-                    state = "read" if has_renames and only_follows_renames(view, delta) else "unread"
-                marks.append(ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta)))
+            chain = lookup.branch_named(tx, branch)
+            deltas = branch_deltas(tx, chain)
+            marks = [
+                ReadMark(delta.shown.name, kind_of(delta.shown.slot), state, _stamp(delta))
+                for delta, state in self._states(View(tx, chain), deltas)
+            ]
             found = anchors.described(tx, chain, threads.on_branch(tx, chain.name, resolved=True), deltas)
-            return Review(diff_of(tx, chain, deltas), tuple(marks), tuple(found), reader, tx.revision)
+            return Review(diff_of(tx, chain, deltas), tuple(marks), tuple(found), self._scope.author, tx.revision)
 
     def mark(self, branch: str, read: Sequence[ReadPage] = (), unread: Sequence[Ref] = ()) -> int:
         with self._scope.writing() as tx:
@@ -52,9 +48,13 @@ class LocalReviews(LocalPart):
                 lineage = lookup.lineage_named(view, page.name, page.kind)
                 rows.append(ReadMarkRow(chain.name, person, lineage, page.name, page.version, page.base))
             READ_MARKS.put(tx, *rows)
+            if rows:
+                now = {lineage: page.version for lineage, page in view.find_many(row.lineage for row in rows).items()}
+                looks.keep(self._scope, view, [row.lineage for row in rows if row.version == now.get(row.lineage)])
             for ref in unread:
                 lineage = lookup.lineage_named(view, *ref)
                 READ_MARKS.remove(tx, branch=chain.name, person=person, lineage=lineage)
+                LOOKS.remove(tx, branch=chain.name, person=person, lineage=lineage)
             if unread:  # and the marks that those pages have from before they moved
                 lineages = {lookup.lineage_named(view, *ref) for ref in unread}
                 for lineage, row in self._marks(view, branch_deltas(tx, chain)).items():
@@ -75,6 +75,26 @@ class LocalReviews(LocalPart):
             )
             return tuple(filter(None, patches))
 
+    def look(self, branch: str, head: str, shown: Sequence[Ref] = (), *, whole: bool = True) -> None:
+        with self._scope.writing() as tx:
+            chain, commit = lookup.branch_named(tx, branch), lookup.commit_named(tx, head)
+            if commit.branch != chain.name:
+                raise InvalidInput(f"That commit is on {commit.branch}. Give the `head` of {chain.name}'s diff.")
+            changes = by_slot(branch_deltas(tx, chain)) if shown else {}
+            deltas = filter(None, (changes.get(slot_of(*ref)) for ref in shown))
+            pages = [lineage for delta in deltas for lineage in delta.lineages]
+            looks.keep(self._scope, View(tx, chain, commit.serial), [*pages, looks.WHOLE] if whole else pages)
+
+    def unseen(self, branch: str) -> Unseen:
+        with self._scope.reading() as tx:
+            view = View(tx, lookup.branch_named(tx, branch))
+            seen, states = looks.Looks(self._scope, view), self._states(view, branch_deltas(tx, view.chain))
+            unread = [delta for delta, state in states if state != "read" and not seen.was_shown(delta)]
+            pages = tuple(Ref(delta.shown.name, kind_of(delta.shown.slot)) for delta in unread)
+            is_guarded = seen.has_looked and self._scope.is_protected(tx)
+            new = seen.new_commits({lineage for delta in unread for lineage in delta.lineages}) if is_guarded else []
+            return Unseen(view.chain.head_hash, pages, is_guarded, described(tx, new), tuple(seen.changes_in(new)))
+
     def accept(self, branch: str, resolution: Resolution) -> AcceptedPage:
         with self._scope.writing() as tx:
             chain = lookup.branch_named(tx, branch)
@@ -87,6 +107,14 @@ class LocalReviews(LocalPart):
                 ]
             self.mark(branch, [_as_it_stands(delta) for delta in resolved])
         return AcceptedPage(commit, self.get(branch))
+
+    def _states(self, view: View, deltas: Sequence[Delta]) -> Iterator[tuple[Delta, ReadState]]:
+        rows, has_renames = self._marks(view, deltas), any(delta.change().old_name for delta in deltas)
+        for delta in deltas:
+            if row := rows.get(delta.shown.lineage):
+                yield delta, "changed" if news_since(view, delta, row, self._scope.author) else "read"
+            else:
+                yield delta, "read" if has_renames and only_follows_renames(view, delta) else "unread"
 
     def _marks(self, view: View, deltas: Sequence[Delta]) -> dict[int, ReadMarkRow]:
         """By the lineage that each page is listed under. One that moved may have been marked under another."""

@@ -24,11 +24,12 @@ def news_since(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Pa
     tx, now = branch.tx, delta.branch
     if (mark.name, mark.version) == (delta.shown.name, now and now.version):
         return None
-    known = _as_known(branch, delta, mark, reader)
+    version, is_own_latest = _after_own_edits(branch, mark, reader)
+    known = _as_known(branch, delta, mark, version, is_own_latest) if version else None
     page = lookup.page_or_none(tx, now)
     if known == page:
         return None
-    if known and now and known.name == now.name and only_links_rewritten(branch, now, known.content):
+    if known and now and known.name == now.name and only_links_rewritten(branch, now, known.content, version):
         return None
     return Patch(delta.change(), known, page)
 
@@ -38,14 +39,11 @@ def only_follows_renames(branch: View, delta: Delta) -> bool:
     base, now = delta.base, delta.branch
     if base is None or now is None or base.name != now.name:
         return False
-    return only_links_rewritten(branch, now, contents.read(branch.tx, base.version))
+    return only_links_rewritten(branch, now, contents.read(branch.tx, base.version), base.version)
 
 
-def _as_known(branch: View, delta: Delta, mark: ReadMarkRow, reader: str) -> Page | None:
+def _as_known(branch: View, delta: Delta, mark: ReadMarkRow, version: str, is_own_latest: bool) -> Page:
     tx, kind = branch.tx, kind_of(delta.shown.slot)
-    version, is_own_latest = _after_own_edits(branch, mark, reader)
-    if version is None:
-        return None
     name, text = delta.shown.name if is_own_latest else mark.name, contents.read(tx, version)
     if not is_own_latest and mark.base and delta.base and delta.base.version != mark.base:
         from innernet_tui.text.merge import merge_page

@@ -69,9 +69,3 @@ def last_in_empty_slots(view: View, among: Sequence[str] | None = None) -> list[
     sql, values = view.tx.sql, (view.tx.project, view.tx.trunk.id)
     rows = sql.all(statement, values) if among is None else rows_among(sql, f"{statement} AND h.slot IN", values, among)
     return sorted(State(slot, name, version.hex(), lineage) for slot, name, version, lineage in rows)
-
-
-def slots_held(view: View, lineage: int) -> set[str]:
-    """Every slot that a page has ever had, on the view's chain or on trunk."""
-    statement = "SELECT DISTINCT slot FROM changes WHERE chain_id IN (?, ?) AND lineage = ?"
-    return {slot for (slot,) in view.tx.sql.all(statement, (view.chain.id, view.tx.trunk.id, lineage))}

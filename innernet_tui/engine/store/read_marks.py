@@ -19,6 +19,15 @@ class ReadMarkRow(NamedTuple):
     base: str | None
 
 
+class LookRow(NamedTuple):
+    """The branch's head when a person was last shown a page of it or, with `lineage` 0, looked at it as a whole."""
+
+    branch: str
+    person: str
+    lineage: int
+    serial: int
+
+
 class CaughtUpRow(NamedTuple):
     person: str
     serial: int
@@ -46,6 +55,7 @@ class TrunkWrite(NamedTuple):
 READ_MARKS = SideTable(
     "read_marks", ReadMarkRow, key=("branch", "person", "lineage"), versions=("version", "base"), moves_revision=False
 )
+LOOKS = SideTable("looks", LookRow, key=("branch", "person", "lineage"), serials=("serial",), moves_revision=False)
 CAUGHT_UP = SideTable("caught_up", CaughtUpRow, key=("person",), serials=("serial",), moves_revision=False)
 SEEN_HANDOFFS = SideTable("seen_handoffs", SeenHandoffRow, key=("person",), moves_revision=False)
 

@@ -243,6 +243,8 @@ class RemoteReviews(RemotePart):
     get = request(Reviews.get, "GET", _REVIEW, "A branch's diff, with your read marks and its threads")
     mark = request(Reviews.mark, "POST", _REVIEW + "/marks", "Mark pages as read or unread", wrap="marked")
     since_read = request(Reviews.since_read, "POST", _REVIEW + "/since", "What changed since you read", wrap="patches")
+    look = request(Reviews.look, "POST", _REVIEW + "/looks", "Record that you have looked at a branch")
+    unseen = request(Reviews.unseen, "GET", _REVIEW + "/unseen", "What you have not seen of a branch")
     accept = request(Reviews.accept, "POST", _REVIEW + "/accept", "Resolve a conflict, and mark it as read")
 
 

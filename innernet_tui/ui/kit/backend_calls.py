@@ -87,9 +87,17 @@ class Calls:
         self._latest.pop(slot, None)
 
     def write(
-        self, work: Callable[[], T], then: Callable[[T], None] | None = None, *, failed: Failed | None = None
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], None] | None = None,
+        *,
+        failed: Failed | None = None,
+        only_reads: bool = False,
     ) -> None:
-        """Always on a worker thread, as another process may hold the lock. Writes land in order, and once only."""
+        """Always on a worker thread, as another process may hold the lock. Writes land in order, and once only.
+
+        Work that `only_reads` waits its turn behind the writes, and the footer does not call it saving.
+        """
 
         def answer(value: T) -> None:
             if then and not self._closed:
@@ -102,10 +110,10 @@ class Calls:
                 self.report(error)
 
         def finish(outcome: Callable[[], None]) -> None:
-            self._connection.count_writes(-1)
+            self._connection.count_writes(-1, only_reads=only_reads)
             outcome()
 
-        self._connection.count_writes(1)
+        self._connection.count_writes(1, only_reads=only_reads)
         self._send(self._connection.writes, lambda: partial(finish, _outcome(work, answer, fail)))
 
     def write_quietly(self, work: Callable[[], object]) -> None:

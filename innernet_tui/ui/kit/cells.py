@@ -18,16 +18,13 @@ _OPENING, _CLOSING = (
 
 # A joiner only fuses pictographs into one glyph; elsewhere it must not swallow the next letter's cell.
 _STRAY_JOINER = re.compile("\u200d(?![\u2190-\u2bff\U0001f000-\U0001faff])")
-# Tag characters spell invisible ASCII. Only a subdivision's flag has a use for them.
-_TAGS = re.compile("(\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f)|[\U000e0000-\U000e007f]")
 
 
 def symbols(text: str) -> str:
     """Show what a terminal would obey or hide, one character for one. Tabs are left to the caller."""
-    if text.isprintable():
+    if text.isascii() and text.isprintable():
         return text
-    text = _STRAY_JOINER.sub("\u200b", visible(text).replace("\n", "␊"))
-    return _TAGS.sub(lambda match: match[1] or "�", text)
+    return _STRAY_JOINER.sub("\u200b", visible(text).replace("\n", "␊"))
 
 
 def safe(text: str) -> str:

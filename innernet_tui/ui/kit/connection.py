@@ -75,7 +75,8 @@ class Connection:
         self._endpoint = endpoint
         self.trouble = ""  # why the backend is out of reach, if it is
         self.waiting = 0  # calls on their way
-        self.writing = 0  # how many of those are writes
+        self.writing = 0  # how many of those are writes, or wait in line with them
+        self.saving = 0  # how many of these really write
         self.reads = WorkerThreads(_READERS)
         self.writes = WorkerThreads(1)  # one worker thread, so that writes land in the order of their keys
         self._all_written = asyncio.Event()
@@ -167,9 +168,10 @@ class Connection:
         self._overdue = True
         self._on_status()
 
-    def count_writes(self, step: int) -> None:
+    def count_writes(self, step: int, *, only_reads: bool) -> None:
         """A write has started (1) or ended (-1)."""
         self.writing += step
+        self.saving += 0 if only_reads else step
         if self.writing:
             self._all_written.clear()
         else:

@@ -114,7 +114,7 @@ class Footer(Painted):
         if app.connection.trouble:
             status = [(f" {app.connection.trouble_label} ", "error bold")]
         elif app.connection.busy or app.stalling:
-            status = [(" saving… " if app.connection.writing else " loading… ", "muted")]
+            status = [(" saving… " if app.connection.saving else " loading… ", "muted")]
         lines: list[tuple[StyledText, StyledText]] = []
         if app.screen is not self.screen:
             lines = [((), ())]

@@ -8,6 +8,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from typing_extensions import override
 
+from innernet_tui.text.visible import visible
 from innernet_tui.ui.kit.cells import symbols
 from innernet_tui.ui.kit.documents.code import Code, when_coloured
 from innernet_tui.ui.kit.documents.palette import palette_of
@@ -32,7 +33,7 @@ class PageArea(HookedTextArea):
         self._language = language
         self._source: Source | None = None
         super().__init__(
-            self._shield(text), tab_behavior="indent", highlight_cursor_line=False, placeholder=placeholder
+            self._shield(text), tab_behavior="indent", highlight_cursor_line=False, placeholder=visible(placeholder)
         )
         self.cursor_blink = False
 
@@ -77,7 +78,10 @@ class WrappedInput(PageArea):
 
     @override
     def on_mount(self) -> None:
+        """A text that is only the placeholder starts selected: typing replaces it, and an arrow keeps it."""
         self.move_cursor(self.document.end)
+        if visible(self.exact_text) == self.placeholder:
+            self.select_all()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.scroll_cursor_visible)
@@ -85,3 +89,12 @@ class WrappedInput(PageArea):
     @property
     def value(self) -> str:
         return self.exact_text.replace("\n", " ")
+
+
+class LinesInput(WrappedInput):
+    """A field that keeps its line breaks."""
+
+    @property
+    @override
+    def value(self) -> str:
+        return self.exact_text

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.message import Message
 from typing_extensions import override
 
@@ -43,15 +43,17 @@ from innernet_tui.ui.warnings import WarningsScreen
 _FEW = 10  # conflicts; more would push what lands out of view
 _MARGINS = 9  # cells round a row's name and words
 _BATCH = 10
+_AFTER_THE_MESSAGE = Line()
 
 
 class MergePlan(NamedTuple):
-    """`left_out` are the pages that were unticked."""
+    """`left_out` are the pages that were unticked, and `message` is the one that the memory makes for the rest."""
 
     branch: str
     review: Review
     left_out: frozenset[Ref] = frozenset()
     warnings: Sequence[PageWarning] = ()
+    message: str = ""
 
     @property
     def can_land(self) -> list[Change]:
@@ -62,6 +64,10 @@ class MergePlan(NamedTuple):
     @property
     def landing(self) -> list[Change]:
         return [change for change in self.can_land if (change.name, change.kind) not in self.left_out]
+
+    @property
+    def only(self) -> list[Ref] | None:
+        return [Ref(change.name, change.kind) for change in self.landing] if self.left_out else None
 
     @property
     def staying(self) -> list[Change]:
@@ -87,8 +93,8 @@ class MergePlan(NamedTuple):
         return [warning for warning in self.warnings if warning.kind != "large_removal"]
 
 
-def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) -> Iterator[Part]:
-    """What to look at first, what stays on the branch, and what lands: last, as a long list would hide the rest."""
+def summary(plan: MergePlan, message: str, view: TitledPane, key_for: Callable[[str], str]) -> Iterator[Part]:
+    """What to look at first, the message, what stays, and what lands: last, as a long list would hide the rest."""
     conflicts, landing, staying = plan.review.diff.conflicts, plan.landing, plan.staying
     names = max((cells(label(change)) for change in (*conflicts, *landing, *staying)), default=0)
     yield Line()
@@ -104,6 +110,10 @@ def summary(plan: MergePlan, view: TitledPane, key_for: Callable[[str], str]) ->
     yield from [*checks, Line()] if checks else ()
     yield from refusal_lines(landing)
     yield from _lost_edits([change for change in (*landing, *conflicts) if change.lost_edit])
+    if landing or not (conflicts or staying):
+        yield styled(("The message", "strong"), gutter=[(f" {key_for('merge.message'):<2}", "primary strong")])
+        yield from (Line(line, gutter=[("   ", "")]) for line in message.split("\n"))
+        yield _AFTER_THE_MESSAGE
     if landing and len(conflicts) + len(staying) > _FEW:
         lands = f"{len(landing):,} of {len(landing) + len(conflicts) + len(staying):,} changes will go to trunk."
         yield styled(" ", (lands, "added strong"))
@@ -191,17 +201,17 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
             [("merge ", "secondary bold"), (branch, "accent bold"), (" → ", "muted"), ("trunk", "primary bold")]
         )
         self._view = TitledPane()
-        self._stack = Stack()
+        self._stack, self._message_end = Stack(), 0
         self._plan: MergePlan | None = None
         self._newer: MergePlan | None = None  # set once a side has moved under the preview
         self._unfetched: list[Change] = []
         self._about = (memory.slug, branch, "merge")
-        self._merging = False
+        self._merging = self._is_loading = False
 
     @property
     def _message(self) -> str:
-        """It outlasts the preview, for a way back to the review and here again."""
-        return self.base.unsent.get(self._about, ("",))[0]
+        """One that was typed outlasts the preview, for a way back to the review and here again."""
+        return self.base.unsent.get(self._about, ("",))[0] or (self._plan.message if self._plan else "")
 
     @override
     def compose(self) -> ComposeResult:
@@ -210,32 +220,43 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
     def on_mount(self) -> None:
         self.set_focus(self._view)
         self._view.show(remark("Loading…"))
-        # Resolutions and read marks that are on their way belong in the preview, so this waits its turn behind them.
-        self.calls.write(self._fetch, self._arrived, failed=self._failed)
+        self._preview(frozenset())
+
+    def _preview(self, left_out: frozenset[Ref]) -> None:
+        """Resolutions and read marks that are on their way belong in it, so this waits its turn behind them."""
+        self._is_loading = True
+        self.calls.write(partial(self._fetch, left_out), self._show, failed=self._failed, only_reads=True)
 
     @override
     def memory_changed(self) -> None:
         if self._plan and not self._merging:
-            self.calls.read(self._fetch, self._arrived, slot="review", failed=self._failed, slow=True)
+            fetch = partial(self._fetch, self._plan.left_out)
+            self.calls.read(fetch, self._arrived, slot="review", failed=self._failed, slow=True)
 
-    def _fetch(self) -> tuple[Review, Sequence[PageWarning]]:
-        return self._memory.reviews.get(self._branch), self._memory.links.warnings(branch=self._branch)
+    def _fetch(self, left_out: frozenset[Ref]) -> MergePlan:
+        memory, branch = self._memory, self._branch
+        plan = MergePlan(branch, memory.reviews.get(branch), left_out, memory.links.warnings(branch=branch))
+        return plan._replace(message=memory.branches.merge_message(branch, only=plan.only))
 
     def _failed(self, error: InnernetError) -> None:
         self._view.show(failure(error))
 
-    def _arrived(self, answer: tuple[Review, Sequence[PageWarning]]) -> None:
-        (review, warnings), plan = answer, self._plan
-        if plan and review.diff != plan.review.diff:
-            self._newer = MergePlan(self._branch, review, plan.left_out, warnings)
+    def _arrived(self, plan: MergePlan) -> None:
+        shown = self._plan
+        if shown is None or self._is_loading or plan.left_out != shown.left_out:
+            return
+        if plan.review.diff != shown.review.diff:
+            self._newer = plan
             self._title()
         else:
-            self._show(MergePlan(self._branch, review, plan.left_out if plan else frozenset(), warnings))
+            self._show(plan)
 
     def _show(self, plan: MergePlan) -> None:
-        self._plan, self._newer, self._unfetched = plan, None, plan.landing
+        self._plan, self._newer, self._unfetched, self._is_loading = plan, None, plan.landing, False
         self.calls.forget("texts")
-        self._stack = Stack(summary(plan, self._view, self.base.keymap.key_for))
+        parts = list(summary(plan, self._message, self._view, self.base.keymap.key_for))
+        self._message_end = next((index for index, part in enumerate(parts) if part is _AFTER_THE_MESSAGE), 0)
+        self._stack = Stack(parts)
         self._view.show(self._stack)
         self._title()
 
@@ -244,9 +265,7 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
             self._view.set_titles([("! a side has moved since this preview", "warning bold")])
         elif self._plan:
             head = (short_hash(self._plan.review.diff.head), "warning")
-            self._view.set_titles(
-                [("preview", "bold"), (f" · {self._branch} at ", "muted"), head], [(self._message, "muted")]
-            )
+            self._view.set_titles([("preview", "bold"), (f" · {self._branch} at ", "muted"), head])
 
     def on_document_view_end_reached(self) -> None:
         refs = [Ref(change.name, change.kind) for change in self._unfetched[:_BATCH]]
@@ -263,7 +282,7 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         plan = self._plan
         if self._merging or action in ("back", "update"):
             return not self._merging and (action == "back" or self._newer is not None)
-        if plan is None or self._newer:
+        if plan is None or self._newer or self._is_loading:
             return False
         if action == "go_to":
             return bool(plan.pages(str(parameters[0])))
@@ -271,6 +290,11 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
             return bool(plan.landing or not plan.left_out)
         counts = {"only": len(plan.review.diff.clean) > 1, "threads": plan.open_threads, "warnings": plan.breakages}
         return bool(counts.get(action, True))
+
+    @override
+    def word_for(self, binding: Binding) -> str:
+        is_cut_off = binding.id == "merge.confirm" and self._view.ends_above(self._message_end)
+        return "read on" if is_cut_off else super().word_for(binding)
 
     def action_update(self) -> None:
         if self._newer:
@@ -288,14 +312,10 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
         self.app.push_screen(ThreadsScreen(self._memory, self._branch), go_there)
 
     def action_warnings(self) -> None:
-        def preview_anew(answer: tuple[Review, Sequence[PageWarning]]) -> None:
-            assert self._plan is not None
-            self._show(MergePlan(self._branch, answer[0], self._plan.left_out, answer[1]))
-
         def back(_: None) -> None:
             """The reader moved the branch themselves, so they come back to a preview of it as it now is."""
-            if warnings.has_fixed:
-                self.calls.write(self._fetch, preview_anew, failed=self._failed)
+            if warnings.has_fixed and self._plan:
+                self._preview(self._plan.left_out)
 
         warnings = WarningsScreen(self._memory, self._branch)
         self.app.push_screen(warnings, back)
@@ -303,26 +323,36 @@ class MergePreview(BaseScreen[MergeResult | Ref | None]):
     def action_only(self) -> None:
         def ticked(left_out: frozenset[Ref] | None) -> None:
             if left_out is not None and self._plan:
-                self._show(self._plan._replace(left_out=left_out))
+                plan = self._plan._replace(left_out=left_out)
+                reword = partial(self._memory.branches.merge_message, self._branch, only=plan.only)
+                self._is_loading = True
+                self.calls.read(reword, lambda said: self._show(plan._replace(message=said)), failed=self._failed)
 
         assert self._plan is not None
         self.app.push_screen(PageTicks(self._plan.can_land, self._plan.left_out), ticked)
 
     def action_message(self) -> None:
         def written(answer: tuple[str] | None) -> None:
-            if answer:
-                self.base.unsent[self._about] = answer
-            self._title()
+            if answer and self._plan:
+                # One that is left as the memory made it goes on following the branch and the ticks.
+                self.base.unsent[self._about] = ("",) if answer == (self._plan.message,) else answer
+                newer = self._newer
+                self._show(self._plan)
+                if newer:
+                    self._arrived(newer)
 
-        field = Field("Message", self._message, f"Merge {self._branch}", required=False)
+        assert self._plan is not None
+        field = Field("Message", self._message, self._plan.message, required=False, keeps_lines=True)
         self.app.push_screen(Prompt("The merge commit", field, about=self._about), written)
 
     def action_merge(self) -> None:
+        if self._view.ends_above(self._message_end):  # all of the message is shown before it lands
+            self._view.action_page(1)
+            return
         plan, self._merging = self._plan, True
         assert plan is not None
-        only = [Ref(change.name, change.kind) for change in plan.landing] if plan.left_out else None
         merge = partial(
-            self._memory.branches.merge, self._branch, head=plan.review.diff.head, only=only, message=self._message
+            self._memory.branches.merge, self._branch, head=plan.review.diff.head, only=plan.only, message=self._message
         )
         self.calls.write(merge, self._merged, failed=self._refused)
 

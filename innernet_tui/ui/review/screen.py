@@ -42,7 +42,7 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
 
     def __init__(self, memory: Memory, branch: str, page: Ref | None = None, *, location: str = "") -> None:
         super().__init__(memory, branch, location)
-        self._branch = branch
+        self._branch, self._has_looked = branch, False
         self.panes = ConflictPanes(self, lambda case, text: self.decisions.accept(case, text))
         self.editor = ResultEditor(self, self.panes, self.memory_changed)
         self.reader = Reader(
@@ -56,7 +56,7 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
         )
         self.reader.is_typing = lambda: self.editor.area is not None
         # Counted once the page is drawn, since the count's thread would take half of the time from the drawing.
-        self.reader.moved = partial(self.call_after_refresh, self._count_warnings)
+        self.reader.moved = partial(self.call_after_refresh, self._listed)
         self.queue = WriteQueue(memory, self.reader)
         self.decisions: Decisions = Decisions(memory, branch, self.reader, self.queue)
         self.comments = Commenting(memory, branch, self.reader, self.decisions)
@@ -91,6 +91,14 @@ class ReviewScreen(ReaderScreen[MergeResult | None]):
         if binding.id == "conflict.accept" and self.panes.result.has_more_to_read:
             return "read on"
         return super().word_for(binding)
+
+    def _listed(self) -> None:
+        """Opening the review is a look at the branch. What comes later has been seen only once its page is read."""
+        head = self.reader.pages.head
+        if head and not self._has_looked:
+            self._has_looked = True
+            self.calls.write_quietly(partial(self._memory.reviews.look, self._branch, head))
+        self._count_warnings()
 
     def _count_warnings(self) -> None:
         def counted(warnings: Sequence[PageWarning]) -> None:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from innernet_tui.model.pages import Edit
 from tests.ui.review.story import conflicts, contested, diverge, names, numbered, plan, save, text
 
 
@@ -109,9 +110,26 @@ async def test_only_the_previewed_head_is_merged(review, memory):
         await user.do("enter")
         await user.see("2 changes to trunk", "Unreviewed.")
         assert names(memory) == ["plan"]
-        await user.do("e", *"Cheaper", "enter", "enter")
+        await user.see("Merge idea: late and plan", "- Add late")
+        await user.do("e", *"Cheaper", "enter", "e", "!", "enter")
+        await user.see("Cheaper!")
+        await user.do("enter")
         await user.see("Merged idea")
-    assert memory.history.log(limit=1).commits[0].message == "Cheaper"
+    assert memory.history.log(limit=1).commits[0].message == "Cheaper!"
+
+
+async def test_a_long_message_is_shown_to_its_end_before_it_lands(review, memory):
+    diverge(memory, {"plan": plan()}, {}, {})
+    message = "Add a page\n" + "Filler.\n" * 45 + "Skip the queue."
+    memory.pages.save([Edit("late", "New.\n")], branch="idea", message=message)
+    async with review((80, 24)) as user:
+        await user.do("m")
+        await user.see("enter read on")
+        await user.do("enter", "enter")
+        await user.see("Skip the queue.", "enter merge")
+        assert names(memory) == ["plan"]
+        await user.do("enter")
+        await user.see("Merged idea")
 
 
 async def test_a_branch_with_no_changes(review, memory):

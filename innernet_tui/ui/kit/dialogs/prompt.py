@@ -17,7 +17,7 @@ from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import Dialog
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.screen import Footer
-from innernet_tui.ui.kit.text_area import WrappedInput
+from innernet_tui.ui.kit.text_area import LinesInput, WrappedInput
 
 _AROUND = 5  # lines: the box's frame and padding, the line for a problem, and the footer
 _FIELD = 3  # lines of a field that holds one, with its frame
@@ -29,6 +29,7 @@ class Field(NamedTuple):
     placeholder: str = ""
     required: bool = True
     wraps: bool = False
+    keeps_lines: bool = False
 
 
 class LineInput(Input):
@@ -50,6 +51,8 @@ class _Symbols(Highlighter):
 
 
 def _input_for(field: Field, value: str) -> LineInput | WrappedInput:
+    if field.keeps_lines:
+        return LinesInput(value, placeholder=field.placeholder)
     return WrappedInput(value) if field.wraps else LineInput(value, field.placeholder)
 
 

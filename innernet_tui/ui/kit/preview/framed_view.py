@@ -51,6 +51,11 @@ class TitledPane(FramedView):
     def titles(self) -> tuple[StyledText, StyledText]:
         return self.title, self.subtitle
 
+    def ends_above(self, part: int) -> bool:
+        """Whether the last row on screen comes before this part of the document."""
+        rows = self._ready().rows()
+        return bool(rows) and rows[-1].path < (part,)
+
     def put_near_top(self, spot: Spot) -> None:
         """Scroll so that a row or two of context stand above the spot, and all the other rows follow it."""
         port = self._by_hand()
