@@ -73,9 +73,12 @@ def incoming(work: WorkingFolder, pages: Sequence[ListedPage]) -> Incoming:
             housed.remove(delivery.old_path)  # its page has left the part of the memory that the folder takes
     wanted = [delivery for delivery in wanted if delivery.path not in plan.ignored]
 
+    lacking = {files[path].base.page for path in plan.left}
     for path in files.keys() - housed:
         if path in work.listing.files:  # one that is passed over is no longer ours to remove
-            (plan.removals if _is_untouched(work, path) else plan.left).append(path)
+            # A page's second file stays until the first can be given its text.
+            may_go = _is_untouched(work, path) and files[path].base.page not in lacking
+            (plan.removals if may_go else plan.left).append(path)
     leaving = {*plan.removals, *(one.old_path for one in wanted if one.old_path and one.old_path != one.path)}
     _place(work, plan, wanted, leaving)
     targets = {delivery.path for delivery in plan.deliveries}

@@ -942,3 +942,18 @@ def test_a_file_is_not_replaced_while_its_own_page_is_withheld(team, ana, memory
     ana.git("add", "faq.md")
     ana.sync()
     assert "Ana's" in ana.read("faq")
+
+
+def test_of_two_edited_files_for_one_page_neither_loses_its_edit(team, ana, memory):
+    ana.write(faq=None, questions=FAQ)
+    ana.sync()
+    team.robin.edit("faq", "number 4 is short", "number 4 is Robin's")
+    team.robin.push("Four")
+    ana.pull()
+    ana.edit("faq", "number 0 is short", "number 0 is long")
+    ana.edit("questions", "number 7 is short", "number 7 is long")
+    ana.sync()
+    assert "number 0 is long" in ana.read("faq")
+    assert "number 7 is long" in ana.read("questions")
+    ana.sync()
+    assert texts(memory)["questions"].count("is long") == 2
