@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from innernet_tui.engine.folding.parsed_capture import parse_message
+from innernet_tui.engine.folding.parsed_capture import ParsedCapture, parse_message
 from innernet_tui.engine.folding.rules import RevertFact, SetFact, propose
 from innernet_tui.engine.folding.statements import Statement, is_side_file
 from innernet_tui.folders.asking_git import Git
@@ -19,6 +19,7 @@ from innernet_tui.text.values.words import topic_words
 
 _MOST_FILES = 10
 _LINES_OF_A_SETTING = 3
+_SMALLER_UNITS = (1, 60, 1000, 3600)  # code may count minutes or hours in seconds, and seconds in milliseconds
 _PROSE_FILE = re.compile(r"(?i)\.(?:md|rst|adoc)$|(?:^|/)change(?:s|log)")
 
 
@@ -32,8 +33,7 @@ class Places(NamedTuple):
 def places(git: Git, commits: Sequence[GitCommit]) -> Places:
     """`commits` are oldest first, and end at their branch's tip."""
     found = Places({}, set())
-    may_say = (commit for commit in commits if re.search(r"(?i) to |→|[-=]>", commit.message))
-    said = [(commit, statement) for commit in may_say for statement in _statements(commit)]
+    said = [(commit, statement) for commit in commits for statement in _statements(commit)]
     for commit, statement in said:
         file = _file_of(git, commit, statement) if statement.home == "facts" and statement.was else ""
         if not file:
@@ -50,7 +50,10 @@ def places(git: Git, commits: Sequence[GitCommit]) -> Places:
 
 def _statements(commit: GitCommit) -> Iterator[Statement]:
     """Those that would set their topic's line, supposing that the commit has a place."""
-    supposed = parse_message(commit.message)._replace(sha=commit.sha, files=commit.paths, place="somewhere")
+    subject = parse_message(commit.message).subject
+    if not re.search(r"(?i) to |→|[-=]>", subject):
+        return
+    supposed = ParsedCapture(subject, sha=commit.sha, files=commit.paths, place="somewhere")
     for edit in propose(supposed):
         if isinstance(edit, SetFact) and not edit.statement.must_match:
             yield edit.statement
@@ -75,18 +78,21 @@ def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[st
     removed, added = _diff(git, commit.sha, file)
     # A line with both values tells of the change, as a comment does, and stays whatever becomes of the code.
     with_new = [line for line in added if _has(line, said.now) and not _has(line, said.was) and line not in removed]
-    # With no unit, only the setting's name says what a number counts. `range(4)` does not.
-    if said.now.isdecimal() and with_new and not _names(said.topic, [file.rpartition("/")[2], *with_new]):
+    is_an_amount = bool(re.match(r"\W?\d", said.now))
+    is_small = len(added) <= _LINES_OF_A_SETTING and len(_setting_files(commit)) == 1
+    if not with_new:
+        # Only the message speaks. "To 5s" is not believed of `delay = 4`, and a name that no line has is a description.
+        is_in_doubt = any(re.search(r"\d", line) for line in added) if is_an_amount else bool(said.place)
+        return added if is_small and not is_in_doubt else []
+    # Only the setting's name shows what a number counts. `range(4)` and `maxLength: 250` do not.
+    if is_an_amount and not _names(said.topic, [file.rpartition("/")[2], *with_new]):
         return []
-    does_nothing_else = len(added) <= _LINES_OF_A_SETTING and len(_setting_files(commit)) == 1
-    if with_new and any(_has(line, said.was) for line in removed):
+    if any(_has(line, said.was) for line in removed):
         # Code mentions a name for many reasons. A larger commit does not show that one file is where it was set.
-        gives_a_file_a_name = said.place and not re.match(r"\W?\d", said.now)
-        return [] if gives_a_file_a_name and not does_nothing_else else with_new
+        return with_new if is_small or is_an_amount or not said.place else []
     # "Increase the delay from 1s to 15s" is a range if it brings in the 1, or if the 15 was there before.
     is_a_range = any(_has(line, said.was) for line in added) or any(_has(line, said.now) for line in removed)
-    # The code may spell the value otherwise, as 120 for "2 minutes". A commit that does nothing else must have set it.
-    return (with_new or added) if does_nothing_else and not is_a_range else []
+    return with_new if is_small and not is_a_range else []
 
 
 def _diff(git: Git, sha: str, file: str) -> tuple[list[str], list[str]]:
@@ -105,12 +111,13 @@ def _still_stand(git: Git, written: Sequence[str], file: str, tip: str) -> bool:
 
 
 def _names(topic: str, code: Sequence[str]) -> bool:
-    return any(word in line.lower() for word in topic_words(topic) for line in code)
+    """The stem of "memory" is "memori", which its own line would lack."""
+    return any(word.removesuffix("i") in line.lower() for word in topic_words(topic) for line in code)
 
 
 def _lines(text: str) -> list[str]:
     """Those that have words and are no comment, however they are spaced."""
-    return [" ".join(line.split()) for line in text.split("\n") if re.match(r"(?!\s*(?:#|//) )\W*\w", line)]
+    return [" ".join(line.split()) for line in text.split("\n") if re.match(r"(?!(?:\s*#|\s*//+|\s+\*) )\W*\w", line)]
 
 
 def _shape(line: str) -> str:
@@ -119,10 +126,11 @@ def _shape(line: str) -> str:
 
 
 def _has(line: str, value: str) -> bool:
-    """`LIMIT = 2_000` has "2,000 requests", and `import okhttp3` has "OkHttp". No line has an empty value."""
+    """`LIMIT = 2_000` has "2,000 requests" and "2s", and `import okhttp3` has "OkHttp". No line has an empty value."""
     line, value = (re.sub(r"(?<=\d)[,_](?=\d{3})", "", text.lower()) for text in (line, value))
     amount = re.match(r"\W?(\d+(?:\.\d+)?)", value)
     if amount:
-        return amount[1] in re.findall(r"\d+(?:\.\d+)?", line)
+        spellings = [float(amount[1]) * unit for unit in ((1,) if value.isdecimal() else _SMALLER_UNITS)]
+        return any(float(number) in spellings for number in re.findall(r"\d+(?:\.\d+)?", line))
     words = re.findall(r"[^\W_]+", value)
     return bool(words) and all(word in line for word in words)

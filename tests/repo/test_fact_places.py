@@ -32,12 +32,14 @@ def stated(page):
         ("timeout = 30", "timeout = 60", "retries = 2", False),
         ("timeout = 30", "timeout = 60", "timeout = 60\n[mail]\ntimeout = 5", False),
         ("timeout = 30", "# was 30, is 60\ntimeout = 60", "# was 30, is 60\ntimeout = 90", False),
-        ("minutes = 0.5", "minutes = 1", "minutes = 1\nretries = 2", True),
-        ("minutes = 0.5", "minutes = 1", "minutes = 2", False),
+        ("timeout_ms = 30_000", "timeout_ms = 60_000", "timeout_ms = 60_000\nretries = 2", True),
+        ("timeout = SHORT", "timeout = LONG", "timeout = LONG\nretries = 2", True),
+        ("timeout = 30", "timeout = 50", "timeout = 50\nretries = 2", False),
+        ("length = 30", "length = 60", "length = 60\nretries = 2", False),
         ("timeout = 30", f"timeout = 60{MANY_LINES}", f"timeout = 60{MANY_LINES}\nretries = 2", True),
-        ("minutes = 0.5", f"minutes = 1{MANY_LINES}", f"minutes = 1{MANY_LINES}\nretries = 2", False),
-        ("wait(60)", "wait(min(step, 60))", "wait(min(step, 60))\nretries = 2", False),
-        ("wait()", "first = 30\nlast = 60", "first = 30\nlast = 60\nretries = 2", False),
+        ("timeout = SHORT", f"timeout = LONG{MANY_LINES}", f"timeout = LONG{MANY_LINES}\nretries = 2", False),
+        ("timeout(60)", "timeout(min(step, 60))", "timeout(min(step, 60))\nretries = 2", False),
+        ("wait()", "first = 30\ntimeout = 60", "first = 30\ntimeout = 60\nretries = 2", False),
     ],
 )
 def test_a_change_is_a_fact_while_its_lines_stand(plain, before, changed, later, holds):
@@ -67,6 +69,13 @@ def test_the_last_word_on_a_topic_answers_for_its_history(plain, message, value,
 def test_a_number_with_no_unit_must_be_set_by_name(plain, line, facts):
     plain.commit("Add a client", "client.py", line.format(3))
     plain.commit("Raise retries from 3 to 5", "client.py", line.format(5))
+    assert stated(facts_after_init(plain)) == facts
+
+
+@pytest.mark.parametrize(("host", "facts"), [("smtp.postmark.com", ["mailer: Postmark"]), ("smtp.example.com", [])])
+def test_a_name_must_be_written_in_the_file(plain, host, facts):
+    plain.commit("Add mail", "mail.toml", "host = smtp.mailgun.org")
+    plain.commit("Switch the mailer from Mailgun to Postmark", "mail.toml", f"host = {host}")
     assert stated(facts_after_init(plain)) == facts
 
 
