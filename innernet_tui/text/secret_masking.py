@@ -45,6 +45,7 @@ _ASSIGNED = re.compile(
     r"[\"'`]?(?P<sign>[ \t]{0,3}(?:=>|:=|[=:])[ \t]{0,3}| is | to | from | ))"
     r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n]{4,500}?)(?P=quote)|(?P<bare>[^\s\"'`]{4,200}))"
 )
+_IN_EVERY_ASSIGNMENT = re.compile("pass|pw|secret|token|credent|key")  # far quicker to rule out than `_ASSIGNED`
 _PLACEHOLDER = re.compile(r"[$<{\[%*.…=]|[\w.]+[(\[]|(?i:none|null|true|false)\b")
 _SUCCESSOR = re.compile(r"([\"'`]? to [\"'`]?)[^\s\"'`]*[^\s\"'`.,;)]")  # in "the password from A to B"
 _REST_OF_A_WORD = re.compile(r"[^\s\"'`]*")
@@ -54,7 +55,8 @@ _LONG_WORD = re.compile(r"(?<![\w+/=-])[A-Za-z0-9+/_-]{24,}={0,2}")
 def mask(text: str) -> str:
     text = without_secrets(_WHOLE.sub(MASK, text))  # so a capture is never stopped
     text = _AFTER_A_LEAD.sub(lambda found: found[found.lastindex or 0] + MASK, text)
-    text = "".join(_without_assigned_secrets(text))
+    if _IN_EVERY_ASSIGNMENT.search(text.casefold()):
+        text = "".join(_without_assigned_secrets(text))
     return _LONG_WORD.sub(lambda found: MASK if _is_noise(found[0]) else found[0], text)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import cast
 
 from innernet_tui.engine.attribution import Labels
@@ -152,14 +153,6 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
     """The capture as it will be stored, and when it happened."""
     from innernet_tui.text.secret_masking import mask
 
-    def label(text: str, what: str) -> str:
-        return clean_name(mask(clean_name(text, what))[:200], what) if text.strip() else ""
-
-    def labels(texts: Sequence[str], what: str) -> tuple[str, ...]:
-        if len(texts) > _MOST_LABELS:
-            raise TooLarge(f"A capture may name a {what} at most {_MOST_LABELS} times. Leave some out.")
-        return tuple(dict.fromkeys(filter(None, (label(text, what) for text in texts))))
-
     content = normalise(
         mask(normalise(capture.content, "The capture", MESSAGE_BYTES)), "The capture", MESSAGE_BYTES
     ).strip()
@@ -170,20 +163,33 @@ def _checked(capture: NewCapture) -> tuple[NewCapture, int | None]:
     cleaned = replace(
         capture,
         content=content,
-        source=label(capture.source, "source"),
-        tags=labels(capture.tags, "tag"),
+        source=_label(capture.source, "source"),
+        tags=_labels(capture.tags, "tag"),
         key=clean_name(capture.key, "capture's key"),
         sha=capture.sha.lower(),
-        branch=label(capture.branch, "git branch"),
+        branch=_label(capture.branch, "git branch"),
         replaces=capture.replaces and clean_name(capture.replaces, "capture's key"),
-        closes=labels(capture.closes, "git branch"),
+        closes=_labels(capture.closes, "git branch"),
         git_author=_printable(mask(capture.git_author[:1000])),
         paths=tuple(filter(None, (_printable(path) for path in capture.paths[:_MOST_PATHS]))),
         moves=tuple((_printable(old), _printable(new)) for old, new in capture.moves[:MOST_MOVES]),
-        release=label(capture.release, "git tag"),
+        release=_label(capture.release, "git tag"),
         place=_printable(mask(capture.place[:1000])).replace("`", "'"),
     )
     return cleaned, _milliseconds(capture.happened_at) if capture.happened_at else None
+
+
+@lru_cache(maxsize=32)  # a batch repeats its source, tags and branch
+def _label(text: str, what: str) -> str:
+    from innernet_tui.text.secret_masking import mask
+
+    return clean_name(mask(clean_name(text, what))[:200], what) if text.strip() else ""
+
+
+def _labels(texts: Sequence[str], what: str) -> tuple[str, ...]:
+    if len(texts) > _MOST_LABELS:
+        raise TooLarge(f"A capture may name a {what} at most {_MOST_LABELS} times. Leave some out.")
+    return tuple(dict.fromkeys(filter(None, (_label(text, what) for text in texts))))
 
 
 def _printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """A capture as a fold reads it: the subject, the body and its reason, without git's and the forge's boilerplate."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from innernet_tui.engine.scope import iso_time
@@ -106,6 +107,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
     )
 
 
+@lru_cache(maxsize=256)  # each capture is compared with every item on a list
 def plain(subject: str) -> str:
     """Without its pull request's number and full stop, so that a commit and its squashed copy compare equal."""
     return re.sub(r"(?: \(#\d+\))+$", "", subject.strip()).rstrip(".! ")
@@ -118,6 +120,7 @@ def split_scope(subject: str) -> tuple[str, str]:
     return subject[:end], re.sub(r"^[^\w`'\"]+ ", "", subject[end:])
 
 
+@lru_cache(maxsize=1)  # several rules ask for it in turn
 def reason(body: str) -> str:
     """The author's own sentences on why: the opening, or else the first that names a cause, with the one before it."""
     if body.startswith("* "):  # in a squashed commit, each paragraph explains one small step and not the whole

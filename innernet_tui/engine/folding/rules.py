@@ -102,10 +102,9 @@ def propose(capture: ParsedCapture) -> Iterator[Proposed]:
         yield AddItem(page_text.CHANGES, item)
         return
     filing = tuple(_filing(capture, original, item))
-    leading = _topic_of(capture.subject, capture.is_commit)
     for statement in statements(original):
         then = _superseding(name_key(statement.topic), capture)
-        if name_key(statement.topic) == leading and statement.home:
+        if name_key(statement.topic) == _topic_of(capture.subject, capture.is_commit) and statement.home:
             # Its subject states the value, so it is not listed if the memory has a newer one.
             then, filing = (*then, *filing), ()
         yield SetFact(statement, then)

@@ -27,6 +27,7 @@ from innernet_tui.text.names import name_key
 
 _THREAD = "fold"
 _HITS = 30
+_FEW_PAGES = 8
 
 _Proposals = Sequence[tuple[ParsedCapture, Sequence[Proposed]]]
 
@@ -113,24 +114,25 @@ def _round(scope: Scope, has_model: bool) -> tuple[Folded, bool]:
 
 
 def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str]]:
-    """For each topic that folds do not already keep on some page, the pages that have its words."""
+    """For each topic that folds do not already keep on some page, the pages that may state it."""
     with scope.reading() as tx:
-        unplaced = []
+        trunk, unplaced = View(tx, tx.trunk), []
         for topic in {name_key(statement.topic) for statement in said}:
             heard = captures.heard(tx, topic)
-            if not heard or not View(tx, tx.trunk).get(slot_of(heard.page, "dimension")):
+            if not heard or not trunk.get(slot_of(heard.page, "dimension")):
                 unplaced.append(topic)
-    if not unplaced:
-        return {}
-    from innernet_tui.engine.search import search
+        first_pages = [page.name for page in trunk.listed(slot_of("", "dimension"), limit=_FEW_PAGES + 1)]
 
     def pages_with(topic: str) -> list[str]:
-        """`overview` follows the README instead."""
-        hits = search(scope, f"{topic} ", None, _HITS, for_a_fold=True).hits
-        names = (hit.name for hit in hits if hit.kind == "dimension" and not hit.past)
-        return [name for name in dict.fromkeys(names) if name_key(name) not in (*LISTS, "overview")]
+        if len(first_pages) <= _FEW_PAGES:  # to search them, a new memory would first index all its commits
+            return first_pages
+        from innernet_tui.engine.search import search
 
-    return {topic: pages_with(topic) for topic in unplaced}
+        hits = search(scope, f"{topic} ", None, _HITS, for_a_fold=True).hits
+        return list(dict.fromkeys(hit.name for hit in hits if hit.kind == "dimension" and not hit.past))
+
+    passed_over = (*LISTS, "overview")  # `overview` follows the README instead
+    return {topic: [name for name in pages_with(topic) if name_key(name) not in passed_over] for topic in unplaced}
 
 
 def _commit(

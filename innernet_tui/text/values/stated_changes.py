@@ -29,6 +29,7 @@ _FORMS = (
     rf"(?i)(?:we(?:['’][vr]e| have| are)? )?{_VERB} {_SUBJECT}:?{_FROM_TO}",
     rf"(?i){_SUBJECT} (?:(?:is|are|was|were|ha(?:s|ve)(?: been)?) )?{_VERB}{_FROM_TO}",
 )
+_IN_EVERY_FORM = r"(?i) from |→|[-=]>"
 _NEXT_CHANGE = r"(?i),? and (?=.* from .* to )"
 _NO_SUBJECT = r"(?i)(?:from|to|we|i|they|it|this|that)\b(?!-)|(?:over|back|up|down|away)$"
 _AFTER_THE_VALUE = (
@@ -50,7 +51,7 @@ class StatedChange(NamedTuple):
 def changes_in(sentence: str) -> list[StatedChange]:
     """Each named subject that goes from one value to another. In "raise A from 1 to 2 and B from 3 to 4" both do."""
     found: list[StatedChange] = []
-    if len(sentence) > _LONGEST:
+    if len(sentence) > _LONGEST or not re.search(_IN_EVERY_FORM, sentence):
         return found
     for clause in re.split(_NEXT_CHANGE, sentence):
         change = _change_in(clause)
