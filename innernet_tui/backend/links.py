@@ -31,7 +31,11 @@ class Links(Protocol):
 
     @needs("viewer")
     def warnings(self, *, branch: str | None = None) -> tuple[PageWarning, ...]:
-        """What a branch's merge would break. With no branch, trunk's dead links and superseded values."""
+        """What a branch's merge would break. With no branch, trunk's dead links, stale paths and superseded values."""
+
+    @needs("viewer")
+    def stale_paths(self, name: str, *, kind: Kind = "dimension") -> tuple[PageWarning, ...]:
+        """Those of one page of trunk. No other page is read."""
 
     @needs("viewer")
     def check(self, *, branch: str | None = None, moved: Sequence[str] = ()) -> Checked:
@@ -47,7 +51,7 @@ class Links(Protocol):
 
     @needs("editor")
     def fix_links(self, *, branch: str | None = None) -> Saved:
-        """Write the fix of every `dead_link` warning that has one, in one commit."""
+        """Write the fix of every `dead_link` and `stale_path` that has one, in one commit. Guides are passed over."""
 
     @needs("editor")
     def dismiss(self, id: str, *, undo: bool = False) -> None:

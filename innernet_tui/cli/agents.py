@@ -79,6 +79,8 @@ def _lines(found: Context) -> Iterator[Line]:
         yield []
     for excerpt in found.focus:
         yield [(excerpt.ref, "name"), (f"@{excerpt.version}", "quiet")]
+        for note in excerpt.stale:
+            yield [("stale: ", "modified"), note]
         yield from markdown(excerpt.content)
         yield []
     for heading, refs in (("See also", [pointer.ref for pointer in found.periphery]), ("Known", found.known)):

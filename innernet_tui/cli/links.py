@@ -44,7 +44,7 @@ def links(session: Session, page: str, branch: str | None, kind: Kind) -> None:
     multiple=True,
     is_flag=False,
     flag_value=_EVERY_LINK,
-    help="First write the fix that this warning shows. With no ID, that of every dead link.",
+    help="First write the fix that this warning shows. With no ID, that of every dead link and stale path.",
 )
 @click.option("--dismiss", "to_dismiss", metavar="ID", multiple=True, help="First dismiss this warning for good.")
 @click.option("--restore", "to_restore", metavar="ID", multiple=True, help="First take back a dismissal.")
@@ -52,7 +52,7 @@ def links(session: Session, page: str, branch: str | None, kind: Kind) -> None:
 def check(
     session: Session, branch: str | None, to_fix: Sequence[str], to_dismiss: Sequence[str], to_restore: Sequence[str]
 ) -> int:
-    """List dead links and superseded values, or what a branch's merge would break.
+    """List dead links, stale paths and superseded values, or what a branch's merge would break.
 
     Exits with 1 if there is a warning. A wiki link to a page that was never written is listed apart, and is none.
     """

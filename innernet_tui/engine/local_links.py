@@ -10,11 +10,13 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import rows_wanted
 from innernet_tui.engine.scope import LocalPart
+from innernet_tui.engine.store import captures, guides
 from innernet_tui.engine.store.dismissals import DISMISSALS, DismissalRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
+from innernet_tui.model.git import GUIDE
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import Checked, LinksInText, PageLinks, PageWarning, TextPlace
 from innernet_tui.model.pages import Edit, Kind, PageEntry, PageList, Saved
@@ -64,12 +66,18 @@ class LocalLinks(LocalPart):
         from innernet_tui.engine.warnings.of_merge import merge_warnings
         from innernet_tui.engine.warnings.standing_links import broken_by_moves
 
-        with self._reading(branch) as pages:
+        with self._reading(branch, with_files=not moved) as pages:
             chain = pages.view.chain
             if not chain.fork:
                 return Checked(broken_by_moves(pages, moved)) if moved else check_memory(pages)
             found = merge_warnings(pages.mentions, chain, lambda: branch_deltas(pages.view.tx, chain))
         return Checked(tuple(filter(_is_a_link_to_fix, found)) if moved else found)
+
+    def stale_paths(self, name: str, *, kind: Kind = "dimension") -> tuple[PageWarning, ...]:
+        from innernet_tui.engine.warnings.findings import not_dismissed
+
+        with self._reading(None, with_files=True) as pages:
+            return not_dismissed(pages.view.tx, _stale_places(pages, name, kind))
 
     def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         from innernet_tui.engine.warnings.of_memory import still_stated
@@ -87,6 +95,7 @@ class LocalLinks(LocalPart):
             warning = next((warning for warning in self.warnings(branch=branch) if warning.id == id), None)
             if warning is None:
                 raise NotFound(f"No warning {id[:40]!r}. It may be mended already; `innernet-tui check` lists them.")
+            guides.refuse_writes(tx, [warning.page])
             fix = warning.fix if to is None else to
             if fix is None or warning.kind == "large_removal":
                 raise Refused(f"There is no sure fix for that. Edit {warning.page!r}, or dismiss the warning.")
@@ -108,7 +117,11 @@ class LocalLinks(LocalPart):
 
         by_page: dict[tuple[str, Kind, str], dict[PageWarning, str]] = {}
         for warning, fix in fixes.items():
-            by_page.setdefault((warning.place.page, warning.place.kind, warning.place.branch), {})[warning] = fix
+            place = warning.place
+            its_fixes = by_page.setdefault((place.page, place.kind, place.branch), {})
+            its_fixes[warning] = fix
+            if warning.kind == "stale_path":
+                its_fixes |= self._same_path_elsewhere(warning, fix)
         pages, chain = LocalPages(self._scope), lookup.chain_named(tx, branch)
         # Where the text is trunk's, the branch may not have it yet.
         if on_trunk := [slot_of(name, kind) for name, kind, holder in by_page if holder != chain.name]:
@@ -118,8 +131,16 @@ class LocalLinks(LocalPart):
             page, own = pages.read(name, kind=kind, branch=holder), View(tx, chain).get(slot_of(name, kind))
             if own is None or own.version != page.version:
                 raise Refused(f"The branch has its own change to {name!r}. Resolve that conflict first.")
-            edits.append(Edit(name, fixed_text(page.content, its_fixes), kind, page.version))
+            edits.append(Edit(name, fixed_text(page.content, kind, its_fixes), kind, page.version))
         return pages.save(edits, branch=branch, message=message)
+
+    def _same_path_elsewhere(self, warning: PageWarning, fix: str) -> dict[PageWarning, str]:
+        """Each place keeps its own spelling of the new path. One that a person typed suits only the same spelling."""
+        with self._reading(None) as pages:
+            same = [one for one in _stale_places(pages, warning.page, warning.place.kind) if one.id == warning.id]
+        if fix == warning.fix:
+            return {one: one.fix or fix for one in same}
+        return {one: fix for one in same if one.place.found == warning.place.found}
 
     def dismiss(self, id: str, *, undo: bool = False) -> None:
         if not re.fullmatch("[0-9a-f]{12}", id):
@@ -132,18 +153,29 @@ class LocalLinks(LocalPart):
                 DISMISSALS.put(tx, DismissalRow(id, self._scope.author, self._scope.clock()))
 
     @contextmanager
-    def _reading(self, branch: str | None, at: str | None = None) -> Iterator["Snapshot"]:
+    def _reading(self, branch: str | None, at: str | None = None, *, with_files: bool = False) -> Iterator["Snapshot"]:
+        """`with_files` first brings the search index up to date, if a repo's commits will be looked up there."""
+        from innernet_tui.engine.indexing import indexed
         from innernet_tui.engine.links.mentions import Mentions
         from innernet_tui.engine.links.snapshot import Snapshot
 
         with self._scope.reading() as tx:
+            needs_index = with_files and not lookup.chain_named(tx, branch).fork and captures.repo_line(tx)
+        with indexed(self._scope) if needs_index else self._scope.reading() as tx:
             pages = Snapshot(Mentions(tx), lookup.view_of(tx, branch, at))
             yield pages
         pages.mentions.keep(self._scope)
 
 
 def _is_a_link_to_fix(warning: PageWarning) -> bool:
-    return warning.kind == "dead_link" and warning.fix is not None
+    is_a_link = warning.kind in ("dead_link", "stale_path")
+    return is_a_link and warning.fix is not None and not warning.page.startswith(GUIDE)
+
+
+def _stale_places(pages: "Snapshot", name: str, kind: Kind) -> Iterator[PageWarning]:
+    from innernet_tui.engine.warnings.stale_paths import StalePaths
+
+    return StalePaths(pages).on(lookup.state_named(pages.view, name, kind))
 
 
 def _tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:

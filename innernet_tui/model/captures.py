@@ -27,7 +27,7 @@ class NewCapture:
     `happened_at` (ISO 8601, default now) orders facts. The rest is for git: `unmerged` marks a commit that the main
     branch lacks, `replaces` is the key of a commit that this one rewords, and `closes` names finished branches.
     `git_author` is the name on the commit and `paths` are the files that it touched. `release` is a tag's name.
-    `moves` has each file that it moved or removed, with its new path or "".
+    `moves` has each file or whole `folder/` that it moved or removed, with its new path or "".
     `place` is the file in which the value of its "from X to Y" stands.
     """
 

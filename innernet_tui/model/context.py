@@ -1,8 +1,8 @@
 """The current picture for an intent. Every `ref` can be fetched, and every `ref@version` named as known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.comments import Thread
 
@@ -16,11 +16,13 @@ class Excerpt(Attributed):
     """Part of a trunk page or node, a commit, or, for an ask about the past, a ledger.
 
     `version` covers this text alone, so it is not one that a save accepts. `[…]` stands for text left out.
+    `stale` says which of the files that it names are gone, or have changed much.
     """
 
     ref: str
     version: str
     content: str
+    stale: tuple[str, ...] = field(default=(), metadata=ONLY_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from innernet_tui.model.pages import Kind
 
 # "file" is a path that is no page, such as an image's: a memory cannot tell whether it exists.
 LinkStatus = Literal["found", "missing", "missing_heading", "ambiguous", "file", "outside"]
-WarningKind = Literal["dead_link", "stale_value", "large_removal"]
+WarningKind = Literal["dead_link", "stale_value", "stale_path", "large_removal"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from innernet_tui.errors import InnernetError
 from innernet_tui.folders.asking_git import Git, iso_time, valid_text
 from innernet_tui.model.captures import MOST_MOVES, NewCapture
+from innernet_tui.repo.moves import Moves, paths_taken_away
 from innernet_tui.text.secret_masking import mask
 from innernet_tui.text.tokens import clip
 
@@ -34,7 +35,7 @@ class GitCommit(NamedTuple):
     author: str
     message: str
     paths: tuple[str, ...]
-    moves: tuple[tuple[str, str], ...] = ()
+    moves: Moves = ()
     repeats: int = 0
 
     @property
@@ -64,6 +65,8 @@ class GitCommit(NamedTuple):
 
 def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
     commits = _with_files(git, shas)
+    taken_away = paths_taken_away(git, {commit.sha: commit.moves for commit in commits})
+    commits = [commit._replace(moves=taken_away.get(commit.sha, ())) for commit in commits]
     if any(not commit.parents for commit in commits):
         cut_off = _shallow_ends(git)
         commits = [commit._replace(paths=()) if commit.sha in cut_off else commit for commit in commits]

@@ -137,6 +137,11 @@ def path_word(path: str) -> Word:
     return Word(_path_term(path))
 
 
+def whole_path_word(path: str) -> Word:
+    """For this path from the root, and no other that ends like it."""
+    return path_word(f"/{path}")
+
+
 def _path_term(path: str) -> str:
     """No word has an underscore, so this is never taken for one."""
     return f"path_{zlib.crc32(plain_form(path).encode(errors='replace')):x}"

@@ -15,6 +15,7 @@ HOME = [
     key("home.previous_pane", "shift+tab", "next_pane(-1)", "Previous pane"),
     key("home.back", "escape", "back", "Leave the right side, a comparison, the past, a branch", "back"),
     key("home.fork", "f", "fork", "Fork a branch from trunk", "fork"),
+    key("home.warnings", "W", "warnings", "Fix or dismiss the page's stale paths", "warnings"),
     key("home.handoff", "H", "write_handoff", "Write a handoff", "handoff"),
     key("home.search", "S,ctrl+f", "search", "Search pages, nodes, commits, handoffs and comments", "search"),
     key("home.context", "A", "context", "See what an agent gets for an intent", "context"),

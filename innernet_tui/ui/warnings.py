@@ -28,8 +28,6 @@ from innernet_tui.ui.kit.preview.screen import failure, remark
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.page_language import language_of
 
-_KINDS = {"dead_link": "dead link", "stale_value": "stale value", "large_removal": "large removal"}
-
 
 class PageWithPlace(PageDocument):
     """A page's source, with what was found marked on its line."""
@@ -58,10 +56,10 @@ class WarningsScreen(BaseScreen[None]):
     WarningsScreen > Horizontal > FramedView { width: 1fr; height: 1fr; }
     """
 
-    def __init__(self, memory: Memory, branch: str | None) -> None:
+    def __init__(self, memory: Memory, branch: str | None, first: str | None = None) -> None:
         super().__init__()
         self._memory, self._branch = memory, branch
-        self._first: str | None = None  # the id of the warning to show once the list has been read again
+        self._first = first  # the id of the warning to show once the list has been read again
         self._header, self._message = Header(trail(memory.slug, branch or TRUNK, "warnings")), DocumentView()
         self._message.can_focus = False
         self._sides = (FramedView(), FramedView())
@@ -167,7 +165,7 @@ class WarningsScreen(BaseScreen[None]):
 
     def action_edit(self) -> None:
         if warning := self._warning:
-            label = "Target" if warning.kind == "dead_link" else "Value"
+            label = {"dead_link": "Target", "stale_path": "Path"}.get(warning.kind, "Value")
             form = Prompt(
                 f"Fix {warning.page} on {self._branch or TRUNK}",
                 Field(label, warning.fix or warning.place.found),
@@ -203,4 +201,4 @@ class WarningsScreen(BaseScreen[None]):
 
 def _message(warning: PageWarning) -> list[Row]:
     fix = [("  Fix: ", "muted"), (warning.fix, "added strong")] if warning.fix is not None else []
-    return [styled((f"{_KINDS[warning.kind]}  ", "modified strong"), warning.message, *fix)]
+    return [styled((f"{warning.kind.replace('_', ' ')}  ", "modified strong"), warning.message, *fix)]

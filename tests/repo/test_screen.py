@@ -1,10 +1,11 @@
-"""The captures screen."""
+"""The captures screen, and what home shows of a repo."""
 
 from contextlib import asynccontextmanager
 
 import pytest
 
 from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.pages import Edit
 from innernet_tui.ui.home.app import InnernetApp
 from tests.ui.driver import drive
 
@@ -63,3 +64,20 @@ async def test_a_new_capture_appears_and_no_size_breaks_it(backend, memory):
         for size in ((40, 10), (8, 3), (200, 50)):
             await user.resize(*size)
         await user.see("atlas ▸ captures", "aaaaaaa 定价")
+
+
+async def test_a_page_shows_its_stale_path_and_a_key_fixes_it(backend, memory):
+    memory.pages.save([Edit("firing", "It lives in `src/kiln.py`.\n")])
+    async with drive(InnernetApp(backend, "atlas", None), (80, 24)) as user:
+        await user.see("▸ trunk")
+        await user.do("3")
+        await user.see("It lives in")
+        memory.captures.add([NewCapture("Tidy", sha="a" * 40, moves=(("src/kiln.py", "lib/kiln.py"),))], fold=False)
+        await user.see("stale: src/kiln.py → lib/kiln.py")
+        await user.do("W")
+        await user.see("stale path")
+        await user.do("f")
+        await user.see("No warnings are left.")
+        await user.do("escape")
+        await user.until(lambda: "It lives in" in user.text and "stale:" not in user.text)
+    assert memory.pages.read("firing").content == "It lives in `lib/kiln.py`.\n"

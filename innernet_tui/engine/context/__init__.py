@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from innernet_tui.backend.comments import Comments
-from innernet_tui.engine.context import commit_ranking, files, frame, past, relevance, slips, why
+from innernet_tui.engine.context import commit_ranking, frame, past, relevance, slips, why
 from innernet_tui.engine.context.budget import Known, Packer
 from innernet_tui.engine.context.commit_ranking import CommitMatch
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.repo_files import touching
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import vectors
 from innernet_tui.engine.store.commits import with_serials
@@ -183,7 +184,7 @@ def _written_at(tx: Tx, ref: str) -> int:
     trunk = View(tx, tx.trunk)
     if state := trunk.get(slot_of(name, "node" if kind == "node" else "dimension")):
         return with_serials(tx, [next(trunk.revisions(state.lineage, batch=1)).serial])[0].created_at
-    return next((commit.at for commit in files.touching(tx, name.removeprefix(GUIDE))), 0)
+    return next((commit.at for commit in touching(tx, name.removeprefix(GUIDE))), 0)
 
 
 def _is_a_commit(excerpt: Excerpt) -> bool:

@@ -1,10 +1,11 @@
 """Spending the budget. Everything is counted as the bytes that it adds to the answer's JSON."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.context.relevance import PassageMatch
-from innernet_tui.engine.store import contents, guides
+from innernet_tui.engine.store import captures, contents, guides
 from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, State, kind_of
@@ -70,6 +71,7 @@ _BETWEEN = f"\n{GAP}\n"
 _PERIPHERY_SHARE = 0.04
 _SMALLEST_PIECE = 200
 _MOST_POINTERS = 40
+_MOST_NOTES = 3  # of a piece
 
 
 class _PassageBeingSent:
@@ -80,6 +82,13 @@ class _PassageBeingSent:
         self.digest = row.digest
         self.pieces = passages.pieces(text[row.start : row.stop])
         self.sent = 0
+        self.stale: list[str] = []
+        self._start = row.start
+
+    def span_of(self, piece: int) -> tuple[int, int]:
+        """In the page."""
+        start = self._start + sum(map(len, self.pieces[:piece]))
+        return start, start + len(self.pieces[piece])
 
     def cost_of(self, piece: int) -> int:
         is_adjacent = piece == 0 or self.sent >> (piece - 1) & 1
@@ -95,7 +104,7 @@ class _PassageBeingSent:
                 parts.append(_BETWEEN)
         is_whole = self.sent + 1 == 1 << len(self.pieces)
         version = excerpt_version(self.digest, ALL_PIECES if is_whole else self.sent)
-        return Excerpt(self.ref, version, "".join(parts).strip("\n"))
+        return Excerpt(self.ref, version, "".join(parts).strip("\n"), tuple(self.stale))
 
 
 class Packer:
@@ -176,12 +185,24 @@ class Packer:
             wording = spaced_terms(quote.pieces[piece])
             if wording in said and guides.is_guide(row.slot):  # a repo's site often repeats its README
                 continue
-            if (amount := quote.cost_of(piece)) <= self.room - keep:
+            amount = quote.cost_of(piece)
+            stale = self._new_notes(quote, states[row.slot], piece) if amount <= self.room - keep else []
+            amount += cost({"stale": stale}) if stale else 0
+            if amount <= self.room - keep:
+                quote.stale += stale
                 said.add(wording)
                 self.room -= amount
                 quote.sent |= 1 << piece
         self._focus += [quote.excerpt() for quote in quotes.values() if quote.sent]
         self.point(refs)
+
+    def _new_notes(self, quote: _PassageBeingSent, state: State, piece: int) -> list[str]:
+        if not captures.repo_line(self.tx):
+            return []
+        from innernet_tui.engine.context.staleness import notes_on  # slow to import
+
+        notes = (note for note in notes_on(self.tx, state, *quote.span_of(piece)) if note not in quote.stale)
+        return list(dict.fromkeys(islice(notes, _MOST_NOTES)))
 
     def finish(self) -> tuple[tuple[Excerpt, ...], tuple[Pointer, ...], tuple[str, ...]]:
         given = {excerpt.ref for excerpt in self._focus} | self._held.keys()

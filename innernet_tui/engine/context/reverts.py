@@ -2,7 +2,7 @@
 
 import re
 
-from innernet_tui.engine.context.files import on_main
+from innernet_tui.engine.repo_files import on_main
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.reasons import Reason
 from innernet_tui.text.terms import Word, query_words

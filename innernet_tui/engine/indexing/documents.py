@@ -18,7 +18,8 @@ from innernet_tui.model.git import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
 from innernet_tui.text.commit_messages import is_a_bot, without_diffstat
-from innernet_tui.text.terms import Word, index_terms, path_terms, path_word
+from innernet_tui.text.terms import Word, index_terms, path_terms, path_word, whole_path_word
+from innernet_tui.text.tree import folders_of
 
 Document = tuple[int, str]  # as the text index takes it: an id and its terms
 
@@ -72,7 +73,10 @@ def _capture_terms(content: str, details: CaptureDetails) -> str:
     paths, author = details.get("paths", files), details.get("git_author", "")
     title = " ".join([text.partition("\n")[0], author, *(paths if len(paths) <= FILES_OF_A_TOPIC else ())])
     in_title = [*index_terms(title).split(), *(path_word(old).exact for old, _ in details.get("moves", ()))]
-    others = [*path_terms(paths), *(ranking.IN_TITLE + term for term in in_title)]
+    arrived = [*paths, *(new for _, new in details.get("moves", ()) if new)]
+    whole = dict.fromkeys(one for path in arrived for one in (path, *folders_of(path)))
+    others = [*path_terms(paths), *(whole_path_word(path).exact for path in whole)]
+    others += [ranking.IN_TITLE + term for term in in_title]
     if is_a_bot(author):
         others.append(BY_A_BOT.exact)
     return " ".join([*index_terms(text).split(), *dict.fromkeys(others)])

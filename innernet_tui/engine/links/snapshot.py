@@ -77,6 +77,15 @@ class Snapshot:
             self._last_text = state.version, contents.read(self.view.tx, state.version)
         return self._last_text[1]
 
+    def has_had_since(self, state: State, line: str) -> int:
+        """The serial of the commit since which a page has had this line."""
+        serial = self.view.upto
+        for revision in self.view.revisions(state.lineage, batch=8):
+            if revision.version is None or line not in contents.read(self.view.tx, revision.version):
+                break
+            serial = revision.serial
+        return serial
+
     def line_starts(self, state: State) -> list[int]:
         if state.version not in self._line_starts:
             self._line_starts[state.version] = [0, *(end.end() for end in re.finditer("\n", self.text(state)))]

@@ -36,6 +36,7 @@ class Reason(NamedTuple):
     unmerged: bool
     writer: Writer
     set_a_fact: bool
+    is_from_init: bool
 
     @property
     def is_told(self) -> bool:
@@ -99,6 +100,7 @@ def on_trunk(tx: Tx, serials: Sequence[int]) -> list[Reason]:
             unmerged=unmerged,
             writer=commit_writer(author, trigger, stored),
             set_a_fact=", in facts" in outcome or ", in releases" in outcome,
+            is_from_init="init" in details.get("tags", ()),
         )
     return [found[serial] for serial in serials if serial in found]
 

@@ -1,13 +1,14 @@
-"""What is broken in a memory as it stands: dead links, and values that a ledger calls superseded."""
+"""What is broken in a memory as it stands: dead links, stale paths, and values that a ledger calls superseded."""
 
 from collections.abc import Iterator
 from functools import cache, partial
 
 from innernet_tui.engine.links.snapshot import Snapshot
-from innernet_tui.engine.store import contents, mention_rows
+from innernet_tui.engine.store import captures, guides, mention_rows
 from innernet_tui.engine.store.records import State, kind_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.engine.warnings.findings import not_dismissed, place_of, quoted
+from innernet_tui.engine.warnings.stale_paths import StalePaths
 from innernet_tui.engine.warnings.stale_values import Sighting, stale_value, statements, stood_in
 from innernet_tui.engine.warnings.standing_links import StandingLinks
 from innernet_tui.model.links import Checked, PageWarning, TextPlace
@@ -20,8 +21,11 @@ from innernet_tui.text.values.stance import is_current
 def check_memory(pages: Snapshot) -> Checked:
     states = pages.every_state()
     links = StandingLinks(pages, mention_rows.last_in_empty_slots(pages.view))
-    warnings = not_dismissed(pages.view.tx, [*links.dead_on(states), *_superseded(pages, states)])
-    return Checked(warnings, links.unwritten())
+    found, tx = [*links.dead_on(states), *_superseded(pages, states)], pages.view.tx
+    if captures.repo_line(tx):
+        paths = StalePaths(pages)
+        found += [warning for state in (*states, *guides.every(tx)) for warning in paths.on(state)]
+    return Checked(not_dismissed(tx, found), links.unwritten())
 
 
 def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
@@ -62,9 +66,5 @@ def _superseded(pages: Snapshot, states: list[State]) -> Iterator[PageWarning]:
 
 def _when_written(pages: Snapshot, state: State, line: str) -> Snapshot:
     """The memory just after the commit since which the page has had this line."""
-    tx, serial = pages.view.tx, pages.view.upto
-    for revision in pages.view.revisions(state.lineage, batch=8):
-        if revision.version is None or line not in contents.read(tx, revision.version):
-            break
-        serial = revision.serial
-    return Snapshot(pages.mentions, View(tx, tx.trunk, serial))
+    tx = pages.view.tx
+    return Snapshot(pages.mentions, View(tx, tx.trunk, pages.has_had_since(state, line)))

@@ -260,6 +260,9 @@ class RemoteLinks(RemotePart):
     in_text = request(Links.in_text, "POST", P + "/links-in-text", "Resolve the links and names in a text")
     tree = request(Links.tree, "POST", P + "/tree", "List the pages by folder")
     warnings = request(Links.warnings, "GET", P + "/warnings", "List warnings", wrap="warnings", pace="slow")
+    stale_paths = request(
+        Links.stale_paths, "GET", P + "/stale-paths/{name*}", "List a page's stale paths", wrap="warnings", pace="slow"
+    )
     check = request(Links.check, "POST", P + "/check", "List warnings and unwritten pages", pace="slow")
     still_stated = request(
         Links.still_stated, "POST", P + "/still-stated", "Find where an old value stands", wrap="places"

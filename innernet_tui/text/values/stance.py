@@ -11,11 +11,13 @@ import re
 from innernet_tui.text.stamps import leading_date
 from innernet_tui.text.values.statements import StatedValue
 
-_PAST_OR_EXCEPTION = re.compile(
+_PAST = re.compile(
     r"""(?ix)\b(?:was|were|had|used\ to|former(?:ly)?|previous(?:ly)?|originally|began|no\ longer|any\ ?more|until|ago
     |last\ year|old(?:er)?|legacy|deprecated|retired|dropped|removed|replace[ds]?|renamed|superseded|discontinued
-    |end.of.life|(?:mov|migrat|switch|chang|upgrad|rais|lower|up\b|down\b|away\b)\w*\ (?:\w+\ ){0,3}(?:from|off)
-    |still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|on\ purpose|different|instead
+    |end.of.life|(?:mov|migrat|switch|chang|upgrad|rais|lower|up\b|down\b|away\b)\w*\ (?:\w+\ ){0,3}(?:from|off))\b"""
+)
+_EXCEPTION = re.compile(
+    r"""(?ix)\b(?:still|stays?\ (?:on|at)|remains?|except(?:ion)?|exempt|unlike|on\ purpose|different|instead
     |grandfathered|existing|^only|(?:keeps?|kept)\ (?:the|their|its))\b"""
 )
 # `The trial lasted` is the past, and `The trial is limited to` and `Logs are retained` are not.
@@ -35,9 +37,13 @@ def is_current(stated: StatedValue, new: StatedValue | None) -> bool:
     """Neither the past nor an exception. A sentence that has the `new` value too knows of the change."""
     if new and new.value.meaning in (value.meaning for value in stated.other_values):
         return False
+    return not (_EXCEPTION.search(_near(stated)) or is_past(stated))
+
+
+def is_past(stated: StatedValue) -> bool:
     heading = stated.page.heading_above(stated.line)
-    return not (
-        _PAST_OR_EXCEPTION.search(f"{stated.before[-120:]} {stated.after[:60]}")
+    return bool(
+        _PAST.search(_near(stated))
         or _PAST_VERB.search(stated.before[-80:])
         or leading_date(re.sub(r"^\W+", "", stated.before))  # an entry in a log
         or _PAST_TITLE.search(f"{stated.page.ref.name} {heading.title if heading else ''}")
@@ -47,3 +53,8 @@ def is_current(stated: StatedValue, new: StatedValue | None) -> bool:
 def is_denied(stated: StatedValue) -> bool:
     before, after = stated.clause
     return bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.search(after))
+
+
+def _near(stated: StatedValue) -> str:
+    """Less any path, as `src/legacy/a.py` says nothing of the past."""
+    return " ".join(word for word in f"{stated.before[-120:]} {stated.after[:60]}".split(" ") if "/" not in word)

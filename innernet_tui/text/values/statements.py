@@ -140,9 +140,12 @@ class PageStatements:
         """The page above its ledger, with spaces for all that is not prose."""
         return self._parts[0]
 
+    def is_code(self, line: int) -> bool:
+        return line in self._parts[1]
+
     def on_lines(self, numbers: Iterable[int]) -> list[StatedValue]:
         return [
-            StatedValue(self, value, number, is_code=number in self._parts[1])
+            StatedValue(self, value, number, is_code=self.is_code(number))
             for number in numbers
             for value in self._values(number)
         ]

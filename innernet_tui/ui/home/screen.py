@@ -15,6 +15,7 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.captures.waiting import fold_now
 from innernet_tui.ui.home.linked_folder import LOOK_SECONDS
 from innernet_tui.ui.home.navigation import HomeNavigator
+from innernet_tui.ui.home.page_warnings import PageWarnings
 from innernet_tui.ui.home.pane import HomePane, PaneScreen
 from innernet_tui.ui.home.panes.branches import BranchesPane
 from innernet_tui.ui.home.panes.handoffs import HandoffsPane
@@ -42,6 +43,17 @@ class HomeScreen(PaneScreen):
         super().__init__(panes, backend, project, is_sample)
         self.review_on_opening = review
         self.detail.navigator = HomeNavigator(self, self.pages, self.branches)
+        self._page_warnings = PageWarnings(self)
+
+    @override
+    def show_selection(self) -> None:
+        super().show_selection()
+        self._page_warnings.follow(self.pages.selected_page if self.leader is self.pages else None)
+
+    def action_warnings(self) -> None:
+        from innernet_tui.ui.warnings import WarningsScreen
+
+        self.app.push_screen(WarningsScreen(self.viewpoint.memory, None, self._page_warnings.found[0].id))
 
     @override
     def on_mount(self) -> None:
@@ -86,6 +98,8 @@ class HomeScreen(PaneScreen):
             return self.reading and self.leader is self.pages and self.pages.applies(name, self.pages.selected)
         if action == "restore":
             return self._old_version_shown() is not None
+        if action == "warnings":
+            return bool(self._page_warnings.found)
         if action == "sync":
             return self.folder.link is not None
         if action == "quit":

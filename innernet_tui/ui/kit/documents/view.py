@@ -73,6 +73,7 @@ class DocumentView(Scroller):
     _shows_source = False
     _next_start: int | None = None
     _picked_link: PickedLink | None = None
+    _pinned: Row | None = None
     _query = ""
     _typing: str | None = None  # the query, while it is being typed
     _has_match = False  # the viewport forgets its match when the document is shown anew
@@ -102,6 +103,11 @@ class DocumentView(Scroller):
     def start_next_page_at(self, line: int) -> None:
         """For a page that is still on its way."""
         self._next_start = line
+
+    def pin(self, row: Row | None) -> None:
+        """Keep a row under the document, for as long as no prompt needs its place."""
+        self._pinned = row
+        self._repaint()
 
     def on_focus(self) -> None:
         if self.navigator:
@@ -183,7 +189,7 @@ class DocumentView(Scroller):
             pieces = ("/", "accent strong"), self._typing, (" ", "match"), (missing, "removed")
             return styled(*pieces, role="block", fill=" ")
         if self._picked_link is None or self.navigator is None:
-            return None
+            return self._pinned
         return styled(("→ ", "accent strong"), self.navigator.describe(self._picked_link.link), role="block", fill=" ")
 
     def action_find(self) -> None:

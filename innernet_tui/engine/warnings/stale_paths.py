@@ -1,0 +1,83 @@
+"""Paths that a page or a guide names, and that the repo's main branch has since moved or removed."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from posixpath import dirname
+
+from innernet_tui.engine import repo_files
+from innernet_tui.engine.links.snapshot import Snapshot, ref_of
+from innernet_tui.engine.store import guides
+from innernet_tui.engine.store.commits import with_serials
+from innernet_tui.engine.store.reasons import Reason
+from innernet_tui.engine.store.records import State
+from innernet_tui.engine.warnings.findings import place_of, warning_id
+from innernet_tui.model.git import GUIDE
+from innernet_tui.model.links import PageWarning
+from innernet_tui.text.links.targets import split_suffix
+from innernet_tui.text.values.paths import NamedPath, is_given_as_present, named_paths
+from innernet_tui.text.values.statements import PageStatements
+
+
+def fate(new: str | None) -> str:
+    return f"has moved to {new}" if new else "was removed"
+
+
+class StalePaths:
+    """The search index must be up to date."""
+
+    def __init__(self, pages: Snapshot) -> None:
+        self._pages, tx = pages, pages.view.tx
+        self._was_there = cache(partial(repo_files.was_there, tx))
+        self._namesakes = cache(partial(repo_files.namesakes, tx))
+        self._now = cache(partial(repo_files.path_now, tx))
+
+    def meant(self, state: State, named: NamedPath) -> str | None:
+        """The first reading that the repo really had. A file's name alone means the one file that has had it."""
+        if named.is_a_name_alone and not named.written.endswith("/"):
+            namesakes = self._namesakes(named.written)
+            return next(iter(namesakes)) if len(namesakes) == 1 else None
+        readings = named.readings(state.name.removeprefix(GUIDE))
+        return next((path for one in readings for path in (one, f"{one}/") if self._was_there(path)), None)
+
+    def later_than(self, state: State, named: NamedPath, commits: Iterable[Reason]) -> list[Reason]:
+        """Those that came after the line was written. A guide is as old as its file's last commit."""
+        tx = self._pages.view.tx
+        if guides.is_guide(state.slot):
+            last = next(repo_files.touching(tx, state.name.removeprefix(GUIDE)), None)
+            serial, time = (last.serial, last.at) if last else (0, 0)
+        else:
+            serial = self._pages.has_had_since(state, place_of(self._pages, state, named.start, named.end).text)
+            time = with_serials(tx, [serial])[0].created_at
+        # `init` may bring old commits after a page was written.
+        return [one for one in commits if one.serial > serial and (one.at >= time or not one.is_from_init)]
+
+    def on(self, state: State, start: int = 0, end: int | None = None) -> Iterator[PageWarning]:
+        """One for each place. Those of one path have one id."""
+        page = PageStatements(ref_of(state), self._pages.text(state))
+        for named in named_paths(page.text, start, end):
+            if named.is_linked and split_suffix(named.written)[1] and not guides.is_guide(state.slot):
+                continue  # a link to a page is for `dead_link` to judge
+            old = self.meant(state, named)
+            if old is None or (new := self._now(old)) == old:
+                continue
+            if named.is_a_name_alone and not self._lost_its_name(state, named, old, new):
+                continue
+            if is_given_as_present(page, named, new):
+                yield PageWarning(
+                    "stale_path",
+                    state.name,
+                    f"{state.name} names {old}, but that {fate(new)}.",
+                    warning_id(state, "path", old, state.name if guides.is_guide(state.slot) else ""),
+                    place_of(self._pages, state, named.start, named.end),
+                    fix=new and named.respelled(state.name.removeprefix(GUIDE), old, new),
+                )
+
+    def _lost_its_name(self, state: State, named: NamedPath, old: str, new: str | None) -> bool:
+        """`Gemfile` or `tests/` may be anyone's. So it is the repo's only if that had it when the line was written.
+
+        A guide in `docs/` often speaks of its reader's files, so it means only those under its own folder.
+        """
+        is_elsewhere = guides.is_guide(state.slot) and not old.startswith(dirname(state.name.removeprefix(GUIDE)))
+        if is_elsewhere or f"/{new}".endswith(f"/{named.written}"):
+            return False
+        return bool(self.later_than(state, named, repo_files.moving(self._pages.view.tx, old)))

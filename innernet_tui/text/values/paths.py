@@ -1,0 +1,83 @@
+"""The words of a page that may be paths in a repo, and whether the page gives one as there today."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from posixpath import dirname, relpath
+from typing import NamedTuple
+
+from innernet_tui.text import ledger
+from innernet_tui.text.links.targets import joined
+from innernet_tui.text.tree import folders_of
+from innernet_tui.text.values.patterns import Value
+from innernet_tui.text.values.stance import is_denied, is_past
+from innernet_tui.text.values.statements import PageStatements, StatedValue
+
+# Not the end of an address or of `$HOME/a`, nor the start of a pattern such as `src/*.py`.
+_PATH = re.compile(
+    r"(?<![\w/.@+~$}\\-])(?<!\w:)(?:(?<=\]\()/)?[\w.@+-]++(?:/[\w.@+-]++)*+/?+(?![{<$\[]|\*[^*\s]|(?<=/)\*)"
+)
+# Such a page tells of its own day, whatever its tense.
+_A_RECORD = re.compile(
+    r"""(?ix) (?:^|[/:])(?:adr|rfc|proposal|plan|decision|blog|_?post|post-?mortem|incident|report)s?/
+    | (?:^|[/:])(?:[a-z]+-)?0\d{2,3}[-_][^/]*$ | (?:plan|proposal|report|audit)\.\w+$
+    | ^(?:recent-changes|in-progress)$"""
+)
+_DATED = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])")
+_THE_READERS = re.compile(r"(?i)\b(?:your|create)\b[^.,;]{0,40}$")
+
+
+class NamedPath(NamedTuple):
+    written: str
+    start: int
+    is_linked: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
+
+    @property
+    def is_a_name_alone(self) -> bool:
+        return not self.is_linked and "/" not in self.written.rstrip("/")
+
+    def readings(self, page: str) -> list[str]:
+        """The paths that it may mean on the page with this path: from the page's folder first, and the root last."""
+        folders = [] if self.written.startswith("/") else folders_of(page)[::-1]
+        from_root = re.sub(r"^(?:\.*/)+", "", self.written)
+        return list(dict.fromkeys([*(joined(folder, self.written) for folder in folders), joined("", from_root)]))
+
+    def respelled(self, page: str, old: str, new: str) -> str:
+        """`new`, written as this writes `old`. So `../src/a.py` becomes `../lib/a.py`."""
+        bare, slash = self.written.rstrip("/"), "/" * self.written.endswith("/")
+        old, new = old.rstrip("/"), new.rstrip("/")
+        if self.is_linked and joined(dirname(page), bare) == old and not bare.startswith("/"):
+            return relpath(f"/{new}", f"/{dirname(page)}").replace("\\", "/") + slash
+        if bare.endswith(old):
+            return bare.removesuffix(old) + new + slash
+        return new.removeprefix(old.removesuffix(bare.removeprefix("./"))) + slash
+
+
+def named_paths(text: str, start: int = 0, end: int | None = None) -> Iterator[NamedPath]:
+    """Those with a slash, and a file's name alone if it is code or a link's target."""
+    for found in _PATH.finditer(text, start, len(text) if end is None else end):
+        written, before = found[0].rstrip("."), text[max(found.start() - 3, 0) : found.start()]
+        is_linked = before.endswith(("](", "]: "))
+        is_set_apart = is_linked or (before.endswith("`") and text.startswith("`", found.end()))
+        if written.strip("./") and ("/" in written or (is_set_apart and re.search(r"\.\w|[a-z]file$", written))):
+            yield NamedPath(written, found.start(), is_linked)
+
+
+def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) -> bool:
+    """Not in a ledger, a comment or a record, nor in a sentence of the past or with the `new` path too.
+
+    "Never use `a/b`" and "Create `a/b`" do not say that it is there either.
+    """
+    line = bisect(page.starts, path.start) - 1
+    is_code = page.is_code(line)
+    is_shown = is_code or path.is_linked or page.prose[path.start : path.end] == path.written
+    if not is_shown or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
+        return False
+    stated = StatedValue(page, Value("code", path.written, "", path.start, path.end), line, is_code=is_code)
+    knows_of_the_move = new is not None and new.rstrip("/") in f"{stated.before} {stated.after}"
+    is_about_another_time = knows_of_the_move or is_past(stated) or _DATED.search(page.lines[line])
+    return not (is_about_another_time or is_denied(stated) or _THE_READERS.search(stated.before))

@@ -1,0 +1,40 @@
+"""What a real commit takes away, and what the commands then say."""
+
+import json
+
+from tests.repo.test_guides import write
+
+
+def stale(repo):
+    repo.settle()
+    return {
+        (one["page"], one["place"]["found"]): one["fix"]
+        for one in json.loads(repo.run("check", "--json").out)["warnings"]
+    }
+
+
+def test_only_what_is_really_gone_is_warned_of(plain):
+    paths = ["src/old/a.py", "src/old/b.py", "src/half/a.py", "src/half/b.py", "conf/.env", "bin/run", "tmp/x.py"]
+    guide = f"Use {', '.join(paths[1:])}, `src/old/`, `src/half`, `tmp/` and `never/was.py`.\n"
+    files = {"AGENTS.md": guide, "docs/a.md": "See [it](../src/old/a.py#L1).\n", "src/README.md": "Run `old/a.py`.\n"}
+    write(plain, "Begin", {**{path: f"# {path}\n" for path in paths}, **files})
+    plain.run("init")
+    write(plain, "Link the memory", {})
+    assert stale(plain) == {}
+    plain.git("mv", "src/old", "src/new")
+    plain.git("mv", "bin", "tools")
+    plain.git("rm", "-q", "src/half/a.py", "conf/.env", "tmp/x.py")
+    (plain.path / "bin").symlink_to("tools")
+    write(plain, "Tidy up", {".gitignore": ".env\n"})
+    assert stale(plain) == {
+        ("guide:AGENTS.md", "src/old/b.py"): "src/new/b.py",
+        ("guide:AGENTS.md", "src/old/"): "src/new/",
+        ("guide:AGENTS.md", "src/half/a.py"): None,
+        ("guide:AGENTS.md", "tmp/x.py"): None,
+        ("guide:AGENTS.md", "tmp/"): None,
+        ("guide:docs/a.md", "../src/old/a.py"): "../src/new/a.py",
+        ("guide:src/README.md", "old/a.py"): "new/a.py",
+    }
+    assert "stale: old/a.py has moved to new/a.py" in plain.run("context", "run old").out
+    first = json.loads(plain.run("check", "--fix", "--json").out)["warnings"][0]
+    assert "Change it in git" in plain.run("check", "--fix", first["id"]).err
