@@ -1,21 +1,18 @@
 """The one rule for what a reader is told about a text: who really sent it, and whether a person has reviewed it.
 
-A text is unreviewed if it waits on a branch, or if its sender is held. The label travels with the text, in the fields
-of `Attributed`, so every interface gives the same one:
+A text is unreviewed if it waits on a branch, or if an agent or a contributor sent it. The label travels with the text,
+in the fields of `Attributed`, so every interface gives the same one:
 
     a person's handoff, or a page on trunk         no label
-    an agent's handoff                             agent codex
-    the same, while trunk is protected             agent codex (unreviewed)
+    an agent's handoff                             agent codex (unreviewed)
     a contributor's capture of Robin's commit      contributor bot (unreviewed)
     a page that waits                              agent codex (unreviewed, on the branch from-codex)
 """
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 
-from innernet_tui.engine.store import access, captures, chains, protection, senders
-from innernet_tui.engine.store.capture_details import Sender, is_unreviewed
+from innernet_tui.engine.store import access, captures, chains, senders
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.fork_points import look
@@ -24,6 +21,7 @@ from innernet_tui.engine.store.records import HandoffRecord, State
 from innernet_tui.engine.store.senders import HANDOFFS, SENDERS, Writer
 from innernet_tui.engine.store.threads import CommentRow
 from innernet_tui.engine.store.views import View
+from innernet_tui.model.actors import Sender
 from innernet_tui.model.attribution import Label
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.pages import TRUNK
@@ -42,11 +40,7 @@ class Labels:
 
     def of_writer(self, writer: Writer) -> Label:
         kind = self._kind(writer)
-        if not kind:
-            return Label()
-        if is_unreviewed(kind, self._is_protected):
-            return Label(sender=f"{kind} {writer.author} (unreviewed)", unreviewed=True)
-        return Label(sender=f"{kind} {writer.author}")
+        return Label(sender=f"{kind} {writer.author} (unreviewed)", unreviewed=True) if kind else Label()
 
     def of_handoff(self, handoff: HandoffRecord) -> Label:
         return self._beside_the_log(handoff.author, HANDOFFS, handoff.number)
@@ -91,15 +85,11 @@ class Labels:
     def unreviewed_handoffs(self, after: int = 0) -> list[int]:
         """The numbers of the later ones, newest first."""
         written = senders.handoff_writers(self._tx, after)
-        return [number for number, writer in written if is_unreviewed(self._kind(writer), self._is_protected)]
+        return [number for number, writer in written if self._kind(writer)]
 
     def last_trusted_handoff(self) -> int | None:
         """The number of the newest that is not unreviewed."""
         return max(set(range(1, self._tx.handoffs + 1)).difference(self.unreviewed_handoffs()), default=None)
-
-    @cached_property
-    def _is_protected(self) -> bool:
-        return protection.is_protected(self._tx)
 
     def _beside_the_log(self, author: str, thread: int, number: int) -> Label:
         rows = SENDERS.rows(self._tx, thread=thread, number=number)

@@ -24,11 +24,8 @@ def thread_text(thread: Thread) -> str:
 
 def thread_label(thread: Thread) -> Label:
     """For all of its texts together."""
-    labelled = [one for one in (*thread.comments, thread) if one.sender]
-    label = Label(sender="; ".join(dict.fromkeys(one.sender or "" for one in labelled))) if labelled else Label()
-    if any(one.unreviewed for one in labelled):
-        label["unreviewed"] = True
-    return label
+    senders = dict.fromkeys(one.sender for one in (*thread.comments, thread) if one.unreviewed)
+    return Label(sender="; ".join(senders), unreviewed=True) if senders else Label()
 
 
 def merged_words(merge: Commit) -> str:

@@ -24,12 +24,10 @@ def test_a_page_is_unreviewed_until_it_is_merged_even_if_trunk_once_said_the_sam
     assert not any(commit.unreviewed for commit in memory.history.log(branch=branch).commits)
 
 
-def test_an_agent_is_named_as_one_and_is_unreviewed_only_while_it_is_held(backend, memory):
+def test_an_agent_is_named_as_one_and_is_unreviewed_even_if_trunk_is_open(backend, memory):
     written = agent_of(backend).handoffs.write("Done.")
-    assert written.sender == f"agent {written.author}" and not written.unreviewed
-    assert not memory.inbox.list().handoffs
-    memory.branches.protect()
-    assert memory.handoffs.read().unreviewed
+    assert written.sender == f"agent {written.author} (unreviewed)" and written.unreviewed
+    assert memory.inbox.list().handoffs == (written,)
     restored = backend.memory(backend.restore(memory.backup(), slug="copy").slug)
     assert restored.handoffs.read().label == memory.handoffs.read().label
 

@@ -28,7 +28,7 @@ def answers(scope: Scope, tx: Tx, limit: int) -> tuple[Answer, ...]:
     def is_yours(branch: str) -> bool:
         return any((writer.author, writer.kind) == (scope.author, scope.actor.kind) for writer in writers(branch))
 
-    refused, undone = Refusals(tx), refusals.undone(tx, tx.trunk)
+    labels, refused, undone = Labels(tx), Refusals(tx), refusals.undone(tx, tx.trunk)
     decisions: list[tuple[CommitRow, str, list[RefusalRow]]] = []
     for merge in commits.with_serials(tx, refusals.newest_merges(tx, _MERGES_LOOKED_AT)):
         details = details_from(merge.details)
@@ -42,13 +42,8 @@ def answers(scope: Scope, tx: Tx, limit: int) -> tuple[Answer, ...]:
 
     def described(commit: CommitRow, branch: str, rows: list[RefusalRow]) -> Iterator[Answer]:
         """A refusal gives an answer for each of its reasons."""
-        labels = Labels(tx)
-        about = (
-            branch,
-            is_yours(branch),
-            labels.of_commit(commit).get("sender", commit.author),
-            iso_time(commit.created_at),
-        )
+        who = labels.of_commit(commit).get("sender", commit.author)
+        about = (branch, is_yours(branch), who, iso_time(commit.created_at))
         if not rows and (pages := [write.name for write in journal.record(tx, commit.serial).writes]):
             yield Answer(*about, "landed", tuple(pages[:_PAGES_NAMED]), len(pages))
         by_reason: dict[str, list[RefusalRow]] = {}

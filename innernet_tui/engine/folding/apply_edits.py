@@ -23,7 +23,6 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.pages.ledger_limit import limited_afterwards
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures, commits, contents, protection
-from innernet_tui.engine.store.capture_details import is_unreviewed
 from innernet_tui.engine.store.captures import FoldedFact
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
@@ -128,7 +127,8 @@ class EditApplier:
 
     def apply(self, edit: Proposed, capture: ParsedCapture) -> Iterator[str]:
         """Make the edit if it is safe, and say what became of it."""
-        if self._on_trunk and is_unreviewed(capture.sender, self._is_protected):
+        is_held = capture.sender == "contributor" or (capture.sender == "agent" and self._is_protected)
+        if self._on_trunk and is_held:
             self.for_review.append((capture, edit))
             return
         match edit:

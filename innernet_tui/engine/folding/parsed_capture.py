@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import captures, contents
-from innernet_tui.engine.store.capture_details import Sender
 from innernet_tui.engine.store.captures import StoredCapture
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.model.actors import Sender
 from innernet_tui.text.commit_messages import names_a_cause, paragraphs, without_diffstat
 from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line

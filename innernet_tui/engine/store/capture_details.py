@@ -4,12 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from typing_extensions import TypedDict
 
-from innernet_tui.model.actors import Sender as Sender
-
-
-def is_unreviewed(sender: Sender, is_protected: bool) -> bool:
-    """Whether this sender is held: their texts are labelled so, and what a fold makes of them waits on a branch."""
-    return sender == "contributor" or (sender == "agent" and is_protected)
+from innernet_tui.model.actors import Sender
 
 
 class CaptureDetails(TypedDict, total=False):

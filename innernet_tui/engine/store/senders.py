@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from innernet_tui.engine.store.capture_details import Sender
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import SideTable
+from innernet_tui.model.actors import Sender
 
 HANDOFFS = 0  # in place of a thread's id, which counts from 1
 
