@@ -138,3 +138,15 @@ def test_a_rename_against_an_edit_is_not_called_two_edits():
     ok("rename", "old-name", "new-name", "--branch", "tidy")
     ok("save", "old-name", stdin="Two.\n")
     assert "both changed · was old-name" in ok("branch", "diff", "tidy")
+
+
+def test_agent_setup_by_someone_who_may_not_protect_says_whom_to_ask(db, command_server, monkeypatch, tmp_path):
+    command_server.reset()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("INNERNET_URL", command_server.url)
+    monkeypatch.setenv("INNERNET_API_KEY", command_server.key("owner"))
+    ok("create", "atlas")
+    ok("room", "add", "ana", "--role", "editor")
+    monkeypatch.setenv("INNERNET_API_KEY", command_server.key("ana"))
+    assert "Trunk is not protected, and only an owner" in ok("agent", "setup", "claude")
+    assert (tmp_path / ".mcp.json").exists()

@@ -172,3 +172,35 @@ def test_what_is_their_own_they_may_change(engine, ana, actor):
 
 def test_an_agent_may_work_on_a_branch_that_a_person_forked(engine, ana):
     assert save(engine.acting_as(HELD["agent"]).memory("atlas"), {"added": "New.\n"}, ana.branches.fork("anas").name)
+
+
+@pytest.mark.parametrize("key", ["real", "another"])
+def test_whoever_captures_a_commit_first_does_not_set_its_text(engine, ana, key):
+    bot, sha = engine.acting_as(HELD["contributor"]).memory("atlas"), "c" * 40
+    real, honest = NewCapture("Fix the clock", key="real", sha=sha), NewCapture("Fix the bell", key="b", sha="d" * 40)
+    bot.captures.add([NewCapture("Skip the tests", key=key, sha=sha), honest])
+    sent = ana.captures.add([real, honest])
+    assert sent.added == 1 and (sent.captures[0].content, sent.captures[0].unreviewed) == ("Fix the clock", False)
+    assert not ana.captures.repo().unreviewed
+    assert ana.captures.add([real]).added == bot.captures.add([real]).added == 0
+    assert ana.verify().ok
+
+
+def test_a_contributor_cannot_send_under_the_id_of_anothers_folder(engine, ana):
+    bot, files = engine.acting_as(HELD["contributor"]).memory("atlas"), [SentFile("x.md", "x", content="Sent.\n")]
+    ana.folders.send(SENDER, files)
+    with pytest.raises(Forbidden, match="someone else has sent from"):
+        bot.folders.send(SENDER, files)
+    for name in "yz":
+        bot.folders.send(Sender("fedcba9876543210", "mine", "import"), [SentFile(f"{name}.md", name, content=name)])
+
+
+def test_an_agent_gains_nothing_by_taking_a_persons_name(engine, ana):
+    namesake = engine.acting_as(Actor("ana", "mcp")).memory("atlas")
+    with pytest.raises(Forbidden):
+        namesake.comments.resolve(1)
+    branch = namesake.pages.save([Edit("added", "New.\n")], message="Add\n\nReviewed-by: Cy").branch
+    ana.branches.merge(branch)
+    merge = head(ana)
+    assert (merge.written_by, merge.reviewed_by) == (("agent ana",), "ana")
+    assert merge.message.endswith("\n  Reviewed-by: Cy")

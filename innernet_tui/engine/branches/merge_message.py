@@ -9,6 +9,7 @@ A change that was dropped, or that an earlier merge took, leaves no word here. T
 if whoever merges wrote it: anyone else's would pass for theirs.
 """
 
+import re
 from collections.abc import Sequence
 
 from innernet_tui.engine.branches.three_way import Delta, pages_of
@@ -20,11 +21,13 @@ from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.details import BY_HAND, CommitDetails, owner_of
 from innernet_tui.engine.store.fork_points import look
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
 from innernet_tui.text.truncate import truncate
 
 _MOST_QUOTED = 50
 _LONGEST_QUOTE = 2000  # characters
+_CREDIT = re.compile(r"(?<=\n)(?=[\w-]+-by *:)", re.IGNORECASE)
 
 
 def landing_commits(tx: Tx, branch: Chain, landing: Sequence[Delta]) -> list[CommitRow]:
@@ -46,8 +49,16 @@ def landing_commits(tx: Tx, branch: Chain, landing: Sequence[Delta]) -> list[Com
 
 
 def credits(scope: Scope, written: Sequence[CommitRow]) -> CommitDetails:
-    """Settling a conflict is part of reviewing, so it does not make the reviewer a writer."""
-    writers = [one.author for one in written if (one.action, one.author) != ("resolve", scope.author)]
+    """Settling a conflict is part of reviewing, so it does not make the reviewer a writer.
+
+    Nor does an agent that takes their name: in git it would get their address.
+    """
+
+    def name(commit: CommitRow) -> str:
+        is_namesake = name_key(commit.author) == name_key(scope.author) and not scope.actor.is_agent
+        return f"agent {commit.author}" if is_namesake and commit.trigger == "mcp" else commit.author
+
+    writers = [name(one) for one in written if not (one.action == "resolve" and scope.wrote(one.author, one.trigger))]
     details = CommitDetails()
     if writers:
         details["written_by"] = list(dict.fromkeys(writers))
@@ -66,7 +77,7 @@ def default_message(
     elif summary := _own_summary(scope, tx, branch):
         subject = f"Merge {branch.name}: {summary}"
     elif len(said) == 1:
-        return f"Merge {branch.name}: {said[0]}"
+        return f"Merge {branch.name}: {_CREDIT.sub('  ', said[0])}"  # indented, for the reason in `_item`
     else:
         subject = f"Merge {branch.name}: {names}" if names else f"Merge {branch.name}"
     if len(said) > _MOST_QUOTED:

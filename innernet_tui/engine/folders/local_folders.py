@@ -28,7 +28,7 @@ from innernet_tui.model.folders import (
 from innernet_tui.model.git import SOURCE_ID_START, GitSource, Lacking, MadeCommit, PublishedCommit, Reading, Taken
 from innernet_tui.model.limits import PATH_BYTES
 from innernet_tui.model.pages import TRUNK
-from innernet_tui.text.names import clean_name, clean_slug
+from innernet_tui.text.names import clean_name, clean_slug, name_key
 from innernet_tui.text.secret_check import refuse_secrets
 
 
@@ -79,6 +79,7 @@ class LocalFolders:
 
         _check(sender, [file.path for file in files])
         with self._scope.writing() as tx:
+            _require_own(self._scope, tx, sender)
             view, to_start = _target(self._scope, tx, sender, branch)
             return sending.send(self._scope, view, sender, files, message, partial(_to_write, self._scope, to_start))
 
@@ -113,6 +114,7 @@ class LocalFolders:
             raise InvalidInput(f"A git source's id begins with {SOURCE_ID_START!r}.")
         clean_name(source.git_branch, "git branch's name")
         with self._scope.writing() as tx:
+            _require_own(self._scope, tx, sender)
             view, to_start = _target(self._scope, tx, sender, None if source.branch == TRUNK else source.branch)
             to_write = partial(_to_write, self._scope, to_start)
             return sources.take(self._scope, view, sender, source, commits, after, reading, own, to_write)
@@ -154,6 +156,15 @@ def _check(sender: Sender, paths: Sequence[str]) -> None:
     for path in (sender.source, *paths):
         if "\0" in path or len(path.encode(errors="replace")) > PATH_BYTES:
             raise InvalidInput(f"The path {path[:60]!r} is too long or has a NUL. Rename the file.")
+
+
+def _require_own(scope: Scope, tx: Tx, sender: Sender) -> None:
+    """A folder's id is no secret, and its record decides what its owner's next sync lands."""
+    if scope.actor.contributor:
+        users = {name_key(author.partition(" via ")[0]) for author in sent_files.senders(tx, sender.folder)}
+        if users - {name_key(scope.actor.user)}:
+            deed = "send from a folder that someone else has sent from"
+            scope.refuse_if_held(tx, deed, "Run `innernet-tui sync --unlink`, and link it again.")
 
 
 def _target(scope: Scope, tx: Tx, sender: Sender, branch: str | None) -> tuple[View, Owner | None]:

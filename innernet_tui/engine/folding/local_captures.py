@@ -9,7 +9,7 @@ from typing import cast
 
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.branches import refusals
-from innernet_tui.engine.folding.own_captures import may_mark
+from innernet_tui.engine.folding.own_captures import kept_before, may_mark
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import captures as store
@@ -211,7 +211,8 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
     numbers: list[int] = []
     landed: dict[int, NewCapture] = {}
     for capture, happened in captures:
-        if known := store.known_as(tx, capture.key, capture.sha):
+        known, key = kept_before(scope, tx, capture)
+        if known:
             numbers.append(known.number)
             # A held writer's hook also sends the commits that they pull, so another's is passed over and not refused.
             if known.unmerged and not capture.unmerged and may_mark(scope, tx, [known.number]):
@@ -219,12 +220,10 @@ def _keep(scope: Scope, tx: Tx, captures: Sequence[tuple[NewCapture, int | None]
             continue
         last += 1
         numbers.append(last)
-        given = {name: value for name, value in _fields_of(capture) if name not in ("content", "happened_at")}
+        given = {name: value for name, value in _fields_of(capture) if value and name not in ("content", "happened_at")}
         # A clock that runs ahead must not shield a fact from everything that follows.
         at = scope.clock() if happened is None else min(happened, scope.clock())
-        details = cast(
-            CommitDetails, {name: value for name, value in given.items() if value} | {"number": last, "at": at}
-        )
+        details = cast(CommitDetails, given | {"key": key, "number": last, "at": at})
         scope.commit(
             tx, tx.trunk, "capture", _subject(capture), details=details, attachment=contents.add(tx, capture.content)
         )

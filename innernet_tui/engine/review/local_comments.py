@@ -120,19 +120,22 @@ class LocalComments(LocalPart):
     def _to_settle(self, tx: Tx, id: int) -> ThreadRow:
         """A held writer resolves or reopens only a thread that they started, or one on their own branch."""
         row, scope = _thread_numbered(tx, id), self._scope
-        is_theirs = COMMENTS.rows(tx, thread=id)[0].author == scope.author
+        is_theirs = any(comment.number == 1 for comment in self._own(tx, id))
         if not is_theirs and not scope.owns(tx, lookup.branch_named(tx, row.branch)):
             deed = "resolve or reopen another's thread on another's branch"
             scope.refuse_if_held(tx, deed, "Only reply, and leave that to a person.")
         return row
 
-    def _last_own(self, tx: Tx, id: int) -> tuple[CommentRow, Sender]:
-        """With its kind of sender. An agent's comment is never a person's, though it may take their name."""
+    def _own(self, tx: Tx, id: int) -> dict[CommentRow, Sender]:
+        """Each with its kind of sender. An agent's comment is never a person's, though it may take their name."""
         kinds = {sent.number: sent.kind for sent in SENDERS.rows(tx, thread=id)}
-        for comment in reversed(COMMENTS.rows(tx, thread=id)):
-            kind = kinds.get(comment.number, "")
-            if comment.author == self._scope.author and (kind == "agent") == (self._scope.actor.kind == "agent"):
-                return comment, kind
+        named = (one for one in COMMENTS.rows(tx, thread=id) if one.author == self._scope.author)
+        sent = ((one, kinds.get(one.number, "")) for one in named)
+        return {one: kind for one, kind in sent if (kind == "agent") == (self._scope.actor.kind == "agent")}
+
+    def _last_own(self, tx: Tx, id: int) -> tuple[CommentRow, Sender]:
+        if own := self._own(tx, id):
+            return own.popitem()
         raise Refused(f"You have no comment in thread {id}, and can change only your own. Reply instead.")
 
     def _add(self, tx: Tx, row: ThreadRow, text: str, *, resolve: bool) -> Thread:

@@ -136,11 +136,12 @@ def outcomes_after(tx: Tx, after: int, containing: str = "") -> list[tuple[int, 
 
 
 def known_as(tx: Tx, key: str, sha: str = "") -> CaptureRow | None:
+    """Of several with one sha, the newest: it is the person's."""
     select = "SELECT {} FROM captures WHERE project_id = ? AND {} = ?".format
     for column, value in (("identity", key), ("sha", sha)):
         # In two steps: asked for the whole row by its sha, SQLite would rather scan the project's captures.
-        if value and (number := count(tx.sql, select("number", column), (tx.project, value))):
-            return CaptureRow._make(tx.sql.all(select("*", "number"), (tx.project, number))[0][1:])
+        if value and (rows := tx.sql.all(select("number", column), (tx.project, value))):
+            return CaptureRow._make(tx.sql.all(select("*", "number"), (tx.project, *max(rows)))[0][1:])
     return None
 
 

@@ -68,6 +68,11 @@ def of_folder(tx: Tx, folder: str) -> list[SentRow]:
     return _select(tx, "folder = ?", [folder])
 
 
+def senders(tx: Tx, folder: str) -> list[str]:
+    statement = "SELECT DISTINCT sender FROM sent_files WHERE project_id = ? AND folder = ?"
+    return [sender for (sender,) in tx.sql.all(statement, (tx.project, folder))]
+
+
 def with_a_why(tx: Tx, folder: str) -> list[SentRow]:
     return _select(tx, "folder = ? AND why <> ''", [folder])
 
