@@ -13,7 +13,7 @@ from innernet_tui.cli.session import Session
 from innernet_tui.model.comments import Thread, ThreadList
 from innernet_tui.model.limits import LIST_ROWS, MESSAGE_BYTES
 from innernet_tui.model.pages import Kind
-from innernet_tui.text.labels import page_label
+from innernet_tui.text.labels import page_label, thread_state
 from innernet_tui.text.truncate import one_line
 
 _branch_argument = click.argument("branch", shell_complete=suggest_branches)
@@ -104,11 +104,8 @@ def thread_lines(threads: Iterable[Thread]) -> Iterator[Line]:
             yield []
         place = page_label(thread.page, thread.kind) if thread.page else thread.branch
         line = f":{thread.location.first_line}" if thread.location else ""
-        state = (
-            f"resolved by {thread.resolved_by}" if thread.resolved else f"waits for {thread.waits_for or 'a reviewer'}"
-        )
-        gone = " · its text is gone" if thread.outdated else ""
-        yield [(f"thread {thread.id}", "hash"), "  ", (place, "name"), (f"{line} · {state}{gone}", "quiet")]
+        state = thread_state(thread) + (" · its text is gone" if thread.outdated else "")
+        yield [(f"thread {thread.id}", "hash"), "  ", (place, "name"), (f"{line} · {state}", "quiet")]
         if thread.quote:
             yield [(f"  > {one_line(thread.quote, 300)}", "quiet"), sent_by(thread)]
         for said in thread.comments:

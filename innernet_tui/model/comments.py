@@ -36,7 +36,8 @@ class Thread(Attributed):
     """Comments on a quote, on a page (no `quote`) or on the whole branch (no `page`), oldest first.
 
     `page` is the page's present name, and `quote` the text as it was quoted. `outdated` says that the quote, or the
-    page, is gone. `waits_for` names who should answer an open thread; None means whoever reviews the branch.
+    page, is gone. `waits_for` names who should answer an open thread; None means whoever reviews the branch,
+    or nobody once that is `merged`.
     Its own `sender` is that of the quote.
     """
 
@@ -51,6 +52,7 @@ class Thread(Attributed):
     location: QuoteLocation | None = None
     waits_for: str | None = None
     resolved_by: str | None = None
+    merged: bool = False
 
 
 @dataclass(frozen=True, slots=True)

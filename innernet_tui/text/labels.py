@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from innernet_tui.model.branches import Branch
+    from innernet_tui.model.comments import Thread
     from innernet_tui.model.links import TextPlace
     from innernet_tui.model.log import Commit, GitCommit
 
@@ -53,10 +54,16 @@ def capture_origin(sha: str, branch: str, source: str) -> str:
 
 
 def whose_turn(branch: "Branch") -> str:
-    """Empty for a branch with no open thread."""
-    if branch.your_turn:
-        return "your turn"
-    return f"waits for {', '.join(branch.waits_for) or 'a reviewer'}" if branch.open_threads else ""
+    """Empty for a branch that is merged, or has no open thread."""
+    if branch.status == "merged" or not branch.open_threads:
+        return ""
+    return "your turn" if branch.your_turn else f"waits for {', '.join(branch.waits_for) or 'a reviewer'}"
+
+
+def thread_state(thread: "Thread") -> str:
+    if thread.resolved:
+        return f"resolved by {thread.resolved_by}"
+    return "left open at the merge" if thread.merged else f"waits for {thread.waits_for or 'a reviewer'}"
 
 
 def still_stated_note(places: Sequence["TextPlace"]) -> str:

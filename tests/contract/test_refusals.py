@@ -4,8 +4,10 @@ import pytest
 
 from innernet_tui.agent.brief import briefing
 from innernet_tui.model.actors import Actor
+from innernet_tui.model.branches import Resolution
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit, Ref
+from innernet_tui.text.labels import thread_state, whose_turn
 from tests.contract.support import head, save
 
 OVEN = "# Oven\n\nBake for 20 minutes.\n"
@@ -55,7 +57,7 @@ def test_the_same_text_gets_the_reason_and_its_reviewer_sees_that(memory, agent)
 
     again = propose(agent, checks="## Checks\r\n\r\n- Lint first. Run make bake\r\n  before a push\r\n")
     (line,) = again.refused
-    assert line.startswith("Refused before: tester turned down “Run make bake") and line.endswith("no such target.")
+    assert line.startswith("Refused before: tester turned down “Run `make bake`") and line.endswith("no such target.")
     diff = memory.branches.diff(again.branch)
     assert {change.name: change.refused for change in diff.clean} == {"checks": line, "oven": "", "testing": ""}
     assert memory.branches.compare(again.branch, [Ref("checks")])[0].change.refused == line
@@ -105,3 +107,41 @@ def test_a_refusal_outlasts_a_backup_and_can_be_redacted(backend, memory, agent)
     (answer,) = copy.branches.answers()
     assert answer.reason.startswith("Ask ") and "Zebediah" not in answer.reason and "bake" not in answer.text
     assert copy.verify().ok
+
+
+def test_the_writer_cannot_lift_a_refusal_by_reviving_or_undoing(memory, agent):
+    branch = propose(agent, testing=TESTING, team="We are four.\n").branch
+    agent.history.undo(memory.branches.drop(branch, Ref("team"), reason="Five.").commit)
+    memory.branches.park(branch, reason="Not now.")
+    agent.branches.revive(branch)
+    assert {one.reason for one in agent.branches.answers()} == {"Five.", "Not now."}
+    assert all(change.refused for change in memory.branches.diff(branch).clean)
+    memory.branches.merge(branch)
+    assert "Not now." not in {one.reason for one in agent.branches.answers()}
+
+
+@pytest.mark.parametrize(("take", "reasons"), [("trunk", ["Trunk's text was kept."]), ("branch", [])])
+def test_taking_trunks_side_is_a_no(memory, agent, take, reasons):
+    branch = propose(agent, oven=OVEN.replace("20", "90")).branch
+    save(memory, {"oven": OVEN.replace("20", "25")})
+    resolved = memory.branches.resolve(branch, [Resolution("oven", take)])
+    assert [one.reason for one in agent.branches.answers()] == reasons
+    assert bool(propose(agent, baking="Bake for 90 minutes.\n").refused) == bool(reasons)
+    memory.history.undo(resolved.commit)
+    assert not agent.branches.answers()
+
+
+def test_a_change_that_trunk_has_made_too_is_not_refused(memory, agent):
+    branch = propose(agent, oven=OVEN.replace("20", "90")).branch
+    save(memory, {"oven": OVEN.replace("20", "90") + "\nLet it cool.\n"})
+    memory.branches.resolve(branch, [Resolution("oven", "trunk")])
+    assert not agent.branches.answers()
+
+
+def test_a_thread_on_a_merged_branch_waits_for_nobody(memory, agent):
+    branch = propose(agent, testing=TESTING).branch
+    thread = memory.comments.start(branch, "Why?")
+    memory.branches.merge(branch)
+    assert thread_state(memory.comments.get(thread.id)) == "left open at the merge"
+    merged = agent.branches.get(branch)
+    assert (merged.waits_for, merged.your_turn, whose_turn(merged)) == ((), False, "")

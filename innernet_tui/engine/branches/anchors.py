@@ -102,8 +102,8 @@ def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence
     # Threads on one version are taken together, since comparing two versions is the costly part.
     for row in sorted(rows, key=lambda row: row.version or ""):
         page, location, is_outdated = _found_again(View(tx, branch), row, changes)
-        is_resolved = row.resolved_by is not None
-        has_landed = branch.status == "merged" and location is not None and location.text == row.quote
+        is_resolved, is_merged = row.resolved_by is not None, branch.status == "merged"
+        has_landed = is_merged and location is not None and location.text == row.quote
         found.append(
             Thread(
                 row.id,
@@ -115,8 +115,9 @@ def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence
                 is_resolved,
                 tuple(map(comment_of, comments[row.id])),
                 location,
-                None if is_resolved else row.waits_for,
+                None if is_resolved or is_merged else row.waits_for,
                 row.resolved_by,
+                is_merged,
                 **(waiting if row.quote and row.side == "branch" and not has_landed else Label()),
             )
         )
@@ -141,8 +142,7 @@ def _found_again(
     now = contents.read(branch.tx, state.version) if state else ""
     if row.side == "branch" and not follow_sentence([(quoted, now)], span):
         quoted, span = _last_seen(branch, row, quoted, span)
-    if row.side == "branch" and not follow_sentence([(quoted, now)], span):
-        others = _changed_since(branch, row, state)
+        others = [] if follow_sentence([(quoted, now)], span) else _changed_since(branch, row, state)
         found = follow_sentence([(quoted, now), *((old, new) for _, old, new in others)], span) if others else None
         if found and found[0]:
             name, _, now = others[found[0] - 1]

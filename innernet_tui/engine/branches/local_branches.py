@@ -250,5 +250,5 @@ def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
         conflicts=counts["conflict"],
         merge_commit=about.status_hash.hex() if chain.status == "merged" else None,
         **Labels(tx).of_commit(commits.with_serials(tx, [chain.first])[0]),
-        **threads.turn(tx, chain.name, scope.actor.author)._asdict(),
+        **threads.turn(tx, chain, scope.actor.author)._asdict(),
     )

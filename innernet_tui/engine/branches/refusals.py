@@ -1,7 +1,8 @@
 """A reviewer's no: keeping it, giving its reason, and knowing the same text when it comes again.
 
-Dropping or parking someone else's change refuses it, until the drop is undone or the branch revived. The reason is the
-body of that commit's message, with what people said in the threads that were open then or are now.
+Dropping or parking someone else's change refuses it, and so does taking trunk's side against it. Only a person lifts
+that, by an undo or by reviving the branch. The reason is the body of that commit's message, with what people said in
+the threads that were open then or are now.
 """
 
 from collections.abc import Iterable, Sequence
@@ -109,7 +110,7 @@ class Refusals:
     def stands(self, row: RefusalRow) -> bool:
         on, commit = self._on(row), self.commit(row)
         if commit.action == "park":
-            return on.branch.status == "parked" and on.branch.status_serial == row.serial
+            return on.branch.status != "merged" and on.last_status <= row.serial
         return commit.hash.hex() not in on.undone
 
     def commit(self, row: RefusalRow) -> CommitRow:
@@ -134,7 +135,7 @@ class Refusals:
             quotes = {thread: " ".join((thread.quote or "").split()) for thread in found}
             on_the_change = [thread for thread, quote in quotes.items() if (quote in kept) != (quote in proposed)]
             found = on_the_change if commit.action != "park" and on_the_change else found
-        said = [commit.message.partition("\n\n")[2]]
+        said = ["Trunk's text was kept." if commit.action == "resolve" else commit.message.partition("\n\n")[2]]
         for comments in threads.comments_of(self._tx, [thread.id for thread in found]).values():
             for comment in (comment for comment in comments if not labels.of_comment(comment)):
                 said.append(comment.text if comment.author == commit.author else f"{comment.author}: {comment.text}")
@@ -148,10 +149,10 @@ class Refusals:
         shared = []
         if row.kind == kind_of(page.slot) == "dimension":
             refused = self._claimed(row.kept, row.proposed)
-            for key, sentence in self._claimed(*versions).items():
+            for key in self._claimed(*versions):
                 counts_anywhere = len(key.split()) >= _FEWEST_WORDS and not key.startswith(REMOVES)
                 if key in refused and (is_same_page or counts_anywhere):
-                    shared.append(sentence)
+                    shared.append(refused[key])
         is_same_text = (
             is_same_page and row.proposed == versions[1] and (row.kept != row.proposed or row.page == page.name)
         )
@@ -188,7 +189,11 @@ class _RefusedOn:
 
     @cached_property
     def undone(self) -> set[str]:
-        return refusals.undone(self._tx, self.branch)
+        return refusals.undone(self._tx, self.branch, by_a_person=True)
+
+    @cached_property
+    def last_status(self) -> int:
+        return refusals.last_status_by_a_person(self._tx, self.branch)
 
     @cached_property
     def threads(self) -> list[ThreadRow]:

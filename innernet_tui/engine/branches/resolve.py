@@ -12,7 +12,7 @@ from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.chains import Chain
-from innernet_tui.engine.store.fork_points import PageSides
+from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, slot_of
 from innernet_tui.engine.store.views import View
@@ -43,7 +43,10 @@ def resolve(scope: Scope, tx: Tx, branch: Chain, resolutions: Sequence[Resolutio
         if delta in settled:
             raise InvalidInput(f"{resolution.name!r} is resolved twice. Give it one resolution.")
         settled[delta] = _outcome(view, delta, resolution, links)
-    return _record(scope, view, touched, settled)
+    overruled = [delta for delta, outcome in settled.items() if _overrules(view, delta, outcome, links)]
+    branch = _record(scope, view, touched, settled)
+    refusals.keep(scope, tx, branch, map(Proposed.by, overruled))
+    return branch
 
 
 def accept_proposals(scope: Scope, tx: Tx, branch: Chain, only: Collection[int] | None = None) -> Chain:
@@ -90,6 +93,13 @@ def drop_part(scope: Scope, tx: Tx, branch: Chain, ref: Ref, edits: Sequence[Edi
     changed = [slot for slot in checked if kept.get(slot) != proposed.get(slot)]
     refusals.keep(scope, tx, branch, (Proposed(kept.get(slot), proposed.get(slot)) for slot in changed))
     return saved
+
+
+def _overrules(view: View, delta: Delta, outcome: State | None, links: Links) -> bool:
+    """Whether nothing is left of the branch's change. If even the proposal is trunk's text, trunk has it already."""
+    if look(outcome) != look(delta.trunk):
+        return False
+    return outcome is None or look(proposed_state(view, delta, links)) != look(outcome)
 
 
 def _conflict_named(conflicts: dict[str, Delta], branch: Chain, resolution: Resolution) -> Delta:

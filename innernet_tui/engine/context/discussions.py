@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from innernet_tui.engine import lookup
 from innernet_tui.engine.branches import anchors
 from innernet_tui.engine.context import relevance
 from innernet_tui.engine.context.budget import Packer, excerpt_version
@@ -28,9 +27,8 @@ def add(packer: Packer, words: Sequence[Word], present: Sequence[PassageMatch], 
     """Spend `room` at most, and say whether there was anything to tell."""
     floor, best = max(packer.room - room, 0), _best(packer.tx, words, present)
     for thread in best:
-        status = lookup.branch_named(packer.tx, thread.branch).status
         text = thread_text(shortened_thread(thread, room // (2 * len(best))))
-        text += "" if status == "merged" else "\nThat branch is not merged."
+        text += "" if thread.merged else "\nThat branch is not merged."
         ref, fingerprint = ref_to("thread", str(thread.id)), bytes.fromhex(digest(text.encode()))
         if packer.known.pieces(fingerprint):
             packer.hold(ref)

@@ -47,12 +47,21 @@ def newest_merges(tx: Tx, limit: int) -> list[int]:
     return [serial for (serial,) in tx.sql.all(statement, (tx.trunk.id, limit))]
 
 
-def undone(tx: Tx, chain: Chain) -> set[str]:
+def last_status_by_a_person(tx: Tx, branch: Chain) -> int:
+    """The serial of the last commit in which a person parked or revived it, or 0."""
+    statement = "SELECT serial, details FROM commits WHERE chain_id = ? AND action IN ('park', 'revive')"
+    rows = tx.sql.all(statement, (branch.id,))
+    return max((serial for serial, stored in rows if "sender" not in details_from(stored)), default=0)
+
+
+def undone(tx: Tx, chain: Chain, *, by_a_person: bool = False) -> set[str]:
     """The hashes of a chain's commits that are undone whole, by an undo that still stands."""
     statement = "SELECT hash, details FROM commits WHERE chain_id = ? AND action = 'undo' ORDER BY serial DESC"
     found: set[str] = set()
     for hash, stored in tx.sql.all(statement, (chain.id,)):
         details = details_from(stored)
+        if by_a_person and "sender" in details:
+            continue
         if hash.hex() not in found and "undone_pages" not in details:
             found.add(details.get("undoes", ""))
     return found

@@ -120,16 +120,19 @@ def writers(tx: Tx, branch: Chain) -> list[str]:
     return [author for (author,) in tx.sql.all(statement, (branch.id,))]
 
 
-def turn(tx: Tx, branch: str, asker: str) -> Turn:
+def turn(tx: Tx, branch: Chain, asker: str) -> Turn:
     """A thread that waits for nobody by name is the turn of anyone but its last author."""
     rows = tx.sql.all(
         """SELECT waits_for, last_author, COUNT(*) FROM threads
         WHERE project_id = ? AND branch = ? AND resolved_by IS NULL GROUP BY waits_for, last_author""",
-        (tx.project, branch),
+        (tx.project, branch.name),
     )
+    total = sum(row[2] for row in rows)
+    if branch.status == "merged":
+        return Turn(total, (), False)
     names = sorted({waits_for for waits_for, _, _ in rows if waits_for})
     is_yours = asker in names or any(waits_for is None and last != asker for waits_for, last, _ in rows)
-    return Turn(sum(row[2] for row in rows), tuple(names), is_yours)
+    return Turn(total, tuple(names), is_yours)
 
 
 def _select(tx: Tx, condition: str, value: object) -> list[ThreadRow]:
