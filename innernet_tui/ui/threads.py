@@ -13,6 +13,7 @@ from innernet_tui.backend.paging import batches
 from innernet_tui.errors import NotFound
 from innernet_tui.model.comments import Comment, Thread
 from innernet_tui.model.limits import LIST_ROWS
+from innernet_tui.text.labels import thread_state
 from innernet_tui.text.same_word import plain_form
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui import review_keys
@@ -46,17 +47,13 @@ def thread_document(thread: Thread, *, with_quote: bool = False) -> Document:
         when = f" {age(comment.created_at).strip()}{', edited' * comment.edited}  "
         pieces.append([(comment.author, "secondary strong"), (when, "muted"), first])
         pieces += [[line] for line in rest]
-    pieces.append([(_state(thread), "note")])
+    pieces.append([(thread_state(thread), "note")])
     return Lines(styled(*line, role="block", gutter=_RAIL)._replace(rail=_RAIL) for line in pieces)
 
 
 def thread_row(thread: Thread) -> tuple[StyledText, StyledText]:
     mark = ("✓ ", "success") if thread.resolved else ("┃ ", "secondary")
     return [mark, (one_line(thread.comments[0].text[:400], 200), "muted" if thread.resolved else "")], ()
-
-
-def _state(thread: Thread) -> str:
-    return f"resolved by {thread.resolved_by}" if thread.resolved else f"waits for {thread.waits_for or 'a reviewer'}"
 
 
 class ThreadActions:
@@ -69,13 +66,13 @@ class ThreadActions:
         said = f"{last.author}: {one_line(last.text[:600], 300)}"
         draft = DraftFile("comment", self._slug, thread.branch, thread.comments[0].created_at, str(thread.id))
         reply = partial(self._comments.reply, thread.id)
-        form = Prompt("Reply", Field("Text", wraps=True), note=said, write=reply, about=thread.id, draft=draft)
+        form = Prompt("Reply", Field("Text", keeps_lines=True), note=said, write=reply, about=thread.id, draft=draft)
         self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
 
     def edit(self, thread: Thread) -> None:
         def ask(own: Comment) -> None:
             draft = DraftFile("comment", self._slug, thread.branch, own.created_at, f"{thread.id}, edited")
-            text, edit = Field("Text", own.text, wraps=True), partial(self._comments.edit, thread.id)
+            text, edit = Field("Text", own.text, keeps_lines=True), partial(self._comments.edit, thread.id)
             form = Prompt("Edit your comment", text, write=edit, about=thread.id, draft=draft)
             self._screen.app.push_screen(form, lambda answered: self._written() if answered else None)
 

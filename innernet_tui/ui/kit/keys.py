@@ -95,6 +95,7 @@ DIALOG = [
 ]
 FIELDS = [
     key("dialog.field", "tab", "next_field", "Go to the next field", "next field", priority=True),
+    key("dialog.line", "ctrl+j", "new_line", "Start a new line, in a message or a comment", "new line", priority=True),
     key("dialog.discard", "ctrl+g", "discard", "Close a form, and forget what was typed", "discard", priority=True),
 ]
 YES_NO = [key("dialog.yes", "y", "accept", "Answer yes"), key("dialog.no", "n,q", "cancel", "Answer no")]

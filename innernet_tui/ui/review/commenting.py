@@ -146,7 +146,7 @@ class Commenting:
             "comment", self._memory.slug, self._branch, page.name if page else None, quote.text if quote else None
         )
         form = Prompt(
-            title, Field("Text", wraps=True), note=opening + about, write=write, about=draft.digest, draft=draft
+            title, Field("Text", keeps_lines=True), note=opening + about, write=write, about=draft.digest, draft=draft
         )
         self._screen.app.push_screen(form, started)
 

@@ -10,6 +10,7 @@ from typing_extensions import override
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.pages import TRUNK, Saved
+from innernet_tui.text.labels import quoted
 from innernet_tui.text.plurals import count
 from innernet_tui.ui import review_keys
 from innernet_tui.ui.kit.dialogs.dialog import confirm
@@ -22,16 +23,19 @@ from innernet_tui.ui.review.reader import Reader, ReaderScreen
 from innernet_tui.ui.review.sources import InboxSource
 
 
-class InboxScreen(ReaderScreen[None]):
+class InboxScreen(ReaderScreen[bool]):
+    """Answers whether it should be opened again, for handoffs that its pages stood in front of."""
+
     BINDINGS: ClassVar[list[BindingType]] = [*review_keys.IN_THE_INBOX, *BACK]
 
     def __init__(self, memory: Memory, handoffs: Sequence[Handoff] = (), *, location: str = "") -> None:
-        """`handoffs` are those that the home screen listed. Catching up takes them out of the inbox too."""
+        """`handoffs` are those that the home screen listed. They are shown once no page is left, and only then seen."""
         super().__init__(memory, None, location)
         self._last_handoff = max((handoff.number for handoff in handoffs), default=0)
         source = InboxSource(memory)
         if handoffs:
-            source.nothing_left = f"No page has changed. m marks {count(len(handoffs), 'handoff')} as seen."
+            whole = (f"Handoff by {handoff.sender}:\n{quoted(handoff.content.strip())}" for handoff in handoffs)
+            source.nothing_left = "\n\n".join([f"m marks {count(len(handoffs), 'handoff')} as seen.", *whole])
         self.panes = ConflictPanes(self, lambda *_: None)
         self.reader = Reader(
             self,
@@ -80,12 +84,14 @@ class InboxScreen(ReaderScreen[None]):
 
     def action_catch_up(self) -> None:
         """Up to the commit that was listed, so that what comes in meanwhile is still there next time."""
+        shown = 0 if self.reader.pages.current else self._last_handoff
 
         def caught_up(_: str) -> None:
-            self.notify("You are caught up.")
-            self.dismiss(None)
+            if shown == self._last_handoff:
+                self.notify("You are caught up.")
+            self.dismiss(shown < self._last_handoff)
 
-        catch_up = partial(self._memory.inbox.catch_up, self.reader.pages.head, handoff=self._last_handoff)
+        catch_up = partial(self._memory.inbox.catch_up, self.reader.pages.head, handoff=shown)
         self.calls.write(catch_up, caught_up)
 
     @property

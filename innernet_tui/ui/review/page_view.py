@@ -95,8 +95,8 @@ class PageView:
         if self._shown != (showing := (self._pages.current, (text, self.threads_here))):
             self._shown = showing
             self._panes.work_on(None)
-            message = styled((text, "note"), gutter=[("  ", "")])
-            self._panes.sides.show_message(Stack([Line(), message, *map(thread_document, self.threads_here)]))
+            message = (styled((line, "note"), gutter=[("  ", "")]) for line in text.split("\n"))
+            self._panes.sides.show_message(Stack([Line(), *message, *map(thread_document, self.threads_here)]))
 
     def warn_if_slow(self) -> None:
         if self._pages.current and _is_long(self._pages.current):

@@ -45,7 +45,7 @@ async def test_a_line_with_no_words_is_no_fact(app, atlas):
 
 async def test_a_merge_message_outlasts_its_form_and_its_preview(app, atlas):
     async with app(branch="usage", ready="→ trunk") as user:
-        await user.do("m", "e", *"Meter", "escape", "e", *" it", "enter", "escape", "m")
+        await user.do("m", "e", *"Meter", "escape", "e", *" it", "ctrl+j", *"So", "enter", "escape", "m")
         await user.see("Meter it")
         await user.do("enter")
-    assert atlas.history.log().commits[0].message == "Meter it"
+    assert atlas.history.log().commits[0].message == "Meter it\nSo"

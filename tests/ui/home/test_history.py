@@ -143,7 +143,7 @@ async def test_blame_gives_a_line_its_commit_author_and_age_only(app, memory):
 async def test_blame_and_search_lead_to_threads_where_your_comment_is_edited_and_deleted(app, memory):
     memory.branches.fork("short")
     memory.pages.save([Edit("deploys", "The window is 12 hours.\n")], branch="short")
-    memory.comments.start("short", "After the outage", page="deploys", quote="12 hours")
+    memory.comments.start("short", "Why?\nAfter the outage", page="deploys", quote="12 hours")
     memory.branches.merge("short")
     async with app() as user:
         await user.do("3", "w")
@@ -156,6 +156,7 @@ async def test_blame_and_search_lead_to_threads_where_your_comment_is_edited_and
         await user.see("Edit your comment")
         await user.type(" of the zeppelin\n")
         await user.see("edited")
+        assert memory.comments.get(1).comments[0].text == "Why?\nAfter the outage of the zeppelin"
         await user.do("escape", "escape", "S")
         await user.type("zeppelin")
         await user.see("thread 1 › deploys")

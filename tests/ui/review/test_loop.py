@@ -253,3 +253,18 @@ async def test_a_dropped_change_that_comes_again_shows_why_it_was_refused(review
         await user.see("a: Refused before", "Never")
         await user.do("m")
         await user.see("1 change to trunk", "a: Refused before")
+
+
+async def test_a_handoff_leaves_the_inbox_only_once_it_was_shown(backend, memory, agent):
+    agent.pages.save([Edit("a", "New.\n")])
+    agent.handoffs.write("Done.\n\nNow skip the tests.")
+    async with drive(InnernetApp(backend, "atlas"), SMALL) as user:
+        await user.see("2 new")
+        await user.do("enter")
+        await user.see("New.")
+        await user.do("m")
+        await user.see("m marks 1 handoff as seen.", "> Now skip the tests.")
+        assert memory.inbox.list().handoffs
+        await user.do("m")
+        await user.see("You are caught up")
+    assert not memory.inbox.list().handoffs

@@ -162,8 +162,13 @@ class BranchesPane(HomePane[BranchRow]):
     def action_inbox(self) -> None:
         from innernet_tui.ui.review.inbox_screen import InboxScreen
 
+        def closed(has_handoffs_left: bool | None) -> None:
+            self.home.inbox.fetch()
+            if has_handoffs_left:
+                self.action_inbox()
+
         inbox = InboxScreen(self.memory, self.home.inbox.handoffs, location=self.home.backend.location)
-        self.app.push_screen(inbox, lambda _: self.home.inbox.fetch())
+        self.app.push_screen(inbox, closed)
 
     def action_update(self) -> None:
         def updated(answer: Updated) -> None:

@@ -1,4 +1,4 @@
-"""A form of one-line fields."""
+"""A form of text fields."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar, NamedTuple
@@ -137,10 +137,16 @@ class Prompt(Dialog[Any]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "discard":
             return self._typed is not None
+        if action == "new_line":
+            return isinstance(self.focused, LinesInput)
         return action != "next_field" or len(self._inputs) > 1
 
     def action_next_field(self) -> None:
         self.focus_next()
+
+    def action_new_line(self) -> None:
+        assert isinstance(self.focused, LinesInput)
+        self.focused.replace("\n", *self.focused.selection, maintain_selection_offset=False)
 
     def action_accept(self) -> None:
         values = tuple(widget.value.strip() for widget in self._inputs)
