@@ -8,9 +8,10 @@ from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import InvalidInput
 from innernet_tui.json_values import to_json
-from innernet_tui.model.changes import Change, Diff, Patch
+from innernet_tui.model.changes import Diff, Patch
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning, TextPlace
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Page, Ref
 from innernet_tui.text.fitting import fitting, fitting_threads
 from innernet_tui.text.page_diff import LONGEST_TOGETHER, MOST_PAGES_TOGETHER

@@ -6,8 +6,9 @@ from mcp import types
 
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
-from innernet_tui.model.changes import Change, Comparison
+from innernet_tui.model.changes import Comparison
 from innernet_tui.model.context import SMALLEST_BUDGET
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Page, Ref
 from innernet_tui.text import ledger
 from innernet_tui.text.labels import quoted

@@ -21,7 +21,7 @@ from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.attribution import Label
-from innernet_tui.model.changes import Change
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.closest_copy import distance
 from innernet_tui.text.names import name_key

@@ -15,11 +15,14 @@ from innernet_tui.cli.output import Status
 from innernet_tui.cli.root import PROGRAM, root
 from innernet_tui.errors import InnernetError, InvalidInput
 
+_YOUNG_OBJECTS = 50_000  # between garbage collections: more than a short command makes, so it has none
+
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run one command and exit. Every failure leaves through here, as a message and never a traceback."""
     args = sys.argv[1:] if args is None else args
     atexit.register(gc.freeze)  # skips the garbage collections at exit, which a short command would wait for
+    gc.set_threshold(_YOUNG_OBJECTS)
     if sys.platform == "win32":
         # Windows looks for programs in the working folder first, so a git.exe in a checkout would be run as git.
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from innernet_tui.cli.layout import subject, table, when
 from innernet_tui.cli.output import Line, Span
-from innernet_tui.model.changes import Change, Comparison, Patch
+from innernet_tui.model.changes import Comparison, Patch
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Proposal
 from innernet_tui.text.labels import page_label
 from innernet_tui.text.plurals import count

@@ -1,11 +1,14 @@
 """`sync` and `status` for a working folder."""
 
+from __future__ import annotations
+
 import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -39,10 +42,12 @@ from innernet_tui.folders.sync_folder import (
     sync_folder,
 )
 from innernet_tui.folders.working_folder import default_slug
-from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
+
+if TYPE_CHECKING:
+    from innernet_tui.model.links import PageWarning
 
 _MOST_LISTED = 20
 

@@ -25,8 +25,9 @@ from innernet_tui.cli.shown import ShownRecords
 from innernet_tui.errors import InnernetError, InvalidInput, Moved, NotFound, Refused
 from innernet_tui.json_values import to_json
 from innernet_tui.model.branches import Resolution, Take
-from innernet_tui.model.changes import Change, Comparison, Patch
+from innernet_tui.model.changes import Comparison, Patch
 from innernet_tui.model.limits import PAGE_BYTES
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Kind, Ref
 from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count

@@ -9,23 +9,28 @@ in the fields of `Attributed`, so every interface gives the same one:
     a page that waits                              agent codex (unreviewed, on the branch from-codex)
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from innernet_tui.engine.store import access, captures, chains, senders
+from innernet_tui.engine.store import access, chains, senders
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.fork_points import look
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HandoffRecord, State
 from innernet_tui.engine.store.senders import HANDOFFS, SENDERS, Writer
-from innernet_tui.engine.store.threads import CommentRow
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.actors import Sender
 from innernet_tui.model.attribution import Label
-from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import name_key
+
+if TYPE_CHECKING:  # every read of a page loads this file
+    from innernet_tui.engine.store.threads import CommentRow
+    from innernet_tui.model.captures import RepoLine
 
 _MOST_NAMED = 3
 
@@ -75,6 +80,8 @@ class Labels:
 
     def repo_line(self) -> RepoLine | None:
         """Its subject is a capture's."""
+        from innernet_tui.engine.store import captures
+
         line = captures.repo_line(self._tx)
         known = line and captures.known_as(self._tx, "", line.sha)
         if not (line and known):

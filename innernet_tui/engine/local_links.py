@@ -16,10 +16,9 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
-from innernet_tui.model.git import GUIDE
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import Checked, LinksInText, PageLinks, PageWarning, TextPlace
-from innernet_tui.model.pages import Edit, Kind, PageEntry, PageList, Saved
+from innernet_tui.model.pages import GUIDE, Edit, Kind, PageEntry, PageList, Saved
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.plurals import count
 from innernet_tui.text.tree import tree_rows

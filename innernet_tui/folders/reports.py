@@ -7,8 +7,8 @@ from typing import NamedTuple
 from innernet_tui.folders.filenames import identity, page_at
 from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import WorkingFolder
-from innernet_tui.model.changes import Change, ChangeStatus
 from innernet_tui.model.folders import FileOutcome, FileResult, ListedPage
+from innernet_tui.model.page_change import Change, ChangeStatus
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.plurals import count
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
-from innernet_tui.model.changes import Change, Diff
+from innernet_tui.model.changes import Diff
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Kind
 
 BranchStatus = Literal["active", "parked", "merged"]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from innernet_tui.model.pages import Kind
 
+SOURCE_ID_START = "git-"  # of a sender that is a git branch, and no folder
 AGENTS_BRANCH = "claude-memory"  # where an agent's own memory folder syncs, unless the user names a branch
 
 # "keep" lands nothing: it puts on the folder's branch the text that `export --force` is about to overwrite.

@@ -6,9 +6,6 @@ from typing import Literal
 from innernet_tui.model.folders import FileOutcome
 from innernet_tui.model.pages import Kind
 
-SOURCE_ID_START = "git-"
-GUIDE = "guide:"  # and a file's path: the name under which a repo's guide is read
-
 # "pages" are a folder's Markdown files, "readme" is the repository's README as the page `overview`, and "guides" are
 # its other documents, which are no pages.
 SourceKind = Literal["pages", "readme", "guides"]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.changes import Patch
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
+from innernet_tui.model.page_change import Change
 
 
 @dataclass(frozen=True, slots=True)

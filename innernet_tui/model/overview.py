@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
-from innernet_tui.model.changes import Change
 from innernet_tui.model.handoffs import Handoff, HandoffScope, Trail
 from innernet_tui.model.log import Log
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
 

@@ -9,6 +9,7 @@ Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
 
 TRUNK = "trunk"
+GUIDE = "guide:"  # and a file's path: the name under which a repo's guide is read
 ABSENT = "absent"  # the version of a page that does not exist: name it to create without replacing
 
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 from innernet_tui.errors import InvalidInput, TooLarge
-from innernet_tui.model.access import KEY_PREFIX
 from innernet_tui.model.limits import NAME_CHARACTERS
 
 _FORBIDDEN = r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029]"
@@ -38,6 +37,8 @@ def clean_page_name(name: str, what: str) -> str:
 
 
 def clean_user(user: str) -> str:
+    from innernet_tui.model.access import KEY_PREFIX
+
     user = clean_page_name(user, "user's name")
     if user.startswith(KEY_PREFIX):
         raise InvalidInput("That is a key, not a user's name. Give the name that its owner goes by.")

@@ -14,10 +14,9 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import Capture
 from innernet_tui.model.changes import PatchList
 from innernet_tui.model.comments import Thread
-from innernet_tui.model.git import GUIDE
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
-from innernet_tui.model.pages import Kind, Page
+from innernet_tui.model.pages import GUIDE, Kind, Page
 from innernet_tui.model.search import Hit
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys

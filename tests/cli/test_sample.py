@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from innernet_tui.model.changes import Reason
+from innernet_tui.model.page_change import Reason
 from innernet_tui.model.pages import Ref
 from innernet_tui.sample import PROJECT, open_sample
 from tests.cli.harness import COMMAND

@@ -1,6 +1,7 @@
 """Diffs of pages that are given as dicts of texts."""
 
-from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.changes import Patch
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Page
 from innernet_tui.text.page_diff.printing import plain, printed
 

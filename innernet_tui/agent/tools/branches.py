@@ -15,9 +15,9 @@ from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.branches import Branch, BranchList, Resolution
-from innernet_tui.model.changes import Change
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Kind, Proposal, Ref
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting, shortened_thread

@@ -13,7 +13,8 @@ from innernet_tui.engine.store.fork_points import look
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.changes import Change, ChangeStatus, Diff
+from innernet_tui.model.changes import Diff
+from innernet_tui.model.page_change import Change, ChangeStatus
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.truncate import one_line
 

@@ -17,8 +17,7 @@ from collections.abc import Collection, Iterable
 from typing_extensions import override
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.branches import update, waiting_branch
-from innernet_tui.engine.branches.three_way import is_changed
+from innernet_tui.engine.branches import waiting_branch
 from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points
@@ -34,6 +33,8 @@ class PendingView(View):
     """Trunk's present pages, with a branch's changes over them."""
 
     def __init__(self, tx: Tx, branch: Chain) -> None:
+        from innernet_tui.engine.branches.three_way import is_changed
+
         super().__init__(tx, tx.trunk)
         self._branch = branch
         changed = [page for page in fork_points.touched(tx, branch) if is_changed(page)]
@@ -91,6 +92,8 @@ def view_for(scope: Scope, tx: Tx, branch: str | None, at: str | None = None) ->
 
 def chain_for(scope: Scope, tx: Tx, branch: str | None, slots: Collection[str] | None) -> Chain:
     """Where this writer's write to `branch` goes. `slots` are those that it reads or writes; None means any."""
+    from innernet_tui.engine.branches import update
+
     chain = lookup.chain_named(tx, branch)
     if chain.fork or not scope.is_held(tx):
         return chain

@@ -28,7 +28,7 @@ from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of, slot_of, to_json
 from innernet_tui.errors import NotFound
-from innernet_tui.model.changes import Change, ChangeStatus, Reason
+from innernet_tui.model.page_change import Change, ChangeStatus, Reason
 from innernet_tui.model.pages import Ref
 
 

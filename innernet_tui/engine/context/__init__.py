@@ -18,7 +18,7 @@ from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context, Excerpt
-from innernet_tui.model.git import GUIDE
+from innernet_tui.model.pages import GUIDE
 from innernet_tui.text.commit_messages import names_a_cause
 from innernet_tui.text.fitting import fitting_threads, size_of
 from innernet_tui.text.intents import Intent, read_intent

@@ -40,8 +40,7 @@ from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
-from innernet_tui.model.folders import EMPTIED, Base, Sender, SentFile
-from innernet_tui.model.git import SOURCE_ID_START
+from innernet_tui.model.folders import EMPTIED, SOURCE_ID_START, Base, Sender, SentFile
 
 
 class Judge:

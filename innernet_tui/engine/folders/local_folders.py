@@ -1,8 +1,11 @@
 """The engine's side of `backend/folders.py`. What compares and writes is imported on first use."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches import held, waiting_branch
@@ -17,6 +20,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import (
     AGENTS_BRANCH,
+    SOURCE_ID_START,
     FolderView,
     ListedPage,
     PlannedWrite,
@@ -25,11 +29,13 @@ from innernet_tui.model.folders import (
     Sent,
     SentFile,
 )
-from innernet_tui.model.git import SOURCE_ID_START, GitSource, Lacking, MadeCommit, PublishedCommit, Reading, Taken
 from innernet_tui.model.limits import PATH_BYTES
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.names import clean_name, clean_slug, name_key
 from innernet_tui.text.secret_check import refuse_secrets
+
+if TYPE_CHECKING:
+    from innernet_tui.model.git import GitSource, Lacking, MadeCommit, PublishedCommit, Reading, Taken
 
 
 class LocalFolders:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from innernet_tui.engine.folders import land, marks
-from innernet_tui.engine.folders.checkout_edits import CheckoutJudge
 from innernet_tui.engine.folders.decide import Judge
 from innernet_tui.engine.folders.waiting import Waiting
 from innernet_tui.engine.scope import Scope
@@ -24,6 +23,8 @@ def send(
     scope: Scope, view: View, sender: Sender, files: Sequence[SentFile], message: str, to_write: Callable[[View], View]
 ) -> Sent:
     """`to_write` gives the branch to write to, which it may have to start."""
+    from innernet_tui.engine.folders.checkout_edits import CheckoutJudge
+
     tx, waiting = view.tx, Waiting(view.tx, sender)
     judge = _judge(scope, view, sender, waiting, files)
     decisions = judge.decisions()
@@ -50,5 +51,10 @@ def send(
 
 
 def _judge(scope: Scope, view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFile]) -> Judge:
-    kind = CheckoutJudge if sender.source else Judge
-    return kind(view, sender, scope.author, waiting, files)
+    if sender.source:
+        from innernet_tui.engine.folders.checkout_edits import (
+            CheckoutJudge,  # a plain folder's commands start without it
+        )
+
+        return CheckoutJudge(view, sender, scope.author, waiting, files)
+    return Judge(view, sender, scope.author, waiting, files)

@@ -2,15 +2,14 @@
 
 A file waits for as long as its page is in that branch's diff. Once it is merged, dropped or resolved to trunk's side,
 someone has seen the file's text, and it becomes the file's base: so whatever they chose stays chosen.
+
+Usually nothing waits, so what works on branches is imported on first use.
 """
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from innernet_tui.engine.branches import waiting_branch
-from innernet_tui.engine.branches.local_branches import set_status
-from innernet_tui.engine.branches.rearranging import Rearrangement
-from innernet_tui.engine.branches.three_way import branch_deltas, pages_of
 from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
@@ -95,6 +94,10 @@ class Waiting:
         """A branch that is left with nothing to review is parked until the next clash."""
         if not rows:
             return
+        from innernet_tui.engine.branches.local_branches import set_status
+        from innernet_tui.engine.branches.rearranging import Rearrangement
+        from innernet_tui.engine.branches.three_way import branch_deltas
+
         branch = self._open(scope, self.branch)
         if branch is None:
             return
@@ -114,6 +117,8 @@ class Waiting:
     def place(self, scope: Scope, target: View, clashes: Sequence[WaitingFile], message: str = "") -> None:
         if not clashes:
             return
+        from innernet_tui.engine.branches.rearranging import Rearrangement
+
         tx = self._tx
         branch = self._open(scope, self.branch) or waiting_branch.start(scope, tx, self._owner)
         self.branch = branch.name
@@ -139,12 +144,16 @@ class Waiting:
         if row.waits_on is None:
             return None
         if row.waits_on not in self._changed:
+            from innernet_tui.engine.branches.three_way import branch_deltas, pages_of
+
             branch = chains.named(self._tx, row.waits_on)
             deltas = branch_deltas(self._tx, branch) if branch else []
             self._changed[row.waits_on] = _BranchPages(pages_of(deltas))
         return self._changed[row.waits_on].of(row)
 
     def _open(self, scope: Scope, name: str | None) -> Chain | None:
+        from innernet_tui.engine.branches.local_branches import set_status
+
         branch = chains.named(self._tx, name) if name else None
         if branch is None or branch.status not in ("active", "parked"):
             return None

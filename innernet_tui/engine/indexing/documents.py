@@ -14,7 +14,7 @@ from innernet_tui.engine.store.passages import PassageRow
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.engine.store.threads import COMMENTS
-from innernet_tui.model.git import GUIDE
+from innernet_tui.model.pages import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
 from innernet_tui.text.commit_messages import is_a_bot, without_diffstat

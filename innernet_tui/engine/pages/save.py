@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.pages import ledger_limit, moves, old_copies
+from innernet_tui.engine.pages import moves, old_copies
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, guides
 from innernet_tui.engine.store.chains import Chain
@@ -117,6 +117,8 @@ def _state_after(view: View, slot: str, edit: Edit, before: State | None, limits
     if before:
         text = edit.content
         if limits_ledger and edit.kind == "dimension":
+            from innernet_tui.engine.pages import ledger_limit
+
             text = ledger_limit.limited(text, view, before)
         return before._replace(version=contents.add(view.tx, text, before.version))
     # A page that comes back under its old name takes up its old log, as a file does in git.

@@ -31,8 +31,9 @@ from innernet_tui.engine.store.read_marks import (
 from innernet_tui.engine.store.records import State, digest, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, Moved, NotFound, Refused
-from innernet_tui.model.changes import Change, ChangeStatus, Patch
+from innernet_tui.model.changes import Patch
 from innernet_tui.model.inbox import InboxAuthor, InboxChange, InboxList, InboxPatch
+from innernet_tui.model.page_change import Change, ChangeStatus
 from innernet_tui.model.pages import ABSENT, TRUNK, Page, PageEntry, Ref, Saved
 from innernet_tui.text.names import name_key
 from innernet_tui.text.truncate import one_line

@@ -13,7 +13,7 @@ from innernet_tui.engine.store.records import State
 from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import Refused
-from innernet_tui.model.git import GUIDE
+from innernet_tui.model.pages import GUIDE
 
 _SLOT = "g:"
 

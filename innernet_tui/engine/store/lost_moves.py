@@ -17,7 +17,8 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.read_marks import READ_MARKS, ReadMarkRow
 from innernet_tui.engine.store.records import Record, State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
-from innernet_tui.model.changes import Change, Patch
+from innernet_tui.model.changes import Patch
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Page
 from innernet_tui.text.names import name_key
 

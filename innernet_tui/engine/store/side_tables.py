@@ -20,7 +20,6 @@ so its subject must be able to build it again.
 A row names a commit by its serial and a branch by its name, as hashes and chain ids do not survive `redact`.
 """
 
-import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -32,7 +31,6 @@ from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import in_batches
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import digest, to_json
-from innernet_tui.text.secret_check import refuse_secrets
 
 RowType = TypeVar("RowType", bound=NamedTuple)
 
@@ -62,6 +60,8 @@ class SideTable(Generic[RowType]):
 
     def put(self, tx: Tx, *rows: RowType) -> None:
         """Add each row, or replace the one that has its key. Raises `SecretFound` for a secret that is new to it."""
+        from innernet_tui.text.secret_check import refuse_secrets  # a command that only reads starts without it
+
         for row in rows:
             for column, value in zip(row._fields, row, strict=True):
                 if isinstance(value, str):
@@ -132,6 +132,8 @@ def row_hash(row: NamedTuple) -> str:
 @cache
 def every_side_table() -> dict[str, SideTable[Any]]:
     """By name, in name order. It imports this whole folder, so it is for work on a whole project."""
+    import pkgutil
+
     found: dict[str, SideTable[Any]] = {}
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if not module.name.startswith("postgres"):  # those need psycopg, which is optional

@@ -11,8 +11,8 @@ from innernet_tui.engine.store.commits import with_serials
 from innernet_tui.engine.store.reasons import Reason
 from innernet_tui.engine.store.records import State
 from innernet_tui.engine.warnings.findings import place_of, warning_id
-from innernet_tui.model.git import GUIDE
 from innernet_tui.model.links import PageWarning
+from innernet_tui.model.pages import GUIDE
 from innernet_tui.text.links.targets import split_suffix
 from innernet_tui.text.values.paths import NamedPath, is_given_as_present, named_paths
 from innernet_tui.text.values.statements import PageStatements

@@ -18,8 +18,8 @@ from innernet_tui.folders.git.log import GitChange, History, HistoryCommit
 from innernet_tui.folders.git.repository import Repository
 from innernet_tui.folders.record import GitRecord
 from innernet_tui.folders.working_folder import Progress
-from innernet_tui.model.folders import FileOutcome, Sender, SentFile
-from innernet_tui.model.git import SOURCE_ID_START, GitFile, GitSource, PublishedCommit, Reading, SourceKind, Taken
+from innernet_tui.model.folders import SOURCE_ID_START, FileOutcome, Sender, SentFile
+from innernet_tui.model.git import GitFile, GitSource, PublishedCommit, Reading, SourceKind, Taken
 from innernet_tui.model.limits import MB, MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import TRUNK
 

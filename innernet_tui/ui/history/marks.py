@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from innernet_tui.model.changes import Change
+from innernet_tui.model.page_change import Change
 from innernet_tui.text.labels import page_label
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.branches import Branch, BranchList
-from innernet_tui.model.changes import Change, Comparison, Patch, PatchList
+from innernet_tui.model.changes import Comparison, Patch, PatchList
 from innernet_tui.model.comments import Thread
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from innernet_tui.model.branches import Branch
-from innernet_tui.model.changes import Change, PatchList
+from innernet_tui.model.changes import PatchList
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
 from innernet_tui.model.overview import Overview
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Moved, StaleWrite
 from innernet_tui.model.branches import Resolution
-from innernet_tui.model.changes import Change
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Ref, Saved
 from innernet_tui.model.reviews import AcceptedPage, Review
 from innernet_tui.text.plurals import count

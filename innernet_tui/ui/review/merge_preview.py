@@ -12,9 +12,10 @@ from typing_extensions import override
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError, Moved
 from innernet_tui.model.branches import MergeResult
-from innernet_tui.model.changes import Change, Comparison, Patch
+from innernet_tui.model.changes import Comparison, Patch
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Ref
 from innernet_tui.model.reviews import Review
 from innernet_tui.text.labels import short_hash

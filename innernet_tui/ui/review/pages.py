@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from innernet_tui.model.changes import Change, Comparison, Patch
+from innernet_tui.model.changes import Comparison, Patch
 from innernet_tui.model.log import Commit
+from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Ref
 from innernet_tui.model.reviews import ReadState
 from innernet_tui.ui.history.marks import MARKS
