@@ -13,8 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-_PULLED = 25  # commits at a time
-_PULLS_BETWEEN_CHECKS = 4
+_PULLED = 100  # commits at a time
 
 
 def main() -> None:
@@ -43,8 +42,7 @@ def main() -> None:
         for pulls, sha in enumerate(line[::_PULLED][::-1]):
             run("git", "-c", f"core.hooksPath={os.devnull}", "checkout", "--force", "-B", "main", sha)
             tui("sync" if pulls else "init")
-            is_checked = pulls % _PULLS_BETWEEN_CHECKS == 0 or sha == line[0]
-            for warning in json.loads(tui("check", "--json"))["warnings"] if is_checked else ():
+            for warning in json.loads(tui("check", "--json"))["warnings"]:
                 if warning["kind"] == "stale_path" and warning["id"] not in seen:
                     seen.add(warning["id"])
                     print(f"{sha[:8]} {warning['message']}\n    {warning['place']['text']}", flush=True)

@@ -1,7 +1,6 @@
 """What the main branch's captured commits did to a path. A folder's ends in `/`. It is read from the search index."""
 
 from collections.abc import Iterator, Sequence
-from posixpath import basename
 
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.store import passages, reasons
@@ -44,10 +43,10 @@ def was_there(tx: Tx, path: str) -> bool:
     return any(touching(tx, path)) or any(moving(tx, path))
 
 
-def namesakes(tx: Tx, name: str) -> set[str]:
-    """The paths that lately had a file of this name."""
-    paths = (path for commit in on_main(tx, [path_word(name)], 0) for path in commit.paths)
-    return {path for path in paths if basename(path) == name}
+def namesakes(tx: Tx, ending: str) -> set[str]:
+    """The paths that lately had a file, and that end like this: in `kiln.py`, or in `src/kiln.py`."""
+    paths = (path for commit in on_main(tx, [path_word(ending)], 0) for path in commit.paths)
+    return {path for path in paths if f"/{path}".endswith(f"/{ending}")}
 
 
 def path_now(tx: Tx, path: str, after: int = 0) -> str | None:

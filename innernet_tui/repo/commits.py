@@ -81,6 +81,14 @@ def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
     ]
 
 
+def with_moves_since(git: Git, commit: GitCommit, captured: Sequence[str]) -> GitCommit:
+    """After a long pull, the oldest commit that is kept also stands for the moves of those that are passed over."""
+    base = git.ask("merge-base", commit.sha, *captured)
+    names = git.ask("diff-tree", "-r", "--name-status", "--find-renames", "-l400", base, commit.sha) if base else ""
+    moves = paths_taken_away(git, {commit.sha: _moves_in(valid_text(names))})
+    return commit._replace(moves=moves.get(commit.sha, commit.moves))
+
+
 def patch_of(git: Git, sha: str, limit: int) -> str:
     """The start of what a commit changed, in `limit` bytes, with secrets masked. "" if this clone cannot tell."""
     if not re.fullmatch("[0-9a-f]{40,64}", sha) or sha in _shallow_ends(git):
@@ -140,6 +148,10 @@ def _parsed(log: str) -> list[GitCommit]:
         sha, *parents = shas.split()
         changes = [line.split("\t") for line in names.split("\n") if line]  # a status, and one path or two
         paths = tuple(path for change in changes[:_PATHS] for path in change[1:])[:_PATHS]
-        moves = tuple((old, "".join(new)) for status, old, *new in changes if status[0] in "DR")[:MOST_MOVES]
-        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths, moves))
+        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths, _moves_in(names)))
     return commits
+
+
+def _moves_in(names: str) -> Moves:
+    changes = (line.split("\t") for line in names.split("\n") if line.startswith(("D", "R")))
+    return tuple((old, "".join(new)) for _, old, *new in changes)[:MOST_MOVES]

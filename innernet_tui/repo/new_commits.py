@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from innernet_tui.folders.asking_git import Git
 from innernet_tui.folders.git.repository import USUAL_BRANCHES, Repository
 from innernet_tui.model.captures import OUTDATED, NewCapture
-from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits
+from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits, with_moves_since
 from innernet_tui.repo.releases import new_releases
 
 PULLED_AT_ONCE = 40
@@ -82,6 +82,8 @@ class NewCommits:
         told = [*self.main_tips, *seen.main, *(branch.tip for branch in seen.branches.values())]
         unmerged = [] if on_main else git.shas([event.sha], told, limit)
         commits = read_commits(git, [*merged, *unmerged])
+        if len(merged) == limit and seen.main:
+            commits[0] = with_moves_since(git, commits[0], seen.main)
         last = seen.branches.get(event.branch)
         reworded = self._reworded(seen.own_tip if on_main else last.tip if last else "", event.sha, commits)
         landed = self._finished(bases, merged) if merged else []

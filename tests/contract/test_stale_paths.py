@@ -44,13 +44,20 @@ def test_a_name_alone_must_have_been_one_files_when_it_was_written(memory):
     assert warned(memory) == [("kiln.py", "oven.py")]
 
 
+def test_a_path_that_ends_another_must_have_gone_after_it_was_written(memory):
+    save(memory, {"before": "Start in `src/[id].ts`.\n"})
+    commit(memory, "web/src/[id].ts", moves=(("src/[id].ts", "web/src/[id].ts"), ("old/a.py", "")))
+    save(memory, {"after": "In the web package, start in `src/[id].ts`. Never import `old/a.py`.\n"})
+    assert [(one.page, one.fix) for one in memory.links.warnings()] == [("before", "web/src/[id].ts")]
+
+
 def test_a_fix_mends_every_place_but_those_about_the_past(memory):
     past = (
-        "It used to be in `src/a.py`.\n\nWe have `lib/a.py` for `src/a.py`.\n\nNever import `src/a.py`.\n\n"
+        "It used to be in `src/a.py`.\n\nWe have `lib/a.py` for `src/a.py`.\n\nWrite `[a](src/a.py)`.\n\n"
         "See https://example.com/src/a.py and `$HOME/src/a.py`. <!-- src/a.py -->\n\n"
         "## history\n\n- 2024-01-02 · place: `src/a.py`\n"
     )
-    present = "# Map\n\nSee [{0}](../{0}#L3) and **{0}:12**.\n\n```sh\npython ./{0}\n```\n\n"
+    present = "# Map\n\nSee [{0}](../{0}#L3) and **{0}:12**. Never edit {0}.\n\n```sh\npython ./{0}\n```\n\n"
     save(memory, {"map": present.format("src/a.py") + past, "adr/1": "We add `src/a.py`.\n"})
     commit(memory, moves=(("src/a.py", "lib/a.py"),))
     assert warned(memory) == [("src/a.py", "lib/a.py")]

@@ -2,6 +2,7 @@
 
 import json
 
+from innernet_tui.repo.new_commits import PULLED_AT_ONCE
 from tests.repo.test_guides import write
 
 
@@ -38,3 +39,14 @@ def test_only_what_is_really_gone_is_warned_of(plain):
     assert "stale: old/a.py has moved to new/a.py" in plain.run("context", "run old").out
     first = json.loads(plain.run("check", "--fix", "--json").out)["warnings"][0]
     assert "Change it in git" in plain.run("check", "--fix", first["id"]).err
+
+
+def test_a_long_pull_brings_the_moves_of_the_commits_that_it_passes_over(plain):
+    write(plain, "Begin", {"AGENTS.md": "Run `src/a.py`.\n", "src/a.py": "A = 1\n"})
+    plain.run("init")
+    unseen = ("-c", "core.hooksPath=/dev/null", "commit", "--allow-empty", "-qm")
+    plain.git("mv", "src", "lib")
+    for step in range(PULLED_AT_ONCE + 1):
+        plain.git(*unseen, f"Step {step}")
+    plain.run("sync")
+    assert stale(plain) == {("guide:AGENTS.md", "src/a.py"): "lib/a.py"}

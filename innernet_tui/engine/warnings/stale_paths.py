@@ -58,9 +58,7 @@ class StalePaths:
             if named.is_linked and split_suffix(named.written)[1] and not guides.is_guide(state.slot):
                 continue  # a link to a page is for `dead_link` to judge
             old = self.meant(state, named)
-            if old is None or (new := self._now(old)) == old:
-                continue
-            if named.is_a_name_alone and not self._lost_its_name(state, named, old, new):
+            if old is None or (new := self._now(old)) == old or self._may_mean_another(state, named, old, new):
                 continue
             if is_given_as_present(page, named, new):
                 yield PageWarning(
@@ -72,12 +70,16 @@ class StalePaths:
                     fix=new and named.respelled(state.name.removeprefix(GUIDE), old, new),
                 )
 
-    def _lost_its_name(self, state: State, named: NamedPath, old: str, new: str | None) -> bool:
-        """`Gemfile` or `tests/` may be anyone's. So it is the repo's only if that had it when the line was written.
+    def _may_mean_another(self, state: State, named: NamedPath, old: str, new: str | None) -> bool:
+        """`Gemfile` may be anyone's, and `src/index.ts` any package's. So `old` must have gone after it was written.
 
-        A guide in `docs/` often speaks of its reader's files, so it means only those under its own folder.
+        A guide in `docs/` often speaks of its reader's files, so a name alone means only those under its own folder.
         """
-        is_elsewhere = guides.is_guide(state.slot) and not old.startswith(dirname(state.name.removeprefix(GUIDE)))
-        if is_elsewhere or f"/{new}".endswith(f"/{named.written}"):
+        ends_alike = f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/"))
+        if named.is_a_name_alone:
+            folder = dirname(state.name.removeprefix(GUIDE)) if guides.is_guide(state.slot) else ""
+            if ends_alike or not old.startswith(folder):
+                return True
+        elif named.is_linked or not (ends_alike or self._namesakes(named.written) - {old}):
             return False
-        return bool(self.later_than(state, named, repo_files.moving(self._pages.view.tx, old)))
+        return not self.later_than(state, named, repo_files.moving(self._pages.view.tx, old))

@@ -14,8 +14,11 @@ from innernet_tui.text.values.stance import is_denied, is_past
 from innernet_tui.text.values.statements import PageStatements, StatedValue
 
 # Not the end of an address or of `$HOME/a`, nor the start of a pattern such as `src/*.py`.
+# `app/(shop)/[id].tsx` is a path.
 _PATH = re.compile(
-    r"(?<![\w/.@+~$}\\-])(?<!\w:)(?:(?<=\]\()/)?[\w.@+-]++(?:/[\w.@+-]++)*+/?+(?![{<$\[]|\*[^*\s]|(?<=/)\*)"
+    r"""(?x) (?<![\w/.@+~$}\\-]) (?<!\w:) (?:(?<=\]\()/)?
+    [\w.@+-]++ (?:/(?:[\w.@+-]|\[[\w.-]+\]|\([\w-]+\)(?=/))++)*+ /?+
+    (?![{<$\[]|\*[^*\s]|(?<=/)\*)"""
 )
 # Such a page tells of its own day, whatever its tense.
 _A_RECORD = re.compile(
@@ -70,14 +73,17 @@ def named_paths(text: str, start: int = 0, end: int | None = None) -> Iterator[N
 def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) -> bool:
     """Not in a ledger, a comment or a record, nor in a sentence of the past or with the `new` path too.
 
-    "Never use `a/b`" and "Create `a/b`" do not say that it is there either.
+    "Create `a/b`" does not say that it is there either. "Never edit `a/b`" needs mending only if that has moved.
     """
     line = bisect(page.starts, path.start) - 1
     is_code = page.is_code(line)
-    is_shown = is_code or path.is_linked or page.prose[path.start : path.end] == path.written
-    if not is_shown or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
+    if path.is_linked:  # in code, a link only shows how to write one
+        is_meant = not is_code and page.text.count("`", page.starts[line], path.start) % 2 == 0
+    else:
+        is_meant = is_code or page.prose[path.start : path.end] == path.written
+    if not is_meant or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
         return False
     stated = StatedValue(page, Value("code", path.written, "", path.start, path.end), line, is_code=is_code)
     knows_of_the_move = new is not None and new.rstrip("/") in f"{stated.before} {stated.after}"
     is_about_another_time = knows_of_the_move or is_past(stated) or _DATED.search(page.lines[line])
-    return not (is_about_another_time or is_denied(stated) or _THE_READERS.search(stated.before))
+    return not (is_about_another_time or (new is None and is_denied(stated)) or _THE_READERS.search(stated.before))
