@@ -11,6 +11,7 @@ from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
+from innernet_tui.model.git import GUIDE
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import TRUNK, Page
 from innernet_tui.text.labels import short_hash
@@ -122,12 +123,13 @@ class WarningsScreen(BaseScreen[None]):
     @override
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         warning = self._warning
+        is_a_page = warning and not warning.page.startswith(GUIDE)
         applies = {
             "step": len(self._warnings) > 1 and self.focused is None,
             "go": warning and self.focused is None,
             "switch_side": warning and warning.cause,
-            "fix": warning and warning.fix is not None,
-            "edit": warning and warning.kind != "large_removal",
+            "fix": is_a_page and warning and warning.fix is not None,
+            "edit": is_a_page and warning and warning.kind != "large_removal",
             "dismiss_warning": warning,
             "restore": self._dismissed,
         }

@@ -73,7 +73,7 @@ async def test_a_page_shows_its_stale_path_and_a_key_fixes_it(backend, memory):
         await user.do("3")
         await user.see("It lives in")
         memory.captures.add([NewCapture("Tidy", sha="a" * 40, moves=(("src/kiln.py", "lib/kiln.py"),))], fold=False)
-        await user.see("stale: src/kiln.py → lib/kiln.py")
+        await user.see("W 1 stale: src/kiln.py → lib/kiln.py")
         await user.do("W")
         await user.see("stale path")
         await user.do("f")
