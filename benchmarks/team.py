@@ -7,23 +7,32 @@ import statistics
 import subprocess
 import tempfile
 import uuid
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
 from time import perf_counter
+from typing import NamedTuple
 
 import click
+import httpx
 import psycopg
 
 from benchmarks.bench import PROGRAM
 from benchmarks.content import Prose, joined
-from innernet_tui.engine import open_engine
-from innernet_tui.engine.access.keys import new_key
-from innernet_tui.model.actors import Actor
-from innernet_tui.model.pages import Edit
 
 CLIENTS, SERVERS, PAGES = 32, 2, 30
+_TICKS_A_SECOND = 100  # of CPU time in /proc
+
+
+class Load(NamedTuple):
+    """Each read's and each write's milliseconds, how long they took in all, and the servers' CPU time."""
+
+    reads: list[float]
+    writes: list[float]
+    seconds: float
+    cpu_seconds: float
 
 
 @click.command()
@@ -38,9 +47,11 @@ def main(postgres_url: str, seconds: float) -> None:
             with ExitStack() as exits:
                 folder = Path(exits.enter_context(tempfile.TemporaryDirectory()))
                 store = str(folder / "memory.db") if name == "SQLite" else _new_schema(postgres_url, exits)
-                key = _fill(store, projects)
-                ports = [_serve(store, exits) for _ in range(SERVERS)]
-                click.echo(f"| {name} | {projects} | {_load(ports, key, projects, seconds)} |")
+                load = Team(PROGRAM, store, projects, exits).load(seconds)
+            every = load.reads + load.writes
+            times = (*map(statistics.median, (load.reads, load.writes)), statistics.quantiles(every, n=100)[-1])
+            figures = " | ".join(f"{time:.0f} ms" for time in times)
+            click.echo(f"| {name} | {projects} | {len(every) / load.seconds:,.0f} | {figures} |")
 
 
 def _new_schema(url: str, exits: ExitStack) -> str:
@@ -51,24 +62,40 @@ def _new_schema(url: str, exits: ExitStack) -> str:
     return f"{url}{'&' if '?' in url else '?'}options=-csearch_path%3D{name}"
 
 
-def _fill(store: str, projects: int) -> str:
-    edits = [Edit(f"page{number}", joined(Prose(number).page(f"page{number}", 4))) for number in range(PAGES)]
-    with closing(open_engine(store, Actor("bench", "cli"))) as engine:
+class Team:
+    """Two servers of one program on a new store. They are filled over REST, so that any release can be timed."""
+
+    def __init__(self, program: str, store: str, projects: int, exits: ExitStack) -> None:
+        self._projects = projects
+        made = subprocess.check_output([program, "key", "new", "bench", "--db", store, "--json"])
+        self._key = json.loads(made)["key"]
+        self._pids, self._ports = zip(*(_serve(program, store, exits) for _ in range(SERVERS)), strict=True)
+        edits = [{"name": f"page{n}", "content": joined(Prose(n).page(f"page{n}", 4))} for n in range(PAGES)]
+        url = f"http://127.0.0.1:{self._ports[0]}/api/v1/projects"
+        headers = {"Authorization": f"Bearer {self._key}"}
         for number in range(projects):
-            engine.memory(engine.create_project(f"p{number}", edits=edits).slug).room.add("bench", role="owner")
-        return new_key(engine, "bench")[0]
+            httpx.post(url, json={"slug": f"p{number}", "edits": edits}, headers=headers).raise_for_status()
+
+    def load(self, seconds: float) -> Load:
+        start, used = perf_counter(), self._cpu_seconds()
+        reads, writes = _request_times(self._ports, self._key, self._projects, seconds)
+        return Load(reads, writes, perf_counter() - start, self._cpu_seconds() - used)
+
+    def _cpu_seconds(self) -> float:
+        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in self._pids)
+        return sum(int(fields[11]) + int(fields[12]) for fields in stats) / _TICKS_A_SECOND
 
 
-def _serve(store: str, exits: ExitStack) -> int:
-    command, environment = [PROGRAM, "serve", "--port", "0", "--json"], {**os.environ, "INNERNET_DB": store}
+def _serve(program: str, store: str, exits: ExitStack) -> tuple[int, int]:
+    command, environment = [program, "serve", "--port", "0", "--json"], {**os.environ, "INNERNET_DB": store}
     server = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     exits.enter_context(server)
     exits.callback(server.terminate)
     assert server.stdout
-    return int(json.loads(server.stdout.readline())["url"].rpartition(":")[2])
+    return server.pid, int(json.loads(server.stdout.readline())["url"].rpartition(":")[2])
 
 
-def _load(ports: list[int], key: str, projects: int, seconds: float) -> str:
+def _request_times(ports: Sequence[int], key: str, projects: int, seconds: float) -> tuple[list[float], list[float]]:
     times: dict[bool, list[float]] = {False: [], True: []}
     start = perf_counter()
 
@@ -90,7 +117,7 @@ def _load(ports: list[int], key: str, projects: int, seconds: float) -> str:
             for round in count():
                 if perf_counter() - start > seconds:
                     return
-                project, branch = f"/api/v1/projects/p{(client + round * CLIENTS) % projects}", f"c{client}-{round}"
+                project, branch = f"/api/v1/projects/p{(client + round * CLIENTS) % projects}", uuid.uuid4().hex[:12]
                 text = f"{send('GET', f'/branches/trunk/dimensions/page{round % PAGES}')['content']}\n{branch}\n"
                 send("PUT", f"/branches/trunk/dimensions/own{client}", content=text)
                 send("POST", "/branches", name=branch)
@@ -100,9 +127,7 @@ def _load(ports: list[int], key: str, projects: int, seconds: float) -> str:
 
     with ThreadPoolExecutor(CLIENTS) as threads:
         list(threads.map(work, range(CLIENTS)))
-    every = times[False] + times[True]
-    figures = (*map(statistics.median, times.values()), statistics.quantiles(every, n=100)[-1])
-    return " | ".join([f"{len(every) / (perf_counter() - start):,.0f}", *(f"{figure:.0f} ms" for figure in figures)])
+    return times[False], times[True]
 
 
 if __name__ == "__main__":

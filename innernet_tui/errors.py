@@ -77,6 +77,12 @@ class Unavailable(InnernetError):
     code = "unavailable"
 
 
+class Busy(Unavailable):
+    """A server did not start a call, as its user has too many slow ones under way."""
+
+    code = "busy"
+
+
 class StillIndexing(InnernetError):
     """A server needs longer to index a project than one call may take. Each call carries the work on."""
 

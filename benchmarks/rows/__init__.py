@@ -2,6 +2,7 @@
 
 from benchmarks.bench import Row
 from benchmarks.rows import (
+    busy_server,
     checkout,
     commands,
     context,
@@ -38,6 +39,8 @@ ROWS: dict[str, Row] = {
     "disk": reads.disk,
     "commands": commands.whole_commands,
     "rest": rest.rest,
+    "two-servers": busy_server.two_servers,
+    "beside-diffs": busy_server.beside_diffs,
     "status": folders.status,
     "watch": folders.watch,
     "git-history": checkout.git_history,

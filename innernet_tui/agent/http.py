@@ -1,6 +1,7 @@
 """MCP over streamable HTTP. Nothing is kept between requests, so any server of a team can answer the next one."""
 
 import json
+from typing import Any
 from urllib.parse import quote, unquote
 
 from mcp.server.streamable_http import MCP_SESSION_ID_HEADER
@@ -8,14 +9,16 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import Message, Receive, Scope, Send
 
-from innernet_tui.agent.server import Explain, server_for
+from innernet_tui.agent.server import Explain, Run, server_for
 from innernet_tui.backend.memory import Backend
 from innernet_tui.model.limits import REQUEST_BYTES
 
 _LONGEST_GREETING = 1 << 16
 
 
-async def mcp_app(backend: Backend, explain: Explain, scope: Scope, receive: Receive, send: Send) -> None:
+async def mcp_app(
+    backend: Backend, explain: Explain, run: Run[Any], scope: Scope, receive: Receive, send: Send
+) -> None:
     """Answer one request, as the user whom `backend` has admitted.
 
     A client of the protocol before 2026 gives its name only in `initialize`. It gets that name back as its session
@@ -35,7 +38,7 @@ async def mcp_app(backend: Backend, explain: Explain, scope: Scope, receive: Rec
             MutableHeaders(scope=message)[MCP_SESSION_ID_HEADER] = quote(name[:100], safe="", errors="replace")
         await send(message)
 
-    server = server_for(lambda: backend, client=unquote(session), explain=explain)
+    server = server_for(lambda: backend, client=unquote(session), explain=explain, run=run)
     manager = StreamableHTTPSessionManager(
         server, json_response=True, stateless=True, max_request_body_size=REQUEST_BYTES
     )

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, Literal, TypeVar
 
 import anyio
 from mcp import MCPError, types
@@ -47,8 +48,12 @@ _STEPS = {
     "Fork a new one.": "Fork a new one with innernet_branch_new.",
 }
 
+T = TypeVar("T")
 Context = ServerRequestContext[Any]
 Explain = Callable[[Exception], InnernetError]
+Pace = Literal["instant", "usual", "slow"]
+# Does the work of a tool or prompt on a thread. It is given that one's name and pace.
+Run = Callable[[str, Pace, Callable[[], T]], Awaitable[T]]
 
 _INSTRUCTIONS = (
     "A project's memory: Markdown pages (dimensions) that people and agents keep. Start with innernet_context. The one "
@@ -101,43 +106,63 @@ def _stale(stale: Stale, room: int) -> dict[str, Any]:
     return {**label, **shown}
 
 
+def _pace_of(tool: str) -> Pace:
+    """A tool that writes may wait for a lock or a model, and then work out warnings."""
+    if tool == "innernet_get_dimension":
+        return "instant"
+    return "usual" if TOOLS[tool].effect == "reads" else "slow"
+
+
+def _on_any_thread(_name: str, _pace: Pace, work: Callable[[], T]) -> Awaitable[T]:
+    return anyio.to_thread.run_sync(work)
+
+
 def server_for(
-    open_backend: Callable[[], Backend], *, project: str | None = None, client: str = "", explain: Explain = explained
+    open_backend: Callable[[], Backend],
+    *,
+    project: str | None = None,
+    client: str = "",
+    explain: Explain = explained,
+    run: Run[Any] = _on_any_thread,
 ) -> Server[Any]:
     """`project` is used when a call names no project, and `client` when the client does not give its name."""
     seen = SeenVersions()
 
     def answer(caller: str, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
-        try:
-            if name not in TOOLS:
-                raise NotFound.among("tool", name[:200], TOOLS, "List the tools to see their names.")
-            slug, arguments = TOOLS[name].parse(given)
-            result = to_json(TOOLS[name].run(ToolCall(open_backend(), caller, slug or project, seen), **arguments))
-        except Exception as error:
-            # An error is sent as text only. Some clients check any structured content against the tool's result
-            # schema, which an error does not match.
-            told = compact_json(error_reply(explain(error), room_for(caller)))
-            return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
+        slug, arguments = TOOLS[name].parse(given)
+        result = to_json(TOOLS[name].run(ToolCall(open_backend(), caller, slug or project, seen), **arguments))
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
-    def prompt(caller: str, name: str, given: Mapping[str, str]) -> types.GetPromptResult:
-        try:
-            if name != REVIEW_BRANCH.name or not given.get("name"):
-                raise InvalidInput("The one prompt is review_branch, and it needs a branch's `name`.")
-            text = review_prompt(ToolCall(open_backend(), caller, given.get("slug") or project, seen), given["name"])
-        except Exception as error:
-            raise MCPError(types.INVALID_PARAMS, error_reply(explain(error), 0)["error"]["message"]) from None
-        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
+    def prompt(caller: str, given: Mapping[str, str]) -> str:
+        return review_prompt(ToolCall(open_backend(), caller, given.get("slug") or project, seen), given["name"])
 
     def caller_of(context: Context) -> str:
         introduced = context.session.client_params
         return introduced.client_info.name if introduced else client
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        return await anyio.to_thread.run_sync(answer, caller_of(context), params.name, params.arguments or {})
+        caller, name = caller_of(context), params.name
+        try:
+            if name not in TOOLS:
+                raise NotFound.among("tool", name[:200], TOOLS, "List the tools to see their names.")
+            work = partial(answer, caller, name, params.arguments or {})
+            result: types.CallToolResult = await run(name, _pace_of(name), work)
+        except Exception as error:
+            # An error is sent as text only. Some clients check any structured content against the tool's result
+            # schema, which an error does not match.
+            told = compact_json(error_reply(explain(error), room_for(caller)))
+            return types.CallToolResult(content=[types.TextContent(text=told)], is_error=True)
+        return result
 
     async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        return await anyio.to_thread.run_sync(prompt, caller_of(context), params.name, params.arguments or {})
+        given = params.arguments or {}
+        try:
+            if params.name != REVIEW_BRANCH.name or not given.get("name"):
+                raise InvalidInput("The one prompt is review_branch, and it needs a branch's `name`.")
+            text = await run(params.name, "usual", partial(prompt, caller_of(context), given))
+        except Exception as error:
+            raise MCPError(types.INVALID_PARAMS, error_reply(explain(error), 0)["error"]["message"]) from None
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
     return Server(
         "innernet",

@@ -22,6 +22,7 @@ from innernet_tui.remote.route import CLIENT_HEADER, RETRY_HEADER, TRIGGER_HEADE
 CONNECT_SECONDS = 5.0
 REPLY_SECONDS = {"instant": 10.0, "usual": 30.0, "slow": 600.0}  # of silence, by the route's pace
 _PAUSES = (0.0, 0.3)  # before each further attempt
+_SHORT_WAITS = ("1", "2", "3")  # seconds, as a busy server asks for them
 _DOUBT_SECONDS = 15 * 60
 _GATEWAY_FAILURES = (502, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
@@ -71,7 +72,7 @@ class ServerConnection:
         return os.urandom(16).hex()
 
     def _exchange(self, request: Prepared, headers: dict[str, str]) -> httpx.Response:
-        """Only a connection that broke is tried again. A refusal or a silence would just keep the user waiting."""
+        """Only a broken connection or a busy server is tried again. Any other would just keep the user waiting."""
         route, transport = request.route, self._connected()
         # Any write may first wait for a lock.
         patience = REPLY_SECONDS["usual" if route.writes and route.pace == "instant" else route.pace]
@@ -89,6 +90,9 @@ class ServerConnection:
             try:
                 with closing(transport.handle_request(outgoing)) as reply:
                     reply.read()
+                if pause is not None and (wait := _wait_asked_for(reply)):
+                    time.sleep(wait)
+                    continue
                 if pause is None or reply.status_code not in _GATEWAY_FAILURES:
                     return reply
             except httpx.RequestError as error:
@@ -102,6 +106,11 @@ class ServerConnection:
         with self._lock:
             self._transport = self._transport or open_transport(self.url)
             return self._transport
+
+
+def _wait_asked_for(reply: httpx.Response) -> int:
+    wait = reply.headers.get("retry-after", "")
+    return int(wait) if reply.status_code == 429 and wait in _SHORT_WAITS else 0
 
 
 def out_of_reach(url: str, error: httpx.RequestError, *, in_doubt: bool) -> Unavailable:

@@ -7,7 +7,7 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from innernet_tui import errors
-from innernet_tui.errors import Forbidden, InnernetError, StaleWrite, TooLarge, Unauthorized, Unavailable
+from innernet_tui.errors import Busy, Forbidden, InnernetError, StaleWrite, TooLarge, Unauthorized, Unavailable
 from innernet_tui.model.pages import Stale
 from innernet_tui.remote.route import API, Route
 
@@ -72,6 +72,8 @@ def first_fault(error: ValidationError) -> str:
 def _error(route: Route, reply: httpx.Response, url: str) -> InnernetError:
     status = reply.status_code
     if status == 429:
+        if isinstance(told := told_error(reply, url), Busy):
+            return told
         wait = reply.headers.get("retry-after", "")
         pause = f"{wait} seconds" if wait.isdigit() and len(wait) < 7 else "a moment"
         return Unavailable(f"{url} is getting too many requests (429). Wait {pause}, then try again.")

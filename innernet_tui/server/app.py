@@ -7,22 +7,26 @@ import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from innernet_tui.engine.engine import Engine
 from innernet_tui.errors import InnernetError
-from innernet_tui.server.exchange import Exchange, WorkerLanes, public
+from innernet_tui.remote.route import Pace
+from innernet_tui.server.exchange import Exchange, public
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.rest import Rest, no_route
 
 if TYPE_CHECKING:
     from innernet_tui.server.sign_in.settings import ProviderSettings
     from innernet_tui.server.sign_in.sign_ins import SignIns
 
+T = TypeVar("T")
 _MCP = "/api/mcp"
 
 # The document's URL is relative, so the page also works behind a proxy that adds a path prefix.
@@ -101,9 +105,9 @@ class Agents:
         exchange = Exchange(scope, receive, send)
         try:
             await exchange.identify(self._lanes)
-            backend = await self._lanes.off_loop(partial(exchange.admit, trigger="mcp"))
+            backend = await self._lanes.off_loop(partial(exchange.admit, trigger="mcp"), "instant")
             unread: list[Message] = [{"type": "http.request", "body": await exchange.body()}]
-            answer = await self._lanes.off_loop(lambda _: _load_mcp())
+            answer = await asyncio.to_thread(_load_mcp)
         except Exception as error:
             return await exchange.refuse(error)
 
@@ -115,7 +119,15 @@ class Agents:
             if message["type"] == "http.response.start":
                 exchange.log(message["status"])
 
-        return await answer(backend, public, scope, receive_again, send_and_log)
+        async def run(name: str, pace: Pace, work: Callable[[], T]) -> T:
+            if pace == "instant":
+                return await self._lanes.off_loop(lambda _: work(), "instant")
+            try:
+                return await exchange.in_turn(self._lanes, lambda _: work(), "slow" if pace == "slow" else "read", name)
+            except ClientDisconnect:
+                raise InnernetError("The client has gone.") from None
+
+        return await answer(backend, public, run, scope, receive_again, send_and_log)
 
 
 def _load_mcp() -> Callable[..., Awaitable[None]]:
@@ -136,7 +148,7 @@ class OpenPage:
         if exchange.method not in ("GET", "HEAD"):
             return await no_route(exchange, ["GET", "HEAD"])
         try:
-            body = await self._lanes.off_loop(self._make)
+            body = await self._lanes.off_loop(self._make, "instant" if self._make is _health else "read")
         except Exception as error:
             return await exchange.refuse(error, 503)
         return await exchange.reply(200, body, self._kind)

@@ -1,35 +1,29 @@
-"""One request and its reply, as plain ASGI, and the threads on which its work runs."""
+"""One request and its reply, as plain ASGI."""
 
-import asyncio
 import json
 import logging
 import re
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Hashable, Mapping
 from time import perf_counter
-from typing import Literal, Protocol, TypeVar
+from typing import Protocol, TypeVar
 from urllib.parse import quote, unquote
-from weakref import WeakValueDictionary
 
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from innernet_tui.engine.access.guard import Admitted
-from innernet_tui.engine.access.keys import live_key
+from innernet_tui.engine.access.keys import key_hash, live_key
 from innernet_tui.engine.engine import Engine
-from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
+from innernet_tui.errors import Busy, InnernetError, InvalidInput, StoreError, Unauthorized, Unavailable
 from innernet_tui.json_values import error_json
 from innernet_tui.model.access import KEY_PREFIX, SIGN_IN_PREFIX, Key
 from innernet_tui.model.actors import Actor, Trigger
 from innernet_tui.model.limits import REQUEST_BYTES
-from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, Route, too_large
+from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, too_large
+from innernet_tui.server.lanes import Lane, Work, WorkerLanes
+from innernet_tui.text.names import name_key
 
 T = TypeVar("T")
-Work = Callable[[Engine], T]
-Lane = Literal["read", "write", "slow", "provider"]
-
-_THREADS: dict[Lane, int] = {"read": 8, "write": 8, "slow": 4, "provider": 8}
-_WRITERS_A_PROJECT = 2
 
 log = logging.getLogger("innernet")
 
@@ -45,39 +39,14 @@ STATUSES = {
     "moved": 409,
     "stale": 409,
     "too_large": 413,
+    "busy": 429,
     "store": 500,
     "internal": 500,
     "unavailable": 503,
     "indexing": 503,
 }
-_STATUS_HEADERS = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
+_STATUS_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "2"}, 503: {"retry-after": "1"}}
 _KEY = re.compile(KEY_PREFIX + r"\w{16,}")
-
-
-class WorkerLanes:
-    """Four sets of threads, so that a read never queues behind writers, a backup, a fold, or a sign-in provider."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._threads = {lane: ThreadPoolExecutor(threads, lane) for lane, threads in _THREADS.items()}
-        # A project's writers take turns in any case. Queued here, they leave the threads to other projects.
-        self._turns = WeakValueDictionary[str | None, asyncio.Semaphore]()
-
-    def off_loop(self, work: Work[T], lane: Lane = "read") -> "asyncio.Future[T]":
-        return asyncio.get_running_loop().run_in_executor(self._threads[lane], work, self._engine)
-
-    async def run(self, work: Work[T], route: Route, slug: str | None) -> T:
-        if route.pace == "slow":
-            return await self.off_loop(work, "slow")
-        if not route.writes:
-            return await self.off_loop(work, "read")
-        async with self._turns.setdefault(slug, asyncio.Semaphore(_WRITERS_A_PROJECT)):
-            return await self.off_loop(work, "write")
-
-    def close(self) -> None:
-        """Work that has not begun is dropped. What is running is not waited for."""
-        for threads in self._threads.values():
-            threads.shutdown(wait=False, cancel_futures=True)
 
 
 class Internal(InnernetError):
@@ -114,6 +83,23 @@ class Exchange:
         credential, sign_ins = key_in(self.headers), self._sign_ins
         if sign_ins and (credential.startswith(SIGN_IN_PREFIX) or not credential.startswith(KEY_PREFIX)):
             self._signed_in = await lanes.off_loop(lambda engine: sign_ins.identify(engine, credential), "provider")
+
+    async def in_turn(self, lanes: WorkerLanes, work: Work[T], lane: Lane, kind: Hashable) -> T:
+        """Call this after `body`. Work is not started for a client that gave up while it waited."""
+        async with lanes.turn(lane, await self._user_in_line(lanes), kind):
+            if await Request(self.scope, self._receive).is_disconnected():
+                raise ClientDisconnect
+            return await lanes.off_loop(work, lane)
+
+    async def _user_in_line(self, lanes: WorkerLanes) -> str:
+        """A key's user never changes, so it is looked up once. Whether the key still holds is for `admit` to say."""
+        if self._signed_in:
+            self.user = self._signed_in.user
+        elif (hashed := key_hash(key_in(self.headers))) in lanes.users:
+            self.user = lanes.users[hashed]
+        else:
+            lanes.users[hashed] = (await lanes.off_loop(self.admit, "instant")).key.user
+        return name_key(self.user)
 
     def admit(self, engine: Engine, trigger: Trigger | None = None) -> Admitted:
         client, trigger = unquote(self.headers.get(CLIENT_HEADER, "")), trigger or self._trigger()
@@ -182,6 +168,8 @@ def key_in(headers: Mapping[str, str]) -> str:
 
 def public(error: Exception) -> InnernetError:
     """The server's own troubles name its paths and hosts, so their details go to its log alone."""
+    if isinstance(error, Busy):
+        return error
     if not isinstance(error, InnernetError):
         log.error("A request failed.", exc_info=error)
         return Internal("The server failed. Tell whoever runs it; its log says why.")

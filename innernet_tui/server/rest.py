@@ -15,7 +15,8 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.replies import BYTES_TYPE, NoRoute, first_fault
 from innernet_tui.remote.route import API, PLACEHOLDER, RETRY_HEADER, Route
-from innernet_tui.server.exchange import Exchange, WorkerLanes
+from innernet_tui.server.exchange import Exchange
+from innernet_tui.server.lanes import Work, WorkerLanes
 from innernet_tui.text.decoding import decode, require_text
 from innernet_tui.text.names import name_key
 
@@ -36,13 +37,22 @@ class Rest:
             await exchange.identify(self._lanes)
             length = exchange.length
             if length is None or length > _SMALL_BODY:  # a stranger gets no memory set aside
-                await self._lanes.off_loop(partial(_enter, exchange, route, in_path))
+                await self._lanes.off_loop(partial(_enter, exchange, route, in_path), "instant")
             body = b"" if length == 0 else await exchange.body()
             work = partial(_answer, exchange, route, in_path, body)
-            reply = await self._lanes.run(work, route, in_path.get("slug"))
+            reply = await self._run(exchange, work, route, in_path.get("slug"))
         except Exception as error:
             return await exchange.refuse(error)
         return await exchange.reply(200, reply, BYTES_TYPE if route.downloads else "application/json")
+
+    async def _run(self, exchange: Exchange, work: Work[bytes], route: Route, slug: str | None) -> bytes:
+        if route.pace == "slow":
+            return await exchange.in_turn(self._lanes, work, "slow", route)
+        if route.writes:
+            return await self._lanes.write(work, slug)
+        if route.pace == "instant":
+            return await self._lanes.off_loop(work, "instant")
+        return await exchange.in_turn(self._lanes, work, "read", route)
 
 
 def _enter(exchange: Exchange, route: Route, in_path: dict[str, str], engine: Engine) -> None:

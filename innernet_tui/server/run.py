@@ -17,7 +17,7 @@ from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.folding.run import wait_for_folds
 from innernet_tui.errors import InvalidInput
 from innernet_tui.server.app import create_app
-from innernet_tui.server.exchange import WorkerLanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.sign_in.settings import ProviderSettings
 
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they are the ones to close it

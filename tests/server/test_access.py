@@ -12,7 +12,7 @@ from innernet_tui.model.pages import Edit
 from innernet_tui.remote.client import ROUTES
 from innernet_tui.remote.route import PROJECT
 from innernet_tui.server.app import router
-from innernet_tui.server.exchange import WorkerLanes
+from innernet_tui.server.lanes import WorkerLanes
 from tests.contract.support import diverge, everything, head, texts
 
 SECRET = "confidential"

@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from innernet_tui.errors import StaleWrite
+from innernet_tui.errors import NotFound, StaleWrite
 from innernet_tui.model.pages import Edit
 from tests.contract.support import texts
+from tests.server.running import RunningServer
 
 CLIENTS, ROUNDS = 32, 3
 
@@ -59,3 +60,44 @@ def test_writers_that_wait_for_one_project_hold_up_no_other(server):
             assert waiting.handoffs.trail().total == 0
             assert not any(write.done() for write in queued)
         assert sorted(write.result().number for write in queued) == list(range(1, 17))
+
+
+def _stale_values(memory):
+    return [warning.place.found for warning in memory.branches.diff("faq", warnings=True).warnings]
+
+
+def _change_the_trial(backend, answer):
+    backend.create_project("atlas", edits=[Edit("pricing", "The trial lasts 14 days.\n")])
+    atlas = backend.memory("atlas")
+    atlas.branches.fork("faq")
+    atlas.pages.save([Edit("faq", answer)], branch="faq")
+    atlas.pages.save([Edit("pricing", "The trial lasts 30 days.\n")])
+    return atlas
+
+
+def test_a_deleted_projects_warnings_are_not_given_for_the_next_of_its_name(server):
+    backend = server.backend()
+    atlas = _change_the_trial(backend, "The trial needs no card for 14 days.\n")
+    assert _stale_values(atlas) == ["14 days"]
+    atlas.delete()
+    with pytest.raises(NotFound):
+        _stale_values(atlas)
+    assert _stale_values(_change_the_trial(backend, "The trial needs no card.\n")) == []
+    atlas.delete()
+    assert _stale_values(_change_the_trial(backend, "The trial needs no card for two weeks.\n")) == ["two weeks"]
+
+
+def test_a_servers_warnings_follow_what_is_done_through_another(server, tmp_path):
+    with RunningServer(server.db, tmp_path) as second:
+        here = _change_the_trial(server.backend(), "The trial needs no card for 14 days.\n")
+        there = server.backend(url=second.url).memory("atlas")
+        (warning,) = here.links.warnings(branch="faq")
+        assert there.links.warnings(branch="faq") == (warning,)
+        there.links.dismiss(warning.id)
+        assert _stale_values(here) == []
+        there.links.dismiss(warning.id, undo=True)
+        assert _stale_values(here) == ["14 days"]
+        there.pages.save([Edit("faq", "The trial needs no card for two weeks.\n")], branch="faq")
+        assert _stale_values(here) == ["two weeks"]
+        there.pages.save([Edit("pricing", "The trial lasts 14 days.\n")])
+        assert _stale_values(here) == []

@@ -13,7 +13,7 @@ import uvicorn
 from innernet_tui.engine import open_engine
 from innernet_tui.model.actors import Actor
 from innernet_tui.server.app import create_app
-from innernet_tui.server.exchange import WorkerLanes
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.sign_in.settings import ProviderSettings
 from tests.cli.harness import data, ok, refusal, run
 from tests.server.vendors import CLIENT, TENANT, Dex, Entra, Google, Keycloak, Okta

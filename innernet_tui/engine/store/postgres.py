@@ -24,7 +24,7 @@ from innernet_tui.engine.store.migrations import Dialect, migrate
 from innernet_tui.engine.store.postgres_connection import TEXT_SCHEMA, Connection, PostgresConnection
 from innernet_tui.errors import InnernetError, InvalidInput, StoreError, Unavailable
 
-POOL_SIZE = 20
+POOL_SIZE = 24
 _CONNECT_WAIT_SECONDS = 3
 # Each is set for one transaction. Behind a pooler such as PgBouncer, a session's settings would reach other clients.
 _SETTINGS = {

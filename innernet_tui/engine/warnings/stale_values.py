@@ -30,6 +30,10 @@ from innernet_tui.text.values.words import are_alike
 _MOST_PLACES = 200  # a value in more places than this is a common word or number, not one fact
 _MOST_CHANGES = 20  # of one value; a sweep makes the same change on every page
 
+# Every open branch reads the same edits of trunk, and most replace no value. These did not: a kind and two versions.
+_replace_nothing: set[tuple[str, str, str]] = set()
+_MOST_REMEMBERED = 10_000
+
 
 class Sighting(NamedTuple):
     side: Snapshot
@@ -119,9 +123,8 @@ def _replaced(sides: MergeSides, changer: _Side, other: _Side) -> Iterator[PageW
     is_branch = changer.pages is sides.branch
     in_all = Counter[str]()
     for edit in changer.edits:
-        terms, on_this_page = edit.text.removed_terms, Counter[str]()
-        may_matter = terms and (is_branch or not terms.isdisjoint(other.lines_by_term))
-        for change in edit.text.replacements() if may_matter else ():
+        on_this_page = Counter[str]()
+        for change in _replacements(edit, None if is_branch else other):
             key, stale = change.old.value.key, list[Sighting]()
             in_all[key] += 1
             on_this_page[key] += 1
@@ -132,6 +135,24 @@ def _replaced(sides: MergeSides, changer: _Side, other: _Side) -> Iterator[PageW
             if reads_own_text and on_this_page[key] <= _MOST_CHANGES:
                 stale += _left_on_the_page(sides, edit, change)
             yield from (_warning(sides, changer.pages, edit, change, sighting) for sighting in stale)
+
+
+def _replacements(edit: _Edit, only_if_in: _Side | None) -> list[Replacement]:
+    """With `only_if_in`, an edit is not read closely unless that side's new text has a term that it removed."""
+    if edit.before is None:
+        return []
+    key = (edit.text.after.ref.kind, edit.before.version, edit.after.version)
+    if key in _replace_nothing:
+        return []
+    terms = edit.text.removed_terms
+    if terms and only_if_in and terms.isdisjoint(only_if_in.lines_by_term):
+        return []
+    found = edit.text.replacements() if terms else []
+    if not found:
+        if len(_replace_nothing) >= _MOST_REMEMBERED:
+            _replace_nothing.clear()
+        _replace_nothing.add(key)
+    return found
 
 
 def _left_on_the_page(sides: MergeSides, edit: _Edit, change: Replacement) -> Iterator[Sighting]:

@@ -267,7 +267,7 @@ class RemoteLinks(RemotePart):
     still_stated = request(
         Links.still_stated, "POST", P + "/still-stated", "Find where an old value stands", wrap="places"
     )
-    fix = request(Links.fix, "POST", P + "/warnings/{id}/fix", "Fix a warning")
+    fix = request(Links.fix, "POST", P + "/warnings/{id}/fix", "Fix a warning", pace="slow")
     fix_links = request(Links.fix_links, "POST", P + "/fix-links", "Fix the links that can be", pace="slow")
     dismiss = request(Links.dismiss, "POST", P + "/warnings/{id}/dismiss", "Dismiss a warning", repeatable=True)
 

@@ -23,7 +23,8 @@ from innernet_tui.engine.access.keys import key_id
 from innernet_tui.engine.engine import Engine
 from innernet_tui.engine.store import access
 from innernet_tui.errors import InvalidInput
-from innernet_tui.server.exchange import Exchange, WorkerLanes, key_in
+from innernet_tui.server.exchange import Exchange, key_in
+from innernet_tui.server.lanes import WorkerLanes
 from innernet_tui.server.rest import no_route
 from innernet_tui.server.sign_in.sign_ins import SignIns
 

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from textual.screen import Screen
 
-from innernet_tui.errors import InnernetError, Unavailable
+from innernet_tui.errors import Busy, InnernetError, Unavailable
 from innernet_tui.progress import reported_to
-from innernet_tui.ui.kit.connection import WorkerThreads
+from innernet_tui.ui.kit.connection import RETRY_SECONDS, WorkerThreads
 from innernet_tui.ui.kit.key_dispatch import KeyDispatchApp
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ class Calls:
         """Call `fetch`, and pass its answer to `then`.
 
         On a connection with no delay that happens before this returns, unless the read may be `slow`. Only the latest
-        read of a `slot` is answered. If the backend is out of reach, the read is made again when it is back.
+        read of a `slot` is answered. If the backend is busy or out of reach, the read is made again later.
         """
         ticket = object()
         slot = ticket if slot is None else slot
@@ -63,7 +63,10 @@ class Calls:
                 then(value)
 
         def fail(error: InnernetError) -> None:
-            if wanted() and isinstance(error, Unavailable):
+            if wanted() and isinstance(error, Busy):
+                self._app.notify("The server is busy with your other calls. Trying again…", severity="warning")
+                self._app.set_timer(RETRY_SECONDS, attempt)
+            elif wanted() and isinstance(error, Unavailable):
                 self._connection.lost(str(error), (self, slot), attempt)
             elif wanted():
                 del self._latest[slot]

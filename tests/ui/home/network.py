@@ -4,7 +4,7 @@ from collections import defaultdict
 from threading import Event
 
 from innernet_tui.backend.parts import PARTS
-from innernet_tui.errors import Unavailable
+from innernet_tui.errors import Busy, Unavailable
 from tests.ui.driver import PATIENCE
 
 
@@ -15,6 +15,7 @@ class Network:
         self.backend = _Far(backend, self)
         self.trips = []
         self.down = False
+        self.busy = False
         self._gates = defaultdict(Event)
 
     def hold(self, argument):
@@ -31,6 +32,8 @@ class Network:
                 assert gate.wait(PATIENCE)
         if self.down:
             raise Unavailable("The server is out of reach.")
+        if self.busy and name != "revision":
+            raise Busy("You have too many slow calls under way.")
         return call(*arguments, **options)
 
 

@@ -73,6 +73,16 @@ async def test_it_says_that_the_server_is_gone_and_reconnects_by_itself(app, net
         await user.gone("offline")
 
 
+async def test_a_busy_server_is_not_called_offline_and_is_asked_again(app, network):
+    async with app(on=network.backend) as user:
+        network.busy = True
+        await user.press("3")
+        await user.see("The server is busy")
+        assert "offline" not in user.text
+        network.busy = False
+        await user.see("• price: $12 a seat")
+
+
 async def test_it_opens_once_the_server_is_there(app, network):
     network.down = True
     async with app(on=network.backend, ready="offline") as user:
