@@ -15,7 +15,8 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from innernet_tui.text.secret_check import TOKEN_FORMS, find_secrets
+from innernet_tui.text.secret_check import find_secrets
+from innernet_tui.text.secret_rules import RULES
 
 
 def pages(repo: Path) -> Iterator[tuple[str, str]]:
@@ -28,7 +29,7 @@ def pages(repo: Path) -> Iterator[tuple[str, str]]:
 
 def uncovered_rules(rule_set: Path) -> list[str]:
     """Less those that guess from a nearby word, whose patterns all allow up to 50 characters before it."""
-    prefixes = [prefix.lower() for form in TOKEN_FORMS for prefix in form.prefixes]
+    prefixes = [prefix.lower() for rule in RULES for prefix in rule.prefixes.split()]
     rules = [
         rule for rule in tomllib.loads(rule_set.read_text("utf-8"))["rules"] if "{0,50}?" not in rule.get("regex", "")
     ]

@@ -1,11 +1,6 @@
-"""Finding well-known tokens and private keys, so that they are stopped before the log keeps them for ever.
+"""Finding what is surely a secret, so that it is stopped before the log keeps it for ever.
 
 This errs towards letting text through, as a stop interrupts someone. `secret_masking.mask` errs the other way.
-
-Only tokens whose issuer gave them a prefix are stopped, so that prose is never taken for one.
-The forms follow the rule set of gitleaks 8.30 (https://github.com/gitleaks/gitleaks, MIT). Its rules that guess from
-a nearby word, such as "password", are left out, and lengths are lower bounds, because issuers lengthen their tokens.
-`benchmarks/score_secrets.py` lists the rules of a newer gitleaks that no form here covers.
 """
 
 import re
@@ -16,12 +11,12 @@ from functools import cache
 from typing import NamedTuple
 
 from innernet_tui.errors import SecretFound
+from innernet_tui.text.secret_rules import KEY_START, RULES, Rule
 
 MASK = "[masked]"
 ALLOW = "not-a-secret"
 _ALLOW_MARKS = (ALLOW, "gitleaks:allow", "pragma: allowlist secret")  # other scanners' marks mean the same
 
-_PRIVATE_KEY = r"-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?-----"
 # Between a key's first line and its body: line ends, also as JSON escapes them, indentation, and `Name: value` lines.
 _KEY_BODY = (
     r"(?:[\s>\"'+,#]|\\+[nr]|[A-Za-z-]{4,20}: [^\n\\]{0,100}+){0,200}+"
@@ -29,105 +24,27 @@ _KEY_BODY = (
     r"(?:[^-]{0,200}+-----END[ A-Z0-9]{0,60}-----)?"
 )
 _PLACEHOLDER_WORDS = r"(?i:example|placeholder|redacted|changeme|your[_-]?(?:api|key|token|secret|access)|xxxxxx)"
-_FEWEST_RANDOM_CHARACTERS = 12
-
-# Every token has 16 of these characters in a row, and few lines of prose do. Turning each into "a" lets one
-# `bytes.find` pass over the rest of a page, some fifty times as fast as a regular expression would.
-_TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
-_AS_LETTER_A = bytes.maketrans(_TOKEN_CHARACTERS, b"a" * len(_TOKEN_CHARACTERS))
-_LONG_RUN = b"a" * 16
-
-
-class TokenForm(NamedTuple):
-    """A token is one of `prefixes`, which are plain text, followed by what the pattern `rest` matches."""
-
-    what: str
-    prefixes: tuple[str, ...]
-    rest: str
-
-
-def _form(what: str, prefixes: str, rest: str) -> TokenForm:
-    return TokenForm(what, tuple(prefixes.split()), rest)
-
-
-_ALNUM = "[A-Za-z0-9]"
-_HEX = "[0-9a-fA-F]"
-_BASE64 = "[A-Za-z0-9+/=]"
-_URL_SAFE = "[A-Za-z0-9_-]"
-_END = "(?![A-Za-z0-9])"
-
-TOKEN_FORMS = (
-    _form("an innernet key", "innernet_", f"{_ALNUM}{{32,}}"),
-    _form("a 1Password key", "A3-", "[A-Z0-9]{6}-[A-Z0-9]{6}-?[A-Z0-9]{5}(?:-[A-Z0-9]{5}){3}"),
-    _form("a 1Password token", "ops_eyJ", f"{_BASE64}{{100,}}"),
-    _form("an Adobe secret", "p8e-", f"{_ALNUM}{{32,}}"),
-    _form("an age key", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}"),
-    _form("an Airtable token", "pat", rf"{_ALNUM}{{14}}\.{_HEX}{{64}}"),
-    _form("an Alibaba Cloud key", "LTAI", f"{_ALNUM}{{20}}{_END}"),
-    _form("an Anthropic key", "sk-ant-", rf"[a-z]+\d\d-{_URL_SAFE}{{32,}}"),
-    _form("an Artifactory key", "AKCp cmVmd", f"{_ALNUM}{{59,69}}{_END}"),
-    _form("an Atlassian token", "ATATT3", "[A-Za-z0-9_=-]{100,}"),
-    _form("an AWS key", "AKIA ASIA ABIA ACCA", f"[A-Z0-9]{{16}}{_END}"),
-    _form("an AWS Bedrock key", "ABSK bedrock-api-key-", f"{_BASE64}{{100,}}"),
-    _form("a Brevo key", "xkeysib-", f"{_HEX}{{64}}-{_ALNUM}{{16}}"),
-    _form("a ClickHouse key", "4b1d", f"(?=[a-z0-9]*[A-Z]){_ALNUM}{{38}}{_END}"),
-    _form("a Clojars token", "CLOJARS_", f"{_ALNUM}{{60,}}"),
-    _form("a Cloudflare key", "v1.0-", f"{_HEX}{{24}}-{_HEX}{{146}}"),
-    _form("a Databricks token", "dapi", f"{_HEX}{{32,}}"),
-    _form("a DigitalOcean token", "doo_v1_ dop_v1_ dor_v1_", f"{_HEX}{{64}}"),
-    _form("a Docker token", "dckr_pat_", f"{_URL_SAFE}{{27,}}"),
-    _form("a Doppler token", "dp.pt.", f"{_ALNUM}{{40,}}"),
-    _form("a Duffel token", "duffel_live_ duffel_test_", f"{_URL_SAFE}{{43,}}"),
-    _form("a Dynatrace token", "dt0c01.", rf"{_ALNUM}{{24}}\.{_ALNUM}{{64}}"),
-    _form("an EasyPost key", "EZAK EZTK", f"{_ALNUM}{{54}}{_END}"),
-    _form("a Facebook token", "EAAM EAAC", f"{_ALNUM}{{100,}}(?![A-Za-z0-9+/=])"),
-    _form("a Fly.io token", "fo1_ fm1a_ fm1r_ fm2_", "[A-Za-z0-9+/=_-]{43,}"),
-    _form("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", f"{_ALNUM}{{30,}}"),
-    _form("a GitHub token", "github_pat_", r"\w{60,}"),
-    _form(
-        "a GitLab token",
-        "glpat- glptt- gldt- glrt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941",
-        rf"{_URL_SAFE}{{20,}}(?:\.[a-z0-9.]{{9,12}}\b)?",
-    ),
-    _form("a Google key", "AIza", f"{_URL_SAFE}{{35,}}"),
-    _form("a Google secret", "GOCSPX-", f"{_URL_SAFE}{{28,}}"),
-    _form("a Google token", "ya29.", f"{_URL_SAFE}{{50,}}"),
-    _form("a Grafana token", "glc_ glsa_ eyJrIjoi", "[A-Za-z0-9+/=_]{32,}"),
-    _form("a Groq key", "gsk_", f"{_ALNUM}{{48,}}"),
-    _form("a Heroku key", "HRKU-", f"{_URL_SAFE}{{36,}}"),
-    _form("a Hugging Face token", "hf_ api_org_", f"{_ALNUM}{{34,}}"),
-    _form("a Linear key", "lin_api_", f"{_ALNUM}{{40,}}"),
-    _form("a New Relic key", "NRAK- NRII-", f"{_ALNUM}{{27,}}"),
-    _form("a Notion token", "ntn_", rf"\d{{11}}{_ALNUM}{{32,}}"),
-    _form("an npm token", "npm_", f"{_ALNUM}{{36,}}"),
-    _form("an Octopus Deploy key", "API-", f"[A-Z0-9]{{26}}{_END}"),
-    _form("an OpenAI key", "sk-proj- sk-svcacct- sk-admin-", f"{_URL_SAFE}{{40,}}"),
-    _form("an OpenAI key", "sk-", f"{_ALNUM}{{40,}}"),
-    _form("an OpenShift token", "sha256~", f"{_URL_SAFE}{{43}}"),
-    _form("a Perplexity key", "pplx-", f"{_ALNUM}{{48,}}"),
-    _form("a PlanetScale token", "pscale_tkn_ pscale_oauth_ pscale_pw_", f"{_URL_SAFE}{{32,}}"),
-    _form("a Postman key", "PMAK-", f"{_HEX}{{24}}-{_HEX}{{34}}"),
-    _form("a Prefect token", "pnu_", f"{_ALNUM}{{36,}}"),
-    _form("a Pulumi token", "pul-", f"{_HEX}{{40}}"),
-    _form("a PyPI token", "pypi-AgE", f"{_URL_SAFE}{{50,}}"),
-    _form("a ReadMe key", "rdme_", f"{_ALNUM}{{70}}"),
-    _form("a RubyGems key", "rubygems_", f"{_HEX}{{48}}"),
-    _form("a SendGrid key", "SG.", rf"{_URL_SAFE}{{20,}}\.{_URL_SAFE}{{40,}}"),
-    _form("a Sentry token", "sntrys_ sntryu_", "[A-Za-z0-9+/=_]{64,}"),
-    _form("a Shippo token", "shippo_live_ shippo_test_", f"{_HEX}{{40}}"),
-    _form("a Shopify token", "shpat_ shpca_ shppa_ shpss_", f"{_HEX}{{32,}}"),
-    _form("a Slack token", "xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", r"\d[A-Za-z0-9-]{20,}"),
-    _form("a Slack webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/", "[A-Za-z0-9/]{43,}"),
-    _form("a Sourcegraph token", "sgp_", rf"(?:{_ALNUM}{{5,16}}_)?{_HEX}{{40}}"),
-    _form("a Square token", "sq0atp- sq0csp-", f"{_URL_SAFE}{{22,}}"),
-    _form("a Stripe key", "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_", f"{_ALNUM}{{20,}}"),
-    _form("a Stripe secret", "whsec_", f"{_BASE64}{{32,}}"),
-    _form("a Terraform token", "atlasv1.", "[A-Za-z0-9_=-]{60,}"),
-    _form("a Twilio key", "SK", f"{_HEX}{{32}}{_END}"),
-    _form("a Vault token", "hvs. hvb.", f"{_URL_SAFE}{{24,}}"),
-    _form("a JSON web token", "eyJ", rf"{_URL_SAFE}{{14,400}}+\.eyJ{_URL_SAFE}{{14,}}\.{_URL_SAFE}{{20,}}"),
+_STANDS_FOR_A_PASSWORD = (
+    r"(?i:p[a@4][s$5]{2}w|s[e3]cr[e3]t)"
+    r"|^\$[A-Z_0-9]+$|^\$[a-z_]+$|[$#%]\{|[$%]\(|\{\{|^[<{\[].*[>}\]]$"  # a variable
+    r"|\.\.\.|…|\*\*\*"
 )
-_FORMS_AND_PREFIXES = [(form, prefix) for form in TOKEN_FORMS for prefix in form.prefixes]
+_WORD_OR_NUMBER = (
+    r"(?:[A-Z]|(?<![a-z]))(?=[a-z]*[aeiouy])(?![a-z]*?[b-df-hj-np-tv-xz]{4})[a-z]{3,}+"  # no four consonants in a row
+    r"|(?<![A-Za-z0-9])[A-Z]{2,9}+(?![a-z0-9])"
+    r"|\d{4,}"
+)
+_FEWEST_RANDOM_CHARACTERS = 12
+_SHORTEST_SECRET = 16  # with its prefix
+_SHORTEST_HALF = 30
+_NEAR = 200  # characters
+_FARTHEST_MARK = 10_000
+_NAME_PART = r"[A-Z]{2,15}+|(?:[A-Z]?[a-z]{1,18}+|[A-Z]|\d{1,4}+)(?:[A-Z][a-z]{2,14}+)*+"  # HTTP, readTimeout, 2026
+_WORDS_AND_DATES = re.compile(rf"(?:(?:{_NAME_PART})?+(?:[_-]|\Z))++")
+
+_BY_PREFIX = [(prefix, rule) for rule in RULES if rule.sure for prefix in rule.prefixes.split()]
+_HALVES = [rule for rule in RULES if rule.near]
+_ANY_HALF = re.compile("|".join(rule.sure for rule in _HALVES))
 
 
 class Secret(NamedTuple):
@@ -141,11 +58,23 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> list[Secret]:
     """In the order of the text, less obvious placeholders."""
+    if len(text) < _SHORTEST_SECRET:
+        return []
     found: list[Secret] = []
-    for secret in sorted([*_private_keys(text), *_tokens(text)], key=lambda secret: secret.start):
+    for secret in sorted([*_private_keys(text), *_tokens(text), *_halves(text)], key=lambda one: (one.start, -one.end)):
         if not found or secret.start >= found[-1].end:
             found.append(secret)
+        elif secret.end > found[-1].end:
+            found[-1] = found[-1]._replace(end=secret.end)
     return found
+
+
+def may_add_a_secret(text: str, stored: str) -> bool:
+    """False if an edit surely adds none. Most edits add few lines, so this is quicker than searching the text."""
+    new_lines = "\n".join(set(text.split("\n")).difference(stored.split("\n")))
+    # Both a private key and the half of a pair are known by other lines than their own.
+    needs_them = "PRIVATE KEY" in text or any(_shaped_like_a_half(new_lines))
+    return bool(find_secrets(text if needs_them else new_lines))
 
 
 def refuse_secrets(text: str, where: str, known: Callable[[], Iterable[str]] = tuple) -> None:
@@ -167,11 +96,19 @@ def refuse_secrets(text: str, where: str, known: Callable[[], Iterable[str]] = t
 
 def without_secrets(text: str, *, keep_allowed: bool = False) -> str:
     """The text with a mask in place of each secret. For text that is copied, where nobody is there to ask."""
+    # A mask is short, so it can bring a pair's half near to its name. Hence the second look.
+    while spans := [(one.start, one.end) for one in find_secrets(text) if not (keep_allowed and one.is_allowed)]:
+        text = with_masks(text, spans)
+    return text
+
+
+def with_masks(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Spans that overlap get one mask."""
     parts, done = [], 0
-    for secret in find_secrets(text):
-        if not (keep_allowed and secret.is_allowed):
-            parts += [text[done : secret.start], MASK]
-            done = secret.end
+    for start, end in sorted(spans):
+        if start >= done:
+            parts += [text[done:start], MASK]
+        done = max(done, end)
     return "".join([*parts, text[done:]])
 
 
@@ -179,28 +116,39 @@ def _private_keys(text: str) -> Iterator[Secret]:
     """A first line with no body after it is how documentation shows a key."""
     if "PRIVATE KEY" not in text:
         return
-    for key in re.finditer(_PRIVATE_KEY + _KEY_BODY, text):
+    for key in re.finditer(KEY_START + _KEY_BODY, text):
         body = key["body"]
         is_cut_short = len(body) < 200 and text[key.end("body") :][:40].lstrip().startswith(("...", "…"))
         if not is_cut_short and not _is_placeholder(body[:200]):
             # The mark may stand on the line above, because on a key's own line it would spoil the key.
             before = text[max(key.start() - 500, 0) : key.start()].split("\n")[-2:]
-            after = text[key.start() : key.start() + 10_000].partition("\n")[0]
+            after = text[key.start() : key.start() + _FARTHEST_MARK].partition("\n")[0]
             yield Secret("a private key", key.start(), key.end(), _is_marked("".join(before) + after))
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    lines = [(offset, _without_images(line)) for offset, line in _lines_with_long_words(text)]
-    # No token has a space in it, so its prefix is in the same long word.
-    words = " ".join(line for _, line in lines).split()
-    long_words = " ".join([word for word in words if len(word) >= len(_LONG_RUN)])
-    for form, prefix in _FORMS_AND_PREFIXES if lines else ():
-        if prefix in long_words:
-            pattern = _pattern(prefix, form.rest)
-            for offset, line in lines:
-                tokens = [token for token in pattern.finditer(line) if not _is_made_up(token)]
-                is_allowed = bool(tokens) and _is_marked(line)
-                yield from (Secret(form.what, offset + one.start(), offset + one.end(), is_allowed) for one in tokens)
+    words = _words_worth_a_look(text)
+    together = " ".join(set(words.values()))
+    for prefix, rule in [one for one in _BY_PREFIX if one[0] in together] if words else ():
+        pattern = _pattern(prefix, rule.sure)
+        for offset, word in words.items():
+            for token in pattern.finditer(word):
+                if not _is_made_up(token, prefix):
+                    start, end = token.span(token.lastindex or 0)
+                    yield _secret(rule, text, offset + start, offset + end)
+
+
+def _halves(text: str) -> Iterator[Secret]:
+    for start, end in _shaped_like_a_half(text):
+        word, around = text[start:end], text[max(start - _NEAR, 0) : end + _NEAR]
+        for rule in _HALVES:
+            if re.fullmatch(rule.sure, word) and re.search(rule.near, around) and not _is_placeholder(word):
+                yield _secret(rule, text, start, end)
+
+
+def _secret(rule: Rule, text: str, start: int, end: int) -> Secret:
+    before, after = text[max(start - _FARTHEST_MARK, 0) : start], text[end : end + _FARTHEST_MARK]
+    return Secret(rule.what, start, end, _is_marked(before.rpartition("\n")[2] + after.partition("\n")[0]))
 
 
 @cache
@@ -211,32 +159,77 @@ def _pattern(prefix: str, rest: str) -> re.Pattern[str]:
     """
     start = re.escape(prefix)
     edge = rf"(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start})|(?<=%[0-9A-F]{{2}}{start}))"
-    return re.compile(f"{start}{edge}({rest})", re.ASCII)
+    return re.compile(start + (edge if prefix[0].isalnum() else "") + rest, re.ASCII)
 
 
-def _without_images(line: str) -> str:
+def _without_images(word: str) -> str:
     """Enough base64 holds any short prefix by chance. Offsets stay true."""
-    if ";base64," not in line:
-        return line
-    return re.sub(";base64,[A-Za-z0-9+/=]+", lambda data: " " * len(data[0]), line)
+    if ";base64," not in word:
+        return word
+    return re.sub(";base64,[A-Za-z0-9+/=]+", lambda data: " " * len(data[0]), word)
 
 
-def _lines_with_long_words(text: str) -> Iterator[tuple[int, str]]:
-    """Each with its offset."""
-    shape = text.encode("ascii", "replace").translate(_AS_LETTER_A)  # one byte for each character
-    end = 0
-    while (at := shape.find(_LONG_RUN, end)) >= 0:
-        start, end = shape.rfind(b"\n", 0, at) + 1, shape.find(b"\n", at)
-        end = len(text) if end < 0 else end
-        yield start, text[start:end]
+def _words_worth_a_look(text: str) -> dict[int, str]:
+    """By offset. A token has no space in it and a long run of random characters, which few words of prose have."""
+    runs = _runs(text, "_-~", _SHORTEST_SECRET)
+    places = [start for start, end in runs if not _WORDS_AND_DATES.fullmatch(text, start, end)]
+    for sign in ("@", "password="):  # a password may be shorter
+        if sign in text:
+            places += [found.start() for found in re.finditer(sign, text)]
+    spaced = text.replace("\n", " ") + " " if places else ""
+    words, end = {}, 0
+    for at in sorted(places):
+        if at >= end:
+            start, end = spaced.rfind(" ", 0, at) + 1, spaced.find(" ", at)
+            words[start] = _without_images(text[start:end])
+    return words
+
+
+def _shaped_like_a_half(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in _runs(text, "+/", _SHORTEST_HALF):
+        found = _ANY_HALF.fullmatch(text, start + text.startswith("\\n", start - 1), end)  # less JSON's line end
+        if found and not (found[0].islower() or found[0].isupper()) and _is_random(found[0]):  # a hash has one case
+            yield found.span()
+
+
+def _runs(text: str, signs: str, shortest: int) -> Iterator[tuple[int, int]]:
+    """The spans of long runs of letters, digits and `signs`.
+
+    Turning each of those into "a" lets `bytes.find` pass over the rest, far faster than a regular expression would.
+    """
+    shape = text.encode("ascii", "replace").translate(_as_letter_a(signs)) + b" "  # one byte for each character
+    run, end = b"a" * shortest, 0
+    while (start := shape.find(run, end)) >= 0:
+        end = shape.find(b" ", start)
+        yield start, end
+
+
+@cache
+def _as_letter_a(signs: str) -> bytes:
+    return bytes(ord("a" if chr(byte) in string.ascii_letters + string.digits + signs else " ") for byte in range(256))
 
 
 def _is_marked(line: str) -> bool:
     return any(mark in line for mark in _ALLOW_MARKS)
 
 
-def _is_made_up(token: re.Match[str]) -> bool:
-    return _is_placeholder(token[1][:500]) or (token[0].count(".eyJ") == 1 and _is_sample_jwt(token[0]))
+def _is_made_up(token: re.Match[str], prefix: str) -> bool:
+    if token.lastindex:  # what only its place marks as a secret must also look like one
+        return not _is_random(token[1][:500]) or _is_placeholder(token[1][:500])
+    return _is_placeholder(token[0][len(prefix) :][:500]) or (token[0].count(".eyJ") == 1 and _is_sample_jwt(token[0]))
+
+
+def _is_random(value: str) -> bool:
+    """Whether a machine chose it: it is no variable, and most of it is no word that one could say.
+
+    Of `Winter2024-staging` only "-" is left without its words and its number. Of `q7ZkXw2pLm9v` all is.
+    """
+    if re.search(_STANDS_FOR_A_PASSWORD, value):
+        return False
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-fA-F])[0-9a-fA-F-]{16,}", value):
+        return True
+    left = re.sub(_WORD_OR_NUMBER, "", value)
+    return sum(map(str.isalnum, left)) >= max(7, 0.4 * len(value))
 
 
 def _is_placeholder(value: str) -> bool:
@@ -254,7 +247,7 @@ def _is_placeholder(value: str) -> bool:
             runs[-1] += 1
         else:
             runs.append(1)
-    return sum(length for length in runs if length < 5) < _FEWEST_RANDOM_CHARACTERS
+    return sum(length for length in runs if length < 5) < min(_FEWEST_RANDOM_CHARACTERS, len(value))
 
 
 def _is_sample_jwt(token: str) -> bool:

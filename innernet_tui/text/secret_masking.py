@@ -3,42 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from innernet_tui.text.secret_check import MASK, without_secrets
+from innernet_tui.text.secret_check import MASK, find_secrets, with_masks, without_secrets
+from innernet_tui.text.secret_rules import RULES, Rule
+
+
+def _with_its_prefix(rule: Rule) -> str:
+    return f"(?:{'|'.join(map(re.escape, rule.prefixes.split()))}){rule.likely}"
+
 
 # Every pattern starts at a literal or a word's edge and has bounded look-ahead, so the time is linear.
-_PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]{0,50}-----|\Z)"
-_MIXED = r"(?=[\w-]{0,80}?(?:\d|[a-z][A-Z]))"  # random, not words joined by dashes
-_TOKENS = (
-    rf"innernet_{_MIXED}[\w-]{{20,}}",
-    r"gh[pousr]_[A-Za-z0-9]{20,}",
-    r"github_pat_\w{20,}",
-    r"gl(?:pat|ptt|dt|rt|cbt)-[\w.-]{19,}\w",
-    rf"sk-{_MIXED}[\w-]{{20,}}",
-    r"[sr]k_(?:live|test)_[A-Za-z0-9]{10,}",
-    r"whsec_[A-Za-z0-9+/=]{20,}",
-    r"(?:xox[abeprs]|xapp)-[\w-]{10,}",
-    r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",
-    r"AIza[\w-]{30,}",
-    r"ya29\.[\w.-]{20,}",
-    r"GOCSPX-[\w-]{20,}",
-    r"(?:npm|hf|gsk|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30,}",
-    r"(?:pypi-AgE|dckr_pat_|hvs\.)[\w-]{20,}",
-    r"AGE-SECRET-KEY-1[A-Z0-9]{20,}",
-    r"SG\.[\w-]{16,}\.[\w-]{16,}",
-    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-)
-_WHOLE = re.compile(rf"{_PRIVATE_KEY}|(?<![A-Za-z0-9_-])(?:{'|'.join(_TOKENS)})", re.ASCII)
-# Here the first group stays, and the rest of the match goes.
-_AFTER_A_LEAD = re.compile(
-    r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"
-    r"|(https?://)[0-9A-Za-z]{20,200}(?=@)"
-    r"|(\bcurl\b[^\n]{0,200}? (?:-u|--user) ?[\"']?[^\s:]{1,100}:)(?![$<])[^\s\"']{1,200}"
-    r"|((?i:\bcookie): ?[\w-]{1,50}=)[^\s\"']{16,}"
-    r"|(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]{16,}"
-    r"|((?i:authorization)[\"']?: ?[\"']?(?i:bearer|basic|token) )[\w.~+/=-]{8,}"
-    rf"|(\b[Bb]earer ){_MIXED}[\w.~+/=-]{{16,}}"
-    r"|([?&](?:sig|signature|X-Amz-Signature|key)=)[\w%+/=-]{16,}"
-)
+_TOKENS = "|".join(_with_its_prefix(rule) for rule in RULES if rule.likely and rule.prefixes)
+_LIKELY = [
+    re.compile(rf"(?<![\w-])(?:{_TOKENS})[\w-]*", re.ASCII),
+    *(re.compile(rule.likely) for rule in RULES if not rule.prefixes and rule.likely),
+]
 _ASSIGNED = re.compile(
     r"(?:(?i:(?P<password>passw(?:or)?d|passphrase|\bpwd?|_pwd|[_-]pass)|secret|token|credentials?"
     r"|(?:api|access|account|auth|secret|private|signing|encryption|license)[ _-]?key|(?P<key>(?:[_-]|\b)key))"
@@ -53,11 +31,13 @@ _LONG_WORD = re.compile(r"(?<![\w+/=-])[A-Za-z0-9+/_-]{24,}={0,2}")
 
 
 def mask(text: str) -> str:
-    text = without_secrets(_WHOLE.sub(MASK, text))  # so a capture is never stopped
-    text = _AFTER_A_LEAD.sub(lambda found: found[found.lastindex or 0] + MASK, text)
+    sure = [(secret.start, secret.end) for secret in find_secrets(text)]
+    likely = [found.span(found.lastindex or 0) for pattern in _LIKELY for found in pattern.finditer(text)]
+    text = with_masks(text, sure + likely)
     if _IN_EVERY_ASSIGNMENT.search(text.casefold()):
         text = "".join(_without_assigned_secrets(text))
-    return _LONG_WORD.sub(lambda found: MASK if _is_noise(found[0]) else found[0], text)
+    text = _LONG_WORD.sub(lambda found: MASK if _is_noise(found[0]) else found[0], text)
+    return without_secrets(text)  # so a capture is never stopped
 
 
 def _without_assigned_secrets(text: str) -> Iterator[str]:

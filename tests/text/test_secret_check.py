@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import SecretFound
-from innernet_tui.text.secret_check import find_secrets, refuse_secrets, without_secrets
+from innernet_tui.text.secret_check import find_secrets, may_add_a_secret, refuse_secrets, without_secrets
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -31,7 +31,10 @@ TOKENS = [
     f"AIza{noise(35)}",
     f"sk_live_{noise(24)}",
     f"eyJ{noise(33)}.eyJ{noise(41)}.{noise(43)}",
+    "sk-or-v1-" + noise(64, "0123456789abcdef"),
 ]
+HALF = f"{noise(19)}/{noise(20)}"
+GUID = "-".join(noise(length, "0123456789abcdef") for length in (8, 4, 4, 4, 12))
 
 
 @pytest.mark.parametrize("around", ["{}", "价格 `{}`.", "_{}_", "https://host/?a=1&key={}&b", '"a\\n{}"', "KEY%3D{}"])
@@ -39,6 +42,37 @@ def test_a_token_is_found_wherever_it_stands(around):
     for token in TOKENS:
         masked = without_secrets("First line.\n" + around.format(token))
         assert masked.rstrip("_") == "First line.\n" + around.format("[masked]").rstrip("_"), token
+
+
+@pytest.mark.parametrize(
+    ("around", "secret"),
+    [
+        ("postgresql://app:{}@db.acme.test:5432/shop", noise(24)),
+        ("`redis://:{}@cache`", noise(32, "0123456789abcdef")),
+        ("smtp://ops@acme.test:{}@mail.acme.test", noise(14)),
+        ("amqp://app:{}@queue/a and me@acme.test", f"{noise(9)}@/{noise(8)}"),
+        ("jdbc:mysql://db/shop?user=app&password={}&ssl=true", noise(16)),
+        ("aws_secret_access_key = {}", HALF),
+        ('{{"SecretAccessKey":\n  "{}"}}', HALF),
+        ("AKIAIOSFODNN7EXAMPLE,{}", HALF),
+        ("https://discord.com/api/webhooks/81736450918273645/{}", noise(68)),
+        ("https://{}", "hooks.slack.com/" + f"triggers/T04KQ7ZB2/7318264590137/{noise(32)}"),
+        (
+            "https://acme.webhook.{}",
+            f"office.com/webhookb2/{GUID}@{GUID}/IncomingWebhook/{GUID.replace('-', '')}/{GUID}",
+        ),
+        ("client secret: k2x8Q{}.", f"~{noise(20)}.{noise(13)}"),
+    ],
+)
+def test_a_secret_with_no_prefix_of_its_own_is_known_by_its_place(around, secret):
+    assert without_secrets(around.format(secret)) == around.format("[masked]")
+
+
+def test_the_half_of_a_pair_is_found_by_a_line_that_the_edit_did_not_touch():
+    stored = "The AWS secret is:\n"
+    assert may_add_a_secret(f"{stored}{HALF}\n", stored)
+    assert not may_add_a_secret(f"A checksum:\n{HALF}\n", "A checksum:\n")
+    assert without_secrets(f"{HALF}\n{TOKENS[2]}") == "[masked]\n[masked]"
 
 
 @pytest.mark.parametrize(
@@ -63,6 +97,12 @@ def test_a_private_key_is_found_whole(shape):
         f"A key starts with {BEGIN} and ends with {END}.",
         f"commit {noise(40, '0123456789abcdef')}, task-{noise(48)}",
         f"![](data:image/png;base64,iVBOR/AIza{noise(60)}==)",
+        *(f"mysql://app:{word}@db" for word in ("my-dev-database", "Winter2024-staging", "${DB_PW_V2}", "<pw4Xq7Zk2>")),
+        f"http://localhost:8080/{noise(20)}@2x.png git+ssh://git@host:k8s/x9z-cfg2q.git@v1",
+        f"The AWS secret moved in commit {noise(40, '0123456789abcdef')}.",
+        f"aws_secret_access_key = {HALF[:30]}EXAMPLEKEY",
+        "https://discord.com/api/webhooks/123456789012345678/" + "x" * 68,
+        f"aws_secret_access_key = {HALF} # not-a-secret",
         f"{TOKEN} # not-a-secret",
         f"<!-- not-a-secret -->\n{PRIVATE_KEY}",
     ],
@@ -77,6 +117,6 @@ def test_a_mark_and_a_stored_token_excuse_nothing_else():
         refuse_secrets(f"{TOKEN}\n{TOKENS[1]} not-a-secret\n{TOKENS[2]}", "a.md", lambda: [f"was {TOKEN}"])
 
 
-@given(st.lists(st.sampled_from([*TOKENS, PRIVATE_KEY, BEGIN]) | st.text(max_size=5), max_size=8))
+@given(st.lists(st.sampled_from([*TOKENS, PRIVATE_KEY, BEGIN, HALF]) | st.text(max_size=5), max_size=8))
 def test_nothing_is_left_after_masking(parts):
     assert find_secrets(without_secrets(" ".join(parts))) == []

@@ -12,7 +12,7 @@ from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.folders import Base, Sender, SentFile
 from innernet_tui.text.names import clean_page_name
-from innernet_tui.text.secret_check import find_secrets, refuse_secrets, without_secrets
+from innernet_tui.text.secret_check import may_add_a_secret, refuse_secrets, without_secrets
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: (?!>).*)?$", re.MULTILINE)
 
@@ -39,7 +39,7 @@ class Screening:
         page = origin.page
         refuse_secrets(file.path, "the file's name", lambda: [page.name] if page else [])
         stored = contents.read(self._tx, page.version) if page else ""
-        if _may_add_a_secret(text, stored):
+        if may_add_a_secret(text, stored):
             if self._masks:
                 text = without_secrets(text, keep_allowed=True)
             refuse_secrets(text, file.path, lambda: [stored])
@@ -52,8 +52,7 @@ class Screening:
 
     def masked(self, file: SentFile) -> str:
         """A text that git has, as the memory keeps such a text. It is no page's, so only its secrets matter."""
-        text = stored_form(file.content or "", file.name, file.kind)
-        return without_secrets(text, keep_allowed=True) if find_secrets(text) else text
+        return without_secrets(stored_form(file.content or "", file.name, file.kind), keep_allowed=True)
 
     def _as_redacted(self, base: Base, file: SentFile) -> Base | None:
         """A redaction gave this text another version. Its commit's number and the memory's own rows still find it."""
@@ -115,9 +114,3 @@ def _conflicts_in(text: str) -> int:
     from innernet_tui.text.markdown.blocks import blanked, fences
 
     return len(_CONFLICT_MARKER.findall(blanked(text, fences(text))))
-
-
-def _may_add_a_secret(text: str, stored: str) -> bool:
-    """Most edits add few lines, and only a private key spans several. The commit itself checks the whole text again."""
-    new_lines = set(text.split("\n")).difference(stored.split("\n"))
-    return "PRIVATE KEY" in text or bool(find_secrets("\n".join(new_lines)))
