@@ -67,12 +67,17 @@ class Memory(Protocol):
         """Active branches, the pages and log of `branch`, and the handoffs of every scope: `limit` rows of each."""
 
     @needs("viewer")
-    def search(self, query: str, *, cursor: str | None = None, limit: int = 20) -> Hits:
-        """Rank trunk's sections and nodes, the commits and the handoffs that hold every word. Any query is valid."""
+    def search(self, query: str, *, branch: str | None = None, cursor: str | None = None, limit: int = 20) -> Hits:
+        """Rank a chain's sections and nodes, the commits and the handoffs that hold every word. Any query is valid."""
 
     @needs("viewer")
-    def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> "Context":
-        """Trunk's current picture for an intent, within `budget` tokens, leaving out what is `known`."""
+    def context(
+        self, intent: str, *, budget: int = 2000, known: Sequence[str] = (), branch: str | None = None
+    ) -> "Context":
+        """A chain's current picture for an intent, within `budget` tokens, leaving out what is `known`.
+
+        Here and in `search`, a held writer's trunk has their waiting changes on top, labelled as unreviewed.
+        """
 
     @needs("viewer")
     def verify(self) -> Verdict:

@@ -7,7 +7,7 @@ import click
 
 from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.cli.layout import markdown, sent_by, short, text_lines
-from innernet_tui.cli.options import target_options, with_session
+from innernet_tui.cli.options import branch_option, target_options, with_session
 from innernet_tui.cli.output import Line, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import named_project
@@ -30,13 +30,14 @@ def mcp(db: str | None, remote: str | None, project: str | None) -> None:
 @click.argument("intent", nargs=-1)
 @click.option("--budget", default=DEFAULT_BUDGET, metavar="TOKENS", help=f"At most this (default {DEFAULT_BUDGET}).")
 @click.option("--known", multiple=True, metavar="REF@VERSION", help="Leave out what you hold; may be repeated.")
+@branch_option()
 @with_session
-def context(session: Session, intent: tuple[str, ...], budget: int, known: tuple[str, ...]) -> None:
+def context(session: Session, intent: tuple[str, ...], budget: int, known: tuple[str, ...], branch: str | None) -> None:
     """Print the current picture for an intent, as an agent gets it.
 
     It has the pages and the commits that bear on INTENT, which may be a file's path. With none, it is an overview.
     """
-    ask = partial(session.memory.context, " ".join(intent), budget=budget, known=known)
+    ask = partial(session.memory.context, " ".join(intent), budget=budget, known=known, branch=branch)
     with progress("Indexing") as report:
         found = when_indexed(ask, report, session.aside)
     session.answer(found, _lines(found))
@@ -78,7 +79,8 @@ def _lines(found: Context) -> Iterator[Line]:
         yield from thread_lines(found.threads)
         yield []
     for excerpt in found.focus:
-        yield [(excerpt.ref, "name"), (f"@{excerpt.version}", "quiet")]
+        is_unsaid = excerpt.sender not in excerpt.content  # a commit's or a thread's text names its sender
+        yield [(excerpt.ref, "name"), (f"@{excerpt.version}", "quiet"), sent_by(excerpt) if is_unsaid else ""]
         for note in excerpt.stale:
             yield [("stale: ", "modified"), note]
         yield from markdown(excerpt.content)

@@ -6,7 +6,15 @@ import click
 
 from innernet_tui.backend.indexing import when_indexed
 from innernet_tui.cli.layout import sent_by, short
-from innernet_tui.cli.options import TakesText, cursor_option, first_rows, for_more, limit_option, with_session
+from innernet_tui.cli.options import (
+    TakesText,
+    branch_option,
+    cursor_option,
+    first_rows,
+    for_more,
+    limit_option,
+    with_session,
+)
 from innernet_tui.cli.output import Line, Span, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.model.search import Hit, Hits
@@ -15,10 +23,11 @@ from innernet_tui.text.labels import page_label
 
 @click.command(cls=TakesText)
 @click.argument("query", nargs=-1, required=True)
+@branch_option()
 @limit_option(20)
 @cursor_option
 @with_session
-def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | None) -> None:
+def search(session: Session, query: tuple[str, ...], branch: str | None, limit: int, cursor: str | None) -> None:
     """Find words in pages, nodes, commits, handoffs and comments.
 
     The best match comes first. If nothing has every word, the nearest matches are listed.
@@ -26,7 +35,7 @@ def search(session: Session, query: tuple[str, ...], limit: int, cursor: str | N
     """
 
     def fetch(cursor: str | None, limit: int) -> Hits:
-        return session.memory.search(" ".join(query), cursor=cursor, limit=limit)
+        return session.memory.search(" ".join(query), branch=branch, cursor=cursor, limit=limit)
 
     with progress("Indexing") as report:
         hits, last = when_indexed(

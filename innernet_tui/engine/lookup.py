@@ -6,6 +6,7 @@ from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.store import chains, commits, contents, git_history, guides
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
+from innernet_tui.engine.store.pending_view import PendingView
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
@@ -68,6 +69,18 @@ def view_after(tx: Tx, commit: CommitRow) -> View:
 def view_of(tx: Tx, branch: str | None, at: str | None = None) -> View:
     chain = chain_named(tx, branch)
     return View(tx, chain) if at is None else view_after(tx, commit_named(tx, at))
+
+
+def searched(tx: Tx) -> View:
+    """The pages that the search index answers for."""
+    if tx.overlay.branch is None:
+        return View(tx, tx.trunk)
+    return PendingView(tx, chain_named(tx, tx.overlay.branch), tx.overlay.pages)
+
+
+def searched_in(tx: Tx, slot: str) -> View:
+    """The chain that one of those pages comes from, and so has its past."""
+    return view_of(tx, tx.overlay.branch if slot in tx.overlay.pages else None)
 
 
 def point_named(tx: Tx, name: str) -> View:

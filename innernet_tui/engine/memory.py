@@ -116,15 +116,17 @@ class LocalMemory:
 
         return overview(self.scope, self, branch, limit)
 
-    def search(self, query: str, *, cursor: str | None = None, limit: int = 20) -> Hits:
+    def search(self, query: str, *, branch: str | None = None, cursor: str | None = None, limit: int = 20) -> Hits:
         from innernet_tui.engine.search import search
 
-        return search(self.scope, query, cursor, limit)
+        return search(self.scope, query, cursor, limit, branch)
 
-    def context(self, intent: str, *, budget: int = 2000, known: Sequence[str] = ()) -> Context:
+    def context(
+        self, intent: str, *, budget: int = 2000, known: Sequence[str] = (), branch: str | None = None
+    ) -> Context:
         from innernet_tui.engine.context import context
 
-        return context(self.scope, self.comments, intent, budget, known)
+        return context(self.scope, self.comments, intent, budget, known, branch)
 
     def verify(self) -> Verdict:
         from innernet_tui.engine.backup.verify import verify

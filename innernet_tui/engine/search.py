@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.context import commit_ranking, relevance, slips
 from innernet_tui.engine.context.relevance import candidates
-from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.indexing import searching
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import commits, contents, guides, handoffs, passages
@@ -30,12 +31,14 @@ _LOOSE_OTHERS = 2
 _Found = list[tuple[IndexPart, int]]
 
 
-def search(scope: Scope, query: str, cursor: str | None, limit: int, *, for_a_fold: bool = False) -> Hits:
-    """A fold wants only what has every word, and no guide, as it could not edit that."""
+def search(
+    scope: Scope, query: str, cursor: str | None, limit: int, branch: str | None = None, *, for_a_fold: bool = False
+) -> Hits:
+    """A fold wants only what trunk has with every word, and no guide, as it could not edit that."""
     start = position(cursor) or 0
     end = start + rows_wanted(limit)
     words = query_words(query)
-    with indexed(scope) if words else scope.reading() as tx:
+    with searching(scope.unheld() if for_a_fold else scope, branch) if words or branch else scope.reading() as tx:
         found = _with_every_word(tx, words, path_words(query), end + 1, not for_a_fold) if words else []
         is_loose = not for_a_fold and bool(words) and not found
         if is_loose:
@@ -57,10 +60,10 @@ def _with_every_word(
             ids = (
                 _best_first(tx, part, words, wanted, has_guides)
                 if is_ranked
-                else _newest_first(tx, part, words, wanted)
+                else passages.find(tx, part, words, wanted)
             )
             if part == "commits" and len(files) == 1:
-                ids = sorted({*ids, *_newest_first(tx, part, files, limit)}, reverse=True)
+                ids = sorted({*ids, *passages.find(tx, part, files, limit)}, reverse=True)
             found += [(part, id) for id in ids]
     return found
 
@@ -91,13 +94,9 @@ def _best_matches(tx: Tx, query: str, words: list[Word]) -> tuple[list[Word], _F
     return telling, list(dict.fromkeys([*first, *pages, *past, *left, *said, *told]))
 
 
-def _newest_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
-    return tx.sql.text_index.find(part, words, passages.id_range(tx), limit)
-
-
 def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int, has_guides: bool) -> list[int]:
     """However many passages have the words, only the likeliest are scored. The rest follow, newest first."""
-    if not (found := _newest_first(tx, part, words, _MOST_SCORED + 1)):
+    if not (found := passages.find(tx, part, words, _MOST_SCORED + 1)):
         return []
     needles = [needle for word in words for needle in ranking.weighted(word)]
 
@@ -113,7 +112,7 @@ def _best_first(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int, has_
     likely = found if len(found) <= _MOST_SCORED else _likeliest(tx, part, words)
     ranked, looked_at, wanted = [row[-1] for row in sorted(speaking(likely))], set(likely), _MOST_SCORED + 1
     while len(ranked) < limit and len(found) == wanted:
-        found = _newest_first(tx, part, words, wanted := 4 * wanted)
+        found = passages.find(tx, part, words, wanted := 4 * wanted)
         ranked += sorted((row[-1] for row in speaking([id for id in found if id not in looked_at])), reverse=True)
         looked_at.update(found)
     return ranked[:limit]
@@ -126,7 +125,7 @@ def _likeliest(tx: Tx, part: IndexPart, words: Sequence[Word]) -> list[int]:
     likely: dict[int, None] = {}
     for tier in (in_title, *one_in_title, [ranking.marked(word, ranking.REPEATED) for word in words], words):
         if len(likely) < _MOST_SCORED:
-            likely.update(dict.fromkeys(_newest_first(tx, part, tier, _MOST_SCORED)))
+            likely.update(dict.fromkeys(passages.find(tx, part, tier, _MOST_SCORED)))
     return list(likely)[:_MOST_SCORED]
 
 
@@ -134,10 +133,12 @@ def _pages(tx: Tx, ids: list[int], words: list[Word], part: IndexPart) -> Iterat
     found = passages.with_ids(tx, ids)
     states = guides.with_trunk(tx, {passage.slot for passage in found})
     texts = {slot: contents.read(tx, state.version) for slot, state in states.items()}
+    labels, view = Labels(tx), lookup.searched(tx)
     for passage in found:
         text, marks, line = snippet(texts[passage.slot][passage.start : passage.stop], words)
-        name = states[passage.slot].name
-        yield Hit(kind_of(passage.slot), name, passage.title, passage.line + line, text, marks, part == "past")
+        state, line = states[passage.slot], passage.line + line
+        label = labels.of_page(view, state)
+        yield Hit(kind_of(state.slot), state.name, passage.title, line, text, marks, part == "past", **label)
 
 
 def _handoffs(tx: Tx, ids: list[int], words: list[Word], _: IndexPart) -> Iterator[Hit]:

@@ -13,7 +13,7 @@ LARGEST_BUDGET = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Excerpt(Attributed):
-    """Part of a trunk page or node, a commit, or, for an ask about the past, a ledger.
+    """Part of a page or node, a commit, or, for an ask about the past, a ledger.
 
     `version` covers this text alone, so it is not one that a save accepts. `[…]` stands for text left out.
     `stale` says which of the files that it names are gone, or have changed much.

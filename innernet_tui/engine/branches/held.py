@@ -12,9 +12,7 @@ carry on there in later sessions.
 """
 
 import re
-from collections.abc import Collection, Iterable
-
-from typing_extensions import override
+from collections.abc import Collection
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.branches import waiting_branch
@@ -23,57 +21,9 @@ from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import fork_points
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import agent_key
+from innernet_tui.engine.store.pending_view import PendingView
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import State
-from innernet_tui.engine.store.views import ALL_ROWS, View
-from innernet_tui.text.same_word import plain_form
-
-
-class PendingView(View):
-    """Trunk's present pages, with a branch's changes over them."""
-
-    def __init__(self, tx: Tx, branch: Chain) -> None:
-        from innernet_tui.engine.branches.three_way import is_changed
-
-        super().__init__(tx, tx.trunk)
-        self._branch = branch
-        changed = [page for page in fork_points.touched(tx, branch) if is_changed(page)]
-        self.pending: dict[str, State | None] = {page.trunk.slot: None for page in changed if page.trunk}
-        self.pending |= {page.branch.slot: page.branch for page in changed if page.branch}
-
-    @override
-    def branch_of(self, slot: str | None = None) -> Chain | None:
-        is_pending = bool(self.pending) if slot is None else slot in self.pending
-        return self._branch if is_pending else None
-
-    @override
-    def get_many(self, slots: Iterable[str]) -> dict[str, State]:
-        wanted = list(slots)
-        found = super().get_many(slot for slot in wanted if slot not in self.pending)
-        return found | {slot: state for slot in wanted if (state := self.pending.get(slot))}
-
-    @override
-    def listed(
-        self, prefix: str = "", contains: str = "", after: str = "", skip: int = 0, limit: int = ALL_ROWS
-    ) -> list[State]:
-        on_trunk = super().listed(prefix, contains, after, 0, min(skip + limit + len(self.pending), ALL_ROWS))
-        states = [state for state in on_trunk if state.slot not in self.pending]
-        states += [state for slot in self._matching(prefix, contains) if slot > after and (state := self.pending[slot])]
-        return sorted(states)[skip : skip + limit]
-
-    @override
-    def total(self, prefix: str, contains: str) -> int:
-        slots = self._matching(prefix, contains)
-        return super().total(prefix, contains) - len(super().get_many(slots)) + len(self.get_many(slots))
-
-    @override
-    def find(self, lineage: int) -> State | None:
-        pending = (state for state in self.pending.values() if state and state.lineage == lineage)
-        return next(pending, None) or super().find(lineage)
-
-    def _matching(self, prefix: str, contains: str) -> list[str]:
-        wanted = plain_form(contains)
-        return [slot for slot in self.pending if slot.startswith(prefix) and wanted in plain_form(slot[2:])]
+from innernet_tui.engine.store.views import View
 
 
 def own_branch(scope: Scope, tx: Tx) -> Chain | None:
@@ -87,7 +37,13 @@ def view_for(scope: Scope, tx: Tx, branch: str | None, at: str | None = None) ->
     """What this writer reads. A read as of a commit shows that commit as it really is."""
     view = lookup.view_of(tx, branch, at)
     own = own_branch(scope, tx) if at is None and not view.chain.fork else None
-    return PendingView(tx, own) if own else view
+    if own is None:
+        return view
+    from innernet_tui.engine.branches.three_way import is_changed
+
+    changed = [page for page in fork_points.touched(tx, own) if is_changed(page)]
+    removed = dict.fromkeys(page.trunk.slot for page in changed if page.trunk)
+    return PendingView(tx, own, removed | {page.branch.slot: page.branch for page in changed if page.branch})
 
 
 def chain_for(scope: Scope, tx: Tx, branch: str | None, slots: Collection[str] | None) -> Chain:

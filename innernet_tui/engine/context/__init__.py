@@ -1,21 +1,21 @@
-"""The current picture for an intent, within a budget. It reads trunk only."""
+"""The current picture for an intent, within a budget."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from innernet_tui.backend.comments import Comments
+from innernet_tui.engine import lookup
 from innernet_tui.engine.context import commit_ranking, frame, past, relevance, slips, why
 from innernet_tui.engine.context.budget import Known, Packer
 from innernet_tui.engine.context.commit_ranking import CommitMatch
 from innernet_tui.engine.context.relevance import PassageMatch
-from innernet_tui.engine.indexing import indexed
+from innernet_tui.engine.indexing import searching
 from innernet_tui.engine.repo_files import touching
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import vectors
+from innernet_tui.engine.store import guides, vectors
 from innernet_tui.engine.store.commits import with_serials
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
-from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context, Excerpt
 from innernet_tui.model.pages import GUIDE
@@ -40,7 +40,9 @@ _LONGEST_NOTICE = 400
 _TOKENS_PER_CANDIDATE = 70
 
 
-def context(scope: Scope, comments: Comments, intent: str, budget: int, known: Sequence[str]) -> Context:
+def context(
+    scope: Scope, comments: Comments, intent: str, budget: int, known: Sequence[str], branch: str | None
+) -> Context:
     """The threads that wait for the caller may take two fifths of the budget. Those that do not fit are counted."""
     waiting = comments.waiting(limit=_MOST_THREADS)
     room = min(budget * 2 // 5, budget - SMALLEST_BUDGET) * BYTES_PER_TOKEN
@@ -48,20 +50,20 @@ def context(scope: Scope, comments: Comments, intent: str, budget: int, known: S
     if size_of(threads) > room:
         threads = ()
     tokens = -(-size_of(threads) // BYTES_PER_TOKEN)
-    found = _context(scope, intent, budget - tokens, known)
+    found = _context(scope, intent, budget - tokens, known, branch)
     return replace(found, threads=threads, threads_waiting=waiting.total, tokens=found.tokens + tokens)
 
 
-def _context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Context:
+def _context(scope: Scope, intent: str, budget: int, known: Sequence[str], branch: str | None) -> Context:
     if not SMALLEST_BUDGET <= budget <= LARGEST_BUDGET:
         raise InvalidInput(f"The budget must be from {SMALLEST_BUDGET} to {LARGEST_BUDGET:,} tokens.")
     asked, held = read_intent(intent), Known(known)
     wanted = max(relevance.CANDIDATES, budget // _TOKENS_PER_CANDIDATE)
-    with indexed(scope) as tx:
+    with searching(scope, branch) as tx:
         embedded = vectors.progress(tx)
         if not asked.wants_any_news:
             asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
-        pending = _pending_notice(scope, tx)
+        pending = None if lookup.chain_named(tx, branch).fork else _pending_notice(tx)
         if embedded is None:
             return _picture(tx, asked, _passages(tx, asked, wanted), budget, held, pending)
         is_behind = embedded.trunk != tx.trunk.head
@@ -69,7 +71,7 @@ def _context(scope: Scope, intent: str, budget: int, known: Sequence[str]) -> Co
     from innernet_tui.engine.context import by_meaning
 
     vector, notice = by_meaning.vector_of(scope, intent, asked.words, is_behind=is_behind)
-    with indexed(scope) as tx:
+    with searching(scope, branch) as tx:
         found = _passages(tx, asked, wanted)
         if vector:
             found = by_meaning.fused(tx, vector, found, wanted)
@@ -83,22 +85,15 @@ def _passages(tx: Tx, asked: Intent, wanted: int) -> list[PassageMatch]:
     return relevance.ranked(tx, "present", words, wanted, wants_news=asked.wants == "news")
 
 
-def _pending_notice(scope: Scope, tx: Tx) -> str | None:
-    """The index holds trunk alone, so a held agent is told which of its own pages read differently for it."""
-    if not scope.is_held(tx):
+def _pending_notice(tx: Tx) -> str | None:
+    """No excerpt could tell a held agent of a removal that waits, or of a change that is beside the point."""
+    if tx.overlay.branch is None:
         return None
-    from innernet_tui.engine.branches.held import own_branch
-    from innernet_tui.engine.branches.three_way import branch_deltas
     from innernet_tui.engine.pages.save import named_briefly
 
-    branch = own_branch(scope, tx)
-    names = [delta.shown.name for delta in branch_deltas(tx, branch)] if branch else []
-    if branch is None or not names:
-        return None
-    return (
-        f"Your changes to {named_briefly(names)} wait for review on {branch.name}, and are not in these excerpts. "
-        "Read those pages whole to get your own text."
-    )
+    states = guides.with_trunk(tx, tx.overlay.pages)
+    names = [state.name for state in sorted(states.values())]
+    return f"Your changes to {named_briefly(names)} wait for review on {tx.overlay.branch}. Only you read them here."
 
 
 def _picture(
@@ -181,9 +176,10 @@ def _order(packer: Packer, asked: Intent, commits: Sequence[CommitMatch]) -> Non
 def _written_at(tx: Tx, ref: str) -> int:
     """When a page last changed, or the last commit touched a guide's file."""
     kind, name, _ = parse_ref(ref)
-    trunk = View(tx, tx.trunk)
-    if state := trunk.get(slot_of(name, "node" if kind == "node" else "dimension")):
-        return with_serials(tx, [next(trunk.revisions(state.lineage, batch=1)).serial])[0].created_at
+    slot = slot_of(name, "node" if kind == "node" else "dimension")
+    view = lookup.searched_in(tx, slot)
+    if state := view.get(slot):
+        return with_serials(tx, [next(view.revisions(state.lineage, batch=1)).serial])[0].created_at
     return next((commit.at for commit in touching(tx, name.removeprefix(GUIDE))), 0)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
+from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.context.relevance import PassageMatch
 from innernet_tui.engine.store import captures, contents, guides
@@ -11,6 +12,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HASH_BYTES, State, kind_of
 from innernet_tui.errors import TooLarge
 from innernet_tui.json_values import to_json
+from innernet_tui.model.attribution import Label
 from innernet_tui.model.context import Context, Excerpt, Pointer
 from innernet_tui.model.limits import LIST_ROWS
 from innernet_tui.text import passages
@@ -77,8 +79,9 @@ _MOST_NOTES = 3  # of a piece
 class _PassageBeingSent:
     """A passage, and the pieces of it that are being sent."""
 
-    def __init__(self, ref: str, row: PassageRow, text: str) -> None:
+    def __init__(self, ref: str, row: PassageRow, text: str, label: Label) -> None:
         self.ref = ref
+        self.label = label
         self.digest = row.digest
         self.pieces = passages.pieces(text[row.start : row.stop])
         self.sent = 0
@@ -92,7 +95,7 @@ class _PassageBeingSent:
 
     def cost_of(self, piece: int) -> int:
         is_adjacent = piece == 0 or self.sent >> (piece - 1) & 1
-        opening = 0 if self.sent else _EXCERPT + size(self.ref)
+        opening = 0 if self.sent else _EXCERPT + size(self.ref) + (cost(self.label) if self.label else 0)
         return size(self.pieces[piece]) + opening + (0 if is_adjacent else size(_BETWEEN))
 
     def excerpt(self) -> Excerpt:
@@ -104,7 +107,7 @@ class _PassageBeingSent:
                 parts.append(_BETWEEN)
         is_whole = self.sent + 1 == 1 << len(self.pieces)
         version = excerpt_version(self.digest, ALL_PIECES if is_whole else self.sent)
-        return Excerpt(self.ref, version, "".join(parts).strip("\n"), tuple(self.stale))
+        return Excerpt(self.ref, version, "".join(parts).strip("\n"), tuple(self.stale), **self.label)
 
 
 class Packer:
@@ -177,9 +180,10 @@ class Packer:
                 continue  # without reading its page
             if version not in texts:
                 texts[version] = contents.read(self.tx, version)
-            quote = quotes.get(number) or quotes.setdefault(
-                number, _PassageBeingSent(refs[number], row, texts[version])
-            )
+            if number not in quotes:
+                label = self.labels.of_page(lookup.searched(self.tx), states[row.slot])
+                quotes[number] = _PassageBeingSent(refs[number], row, texts[version], label)
+            quote = quotes[number]
             if piece >= len(quote.pieces):
                 continue
             wording = spaced_terms(quote.pieces[piece])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from innernet_tui.engine import lookup
 from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.context.relevance import PassageMatch
@@ -10,7 +11,6 @@ from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import handoffs, passages, reasons
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
-from innernet_tui.engine.store.views import View
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
 from innernet_tui.text.refs import ref_to
@@ -66,10 +66,10 @@ def _changes(packer: Packer, room: int) -> tuple[RecentChange, ...]:
 def add_overview(packer: Packer) -> None:
     """The answer when no words match: how the main pages begin, and the names of the rest."""
     tx = packer.tx
-    trunk = View(tx, tx.trunk)
+    view = lookup.searched(tx)
     recent = [slot for c in reasons.newest(tx, _RECENT_COMMITS) for slot, _ in reasons.pages_touched(tx, c.serial)]
-    first = trunk.get_many([*_FRONT_PAGES, *recent])
-    listed = sorted(trunk.listed(limit=_LISTED), key=lambda state: (kind_of(state.slot), state.name.count("/")))
+    first = view.get_many([*_FRONT_PAGES, *recent])
+    listed = sorted(view.listed(limit=_LISTED), key=lambda state: (kind_of(state.slot), state.name.count("/")))
     states = list(dict.fromkeys([*(first[slot] for slot in (*_FRONT_PAGES, *recent) if slot in first), *listed]))
     packer.point(ref_to(kind_of(state.slot), state.name) for state in states)
     packer.fill(openings(tx, [state.slot for state in states[:_OPENED]]), keep=min(packer.room // 4, 30 * len(states)))

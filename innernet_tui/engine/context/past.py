@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from innernet_tui.engine import lookup
 from innernet_tui.engine.context import relevance, why
 from innernet_tui.engine.context.budget import Packer, cost, excerpt_version
 from innernet_tui.engine.context.relevance import PassageMatch
@@ -27,29 +28,30 @@ def add(
 ) -> bool:
     """Spend `room` at most, and say whether there was anything to tell."""
     tx, floor = packer.tx, max(packer.room - room, 0)
-    trunk = View(tx, tx.trunk)
     in_ledgers = relevance.ranked(tx, "past", words)
     slots = [match.row.slot for match in (*in_ledgers[:1], *present[:1], *in_ledgers) if any(match.scores)]
     # "What changed?" names no subject, so it is about the newest commits and their pages.
     newest = [] if words else reasons.newest(tx, _COMMITS)
     slots += [slot for reason in newest for slot, _ in reasons.pages_touched(tx, reason.serial)]
-    states = trunk.get_many(slots)
+    states = lookup.searched(tx).get_many(slots)
     pages = [states[slot] for slot in dict.fromkeys(slots) if slot in states][:_PAGES]
 
     for state in pages:
         if kind_of(state.slot) == "dimension":
-            _add_ledger(packer, trunk, state, words, int((packer.room - floor) * _LEDGER_SHARE))
-    has_told = why.add(packer, chain(newest, mentioning, _touching(trunk, pages)), words, packer.room - floor)
+            _add_ledger(packer, state, words, int((packer.room - floor) * _LEDGER_SHARE))
+    commits = chain(newest, mentioning, _touching(View(tx, tx.trunk), pages))
+    has_told = why.add(packer, commits, words, packer.room - floor)
     return bool(pages) or has_told
 
 
-def _add_ledger(packer: Packer, trunk: View, state: State, words: Sequence[Word], room: int) -> None:
+def _add_ledger(packer: Packer, state: State, words: Sequence[Word], room: int) -> None:
     """All of it if it fits; if not, the lines with most of the words, and then the newest."""
-    ref = ref_to("ledger", state.name)
-    lines = [clip(line, max(room // 2, 100)) for _, line in ledgers.current(trunk, state.lineage)]
+    ref, view = ref_to("ledger", state.name), lookup.searched_in(packer.tx, state.slot)
+    label = packer.labels.of_branch(view.branch_of(), state.lineage)
+    lines = [clip(line, max(room // 2, 100)) for _, line in ledgers.current(view, state.lineage)]
     if not lines:
         return
-    room -= cost(Excerpt(ref, "01234567", GAP))
+    room -= cost(Excerpt(ref, "01234567", GAP, **label))
     kept = set()
     for number in sorted(range(len(lines)), key=lambda number: -_shared(lines[number], words)):
         if (room := room - size(lines[number])) < 0:
@@ -60,7 +62,7 @@ def _add_ledger(packer: Packer, trunk: View, state: State, words: Sequence[Word]
     if packer.known.pieces(fingerprint):
         packer.hold(ref)
     elif kept:
-        packer.add(Excerpt(ref, excerpt_version(fingerprint), content))
+        packer.add(Excerpt(ref, excerpt_version(fingerprint), content, **label))
     else:
         packer.point([ref])
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from innernet_tui.engine.store import guides, passages
@@ -43,9 +44,9 @@ class Candidates(NamedTuple):
 
 def candidates(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int) -> Candidates:
     """From the text index alone: what each word is worth, and which passages to read."""
-    index, ids = tx.sql.text_index, passages.id_range(tx)
+    find = partial(passages.find, tx, part)
     synonyms = synonyms_of(words)
-    held = {word: holders for word in (*words, *synonyms) if (holders := index.find(part, [word], ids, _MOST_HOLDERS))}
+    held = {word: holders for word in (*words, *synonyms) if (holders := find([word], _MOST_HOLDERS))}
     if not held:
         return Candidates([], {}, [])
     total = passages.total(tx)
@@ -56,7 +57,7 @@ def candidates(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int) -> C
     needles = {word: ranking.weighted(word, weights[word], synonyms.get(word)) for word in telling}
 
     def titled(word: Word, limit: int) -> list[int]:
-        return index.find(part, [ranking.marked(word, ranking.IN_TITLE)], ids, limit)
+        return find([ranking.marked(word, ranking.IN_TITLE)], limit)
 
     if len(telling) == 1:
         holders = held[telling[0]]
@@ -72,7 +73,7 @@ def candidates(tx: Tx, part: IndexPart, words: Sequence[Word], wanted: int) -> C
             credit(worth, held[word], weights[word])
         credit(worth, titled(word, _MOST_HOLDERS), weights[word] / 2)
     for count in range(len(common), 0, -1):
-        together = index.find(part, common[:count], ids, wanted) if count > 1 else held[common[0]][:wanted]
+        together = find(common[:count], wanted) if count > 1 else held[common[0]][:wanted]
         credit(worth, together, sum(weights[word] for word in common[:count]))
         if len(together) == wanted:
             break

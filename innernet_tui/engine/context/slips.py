@@ -18,7 +18,6 @@ _HOLDERS_COUNTED = 50
 
 def corrected(tx: Tx, typed: str, words: Sequence[Word], *, swaps_only: bool = False) -> list[Word]:
     """The words that were read from `typed`, with each slip put right: `refnuds` becomes `refunds`."""
-    index, ids = tx.sql.text_index, passages.id_range(tx)
     spellings = {
         terms_of(spelling)[0]: spelling
         for spelling in WORD.findall(plain_form(typed[:2000]))
@@ -26,7 +25,7 @@ def corrected(tx: Tx, typed: str, words: Sequence[Word], *, swaps_only: bool = F
     }
     unknown = [word for word in words if word.exact in spellings]
     for part in get_args(IndexPart):
-        unknown = [word for word in unknown if not index.find(part, [word], ids, 1)]
+        unknown = [word for word in unknown if not passages.find(tx, part, [word], 1)]
     meant = {word: _meant(tx, spellings[word.exact], swaps_only) for word in unknown[:_MOST_WORDS]}
     return list(dict.fromkeys(meant.get(word) or word for word in words))
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from innernet_tui.engine.branches.held import PendingView
 from innernet_tui.engine.folders.waiting import Waiting
 from innernet_tui.engine.store import chains, commits, contents, sent_files
+from innernet_tui.engine.store.pending_view import PendingView
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.sent_files import SentRow
 from innernet_tui.engine.store.views import View

@@ -13,6 +13,7 @@ from innernet_tui.engine.branches.waiting_branch import Owner
 from innernet_tui.engine.folders import marks
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import chains, sent_files
+from innernet_tui.engine.store.pending_view import PendingView
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of
 from innernet_tui.engine.store.sent_files import SentRow
@@ -56,7 +57,7 @@ class LocalFolders:
         with self._scope.reading() as tx:
             view = lookup.view_of(tx, branch, at) if at else _target(self._scope, tx, sender, branch)[0]
             commit = lookup.commit_named(tx, at).hash.hex() if at else view.chain.head_hash
-            is_held = isinstance(view, held.PendingView)
+            is_held = isinstance(view, PendingView)
             last = sent_files.last_number(tx)
             rows = sent_files.since(tx, sender.folder, max(number, 0)) if last > number else []
             rows += sent_files.of_paths(tx, sender.folder, waiting)

@@ -17,6 +17,18 @@ SERVER_SECONDS = 10.0  # well within what a client waits for a reply
 
 
 @contextmanager
+def searching(scope: Scope, branch: str | None) -> Iterator[Tx]:
+    """As `indexed`, but it answers for what this caller reads: `branch`, or trunk with their waiting changes on top."""
+    with indexed(scope) as tx:
+        if branch or scope.is_held(tx):
+            from innernet_tui.engine.branches.held import view_for
+            from innernet_tui.engine.indexing.documents import overlay_of
+
+            tx.overlay = overlay_of(view_for(scope, tx, branch))
+        yield tx
+
+
+@contextmanager
 def indexed(scope: Scope) -> Iterator[Tx]:
     """A transaction in which the index is up to date.
 

@@ -10,10 +10,13 @@ from innernet_tui.engine.store import contents, guides, passages
 from innernet_tui.engine.store import handoffs as handoff_store
 from innernet_tui.engine.store.capture_details import CaptureDetails
 from innernet_tui.engine.store.details import details_from
+from innernet_tui.engine.store.overlay import Overlay
 from innernet_tui.engine.store.passages import PassageRow
+from innernet_tui.engine.store.pending_view import PendingView
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, digest, kind_of
 from innernet_tui.engine.store.threads import COMMENTS
+from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import GUIDE
 from innernet_tui.text import passages as cutting
 from innernet_tui.text import ranking
@@ -55,6 +58,24 @@ def cut(tx: Tx, state: State) -> Iterator[CutPassage]:
         heading = headings[-1] if headings else ""
         row = PassageRow(0, state.slot, fingerprint, heading, line, start, stop, anchor, int(past))
         yield CutPassage(row, name, title, body)
+
+
+def overlay_of(view: View) -> Overlay:
+    """Its passages take the ids that the index would give next."""
+    tx, branch = view.tx, view.branch_of()
+    if branch is None:
+        return Overlay()
+    slots = set(view.pending) if isinstance(view, PendingView) else view.slots_apart_from(View(tx, tx.trunk))
+    states = view.get_many(slots)
+    overlay = Overlay(branch.name, dict.fromkeys(slots) | states)
+    overlay.hidden = {row.id for slot in slots for row in passages.in_slot(tx, slot)}
+    last_id = newest.id if (newest := passages.newest(tx)) else passages.id_range(tx).start
+    own = (passage for state in sorted(states.values()) for passage in cut(tx, state))
+    for id, passage in enumerate(own, last_id + 1):
+        terms = passage.terms()
+        overlay.rows[id] = (*passage.row._replace(id=id), terms)
+        overlay.documents.setdefault(passage.row.part, {})[id] = f" {ranking.findable(terms)} "
+    return overlay
 
 
 def commits(tx: Tx, after: int, last: int) -> Iterator[Document]:

@@ -12,9 +12,10 @@ _MOST_CHARACTERS = 100_000_000
 _LEAST_CHARACTERS = 5_000  # what any version costs to look up
 
 
-def current(trunk: View, lineage: int) -> list[Dated]:
-    """Newest first."""
-    return with_newer(trunk, lineage, *passages.kept_ledger(trunk.tx, lineage))
+def current(view: View, lineage: int) -> list[Dated]:
+    """Newest first. The index keeps none for a branch."""
+    upto, kept = (0, []) if view.chain.fork else passages.kept_ledger(view.tx, lineage)
+    return with_newer(view, lineage, upto, kept)
 
 
 def unread(trunk: View, lineage: int, length: int) -> int:

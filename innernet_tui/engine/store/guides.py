@@ -75,8 +75,9 @@ def every(tx: Tx) -> list[State]:
 
 
 def with_trunk(tx: Tx, slots: Iterable[str]) -> dict[str, State]:
-    """What the search index has in these slots: trunk's pages, and guides."""
+    """What the search index has in these slots: trunk's pages, or a searched branch's, and guides."""
     wanted = set(slots)
     rows = GUIDES.among(tx, "name", [slot.removeprefix(_SLOT) for slot in wanted if is_guide(slot)])
     pages = View(tx, tx.trunk).get_many(slot for slot in wanted if not is_guide(slot))
+    pages |= {slot: state for slot in wanted if (state := tx.overlay.pages.get(slot))}
     return pages | {row.state.slot: row.state for row in rows if row.state}

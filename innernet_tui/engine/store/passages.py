@@ -9,6 +9,7 @@ import zstandard
 from innernet_tui.engine.store.database import ID_BITS, IndexPart, Row, count, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.errors import StoreError
+from innernet_tui.text.terms import Word
 
 _COLUMNS = "id, slot, digest, title, line, start, stop, anchor, past"
 
@@ -79,8 +80,17 @@ def in_slot(tx: Tx, slot: str) -> list[PassageRow]:
     return [PassageRow._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
 
 
+def find(tx: Tx, part: IndexPart, words: Sequence[Word], limit: int) -> list[int]:
+    """The project's documents with every word, highest id first."""
+    hidden = tx.overlay.hidden if part in ("present", "past") else set()
+    stored = tx.sql.text_index.find(part, words, id_range(tx), limit + len(hidden))
+    return (tx.overlay.find(part, words) + [id for id in stored if id not in hidden])[:limit]
+
+
 def opening(tx: Tx, slot: str) -> list[PassageRow]:
     """The first two passages of a page, since the first is often only its title."""
+    if slot in tx.overlay.pages:
+        return [row for row in with_ids(tx, ids_in_slot(tx, slot, 2)) if not row.past]
     statement = f"SELECT {_COLUMNS} FROM passages WHERE project_id = ? AND slot = ? AND past = 0 ORDER BY start LIMIT 2"
     return [PassageRow._make(row) for row in tx.sql.all(statement, (tx.project, slot))]
 
@@ -88,16 +98,20 @@ def opening(tx: Tx, slot: str) -> list[PassageRow]:
 def with_ids(tx: Tx, ids: Sequence[int]) -> list[PassageRow]:
     """In the order asked for."""
     rows = rows_among(tx.sql, f"SELECT {_COLUMNS} FROM passages WHERE id IN", (), ids)
-    found = {row[0]: PassageRow._make(row) for row in rows}
+    found = {row[0]: PassageRow._make(row) for row in rows if row[0] not in tx.overlay.hidden}
+    found |= {id: PassageRow._make(tx.overlay.rows[id][:-1]) for id in ids if id in tx.overlay.rows}
     return [found[id] for id in ids if id in found]
 
 
 def with_terms(tx: Tx, ids: Sequence[int]) -> list[tuple[PassageRow, bytes]]:
     """In no special order."""
-    return _inflated(rows_among(tx.sql, f"SELECT {_COLUMNS}, terms FROM passages WHERE id IN", (), ids))
+    stored = _inflated(rows_among(tx.sql, f"SELECT {_COLUMNS}, terms FROM passages WHERE id IN", (), ids))
+    return stored + [(PassageRow._make(row[:-1]), row[-1]) for row in map(tx.overlay.rows.get, ids) if row]
 
 
 def ids_in_slot(tx: Tx, slot: str, limit: int) -> list[int]:
+    if slot in tx.overlay.pages:
+        return [id for id, row_slot, *_ in tx.overlay.rows.values() if row_slot == slot][:limit]
     statement = "SELECT id FROM passages WHERE project_id = ? AND slot = ? ORDER BY id LIMIT ?"
     return [id for (id,) in tx.sql.all(statement, (tx.project, slot, limit))]
 

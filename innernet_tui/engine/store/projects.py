@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from innernet_tui.engine.store.database import Row, Sql, count
+from innernet_tui.engine.store.overlay import Overlay
 
 ProjectRow = tuple[str, str, str, str, int]
 HIDDEN = "."  # starts the slug of a project that is still being restored
@@ -34,7 +35,7 @@ def chain_from(row: Row) -> Chain:
 class Tx:
     """A transaction on one project. Appending to the log keeps the counters and `trunk` current."""
 
-    __slots__ = ("commits", "handoffs", "lineages", "new_versions", "project", "side_writes", "sql", "trunk")
+    __slots__ = ("commits", "handoffs", "lineages", "new_versions", "overlay", "project", "side_writes", "sql", "trunk")
     trunk: Chain  # missing only until genesis
 
     def __init__(
@@ -47,6 +48,7 @@ class Tx:
         self.handoffs = handoffs
         self.side_writes = side_writes
         self.new_versions: set[str] = set()  # the texts that this transaction was the first to store
+        self.overlay = Overlay()  # empty, unless a branch is being searched
 
     @property
     def revision(self) -> str:
