@@ -65,9 +65,18 @@ class Pages(Protocol):
 
     @needs("editor")
     def supersede(
-        self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
+        self,
+        name: str,
+        old: str,
+        new: str,
+        *,
+        topic: str = "",
+        branch: str | None = None,
+        base: str | None = None,
+        message: str = "",
     ) -> Saved:
         """Replace `old`, which must stand once in the body, and write the dated ledger line.
 
         `topic` defaults to the key of a `key: value` line, else to the heading above, else to the page's name.
+        `message` is the reason, which the commit's subject then gives.
         """

@@ -105,17 +105,18 @@ def remove(session: Session, page: str, branch: str | None, message: str, base: 
 @click.argument("old")
 @click.argument("new")
 @click.option("--topic", default="", help="What the ledger line calls the fact.")
+@message_option
 @branch_option()
 @base_option
 @with_session
 def supersede(
-    session: Session, page: str, old: str, new: str, topic: str, branch: str | None, base: str | None
+    session: Session, page: str, old: str, new: str, topic: str, message: str, branch: str | None, base: str | None
 ) -> None:
     """Replace the fact OLD with NEW, and note it in the page's ledger."""
     records, ref = ShownRecords(session, branch), Ref(page)
     seen = records.page(ref).versions
     before = _current(session, ref, branch) if seen else None
-    saved = session.memory.pages.supersede(page, old, new, topic=topic, branch=branch, base=base)
+    saved = session.memory.pages.supersede(page, old, new, topic=topic, branch=branch, base=base, message=message)
     if before and before.version in seen:  # the user's own change is nothing that they have not seen
         records.add_version(ref, saved.pages[0].version)
     places = session.memory.links.still_stated(old, new, branch=saved.branch or branch) if saved.commit else ()

@@ -76,7 +76,15 @@ class LocalPages(LocalPart):
         return self._write(branch, None, lambda tx, chain: rename(self._scope, tx, chain, ref, new_name, base))
 
     def supersede(
-        self, name: str, old: str, new: str, *, topic: str = "", branch: str | None = None, base: str | None = None
+        self,
+        name: str,
+        old: str,
+        new: str,
+        *,
+        topic: str = "",
+        branch: str | None = None,
+        base: str | None = None,
+        message: str = "",
     ) -> Saved:
         from innernet_tui.engine.pages import save
         from innernet_tui.engine.pages.ledger_limit import SUPERSEDE
@@ -89,8 +97,8 @@ class LocalPages(LocalPart):
             today = iso_time(self._scope.clock())[:10]
             text = facts.supersede(seen, old, new, date=today, page=page.name, topic=topic)
             edits = save.checked([Edit(page.name, text, base=base or page.version)])
-            message = f"{SUPERSEDE}{page.name}: {_gist(old)} → {_gist(new)}"
-            return save.save(self._scope, tx, chain, edits, message, limits_ledgers=True)
+            told = "\n\n".join(filter(None, (message.strip(), f"{_gist(old)} → {_gist(new)}")))
+            return save.save(self._scope, tx, chain, edits, f"{SUPERSEDE}{page.name}: {told}", limits_ledgers=True)
 
         return self._write(branch, [slot_of(name, "dimension")], write)
 

@@ -15,7 +15,7 @@ from innernet_tui.model.links import Checked, PageWarning, TextPlace
 from innernet_tui.text.values.fixes import sure_fix
 from innernet_tui.text.values.matching import is_same_value, is_stale
 from innernet_tui.text.values.replacements import places_of_phrase, superseded_in, values_replaced
-from innernet_tui.text.values.stance import is_current
+from innernet_tui.text.values.stance import is_a_record, is_current
 
 
 def check_memory(pages: Snapshot) -> Checked:
@@ -32,8 +32,9 @@ def still_stated(pages: Snapshot, old: str, new: str) -> tuple[TextPlace, ...]:
     """Each place with a value of `old` that `new` lacks, in any spelling. If it has none, each with `old` itself."""
     changes = values_replaced(old, new)
     if not changes:
-        spans = ((state, places_of_phrase(statements(pages, state), old)) for state in pages.every_state())
-        return tuple(place_of(pages, state, *span) for state, found in spans for span in found)
+        read = ((state, statements(pages, state)) for state in pages.every_state())
+        found = ((page, place_of(pages, state, *span)) for state, page in read for span in places_of_phrase(page, old))
+        return tuple(place for page, place in found if not is_a_record(page, place.line - 1))
     return tuple(
         Sighting(pages, state, stated).place()
         for was, now in changes

@@ -9,7 +9,7 @@ Never promise a 14-day trial.            a denial
 import re
 
 from innernet_tui.text.stamps import leading_date
-from innernet_tui.text.values.statements import StatedValue
+from innernet_tui.text.values.statements import PageStatements, StatedValue
 
 _PAST = re.compile(
     r"""(?ix)\b(?:was|were|had|used\ to|former(?:ly)?|previous(?:ly)?|originally|began|no\ longer|any\ ?more|until|ago
@@ -22,7 +22,10 @@ _EXCEPTION = re.compile(
 )
 # `The trial lasted` is the past, and `The trial is limited to` and `Logs are retained` are not.
 _PAST_VERB = re.compile(r"(?is)^(?!.*\b(?:is|are|be|been|gets?)\b).*\w \w{3,}(?<!e)ed $")
-_PAST_TITLE = re.compile(r"(?i)\d{4}-\d\d-\d\d|history|change ?log|release notes|archive|deprecated|superseded|legacy")
+_PAST_TITLE = re.compile(
+    r"(?i)\d{4}-\d\d-\d\d|history|change ?log|recent.changes|release notes|archive|deprecated|superseded|legacy"
+)
+_FOLDED_ENTRY = re.compile(r" \(\d{4}-\d\d-\d\d, (?:[0-9a-f]{7}|capture \d+)\)$")
 _DENIED_BEFORE = re.compile(
     r"(?i)(?:\b(?:not|never|avoid|refrain|stop|nobody|remove|uninstall|rather than)|^\W*no|n['’]t)\b"
     r"(?! (?:\w+ )?(?:exceed|more|longer|later|miss|forget))"
@@ -41,13 +44,19 @@ def is_current(stated: StatedValue, new: StatedValue | None) -> bool:
 
 
 def is_past(stated: StatedValue) -> bool:
-    heading = stated.page.heading_above(stated.line)
     return bool(
         _PAST.search(_near(stated))
         or _PAST_VERB.search(stated.before[-80:])
         or leading_date(re.sub(r"^\W+", "", stated.before))  # an entry in a log
-        or _PAST_TITLE.search(f"{stated.page.ref.name} {heading.title if heading else ''}")
+        or is_a_record(stated.page, stated.line)
     )
+
+
+def is_a_record(page: PageStatements, line: int) -> bool:
+    """Whether a line tells what happened on some day. That stays true when the value changes."""
+    heading, text = page.heading_above(line), page.lines[line]
+    is_dated = leading_date(re.sub(r"^\W+", "", text)) or _FOLDED_ENTRY.search(text)
+    return bool(is_dated or _PAST_TITLE.search(f"{page.ref.name} {heading.title if heading else ''}"))
 
 
 def is_denied(stated: StatedValue) -> bool:
