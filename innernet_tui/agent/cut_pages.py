@@ -4,6 +4,7 @@ A page that is blanked, or cut short with a placeholder such as "(rest unchanged
 """
 
 import re
+from collections.abc import Sequence
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.text import ledger
@@ -103,6 +104,12 @@ def with_ledger(text: str, current: str, other_side: str = "") -> str:
     if heading and text[heading.end :].strip():
         return f"{_spaced(text)}{lines}"
     return _spaced(text[: heading.start] if heading else text) + current[old_heading.start :]
+
+
+def ledger_note(names: Sequence[str]) -> str | None:
+    """What a reply says of the pages that `with_ledger` changed."""
+    listed = clip(", ".join(map(repr, names)), _LONGEST_PLACEHOLDER)
+    return f"The ledger, `## history`, was put back at the end of {listed}." if names else None
 
 
 def _history_last(text: str, held: set[str]) -> str:

@@ -17,11 +17,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from innernet_tui.agent.cut_pages import refuse_if_cut, with_ledger
+from innernet_tui.agent.cut_pages import ledger_note, refuse_if_cut, with_ledger
 from innernet_tui.agent.tool import PageKey, ToolCall, page_key
 from innernet_tui.backend.memory import Memory
 from innernet_tui.backend.paging import batches
 from innernet_tui.errors import InvalidInput, Moved, NotFound, StaleWrite
+from innernet_tui.model.changes import Comparison
 from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
 from innernet_tui.model.log import Commit, LogFilter
 from innernet_tui.model.pages import ABSENT, NODE_TYPES, TRUNK, Edit, Ref
@@ -29,19 +30,13 @@ from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import name_key
 from innernet_tui.text.refs import parse_ref, without_version
 
-Dimensions = Annotated[
-    Mapping[str, str | None],
-    Field(description="Page name to its whole new Markdown text. null removes the page."),
-]
+Dimensions = Annotated[Mapping[str, str | None], Field(description="Page name to its whole Markdown. null removes it.")]
 Nodes = Annotated[
     Mapping[str, dict[str, Any] | str | None],
-    Field(description=f"Node id to its JSON object, whose `type` is one of {', '.join(NODE_TYPES)}. null removes it."),
+    Field(description=f"Id to a JSON object with a `type`: {', '.join(NODE_TYPES)}."),
 ]
-Versions = Annotated[
-    Mapping[str, str],
-    Field(description="Page name, or `node:ID`, to the `version` that innernet_get_dimension or your last save gave."),
-]
-AllowRemoval = Annotated[bool, Field(description="Only after a refusal: you do mean to blank or cut the page.")]
+Versions = Annotated[Mapping[str, str], Field(description="Page name, or `node:ID`, to the `version` that you read.")]
+AllowRemoval = Annotated[bool, Field(description="Only when a refusal asks for it.")]
 
 NOTHING: Mapping[str, Any] = {}
 
@@ -64,8 +59,8 @@ def plain_edits(dimensions: Dimensions, nodes: Nodes) -> list[Edit]:
 
 def guarded_edits(
     call: ToolCall, edits: Sequence[Edit], versions: Versions, branch: str, *, allow_removal: bool
-) -> list[Edit]:
-    """Give each edit the version that it started from, and the ledger that it left out."""
+) -> tuple[list[Edit], str | None]:
+    """Give each edit the version that it started from, and the ledger that it left out. The note says which did."""
     refs = [Ref(edit.name, edit.kind) for edit in edits]
     named = _by_page(versions, edits)
     pages, on = call.memory.pages, branch or None
@@ -75,7 +70,7 @@ def guarded_edits(
     read = pages.read_many([ref for ref in rewritten if page_key(ref) in existing], branch=on)
     texts = {page_key(page): page.content for page in read}
     _refuse_slips(call.memory, [ref.name for ref in rewritten if page_key(ref) not in existing | named.keys()], on)
-    result = []
+    result, completed = [], []
     for ref, edit in zip(refs, edits, strict=True):
         key, content = page_key(ref), edit.content
         if content is None and key not in existing and key not in named:
@@ -85,11 +80,13 @@ def guarded_edits(
             content = normalise(content, f"The page {edit.name!r}", PAGE_BYTES)
             if not allow_removal:
                 refuse_if_cut(edit.name, content, texts[key])
-            content = with_ledger(content, texts[key])
+            sent, content = content, with_ledger(content, texts[key])
+            if content != sent:
+                completed.append(edit.name)
         whole = replace(edit, content=content)
         base = named.get(key) or call.version_seen(whole, branch)
         result.append(replace(whole, base=base or _assumed_version(call, whole, current.get(key), branch)))
-    return result
+    return result, ledger_note(completed)
 
 
 @contextmanager
@@ -191,27 +188,25 @@ def _assumed_version(call: ToolCall, edit: Edit, current: str | None, branch: st
     return ABSENT if name_was_used else current
 
 
-def conflict_version(call: ToolCall, branch: str, ref: Ref, take: str) -> str | None:
+def conflict_version(call: ToolCall, branch: str, sides: Comparison, take: str) -> str:
     """The version for taking one side of a conflict, which drops the other side's text.
 
     If this connection has not shown the conflict, the dropped side must have changed only once since the fork. Then
     whatever the agent read of it, elsewhere, is what is dropped.
     """
+    ref = Ref(sides.change.name, sides.change.kind)
     seen = call.conflict_seen(ref, branch)
     if seen:
         return seen
-    found = call.memory.branches.compare(branch, [ref])
-    if not found or not found[0].change.version:
-        return None
-    dropped = found[0].branch if take == "trunk" else found[0].trunk
-    if dropped:
+    dropped = sides.branch if take == "trunk" else sides.trunk
+    if dropped and sides.change.version:
         changes = _last_changes(call, Ref(dropped.name, ref.kind), branch if take == "trunk" else TRUNK)
         if len(changes) > 1 and _is_after_fork(call, changes[1], branch):
             raise Moved(
                 f"Taking {take} would drop a side of {ref.name!r} that changed more than once, perhaps since you read "
                 "it, so nothing was written. Call again with the conflict's `version`, from innernet_branch_compare."
             )
-    return found[0].change.version
+    return sides.change.version or ""
 
 
 def _last_changes(call: ToolCall, ref: Ref, branch: str) -> tuple[Commit, ...]:

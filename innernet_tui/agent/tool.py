@@ -9,18 +9,17 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from mcp import types
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema, SkipJsonSchema
 from typing_extensions import override
 
 from innernet_tui.agent.size_limits import room_for
 from innernet_tui.backend.memory import Backend, Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
-from innernet_tui.model.attribution import Label
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.closest_copy import distance
@@ -29,13 +28,8 @@ from innernet_tui.text.tokens import clip
 
 Effect = Literal["reads", "adds", "replaces"]
 
-BranchName = Annotated[str, Field(description="A branch's name. Leave it out for trunk.")]
-Cursor = Annotated[str, Field(description="The `next` of an earlier result, to go on from there.")]
-
-_PROJECT: dict[str, Any] = {
-    "slug": (str, Field("", description="The project. Default: the linked repo's, else the only one.")),
-    "project_slug": (str, Field("", description="The same as `slug`.")),
-}
+# What many tools take (`slug`, `branch`, `cursor`) is explained once, in the server's instructions.
+_PROJECT: dict[str, Any] = {"slug": (str, ""), "project_slug": (SkipJsonSchema[str], "")}
 # An unknown argument is an error. If it were ignored, a mistyped `branch` would write to trunk.
 _NO_EXTRAS = ConfigDict(extra="forbid")
 
@@ -46,17 +40,16 @@ PageKey = tuple[Kind, str]
 Named = Ref | Edit | Page | PageEntry | Change
 
 
-class _SchemaWithoutTitles(GenerateJsonSchema):
-    """Agents pay for every byte of a schema, and a title only repeats a name."""
+class _ShortSchema(GenerateJsonSchema):
+    """Agents pay for every byte of a schema. A title only repeats a name, and an empty default says nothing."""
 
     @override
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
     @override
-    def field_is_present(self, field: Any) -> bool:
-        """The server's instructions explain the label once, for all results, and a refusal explains itself."""
-        return field.get("name") not in (*Label.__annotations__, "refused") and super().field_is_present(field)
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return super().default_schema(schema) if schema.get("default") else self.generate_inner(schema["schema"])
 
 
 class Tool:
@@ -68,15 +61,14 @@ class Tool:
 
     @cached_property
     def listing(self) -> types.Tool:
-        result: TypeAdapter[object] = TypeAdapter(inspect.signature(self.run).return_annotation)
+        """A result's fields are left to explain themselves: their schemas would be three times all the rest."""
+        schema = self._arguments.model_json_schema(schema_generator=_ShortSchema)
+        del schema["title"], schema["additionalProperties"]  # or a client that checks would refuse `project_slug`
         return types.Tool(
             name=self.name,
             description=" ".join((self.run.__doc__ or "").split()),
-            input_schema=self._arguments.model_json_schema(schema_generator=_SchemaWithoutTitles),
-            output_schema={
-                "type": "object",
-                **result.json_schema(mode="serialization", schema_generator=_SchemaWithoutTitles),
-            },
+            input_schema=schema,
+            output_schema={"type": "object"},
             annotations=types.ToolAnnotations(
                 read_only_hint=self.effect == "reads", destructive_hint=self.effect == "replaces", open_world_hint=False
             ),

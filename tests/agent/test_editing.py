@@ -2,6 +2,7 @@
 
 import json
 
+from innernet_tui.model.captures import NewCapture
 from tests.agent.client import in_process
 from tests.contract.support import save
 
@@ -62,3 +63,31 @@ async def test_what_real_clients_send_is_accepted(backend, atlas):
         kept = await agent("capture", content="[1]", tags='["a"]', user_words="make it a month", fold=False)
     assert atlas.pages.read("list").content == "[1]"
     assert kept["tags"] == ["a"] and kept["content"].startswith("[1]\n") and "make it a month" in kept["content"]
+
+
+async def test_an_edit_appends_above_the_ledger_and_offers_the_nearest_text(backend, atlas):
+    ledger = "\n## history\n- 2026-01-01 — tabs: was 2 → now 4\n"
+    save(atlas, {"rules": RULES + ledger})
+    async with in_process(backend) as agent:
+        await agent("edit", dimension_name="rules", new="- Use tabs.")
+        await agent("edit", dimension_name="rules", old="", new="Ask Ana’s team.\n")
+        await agent.refused("edit", dimension_name="rules", new="")
+        for tool in ("edit", "supersede"):
+            missed = await agent.refused(tool, dimension_name="rules", old="ask Ana's team", new="x")
+            assert missed["nearest"] == "Ask Ana’s team."
+    assert atlas.pages.read("rules").content == f"{RULES}- Use tabs.\n\nAsk Ana’s team.\n{ledger}"
+
+
+async def test_a_reply_tells_of_the_ledger_and_leaves_the_record_alone(backend, atlas):
+    save(atlas, {"oven": "Bake for 20 minutes, on stone.\n"})
+    atlas.captures.add([NewCapture("bake time: 20 minutes"), NewCapture("Decision: bake on stone")])
+    async with in_process(backend) as agent:
+        for old, new, said in (("20 minutes", "25 minutes", "a ledger"), ("on stone", "on steel", "a dated line")):
+            done = await agent("supersede", dimension_name="oven", old=old, new=new, message="It stayed raw")
+            assert done["next_step"].startswith(f"Added {said}")
+            assert not {place["page"] for place in done["still_stated"]} & {"recent-changes", "decisions"}
+        assert atlas.history.log().commits[0].message == "Supersede in oven: It stayed raw\n\non stone → on steel"
+        await agent("get_dimension", dimension_name="oven")
+        assert "put back" in (await agent("save_context", dimensions={"oven": "Bake.\n"}))["next_step"]
+        whole = (await agent("get_dimension", dimension_name="oven"))["content"]
+        assert (await agent("save_context", dimensions={"oven": f"Heat. {whole}"}))["next_step"] is None

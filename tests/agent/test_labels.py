@@ -46,7 +46,8 @@ def calls(memory, branch):
         f"commit:{folded}",
     ]
     return {
-        "context": [{}, {"intent": f"why {WORD} approval"}, {"intent": "what was the trial"}],
+        "context": [{}, {"intent": f"why {WORD} approval"}, {"intent": "what was the trial"}]
+        + [{"intent": intent} | on_branch for intent in ("", "team people", "what was the trial")],
         "list_projects": [{}],
         "load_project": [{}, on_branch],
         "get_dimension": [page, page | on_branch, {"dimension_name": "team", "at": commit}],
@@ -57,14 +58,17 @@ def calls(memory, branch):
         "branch_diff": [named, {"name": "fold-review"}],
         "branch_compare": [named | page, named | {"dimension_name": "team"}],
         "handoff_read": [{}, {"history": True}],
-        "search": [{"query": WORD}],
-        "fetch": [{"id": ref} for ref in refs],
+        "search": [{"query": WORD}, {"query": WORD} | on_branch],
+        "fetch": [{"id": ref} | where for ref in refs for where in ({}, on_branch)],
         "save_context": [{"dimensions": {"pricing": "Free.\n"}, "versions": {"pricing": "absent"}} | on_branch],
-        "edit": [page | on_branch | {"old": "# Pricing", "new": "# Prices"}],
+        "edit": [
+            page | on_branch | {"old": "# Pricing", "new": "# Prices"},
+            page | on_branch | {"old": "lasts 91 days", "new": ""},
+        ],
         "supersede": [page | on_branch | {"old": "$12", "new": "$15"}],
         "comment": [named | {"thread": 1, "text": "Why?"}],
         "branch_update": [named],
-        "branch_resolve": [named | {"dimension_name": "team", "take": "branch"}],
+        "branch_resolve": [named | {"dimension_name": "team", "take": "trunk"}],
         "rename": [on_branch | {"dimension_name": "notes", "new_name": "jottings"}],
         "branch_merge": [named],
         "branch_park": [{"name": "idea"}],
@@ -123,7 +127,7 @@ async def test_every_tool_prompt_and_resource_labels_it(backend, atlas, held, wr
                     assert "(unreviewed" in label["sender"]
                     assert f"{writer} tester" in label["sender"] or label["sender"].startswith("a fold")
     reading = {name.removeprefix("innernet_") for name, tool in TOOLS.items() if tool.effect == "reads"}
-    assert reached >= reading - {"list_projects"}
+    assert reached >= reading - {"list_projects"} | {"edit"}
 
 
 def test_the_briefing_labels_it_and_keeps_the_persons_handoff(backend, atlas, held, writer):

@@ -197,3 +197,10 @@ async def test_each_part_of_a_diff_counts_repeats_and_finds_moves_on_the_whole_b
         second = await agent("branch_diff", name="idea", cursor=first["next"])
     assert "moved to z" in first["edits"]
     assert all("in 120 places on 120 pages" in part["edits"] for part in (first, second))
+
+
+async def test_a_hit_on_a_branch_is_fetched_from_it(backend, memory):
+    diverge(memory, {"p": "Walrus.\n"}, {"p": "Walrus on trunk.\n"}, {"p": "Walrus on the branch.\n"})
+    async with in_process(backend) as agent:
+        (hit,) = (await agent("search", query="walrus", branch="idea"))["results"]
+        assert (await agent("fetch", id=hit["id"]))["text"] == "Walrus on the branch.\n"

@@ -1,4 +1,4 @@
-"""Run the real clients through `agent setup`, a briefing, an edit, a comment and a handoff.
+"""Run the real clients through `agent setup`, a briefing, edits, a conflict, a comment and a handoff.
 
     npm install --prefix /tmp/clients @anthropic-ai/claude-code @openai/codex
     python -m tests.real_clients /tmp/clients/node_modules/.bin [claude] [codex]
@@ -17,12 +17,17 @@ from tests.real_clients.scripted_model import SHELL, ScriptedModel
 
 # Quotes and backslashes grow each time that a result is put inside JSON, which makes this the hardest kind of page.
 LONG_PAGE = "".join(f'- Rule {number}: "quoted", in C:\\rules, and naïve.\n' for number in range(1500))
+KILN = "The door is {}.\n\n## Heat\n\nFire the kiln at {} degrees.\n"
 CALLS = [
     ("innernet_context", {"intent": "rule quoted", "budget": 20_000}),
     ("innernet_get_dimension", {"dimension_name": "rules"}),
     ("innernet_edit", {"dimension_name": "pricing", "old": "14 days", "new": "30 days"}),
     ("innernet_save_context", {"dimensions": {"team": "Four people.\n"}}),
     ("innernet_comment", {"name": "annual-plan", "thread": 1, "text": "Two months free.", "resolve": True}),
+    ("innernet_edit", {"dimension_name": "pricing", "new": "Schools pay half."}),
+    ("innernet_supersede", {"dimension_name": "pricing", "old": "half", "new": "a third", "message": "Few signed up"}),
+    ("search", {"query": "kiln", "branch": "annual-plan", "project_slug": "atlas"}),
+    ("innernet_branch_compare", {"name": "annual-plan", "dimension_name": "kiln"}),
     ("innernet_handoff_write", {"content": "The trial is 30 days now."}),
 ]
 CODEX_CONFIG = """\
@@ -51,7 +56,10 @@ class Workplace:
         self.memory("save", "pricing", text="The trial lasts 14 days.\n")
         self.memory("handoff", "write", "Next, lengthen the trial. " + "Ünd so on. " * 2000)
         self.memory("save", "rules", "-m", "Write the rules down", text=LONG_PAGE)
+        self.memory("save", "kiln", text=KILN.format("red", 900))
         self.memory("branch", "new", "annual-plan")
+        self.memory("save", "kiln", "-m", "Paint it", text=KILN.format("green", 950))
+        self.memory("save", "kiln", "--branch", "annual-plan", text=KILN.format("red", 1100))
         self.memory("comment", "add", "annual-plan", "What is the discount?")
 
     def run(self, *command, text="", **environment):
@@ -94,10 +102,12 @@ def run_codex(place, model):
 
 def findings(client, place):
     """Each thing that should hold, and whether it does."""
-    calls = CALLS
+    (conflict,) = json.loads(place.memory("branch", "diff", "annual-plan", "--json"))["conflicts"]
+    settle = {"name": "annual-plan", "dimension_name": "kiln", "version": conflict["version"], "clashes": ["branch"]}
+    calls = [*CALLS, ("innernet_branch_resolve", settle)]
     if client == "codex":  # whose commands run in a sandbox that cannot write
         read = "innernet-tui context 'How many people?' && innernet-tui handoff read"
-        calls = [*CALLS, (SHELL, {"cmd": read, "login": False, "yield_time_ms": 30_000})]
+        calls = [*calls, (SHELL, {"cmd": read, "login": False, "yield_time_ms": 30_000})]
     place.memory("agent", "setup", client, "--no-protect")
     with ScriptedModel(calls) as model:
         (run_claude if client == "claude" else run_codex)(place, model)
@@ -109,6 +119,12 @@ def findings(client, place):
     yield "the largest context arrives whole", is_whole(results.get("innernet_context", ""))
     yield "a long page's part arrives whole", is_whole(results.get("innernet_get_dimension", ""))
     yield "the edit is saved", "30 days" in place.memory("show", "pricing")
+    yield "text is appended, and superseded with a reason", "Few signed up" in place.memory("log")
+    yield "a branch is searched", "1100" in results.get("search", "")
+    yield (
+        "a clash is settled alone",
+        place.memory("show", "kiln", "--branch", "annual-plan") == KILN.format("green", 1100),
+    )
     yield "the new page is saved", "team" in place.memory("pages")
     yield "the comment is answered", "Two months free" in place.memory("comment", "list", "annual-plan", "--all")
     yield "the handoff is kept", "30 days now" in place.memory("handoff", "read")

@@ -1,24 +1,14 @@
 """Captures, and folding them into the pages."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from innernet_tui.agent.guarded_edits import (
-    NOTHING,
-    AllowRemoval,
-    Dimensions,
-    Nodes,
-    Versions,
-    guarded_edits,
-    plain_edits,
-    saving,
-)
+from innernet_tui.agent.guarded_edits import NOTHING, guarded_edits, plain_edits, saving
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
-from innernet_tui.agent.tool import Cursor, ToolCall
-from innernet_tui.agent.tools.pages import Message
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.captures import Capture, CaptureList, Folded, NewCapture
 from innernet_tui.text.tokens import clip
@@ -32,6 +22,7 @@ class FoldReply(Folded):
     """`branch` repeats `review`, under the name that every write uses for where it waits."""
 
     branch: str | None = None
+    next_step: str | None = None
 
 
 def capture(
@@ -39,10 +30,10 @@ def capture(
     content: str,
     tags: Sequence[str] = (),
     fold: Annotated[bool, Field(description="False leaves it pending, for innernet_fold.")] = True,
-    user_words: Annotated[str, Field(description="What the user said that led to this, word for word.")] = "",
+    user_words: Annotated[str, Field(description="What the user said, word for word.")] = "",
 ) -> Capture:
-    """Keep a raw finding (a decision and its reason, or `key: value`) without editing a page. A fold works it
-    into the pages, and `outcome` says how. Anything that looks like a secret is masked."""
+    """Keep a raw finding (a decision and its reason, or `key: value`). A fold works it into the pages, and `outcome`
+    says how."""
     if user_words.strip() and user_words.strip() not in content:
         content = f"{content.rstrip()}\n\nThe user's words: “{' '.join(user_words.split())}”"
     captured = call.memory.captures.add([NewCapture(content, call.client, tuple(tags))], fold=fold)
@@ -52,35 +43,34 @@ def capture(
 def capture_list(
     call: ToolCall,
     pending: Annotated[bool, Field(description="False lists the folded ones too, newest first.")] = True,
-    cursor: Cursor = "",
+    cursor: str = "",
 ) -> CaptureList:
-    """List the captures that await a fold, oldest first. `fetch` "capture:NUMBER" for all of one that ends in […]."""
+    """List the captures that await a fold, oldest first."""
     found = call.memory.captures.list(pending=pending, cursor=cursor or None, limit=_LISTED)
     return replace(found, captures=tuple(_clipped(one, call.room // 2 // _LISTED) for one in found.captures))
 
 
 def fold(
     call: ToolCall,
-    captures: Annotated[Sequence[int], Field(description="The `number` of each capture that you worked in.")] = (),
-    dimensions: Dimensions = NOTHING,
-    nodes: Nodes = NOTHING,
-    versions: Versions = NOTHING,
-    message: Message = "",
-    allow_removal: AllowRemoval = False,
+    captures: Sequence[int] = (),
+    dimensions: Mapping[str, str | None] = NOTHING,
+    nodes: Mapping[str, dict[str, Any] | str | None] = NOTHING,
+    versions: Mapping[str, str] = NOTHING,
+    message: str = "",
+    allow_removal: bool = False,
 ) -> FoldReply:
-    """Fold captures into trunk yourself: save the pages that you rewrote from them, as innernet_save_context would,
-    and mark them folded, in one commit. Bodies state the present; what a capture supersedes becomes a dated line
-    under `## history`. With no arguments, the built-in rules take what is pending."""
-    edits = plain_edits(dimensions, nodes)
+    """Save the pages that you rewrote from these `captures` (by number), and mark them folded. Other arguments are as
+    in innernet_save_context. With none, the built-in rules fold what is pending."""
+    edits, note = plain_edits(dimensions, nodes), None
     if captures:
-        edits = guarded_edits(call, edits, versions, "", allow_removal=allow_removal)
+        edits, note = guarded_edits(call, edits, versions, "", allow_removal=allow_removal)
         with saving(call, edits, ""):
             folded = call.memory.captures.fold_with(captures, edits, message=message)
     elif edits:
         raise InvalidInput("Name the `captures` that these pages fold. For other edits, use innernet_save_context.")
     else:
         folded = call.memory.captures.fold(model=False)
-    return FoldReply(**asdict(replace(folded, pages=folded.pages[:ROWS])), branch=folded.review)
+    return FoldReply(**asdict(replace(folded, pages=folded.pages[:ROWS])), branch=folded.review, next_step=note)
 
 
 def _clipped(kept: Capture, room: int) -> Capture:

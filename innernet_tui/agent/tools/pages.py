@@ -17,17 +17,17 @@ from innernet_tui.agent.guarded_edits import (
     saving,
 )
 from innernet_tui.agent.size_limits import ROWS, PageText, page_text
-from innernet_tui.agent.tool import BranchName, Cursor, ToolCall
+from innernet_tui.agent.text_edits import TextNotFound, appended, replaced_once
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrite
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import Backlink, PageLink, PageLinks, TextPlace
-from innernet_tui.model.pages import Edit, Kind, Page, Saved
+from innernet_tui.model.pages import Edit, Kind, Saved
+from innernet_tui.text import ledger
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting
 
 _EDIT_ATTEMPTS = 8
-
-Message = Annotated[str, Field(description="Why you made this change. Later readers get it as the reason.")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +40,14 @@ class SaveReply(Saved):
 
 def get_dimension(
     call: ToolCall,
-    dimension_name: Annotated[str, Field(description="A page's name or, with `kind` node, a node's id.")],
-    branch: BranchName = "",
+    dimension_name: str,
+    branch: str = "",
     kind: Kind = "dimension",
-    at: Annotated[str, Field(description="A commit's hash, to read the page as it was then.")] = "",
-    cursor: Cursor = "",
+    at: Annotated[str, Field(description="A commit's hash.")] = "",
+    cursor: str = "",
 ) -> PageText:
-    """Read a whole page, with the `version` that replacing it needs. Its body is the present; the dated lines under
-    `## history` are no longer true. A long page comes in parts, and its last part has the version."""
+    """Read a whole page, or a node by its id, with the `version` that replacing it needs. A long one comes in parts,
+    and the last has the version."""
     page = call.memory.pages.read(dimension_name, kind=kind, branch=branch or None, at=at or None)
     text = page_text(page, cursor, room=call.room)
     if text.version and not at:
@@ -60,18 +60,15 @@ def save_context(
     dimensions: Dimensions = NOTHING,
     nodes: Nodes = NOTHING,
     versions: Versions = NOTHING,
-    branch: BranchName = "",
-    message: Message = "",
-    name: Annotated[str, Field(description="Only to start a new project: its display name.")] = "",
-    type: Annotated[str, Field(description="Only to start a new project: what kind it is.")] = "",
+    branch: str = "",
+    message: str = "",
+    name: Annotated[str, Field(description="Only to start a new project.")] = "",
+    type: Annotated[str, Field(description="A new project's kind.")] = "",
     allow_removal: AllowRemoval = False,
 ) -> SaveReply:
-    """Create or replace whole pages and nodes, in one commit. The one rule: a page's body states only the present.
-    When a fact changes, replace it in the body and add `- YYYY-MM-DD — topic: was OLD → now NEW` at the top of the
-    page's last section, `## history` (innernet_supersede does both). If you leave `## history` out, it is kept. To
-    replace a page, on a branch too, read it with innernet_get_dimension and pass its version in `versions`; if it has
-    moved, nothing is written and you get the current text and a merged proposal. Send every line: to change a part, use
-    innernet_edit. Put undecided ideas on a `branch`."""
+    """Create or replace whole pages and nodes, in one commit. Read a page first, pass its version, and send every line;
+    to change a part, use innernet_edit. A body states the present, and the past goes under `## history`, which is kept
+    if you leave it out."""
     edits = plain_edits(dimensions, nodes)
     if name and not branch and (started := _start_project(call, name, type, edits, message)):
         return started
@@ -81,27 +78,27 @@ def save_context(
         raise NotFound(f"{error} To start a new project, call again with its `name` too, and no `branch`.") from None
     if not edits:
         raise InvalidInput("There is nothing to save. Give `dimensions` or `nodes`.")
-    edits = guarded_edits(call, edits, versions, branch, allow_removal=allow_removal)
+    edits, note = guarded_edits(call, edits, versions, branch, allow_removal=allow_removal)
     with saving(call, edits, branch):
         saved = call.memory.pages.save(edits, branch=branch or None, message=message)
-    return _reply(saved)
+    return _reply(saved, note)
 
 
 def edit(
     call: ToolCall,
     dimension_name: str,
-    old: Annotated[str, Field(description="Exact text that stands once in the page.")],
-    new: Annotated[str, Field(description="What replaces it. To add text, repeat `old` with it; empty removes it.")],
-    branch: BranchName = "",
-    message: Message = "",
+    new: str,
+    old: str = "",
+    branch: str = "",
+    message: str = "",
 ) -> SaveReply:
-    """Change, add or remove part of a page without resending it. It touches nothing else, so it needs no version. When
-    a fact changes, use innernet_supersede, which also records the old one."""
+    """Replace `old`, exact text that stands once in a page, by `new`. With no `old`, append `new` to the body. It needs
+    no version. For a changed fact, use innernet_supersede."""
     old, new = (normalise(text, "The text", PAGE_BYTES) for text in (old, new))
     attempts_left = _EDIT_ATTEMPTS
     while True:
         page = call.memory.pages.read(dimension_name, branch=branch or None)
-        change = Edit(page.name, _replaced_once(page, old, new), base=page.version)
+        change = Edit(page.name, replaced_once(page, old, new) if old else appended(page, new), base=page.version)
         try:
             saved = call.memory.pages.save([change], branch=branch or None, message=message)
         except StaleWrite:  # someone wrote between the read and the save, and `old` may well still stand
@@ -116,20 +113,28 @@ def edit(
 def supersede(
     call: ToolCall,
     dimension_name: str,
-    old: Annotated[str, Field(description="Exact text that stands once in the page's body.")],
-    new: Annotated[str, Field(description="What replaces it.")],
-    topic: Annotated[str, Field(description="A word or two for the history line, such as 'pricing'.")] = "",
-    branch: BranchName = "",
+    old: str,
+    new: str,
+    topic: Annotated[str, Field(description="A word or two for the dated line.")] = "",
+    branch: str = "",
+    message: str = "",
 ) -> SaveReply:
-    """Change one fact: replace it in the page's body, which states the present, and record the old one as a dated
-    line under `## history`. It touches nothing else, so it needs no read of the page and no version."""
-    saved = call.memory.pages.supersede(dimension_name, old, new, topic=topic, branch=branch or None)
+    """Change one fact: replace `old`, exact text that stands once in the page's body, by `new`, and record it as a
+    dated line under `## history`. It needs no version."""
+    page = call.memory.pages.read(dimension_name, branch=branch or None)
+    body = ledger.body(page.content)
+    if old.strip() and old not in body:
+        raise TextNotFound(replace(page, content=body), old)
+    saved = call.memory.pages.supersede(dimension_name, old, new, topic=topic, branch=branch or None, message=message)
+    added = "a dated line to the ledger" if ledger.entries(page.content) else "a ledger with one dated line"
+    note = f"Added {added}, under `## history` at the page's end." if saved.commit else None
     places = call.memory.links.still_stated(old, new, branch=saved.branch or branch or None) if saved.commit else ()
-    return _reply(replace(saved, pages=()), fitting([bounded_place(place) for place in places[:ROWS]], call.room // 2))
+    shown = fitting([bounded_place(place) for place in places[:ROWS]], call.room // 2)
+    return _reply(replace(saved, pages=()), note, shown)
 
 
-def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
-    steps = []
+def _reply(saved: Saved, note: str | None = None, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
+    steps = [note] if note else []
     if saved.branch:
         steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")
     if saved.refused:
@@ -139,21 +144,6 @@ def _reply(saved: Saved, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     given = {field.name: getattr(saved, field.name) for field in fields(Saved)}
     given["pages"] = saved.pages[:ROWS]
     return SaveReply(**given, still_stated=still_stated, next_step=" ".join(steps) or None)
-
-
-def _replaced_once(page: Page, old: str, new: str) -> str:
-    if not old:
-        raise InvalidInput("`old` is empty. To add text, quote the line before it as `old`, and repeat that in `new`.")
-    at = page.content.find(old)
-    if at < 0:
-        raise NotFound(
-            f"{page.name!r} does not have that text, so nothing was written. Read it with innernet_get_dimension, and "
-            "quote it exactly, with its spaces and line ends."
-        )
-    if page.content.find(old, at + 1) >= 0:
-        times = max(page.content.count(old), 2)  # `count` misses places that overlap
-        raise InvalidInput(f"{page.name!r} has that text {times} times. Quote more around it, so that it is one.")
-    return page.content[:at] + new + page.content[at + len(old) :]
 
 
 def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], message: str) -> SaveReply | None:
@@ -189,10 +179,10 @@ class LinksPart(PageLinks):
 
 
 def links(
-    call: ToolCall, dimension_name: str, branch: BranchName = "", kind: Kind = "dimension", cursor: Cursor = ""
+    call: ToolCall, dimension_name: str, branch: str = "", kind: Kind = "dimension", cursor: str = ""
 ) -> LinksPart:
-    """The pages that link to a page, and its own links with whether each still leads anywhere. Look before you remove
-    a page or change a heading."""
+    """A page's backlinks, and its own links with whether each is dead. Look before you remove a page or change a
+    heading."""
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
         raise InvalidInput("That is not a cursor of this list. Pass its `next` unchanged.")
     found = call.memory.links.of(dimension_name, kind=kind, branch=branch or None)

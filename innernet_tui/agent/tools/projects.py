@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
-from innernet_tui.agent.tool import BranchName, Cursor, ToolCall
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import NotFound
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.captures import RepoLine
@@ -39,19 +39,18 @@ class ProjectOutline(Attributed):
     repo: RepoLine | None
 
 
-def list_projects(call: ToolCall, cursor: Cursor = "") -> ProjectList:
+def list_projects(call: ToolCall, cursor: str = "") -> ProjectList:
     """List the projects whose memory you can reach."""
     return call.backend.projects(cursor=cursor or None, limit=ROWS)
 
 
 def load_project(
     call: ToolCall,
-    branch: BranchName = "",
-    contains: Annotated[str, Field(description="List only names that have this text.")] = "",
-    cursor: Cursor = "",
+    branch: str = "",
+    contains: str = "",
+    cursor: str = "",
 ) -> ProjectOutline:
-    """A short outline of a project: the names of its pages (dimensions) and nodes, its newest active branches and its
-    handoff scopes. For what the pages say, call innernet_context."""
+    """A project's outline: the names of its pages and nodes, its active branches and its handoff scopes."""
     overview = call.memory.overview(limit=_FEW)
     listed = call.memory.pages.list(branch=branch or None, contains=contains, cursor=cursor or None, limit=_NAMES)
     repo = overview.repo and replace(overview.repo, subject=clip(overview.repo.subject, SHORT_TEXT))
@@ -71,14 +70,15 @@ def load_project(
 
 def log(
     call: ToolCall,
-    branch: BranchName = "",
-    dimension_name: Annotated[str, Field(description="Only commits that changed this page.")] = "",
+    branch: str = "",
+    dimension_name: str = "",
     kind: Kind = "dimension",
-    text: Annotated[str, Field(description="Only commits whose message has this text.")] = "",
+    text: str = "",
     limit: Annotated[int, Field(ge=1, le=ROWS)] = 10,
-    cursor: Cursor = "",
+    cursor: str = "",
 ) -> Log:
-    """List commits, newest first: who changed the memory, when and why. `fetch` "commit:HASH" for what one changed."""
+    """List commits, newest first: who changed the memory, when and why. Narrow it to one page, or to messages with a
+    `text`."""
     where = LogFilter(page=dimension_name or None, kind=kind, text=text or None)
     found = call.memory.history.log(branch=branch or None, where=where, cursor=cursor or None, limit=limit)
     room = call.room // 2 // limit
@@ -87,16 +87,14 @@ def log(
 
 
 def handoff_write(call: ToolCall, content: str, scope: ScopeName = DEFAULT_SCOPE) -> Handoff:
-    """Leave "where I left off" for the next session: what is done, what is next, what to watch for. Write one at the
-    end of your work. Every handoff is kept."""
+    """Leave the next session what is done, what is next and what to watch for. Every handoff is kept."""
     return _clipped(call.memory.handoffs.write(content, scope=scope or DEFAULT_SCOPE), SHORT_TEXT)
 
 
 def handoff_read(
-    call: ToolCall, scope: ScopeName = DEFAULT_SCOPE, history: bool = False, cursor: Cursor = ""
+    call: ToolCall, scope: ScopeName = DEFAULT_SCOPE, history: bool = False, cursor: str = ""
 ) -> Handoff | Trail:
-    """Read the newest handoff or, with `history`, the trail, newest first. `behind` counts trunk's commits since. If
-    one ends in […], `fetch` "handoff:NUMBER" for all of it. Before the first handoff, the trail is empty."""
+    """Read the newest handoff or, with `history`, the trail. `behind` counts trunk's commits since."""
     handoffs, scope = call.memory.handoffs, scope or DEFAULT_SCOPE
     if not history:
         try:

@@ -1,13 +1,13 @@
 """Renaming a page or a folder."""
 
-from innernet_tui.agent.tool import BranchName, ToolCall
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.agent.tools.pages import SaveReply
 from innernet_tui.text.plurals import count
 
 
-def rename(call: ToolCall, dimension_name: str, new_name: str, branch: BranchName = "") -> SaveReply:
-    """Rename a page, or a folder (`ops/`) with all its pages. Links to them are rewritten, and their history and
-    others' edits follow. Use this, not a removal and a new page."""
+def rename(call: ToolCall, dimension_name: str, new_name: str, branch: str = "") -> SaveReply:
+    """Rename a page, or a folder (`ops/`). Its links, its history and others' edits follow, as they would not after a
+    removal and a new page."""
     saved = call.memory.pages.rename(dimension_name, new_name, branch=branch or None)
     steps = []
     if saved.commit:

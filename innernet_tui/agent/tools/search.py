@@ -13,7 +13,7 @@ from pydantic import Field
 
 from innernet_tui.agent.diff_parts import edits_text
 from innernet_tui.agent.size_limits import LONG_TEXT, part_of
-from innernet_tui.agent.tool import Cursor, ToolCall
+from innernet_tui.agent.tool import ToolCall
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.attribution import Attributed
@@ -67,28 +67,33 @@ class FetchedDocument(Attributed):
 
 def context(
     call: ToolCall,
-    intent: Annotated[str, Field(description="Your question or task, with the words a page would use for it.")] = "",
-    known: Annotated[Sequence[str], Field(description="`ref@version` of what you still hold from before.")] = (),
+    intent: str = "",
+    known: Annotated[Sequence[str], Field(description="`ref@version` of what you still hold.")] = (),
     budget: Annotated[int, Field(description=f"In tokens, {SMALLEST_BUDGET} to {_LARGEST_BUDGET}.")] = DEFAULT_BUDGET,
+    branch: str = "",
 ) -> Context:
-    """Start here. The current picture for an intent: the sections that matter in `focus`, refs to `fetch` in
-    `periphery`, the repo line, the newest handoff and the last three changes. It has trunk's pages and the commits
-    that say why; a file's path finds the commits that touched it, and an ask about the past ("what was…") gets pages'
-    history too. An empty intent gives an overview. Matching is mostly by words: add synonyms; if the answer is missing,
-    ask again in other words, with `known`. `threads` are comments that wait for your answer, by innernet_comment."""
-    return call.memory.context(intent, budget=min(budget, call.room // BYTES_PER_TOKEN), known=known)
+    """Start here. Give your question, task or a file's path as `intent`, or none for an overview. You get the sections
+    and commits that matter in `focus`, refs to `fetch` in `periphery`, the newest handoff, the last changes, and
+    `threads` that wait for your answer. A question about the past gets history too. Matching is mostly by words: if the
+    answer is missing, ask again in other words, with `known`."""
+    budget = min(budget, call.room // BYTES_PER_TOKEN)
+    return call.memory.context(intent, budget=budget, known=known, branch=branch or None)
 
 
-def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
-    """Find trunk's sections, nodes, handoffs, comments and commits that have the words of `query`, best first.
-    `fetch` a result's `id` for its text. With no project named, it searches them all."""
-    slugs = [call.named] if call.named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
+def search(call: ToolCall, query: str, branch: str = "", cursor: str = "") -> SearchResults:
+    """Find sections, nodes, handoffs, comments and commits by their words, best first. With no project named, it
+    searches them all."""
+    named = call.memory.slug if branch else call.named
+    slugs = [named] if named else [project.slug for project in call.backend.projects(limit=_RESULTS).projects]
     each = _RESULTS // max(len(slugs), 1)
-    found = {slug: call.backend.memory(slug).search(query, cursor=cursor or None, limit=each) for slug in slugs}
+    found = {
+        slug: call.backend.memory(slug).search(query, branch=branch or None, cursor=cursor or None, limit=each)
+        for slug in slugs
+    }
     is_loose = all(hits.loose for hits in found.values() if hits.hits) and any(hits.hits for hits in found.values())
     found = {slug: hits for slug, hits in found.items() if hits.loose == is_loose}
     in_turn = zip_longest(
-        *([_result(slug, hit) for hit in hits.hits if _is_given(hit)] for slug, hits in found.items())
+        *([_result(slug, branch, hit) for hit in hits.hits if _is_given(hit)] for slug, hits in found.items())
     )
     following = next((hits.next for hits in found.values() if hits.next), None)
     return SearchResults(tuple(filter(None, chain.from_iterable(in_turn))), following, is_loose)
@@ -96,21 +101,23 @@ def search(call: ToolCall, query: str, cursor: Cursor = "") -> SearchResults:
 
 def fetch(
     call: ToolCall,
-    id: Annotated[str, Field(description="A search result's `id`, or a `ref` from innernet_context.")],
-    cursor: Cursor = "",
+    id: str,
+    branch: str = "",
+    cursor: str = "",
 ) -> FetchedDocument:
-    """Read one thing from trunk: "PAGE", "PAGE#SECTION", "node:ID", "ledger:PAGE" (all its history lines ever),
-    "commit:HASH" (its message and changes), "blame:PAGE" (each line's commit, reviewer and threads),
-    "thread:ID", "capture:NUMBER", "handoff:NUMBER" or "guide:PATH"."""
+    """Read a search result's `id`, or a ref: PAGE, PAGE#SECTION, node:ID, ledger:PAGE (all its history), blame:PAGE,
+    commit:HASH, guide:PATH, thread:N, capture:N or handoff:N. Use it for all of a text that ends in […]."""
     ref = id
     if id.startswith(_SCHEME):
-        call.named, _, ref = map(unquote, id.removeprefix(_SCHEME).partition("/"))
-    found = _text_behind(call.memory, ref)
+        place, _, ref = id.removeprefix(_SCHEME).partition("/")
+        slug, _, on = place.partition("@")
+        call.named, branch, ref = unquote(slug), unquote(on) or branch, unquote(ref)
+    found = _text_behind(call.memory, ref, branch or None)
     text, following = part_of(found.text, found.stamp, cursor, call.room)
     whole = None if following else found.page
     if whole:
-        call.remember_read(whole, "")
-    url, version = _url(call.memory.slug, ref), whole.version if whole else None
+        call.remember_read(whole, branch)
+    url, version = _url(call.memory.slug, branch, ref), whole.version if whole else None
     return FetchedDocument(id, found.title, text, url, version, following, **found.source.label)
 
 
@@ -118,14 +125,15 @@ def _is_given(hit: Hit) -> bool:
     return hit.kind != "commit" or not hit.branch
 
 
-def _result(slug: str, hit: Hit) -> SearchResult:
-    url = _url(slug, ref_to(hit.kind, hit.name, _line_anchor(hit.line) if hit.kind == "dimension" else ""))
+def _result(slug: str, branch: str, hit: Hit) -> SearchResult:
+    url = _url(slug, branch, ref_to(hit.kind, hit.name, _line_anchor(hit.line) if hit.kind == "dimension" else ""))
     what = ref_to(hit.kind, hit.name)
     return SearchResult(url, f"{what} › {hit.title}" if hit.title else what, hit.snippet, url, hit.past, **hit.label)
 
 
-def _url(slug: str, ref: str) -> str:
-    return f"{_SCHEME}{quote(slug)}/{quote(ref, safe='/:#')}"
+def _url(slug: str, branch: str, ref: str) -> str:
+    on = f"@{quote(branch, safe='')}" if branch else ""
+    return f"{_SCHEME}{quote(slug)}{on}/{quote(ref, safe='/:#')}"
 
 
 class _Fetched(NamedTuple):
@@ -143,17 +151,17 @@ def _line_anchor(line: int) -> str:
     return f"L{line + 1}"
 
 
-def _text_behind(memory: Memory, ref: str) -> _Fetched:
+def _text_behind(memory: Memory, ref: str, branch: str | None) -> _Fetched:
     """Agents hold refs as `ref@version`, so that is read as the ref, unless a page has that very name."""
     try:
-        return _at(memory, parse_ref(ref))
+        return _at(memory, parse_ref(ref), branch)
     except (NotFound, InvalidInput):
         if (bare := without_version(ref)) == ref:
             raise
-        return _at(memory, parse_ref(bare))
+        return _at(memory, parse_ref(bare), branch)
 
 
-def _at(memory: Memory, place: ParsedRef) -> _Fetched:
+def _at(memory: Memory, place: ParsedRef, branch: str | None = None) -> _Fetched:
     match place.kind:
         case "commit":
             return _commit(memory, place.name)
@@ -170,14 +178,14 @@ def _at(memory: Memory, place: ParsedRef) -> _Fetched:
             text = thread_text(thread)
             return _Fetched(f"Thread {thread.id}", text, str(crc32(text.encode())), Attributed(**thread_label(thread)))
         case "blame":
-            blame = memory.history.blame(place.name)
+            blame = memory.history.blame(place.name, branch=branch)
             text = blame_text(blame)
             return _Fetched(f"Who wrote {blame.page.name}", text, str(crc32(text.encode())), blame.page)
         case "ledger":
-            found = memory.history.ledger(place.name)
+            found = memory.history.ledger(place.name, branch=branch)
             lines = [entry.line for entry in found.entries]
-            return _Fetched(f"The history of {found.name}", "\n".join(lines), str(len(lines)))
-    page = memory.pages.read(place.name, kind=place.kind)
+            return _Fetched(f"The history of {found.name}", "\n".join(lines), str(len(lines)), found)
+    page = memory.pages.read(place.name, kind=place.kind, branch=branch)
     if place.anchor and place.kind == "dimension":
         return _section(page, place.anchor)
     return _Fetched(page.name, page.content, page.version, page, page)
