@@ -11,9 +11,8 @@ from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.errors import InnernetError
-from innernet_tui.model.git import GUIDE
 from innernet_tui.model.links import PageWarning, TextPlace
-from innernet_tui.model.pages import TRUNK, Page
+from innernet_tui.model.pages import GUIDE, TRUNK, Page
 from innernet_tui.text.labels import short_hash
 from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
