@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from innernet_tui.agent.diff_parts import side_edits
 from innernet_tui.agent.size_limits import bounded_proposal
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.changes import Comparison
 from innernet_tui.model.pages import Proposal
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.fitting import fitting, size_of
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge import markers, merge_page
@@ -18,14 +19,14 @@ _PLACE = "<<<<<<< clash {} >>>>>>>\n"
 PLACES = re.compile(_PLACE.format("[0-9]+").strip())
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ClashLines:
     trunk: str
     base: str
     branch: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PartialProposal(Proposal):
     """`merged` has a numbered line in the place of each of the `clashes`. It is None if it is too long to send."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from innernet_tui.agent.size_limits import LONG_ROWS, ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
@@ -13,6 +13,7 @@ from innernet_tui.model.comments import Thread
 from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Page, Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.fitting import fitting, fitting_threads
 from innernet_tui.text.page_diff import LONGEST_TOGETHER, MOST_PAGES_TOGETHER
 from innernet_tui.text.page_diff.printing import plain, printed
@@ -25,7 +26,7 @@ _END = "end"
 _MOST_NAMED = 40  # pages of a repeat
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class DiffPart(Diff):
     """Some of a diff's `total` changes, conflicts first."""
 
@@ -33,7 +34,7 @@ class DiffPart(Diff):
     next: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ReviewPart(DiffPart):
     """`next` goes on with whichever of the changes, the open threads and the warnings has more.
 

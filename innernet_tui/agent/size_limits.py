@@ -1,10 +1,11 @@
 """Keeping a result small enough for an agent's window. Sizes are bytes of JSON."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from innernet_tui.errors import InvalidInput, Moved
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind, Page, Proposal
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.tokens import clip, size, start_of
 
 # Codex cuts the middle out of a result over 40,000 bytes, and a result may travel twice: as text and as structure. An
@@ -18,7 +19,7 @@ LONG_ROWS = 20  # of rows that each hold a short text
 _STAMP_DIGITS = 12
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageText(Attributed):
     """While `next` is set this is only part of the page, and has no `version` to save with."""
 

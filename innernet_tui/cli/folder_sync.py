@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import time
 from collections.abc import Iterator, Sequence
@@ -173,7 +174,8 @@ def sync_once(
 def tell_synced(session: Session, synced: FolderStatus, verbose: bool, more: dict[str, object] | None = None) -> int:
     """`more` are further fields for `--json`."""
     broken = _broken_by_moves(session, synced)
-    fields = {name: getattr(synced, name) for name in FolderStatus.__slots__} | {"broken_links": broken} | (more or {})
+    status = {field.name: getattr(synced, field.name) for field in dataclasses.fields(synced)}
+    fields = status | {"broken_links": broken} | (more or {})
     session.answer(fields, [*_status_lines(synced, verbose, is_done=True), *_broken_lines(broken, synced, verbose)])
     tell_passed_over(session, synced.refused, synced.skipped, verbose)
     return _exit_status(synced)

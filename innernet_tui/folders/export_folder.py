@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Container
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,12 +15,13 @@ from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import Base, FolderView, ListedPage, PlannedWrite
 from innernet_tui.model.pages import Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Exported:
     """`commit` is the point that the files show.
 

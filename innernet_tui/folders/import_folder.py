@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from innernet_tui.folders.scan import ATTACHMENT, Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder, default_slug
 from innernet_tui.model.folders import FileOutcome, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK, Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from innernet_tui.folders.git.linked_checkout import LinkedCheckout
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Imported:
     """`commit` is None if the files had nothing new. `created` says that the project is new.
 

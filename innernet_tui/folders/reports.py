@@ -1,7 +1,6 @@
 """What import, export and sync have to say about single files, and the questions that they ask first."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from innernet_tui.folders.filenames import identity, page_at
@@ -10,6 +9,7 @@ from innernet_tui.folders.working_folder import WorkingFolder
 from innernet_tui.model.folders import FileOutcome, FileResult, ListedPage
 from innernet_tui.model.page_change import Change, ChangeStatus
 from innernet_tui.model.pages import Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.plurals import count
 
 _STATUSES: dict[FileResult, ChangeStatus] = {
@@ -21,7 +21,7 @@ _STATUSES: dict[FileResult, ChangeStatus] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FileChange(Change):
     """A change to a page, and its file. `merged` if both had changed, and `why` says what makes it wait."""
 
@@ -30,7 +30,7 @@ class FileChange(Change):
     why: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class GitStatus:
     """What passed between the memory and the git `branch` that it follows.
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import ignored
 from innernet_tui.folders.filenames import is_hidden, is_page_file
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 ATTACHMENT, IGNORED, LINK = "not Markdown", "ignored by git", "linked to another file"
 # Two writes within one tick of a file system's clock leave the same stamp. Some systems count in whole seconds.
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Skipped:
     """A file, or a folder that may hold some, which was not read."""
 

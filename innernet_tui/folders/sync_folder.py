@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from innernet_tui.folders.scan import Skipped
 from innernet_tui.folders.working_folder import Progress, WorkingFolder
 from innernet_tui.model.folders import AGENTS_BRANCH, EMPTIED, FileOutcome, FileResult, FolderView, Sent, SentFile
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.plurals import count
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ _LANDED: tuple[FileResult, ...] = ("added", "modified", "merged", "removed")
 _TRIES, _SECONDS_BETWEEN_TRIES = 10, 0.2
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FolderStatus:
     """What a sync did, or would do. `incoming` change files, and `outgoing` change pages on `branch`, in `commit`.
 

@@ -1,7 +1,8 @@
 """Who gets into a server: keys, and each project's room."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 Role = Literal["owner", "editor", "contributor", "viewer"]
 
@@ -9,7 +10,7 @@ KEY_PREFIX = "innernet_"
 SIGN_IN_PREFIX = KEY_PREFIX + "signin"  # a key goes on with hex digits
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Key:
     """What is known about a key. The key itself is shown once and never stored."""
 
@@ -20,20 +21,20 @@ class Key:
     expires_at: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Member:
     user: str
     role: Role
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class MemberList:
     members: tuple[Member, ...]
     next: str | None
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class RoleChange:
     """`author` gave `user` this role, or with None took them out of the room."""
 
@@ -43,7 +44,7 @@ class RoleChange:
     created_at: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class RoleChangeList:
     changes: tuple[RoleChange, ...]
     next: str | None

@@ -1,8 +1,10 @@
 """Who really sent a text, and whether a person has reviewed it. `engine/attribution.py` decides both."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from operator import not_
 from typing import TypedDict
+
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 # `to_json` and pydantic both leave such a field out, so a person's text costs an agent no tokens for it.
 ONLY_IF_SET = {"exclude_if": not_}
@@ -15,12 +17,12 @@ class Label(TypedDict, total=False):
     unreviewed: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@quick_dataclass
 class Attributed:
     """Has a text. `sender` is set unless a person stands for it, and reads like "agent codex (unreviewed)"."""
 
-    sender: str = field(default="", compare=False, repr=False, metadata=ONLY_IF_SET)
-    unreviewed: bool = field(default=False, compare=False, repr=False, metadata=ONLY_IF_SET)
+    sender: str = field(default="", compare=False, repr=False, kw_only=True, metadata=ONLY_IF_SET)
+    unreviewed: bool = field(default=False, compare=False, repr=False, kw_only=True, metadata=ONLY_IF_SET)
 
     @property
     def label(self) -> Label:

@@ -1,18 +1,18 @@
 """Branches, and the answers to resolving and merging them."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.changes import Diff
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 BranchStatus = Literal["active", "parked", "merged"]
 Take = Literal["trunk", "branch", "proposal", "content"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Branch(Attributed):
     """`fork` is the trunk commit it started from, and `behind` counts trunk's commits since then or its last update."""
 
@@ -35,7 +35,7 @@ class Branch(Attributed):
     your_turn: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class BranchList:
     """`total` counts the listed branches; the three other counts cover the project."""
 
@@ -47,7 +47,7 @@ class BranchList:
     merged: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Resolution:
     """Someone's say-so on one conflict.
 
@@ -63,7 +63,7 @@ class Resolution:
     new_name: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Resolved:
     """The commit on the branch, and the branch's diff after it."""
 
@@ -71,7 +71,7 @@ class Resolved:
     diff: Diff
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class MergeResult:
     """`diff` lists what was applied and the conflicts in the way. `commit` is None if trunk did not move.
 
@@ -84,7 +84,7 @@ class MergeResult:
     left: tuple[Change, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Updated:
     """What an update brought in from trunk, and the branch's diff after it. `commit` is None if it was up to date."""
 
@@ -93,7 +93,7 @@ class Updated:
     diff: Diff
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Answer(Attributed):
     """What a reviewer, `by`, made of an agent's changes to `total` pages. `text` is the first sentence turned down."""
 
@@ -108,7 +108,7 @@ class Answer(Attributed):
     reason: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Protection:
     """`commit` is None if trunk was already so."""
 

@@ -1,9 +1,10 @@
 """Captures, and what a fold made of them."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 CAPTURES_AT_ONCE = 1000
 MOST_MOVES = 1000  # of one commit
@@ -11,7 +12,7 @@ MOST_MOVES = 1000  # of one commit
 OUTDATED = "outdated"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class RepoLine(Attributed):
     """Where the linked git repo stood at its newest capture."""
 
@@ -20,7 +21,7 @@ class RepoLine(Attributed):
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class NewCapture:
     """A text to keep. However often one `key` or one `sha` is sent, it is kept once.
 
@@ -48,7 +49,7 @@ class NewCapture:
     place: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Capture(Attributed):
     """`number` counts from 1 within the project, and `commit` is the capture's own in the log.
 
@@ -80,7 +81,7 @@ class Capture(Attributed):
         return self.content.partition("\n")[0]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class CaptureList:
     """`pending` counts the project's captures that await a fold. `failure` is why the last fold failed, if it did."""
 
@@ -91,7 +92,7 @@ class CaptureList:
     failure: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Captured:
     """`captures` has one entry for each that was sent, and `added` of them were new.
 
@@ -103,7 +104,7 @@ class Captured:
     landed: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Folded:
     """`commit` is None if there was nothing to fold. `pages` are those that changed on trunk.
 
@@ -125,7 +126,7 @@ class Folded:
         return Folded(later.commit or self.commit, captures, pages, later.review or self.review, later.busy)
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class CaptureForModel:
     number: int
     date: str
@@ -133,7 +134,7 @@ class CaptureForModel:
     sha: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageForModel:
     """Of a long page, `text` is only the part that the captures bear on."""
 
@@ -141,7 +142,7 @@ class PageForModel:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ModelInput:
     """What a model is shown in one go, with secrets masked."""
 
@@ -149,7 +150,7 @@ class ModelInput:
     pages: tuple[PageForModel, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ModelEdit:
     """Because of capture number `capture`: replace the one `old` on a page by `new` or, with no `old`, add `new`."""
 

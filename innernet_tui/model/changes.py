@@ -1,15 +1,16 @@
 """What differs between two points, or between a branch, its fork point and trunk."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.log import Commit
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Page, Proposal
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Diff(Attributed):
     """Each list is in name order, and a page is in one only. `head` is the branch's commit that was compared."""
 
@@ -25,7 +26,7 @@ class Diff(Attributed):
         return self.added + self.modified + self.removed
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Comparison:
     """A branch's change with its three texts. A side is None where the page does not exist.
 
@@ -41,7 +42,7 @@ class Comparison:
     branch_commit: Commit | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Patch:
     """A change between two points, with its two texts."""
 
@@ -50,7 +51,7 @@ class Patch:
     after: Page | None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PatchList(Attributed):
     patches: tuple[Patch, ...]
     next: str | None

@@ -1,16 +1,16 @@
 """Threads of comments on a branch."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 # Which of a change's three texts a quote is from. Text that the branch removes stands only in "base", its fork point.
 QuotedSide = Literal["branch", "base", "trunk"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Comment(Attributed):
     author: str
     text: str
@@ -18,7 +18,7 @@ class Comment(Attributed):
     edited: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class QuoteLocation:
     """Where a thread's quote stands now, in lines counted from 1, and how it now reads.
 
@@ -31,7 +31,7 @@ class QuoteLocation:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Thread(Attributed):
     """Comments on a quote, on a page (no `quote`) or on the whole branch (no `page`), oldest first.
 
@@ -55,7 +55,7 @@ class Thread(Attributed):
     merged: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ThreadList:
     threads: tuple[Thread, ...]
     next: str | None

@@ -1,17 +1,18 @@
 """The current picture for an intent. Every `ref` can be fetched, and every `ref@version` named as known."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.comments import Thread
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 300
 LARGEST_BUDGET = 20_000
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Excerpt(Attributed):
     """Part of a page or node, a commit, or, for an ask about the past, a ledger.
 
@@ -25,12 +26,12 @@ class Excerpt(Attributed):
     stale: tuple[str, ...] = field(default=(), metadata=ONLY_IF_SET)
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Pointer:
     ref: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LeftOff(Attributed):
     """The start of the newest handoff, which was written `behind` trunk commits ago."""
 
@@ -42,7 +43,7 @@ class LeftOff(Attributed):
     content: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class RecentChange(Attributed):
     ref: str
     date: str
@@ -51,7 +52,7 @@ class RecentChange(Attributed):
     author: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Context:
     """Best first. As compact JSON it takes `tokens` at most, at four bytes a token, and never more than the budget.
 

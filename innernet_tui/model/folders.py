@@ -1,9 +1,9 @@
 """What a folder and a memory tell each other. Import, export and sync all speak in these."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 SOURCE_ID_START = "git-"  # of a sender that is a git branch, and no folder
 AGENTS_BRANCH = "claude-memory"  # where an agent's own memory folder syncs, unless the user names a branch
@@ -33,7 +33,7 @@ class Base(NamedTuple):
     branch: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class InGit:
     """What git says of a checkout's file.
 
@@ -49,7 +49,7 @@ class InGit:
     other_branch: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class SentFile:
     """A file that may have changed. `content` is None if it is gone.
 
@@ -71,7 +71,7 @@ class SentFile:
     only_if_moved: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Sender:
     """`folder` is the id in the folder's record, and `title` its name.
     `mark` is from the memory's last answer to it, and `waits_on` is the branch where its clashes last waited.
@@ -90,7 +90,7 @@ class Sender:
         return not self.mark
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FileOutcome:
     """What became of a file. `name` is its page's, and `base` is what the folder should now record for it.
 
@@ -108,7 +108,7 @@ class FileOutcome:
     is_partly_in: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Sent:
     """`commit` is None if no page changed on `branch`. `number` and `mark` are as in `FolderView`."""
 
@@ -130,7 +130,7 @@ class ListedPage(NamedTuple):
     path: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class RememberedFile:
     """A file as the memory has it on record. `base` is None if it was removed, or waits with no base."""
 
@@ -140,7 +140,7 @@ class RememberedFile:
     number: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FolderView:
     """The memory as a folder needs to see it: `branch` at `commit`, which is the project's commit number `point`.
 

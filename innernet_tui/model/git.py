@@ -1,10 +1,10 @@
 """What a git checkout and a memory tell each other. `docs/git.md` has the four rules that these serve."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.folders import FileOutcome
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 # "pages" are a folder's Markdown files, "readme" is the repository's README as the page `overview`, and "guides" are
 # its other documents, which are no pages.
@@ -20,7 +20,7 @@ SourceKind = Literal["pages", "readme", "guides"]
 Reading = Literal["commits", "history", "whole", "present", "adopt", "past"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class GitSource:
     """A git branch that the memory's `branch` follows, in the folder `prefix` of a repository, up to commit `tip`.
 
@@ -50,7 +50,7 @@ class GitSource:
     guides: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class GitFile:
     """A file after a git commit. `content` is None if the commit removed it, or if this clone lacks it: `is_unread`."""
 
@@ -62,7 +62,7 @@ class GitFile:
     is_unread: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PublishedCommit:
     """A git commit to bring in. `created_at` is in milliseconds. With no `sha`, it is the caller's own."""
 
@@ -73,7 +73,7 @@ class PublishedCommit:
     files: tuple[GitFile, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Taken:
     """`commits` counts those that changed a page, and `commit` is the last."""
 
@@ -83,13 +83,13 @@ class Taken:
     files: tuple[FileOutcome, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class NamedText:
     name: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LackingEdit:
     """What trunk's commit number `serial` did to a page."""
 
@@ -98,7 +98,7 @@ class LackingEdit:
     after: NamedText | None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LackingPage:
     """A page as git has it, at `path`, and as git should have it. `edits` lead there, oldest first.
 
@@ -113,7 +113,7 @@ class LackingPage:
     is_older: bool
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class TrunkCommit:
     """For a merge, `authors` wrote the branch, `reviewer` merged it, and `message` has its commits' messages too."""
 
@@ -124,7 +124,7 @@ class TrunkCommit:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class MadeCommit:
     """A git commit that was made from trunk's commit number `serial`."""
 
@@ -132,7 +132,7 @@ class MadeCommit:
     serial: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Lacking:
     """What trunk has and git's commit `tip` lacks. What is older than commit number `since` goes as one commit.
 

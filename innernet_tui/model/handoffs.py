@@ -1,13 +1,12 @@
 """Notes on where someone left off."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 DEFAULT_SCOPE = "default"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Handoff(Attributed):
     """`number` counts from 1 within the project. `head` was trunk's when it was written, `behind` commits ago."""
 
@@ -20,14 +19,14 @@ class Handoff(Attributed):
     behind: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Trail:
     handoffs: tuple[Handoff, ...]
     next: str | None
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class HandoffScope:
     name: str
     handoffs: int

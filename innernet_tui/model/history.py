@@ -1,15 +1,14 @@
 """Looking back: blame, the full ledger, undo and the store's health."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Page
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Blame:
     """Line `i` of the page was written by `commits[lines[i]]`, whose `git` is for this page alone.
 
@@ -35,7 +34,7 @@ class Blame:
         return own + [one for one in self.threads if merge and not one.location and one.branch == merge.merged_branch]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LedgerEntry:
     """A ledger line as it was typed. `current` says whether the page still shows it."""
 
@@ -45,13 +44,13 @@ class LedgerEntry:
     current: bool
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Ledger(Attributed):
     name: str
     entries: tuple[LedgerEntry, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Undo:
     """What an undo did or, in a preview, would do.
 
@@ -67,7 +66,7 @@ class Undo:
     reopens: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Verdict:
     """How much was checked, and a line for each thing that is damaged."""
 

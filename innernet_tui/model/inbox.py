@@ -1,14 +1,13 @@
 """What others changed on trunk since a person last caught up."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.changes import Patch
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.model.log import Commit
 from innernet_tui.model.page_change import Change
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class InboxAuthor:
     """How many `commits` an author made and how many `pages` they touched, with their newest commit's message."""
 
@@ -19,7 +18,7 @@ class InboxAuthor:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class InboxChange:
     """A page that others changed. Its `authors` come most recent first. `stamp` differs whenever its texts do."""
 
@@ -28,7 +27,7 @@ class InboxChange:
     stamp: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class InboxList:
     """Others' `commits` after trunk's commit `since`, up to `head`. `total` counts the changes.
 
@@ -46,7 +45,7 @@ class InboxList:
     handoffs: tuple[Handoff, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class InboxPatch:
     """A page without others' changes, and as it is now. `commits` are the newest few of those changes."""
 

@@ -1,17 +1,17 @@
 """Links between pages, and warnings of what a merge would break. Lines count from 1, and columns from 0."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 # "file" is a path that is no page, such as an image's: a memory cannot tell whether it exists.
 LinkStatus = Literal["found", "missing", "missing_heading", "ambiguous", "file", "outside"]
 WarningKind = Literal["dead_link", "stale_value", "stale_path", "large_removal"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageLink:
     """`target` is as it is written on `line`. It leads to `page_line` of `page`, or to one of the `candidates`."""
 
@@ -25,7 +25,7 @@ class PageLink:
     candidates: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Backlink:
     """A page that links here, with the first of its links that does."""
 
@@ -35,13 +35,13 @@ class Backlink:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageLinks(Attributed):
     links: tuple[PageLink, ...]
     backlinks: tuple[Backlink, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LinksInText:
     """`names` and `branches` are written bare in the text. Each of the `names` is also among the `links`, on line 0."""
 
@@ -50,7 +50,7 @@ class LinksInText:
     branches: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class TextPlace(Attributed):
     """Where `found` is written, in the page as `branch` has it now, or had it `at` a commit. `text` is around it."""
 
@@ -64,7 +64,7 @@ class TextPlace(Attributed):
     at: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageWarning:
     """`place` is what is wrong, on `page`, and `cause` is the change that makes it so.
 
@@ -80,7 +80,7 @@ class PageWarning:
     fix: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class UnwrittenPage:
     """What wiki links name, though no page ever had the name. That is how a page is begun."""
 
@@ -88,7 +88,7 @@ class UnwrittenPage:
     linked_from: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Checked:
     warnings: tuple[PageWarning, ...]
     unwritten: tuple[UnwrittenPage, ...] = ()

@@ -1,13 +1,12 @@
 """Commits. Times are ISO 8601 in UTC, to the millisecond."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.actors import Action, Trigger
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class GitCommit:
     """`message` is the first line of git's message. Until it `is_published`, it is only one that the memory made."""
 
@@ -16,7 +15,7 @@ class GitCommit:
     is_published: bool
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Commit(Attributed):
     """`number` counts from 1 along the commit's own chain.
 
@@ -43,7 +42,7 @@ class Commit(Attributed):
     reviewed_by: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LogFilter:
     """Every field that is set must match. `author` and `text` match any part, in any letter case.
 
@@ -57,7 +56,7 @@ class LogFilter:
     text: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Log:
     commits: tuple[Commit, ...]
     next: str | None

@@ -1,7 +1,5 @@
 """The home screen's one call."""
 
-from dataclasses import dataclass
-
 from innernet_tui.model.access import Role
 from innernet_tui.model.branches import BranchList
 from innernet_tui.model.captures import RepoLine
@@ -10,9 +8,10 @@ from innernet_tui.model.log import Log
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import PageList
 from innernet_tui.model.projects import Project
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Overview:
     """The first rows of every list, all from one moment, which `revision` names.
 

@@ -1,16 +1,17 @@
 """One page's change, without its texts."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from innernet_tui.model.attribution import ONLY_IF_SET
 from innernet_tui.model.pages import Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 ChangeStatus = Literal["added", "modified", "removed", "conflict"]
 Reason = Literal["both_modified", "both_added", "branch_removed", "trunk_removed"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Change:
     """`old_name` is set for a rename. A conflict has a `reason`, and a `version` that covers both sides.
 

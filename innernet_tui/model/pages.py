@@ -1,9 +1,10 @@
 """Pages and nodes. One set of types serves both: a node's content is its JSON text."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 Kind = Literal["dimension", "node"]
 NODE_TYPES = ("person", "artifact", "concept", "decision", "project", "stakeholder")
@@ -18,14 +19,14 @@ class Ref(NamedTuple):
     kind: Kind = "dimension"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageEntry:
     name: str
     kind: Kind
     version: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Page(Attributed):
     name: str
     content: str
@@ -33,14 +34,14 @@ class Page(Attributed):
     kind: Kind = "dimension"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class PageList(Attributed):
     pages: tuple[PageEntry, ...]
     next: str | None
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Edit:
     """One write. `content` None removes the page. `base` is the version that the writer started from."""
 
@@ -50,7 +51,7 @@ class Edit:
     base: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Saved:
     """`commit` is None if nothing changed. `pages` has each edit's page as it now stands (`ABSENT` if removed).
 
@@ -67,7 +68,7 @@ class Saved:
     refused: tuple[str, ...] = field(default=(), kw_only=True, metadata=ONLY_IF_SET)
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Proposal:
     """The merge of three versions of a page. `content` is None while a person has `conflicts` choices to make."""
 
@@ -77,7 +78,7 @@ class Proposal:
     reasons: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Stale:
     """A page that moved under a write: `current` is None if it is gone, `base` if the named version is unknown."""
 

@@ -1,9 +1,9 @@
 """Projects."""
 
-from dataclasses import dataclass
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Project:
     slug: str
     name: str
@@ -12,7 +12,7 @@ class Project:
     created_at: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ProjectList:
     projects: tuple[Project, ...]
     next: str | None

@@ -1,9 +1,9 @@
 """What `redact` found, and what it did."""
 
-from dataclasses import dataclass
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Occurrence:
     """`kind` is page, node, branch, capture, message, handoff, or a table beside the log, such as comments.
 
@@ -15,7 +15,7 @@ class Occurrence:
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Redaction:
     """`commit` records the redaction. It is None after a dry run, or if nothing was found.
 

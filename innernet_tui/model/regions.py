@@ -1,8 +1,9 @@
 """A three-way merge as data. Conflict markers are only one rendering of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 Origin = Literal["base", "trunk", "branch", "both"]
 RegionState = Literal["unchanged", "clean", "proposed", "conflict"]
@@ -47,7 +48,7 @@ def count_choices(numbers: Iterable[int]) -> int:
     return listed.count(0) + len(set(listed) - {0})
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Merged:
     """Joining one side of every region gives that side's text, byte for byte."""
 

@@ -1,17 +1,17 @@
 """A branch as one person reviews it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.changes import Diff, Patch
 from innernet_tui.model.comments import Thread
 from innernet_tui.model.log import Commit
 from innernet_tui.model.pages import Kind, Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 ReadState = Literal["unread", "read", "changed"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ReadMark:
     """One change of a branch's diff. "changed" means that the caller read it, and that it has changed since.
 
@@ -24,7 +24,7 @@ class ReadMark:
     stamp: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ReadPage:
     """The versions that a person saw of a change: the branch's, and its fork point's. None is a page that is absent."""
 
@@ -34,7 +34,7 @@ class ReadPage:
     kind: Kind = "dimension"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Review:
     """All from the moment that `revision` names. `reader` is the caller, and `threads` includes the resolved ones."""
 
@@ -45,7 +45,7 @@ class Review:
     revision: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Unseen:
     """What a merge of `head` would land behind the caller's back. `pages` they have neither read nor been shown.
 
@@ -60,7 +60,7 @@ class Unseen:
     patches: tuple[Patch, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class AcceptedPage:
     """The commit that resolved a conflict, and the review after it."""
 

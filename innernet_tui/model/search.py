@@ -1,14 +1,14 @@
 """Search results."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from innernet_tui.model.attribution import Attributed
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 HitKind = Literal["dimension", "node", "commit", "handoff", "thread"]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Hit(Attributed):
     """`name` is a page's name, a node's id, a commit's hash, a handoff's number or a thread's id.
 
@@ -29,7 +29,7 @@ class Hit(Attributed):
     capture: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Hits:
     """`loose` says that nothing has every word of the query, so these are the best matches for some of them."""
 

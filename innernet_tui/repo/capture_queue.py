@@ -8,7 +8,6 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,6 +20,7 @@ from innernet_tui.folders.asking_git import Git
 from innernet_tui.json_values import to_json
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo.clone import Clone
 from innernet_tui.repo.follow_docs import PublishedGuides, PublishedReadme
@@ -31,7 +31,7 @@ _CAPTURES_IN_A_FILE = 250
 _SECONDS_TO_WRITE_AN_EVENT = 60
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class QueueReport:
     """`added` of the commits `sent` were new, and `tags` counts new tags. `problem` is why some still wait."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from innernet_tui import connect
@@ -10,6 +9,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
 from innernet_tui.folders.asking_git import Git
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
 from innernet_tui.repo.capture_queue import open_pinned, queued
@@ -23,7 +23,7 @@ from innernet_tui.text.plurals import count
 _INIT = "Run `innernet-tui init`."
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class DoctorCheck:
     name: str
     ok: bool

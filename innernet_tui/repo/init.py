@@ -3,7 +3,6 @@
 import os
 import shutil
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from innernet_tui import connect
@@ -12,6 +11,7 @@ from innernet_tui.connect import RepoLink, Server, Target
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import AlreadyExists, Forbidden, InvalidInput, NotFound, Refused
 from innernet_tui.folders.asking_git import Git
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.remote.address import server_url
 from innernet_tui.repo import hook_files, hooks, work_tree_files
 from innernet_tui.repo.capture_queue import queued, sync
@@ -25,7 +25,7 @@ FIRST_COMMITS = 2000
 _JJ = "jj runs no git hooks, so its commits are captured only when you run `innernet-tui sync`."
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LinkedRepo:
     """`files` are those that changed in the work tree. `add_to` and `lines` are for a repo with its own hooks path."""
 
@@ -42,7 +42,7 @@ class LinkedRepo:
     problems: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class UnlinkedRepo:
     files: tuple[str, ...]
     was_linked: bool

@@ -1,7 +1,7 @@
 """Forking, reviewing, commenting and merging."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -22,6 +22,7 @@ from innernet_tui.model.comments import Thread
 from innernet_tui.model.limits import LIST_ROWS, PAGE_BYTES
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import Kind, Proposal, Ref
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting, shortened_thread
 from innernet_tui.text.tokens import clip, compact_json, size
@@ -29,7 +30,7 @@ from innernet_tui.text.tokens import clip, compact_json, size
 _SETTLE = "Settle each conflict: read it with innernet_branch_compare, call innernet_branch_resolve, then merge again."
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ComparedSides(Attributed):
     """A side is None where the page does not exist. `base` is the fork point.
 
@@ -45,7 +46,7 @@ class ComparedSides(Attributed):
     branch_edits: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ResolveReply(Attributed):
     """`dropped` shows the edits that taking a side left out."""
 
@@ -55,7 +56,7 @@ class ResolveReply(Attributed):
     next_step: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class UpdateReply:
     """`pages` are the first of those that came in. `commit` is None if the branch was up to date."""
 
@@ -64,7 +65,7 @@ class UpdateReply:
     diff: DiffPart
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class MergeReply:
     merged: bool
     commit: str | None

@@ -1,7 +1,7 @@
 """Captures, and folding them into the pages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,13 +11,14 @@ from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.captures import Capture, CaptureList, Folded, NewCapture
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.tokens import clip
 
 _LISTED = 15
 _FEW = 5
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FoldReply(Folded):
     """`branch` repeats `review`, under the name that every write uses for where it waits."""
 

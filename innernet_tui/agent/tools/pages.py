@@ -1,6 +1,6 @@
 """Reading and writing pages and nodes, and their links."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -23,6 +23,7 @@ from innernet_tui.errors import AlreadyExists, InvalidInput, NotFound, StaleWrit
 from innernet_tui.model.limits import PAGE_BYTES
 from innernet_tui.model.links import Backlink, PageLink, PageLinks, TextPlace
 from innernet_tui.model.pages import Edit, Kind, Saved
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text import ledger
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.fitting import fitting
@@ -30,7 +31,7 @@ from innernet_tui.text.fitting import fitting
 _EDIT_ATTEMPTS = 8
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class SaveReply(Saved):
     """`still_stated` are other places that have the value that was superseded."""
 
@@ -169,7 +170,7 @@ def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], mess
     return _reply(Saved(commit, listed.pages, added=listed.total))
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class LinksPart(PageLinks):
     """The backlinks come first, and `next` goes on with whatever did not fit."""
 

@@ -1,6 +1,6 @@
 """Projects, their outline, their log and their handoffs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -14,6 +14,7 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.projects import Project, ProjectList
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.tokens import clip
 
 _NAMES = 100
@@ -24,7 +25,7 @@ ScopeName = Annotated[str, Field(description="Keeps parallel streams of work apa
 _TRAIL = 10
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ProjectOutline(Attributed):
     """`next` goes on with the names. There are no versions here: an agent must read a page before it replaces it."""
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain, takewhile, zip_longest
 from typing import Annotated, NamedTuple
 from urllib.parse import quote, unquote
@@ -20,6 +19,7 @@ from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.captures import Capture
 from innernet_tui.model.context import DEFAULT_BUDGET, SMALLEST_BUDGET, Context
 from innernet_tui.model.pages import Page
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.model.search import Hit
 from innernet_tui.text import passages
 from innernet_tui.text.refs import ParsedRef, parse_ref, ref_to, without_version
@@ -33,7 +33,7 @@ _LARGEST_BUDGET = LONG_TEXT // BYTES_PER_TOKEN
 _PATCHES = 20
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class SearchResult(Attributed):
     """`past` marks a ledger line: what it says was superseded."""
 
@@ -44,7 +44,7 @@ class SearchResult(Attributed):
     past: bool
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class SearchResults:
     """`loose` says that nothing has every word, so these are the best matches for some of them."""
 
@@ -53,7 +53,7 @@ class SearchResults:
     loose: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class FetchedDocument(Attributed):
     """`version` is set once all of a page has been given."""
 

@@ -1,12 +1,13 @@
 """What is to become of a file, whether a folder or git sent it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from innernet_tui.engine.folders.bases import Origin
 from innernet_tui.engine.store.records import digest, slot_of
 from innernet_tui.model.folders import EMPTIED, Base, FileResult, SentFile
 from innernet_tui.model.pages import Page
+from innernet_tui.model.quick_dataclass import quick_dataclass
 
 BOTH_CHANGED = "the file and the page both changed"
 FILE_REMOVED = "the file was removed, and the page changed"
@@ -19,7 +20,7 @@ A_COPY = "it looks like a drive's conflict copy of"
 FROM_A_GIT_BRANCH = "it is the version on the git branch"
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Decision:
     """`text` is what lands, under `name`. A file that waits may have some: those of its edits that need not.
 

@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -13,6 +12,7 @@ from innernet_tui import connect
 from innernet_tui.connect import Target
 from innernet_tui.connect.connection_file import find_root
 from innernet_tui.errors import InvalidInput
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.repo import work_tree_files
 from innernet_tui.repo.clients import formats
 from innernet_tui.repo.clients.formats import CLIENTS, BriefingHook
@@ -24,7 +24,7 @@ _SETTINGS_VARIABLES = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class ClientSetup:
     """`files` are those that changed under `root`. `kept_server` and `kept_hook` say that a person's own stays.
 

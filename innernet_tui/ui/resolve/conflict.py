@@ -1,12 +1,12 @@
 """What the resolver works on: three versions of one page, and their merge as blocks of whole lines, made of parts."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 from innernet_tui.model.changes import Comparison
 from innernet_tui.model.pages import TRUNK, Kind
+from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.model.regions import Origin, Region, RegionState, Span
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.merge import merge_page
@@ -24,7 +24,7 @@ class Sides(NamedTuple):
     branch: str
 
 
-@dataclass(frozen=True, slots=True)
+@quick_dataclass
 class Conflict:
     """A text is None where the page does not exist. `labels` name the sides, and `names` the page on each."""
 
