@@ -28,6 +28,7 @@ Sides = dict[QuotedSide, State | None]
 
 _MOST_SAVES_FOLLOWED = 20
 _MOST_PAGES_SEARCHED = 50  # for a sentence that left its page
+_MOST_THREADS_TRIED = 100  # for a sentence that came from another page
 
 
 def anchored(
@@ -64,25 +65,54 @@ def threads_behind(view: View, page: State, merged: Set[str] = frozenset(), earl
     """The threads that say why a page reads as it does, each with its `location` in that text.
 
     They are all that the branches `merged` have on the page or on themselves, and from any other branch that was merged
-    by then, or is the one viewed, those whose sentence still stands. `earlier` is a lineage that the page had before.
+    by then, or is the one viewed, those whose sentence stands here, wherever it began. `earlier` is a lineage that the
+    page had before.
     """
     tx = view.tx
     # A page that both sides added has another lineage on the branch.
     namesakes = [View(tx, lookup.branch_named(tx, name)).get(page.slot) for name in merged]
     lineages = {page.lineage, earlier or 0, *(state.lineage for state in namesakes if state)}
-    rows = threads.on_pages(tx, lineages, merged)
-    branches = [lookup.branch_named(tx, name) for name in {row.branch for row in rows}]
-    landed = {one.name for one in branches if one.status == "merged" and one.status_serial <= view.upto}
-    rows = [row for row in rows if row.branch in merged or (row.quote and row.branch in {*landed, view.chain.name})]
-    found, text = [], contents.read(tx, page.version)
-    for row, thread in zip(rows, of_rows(tx, rows), strict=True):
-        quoted, span = _as_quoted(tx, row)
-        followed = follow_sentence([(quoted, text)], span) if span else None
-        location = _location("trunk", followed[1], text) if followed else None
+    own = threads.on_pages(tx, lineages, merged)
+    others = [row for row in threads.written_with(view, page.lineage, _MOST_THREADS_TRIED) if row not in own]
+    branches = {name: lookup.branch_named(tx, name) for name in {row.branch for row in own + others}}
+    landed = {name for name, one in branches.items() if one.status == "merged" and one.status_serial <= view.upto}
+    text = contents.read(tx, page.version)
+    locations: dict[ThreadRow, QuoteLocation | None] = {}
+    for row in sorted(own + others):
+        if row.branch in {*merged, *landed, view.chain.name}:
+            has_moved = row in others
+            location = _place_in(view, page, text, row, branches[row.branch], has_moved=has_moved)
+            if location or (row.branch in merged and not has_moved):
+                locations[row] = location
+    found = []
+    for (row, location), thread in zip(locations.items(), of_rows(tx, list(locations)), strict=True):
         is_outdated = row.quote is not None and not (location and location.text)
-        if location or row.branch in merged:
-            found.append(replace(thread, page=thread.page and page.name, location=location, outdated=is_outdated))
+        found.append(replace(thread, page=thread.page and page.name, location=location, outdated=is_outdated))
     return found
+
+
+def _place_in(
+    view: View, page: State, text: str, row: ThreadRow, branch: Chain, *, has_moved: bool
+) -> QuoteLocation | None:
+    """Where `page` has a thread's sentence. One from another page must have left that, and be new here since."""
+    tx = view.tx
+    quoted, span = _as_quoted(tx, row)
+    if span is None:
+        return None
+    home = _text_of(view, row.lineage or 0) if has_moved else text
+    if row.side == "branch" and not follow_sentence([(quoted, home)], span):
+        quoted, span = _last_seen(View(tx, branch), row, quoted, span)
+    changes = [(quoted, home)]
+    if has_moved:
+        then = View(tx, branch, threads.head_when_started(tx, branch, row.id))
+        changes.append((_text_of(then, page.lineage), text))
+    found = follow_sentence(changes, span)
+    return _location("trunk", found[1], text) if found and found[0] == len(changes) - 1 else None
+
+
+def _text_of(view: View, lineage: int) -> str:
+    state = view.find(lineage)
+    return contents.read(view.tx, state.version) if state else ""
 
 
 def described(tx: Tx, branch: Chain, rows: Sequence[ThreadRow], deltas: Sequence[Delta]) -> list[Thread]:

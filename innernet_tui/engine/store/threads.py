@@ -8,6 +8,7 @@ from innernet_tui.engine.store.database import count, rows_among
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.senders import SENDERS
 from innernet_tui.engine.store.side_tables import SideTable
+from innernet_tui.engine.store.views import View
 from innernet_tui.model.comments import QuotedSide
 from innernet_tui.model.pages import Kind
 
@@ -80,6 +81,20 @@ def on_pages(tx: Tx, lineages: Iterable[int], branches: Iterable[str] = ()) -> l
     """Those on these pages, on any branch, and those on the whole of these `branches`. Oldest first."""
     on_the_whole = [row for row in THREADS.among(tx, "branch", branches) if row.lineage is None]
     return sorted(THREADS.among(tx, "lineage", lineages) + on_the_whole, key=lambda row: row.id)
+
+
+def written_with(view: View, lineage: int, limit: int) -> list[ThreadRow]:
+    """The newest with a quote whose page a later commit wrote together with this one, as a move between them does."""
+    statement = f"""SELECT {THREADS.columns} FROM threads WHERE project_id = ? AND side = 'branch' AND quote IS NOT NULL
+        AND EXISTS (
+            SELECT 1 FROM chains branch CROSS JOIN changes theirs CROSS JOIN changes ours
+            WHERE branch.project_id = threads.project_id AND branch.name = threads.branch
+                AND ours.chain_id = theirs.chain_id AND ours.serial = theirs.serial AND ours.lineage = ?
+                AND theirs.chain_id IN (?, ?, branch.id) AND theirs.lineage = threads.lineage
+                AND theirs.serial > branch.first
+        ) ORDER BY id DESC LIMIT ?"""
+    rows = view.tx.sql.all(statement, (view.tx.project, lineage, view.tx.trunk.id, view.chain.id, limit))
+    return [ThreadRow._make(row) for row in rows]
 
 
 def head_when_started(tx: Tx, branch: Chain, id: int) -> int:
