@@ -120,6 +120,18 @@ def test_the_writer_cannot_lift_a_refusal_by_reviving_or_undoing(memory, agent):
     assert "Not now." not in {one.reason for one in agent.branches.answers()}
 
 
+def test_an_agent_may_lift_its_own_refusal(memory, agent):
+    memory.branches.protect(False)
+    branch = memory.branches.fork("mine").name
+    save(memory, {"testing": TESTING, "team": "We are four.\n"}, branch)
+    dropped = agent.branches.drop(branch, Ref("team"))
+    agent.branches.park(branch)
+    assert len(memory.branches.answers()) == 2
+    agent.branches.revive(branch)
+    agent.history.undo(dropped.commit)
+    assert not memory.branches.answers()
+
+
 @pytest.mark.parametrize(("take", "reasons"), [("trunk", ["Trunk's text was kept."]), ("branch", [])])
 def test_taking_trunks_side_is_a_no(memory, agent, take, reasons):
     branch = propose(agent, oven=OVEN.replace("20", "90")).branch

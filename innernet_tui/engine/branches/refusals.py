@@ -1,8 +1,8 @@
 """A reviewer's no: keeping it, giving its reason, and knowing the same text when it comes again.
 
-Dropping or parking someone else's change refuses it, and so does taking trunk's side against it. Only a person lifts
-that, by an undo or by reviving the branch. The reason is the body of that commit's message, with what people said in
-the threads that were open then or are now.
+Dropping or parking someone else's change refuses it, and so does taking trunk's side against it. An undo or a revival
+lifts that, but only a person's lifts a person's. The reason is the body of that commit's message, with what people said
+in the threads that were open then or are now.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import commits, contents, journal, refusals, senders, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import CommitRow
+from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.fork_points import by_lineage
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of
@@ -109,9 +110,11 @@ class Refusals:
 
     def stands(self, row: RefusalRow) -> bool:
         on, commit = self._on(row), self.commit(row)
+        is_a_persons = "sender" not in details_from(commit.details)
         if commit.action == "park":
-            return on.branch.status != "merged" and on.last_status <= row.serial
-        return commit.hash.hex() not in on.undone
+            last = on.last_status_by_a_person if is_a_persons else on.branch.status_serial
+            return on.branch.status != "merged" and last <= row.serial
+        return commit.hash.hex() not in (on.undone_by_a_person if is_a_persons else on.undone)
 
     def commit(self, row: RefusalRow) -> CommitRow:
         known = self._on(row).commits
@@ -189,10 +192,14 @@ class _RefusedOn:
 
     @cached_property
     def undone(self) -> set[str]:
+        return refusals.undone(self._tx, self.branch)
+
+    @cached_property
+    def undone_by_a_person(self) -> set[str]:
         return refusals.undone(self._tx, self.branch, by_a_person=True)
 
     @cached_property
-    def last_status(self) -> int:
+    def last_status_by_a_person(self) -> int:
         return refusals.last_status_by_a_person(self._tx, self.branch)
 
     @cached_property
