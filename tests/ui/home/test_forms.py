@@ -49,3 +49,10 @@ async def test_a_merge_message_outlasts_its_form_and_its_preview(app, atlas):
         await user.see("Meter it")
         await user.do("enter")
     assert atlas.history.log().commits[0].message == "Meter it\nSo"
+
+
+async def test_a_new_line_adds_to_the_merges_message(app, atlas):
+    made = atlas.branches.merge_message("usage")
+    async with app(branch="usage", ready="→ trunk") as user:
+        await user.do("m", "e", "ctrl+j", *"So", "enter", "enter")
+    assert atlas.history.log().commits[0].message == f"{made}\nSo"

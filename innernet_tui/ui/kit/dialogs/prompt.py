@@ -145,8 +145,9 @@ class Prompt(Dialog[Any]):
         self.focus_next()
 
     def action_new_line(self) -> None:
+        """It replaces no selection, since a merge's whole message starts as one."""
         assert isinstance(self.focused, LinesInput)
-        self.focused.replace("\n", *self.focused.selection, maintain_selection_offset=False)
+        self.focused.insert("\n", maintain_selection_offset=False)
 
     def action_accept(self) -> None:
         values = tuple(widget.value.strip() for widget in self._inputs)
