@@ -57,7 +57,8 @@ class InboxScreen(ReaderScreen[bool]):
         if action == "edit_page":
             return bool(patch and patch.after)
         if action == "catch_up":
-            return bool(self.reader.pages.all or self._last_handoff) and not self.queue.on_the_way
+            is_listed = self.reader.pages.head is not None and not self.queue.on_the_way
+            return is_listed and bool(self.reader.pages.all or self._last_handoff)
         if action == "take_back":
             return self.reader.view.is_compared
         return patch is not None or not action.startswith("take_back")

@@ -1,5 +1,7 @@
 """The review against a server that is slow or away."""
 
+from innernet_tui.model.actors import Actor
+from innernet_tui.model.pages import Edit
 from innernet_tui.ui.home.app import InnernetApp
 from tests.ui.driver import drive
 from tests.ui.home.network import Network
@@ -100,3 +102,20 @@ async def test_accepting_a_page_takes_two_round_trips(review, backend, memory):
         await user.until(lambda: user.app.connection.revision == memory.revision())
         await user.idle()
         assert [trip[0] for trip in network.trips] == ["accept", "warnings"]
+
+
+async def test_the_inbox_is_not_marked_as_seen_before_it_has_arrived(backend, memory):
+    agent = backend.acting_as(Actor("claude", "mcp")).memory(memory.slug)
+    agent.pages.save([Edit("a", "New.\n")])
+    agent.handoffs.write("Done.")
+    network = Network(backend)
+    async with drive(InnernetApp(network.backend, memory.slug)) as user:
+        await user.see("2 new")
+        await user.idle()
+        network.hold("list")
+        await user.press("enter")
+        await user.see("Loading…")
+        await user.press("m")
+        network.release("list")
+        await user.idle()
+    assert memory.inbox.list().handoffs
