@@ -11,11 +11,14 @@ from innernet_tui.text.stamps import leading_date
 # Starts the subject of a statement, to tell it from a key, and stands in it for the word that is left open.
 OPEN = "…"
 
-# The pronouns by which a sentence takes its subject from an earlier one. Those for things count only at its start.
+# The pronouns by which a sentence takes its subject from an earlier one.
 _PERSONS = "[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|Er|Sie|Il|Elle|Él|Ella|Ele|Ela|Lui|Lei|Hij|Zij|Она?"
 _THINGS = "Its?|They|Their|This|These|Those|That|Both|Otherwise|(?:And|But|So|Then|Also|However),? (?:its?|they|this)"
 PERSON = re.compile(rf"\b(?:{_PERSONS})\b")
-PRONOUN = re.compile(rf"\b(?:{_PERSONS}|{_THINGS})\b")
+THING = re.compile(r"\b(?:[Ii]ts?|[Tt]hey|them|[Tt]heir)\b")
+PRONOUN = re.compile(rf"\b(?:{_PERSONS}|{_THINGS})\b|{THING.pattern}")
+# A sentence may bring in its own thing: "Open a ticket and assign it".
+_OWN_THING = re.compile(r"\b(?:an?|your) [^,]{1,80} (?:and|or|but) [^,]{0,80}$")
 
 _NUMBER = r"\d[\d.,:/-]*+[a-z]*+|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b|[〇一二三四五六七八九十百千万]+"
 _UNIT = r" (?:[kmgt]i?b|ms|secs?|mins?|(?:second|minute|hour|day|week|month|year)s?)\b"
@@ -62,9 +65,10 @@ def subjects(line: str, *, item: bool) -> set[str]:
 
 def points_back(sentence: str) -> bool:
     """Whether it has a pronoun for something before it. In "Ask Bo if he minds", the sentence has the name itself."""
-    person = PERSON.search(sentence)
+    person, thing = PERSON.search(sentence), THING.search(sentence)
     is_unnamed = person and not re.search(r"[ (\[][A-Z]", sentence[: person.start()])
-    return bool(is_unnamed or PRONOUN.match(sentence.lstrip("*_(")))
+    lacks_its_thing = thing and not _OWN_THING.search(sentence, 0, thing.start())
+    return bool(is_unnamed or lacks_its_thing or PRONOUN.match(sentence.lstrip("*_(")))
 
 
 def normal_name(name: str) -> str:

@@ -12,6 +12,9 @@ TASK = "- [ ] Pay the florist. The bill is $50.\n  - by card\n- [ ] Rest\n"
 ROW = "| change | cost | approved by | state |\n|---|---|---|---|\n| Raise the limit | 50 | | open |\n"
 FORM = "## Desks\n\nAmount: $50\nFor: two desks\nApproved by:\n"
 LINK = "Owner: [Ana Diaz](people.md)\n"
+BARE = "change | cost | who\n---|---|---\nDesks | 50 |\nLamps | 9 | Bo\n"
+WHO = ROW.replace("approved by", "who")
+DEFINED = "Owner: [Ana][lead]\n\n[lead]: people/ana.md\n"
 STEPS = "# Guide to the shed\n\nRead it all.\n\n## Tools\n\nOil them. Hang them up.\n\nLock up.\n\n- a saw\n"
 
 NEW_ITEM = "laptops\n", "laptops\n- notebooks\n"
@@ -52,6 +55,24 @@ CASES = [
     (LINK, TARGET, ("Ana Diaz", "Bo Lind"), ("Owner", "Lead")),
     (LINK, ("people.md", "staff/17"), ("Ana Diaz", "Bo Lind"), ("[Ana Diaz]", "[**Ana Diaz**]")),
     ("See [billing](a.md).\n", ("a.md", "billing.md"), ("[billing", "[travel"), ("[billing", "[our billing")),
+    (BARE, ("50 |", "50 | Ines"), ("50", "500"), ("9", "19")),
+    ("Costs:\r\n" + BARE.replace("\n", "\r\n"), ("50 |", "50 | Ines"), ("50", "500"), ("9", "19")),
+    (BARE, ("Bo", "Bo, Ines"), ("9", "19"), ("50", "500")),
+    (WHO, SIGN, ("50", "500"), ("open", "late")),
+    (WHO, ("| | open", "| 👍 | open"), ("50", "500"), ("Raise", "**Raise**")),
+    (WHO.replace("open", r"a \| b"), ("| | a", "| Ines | a"), ("50", "50 a month"), ("b |\n", "c |\n")),
+    (WHO.replace("| | open", "| no | open"), ("no |", "yes |"), ("50", "500"), ("open", "late")),
+    (WHO, ("50", "60"), ("cost", "saving"), ("state", "stage")),
+    (FORM.replace("Approved", "\n## Sign-off\n\nApproved"), ("by:", "by: Ines"), ("$50", "$500"), ("two", "oak")),
+    (STORE, ("Postgres.", "Postgres. Every night, we back it up."), ("Postgres", "Redis"), ("channel", "chat")),
+    (STORE, ("the channel", "the channel before you wipe it"), ("Postgres", "Redis"), ("Postgres", "`Postgres`")),
+    (LAB, ("laptops", "old laptops"), ("Allowed", "Forbidden"), ("Allowed", "Welcome")),
+    ("Tools\n=====\n\nOil them.\n\n- a saw\n", ("saw\n", "saw\n- a drill\n"), ("Tools", "Toys"), ("Oil", "Dry")),
+    (DEFINED, ("people/ana", "staff/17"), ("[Ana]", "[Cy]"), ("Owner", "Lead")),
+    (DEFINED, ("/ana", "/bo"), ("[Ana]", "[Ana Diaz]"), ("[Ana]", "[**Ana**]")),
+    ("Owner: [Ana](u/1)\n", ("u/1", "u/2"), ("[Ana]", "[Ana Diaz]"), ("Owner", "Lead")),
+    ("Owner: [Ana](ana/README.md)\n", ("ana/", "bo/"), ("[Ana]", "[Ana Diaz]"), ("Owner", "Lead")),
+    ("See [billing](billing.md).\n", ("billing.md", "travel.md"), ("billing]", "billing rules]"), ("See", "Read")),
     (STEPS, ("Oil them.", "Oil them. Wear gloves."), ("Tools", "Toys"), ("Oil", "### Care\n\nOil")),
     (STEPS, ("saw\n", "saw\n- a drill\n"), ("- a saw", "# Gone\n\n- a saw"), ("# Guide", "# Start\n\n# Guide")),
     (STEPS, ("all.\n", "all.\n\nAsk Bo first.\n"), ("Guide to the shed", "Archive"), ("Guide to the", "Our")),
@@ -92,3 +113,25 @@ def test_either_choice_gives_a_page_that_one_side_wrote(page, edit, change):
 def test_an_addition_that_points_back_stays_next_to_the_text_above():
     for merged in both_ways(STORE, IT, ("Postgres.\n", "Postgres.\n\nLogs go to a bucket.\n")):
         assert "Postgres.\n\nIt is backed up daily.\n\nLogs go" in merged.text
+
+
+@pytest.mark.parametrize(
+    ("page", "edit", "change"),
+    [
+        (STORE, ("Postgres.", "Postgres. Open a ticket and assign it."), ("Postgres", "Redis")),
+        (DEFINED, ("people/", "staff/"), ("[Ana]", "[Ana Diaz]")),
+        (WHO, ("| | open", "| 3 | open"), ("50", "500")),
+    ],
+)
+def test_an_edit_that_stands_by_itself_merges(page, edit, change):
+    for merged in both_ways(page, edit, change):
+        assert merged.text is not None
+        assert edit[1] in merged.text.replace("Redis", "Postgres")
+        assert change[1] in merged.text
+
+
+def test_a_new_link_is_not_lost_when_its_words_move():
+    page = "- Load testing\n- Soak\n\nMore.\n\nEnd.\n"
+    moved = "- Soak\n\nMore.\n\nEnd. Load testing comes last.\n"
+    for merged in both_ways(page, ("Load testing", "[Load testing](load.md)"), (page, moved)):
+        assert merged.text is None

@@ -5,7 +5,7 @@
 | any | the headings, lead-in, parent items and table head that it stands under |
 | a sentence with a pronoun | the sentence before it |
 | a tick or a signature | all of its item, row or paragraph |
-| a link's new target | the link's words |
+| a link's new target, also in a definition | the link's words |
 
 Each edit is found in its writer's page and in the merged page, and what it leans on is compared between the two.
 """
@@ -19,7 +19,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz, process
 
-from innernet_tui.text.markdown.line_shapes import BULLET
+from innernet_tui.text.markdown.line_shapes import BULLET, LINK_TAIL, links_with_words
 from innernet_tui.text.merge.additions import SIDE_BY_SIDE
 from innernet_tui.text.merge.guards.covers import SIGN_OFF, lost_cover, lost_subject, misleads
 from innernet_tui.text.merge.guards.meaning import (
@@ -32,7 +32,7 @@ from innernet_tui.text.merge.guards.meaning import (
 from innernet_tui.text.merge.guards.outline import NOT_SHOWN, Outline, Place, as_parent
 from innernet_tui.text.merge.guards.unchecked import Finding, UncheckedMerge
 from innernet_tui.text.merge.regions import OTHER, SIDES, Side, side_of
-from innernet_tui.text.merge.subjects import PERSON, PRONOUN
+from innernet_tui.text.merge.subjects import PERSON, PRONOUN, THING
 from innernet_tui.text.merge.tokens import WORD, words_in
 from innernet_tui.text.sentences import sentences
 
@@ -41,18 +41,51 @@ _Novelty = Literal["block", "sentence", "words"]
 
 # Below a heading or the first line of a paragraph, nothing stands under the items and lead-ins above it.
 _FRESH_START = re.compile(r"\n\n[^\W\d].*\n|^#+ ", re.MULTILINE)
+_DEFINED = re.compile(r"^ *+(\[[^]\n]++\]): *+(\S++)", re.MULTILINE)
+_MISLEADS = "one side linked words that the other changed"
 _INDENT = re.compile(rf"^ +{BULLET} ", re.MULTILINE)
 _SET_IN = re.compile(r"^[-*+>|`~=\d \t]", re.MULTILINE)
-# These bear on all the text below them: a heading, an underline, a bold label and a fence.
-_REACHES_FAR = re.compile(r"^ *+(?:#.*|[=-]++ *$|\*\*.*\*\*:? *$)|```|~~~", re.MULTILINE)
 
 
 def leaning_edits(merge: UncheckedMerge) -> Iterator[Finding]:
     for side in SIDES:
         yield from _Reading(merge, side).findings()
+        yield from _redefined_links(merge, side)
+        yield from _links_left_behind(merge, side)
     for n, region in merge.woven.items():
         if any(misleads(region.base, text, merge.results[n]) for text in (region.trunk, region.branch)):
-            yield [n], "one side linked words that the other changed"
+            yield [n], _MISLEADS
+
+
+def _redefined_links(merge: UncheckedMerge, side: Side) -> Iterator[Finding]:
+    """A new target in "[lead]: bo.md" is judged as if it stood in each "[Ana][lead]" that the other side edited."""
+    edited = {n: region for n, region in merge.changed_by[OTHER[side]].items() if "][" in merge.results[n]}
+    for at, region in merge.changed_by[side].items() if edited else ():
+        old, new = (dict(_DEFINED.findall(text.casefold())) for text in (region.base, side_of(region, side)))
+        for n, use in edited.items() if old and old != new else ():
+            if misleads(_inlined(use.base, old), _inlined(side_of(use, side), new), _inlined(merge.results[n], new)):
+                yield sorted({n, at}), _MISLEADS
+
+
+def _inlined(text: str, targets: dict[str, str]) -> str:
+    return re.sub(LINK_TAIL, lambda tail: f"]({targets.get(tail[0][1:].casefold(), tail[0][2:-1])})", text)
+
+
+def _links_left_behind(merge: UncheckedMerge, side: Side) -> Iterator[Finding]:
+    """A new link or target may go with words that the other side removed, but not if it wrote them again elsewhere."""
+    for n, region in merge.changed_by[side].items():
+        text = side_of(region, side)
+        for words, tail in links_with_words(text) if text != merge.results[n] else ():
+            if tail in region.base or tail in merge.results[n] or not words.strip():
+                continue
+            was = next((f"[{words}{old}" for label, old in links_with_words(region.base) if label == words), words)
+            for at, other in merge.changed_by[OTHER[side]].items():
+                if at != n and was in merge.results[at] and was not in other.base and tail not in merge.results[at]:
+                    yield sorted({n, at}), "one side linked words that the other moved"
+
+
+def _gains(pronoun: re.Pattern[str], base: str, text: str) -> bool:
+    return len(pronoun.findall(text)) > len(pronoun.findall(base))
 
 
 def _unwrapped(page: Outline, n: int) -> list[str]:
@@ -83,7 +116,8 @@ class _Reading:
     def _edited_regions(self) -> Iterator[int]:
         """Those with an edit that may lean on a difference. These quick tests spare most the reading of sentences."""
         pages = self.written, self.merged
-        far = [[_REACHES_FAR.findall(page.texts[n]) for n in self.differing] for page in pages]
+        reaching = (n for n in sorted(self.differing) if pages[0].far_marks(n) != pages[1].far_marks(n))
+        first_far = next(reaching, len(self.merge.regions))
         runs = list(
             accumulate(r.state == "unchanged" and bool(_FRESH_START.search(r.base)) for r in self.merge.regions)
         )
@@ -97,15 +131,15 @@ class _Reading:
             if region.group or region.trunk == region.branch or not text or text.split() == region.base.split():
                 continue
             is_below = first_difference.get(runs[n], n + 1) <= n
-            has_pronoun = PERSON.search(text) or len(PRONOUN.findall(text)) > len(PRONOUN.findall(region.base))
-            is_row = n in self.merge.woven and text.startswith("|")
+            has_pronoun = is_below and (PERSON.search(text) or _gains(PRONOUN, region.base, text))
+            is_row = "|" in text and (n in self.merge.woven or (is_below and not text.startswith("|")))
             paragraph = self.written.text.rfind("\n\n", 0, start + 1) + 1
             is_set_in = is_below and _SET_IN.search(self.written.text, paragraph, end)
             if (
-                (is_below and has_pronoun)
+                has_pronoun
                 or is_row
                 or SIGN_OFF.search(text)
-                or (far[0] != far[1] and self.written.far_above(n) != self.merged.far_above(n))
+                or (first_far <= n and self.written.far_above(n) != self.merged.far_above(n))
                 or (is_set_in and self.written.parents(n) != self.merged.parents(n))
             ):
                 yield n
@@ -153,7 +187,8 @@ class _Reading:
             top = next((up for up in block.parents if as_parent(up) and as_parent(up) not in kept), block)
             return self._tied(n, top.start, own.page.end_below(top)), "the other side changed what this stands under"
         # An old "it" or "this" is left to the side that changed the text above it.
-        if (novelty != "words" or PERSON.search(own.sentence.text)) and (subject := lost_subject(own, got)):
+        is_new = novelty != "words" or _gains(THING, self.merge.regions[n].base, self.written.texts[n])
+        if (is_new or PERSON.search(own.sentence.text)) and (subject := lost_subject(own, got)):
             return self._tied(n, *subject), "the other side changed what this refers to"
         if covered := lost_cover(own, got, self.merge.regions[n].base):
             return self._tied(n, *covered), "one side ticked or signed what the other changed"

@@ -16,7 +16,8 @@ _NOT_SAID = re.compile(
     r"|(?<=\w )\((?:[^\s()]++ ){5,}+[^\s()]++\)"
 )
 _FILLERS = {"a", "an", "the", "is", "are", "following", "these", "that", "some", "here", "below", "please", "?"}
-_TURNS = re.compile(rf"{NEGATION}|\b(?:only|except|unless)\b")
+_FORBIDS = "forbidden|prohibited|banned|disallowed|denied|avoid|deprecated|unsupported|unsafe"
+_TURNS = re.compile(rf"{NEGATION}|\b(?:only|except|unless|{_FORBIDS})\b")
 _SHORT = 4  # words: one more narrows so short a text
 
 

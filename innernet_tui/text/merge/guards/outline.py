@@ -17,7 +17,10 @@ NOT_SHOWN = re.compile(rf"^[ >]*(?:{DEFINITION}|\{{[:%]).*|{ANGLED}")
 _INTRODUCES = re.compile(r"(?i)\b(?:following|these|below)\b|[:：][*_]*$|^[\w*_ -]{1,60}$")
 _SHORT_SENTENCE = 20  # words
 _LABEL = re.compile(r"^\*\*.*\*\*:? *$", re.MULTILINE)
-_TABLE_RULE = re.compile(r"[ >]*\|[|: ]*+-[-|: \r]*+\n")
+_TABLE_RULE = re.compile(r"(?=.*\|)[ >]*+[|: ]*+-[-|: \r]*+\n")
+_UNDERLINE = re.compile(r"^ *+[=-]++ *+\r?\n", re.MULTILINE)
+# These bear on all the text below them, as a fence does: a heading and a bold label.
+_REACHES_FAR = re.compile(r"^ *+(?:#.*|\*\*.*\*\*:? *$)", re.MULTILINE)
 
 
 class Block(NamedTuple):
@@ -78,11 +81,17 @@ class Outline:
         paths = [section.path for section in self.sections if section.path]
         return len(paths) > 1 and all(len(path) > 1 for path in paths[1:])
 
-    def far_above(self, n: int) -> list[tuple[tuple[str, ...], list[str], int]]:
-        """The headings, bold labels and number of fence marks above region `n`, for each section that it lies in."""
+    def far_marks(self, n: int) -> tuple[list[str], bool]:
+        """What in region `n` may bear on all the text below it, and whether it opens or closes a fence."""
+        text = self.texts[n]
+        is_underlined = _UNDERLINE.match(self.text, self.starts[n + 1]) or _UNDERLINE.search(text)
+        return [text] if is_underlined else _REACHES_FAR.findall(text), _has_odd_fence(text)
+
+    def far_above(self, n: int) -> list[tuple[tuple[str, ...], list[str], bool]]:
+        """For each section of region `n`: the headings and bold labels above it, and whether a fence is open there."""
         end = self.starts[n + 1]
         above = ((section.path, self.text[section.start : min(end, section.end)]) for section in self._sections_in(n))
-        return [(path, _LABEL.findall(text), text.count("```") + text.count("~~~")) for path, text in above]
+        return [(path, _LABEL.findall(text), _has_odd_fence(text)) for path, text in above]
 
     def parents(self, n: int) -> set[tuple[str, ...]]:
         """The texts that the blocks of region `n` stand under."""
@@ -130,18 +139,29 @@ class Outline:
             return self._blocks[section]
         found = self._blocks[section] = []
         above: list[tuple[tuple[int, int], Block]] = []
-        for kind, first, last in block_spans(self.text[section.start : section.end]):
-            start, whole = section.start + first, self.text[section.start + first : section.start + last]
-            for text in split_lines(whole) if kind == "front_matter" else [whole]:
-                end = start + len(text)
-                depth = _depth(kind, text, is_table_head=bool(_TABLE_RULE.match(self.text, end)))
-                while above and (above[-1][0] >= depth or kind == "heading"):
-                    above.pop()
-                found.append(Block(kind, start, end, text, section, tuple(block for _, block in above)))
-                if kind != "heading" or start > section.start:  # the section's own heading is in its path
-                    above.append((depth, found[-1]))
-                start = end
+        for kind, first, text, depth in _shapes(self.text[section.start : section.end]):
+            start = section.start + first
+            while above and (above[-1][0] >= depth or kind == "heading"):
+                above.pop()
+            found.append(Block(kind, start, start + len(text), text, section, tuple(block for _, block in above)))
+            if kind != "heading" or first:  # the section's own heading is in its path
+                above.append((depth, found[-1]))
         return found
+
+
+@lru_cache(maxsize=64)  # the versions of a page have most sections in common
+def _shapes(section: str) -> list[tuple[ProseKind, int, str, tuple[int, int]]]:
+    """Each block's kind, start, text and depth. A field is a block, and so is a row, with or without outer pipes."""
+    found = []
+    for kind, start, end in block_spans(section):
+        lines = split_lines(section[start:end])
+        is_table = kind == "paragraph" and any(map(_TABLE_RULE.match, lines))
+        for text in lines if is_table or kind == "front_matter" else [section[start:end]]:
+            own_kind = "row" if is_table and "|" in text else kind
+            is_table_head = bool(_TABLE_RULE.match(section, start + len(text)))
+            found.append((own_kind, start, text, _depth(own_kind, text, is_table_head=is_table_head)))
+            start += len(text)
+    return found
 
 
 def as_parent(block: Block) -> Wording:
@@ -161,13 +181,18 @@ def _as_parent(kind: ProseKind, text: str) -> Wording:
     return turning_words(wording(said[-1])) if len(said[-1].split()) <= _SHORT_SENTENCE else ()
 
 
+def _has_odd_fence(text: str) -> bool:
+    return bool(text.count("```") % 2 or text.count("~~~") % 2)
+
+
 def _depth(kind: ProseKind, text: str, *, is_table_head: bool) -> tuple[int, int]:
     """A block stands under the nearest one above it that is less deep: in fewer quotes, or of lower `rank`."""
     quotes = marker(text).count(">")
     if is_label(text):
         return quotes, PARAGRAPH - 1
-    is_set_in = kind == "fence" or (kind == "row" and not is_table_head)
-    return quotes, rank(text) + is_set_in
+    if kind == "row":
+        return quotes, rank(marker(text) + "|") + (not is_table_head)
+    return quotes, rank(text) + (kind == "fence")
 
 
 def _overlap(parts: list[Section] | list[Block], start: int, end: int) -> slice:
