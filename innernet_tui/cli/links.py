@@ -72,7 +72,7 @@ def check(
         session.aside(f"Fixed the links of {count(len(saved.pages), 'page')}.")
     checked = links.check(branch=branch)
     found = checked.warnings
-    session.answer(checked, chain(_unwritten_lines(checked.unwritten), warning_lines(found)))
+    session.answer(checked, chain(warning_lines(found), _unwritten_lines(checked.unwritten)))
     way_on = " Pass an id to --fix or --dismiss." if found else ""
     session.aside(f"{count(len(found), 'warning') if found else 'No warnings'}.{way_on}")
     return Status.NEEDS_A_PERSON if found else Status.DONE

@@ -183,3 +183,11 @@ def test_the_links_that_a_move_broke_are_fixed_in_one_commit(memory):
 def test_a_move_to_another_folder_breaks_a_link_that_only_obsidian_would_still_follow(memory):
     diverge(memory, {"index": "[b](b.md) [[b]]", "b": "Beta."}, {"news": "May."}, {"b": None, "old/b": "Beta."})
     assert warned(memory) == [("dead_link", "index", "old/b.md")]
+
+
+def test_a_link_that_cannot_spell_the_new_name_is_told_of_the_rename(memory):
+    page = "# Sharp\n\nHow we write and build the services of the shop.\n"
+    diverge(memory, {"index": "[[sharp]]", "sharp": page}, {"news": "May."}, {"sharp": None, "C#": page})
+    (warning,) = memory.links.warnings(branch="idea")
+    assert warning.message.endswith("renamed sharp to C#.")
+    assert warning.fix is None

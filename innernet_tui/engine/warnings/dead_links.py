@@ -204,6 +204,8 @@ def _warning(
             cause = line_place(changer, changed, 0) if changed else cause
         else:
             why = f"after the merge that no longer leads to {old.name}"
+    elif "#" not in link.target:  # the new name cannot be written in this link
+        why = f"{who} renamed {old.name} to {new.name}"
     else:
         anchors = then.anchors(old)
         index = anchors.retitled(line, changer.anchors(changed)) if changed else None
