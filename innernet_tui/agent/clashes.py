@@ -13,9 +13,10 @@ from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.text.fitting import fitting, size_of
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge import markers, merge_page
-from innernet_tui.text.tokens import clip, size
+from innernet_tui.text.tokens import GAP, clip, size
 
 _PLACE = "<<<<<<< clash {} >>>>>>>\n"
+_LIKE_A_SIDE = frozenset({"trunk", "branch", "base", "both", "ours", "theirs", "neither", "none"})
 PLACES = re.compile(_PLACE.format("[0-9]+").strip())
 
 
@@ -53,11 +54,13 @@ class Clashes:
         whole = bounded_proposal(proposal, room)
         if not self._clashes:
             return whole
-        clipped = [ClashLines(*(clip(side, room // 4) for side in clash)) for clash in self._clashes]
-        shown = fitting(clipped, room)
-        text = self._joined([_PLACE.format(number) for number in range(1, len(clipped) + 1)])
+        shown, reasons = tuple(ClashLines(*clash) for clash in self._clashes), whole.reasons
+        if size_of(shown) > room:
+            shown = fitting([ClashLines(*(clip(side, room // 4) for side in clash)) for clash in self._clashes], room)
+            reasons += ("the clashes are too long to send whole: read both sides with innernet_get_dimension",)
+        text = self._joined([_PLACE.format(number) for number in range(1, len(self._clashes) + 1)])
         fits = size(text) + size_of(shown) <= room
-        return PartialProposal(whole.name, None, len(clipped), whole.reasons, text if fits else None, shown)
+        return PartialProposal(whole.name, None, len(self._clashes), reasons, text if fits else None, shown)
 
     def settled(self, answers: Sequence[str]) -> str:
         """Each answer is "trunk", "branch" or the lines that take the clash's place."""
@@ -68,8 +71,7 @@ class Clashes:
                 "Some clashes are the ends of one edit, such as a move, so mixing sides could lose or double its text. "
                 "Take one side in all, or write their lines yourself."
             )
-        sides = ({"trunk": clash.trunk, "branch": clash.branch} for clash in self._clashes)
-        return self._joined([side.get(answer, ended(answer)) for side, answer in zip(sides, answers, strict=True)])
+        return self._joined([_lines_for(*each) for each in zip(answers, self._clashes, strict=True)])
 
     def dropped_by(self, take: str) -> str:
         """What the other side would have changed in the page that is taken. An edit that both made is kept."""
@@ -84,3 +86,14 @@ class Clashes:
     def _joined(self, texts: Sequence[str]) -> str:
         each = iter(texts)
         return "".join(piece if isinstance(piece, str) else next(each) for piece in self._pieces)
+
+
+def _lines_for(answer: str, clash: markers.Clash) -> str:
+    """A mistaken name for a side, or a copy of a clash that was shown cut, must not be saved as the page's text."""
+    if answer in ("trunk", "branch"):
+        return clash.trunk if answer == "trunk" else clash.branch
+    if answer.strip(" ").lower() in _LIKE_A_SIDE:
+        raise InvalidInput(f"{answer!r} is no side. Answer a clash with 'trunk', 'branch' or whole lines.")
+    if GAP in answer and GAP not in "".join(clash):
+        raise InvalidInput(f"{GAP} stands for lines of a clash that were not shown. Take a side, or give every line.")
+    return ended(answer)

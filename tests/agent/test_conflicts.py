@@ -27,6 +27,8 @@ async def test_only_the_clashes_are_settled(backend, clashing):
         assert [clash["trunk"] for clash in proposal["clashes"]] == ["Fire at 950 degrees.\n", "Cool for 9 hours.\n"]
         for slip in ({"clashes": ["trunk"]}, {"content": proposal["merged"]}, {"clashes": ["", ""], "take": "trunk"}):
             assert "clash" in (await agent.refused("branch_resolve", **page, **slip))["message"]
+        for answer in ("both", "Trunk", "Cool for […]"):
+            assert "clash" in (await agent.refused("branch_resolve", **page, clashes=["trunk", answer]))["message"]
         await agent("branch_resolve", **page, clashes=["branch", "Cool for 10 hours."])
     assert clashing.pages.read("kiln", branch="idea").content == kiln("green", 1100, 10, "Bo")
 
@@ -44,3 +46,11 @@ async def test_the_ends_of_one_edit_take_one_side(backend, memory):
         version = (await agent("branch_compare", **PAGE))["change"]["version"]
         refusal = await agent.refused("branch_resolve", **PAGE, version=version, clashes=["trunk", "branch"])
     assert "one edit" in refusal["message"]
+
+
+@pytest.mark.parametrize(("sentences", "is_cut"), [(170, False), (3000, True)])
+async def test_a_long_clash_comes_whole_or_says_that_it_does_not(backend, memory, sentences, is_cut):
+    diverge(memory, *({"kiln": f"{'Clay dries. ' * sentences}Fire at {heat}.\n"} for heat in (900, 950, 1100)))
+    async with in_process(backend) as agent:
+        proposal = (await agent("branch_compare", **PAGE))["proposal"]
+    assert ("1100" not in proposal["clashes"][0]["branch"]) == ("too long" in proposal["reasons"][-1]) == is_cut

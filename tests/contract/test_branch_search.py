@@ -50,3 +50,4 @@ def test_a_held_agent_finds_its_waiting_pages_and_nobody_else_does(backend, memo
     past = agent.context("what was the fee")
     assert "fee, gone" in past.notice
     assert [one.unreviewed for one in past.focus if one.ref == "ledger:fee"] == [True]
+    assert [len(reader.history.ledger("fee").entries) for reader in (agent, other)] == [1, 0]

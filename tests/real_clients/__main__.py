@@ -116,6 +116,7 @@ def findings(client, place):
     is_cut = "tokens truncated" in model.opening or "Output too large" in model.opening
     yield "the first turn has the whole briefing", all(text in model.opening for text in told) and not is_cut
     yield "the first turn has the tools", "innernet_branch_park" in model.opening
+    yield "the first turn explains their shared arguments", "`cursor` takes a result's `next`" in model.opening
     yield "the largest context arrives whole", is_whole(results.get("innernet_context", ""))
     yield "a long page's part arrives whole", is_whole(results.get("innernet_get_dimension", ""))
     yield "the edit is saved", "30 days" in place.memory("show", "pricing")

@@ -9,6 +9,7 @@ from innernet_tui.engine.described_commits import described
 from innernet_tui.engine.history.log import filtered_log, whole_log
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart
+from innernet_tui.engine.store.records import slot_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -64,10 +65,12 @@ class LocalHistory(LocalPart):
             return blame(view, lookup.state_named(view, name, kind))
 
     def ledger(self, name: str, *, branch: str | None = None) -> Ledger:
+        from innernet_tui.engine.branches.held import view_for
         from innernet_tui.engine.history.full_ledger import full_ledger
 
         with self._scope.reading() as tx:
-            return full_ledger(lookup.view_of(tx, branch), name)
+            waits_on = view_for(self._scope, tx, branch).branch_of(slot_of(name, "dimension"))
+            return full_ledger(lookup.view_of(tx, waits_on and waits_on.name), name)
 
     def undo(self, commit: str, *, pages: Sequence[Ref] | None = None, preview: bool = False) -> Undo:
         from innernet_tui.engine.history.undo import undo
