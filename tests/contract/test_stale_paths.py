@@ -38,7 +38,7 @@ def test_a_path_is_followed_until_it_comes_back(memory):
 def test_a_name_alone_must_have_been_one_files_when_it_was_written(memory):
     commit(memory, "Gemfile", moves=(("Gemfile", ""),))
     commit(memory, "src/kiln.py", "a/main.py", "b/main.py")
-    save(memory, {"firing": "See `kiln.py`, `main.py` and your `Gemfile`.\n"})
+    save(memory, {"firing": "See `kiln.py`, `main.py` and your `Gemfile`.\n", "style": "Be brief, e.g. `kiln.py`.\n"})
     moves = (("src/kiln.py", "src/oven.py"), ("a/main.py", ""))
     commit(memory, "src/kiln.py", "src/oven.py", "a/main.py", moves=moves)
     assert warned(memory) == [("kiln.py", "oven.py")]

@@ -1,8 +1,8 @@
 """Paths that a page or a guide names, and that the repo's main branch has since moved or removed."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from posixpath import dirname
 
 from innernet_tui.engine import repo_files
 from innernet_tui.engine.links.snapshot import Snapshot, ref_of
@@ -16,6 +16,16 @@ from innernet_tui.model.pages import GUIDE
 from innernet_tui.text.links.targets import split_suffix
 from innernet_tui.text.values.paths import NamedPath, is_given_as_present, named_paths
 from innernet_tui.text.values.statements import PageStatements
+
+# A manual speaks of its reader's files, such as `.tool/config.yml`. So there, only the repo's source code counts.
+_FOR_USERS = re.compile(
+    rf"(?i)overview$|{GUIDE}(?!(?:.*/)?(?:agents?|claude|gemini|copilot-instructions|contributing|hacking"
+    r"|develop(?:ing|ment)|testing|codeowners)(?:\.\w+)?$)"
+)
+_SOURCE_CODE = re.compile(
+    r"^(?:src|lib|pkg|internal|packages|crates|tests?)/."
+    r"|^[^.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|exs?|vue|svelte|sh)$"
+)
 
 
 def fate(new: str | None) -> str:
@@ -71,15 +81,16 @@ class StalePaths:
                 )
 
     def _may_mean_another(self, state: State, named: NamedPath, old: str, new: str | None) -> bool:
-        """`Gemfile` may be anyone's, and `src/index.ts` any package's. So `old` must have gone after it was written.
-
-        A guide in `docs/` often speaks of its reader's files, so a name alone means only those under its own folder.
-        """
-        ends_alike = f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/"))
-        if named.is_a_name_alone:
-            folder = dirname(state.name.removeprefix(GUIDE)) if guides.is_guide(state.slot) else ""
-            if ends_alike or not old.startswith(folder):
-                return True
-        elif named.is_linked or not (ends_alike or self._namesakes(named.written) - {old}):
+        """`Gemfile` may be anyone's, and `src/index.ts` any package's. So `old` must have gone after it was written."""
+        if named.is_linked:
             return False
-        return not self.later_than(state, named, repo_files.moving(self._pages.view.tx, old))
+        tx = self._pages.view.tx
+        move = next(repo_files.moving(tx, old))
+        if _FOR_USERS.match(state.name):
+            edits = [one.serial for one in repo_files.touching(tx, state.name.removeprefix(GUIDE))]
+            if named.is_a_name_alone or not _SOURCE_CODE.search(old) or min(edits, default=0) > move.serial:
+                return True
+        if f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/")):
+            return named.is_a_name_alone or not self.later_than(state, named, [move])
+        is_sure = not (named.is_a_name_alone or self._namesakes(named.written) - {old})
+        return not (is_sure or self.later_than(state, named, [move]))

@@ -27,6 +27,7 @@ _A_RECORD = re.compile(
     | ^(?:recent-changes|in-progress)$"""
 )
 _DATED = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])")
+_AN_EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|like)\W")
 _THE_READERS = re.compile(r"(?i)\b(?:your|create)\b[^.,;]{0,40}$")
 
 
@@ -61,12 +62,12 @@ class NamedPath(NamedTuple):
 
 
 def named_paths(text: str, start: int = 0, end: int | None = None) -> Iterator[NamedPath]:
-    """Those with a slash, and a file's name alone if it is code or a link's target."""
+    """Those with a slash inside, and a name alone if it is code or a link's target."""
     for found in _PATH.finditer(text, start, len(text) if end is None else end):
         written, before = found[0].rstrip("."), text[max(found.start() - 3, 0) : found.start()]
         is_linked = before.endswith(("](", "]: "))
         is_set_apart = is_linked or (before.endswith("`") and text.startswith("`", found.end()))
-        if written.strip("./") and ("/" in written or (is_set_apart and re.search(r"\.\w|[a-z]file$", written))):
+        if re.search(r"[^/]/[^/]*\w", written) or (is_set_apart and re.search(r"\.\w|\w/$|[a-z]file$", written)):
             yield NamedPath(written, found.start(), is_linked)
 
 
@@ -82,6 +83,8 @@ def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) 
     else:
         is_meant = is_code or page.prose[path.start : path.end] == path.written
     if not is_meant or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
+        return False
+    if path.is_a_name_alone and _AN_EXAMPLE.search(page.text, page.starts[line], path.start):
         return False
     stated = StatedValue(page, Value("code", path.written, "", path.start, path.end), line, is_code=is_code)
     knows_of_the_move = new is not None and new.rstrip("/") in f"{stated.before} {stated.after}"
