@@ -15,8 +15,8 @@ def stale(repo):
 
 
 def test_only_what_is_really_gone_is_warned_of(plain):
-    paths = ["src/old/a.py", "src/old/b.py", "src/half/a.py", "src/half/b.py", "conf/.env", "bin/run", "tmp/x.py"]
-    guide = f"Use {', '.join(paths[1:])}, `src/old/`, `src/half`, `tmp/` and `never/was.py`.\n"
+    paths = ["src/old/a.py", "src/old/b.py", "src/half/a.py", "src/half/b.py", "conf/.env", "bin/run", "tmp/deep/x.py"]
+    guide = f"Use {', '.join(paths[1:])}, `src/old/`, `src/half`, `tmp/`, `tmp/deep/` and `never/was.py`.\n"
     files = {"AGENTS.md": guide, "docs/a.md": "See [it](../src/old/a.py#L1).\n", "src/README.md": "Run `old/a.py`.\n"}
     files["docs/manual.md"] = "The tool runs `bin/run` and reads `conf/tool.yml`, in `tmp/`.\n"
     paths.append("conf/tool.yml")
@@ -26,7 +26,7 @@ def test_only_what_is_really_gone_is_warned_of(plain):
     assert stale(plain) == {}
     plain.git("mv", "src/old", "src/new")
     plain.git("mv", "bin", "tools")
-    plain.git("rm", "-q", "src/half/a.py", "conf/.env", "conf/tool.yml", "tmp/x.py")
+    plain.git("rm", "-q", "src/half/a.py", "conf/.env", "conf/tool.yml", "tmp/deep/x.py")
     (plain.path / "bin").symlink_to("tools")
     write(plain, "Tidy up", {".gitignore": ".env\n"})
     write(plain, "Tell of another repo", {"docs/other.md": "There, run `src/half/a.py`.\n"})
@@ -34,8 +34,8 @@ def test_only_what_is_really_gone_is_warned_of(plain):
         ("guide:AGENTS.md", "src/old/b.py"): "src/new/b.py",
         ("guide:AGENTS.md", "src/old/"): "src/new/",
         ("guide:AGENTS.md", "src/half/a.py"): None,
-        ("guide:AGENTS.md", "tmp/x.py"): None,
-        ("guide:AGENTS.md", "tmp/"): None,
+        ("guide:AGENTS.md", "tmp/deep/x.py"): None,
+        ("guide:AGENTS.md", "tmp/deep/"): None,
         ("guide:docs/a.md", "../src/old/a.py"): "../src/new/a.py",
         ("guide:src/README.md", "old/a.py"): "new/a.py",
     }

@@ -22,6 +22,7 @@ _FOR_USERS = re.compile(
     rf"(?i)overview$|{GUIDE}(?!(?:.*/)?(?:agents?|claude|gemini|copilot-instructions|contributing|hacking"
     r"|develop(?:ing|ment)|testing|codeowners)(?:\.\w+)?$)"
 )
+_IN_ANY_REPO = re.compile(r"\.(?!git)\w|[^/]+/$")  # a tool's settings, or a folder such as `docs/`
 _SOURCE_CODE = re.compile(
     r"^(?:src|lib|pkg|internal|packages|crates|tests?)/."
     r"|^[^.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|exs?|vue|svelte|sh)$"
@@ -84,6 +85,8 @@ class StalePaths:
         """`Gemfile` may be anyone's, and `src/index.ts` any package's. So `old` must have gone after it was written."""
         if named.is_linked:
             return False
+        if new is None and guides.is_guide(state.slot) and _IN_ANY_REPO.match(named.written):
+            return True
         tx = self._pages.view.tx
         move = next(repo_files.moving(tx, old))
         if _FOR_USERS.match(state.name):

@@ -22,8 +22,8 @@ _PATH = re.compile(
 )
 # Such a page tells of its own day, whatever its tense.
 _A_RECORD = re.compile(
-    r"""(?ix) (?:^|[/:])(?:adr|rfc|proposal|plan|decision|blog|_?post|post-?mortem|incident|report)s?/
-    | (?:^|[/:])(?:[a-z]+-)?0\d{2,3}[-_][^/]*$ | (?:plan|proposal|report|audit)\.\w+$
+    r"""(?ix) (?:^|[/:])(?:adr|rfc|spec|proposal|plan|decision|blog|_?post|post-?mortem|incident|report)s?/
+    | (?:^|[/:])(?:[a-z]+-)?0\d{2,3}[-_][^/]*$ | (?:plan|proposal|report|audit|research)\.\w+$
     | ^(?:recent-changes|in-progress)$"""
 )
 _DATED = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])")
