@@ -35,7 +35,7 @@ class Links(Protocol):
 
     @needs("viewer")
     def stale_paths(self, name: str, *, kind: Kind = "dimension") -> tuple[PageWarning, ...]:
-        """Those of one page of trunk. No other page is read."""
+        """Those of one page of trunk, once for each place. No other page is read."""
 
     @needs("viewer")
     def check(self, *, branch: str | None = None, moved: Sequence[str] = ()) -> Checked:

@@ -74,9 +74,12 @@ class LocalLinks(LocalPart):
 
     def stale_paths(self, name: str, *, kind: Kind = "dimension") -> tuple[PageWarning, ...]:
         from innernet_tui.engine.warnings.findings import not_dismissed
+        from innernet_tui.engine.warnings.stale_paths import StalePaths
 
         with self._reading(None, with_files=True) as pages:
-            return not_dismissed(pages.view.tx, _stale_places(pages, name, kind))
+            places = list(StalePaths(pages).on(lookup.state_named(pages.view, name, kind)))
+            ids = {warning.id for warning in not_dismissed(pages.view.tx, places)}
+        return tuple(warning for warning in places if warning.id in ids)
 
     def still_stated(self, old: str, new: str, *, branch: str | None = None) -> tuple[TextPlace, ...]:
         from innernet_tui.engine.warnings.of_memory import still_stated
@@ -119,8 +122,10 @@ class LocalLinks(LocalPart):
             place = warning.place
             its_fixes = by_page.setdefault((place.page, place.kind, place.branch), {})
             its_fixes[warning] = fix
-            if warning.kind == "stale_path":
-                its_fixes |= self._same_path_elsewhere(warning, fix)
+            for other in self.stale_paths(place.page, kind=place.kind) if warning.kind == "stale_path" else ():
+                its_fix = fix if other.place.found == place.found else other.fix  # each keeps its own spelling
+                if other.id == warning.id and its_fix is not None:
+                    its_fixes[other] = its_fix
         pages, chain = LocalPages(self._scope), lookup.chain_named(tx, branch)
         # Where the text is trunk's, the branch may not have it yet.
         if on_trunk := [slot_of(name, kind) for name, kind, holder in by_page if holder != chain.name]:
@@ -132,14 +137,6 @@ class LocalLinks(LocalPart):
                 raise Refused(f"The branch has its own change to {name!r}. Resolve that conflict first.")
             edits.append(Edit(name, fixed_text(page.content, kind, its_fixes), kind, page.version))
         return pages.save(edits, branch=branch, message=message)
-
-    def _same_path_elsewhere(self, warning: PageWarning, fix: str) -> dict[PageWarning, str]:
-        """Each place keeps its own spelling of the new path. One that a person typed suits only the same spelling."""
-        with self._reading(None) as pages:
-            same = [one for one in _stale_places(pages, warning.page, warning.place.kind) if one.id == warning.id]
-        if fix == warning.fix:
-            return {one: one.fix or fix for one in same}
-        return {one: fix for one in same if one.place.found == warning.place.found}
 
     def dismiss(self, id: str, *, undo: bool = False) -> None:
         if not re.fullmatch("[0-9a-f]{12}", id):
@@ -169,12 +166,6 @@ class LocalLinks(LocalPart):
 def _is_a_link_to_fix(warning: PageWarning) -> bool:
     is_a_link = warning.kind in ("dead_link", "stale_path")
     return is_a_link and warning.fix is not None and not warning.page.startswith(GUIDE)
-
-
-def _stale_places(pages: "Snapshot", name: str, kind: Kind) -> Iterator[PageWarning]:
-    from innernet_tui.engine.warnings.stale_paths import StalePaths
-
-    return StalePaths(pages).on(lookup.state_named(pages.view, name, kind))
 
 
 def _tree(view: View, opened: Sequence[str], skip: int, limit: int) -> PageList:

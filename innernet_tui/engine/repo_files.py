@@ -39,10 +39,6 @@ def moving(tx: Tx, path: str, after: int = 0) -> Iterator[Reason]:
     return (commit for commit in on_main(tx, [moved_away], after) if path in dict(commit.moves))
 
 
-def was_there(tx: Tx, path: str) -> bool:
-    return any(touching(tx, path)) or any(moving(tx, path))
-
-
 def namesakes(tx: Tx, ending: str) -> set[str]:
     """The paths that lately had a file, and that end like this: in `kiln.py`, or in `src/kiln.py`."""
     paths = (path for commit in on_main(tx, [path_word(ending)], 0) for path in commit.paths)

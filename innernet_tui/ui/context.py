@@ -70,10 +70,8 @@ def _texts(context: Context) -> Iterator[tuple[str, ContextText]]:
         yield "notice", ContextText("notice", "", context.notice)
     for excerpt in context.focus:
         kind: Kind = "node" if parse_ref(excerpt.ref).kind == "node" else "dimension"
-        yield (
-            "focus",
-            ContextText(excerpt.ref, " · ".join([f"@{excerpt.version}", *excerpt.stale]), excerpt.content, kind),
-        )
+        about = " · ".join([f"@{excerpt.version}", *excerpt.stale])
+        yield "focus", ContextText(excerpt.ref, about, excerpt.content, kind)
     if context.periphery:
         refs = "\n".join(f"- {pointer.ref}" for pointer in context.periphery)
         yield "periphery", ContextText(count(len(context.periphery), "pointer"), "", refs)

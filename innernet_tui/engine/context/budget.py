@@ -1,7 +1,7 @@
 """Spending the budget. Everything is counted as the bytes that it adds to the answer's JSON."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from innernet_tui.engine import lookup
 from innernet_tui.engine.attribution import Labels
@@ -86,12 +86,7 @@ class _PassageBeingSent:
         self.pieces = passages.pieces(text[row.start : row.stop])
         self.sent = 0
         self.stale: list[str] = []
-        self._start = row.start
-
-    def span_of(self, piece: int) -> tuple[int, int]:
-        """In the page."""
-        start = self._start + sum(map(len, self.pieces[:piece]))
-        return start, start + len(self.pieces[piece])
+        self.starts = list(accumulate(map(len, self.pieces), initial=row.start))  # in the page
 
     def cost_of(self, piece: int) -> int:
         is_adjacent = piece == 0 or self.sent >> (piece - 1) & 1
@@ -205,8 +200,8 @@ class Packer:
             return []
         from innernet_tui.engine.context.staleness import notes_on  # slow to import
 
-        notes = (note for note in notes_on(self.tx, state, *quote.span_of(piece)) if note not in quote.stale)
-        return list(dict.fromkeys(islice(notes, _MOST_NOTES)))
+        notes = notes_on(self.tx, state, quote.starts[piece], quote.starts[piece + 1])
+        return list(dict.fromkeys(islice((note for note in notes if note not in quote.stale), _MOST_NOTES)))
 
     def finish(self) -> tuple[tuple[Excerpt, ...], tuple[Pointer, ...], tuple[str, ...]]:
         given = {excerpt.ref for excerpt in self._focus} | self._held.keys()

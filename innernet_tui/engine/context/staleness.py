@@ -25,9 +25,7 @@ def notes_on(tx: Tx, state: State, start: int, end: int) -> Iterator[str]:
         path = paths.meant(state, named)
         if path is None or path.endswith("/") or repo_files.path_now(tx, path) != path:
             continue
-        # A merge only repeats what its commits did.
-        changes = [
-            one for one in repo_files.touching(tx, path) if not (one.is_a_bots or one.subject.startswith("Merge "))
-        ]
+        commits = repo_files.touching(tx, path)  # a merge only repeats what its commits did
+        changes = [one for one in commits if not (one.is_a_bots or one.subject.startswith("Merge "))]
         if len(changes) >= _MANY_COMMITS and len(paths.later_than(state, named, changes)) >= _MANY_COMMITS:
             yield f"{path} has changed in {_MANY_COMMITS} or more commits since this was written"

@@ -38,7 +38,7 @@ class StalePaths:
 
     def __init__(self, pages: Snapshot) -> None:
         self._pages, tx = pages, pages.view.tx
-        self._was_there = cache(partial(repo_files.was_there, tx))
+        self._was_there = cache(lambda path: any(repo_files.touching(tx, path)) or any(repo_files.moving(tx, path)))
         self._namesakes = cache(partial(repo_files.namesakes, tx))
         self._now = cache(partial(repo_files.path_now, tx))
 
