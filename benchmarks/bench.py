@@ -124,10 +124,14 @@ def run_command(environment: dict[str, str], *command: str | Path) -> None:
 
 
 def handbook() -> str:
-    """A clone of a public handbook, which whoever runs the benchmarks supplies."""
-    path = os.environ.get("INNERNET_BENCH_HANDBOOK")
+    return public_clone("INNERNET_BENCH_HANDBOOK", "a handbook")
+
+
+def public_clone(variable: str, what: str) -> str:
+    """Whoever runs the benchmarks supplies it."""
+    path = os.environ.get(variable)
     if not path:
-        raise MissingPeer("INNERNET_BENCH_HANDBOOK names no clone of a handbook")
+        raise MissingPeer(f"{variable} names no clone of {what}")
     return path
 
 

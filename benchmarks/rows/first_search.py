@@ -29,4 +29,4 @@ def first_search(bench: Bench) -> Iterator[Result]:
             index.executemany("INSERT INTO pages VALUES (?, ?)", pages)
 
     times = bench.medians(lambda _: timed(ours), lambda _: timed(theirs), runs=5)
-    yield Result("import and the first search, real", "SQLite FTS5 indexing the same text", times[0], times[1], 12, 5)
+    yield Result("import and the first search, real", "SQLite FTS5 indexing the same text", times[0], times[1], 10, 5)

@@ -1,9 +1,10 @@
-"""A working folder: `status` and `sync --watch`."""
+"""A working folder: `status`, a sync while many clashes wait, and `sync --watch`."""
 
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +33,35 @@ def status(bench: Bench) -> Iterator[Result]:
     )
     yield Result("`status` with one file changed, less Python's start", "`git status`", ours - python, git)
     yield Result("the same, less a whole `show`", "`git status`", ours - floor, git, 4, 1)
+
+
+def clashes(bench: Bench) -> Iterator[Result]:
+    """Ten times the clashes should cost about ten times as much, or less. Python's start is not counted."""
+    many, few = _with_clashes(bench, 5000), _with_clashes(bench, 500)
+    start = partial(run_command, bench.environment(), PROGRAM, "sync", "--help")
+    ours, theirs, floor = bench.medians(lambda _: timed(many), lambda _: timed(few), lambda _: timed(start), runs=3)
+    yield Result(
+        "`sync` with 5,000 clashes waiting, less its start", "the same with 500", ours - floor, theirs - floor, 12, 10
+    )
+
+
+def _with_clashes(bench: Bench, pages: int) -> Callable[[], None]:
+    """The sync of a folder whose files all wait."""
+    folder, environment = bench.folder(), bench.environment()
+    sync = partial(run_command, environment, PROGRAM, "sync", folder, "--project", PROJECT)
+    names = [f"plan-{number}" for number in range(pages)]
+
+    def write(price: int) -> None:
+        for name in names:
+            (folder / f"{name}.md").write_text(f"{name} costs ${price}.\n", encoding="utf-8")
+
+    write(12)
+    sync()
+    with closing(open_engine(Path(environment["INNERNET_DB"]), ACTOR)) as backend:
+        backend.memory(PROJECT).pages.save([Edit(name, f"{name} costs $15.\n") for name in names])
+    write(13)
+    sync()
+    return sync
 
 
 def watch(bench: Bench) -> Iterator[Result]:

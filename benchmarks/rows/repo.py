@@ -1,4 +1,4 @@
-"""What the hooks add to `git commit` and to a session's start, and whether a fold costs more in a larger memory."""
+"""`init`, what hooks add to `git commit` and to a session's start, and whether a fold costs more in a large memory."""
 
 import subprocess
 import sys
@@ -9,13 +9,32 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from benchmarks.bench import PROGRAM, Bench, Result, peer, timed
+from benchmarks.bench import PROGRAM, Bench, Result, peer, public_clone, timed
 from benchmarks.content import LARGE, PROJECT, SMALL, page_name
+from benchmarks.memories import git
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.captures import NewCapture
 
 _CAPTURED_BEFORE = 10_000
 _FLOOR = "import click, sqlite3"
+
+
+def init(bench: Bench) -> Iterator[Result]:
+    clone = bench.folder()
+    git(clone, "clone", "--quiet", "--shared", public_clone("INNERNET_BENCH_REPO", "a repo of 10,000 commits"), ".")
+
+    def run(environment: dict[str, str], *command: str) -> None:
+        subprocess.run(command, input=b"", capture_output=True, cwd=clone, env=environment, check=True)
+
+    def link(_: int) -> float:
+        environment = bench.environment()
+        taken = timed(run, environment, PROGRAM, "init", "--project", PROJECT)
+        run(environment, PROGRAM, "init", "--undo")
+        return taken
+
+    log = partial(run, bench.environment(), peer("git"), "log", "-2000", "--name-only")
+    ours, theirs = bench.medians(link, lambda _: timed(log), runs=min(bench.runs, 5))
+    yield Result("`init` with the repo's docs, on 10,000 commits", "`git log -2000 --name-only`", ours, theirs, 40, 15)
 
 
 def hooks(bench: Bench) -> Iterator[Result]:

@@ -2,8 +2,10 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -26,6 +28,7 @@ _SETTINGS = (
     "log.follow=false",
 )
 _LATEST_TIME = 253_402_300_799  # the end of the year 9999
+_BYTES_AHEAD = 1 << 20
 
 
 def valid_text(text: str) -> str:
@@ -94,9 +97,11 @@ class Git(NamedTuple):
                 errors.seek(0)
                 raise self._failed(arguments[0], errors.read())
 
-    def start(self, *arguments: str, errors: IO[bytes] | int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
-        pipe = subprocess.PIPE
-        return subprocess.Popen(self._command(arguments), stdin=pipe, stdout=pipe, stderr=errors, env=self._variables())
+    def start(
+        self, *arguments: str, input: IO[bytes] | int = subprocess.PIPE, errors: IO[bytes] | int = subprocess.DEVNULL
+    ) -> "subprocess.Popen[bytes]":
+        command = self._command(arguments)
+        return subprocess.Popen(command, stdin=input, stdout=subprocess.PIPE, stderr=errors, env=self._variables())
 
     def _call(self, arguments: tuple[str, ...], text: str) -> subprocess.CompletedProcess[bytes]:
         try:
@@ -131,30 +136,67 @@ class Blobs:
     def __init__(self, git: Git, limit: int) -> None:
         self._git, self._limit = git, limit
         self._process: subprocess.Popen[bytes] | None = None
+        self._expected: deque[str] = deque()  # what the process is answering unasked
+
+    def expect(self, ids: Sequence[str]) -> None:
+        """These blobs will be read next, in this order. So git can unpack them while the caller works."""
+        from tempfile import TemporaryFile
+
+        self.close()
+        with TemporaryFile() as asked:  # a pipe would fill up, and stop us
+            asked.write("".join(f"{id}\n" for id in ids).encode())
+            asked.seek(0)
+            self._process = self._git.start("cat-file", "--batch", "--buffer", input=asked)
+        self._expected += ids
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # the system may limit it, and then git only works less far ahead
+                fcntl.fcntl(self._output, fcntl.F_SETPIPE_SZ, _BYTES_AHEAD)
 
     def read(self, name: str) -> bytes | None:
         """A blob by its id or as `COMMIT:PATH`. None if it is over the limit. Raises `KeyError` if there is none."""
-        process = self._process = self._process or self._git.start("cat-file", "--batch")
-        assert process.stdin is not None
-        assert process.stdout is not None
-        process.stdin.write(os.fsencode(name) + b"\n")
-        process.stdin.flush()
-        header = process.stdout.readline().split()
-        if not header:  # some versions of git end when a partial clone lacks an object
+        if self._expected and self._expected.popleft() == name:
+            with suppress(EOFError):
+                return self._answer(name)
+        if self._process is None or self._process.stdin is None:
             self.close()
-        if not header or not header[-1].isdigit():
+            self._process = self._git.start("cat-file", "--batch")
+        assert self._process.stdin is not None
+        self._process.stdin.write(os.fsencode(name) + b"\n")
+        self._process.stdin.flush()
+        try:
+            return self._answer(name)
+        except EOFError:  # some versions of git end when a partial clone lacks an object
+            self.close()
+            raise KeyError(name) from None
+
+    def close(self) -> None:
+        if self._process:
+            with self._process:  # which closes its pipes, and that ends git
+                self._process = None
+        self._expected.clear()
+
+    @property
+    def _output(self) -> IO[bytes]:
+        assert self._process is not None
+        assert self._process.stdout is not None
+        return self._process.stdout
+
+    def _answer(self, name: str) -> bytes | None:
+        header = self._output.readline().split()
+        if not header:
+            raise EOFError
+        if not header[-1].isdigit():
             raise KeyError(name)
         size = int(header[-1])
         if size > self._limit:
             for start in range(0, size + 1, self._limit):
-                process.stdout.read(min(self._limit, size + 1 - start))
+                self._output.read(min(self._limit, size + 1 - start))
             return None
-        data = process.stdout.read(size + 1)[:-1]
+        data = self._output.read(size + 1)
+        if len(data) <= size:
+            raise EOFError
         if header[1] != b"blob":
             raise KeyError(name)
-        return data
-
-    def close(self) -> None:
-        if self._process:
-            self._process.communicate()
-            self._process = None
+        return data[:-1]

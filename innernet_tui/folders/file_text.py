@@ -23,17 +23,19 @@ class FileText(NamedTuple):
 
 def read_text(folder: Path, path: str, kind: Kind) -> FileText:
     """Raises `InvalidInput`, which names the file."""
-    return text_of(read_bytes(folder / path, path, PAGE_BYTES), path, kind)
+    data = read_bytes(folder / path, path, PAGE_BYTES)
+    text = text_of(data, path, kind)
+    return FileText(data, text, sha256(text.encode()).hexdigest()[:_VERSION_DIGITS])
 
 
-def text_of(data: bytes, path: str, kind: Kind) -> FileText:
+def text_of(data: bytes, path: str, kind: Kind) -> str:
     was_never_written = not data.strip(b"\0")  # after a crash, a file may have its length and none of its bytes
     text = "" if was_never_written else normalise(decode(data, path), path, PAGE_BYTES)
     if kind == "node":
         from innernet_tui.text.nodes import canonical_node
 
         text = canonical_node(text, path)
-    return FileText(data, text, sha256(text.encode()).hexdigest()[:_VERSION_DIGITS])
+    return text
 
 
 def saved_like(old: bytes, text: str) -> bytes:

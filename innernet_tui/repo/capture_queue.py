@@ -89,14 +89,15 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     sent = added = tags = 0
     problem = None
     try:
-        _queue_events(clone, record, trees, extra, limit)
+        just_queued = _queue_events(clone, record, trees, extra, limit)
         files = _files(clone.outbox)
         news = [docs for docs in (PublishedReadme(clone), PublishedGuides(clone)) if docs.is_news]
         if files or news:
             _require_same_place(record, trees)
             with closing(open_pinned(clone)) as backend:
                 for file in files:
-                    captures, new = _send(clone, backend.memory(record.slug), file, fold=fold and file == files[-1])
+                    memory, folds = backend.memory(record.slug), fold and file == files[-1]
+                    captures, new = _send(clone, memory, file, just_queued.get(file.name), fold=folds)
                     lines.append(_log_line(captures, new, f"{record.slug} ({backend.location})"))
                     if captures[0].release:
                         tags += new
@@ -113,7 +114,11 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
     return QueueReport(sent, added, queued(clone), problem, tags)
 
 
-def _queue_events(clone: Clone, record: CloneRecord, trees: set[Path], extra: list[HookEvent], limit: int) -> None:
+def _queue_events(
+    clone: Clone, record: CloneRecord, trees: set[Path], extra: list[HookEvent], limit: int
+) -> dict[str, list[NewCapture]]:
+    """Returns what it has put in the outbox, by the file's name."""
+    new_files = {}
     files = sorted(clone.events.iterdir(), key=lambda file: (file.stat().st_mtime_ns, len(file.name), file.name))
     written = {file: os.fsdecode(file.read_bytes()) for file in files}
     texts = {file: text for file, text in written.items() if text.endswith("\n")}
@@ -128,7 +133,9 @@ def _queue_events(clone: Clone, record: CloneRecord, trees: set[Path], extra: li
         number = max((int(file.stem) for file in _files(clone.outbox)), default=0)
         for batch in filter(None, batches):
             number += 1
-            clone.write(f"outbox/{number:09}.json", to_json(batch))
+            name = f"{number:09}.json"
+            new_files[name] = batch
+            clone.write(f"outbox/{name}", to_json(batch))
         # The outbox is written first. A crash between the two then sends a commit twice, which is harmless.
         if seen.as_json() != before:
             clone.write("seen.json", seen.as_json())
@@ -136,6 +143,7 @@ def _queue_events(clone: Clone, record: CloneRecord, trees: set[Path], extra: li
         # An event with no line end may still be being written. If it is old, its hook was killed: drop it.
         if file in texts or time.time() - file.stat().st_mtime > _SECONDS_TO_WRITE_AN_EVENT:
             file.unlink()
+    return new_files
 
 
 def _events(texts: Iterable[str], trees: set[Path]) -> Iterator[HookEvent]:
@@ -155,19 +163,28 @@ def _require_same_place(record: CloneRecord, trees: set[Path]) -> None:
             )
 
 
-def _send(clone: Clone, memory: Memory, file: Path, *, fold: bool) -> tuple[list[NewCapture], int]:
+def _send(
+    clone: Clone, memory: Memory, file: Path, captures: list[NewCapture] | None, *, fold: bool
+) -> tuple[list[NewCapture], int]:
+    """The file is read only if its `captures` are not at hand, as that takes pydantic, which is slow to import."""
+    try:
+        captures = captures or _captures_in(file)
+        added = memory.captures.add(captures, fold=fold).added
+    except InvalidInput as error:  # it would fail for ever, and hold up all that follow
+        clone.refused.mkdir(exist_ok=True)
+        kept = file.replace(clone.refused / f"{os.urandom(4).hex()}-{file.name}")
+        raise Refused(f"Some captures were refused, and are set aside in {kept}. {error}") from None
+    file.unlink()
+    return captures, added
+
+
+def _captures_in(file: Path) -> list[NewCapture]:
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        captures = TypeAdapter(list[NewCapture]).validate_json(file.read_bytes())
-        added = memory.captures.add(captures, fold=fold).added
-    except (InvalidInput, ValidationError) as error:  # it would fail for ever, and hold up all that follow
-        clone.refused.mkdir(exist_ok=True)
-        kept = file.replace(clone.refused / f"{os.urandom(4).hex()}-{file.name}")
-        cause = error if isinstance(error, InvalidInput) else "The file is damaged."
-        raise Refused(f"Some captures were refused, and are set aside in {kept}. {cause}") from None
-    file.unlink()
-    return captures, added
+        return TypeAdapter(list[NewCapture]).validate_json(file.read_bytes())
+    except ValidationError:
+        raise InvalidInput("The file is damaged.") from None
 
 
 def _log_line(captures: list[NewCapture], added: int, place: str) -> str:

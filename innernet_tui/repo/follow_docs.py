@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -66,8 +66,8 @@ class PublishedDocs(ABC):
     def step(self, follower: Follower) -> PublishedCommit:
         """Whatever lies between the memory's tip and this clone's, as one commit."""
 
-    def changed(self, changes: Sequence[GitChange]) -> list[GitFile]:
-        return self.whole(self._tip)
+    def changed(self, commits: Sequence[Sequence[GitChange]]) -> Iterator[list[GitFile]]:
+        return (self.whole(self._tip) for _ in commits)
 
     @property
     def is_news(self) -> bool:

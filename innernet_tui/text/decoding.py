@@ -48,7 +48,7 @@ def decode(data: bytes, source: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InvalidInput(f"{source} is not UTF-8 text (line {line}). Save it as UTF-8 and try again.") from None
-    require_text(text, source)
+    _refuse_nul(text, source)
     return text
 
 
@@ -66,12 +66,16 @@ def line_end_of(text: str) -> str:
 
 def require_text(text: str, what: str) -> bytes:
     """The text's UTF-8, if every store can hold it."""
-    if "\0" in text:
-        raise InvalidInput(f"{what} has NUL bytes, so it is binary or UTF-16 with no BOM. Save it as UTF-8.")
+    _refuse_nul(text, what)
     try:
         return text.encode()
     except UnicodeEncodeError:
         raise InvalidInput(f"{what} is not valid Unicode. Give it as UTF-8.") from None
+
+
+def _refuse_nul(text: str, what: str) -> None:
+    if "\0" in text:
+        raise InvalidInput(f"{what} has NUL bytes, so it is binary or UTF-16 with no BOM. Save it as UTF-8.")
 
 
 def normalise(text: str, what: str, limit: int) -> str:

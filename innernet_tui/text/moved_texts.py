@@ -23,7 +23,7 @@ _CANDIDATES = 3
 # Chinese, Japanese and Thai have no spaces, so there each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+"  # slow to compile, so that waits until it is needed
-_ASCII_WORD = r"(?a)\w+"
+_ASCII_GAPS = bytes(code if code > 127 or chr(code).isalnum() or chr(code) == "_" else 32 for code in range(256))
 
 Staying = Callable[[Mapping[str, str]], Iterable[str]]
 
@@ -146,9 +146,10 @@ def _says_enough(old: _Text, moved: _Text) -> bool:
 
 
 def _wording(text: str) -> frozenset[int]:
-    pattern = _ASCII_WORD if text.isascii() else _WORD
-    words = re.findall(pattern, text.lower()) or [text]
-    return frozenset(map(hash, pairwise(["", *words])))
+    words = text.lower().encode(errors="replace").translate(_ASCII_GAPS).decode().split()  # far quicker than `_WORD`
+    if not text.isascii():
+        words = [word for chunk in words for word in ((chunk,) if chunk.isascii() else re.findall(_WORD, chunk))]
+    return frozenset(map(hash, pairwise(["", *(words or [text])])))
 
 
 def _likeness(one: _Text, other: _Text) -> float:

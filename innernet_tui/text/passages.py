@@ -16,6 +16,7 @@ from innernet_tui.text.sentences import sentence_starts
 
 _LONGEST = 4000
 SHORTEST_PIECE = 300
+_LONGEST_UNCUT = SHORTEST_PIECE * 3 // 2
 _LONGEST_PIECE = 800
 _ANCHOR = 40
 _MARKUP = re.compile(r"</?\w[^<>]*>|(?<=\])\([^()]*\)")  # HTML tags, and where a link goes
@@ -73,8 +74,8 @@ def anchors(found: list[Passage]) -> Iterator[str]:
 def pieces(passage: str) -> list[str]:
     """A passage's text as runs of whole paragraphs, each of which can be quoted alone. They join back into it."""
     found: list[str] = []
-    start, code = 0, fences(passage)
-    while len(passage) - start > SHORTEST_PIECE * 3 // 2:
+    start, code = 0, fences(passage) if len(passage) > _LONGEST_UNCUT else []
+    while len(passage) - start > _LONGEST_UNCUT:
         low, high = start + SHORTEST_PIECE, start + _LONGEST_PIECE
         ends = (gap.end() for gap in _PARAGRAPH_END.finditer(passage, low, high))
         stop = next((end for end in ends if _stands_alone(passage, end, code)), 0)

@@ -7,10 +7,12 @@ import re
 import string
 from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from innernet_tui.errors import SecretFound
+from innernet_tui.model.limits import NAME_CHARACTERS
+from innernet_tui.text.lines import new_lines
 from innernet_tui.text.secret_rules import KEY_START, RULES, Rule
 
 MASK = "[masked]"
@@ -69,12 +71,17 @@ def find_secrets(text: str) -> list[Secret]:
     return found
 
 
+_find_in_a_name = lru_cache(maxsize=4096)(find_secrets)  # each commit to a page checks its name again
+
+
 def may_add_a_secret(text: str, stored: str) -> bool:
     """False if an edit surely adds none. Most edits add few lines, so this is quicker than searching the text."""
-    new_lines = "\n".join(set(text.split("\n")).difference(stored.split("\n")))
+    if not stored:
+        return bool(find_secrets(text))
+    added = "\n".join(new_lines(text, stored))
     # Both a private key and the half of a pair are known by other lines than their own.
-    needs_them = "PRIVATE KEY" in text or any(_shaped_like_a_half(new_lines))
-    return bool(find_secrets(text if needs_them else new_lines))
+    needs_them = "PRIVATE KEY" in text or any(_shaped_like_a_half(added))
+    return bool(find_secrets(text if needs_them else added))
 
 
 def refuse_secrets(text: str, where: str, known: Callable[[], Iterable[str]] = tuple) -> None:
@@ -83,7 +90,8 @@ def refuse_secrets(text: str, where: str, known: Callable[[], Iterable[str]] = t
     One that stands in any of the `known` texts passes: it is already stored, and stopping an edit would not take
     it out. `known` is called only if there is a secret.
     """
-    secrets = [secret for secret in find_secrets(text) if not secret.is_allowed]
+    found = _find_in_a_name(text) if len(text) <= NAME_CHARACTERS else find_secrets(text)
+    secrets = [secret for secret in found if not secret.is_allowed]
     stored = list(known()) if secrets else []
     for secret in secrets:
         if not any(text[secret.start : secret.end] in other for other in stored):

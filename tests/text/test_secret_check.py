@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from innernet_tui.errors import SecretFound
+from innernet_tui.text.lines import new_lines
 from innernet_tui.text.secret_check import find_secrets, may_add_a_secret, refuse_secrets, without_secrets
 
 
@@ -120,3 +121,13 @@ def test_a_mark_and_a_stored_token_excuse_nothing_else():
 @given(st.lists(st.sampled_from([*TOKENS, PRIVATE_KEY, BEGIN, HALF]) | st.text(max_size=5), max_size=8))
 def test_nothing_is_left_after_masking(parts):
     assert find_secrets(without_secrets(" ".join(parts))) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_new_line_of_a_long_page_is_passed_over(seed):
+    dice = random.Random(seed)
+    for _ in range(300):
+        old = "".join(dice.choices(["a" * 100, "é" * 28, "b", "\n"], k=dice.randrange(120)))
+        start, end = sorted(dice.randrange(len(old) + 1) for _ in range(2))
+        text = old[:start] + dice.choice(["", "c", "\n", "c\nc"]) + old[dice.choice([start, end]) :]
+        assert set(text.split("\n")) - set(old.split("\n")) <= new_lines(text, old) <= set(text.split("\n"))

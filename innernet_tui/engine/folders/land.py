@@ -27,7 +27,7 @@ def commit(
             pages[decision.file.path] = _page_after(view, decision, decision.text)
             # A file's own text has just been screened for secrets. Only what a merge made is new to the commit's check.
             if decision.text == decision.file.content:
-                view.tx.new_versions.discard(version_of(decision.text))
+                view.tx.new_versions.discard(pages[decision.file.path].version)
 
     after: dict[str, State | None] = dict.fromkeys(before)
     after.update({page.slot: page for page in pages.values()})
@@ -60,8 +60,7 @@ def outcome_of(view: View, decision: Decision, page: State | None = None) -> Fil
     old_name = None
     if was and was.name != decision.name:
         old_name = was.name
-    had_it_all = was is not None and decision.text is not None and version_of(decision.text) == was.version
-    if result == "merged" and had_it_all:
+    if result == "merged" and was and decision.text is not None and version_of(decision.text) == was.version:
         result = "modified" if old_name else "stale"
     is_partly_in = result == "waits" and decision.lands
     return FileOutcome(

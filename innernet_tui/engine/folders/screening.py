@@ -43,12 +43,12 @@ class Screening:
             if self._masks:
                 text = without_secrets(text, keep_allowed=True)
             refuse_secrets(text, file.path, lambda: [stored])
-        if _conflicts_in(text) > _conflicts_in(stored):
+        if (conflicts := _conflicts_in(text)) and conflicts > _conflicts_in(stored):
             raise InvalidInput(
                 f"{file.path} holds git's conflict markers. Settle that conflict in the file or, if they are an "
                 "example, put them in a code block."
             )
-        return replace(file, content=text), origin
+        return (file if text == file.content else replace(file, content=text)), origin
 
     def masked(self, file: SentFile) -> str:
         """A text that git has, as the memory keeps such a text. It is no page's, so only its secrets matter."""

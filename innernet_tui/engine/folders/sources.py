@@ -70,6 +70,7 @@ def take(
         taking = Taking(scope, view, sender, row._replace(id=f"{row.id}-past", kind="past"), (), lambda view: view)
     else:
         taking = Taking(scope, view, sender, row, own, to_write)
+    taking.files.load({file.path for commit in published for file in commit.files})
     for commit in published:
         if reading in ("present", "adopt"):
             taking.present(commit, adopts=reading == "adopt")

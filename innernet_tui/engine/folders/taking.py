@@ -6,7 +6,7 @@ with each later commit, as that may settle it. Whatever still clashes at the end
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from innernet_tui.engine.folders import land
@@ -64,6 +64,7 @@ class Taking:
     ) -> None:
         self._scope, self._tx, self.view, self._to_write = scope, view.tx, view, to_write
         self._sender, self._source = sender, source
+        self._last_by_others = view.tx.commits  # every later commit is this call's own
         self.files = PublishedFiles(view.tx, source)
         self._as_source = Sender(source.id, sender.title, "import")
         self._screening = Screening(view, self._as_source, masks=True)
@@ -71,6 +72,7 @@ class Taking:
         self._own = {file.path: file for file in own if file.content is not None}
         gone = [file for file in own if file.content is None and not self.files.version(file.path)]
         self._own_gone = [file.base for file in gone[:_MOST_OWN_MOVES] if file.base]
+        self._own_edits = cache(lambda lineage: git_sources.own_edits(view.tx, [lineage]))
         self._clashes: dict[str, _Clash] = {}
         self._mended: list[SentRow] = []
         self._links: list[GitCommitRow] = []
@@ -239,8 +241,8 @@ class Taking:
         version = version_of(file.content)
         if (
             self._source.kind == "pages"
-            and len(file.content.split()) >= _WORDS_OF_ONE_PAGE
             and contents.holds(self._tx, version)
+            and len(file.content.split()) >= _WORDS_OF_ONE_PAGE
         ):
             for page in self._unpublished_pages:
                 has_had_it = any(revision.version == version for revision in self.view.revisions(page.lineage))
@@ -326,7 +328,8 @@ class Taking:
         """git's last text with what the page has held since, and the commits that wrote that."""
         lineage, row = start.origin.lineage, start.origin.row
         is_new_to_the_page = was is None and start.origin.page is not None
-        edits = edits_since(self.view, lineage, row.point if row and not is_new_to_the_page else 0)
+        since = row.point if row and not is_new_to_the_page else 0
+        edits = edits_since(self.view, lineage, since) if since < self._last_by_others else []
         of_the_memory = [edit for edit in edits if edit.details.get("folder") != self._source.id]
         if not of_the_memory:
             return was, []
@@ -413,7 +416,7 @@ class Taking:
         file, origin = decision.file, decision.origin
         page = landed or (None if decision.result == "removed" else origin.page)
         row = land.row_of(self._blank, file, file.name, page.lineage if page else origin.lineage)
-        if file.content is not None and landed and landed.version == version_of(file.content):
+        if landed and decision.text == file.content:
             row = row._replace(version=landed.version)
         elif file.content is not None:
             row = row._replace(version=contents.add(self._tx, file.content, page.version if page else None))
@@ -431,7 +434,7 @@ class Taking:
 
     def _has_edits_to_come(self, row: SentRow, file: SentFile) -> bool:
         """A checkout may yet push text that the page has had and lost. Then the page's past must still be known."""
-        for edited in git_sources.own_edits(self._tx, [row.page]):
+        for edited in self._own_edits(row.page):
             own, published = text_of(self._tx, edited.own), text_of(self._tx, edited.published)
             if moved_on(own, published, file.content) != file.content:
                 return True

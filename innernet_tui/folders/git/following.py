@@ -5,7 +5,7 @@ git's files mean as pages is up to a `Reader`.
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -43,8 +43,8 @@ class Reader(Protocol):
     def whole(self, commit: str) -> list[GitFile]:
         """Every file of a commit."""
 
-    def changed(self, changes: Sequence[GitChange]) -> list[GitFile]:
-        """The files after these changes."""
+    def changed(self, commits: Sequence[Sequence[GitChange]]) -> Iterator[list[GitFile]]:
+        """The files after each commit's changes."""
 
 
 class Follower:
@@ -264,11 +264,8 @@ class Follower:
     def last_commits_of(self, reader: Reader, paths: set[str]) -> list[PublishedCommit]:
         """These files as of the tip, each credited to the last commit that changed it."""
         blobs = self.history.files(self.tip)
-        batch = []
-        for path in sorted(paths):
-            files = reader.changed([GitChange(path, path, "unknown", blobs.get(path))])
-            batch.append(published(self.history.last_change(self.tip, path), files))
-        return batch
+        changed = reader.changed([[GitChange(path, path, "unknown", blobs.get(path))] for path in sorted(paths)])
+        return [published(self.history.last_change(self.tip, path), next(changed)) for path in sorted(paths)]
 
     def _take(
         self,
@@ -318,10 +315,11 @@ def _batches(
     line: Iterable[tuple[HistoryCommit, list[HistoryCommit]]], reader: Reader, progress: Progress | None
 ) -> Iterable[Batch]:
     steps, size = list(line), 0
+    changed = reader.changed([one.changes for _, in_its_place in steps for one in in_its_place])
     batch: list[PublishedCommit] = []
     for done, (commit, in_its_place) in enumerate(steps, 1):
         for one in in_its_place:
-            if files := reader.changed(one.changes):
+            if files := next(changed):
                 batch.append(published(one, files))
                 size += sum(len(file.content or "") for file in files)
         if len(batch) >= _BATCH_COMMITS or size >= _BATCH_CHARACTERS or done == len(steps):

@@ -31,10 +31,13 @@ class GitPages:
         self.blobs.close()
 
     def whole(self, commit: str) -> list[GitFile]:
-        return self.changed([GitChange(path, path, None, blob) for path, blob in self._history.files(commit).items()])
+        changes = [GitChange(path, path, None, blob) for path, blob in self._history.files(commit).items()]
+        return next(self.changed([changes]))
 
-    def changed(self, changes: Sequence[GitChange]) -> list[GitFile]:
-        return [file for change in changes for file in self._files_after(change)]
+    def changed(self, commits: Sequence[Sequence[GitChange]]) -> Iterator[list[GitFile]]:
+        self.blobs.expect([one.new for changes in commits for one in changes if one.new and self.is_page(one.path)])
+        for changes in commits:
+            yield [file for change in changes for file in self._files_after(change)]
 
     def text_at(self, commit: str, path: str) -> str | None:
         """None if the commit has no such file, or it is not text. With no commit, it is the file in the index."""
@@ -51,7 +54,7 @@ class GitPages:
         """None if it is not text that a page can hold. Raises `KeyError` if this clone lacks it."""
         data = self.blobs.read(blob)
         try:
-            return None if data is None else text_of(data, path, self._page_at(path).kind).text
+            return None if data is None else text_of(data, path, self._page_at(path).kind)
         except InvalidInput:
             return None
 

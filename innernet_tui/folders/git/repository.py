@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Container, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -89,7 +89,7 @@ class Repository:
         return sha256(os.fsencode(plain)).hexdigest()[:20] if url else ""
 
     def first_commit(self, tip: str) -> str:
-        return "" if self.is_shallow else self.git.ask("rev-list", "--max-parents=0", "--first-parent", tip)
+        return "" if self.is_shallow else _first_commit(self.git, tip)
 
     def earlier_tips(self, ref: str) -> list[str]:
         """Where the reflog says that a ref has been, newest first."""
@@ -132,3 +132,8 @@ def _stamps(git_directory: Path, shared_directory: Path) -> Iterator[object]:
         except OSError:
             continue
         yield place.name, status.st_mtime_ns, status.st_ino
+
+
+@lru_cache(maxsize=4)  # git walks the whole history for it, and each of a clone's sources asks
+def _first_commit(git: Git, sha: str) -> str:
+    return git.ask("rev-list", "--max-parents=0", "--first-parent", sha)
