@@ -57,7 +57,7 @@ def test_its_edits_wait_on_a_branch_with_their_ledger_line(memory, model, monkey
     monkeypatch.setenv("INNERNET_FOLD_KEY", "k3y")
     model.content = f"<think>{{}}</think>```json\n{json.dumps({'edits': [BY_USE]})}\n```"
     folded = memory.captures.fold()
-    assert (folded.review, folded.pages) == ("model-fold", ("recent-changes",))
+    assert (folded.review, folded.pages) == ("model-fold", ("findings", "recent-changes"))
     assert memory.pages.read("pricing").content == PRICING
     proposed = memory.pages.read("pricing", branch="model-fold").content
     assert proposed.startswith(PRICING.replace("per seat", "by use"))

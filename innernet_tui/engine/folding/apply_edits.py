@@ -139,6 +139,8 @@ class EditApplier:
             case AddItem() | RemoveItems() if self._on_trunk and not self.pages.is_kept_by_folds(edit.page):
                 self.for_review.append((capture, edit))
             case AddItem(section, item):
+                if section == page_text.FOUND:
+                    self._move_older_findings()
                 self.pages[section.page] = page_text.filed(self.pages[section.page], section, item)
                 yield f"listed in {section.page}"
             case RemoveItems(page, matches, now):
@@ -147,6 +149,13 @@ class EditApplier:
                     yield self._record(page, "decision", plain(item.subject), now, capture)
             case Rewrite():
                 yield self._rewrite(edit, capture)
+
+    def _move_older_findings(self) -> None:
+        if older := page_text.older_findings(self.pages[page_text.FINDINGS]):
+            page = f"{page_text.FINDINGS}/{older[0].date}"
+            text = self.pages[page] or f"# Findings up to {older[0].date}\n\nLater ones may have replaced these.\n"
+            self.pages[page] = page_text.appended(text, "".join(item.text() for item in older))
+            self.pages[page_text.FINDINGS], _ = page_text.withdrawn(self.pages[page_text.FINDINGS], older.__contains__)
 
     def _set(self, statement: Statement, then: Sequence[Proposed], capture: ParsedCapture) -> Iterator[str]:
         topic, now = statement.topic, statement.now

@@ -13,13 +13,14 @@ from innernet_tui.text.markdown.headings import headings
 from innernet_tui.text.markdown.line_shapes import FENCE_MARK, ITEM_MARK
 from innernet_tui.text.names import name_key
 
-RECENT, DECISIONS, IN_PROGRESS = "recent-changes", "decisions", "in-progress"
-LISTS = (RECENT, DECISIONS, IN_PROGRESS)
+RECENT, DECISIONS, IN_PROGRESS, FINDINGS = "recent-changes", "decisions", "in-progress", "findings"
+LISTS = (RECENT, DECISIONS, IN_PROGRESS, FINDINGS)
 
 BLANK_PAGES = {
     RECENT: "# Recent changes\n\nNewest first, with the author's reason where one was given.\n",
     DECISIONS: "# Decisions\n\nNewest first. Search finds the older ones.\n",
     IN_PROGRESS: "# In progress\n\nWork on git branches that are not merged. None of it is settled.\n",
+    FINDINGS: "# Findings\n\nWhat people and agents captured, newest first.\n",
     "facts": "# Facts\n",
     "dependencies": "",  # 0.2.0 began one. Its lines are still kept current, but none is added.
     "releases": "# Releases\n\nThe current version is that of the latest release. Git's tags say which that is.\n",
@@ -50,6 +51,7 @@ class ListSection(NamedTuple):
 CHANGES = ListSection(RECENT, "Changes", 15)
 UPKEEP = ListSection(RECENT, "Upkeep", 5)
 DECIDED = ListSection(DECISIONS, "Decided", 30)
+FOUND = ListSection(FINDINGS, "Found", 60)
 TAGS = ListSection("releases", "Tags", 10)
 
 
@@ -106,6 +108,17 @@ def withdrawn(text: str, matches: Callable[[DatedItem], bool]) -> tuple[str, lis
     for heading in {placed.item.heading for placed in gone}:
         text = re.sub(rf"\n## {re.escape(heading)}\n\s*?(?=\n##? |\Z)", "", text)
     return text, [placed.item for placed in gone]
+
+
+def older_findings(text: str) -> list[DatedItem]:
+    """The older half of a full list. It moves to another page, so that none is lost and filing stays quick."""
+    found = [placed.item for placed in _items(text) if placed.item.heading == FOUND.heading]
+    return found[FOUND.most // 2 :] if len(found) >= FOUND.most else []
+
+
+def is_a_list(name: str) -> bool:
+    """Its items are dated quotations, and so are no place for a fact."""
+    return name_key(name) in LISTS or re.fullmatch(rf"{FINDINGS}/\d{{4}}-\d\d-\d\d", name) is not None
 
 
 def appended(text: str, block: str) -> str:

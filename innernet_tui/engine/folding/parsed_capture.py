@@ -17,6 +17,10 @@ _READ_CHARACTERS = 40_000
 _SUBJECT_CHARACTERS = 200
 _REASON_CHARACTERS = 400
 
+_MACHINE = re.compile(
+    r"(?i)(?<![a-z])(?:git|ci|cd|cicd|deploy\w*|builds?|pipelines?|actions|github|gitlab|jenkins|circleci|buildkite"
+    r"|travis)(?![a-z])"
+)
 _SCOPES = re.compile(r"\W{0,3}? ?(?:[\w./`,# -]{1,30}(?:\([^()]{0,30}\))?!?: +|\[[\w -]{1,20}\] +)*")
 _PULL_REQUEST = re.compile(r"Merge pull request (#\d+) from [^/\s]+/(\S+)")
 _MERGE = re.compile(r"Merge (?:remote-tracking )?(?:branch(?:es)?|tag|commit) '([^']+)'")
@@ -28,7 +32,10 @@ _NOT_PROSE = re.compile(
 
 
 class ParsedCapture(NamedTuple):
-    """`at` is when it happened, in UTC milliseconds. `ref` is how a page cites it."""
+    """`at` is when it happened, in UTC milliseconds. `ref` is how a page cites it.
+
+    `finding` is the whole text of what a person or an agent captured on purpose. Git's and CI's captures have none.
+    """
 
     subject: str
     body: str = ""
@@ -43,6 +50,7 @@ class ParsedCapture(NamedTuple):
     release: str = ""
     place: str = ""
     sender: Sender = ""
+    finding: str = ""
     replaced: "ParsedCapture | None" = None
     reverted: "ParsedCapture | None" = None
 
@@ -90,6 +98,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         return read_capture(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
 
     reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", message.body)
+    is_from_a_machine = kept.row.sha or files or _MACHINE.search(details.get("source", ""))
     return message._replace(
         files=tuple(details.get("paths", files)),
         number=kept.row.number,
@@ -102,6 +111,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         release=details.get("release", ""),
         place=details.get("place", ""),
         sender=details.get("sender", ""),
+        finding="" if is_from_a_machine else content[:_READ_CHARACTERS],
         replaced=earlier(key=details.get("replaces", "")),
         reverted=earlier(sha=reverted[1]) if reverted else None,
     )

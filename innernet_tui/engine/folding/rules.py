@@ -6,7 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from innernet_tui.engine.folding import page_text
-from innernet_tui.engine.folding.page_text import DECISIONS, IN_PROGRESS, LISTS, RECENT, DatedItem, ListSection
+from innernet_tui.engine.folding.page_text import (
+    DECISIONS,
+    FINDINGS,
+    IN_PROGRESS,
+    LISTS,
+    RECENT,
+    DatedItem,
+    ListSection,
+)
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, plain, reason, split_scope
 from innernet_tui.engine.folding.statements import (
     Statement,
@@ -20,6 +28,8 @@ from innernet_tui.text.commit_messages import paragraphs
 from innernet_tui.text.names import name_key
 from innernet_tui.text.sentences import sentences
 from innernet_tui.text.truncate import one_line
+
+_FINDING_CHARACTERS = 2000
 
 _REVERT = re.compile(r"(?i)(revert|reapply)(?:ed|s)?(?:\([^()]*\))?:? (?:[\"“'‘](.+)[\"”'’]|(.+))")
 _UNDOES = re.compile(r"(?i)\b(?:revert|undo|roll(?:ed)? ?back|back out)")
@@ -100,6 +110,7 @@ def propose(capture: ParsedCapture) -> Iterator[Proposed]:
     if depth % 2:
         yield from _reverting(original, capture)
         yield AddItem(page_text.CHANGES, item)
+        yield from _keeping(capture, item)
         return
     filing = tuple(_filing(capture, original, item))
     for statement in statements(original):
@@ -138,6 +149,16 @@ def _filing(capture: ParsedCapture, original: ParsedCapture, item: DatedItem) ->
         yield AddItem(page_text.DECIDED, decision)
     section = page_text.UPKEEP if is_upkeep(capture) and not decisions else page_text.CHANGES
     yield AddItem(section, item)
+    yield from _keeping(capture, item)
+
+
+def _keeping(capture: ParsedCapture, item: DatedItem) -> Iterator[Proposed]:
+    """News rolls off its page. A finding also stays, in its own words, and once however often it is made."""
+    if not capture.finding or any(said.home == "releases" for said in statements(capture)):  # a deploy is only news
+        return
+    subject, _, body = (one_line(part, _FINDING_CHARACTERS) for part in capture.finding.partition("\n"))
+    yield RemoveItems(FINDINGS, lambda old: (old.subject, old.reason) == (subject, body))
+    yield AddItem(page_text.FOUND, item._replace(subject=subject, reason=body))
 
 
 def _decisions(capture: ParsedCapture, item: DatedItem) -> Iterator[DatedItem]:
@@ -172,7 +193,7 @@ def _superseding(topic: str, capture: ParsedCapture) -> tuple[Proposed, ...]:
     def states_it(item: DatedItem) -> bool:
         return item.ref != capture.ref and _topic_of(item.subject, not item.ref.startswith("capture")) == topic
 
-    return RemoveItems(RECENT, states_it), RemoveItems(DECISIONS, states_it)
+    return tuple(RemoveItems(page, states_it) for page in (RECENT, DECISIONS, FINDINGS))
 
 
 def _landing(capture: ParsedCapture) -> RemoveItems:
@@ -190,7 +211,7 @@ def _reverting(original: ParsedCapture, capture: ParsedCapture) -> Iterator[Prop
     def is_original(item: DatedItem) -> bool:
         return plain(item.subject).lower() == plain(original.subject).lower()
 
-    yield RemoveItems(RECENT, is_original)
+    yield from (RemoveItems(page, is_original) for page in (RECENT, FINDINGS))
     in_the_ledger = "" if any(said.home for said in statements(original)) else "reverted"  # a fact has its own line
     yield RemoveItems(DECISIONS, lambda item: is_original(item) or item.ref == original.ref, in_the_ledger)
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from innernet_tui.engine.folding import rules
 from innernet_tui.engine.folding.apply_edits import EditApplier, WorkingPages, commit_fold, trim_ledgers
-from innernet_tui.engine.folding.page_text import LISTS
+from innernet_tui.engine.folding.page_text import is_a_list
 from innernet_tui.engine.folding.parsed_capture import ParsedCapture, read_capture
 from innernet_tui.engine.folding.rules import Proposed, RevertFact, SetFact
 from innernet_tui.engine.folding.settings import FoldSettings, load_settings
@@ -131,8 +131,10 @@ def _mentions(scope: Scope, said: Iterable[Statement]) -> dict[str, Sequence[str
         hits = search(scope, f"{topic} ", None, _HITS, for_a_fold=True).hits
         return list(dict.fromkeys(hit.name for hit in hits if hit.kind == "dimension" and not hit.past))
 
-    passed_over = (*LISTS, "overview")  # `overview` follows the README instead
-    return {topic: [name for name in pages_with(topic) if name_key(name) not in passed_over] for topic in unplaced}
+    def may_state_facts(name: str) -> bool:
+        return not is_a_list(name) and name_key(name) != "overview"  # `overview` follows the README instead
+
+    return {topic: list(filter(may_state_facts, pages_with(topic))) for topic in unplaced}
 
 
 def _commit(
