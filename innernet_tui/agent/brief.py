@@ -1,11 +1,13 @@
-"""What a new session is told first: the handoff, reviewers' answers, what has changed since, and what waits."""
+"""What a new session is told first: pinned pages, its handoff, reviewers' answers, what changed, and what waits."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
+from innernet_tui.model.limits import PINNED_BYTES
 from innernet_tui.text.labels import page_label, quoted, short_hash
+from innernet_tui.text.pinned_pages import body_of
 from innernet_tui.text.plurals import count
 from innernet_tui.text.tokens import clip, size
 from innernet_tui.text.visible import visible, visible_line
@@ -15,7 +17,7 @@ if TYPE_CHECKING:  # a session's start waits for every import
     from innernet_tui.model.branches import Answer, Branch
     from innernet_tui.model.captures import Capture
     from innernet_tui.model.comments import Thread
-    from innernet_tui.model.handoffs import Handoff
+    from innernet_tui.model.handoffs import Handoff, Origin
     from innernet_tui.model.log import Commit
     from innernet_tui.model.overview import Overview
 
@@ -28,8 +30,9 @@ _LAST_CHANGES = 8
 _THREADS = 12
 _ANSWERS = 8
 _DISCUSSED_BRANCHES = 3
-# The most that each list may take. The handoff gets all that they leave, which is at least a quarter.
-_ANSWERS_ROOM, _CHANGES_ROOM, _BRANCHES_ROOM, _THREADS_ROOM = 1800, 1400, 800, 1800
+_PAGES = 60
+_HANDOFF_ROOM = 2200  # at least; it also gets all that the rest leaves
+_NAMES_ROOM = 700
 _ADVICE = (
     "Before a task, call innernet_context with what you are about to do. Keep findings with innernet_capture, change "
     "pages with innernet_edit or innernet_supersede, and end with innernet_handoff_write. "
@@ -38,31 +41,65 @@ _ADVICE = (
 )
 
 
-def briefing(memory: Memory) -> str:
-    overview = memory.overview(limit=_ROWS)
+def briefing(memory: Memory, **origin: Unpack[Origin]) -> str:
+    overview = memory.overview(limit=_ROWS, **origin)
     title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
     if overview.protected:
         title += " Trunk is protected: your writes wait on a branch for a person's review."
-    lists = [_answers(memory), _threads(memory, overview), _changes(memory, overview), _branches(overview)]
-    room = LONGEST_BRIEF - sum(map(size, [title, *lists]))
-    return "\n\n".join(filter(None, [title, _handoff(overview, room), *lists]))
+    pinned = _pinned(memory, overview)
+    room = LONGEST_BRIEF - size(title) - size(pinned)
+    lists = []
+    for write, most in ((_answers, 1800), (_threads, 1800), (_changes, 1400), (_branches, 800), (_other_pages, 600)):
+        # Each leaves half of what is to spare to those after it.
+        lists.append(write(memory, overview, min(most, (room - _HANDOFF_ROOM) // 2)))
+        room -= size(lists[-1])
+    return clip("\n\n".join(filter(None, [title, pinned, _handoffs(overview, room), *lists])), LONGEST_BRIEF)
 
 
-def _handoff(overview: Overview, room: int) -> str:
+def _pinned(memory: Memory, overview: Overview) -> str:
+    """Of those that do not fit, the first gets the room that is left, and all are named."""
+    parts = [_pinned_page(page.name, page.body) for page in overview.pinned if page.body is not None]
+    if names := overview.pinned_without_room:
+        room = PINNED_BYTES - sum(map(size, parts))
+        if room > _LINE:
+            page = memory.pages.read(names[0], at=_trunks_head(overview))
+            parts.append(clip(_pinned_page(page.name, body_of(page.content)[:room]), room))
+        heading = f"## Pinned pages that do not fit: {len(names):,}"
+        parts.append(f"{heading}\n\n`fetch` each before you start: {_line(', '.join(names), _NAMES_ROOM)}")
+    return "\n\n".join(parts)
+
+
+def _pinned_page(name: str, body: str) -> str:
+    return f"## Pinned page: {_inline(name)}\n\n{visible(body)}"
+
+
+def _handoffs(overview: Overview, room: int) -> str:
+    """Those left here come before the newest of all, and those that can be trusted before a held writer's."""
     if not overview.trail.handoffs:
         return "## Handoff\n\nThere is none yet."
-    newest, trusted = overview.trail.handoffs[0], overview.trusted_handoff
-    others = [scope.name for scope in overview.scopes if scope.name not in (newest.scope, trusted and trusted.scope)]
+    wanted = filter(None, [*overview.own_handoffs, overview.trusted_handoff, overview.trail.handoffs[0]])
+    handoffs = sorted(dict.fromkeys(wanted), key=lambda handoff: handoff.unreviewed)
+    others = [scope.name for scope in overview.scopes if all(scope.name != one.scope for one in handoffs)]
     scopes = _line(f"Other scopes, for innernet_handoff_read: {', '.join(others)}") if others else ""
     room -= size(scopes)
-    # However long a held writer's is, it leaves two thirds of the room to the last one that can be trusted.
-    first = _one_handoff(trusted, room * 2 // 3) if trusted else ""
-    return "\n\n".join(filter(None, [first, _one_handoff(newest, room - size(first)), scopes]))
+    parts = []
+    while handoffs:
+        # However long the later ones are, the first of two may take two thirds of the room, and of three, half.
+        share = room * 2 // (len(handoffs) + 1)
+        first, *handoffs = handoffs
+        needed_later = sum(size(_one_handoff(later, overview, room)) for later in handoffs)
+        parts.append(_one_handoff(first, overview, max(share, room - needed_later)))
+        room -= size(parts[-1])
+    return "\n\n".join(filter(None, [*parts, scopes]))
 
 
-def _one_handoff(handoff: Handoff, room: int) -> str:
+def _one_handoff(handoff: Handoff, overview: Overview, room: int) -> str:
     who, when = _inline(handoff.sender or handoff.author), _time(handoff.created_at)
     heading = f"## Handoff by {who}, {when} (scope {_line(handoff.scope, _LINE // 2)})"
+    if handoff in overview.own_handoffs[:1]:
+        heading += ", left here"
+    if handoff.git_branch:
+        heading += f", on the git branch {_line(handoff.git_branch, _LINE // 2)}"
     whole = f'`fetch` "handoff:{handoff.number}" for all of it.'
     text = visible(handoff.content.strip())
     if handoff.unreviewed:
@@ -71,12 +108,12 @@ def _one_handoff(handoff: Handoff, room: int) -> str:
     return "\n\n".join(filter(None, [heading, shown, whole if shown != text else ""]))
 
 
-def _answers(memory: Memory) -> str:
+def _answers(memory: Memory, _: Overview, room: int) -> str:
     """As with threads, those to this agent come first."""
     answers = memory.branches.answers(limit=_ANSWERS + 1)
     heading = "## What reviewers decided\n\nDo not propose again what was turned down."
     lines = list(map(_answer, answers[:_ANSWERS]))
-    return _section(heading, lines, _ANSWERS_ROOM, "innernet_log", is_whole=len(answers) <= _ANSWERS)
+    return _section(heading, lines, room, "innernet_log", is_whole=len(answers) <= _ANSWERS)
 
 
 def _answer(answer: Answer) -> str:
@@ -93,7 +130,7 @@ def _answer(answer: Answer) -> str:
     return _inline(f"{line}{text}{sender}. {why}")
 
 
-def _threads(memory: Memory, overview: Overview) -> str:
+def _threads(memory: Memory, overview: Overview, room: int) -> str:
     """Those that wait for this agent come first. It may be taking over from another, so it hears of the rest too."""
     discussed = [branch for branch in overview.branches.branches if branch.status == "active" and branch.open_threads]
     if not discussed and overview.branches.active <= _ROWS:
@@ -105,7 +142,7 @@ def _threads(memory: Memory, overview: Overview) -> str:
             lines.setdefault(thread.id, _thread(thread, thread.waits_for or "a reviewer"))
     total = max(waiting.total, sum(branch.open_threads for branch in discussed))
     heading = f"## Open comments: {total:,}\n\nAnswer those that wait for you with innernet_comment."
-    return _section(heading, list(lines.values()), _THREADS_ROOM, "innernet_branch_diff", is_whole=len(lines) >= total)
+    return _section(heading, list(lines.values()), room, "innernet_branch_diff", is_whole=len(lines) >= total)
 
 
 def _thread(thread: Thread, waits_for: str) -> str:
@@ -118,20 +155,21 @@ def _thread(thread: Thread, waits_for: str) -> str:
     return f"{about} {_said(last.sender or last.author, last.text, 2 * _LINE)}"
 
 
-def _changes(memory: Memory, overview: Overview) -> str:
-    handoffs = overview.trail.handoffs
+def _changes(memory: Memory, overview: Overview, room: int) -> str:
+    handoffs = overview.own_handoffs or overview.trail.handoffs
     total = handoffs[0].behind if handoffs else min(overview.log.total, _LAST_CHANGES)
     if not total:
         return "Nothing has changed on trunk since."
     # A fold only repeats the captures that it took in.
     commits = [commit for commit in overview.log.commits[:total] if commit.action not in ("fold", "genesis")]
-    heading = f"## Since that handoff: {count(total, 'commit')}" if handoffs else "## Last changes"
+    which = "the handoff left here" if overview.own_handoffs else "that handoff"
+    heading = f"## Since {which}: {count(total, 'commit')}" if handoffs else "## Last changes"
     pages = ", ".join(page_label(change.name, change.kind) for change in overview.since_handoff)
     lines = [_line(f"Pages that changed: {pages}", 2 * _LINE)] if pages else []
     has_captures = any(commit.action == "capture" for commit in commits)
     captures = {one.commit: one for one in memory.captures.list(limit=_ROWS).captures} if has_captures else {}
     lines += (_commit(commit, captures.get(commit.hash)) for commit in commits)
-    return _section(heading, lines, _CHANGES_ROOM, "innernet_log", is_whole=total <= _ROWS)
+    return _section(heading, lines, room, "innernet_log", is_whole=total <= _ROWS)
 
 
 def _commit(commit: Commit, capture: Capture | None) -> str:
@@ -144,12 +182,12 @@ def _commit(commit: Commit, capture: Capture | None) -> str:
     return _said(f"- {commit.created_at[:10]} {commit.sender or commit.author}, {what}", subject)
 
 
-def _branches(overview: Overview) -> str:
+def _branches(_: Memory, overview: Overview, room: int) -> str:
     active = [branch for branch in overview.branches.branches if branch.status == "active"]
     active.sort(key=lambda branch: not branch.conflicts)
     heading = f"## Branches that wait: {overview.branches.active:,}"
     is_whole = len(active) == overview.branches.active
-    return _section(heading, list(map(_branch, active)), _BRANCHES_ROOM, "innernet_branch_list", is_whole=is_whole)
+    return _section(heading, list(map(_branch, active)), room, "innernet_branch_list", is_whole=is_whole)
 
 
 def _branch(branch: Branch) -> str:
@@ -157,6 +195,24 @@ def _branch(branch: Branch) -> str:
     if branch.conflicts:
         state += f", {count(branch.conflicts, 'conflict')}"
     return _inline(f"- {branch.name} by {branch.sender or branch.author} ({state}) {_line(branch.summary)}")
+
+
+def _other_pages(memory: Memory, overview: Overview, room: int) -> str:
+    """Where they are many, a folder stands for its pages."""
+    listed = memory.pages.list(kind="dimension", at=_trunks_head(overview), limit=_PAGES)
+    total, pinned = listed.total - len(overview.pinned), {page.name for page in overview.pinned}
+    if listed.next or sum(size(page.name) for page in listed.pages) > room:
+        listed = memory.links.tree([], at=_trunks_head(overview), limit=_PAGES)
+    names = [_inline(page.name) for page in listed.pages if page.kind == "dimension" and page.name not in pinned]
+    shown = list(_within(names, room))
+    if listed.next or len(shown) < len(names):
+        shown.append("… innernet_load_project has the rest.")
+    return f"## {'Other pages' if pinned else 'Pages'}: {total:,}\n\n{', '.join(shown)}" if total else ""
+
+
+def _trunks_head(overview: Overview) -> str:
+    """An agent that reads as of this commit does not get its own waiting changes on top."""
+    return overview.log.commits[0].hash
 
 
 def _section(heading: str, lines: Sequence[str], room: int, tool: str, *, is_whole: bool = True) -> str:

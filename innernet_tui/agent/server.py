@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import anyio
@@ -130,13 +131,14 @@ def server_for(
     client: str = "",
     explain: Explain = explained,
     run: Run[Any] = _on_any_thread,
+    folder: Path | None = None,
 ) -> Server[Any]:
     """`project` is used when a call names no project, and `client` when the client does not give its name."""
     seen = SeenVersions()
 
     def answer(caller: str, name: str, given: Mapping[str, Any]) -> types.CallToolResult:
         slug, arguments = TOOLS[name].parse(given)
-        result = to_json(TOOLS[name].run(ToolCall(open_backend(), caller, slug or project, seen), **arguments))
+        result = to_json(TOOLS[name].run(ToolCall(open_backend(), caller, slug or project, seen, folder), **arguments))
         return types.CallToolResult(content=[types.TextContent(text=compact_json(result))], structured_content=result)
 
     def prompt(caller: str, given: Mapping[str, str]) -> str:
@@ -189,7 +191,7 @@ def serve_stdio(open_backend: Callable[[], Backend], project: str | None) -> Non
     """
 
     async def serve() -> None:
-        server = server_for(open_backend, project=project)
+        server = server_for(open_backend, project=project, folder=Path())
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

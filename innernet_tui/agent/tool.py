@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from mcp import types
@@ -124,12 +125,18 @@ def page_key(page: Named) -> PageKey:
 
 
 class ToolCall:
-    """`named` is the project that the call or the connection names, if either does. `room` is for a result's texts."""
+    """`named` is the project that the call or the connection names, if either does. `room` is for a result's texts.
 
-    def __init__(self, backend: Backend, client: str, named: str | None, seen: SeenVersions) -> None:
+    `folder` is where the client works. Over HTTP that is not known.
+    """
+
+    def __init__(
+        self, backend: Backend, client: str, named: str | None, seen: SeenVersions, folder: Path | None = None
+    ) -> None:
         self.client = "".join(filter(str.isprintable, client[:_LONGEST_CLIENT_NAME])).strip() or "agent"
         self.backend = backend.acting_as(Actor(self.client, "mcp"))
         self.named = named
+        self.folder = folder
         self.room = room_for(client)
         self._seen = seen
 

@@ -8,7 +8,8 @@ from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 
 class Handoffs(Protocol):
     @needs("editor")
-    def write(self, content: str, *, scope: str = DEFAULT_SCOPE) -> Handoff: ...
+    def write(self, content: str, *, scope: str = DEFAULT_SCOPE, git_branch: str = "", worktree: str = "") -> Handoff:
+        """An `overview` that names the same `git_branch` or `worktree` has it among its `own_handoffs`."""
 
     @needs("viewer")
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:

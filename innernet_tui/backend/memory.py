@@ -63,7 +63,9 @@ class Memory(Protocol):
         """A token that changes with every write to this memory. Cheap enough to poll."""
 
     @needs("viewer")
-    def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
+    def overview(
+        self, *, branch: str | None = None, limit: int = 50, git_branch: str = "", worktree: str = ""
+    ) -> Overview:
         """Active branches, the pages and log of `branch`, and the handoffs of every scope: `limit` rows of each."""
 
     @needs("viewer")

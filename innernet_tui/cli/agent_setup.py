@@ -55,7 +55,7 @@ class _HookCommand(click.Command):
 def brief(client: str | None, db: str | None, remote: str | None, project: str | None, as_json: bool) -> None:
     """Print what a new session should know, for a client's session-start hook.
 
-    That is the handoff, what has changed since, and the comments and branches that wait. It always exits 0.
+    That is the pinned pages, this git branch's handoff, what has changed since, and what waits. It always exits 0.
     """
     event = _event()
     folder = _folder(event)
@@ -79,6 +79,7 @@ def brief(client: str | None, db: str | None, remote: str | None, project: str |
 def _briefing_in_time(session: Session, author: str | None) -> str:
     """The work runs in a thread that is left behind if it takes too long, whatever it is waiting for."""
     from innernet_tui.agent.brief import briefing
+    from innernet_tui.connect.worktree import origin_of
 
     has_started, has_answered = threading.Event(), threading.Event()
     answer = [_unavailable("It did not answer in time.")]
@@ -93,7 +94,7 @@ def _briefing_in_time(session: Session, author: str | None) -> str:
                 session.memory.revision()
                 has_answered.set()
                 memory = backend.acting_as(Actor(author, "mcp")).memory(session.memory.slug) if author else None
-                answer[0] = briefing(memory or session.memory)
+                answer[0] = briefing(memory or session.memory, **origin_of(session.target.folder or Path()))
         except Exception as error:
             answer[0] = _unavailable(str(error) if isinstance(error, InnernetError) else repr(error))
         finally:

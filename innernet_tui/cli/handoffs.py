@@ -9,6 +9,7 @@ from innernet_tui.cli.layout import markdown, when
 from innernet_tui.cli.options import TakesText, cursor_option, first_rows, for_more, limit_option, with_session
 from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
+from innernet_tui.connect.worktree import origin_of
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.text.labels import quoted, short_hash
@@ -34,7 +35,7 @@ def write(session: Session, text: str | None, file: str | None, scope: str) -> N
     if text is not None and file is not None:
         raise click.UsageError("Give TEXT or --file, not both.")
     content = read_input(session, file, MESSAGE_BYTES) if text is None or text == "-" else text
-    written = session.memory.handoffs.write(content, scope=scope)
+    written = session.memory.handoffs.write(content, scope=scope, **origin_of())
     session.answer(written, [[f"Left handoff {written.number} in scope ", (written.scope, "name"), "."]])
 
 
@@ -73,6 +74,7 @@ def handoff_lines(handoffs: Iterable[Handoff]) -> Iterator[Line]:
         yield [
             (f"handoff {note.number}", "hash"),
             f" · {note.scope} · ",
+            f"git branch {note.git_branch} · " if note.git_branch else "",
             (note.sender or note.author, "name"),
             (f" · {when(note.created_at)} · {since if note.behind else 'trunk has not moved since'}", "quiet"),
         ]

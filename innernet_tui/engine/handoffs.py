@@ -4,20 +4,20 @@ from innernet_tui.engine.attribution import Labels
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart, iso_time
 from innernet_tui.engine.store import handoffs
-from innernet_tui.engine.store.handoffs import StoredHandoff
+from innernet_tui.engine.store.handoffs import ORIGINS, OriginRow, StoredHandoff
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HandoffRecord
 from innernet_tui.engine.store.senders import HANDOFFS, SENDERS, SenderRow
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
-from innernet_tui.model.limits import MESSAGE_BYTES
+from innernet_tui.model.limits import MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.text.decoding import normalise
 from innernet_tui.text.names import clean_name
 from innernet_tui.text.secret_check import refuse_secrets
 
 
 class LocalHandoffs(LocalPart):
-    def write(self, content: str, *, scope: str = DEFAULT_SCOPE) -> Handoff:
+    def write(self, content: str, *, scope: str = DEFAULT_SCOPE, git_branch: str = "", worktree: str = "") -> Handoff:
         scope, content = clean_name(scope, "scope"), normalise(content, "The handoff", MESSAGE_BYTES)
         if not content.strip():
             raise InvalidInput("The handoff is empty. Say where you left off.")
@@ -29,6 +29,8 @@ class LocalHandoffs(LocalPart):
             )
             handoffs.append(tx, record)
             SENDERS.put(tx, SenderRow(HANDOFFS, record.number, self._scope.actor.kind))
+            if git_branch or worktree:
+                ORIGINS.put(tx, OriginRow(record.number, _as_stored(git_branch), _as_stored(worktree)))
             return _handoff(tx, StoredHandoff(record, "", tx.trunk.head_hash, tx.trunk.length))
 
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:
@@ -62,8 +64,33 @@ class LocalHandoffs(LocalPart):
             )
 
 
+def own_numbers(tx: Tx, git_branch: str, worktree: str) -> list[int]:
+    """The handoffs that a session there takes over from, the nearest first.
+
+    That is the newest that was left in this worktree on this git branch, or else on this branch, or else in this
+    worktree. If it is unreviewed, the newest such that is not follows. So does a later one on the branch that was left
+    in another worktree.
+    """
+    on_branch = ORIGINS.rows(tx, git_branch=_as_stored(git_branch)) if git_branch else []
+    in_worktree = ORIGINS.rows(tx, worktree=_as_stored(worktree)) if worktree else []
+    nearest = sorted(set(on_branch) & set(in_worktree)) or on_branch or in_worktree
+    if not nearest:
+        return []
+    unreviewed = set(Labels(tx).unreviewed_handoffs(after=nearest[0].number - 1))
+    trusted = [row for row in nearest if row.number not in unreviewed]
+    return list(dict.fromkeys(rows[-1].number for rows in (nearest, trusted, on_branch) if rows))
+
+
+def _as_stored(name: str) -> str:
+    """Git allows nearly any name for a branch, and an odd one is no reason to refuse a handoff."""
+    from innernet_tui.text.secret_masking import mask
+
+    return mask("".join(filter(str.isprintable, name[:1000])))[:NAME_CHARACTERS]
+
+
 def _handoff(tx: Tx, stored: StoredHandoff) -> Handoff:
     record, behind = stored.record, tx.trunk.length - stored.head_number
+    origins = ORIGINS.rows(tx, number=record.number)
     return Handoff(
         record.content,
         record.scope,
@@ -72,5 +99,6 @@ def _handoff(tx: Tx, stored: StoredHandoff) -> Handoff:
         record.number,
         stored.head_hash,
         behind,
+        origins[0].git_branch if origins else "",
         **Labels(tx).of_handoff(record),
     )

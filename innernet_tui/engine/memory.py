@@ -111,10 +111,12 @@ class LocalMemory:
         with self.scope.reading() as tx:
             return tx.revision
 
-    def overview(self, *, branch: str | None = None, limit: int = 50) -> Overview:
+    def overview(
+        self, *, branch: str | None = None, limit: int = 50, git_branch: str = "", worktree: str = ""
+    ) -> Overview:
         from innernet_tui.engine.overview import overview
 
-        return overview(self.scope, self, branch, limit)
+        return overview(self.scope, self, branch, limit, git_branch, worktree)
 
     def search(self, query: str, *, branch: str | None = None, cursor: str | None = None, limit: int = 20) -> Hits:
         from innernet_tui.engine.search import search

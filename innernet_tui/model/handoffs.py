@@ -1,9 +1,19 @@
 """Notes on where someone left off."""
 
-from innernet_tui.model.attribution import Attributed
+from dataclasses import field
+from typing import TypedDict
+
+from innernet_tui.model.attribution import ONLY_IF_SET, Attributed
 from innernet_tui.model.quick_dataclass import quick_dataclass
 
 DEFAULT_SCOPE = "default"
+
+
+class Origin(TypedDict, total=False):
+    """Where in git a session works, to pass as `**origin`. `worktree` is any text that names the worktree."""
+
+    git_branch: str
+    worktree: str
 
 
 @quick_dataclass
@@ -17,6 +27,7 @@ class Handoff(Attributed):
     number: int
     head: str
     behind: int
+    git_branch: str = field(default="", metadata=ONLY_IF_SET)
 
 
 @quick_dataclass

@@ -12,12 +12,22 @@ from innernet_tui.model.quick_dataclass import quick_dataclass
 
 
 @quick_dataclass
+class PinnedPage:
+    """`body` is None if a briefing has no room for all of it."""
+
+    name: str
+    body: str | None
+
+
+@quick_dataclass
 class Overview:
     """The first rows of every list, all from one moment, which `revision` names.
 
-    `since_handoff` has the first pages that changed on trunk since the newest handoff.
+    `since_handoff` has the first pages that changed on trunk since the newest handoff or, if there are
+    `own_handoffs`, since the first of those. They were left on the caller's git branch or in their worktree.
     `pending` counts the captures that await a fold. `role` is the caller's on a server; a local store has none.
     If the newest handoff is unreviewed, `trusted_handoff` is the newest that is not.
+    `pinned` is trunk's, smallest first.
     """
 
     project: Project
@@ -34,3 +44,9 @@ class Overview:
     role: Role | None = None
     protected: bool = False
     trusted_handoff: Handoff | None = None
+    own_handoffs: tuple[Handoff, ...] = ()
+    pinned: tuple[PinnedPage, ...] = ()
+
+    @property
+    def pinned_without_room(self) -> list[str]:
+        return [page.name for page in self.pinned if page.body is None]

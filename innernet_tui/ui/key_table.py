@@ -27,6 +27,7 @@ _SECTIONS = {
 _WRITES = {
     *("home.fork", "home.handoff", "branch.park", "branch.revive", "handoff.scope", "handoff.continue"),
     *("page.edit", "page.editor", "page.create", "page.create_node", "page.supersede", "page.rename", "page.remove"),
+    "page.pin",
     *("review.proposals", "review.drop", "review.drop_page", "review.edit", "review.editor", "review.handoff"),
     *("conflict.accept", "conflict.stay", "conflict.trunk", "conflict.branch", "conflict.both", "conflict.base"),
     *("conflict.typed", "conflict.edit", "conflict.editor", "conflict.all_trunk", "conflict.all_branch"),

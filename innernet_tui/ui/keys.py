@@ -57,6 +57,7 @@ PAGES = [
     key("page.blame", "w", "blame", "Who wrote each line", "who"),
     key("page.log", "L", "log", "The page's own log"),
     key("page.ledger", "t", "ledger", "The full ledger, with the lines that the page dropped"),
+    key("page.pin", "p", "pin", "Pin the page, so that every agent's briefing has it, or unpin it"),
     key("page.rename", "R", "rename", "Rename the page or folder"),
     key("page.remove", "d", "remove", "Remove the page"),
 ]

@@ -57,6 +57,22 @@ def test_a_store_of_format_1(format_1):
         check_format_1(backend.memory("atlas"))
 
 
+def test_a_page_that_an_older_store_holds_as_pinned_is_found(tmp_path):
+    with closing(open_engine(tmp_path / "new.db", TESTER)) as backend:
+        save(backend.memory(backend.create_project("atlas").slug), {"rules": "---\npinned: true\n---\nGloves.\n"})
+    old = tmp_path / "released.db"
+    old.write_bytes(zstandard.decompress((RELEASED / "2.db.zst").read_bytes()))
+    with closing(sqlite3.connect(old)) as sql, sql:
+        sql.execute("ATTACH ? AS new", (str(tmp_path / "new.db"),))
+        version, data = sql.execute("SELECT version, data FROM new.contents").fetchone()
+        sql.execute("INSERT INTO contents SELECT NULL, id, ?, NULL, 0, ? FROM projects", (version, data))
+        sql.execute("UPDATE heads SET version = ? WHERE slot = 'd:pricing'", (version,))
+    with closing(open_engine(old, TESTER)) as backend:
+        assert [(page.name, page.body) for page in backend.memory("atlas").overview().pinned] == [
+            ("pricing", "Gloves.")
+        ]
+
+
 def test_a_backup_of_format_1(store):
     with closing(open_engine(store, TESTER)) as backend:
         check_format_1(backend.memory(backend.restore([(RELEASED / "1.backup").read_bytes()]).slug))

@@ -35,7 +35,9 @@ async def test_it_shows_what_waits_and_one_key_folds_it(backend, captured):
         await user.do("]")
         assert "per seat" not in user.text
         await user.do("]", "F")
-        await user.see("Folded 1 capture into facts, recent-changes.", "→ pricing: per seat → usage-based, in facts")
+        await user.see(
+            "Folded 1 capture into facts, findings, recent-changes.", "→ pricing: per seat → usage-based, in facts"
+        )
         assert "to fold" not in user.text
         await user.do("enter")
         await user.see("Changes", "~ facts", "~ recent-changes")

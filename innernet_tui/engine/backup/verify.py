@@ -8,7 +8,7 @@ from innernet_tui.engine.backup.replay import Replay
 from innernet_tui.engine.folding.replay import ReplayedCaptures
 from innernet_tui.engine.indexing import check
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import captures, chains, contents, handoffs, journal, projects
+from innernet_tui.engine.store import captures, chains, contents, handoffs, journal, pinned_pages, projects
 from innernet_tui.engine.store.database import NoTextSearch
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.side_tables import every_side_table
@@ -89,6 +89,8 @@ def _chains(tx: Tx, replay: Replay) -> Iterator[str]:
             for slot in sorted(heads.keys() | logged.heads.keys()):
                 if heads.get(slot) != logged.heads.get(slot):
                     yield f"The current version of {slot[2:]!r} on {name} does not match the log."
+    for _, slot in pinned_pages.misnoted(tx):
+        yield f"Whether {slot[2:]!r} is pinned does not match its text."
 
 
 def _handoffs(tx: Tx) -> Iterator[str]:

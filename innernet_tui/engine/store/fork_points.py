@@ -96,7 +96,7 @@ def versions_since(tx: Tx, branch: Chain, slot: str, since: int) -> list[tuple[b
 
 
 def _possible_bases(tx: Tx, moved: Mapping[int, ForkPoint]) -> dict[int, list[State | None]]:
-    """Each pinned page at its fork point or, if that is in doubt, at each point that it may be, oldest first."""
+    """Each page with a pin, at its fork point or, if that is in doubt, at each point that it may be, oldest first."""
     wanted: dict[int, list[int]] = {}
     for lineage, fork_point in moved.items():
         for point in fork_point.copied_at if fork_point.is_in_doubt else (fork_point.point,):

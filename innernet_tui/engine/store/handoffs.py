@@ -6,6 +6,7 @@ from innernet_tui.engine.store import projects
 from innernet_tui.engine.store.database import count
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import HandoffRecord
+from innernet_tui.engine.store.side_tables import SideTable
 
 
 class StoredHandoff(NamedTuple):
@@ -15,6 +16,17 @@ class StoredHandoff(NamedTuple):
     hash: str
     head_hash: str
     head_number: int
+
+
+class OriginRow(NamedTuple):
+    """Where a handoff was left. One that was left outside git has no row."""
+
+    number: int
+    git_branch: str
+    worktree: str
+
+
+ORIGINS = SideTable("handoff_origins", OriginRow, key=("number",), moves_revision=False)
 
 
 def append(tx: Tx, record: HandoffRecord) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from innernet_tui.engine.store import chains, projects
+from innernet_tui.engine.store import chains, pinned_pages, projects
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.commits import chain_and_parent
 from innernet_tui.engine.store.database import count
@@ -129,10 +129,12 @@ def misnumbered(tx: Tx, chain: Chain) -> int:
 def _write(tx: Tx, chain: Chain, record: Record) -> None:
     rows = [(chain.id, w.slot, record.serial, w.name, _binary(w.version), w.lineage) for w in record.writes]
     tx.sql.many("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", [(tx.project, *row) for row in rows])
+    sizes = [None if chain.fork else pinned_pages.pinned_size(tx, w.slot, w.version) for w in record.writes]
     tx.sql.many(
-        """INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (chain_id, slot) DO UPDATE
-        SET serial = excluded.serial, name = excluded.name, version = excluded.version, lineage = excluded.lineage""",
-        rows,
+        """INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (chain_id, slot) DO UPDATE
+        SET serial = excluded.serial, name = excluded.name, version = excluded.version, lineage = excluded.lineage,
+            pinned_size = excluded.pinned_size""",
+        [(*row, size) for row, size in zip(rows, sizes, strict=True)],
     )
     tx.lineages = max(tx.lineages, *(write.lineage or 0 for write in record.writes))
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+from innernet_tui.engine.store import pinned_pages
 from innernet_tui.engine.store.database import STORE_FORMAT, Sql
 from innernet_tui.engine.store.derived import clear_search_index
 
@@ -32,6 +33,7 @@ def migrate(sql: Sql, dialect: Dialect, old_format: int, new_format: int = STORE
         clear_search_index(sql)
         sql.run("DELETE FROM mentions")
         sql.run("DELETE FROM mention_progress")
+        pinned_pages.note_all(sql)
 
 
 def _statements(step: int, dialect: Dialect) -> Iterator[str]:

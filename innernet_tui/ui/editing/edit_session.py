@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from typing_extensions import override
 
+from innernet_tui.connect.worktree import origin_of
 from innernet_tui.errors import InnernetError, StoreError
 from innernet_tui.model.handoffs import Handoff
 from innernet_tui.ui import keys
@@ -235,7 +236,7 @@ class HandoffEditSession(EditSession[Handoff]):
 
     @override
     def store(self, edited: EditedText) -> Handoff:
-        return self.memory.handoffs.write(edited.text, scope=self.subject.name)
+        return self.memory.handoffs.write(edited.text, scope=self.subject.name, **origin_of())
 
     @override
     def saved(self, answer: Handoff) -> None:

@@ -9,6 +9,7 @@ from innernet_tui.errors import AlreadyExists, InnernetError, NotFound, Refused,
 from innernet_tui.model.pages import ABSENT, TRUNK, Edit, Kind, Page, PageEntry, Ref, Saved
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import clean_page_name
+from innernet_tui.text.pinned_pages import is_pinned, toggled
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.editing.edit_session import EditSession
 from innernet_tui.ui.editing.project_drafts import DraftSubject, EditedText, Writer
@@ -104,6 +105,23 @@ class PageActions:
 
         question = f"Remove {entry.name} from {self._chain}? An undo in the log brings it back."
         confirm(self._owner.app, "Remove", question, partial(self._owner.calls.write, save, removed))
+
+    def toggle_pinned(self, name: str) -> None:
+        def save() -> tuple[Saved, str]:
+            page = self._memory.pages.read(name, branch=self._branch)
+            message = f"{'Unpinned' if is_pinned(page.content) else 'Pinned'} {name}"
+            edit = Edit(name, toggled(page.content), base=page.version)
+            return self._memory.pages.save([edit], branch=self._branch, message=message), message
+
+        def done(answer: tuple[Saved, str]) -> None:
+            saved, message = answer
+            self._saved(saved)
+            branch = saved.branch or self._branch
+            self._owner.app.notify(
+                f"{message} on {branch}. It counts once that is merged." if branch else f"{message}."
+            )
+
+        self._owner.calls.write(save, done)
 
     def supersede(self, entry: PageEntry, line: int) -> None:
         from innernet_tui.ui.editing.fact import FactScreen

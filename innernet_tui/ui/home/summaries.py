@@ -8,11 +8,13 @@ from functools import partial
 from innernet_tui.model.branches import Branch
 from innernet_tui.model.changes import PatchList
 from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff
+from innernet_tui.model.limits import PINNED_BYTES
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.labels import whose_turn
 from innernet_tui.text.plurals import count
+from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.history.marks import change_mark, change_name, more_line
 from innernet_tui.ui.home.pane import PaneScreen
 from innernet_tui.ui.kit.documents.document import Document, Part, Stack
@@ -50,7 +52,16 @@ def _waiting_row(branch: Branch, warnings: int | None) -> NamedRow:
     return NamedRow(mark, Name(branch.name), notes, [(state, role)])
 
 
+def no_room_for_pinned(overview: Overview) -> str:
+    return (
+        f"The pinned pages no longer fit in a briefing's {PINNED_BYTES:,} bytes, so agents do not get all of "
+        f"{one_line(', '.join(overview.pinned_without_room), 120)}. Shorten or unpin some."
+    )
+
+
 def _waiting(home: PaneScreen, overview: Overview) -> Iterator[Part]:
+    if overview.pinned_without_room:
+        yield from (_BLANK, styled((no_room_for_pinned(overview), "modified")))
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
         warnings = home.warnings.counts(overview)

@@ -17,7 +17,7 @@ from innernet_tui.text.plurals import count
 from innernet_tui.text.tree import folders_of, order_of, tree_rows
 from innernet_tui.ui import keys
 from innernet_tui.ui.home.pane import HomePane, PaneScreen
-from innernet_tui.ui.home.summaries import invitation
+from innernet_tui.ui.home.summaries import invitation, no_room_for_pinned
 from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
@@ -34,7 +34,7 @@ _LISTED = 200
 _DEEPEST_INDENT = 5
 _ROOMY = 40  # cells
 _KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
-_WRITES = ("edit", "create", "create_node", "supersede", "rename", "remove")
+_WRITES = ("edit", "create", "create_node", "supersede", "pin", "rename", "remove")
 
 
 def is_folder(entry: PageEntry) -> bool:
@@ -103,6 +103,7 @@ class PagesPane(HomePane[PageEntry]):
     def __init__(self, home: PaneScreen) -> None:
         super().__init__(home)
         self.page_tree = PageTree()
+        self._pinned_fits: dict[str, bool] = {}
 
     @property
     def selected_page(self) -> Ref | None:
@@ -134,6 +135,9 @@ class PagesPane(HomePane[PageEntry]):
 
     @override
     def take(self, overview: Overview) -> None:
+        if any(self._pinned_fits.get(name, True) for name in overview.pinned_without_room):
+            self.app.notify(no_room_for_pinned(overview), severity="warning")
+        self._pinned_fits = {page.name: page.body is not None for page in overview.pinned}
         if self.home.viewpoint.at or overview.pages.next:  # the overview's first pages do not tell which folders follow
             self.length = self.length if self.rows.loaded else overview.pages.total
             self.load(keep=True)
@@ -171,8 +175,14 @@ class PagesPane(HomePane[PageEntry]):
         if item.kind == "node":
             return [("◇ ", "accent"), (Name(item.name), "")], [("node", "muted")]
         if self._is_tree or is_folder(item):
-            return self.page_tree.draw(item, self.outer_size.width), ()
-        return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], ()
+            return self.page_tree.draw(item, self.outer_size.width), self._pinned_note(item)
+        return [("  ", ""), *name_pieces(item.name, self.outer_size.width - 6)], self._pinned_note(item)
+
+    def _pinned_note(self, item: PageEntry) -> StyledText:
+        is_trunk_today = not (self.home.viewpoint.branch or self.home.viewpoint.at)
+        if not is_trunk_today or item.name not in self._pinned_fits:
+            return ()
+        return [("pinned", "muted")] if self._pinned_fits[item.name] else [("no room", "warning")]
 
     def _reader(self, item: PageEntry) -> "partial[Page]":
         memory, branch, at, _ = self.home.viewpoint
@@ -225,7 +235,7 @@ class PagesPane(HomePane[PageEntry]):
             return action in ("toggle_folder", "create", "create_node", "rename")
         if action == "toggle_folder":
             return False
-        if action in ("supersede", "ledger", "outline", "source"):
+        if action in ("supersede", "pin", "ledger", "outline", "source"):
             return item is not None and item.kind == "dimension"
         return item is not None or action in ("create", "create_node")
 
@@ -315,6 +325,10 @@ class PagesPane(HomePane[PageEntry]):
     def action_supersede(self) -> None:
         if item := self.selected:
             self.actions_on(self.home.viewpoint.branch).supersede(item, self._line)
+
+    def action_pin(self) -> None:
+        if item := self.selected:
+            self.actions_on(self.home.viewpoint.branch).toggle_pinned(item.name)
 
     def action_rename(self) -> None:
         item, actions = self.selected, self.actions_on(self.home.viewpoint.branch)
