@@ -90,7 +90,7 @@ def review_shapes(bench: Bench) -> Iterator[Result]:
             memory.branches.fork("idea")
             memory.pages.save(branch, branch="idea")
             memory.pages.save(trunk)
-        # These two would pin the size that the app sees.
+        # These two would fix the size that the app sees.
         with _Terminal(["env", "-u", "COLUMNS", "-u", "LINES", PROGRAM], env=bench.environment(store)) as terminal:
             terminal.wait_for("idea")
             terminal.settle(0.5)

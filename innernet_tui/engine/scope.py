@@ -10,7 +10,7 @@ from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Database, Mode
 from innernet_tui.engine.store.details import BY_HAND, CommitDetails, agent_key, details_from, owner_of
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, Record, Write
+from innernet_tui.engine.store.records import Record, Shift, Write
 from innernet_tui.errors import Forbidden, NotFound, StoreError
 from innernet_tui.model.actors import Action, Actor, Trigger
 from innernet_tui.model.limits import MESSAGE_BYTES
@@ -108,14 +108,14 @@ class Scope(NamedTuple):
         action: Action,
         message: str,
         writes: Iterable[Write] = (),
-        pins: Iterable[Pin] = (),
+        shifts: Iterable[Shift] = (),
         *,
         details: CommitDetails | None = None,
         attachment: str | None = None,
     ) -> Chain:
         """Add a commit to a chain, and return the chain as it then stands."""
         record = self._record(tx, chain.head_hash, chain.name, action, message, details or {})
-        record = record._replace(writes=tuple(sorted(writes)), pins=tuple(sorted(pins)), attachment=attachment)
+        record = record._replace(writes=tuple(sorted(writes)), shifts=tuple(sorted(shifts)), attachment=attachment)
         self._require_leave(tx, chain, record)
         guides.refuse_writes(tx, (write.name for write in record.writes if write.version))
         extended = _append(tx, chain, record)
@@ -136,7 +136,7 @@ class Scope(NamedTuple):
     def _require_leave(self, tx: Tx, chain: Chain, record: Record) -> None:
         """Every commit passes here, so no way of writing can get round a hold, even one that knows nothing of it."""
         if not chain.fork:
-            if record.writes or record.pins or "statuses" in record.details:
+            if record.writes or record.shifts or "statuses" in record.details:
                 self.refuse_if_held(tx, "change trunk's pages")
         elif self.is_held(tx) and not self.owns(tx, chain):
             # An agent may help on a branch that someone forked by name, but not put it away or bring it back.

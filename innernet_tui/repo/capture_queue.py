@@ -54,18 +54,18 @@ def sync_for_a_hook(clone: Clone) -> None:
 
 def sync(clone: Clone, *, hook: str = "sync", limit: int = PULLED_AT_ONCE, fold: bool = True) -> QueueReport:
     """Send what waits, and whatever led to HEAD that no hook saw."""
-    clone.require_pin()
+    clone.require_record()
     sha, branch = Git(clone.root).head()
     with _sync_lock(clone):
         return _sync(clone, [HookEvent(hook, sha, branch)] if sha else [], limit, fold=fold)
 
 
-def open_pinned(clone: Clone) -> Backend:
+def open_recorded(clone: Clone) -> Backend:
     """Open the store or server that `init` found, whatever environment the hook has inherited.
 
     A key is sent only to a server that the user named, and not to one that only the repo's own files name.
     """
-    record = clone.require_pin()
+    record = clone.require_record()
     if record.server is None:
         return connect.open_store(record.db, "cli")
     from innernet_tui.connect.keys import key_for
@@ -85,7 +85,7 @@ def _sync_lock(clone: Clone) -> FileLock:
 
 
 def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> QueueReport:
-    record, trees, lines = clone.require_pin(), {clone.root}, list[str]()
+    record, trees, lines = clone.require_record(), {clone.root}, list[str]()
     sent = added = tags = 0
     problem = None
     try:
@@ -94,7 +94,7 @@ def _sync(clone: Clone, extra: list[HookEvent], limit: int, *, fold: bool) -> Qu
         news = [docs for docs in (PublishedReadme(clone), PublishedGuides(clone)) if docs.is_news]
         if files or news:
             _require_same_place(record, trees)
-            with closing(open_pinned(clone)) as backend:
+            with closing(open_recorded(clone)) as backend:
                 for file in files:
                     memory, folds = backend.memory(record.slug), fold and file == files[-1]
                     captures, new = _send(clone, memory, file, just_queued.get(file.name), fold=folds)

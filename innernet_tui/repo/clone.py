@@ -58,12 +58,12 @@ class Clone:
     def record(self) -> CloneRecord | None:
         return read_clone_record(self.git.folder)
 
-    def require_pin(self) -> CloneRecord:
+    def require_record(self) -> CloneRecord:
         if self.record is None:
             raise InvalidInput("This clone is not linked to a memory yet. Run `innernet-tui init`.")
         return self.record
 
-    def set_pin(self, record: CloneRecord) -> None:
+    def set_record(self, record: CloneRecord) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)  # a store's URL may hold a password
         for folder in (self.events, self.outbox):
             folder.mkdir(exist_ok=True)

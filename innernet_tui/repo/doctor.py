@@ -12,7 +12,7 @@ from innernet_tui.folders.asking_git import Git
 from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
-from innernet_tui.repo.capture_queue import open_pinned, queued
+from innernet_tui.repo.capture_queue import open_recorded, queued
 from innernet_tui.repo.clients import setup
 from innernet_tui.repo.clients.formats import CLIENTS
 from innernet_tui.repo.clone import Clone
@@ -57,7 +57,8 @@ def _link(clone: Clone, record: CloneRecord) -> DoctorCheck:
         return DoctorCheck("link", False, str(error))
     if link is None:
         return DoctorCheck("link", True, f"{record.slug}; this branch has no connection.json")
-    if name_key(link.slug) != record.slug or (link.server and not record.named and not _is_pinned(link.server, record)):
+    names_another_server = link.server and not record.named and not _is_recorded(link.server, record)
+    if name_key(link.slug) != record.slug or names_another_server:
         named = f"{link.slug!r} on {link.server or 'no server'}"
         return DoctorCheck(
             "link",
@@ -67,7 +68,7 @@ def _link(clone: Clone, record: CloneRecord) -> DoctorCheck:
     return DoctorCheck("link", True, record.slug)
 
 
-def _is_pinned(server: str, record: CloneRecord) -> bool:
+def _is_recorded(server: str, record: CloneRecord) -> bool:
     return record.server is not None and same_server(server, record.server)
 
 
@@ -105,7 +106,7 @@ def _queue(clone: Clone) -> DoctorCheck:
 def _memory(clone: Clone, record: CloneRecord) -> Iterator[DoctorCheck]:
     place = "server" if record.server else "store"
     try:
-        with closing(open_pinned(clone)) as backend:
+        with closing(open_recorded(clone)) as backend:
             backend.projects(limit=1)
             yield DoctorCheck(place, True, backend.location)
             if record.server:

@@ -42,7 +42,7 @@ class PublishedDocs(ABC):
 
     def __init__(self, clone: Clone) -> None:
         self._clone, self._repository = clone, Repository(clone.git)
-        self._git_branch = main_branch(self._repository, clone.require_pin().first_branch)
+        self._git_branch = main_branch(self._repository, clone.require_record().first_branch)
         self._ref = self._repository.published_ref(self._git_branch)
         self._tip = self._repository.refs.get(self._ref, "")
         self._record_file = f"{self.kind}.json"

@@ -71,7 +71,9 @@ def link(folder: Path, target: Target, *, hooks_path: bool = False, docs: bool =
         written = work_tree_files.apply(clone.root, changes)
         first_branch = clone.record.first_branch if clone.record else Git(clone.root).head()[1] or "main"
         named = bool(server and (server.hinted_by is None))
-        clone.set_pin(CloneRecord(slug, server and server.url, named, None if server else _store(target), first_branch))
+        clone.set_record(
+            CloneRecord(slug, server and server.url, named, None if server else _store(target), first_branch)
+        )
         changed = (hooks_path and hooks.use_shared(clone)) | hooks.install(clone)
         if created:
             PublishedReadme(clone).follow(backend.memory(slug), is_new=True)

@@ -10,7 +10,7 @@ import zstandard
 from pydantic import BaseModel, Field, TypeAdapter
 
 from innernet_tui.engine.backup.replay import Replay
-from innernet_tui.engine.backup.writer import FORMAT, FORMAT_VERSION
+from innernet_tui.engine.backup.writer import COMMIT_FIELDS, FORMAT, FORMAT_VERSION
 from innernet_tui.engine.folding.replay import ReplayedCaptures
 from innernet_tui.engine.store import contents
 from innernet_tui.engine.store.journal import is_about_captures
@@ -72,8 +72,12 @@ class _CaptureDetails(BaseModel, strict=True):
     facts: dict[_Text, tuple[_Text, _Text, _Text, _Time]] = {}
 
 
-record_from = TypeAdapter(Record).validate_python
+_record_from = TypeAdapter(Record).validate_python
 note_from = TypeAdapter(HandoffRecord).validate_python
+
+
+def record_from(commit: dict[str, Any]) -> Record:
+    return _record_from([commit[field] for field in COMMIT_FIELDS])
 
 
 def row_from(line: dict[str, Any]) -> Any:
@@ -170,9 +174,9 @@ def _check_commit(replay: Replay, captured: ReplayedCaptures, versions: set[str]
     _require(0 <= record.created_at < _LATEST_TIME, "a time is out of range")
     _require(record.branch == clean_slug(record.branch, "branch's name"), "a branch's name is not a slug")
     _require(record.action != "merge" or bool(details.merged and details.merged_head), "a merge names no branch")
-    for effects in ([write.slot for write in record.writes], [pin[:2] for pin in record.pins]):
+    for effects in ([write.slot for write in record.writes], [shift[:2] for shift in record.shifts]):
         _require(len(set(effects)) == len(effects), "a commit changes one page twice")
-    numbers = [write.lineage for write in record.writes] + [number for pin in record.pins for number in pin[2:]]
+    numbers = [write.lineage for write in record.writes] + [number for shift in record.shifts for number in shift[2:]]
     _require(all(0 <= (number or 0) < 1 << 53 for number in numbers), "a number is out of range")
     for write in record.writes:
         name = clean_page_name(write.name, "page's name") if write.version else write.name

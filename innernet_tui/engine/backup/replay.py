@@ -57,7 +57,7 @@ class Replay:
             follows = record.parent in self.trunk_serials and record.action == "fork"
         if not follows:
             yield "does not follow its parent"
-        named = {pin.branch for pin in record.pins} | set(record.details.get("statuses", ()))
+        named = {shift.branch for shift in record.shifts} | set(record.details.get("statuses", ()))
         # A fork may name its own branch: git's late history is merged from the start.
         if TRUNK in named or not all(name in self.chains or name == record.branch for name in named):
             yield "names a branch that does not exist"

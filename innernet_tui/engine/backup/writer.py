@@ -8,12 +8,13 @@ import zstandard
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import contents, handoffs, journal
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import to_json
+from innernet_tui.engine.store.records import Record, to_json
 from innernet_tui.engine.store.side_tables import every_side_table
 from innernet_tui.errors import Moved
 
 FORMAT = "innernet-backup"
 FORMAT_VERSION = 3
+COMMIT_FIELDS = tuple("pins" if field == "shifts" else field for field in Record._fields)  # as they were released
 
 
 def backup(scope: Scope) -> Iterator[bytes]:
@@ -44,7 +45,7 @@ class _Snapshot:
             for hash, record in records:
                 for version, slot in record.versions().items():
                     yield from self._text_once(version, slot)
-                yield {"commit": record._asdict(), "hash": hash}
+                yield {"commit": dict(zip(COMMIT_FIELDS, record, strict=True)), "hash": hash}
         for first, last in journal.batches(self._handoffs, 50):
             with self._reading() as tx:
                 found = handoffs.between(tx, first, last)

@@ -17,7 +17,7 @@ from innernet_tui.engine.branches.three_way import Delta, branch_deltas, changes
 from innernet_tui.engine.links.merge_shortcut import without_rewrites
 from innernet_tui.engine.list_limits import position, rows_wanted
 from innernet_tui.engine.scope import LocalPart, Scope, iso_time
-from innernet_tui.engine.store import chains, commits, contents, fork_points, pins, threads
+from innernet_tui.engine.store import chains, commits, contents, fork_points, shifts, threads
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import BY_HAND, CommitDetails, StoredStatus, details_from
 from innernet_tui.engine.store.projects import Tx
@@ -233,7 +233,7 @@ def _counts(tx: Tx, chain: Chain) -> Counter[str]:
 def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
     about = chains.describe(tx, chain)
     counts = _counts(tx, chain)
-    updated_to = pins.last_update(tx, chain) if chain.length > 1 else chain.fork
+    updated_to = shifts.last_update(tx, chain) if chain.length > 1 else chain.fork
     level_with = about.fork_number if updated_to == chain.fork else commits.with_serials(tx, [updated_to])[0].number
     return Branch(
         name=chain.name,

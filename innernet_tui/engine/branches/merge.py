@@ -8,16 +8,16 @@ from innernet_tui.engine.branches.diffs import diff_of
 from innernet_tui.engine.branches.merge_message import credits, default_message, landing_commits
 from innernet_tui.engine.branches.moved_pages import branch_pages
 from innernet_tui.engine.branches.three_way import Delta, deltas, pages_of
-from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
+from innernet_tui.engine.branches.unmerging import shifts_after_undoing, statuses_after_undoing
 from innernet_tui.engine.links.merge_shortcut import merge_links, without_rewrites
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import fork_points, journal, pins
+from innernet_tui.engine.store import fork_points, journal, shifts
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import CommitDetails
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, State, Write
+from innernet_tui.engine.store.records import Shift, State, Write
 from innernet_tui.errors import Moved
 from innernet_tui.model.branches import MergeResult
 from innernet_tui.text.labels import short_hash
@@ -58,7 +58,7 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
     if (not relinked and not is_whole) or (not found and not _had_a_conflict(tx, branch, touched)):
         return MergeResult(False, None, diff, left)
 
-    moved = _pins_after_landing(tx, branch, links.edited(pages) if links else pages)
+    moved = _shifts_after_landing(tx, branch, links.edited(pages) if links else pages)
     written = landing_commits(tx, branch, landing)
     details: CommitDetails = {"merged": branch.name, "merged_head": branch.head_hash, **credits(scope, written)}
     started = journal.record(tx, branch.first).details
@@ -68,7 +68,7 @@ def merge(scope: Scope, tx: Tx, branch: Chain, message: str, only: Collection[in
         # The branch held an undo that had to wait. Only now does the rest of that undo happen.
         undone = journal.record(tx, lookup.commit_named(tx, started["undoes"]).serial)
         details["undoes"] = started["undoes"]
-        moved += pins_after_undoing(tx, undone, started.get("undone_pages"))
+        moved += shifts_after_undoing(tx, undone, started.get("undone_pages"))
         if "undone_pages" not in started:
             details["statuses"] = {branch.name: "merged", **statuses_after_undoing(tx, undone)}
     message = message.strip() or default_message(scope, tx, branch, landing, written, is_whole=is_whole)
@@ -97,11 +97,11 @@ def landing_writes(pages: Iterable[PageSides]) -> list[Write]:
     return save.writes_for(dict.fromkeys(before) | after, before)
 
 
-def _pins_after_landing(tx: Tx, branch: Chain, pages: Iterable[PageSides]) -> list[Pin]:
+def _shifts_after_landing(tx: Tx, branch: Chain, pages: Iterable[PageSides]) -> list[Shift]:
     """The merge commit is the fork point of what it lands, so the branch can go on changing those pages."""
     merge_serial = tx.commits + 1
     return [
-        pins.pin(branch, page.lineage, merge_serial, page.fork_point.oldest if page.fork_point.earlier else None)
+        shifts.shift(branch, page.lineage, merge_serial, page.fork_point.oldest if page.fork_point.earlier else None)
         for page in pages
     ]
 

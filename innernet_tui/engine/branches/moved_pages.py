@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from innernet_tui.engine.pages.moves import moved_states
 from innernet_tui.engine.pages.old_copies import carries
-from innernet_tui.engine.store import fork_points, pins
+from innernet_tui.engine.store import fork_points, shifts
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
@@ -122,7 +122,7 @@ def _as_copied(view: View, page: PageSides) -> PageSides:
         return page
     written = view.revisions(page.branch.lineage, since=view.chain.fork)
     added_at = min((revision.serial for revision in written), default=0)
-    for point in (pins.point_as_of(tx, view.chain, page.lineage, added_at), added_at):
+    for point in (shifts.point_as_of(tx, view.chain, page.lineage, added_at), added_at):
         then = View(tx, tx.trunk, point).find(page.lineage) if point < now.point else None
         if then and not carries(tx, page.branch, then, page.base):
             in_doubt = now._replace(point=point, earlier=now.point, copied_at=now.copied_at | {point, now.point})

@@ -7,18 +7,18 @@ from innernet_tui.engine.branches.three_way import is_changed
 from innernet_tui.engine.links.merge_shortcut import is_renamed
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import pins
+from innernet_tui.engine.store import shifts
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, State, kind_of, slot_of
+from innernet_tui.engine.store.records import Shift, State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.actors import Action
 from innernet_tui.model.limits import NAME_CHARACTERS
 
 
 class Rearrangement:
-    """The writes and pins of one commit on a branch. Pages are taken out first, and then put where they belong.
+    """The writes and shifts of one commit on a branch. Pages are taken out first, and then put where they belong.
 
     Invariant: **no page is lost for want of a name.** Say the branch renamed `plans` to `pricing` and then added a new
     `plans`, and a reviewer takes trunk's own `pricing`. The renamed page goes back to the name that it has on trunk,
@@ -31,7 +31,7 @@ class Rearrangement:
         self._pages = {page.lineage: page for page in touched}
         self._changed = {page.branch.lineage for page in self._pages.values() if page.branch and is_changed(page)}
         self._slots: dict[str, State | None] = {}
-        self._pins: dict[int, Pin] = {}
+        self._shifts: dict[int, Shift] = {}
 
     def take_out(self, state: State | None) -> None:
         if state:
@@ -54,7 +54,7 @@ class Rearrangement:
         if other.lineage in self._changed:
             self.put_aside(other)
         else:
-            self.pin(other.lineage)
+            self.shift(other.lineage)
             self.put(on_trunk)
 
     def put_aside(self, state: State) -> None:
@@ -71,16 +71,16 @@ class Rearrangement:
                 self._slots[slot] = state._replace(slot=slot, name=name)
                 return
 
-    def pin(self, lineage: int, *, is_first_sight: bool = False) -> None:
+    def shift(self, lineage: int, *, is_first_sight: bool = False) -> None:
         """Make trunk's head the page's fork point. `is_first_sight` says that nobody has read the branch's version."""
         page = self._pages.get(lineage)
-        fork_point = page.fork_point if page else pins.ForkPoint(self._branch.fork)
+        fork_point = page.fork_point if page else shifts.ForkPoint(self._branch.fork)
         earlier = None if is_first_sight and not fork_point.earlier else fork_point.oldest
-        self._pins[lineage] = pins.pin(self._branch, lineage, self._tx.trunk.head, earlier)
+        self._shifts[lineage] = shifts.shift(self._branch, lineage, self._tx.trunk.head, earlier)
 
-    def pin_at(self, lineage: int, point: int) -> None:
+    def shift_at(self, lineage: int, point: int) -> None:
         """For a text that is known to come from trunk as of commit `point`, as a folder's file does."""
-        self._pins[lineage] = pins.pin(self._branch, lineage, point, None)
+        self._shifts[lineage] = shifts.shift(self._branch, lineage, point, None)
 
     def is_free(self, slot: str) -> bool:
         return self._occupant(slot) is None
@@ -103,7 +103,7 @@ class Rearrangement:
         before = self._view.get_many(self._slots)
         after = {slot: state for slot, state in self._slots.items() if state != before.get(slot)}
         return scope.commit(
-            self._tx, self._branch, action, message, save.writes_for(after, before), self._pins.values()
+            self._tx, self._branch, action, message, save.writes_for(after, before), self._shifts.values()
         )
 
     def _occupant(self, slot: str) -> State | None:

@@ -70,7 +70,7 @@ def drop(scope: Scope, tx: Tx, branch: Chain, ref: Ref, reason: str) -> Saved:
     for page in delta.pages:
         if page.other_bases or (page.base and not moves.is_free(page.base.slot)):
             # It has no one version or name to go back to. Trunk's leaves nothing to merge just as well.
-            moves.pin(page.lineage)
+            moves.shift(page.lineage)
             moves.put(page.trunk)
         else:
             moves.put(page.base)
@@ -149,7 +149,7 @@ def _with_text(view: View, delta: Delta, name: str, text: str) -> State:
 
 
 def _record(scope: Scope, view: View, touched: Sequence[PageSides], settled: dict[Delta, State | None]) -> Chain:
-    """Commit each conflict's outcome. Only the page that was shown as trunk's side is pinned: it alone was seen."""
+    """Commit each conflict's outcome. Only the page that was shown as trunk's side is shifted: it alone was seen."""
     moves = Rearrangement(view.tx, view.chain, touched)
     for delta in settled:
         moves.take_out(delta.branch)
@@ -158,7 +158,7 @@ def _record(scope: Scope, view: View, touched: Sequence[PageSides], settled: dic
     for delta, outcome in settled.items():
         (page,) = delta.pages
         seen = delta.trunk.lineage if delta.trunk else page.lineage
-        moves.pin(seen)
+        moves.shift(seen)
         if not (delta.is_over_a_name and page.trunk):
             moves.put(outcome and outcome._replace(lineage=seen))
         elif outcome == delta.trunk:

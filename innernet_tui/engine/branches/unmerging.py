@@ -10,12 +10,12 @@ Invariant: **after an undo, a branch stands against trunk as it did before the c
 from collections.abc import Collection
 
 from innernet_tui.engine import lookup
-from innernet_tui.engine.store import journal, pins
+from innernet_tui.engine.store import journal, shifts
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.details import StoredStatus
-from innernet_tui.engine.store.pins import ForkPoint
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, Record
+from innernet_tui.engine.store.records import Record, Shift
+from innernet_tui.engine.store.shifts import ForkPoint
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.pages import TRUNK
 
@@ -35,7 +35,7 @@ def statuses_after_undoing(tx: Tx, commit: Record) -> dict[str, StoredStatus]:
     return {branch.name: "merged"} if was_whole and branch.head_hash == commit.details["merged_head"] else {}
 
 
-def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = None) -> list[Pin]:
+def shifts_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = None) -> list[Shift]:
     """The fork points that a commit moved, as they were: all of them, or those of the lineages in `only`.
 
     If one has moved on since, the branch's text is partly from before and partly from after, so it is put in doubt.
@@ -46,10 +46,10 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
     the doubt stays.
     """
     restored = []
-    for name in {pin.branch for pin in commit.pins}:
+    for name in {shift.branch for shift in commit.shifts}:
         branch = lookup.chain_named(tx, name)
         before, after, current = (
-            pins.moved_fork_points(tx, branch, upto) for upto in (commit.serial - 1, commit.serial, tx.commits)
+            shifts.moved_fork_points(tx, branch, upto) for upto in (commit.serial - 1, commit.serial, tx.commits)
         )
         for lineage in after.keys() if only is None else after.keys() & set(only):
             was, now = before.get(lineage, ForkPoint(branch.fork)), current[lineage]
@@ -59,10 +59,10 @@ def pins_after_undoing(tx: Tx, commit: Record, only: Collection[int] | None = No
             if claims_too_much and commit.branch == TRUNK:
                 continue
             if _same(now, after[lineage]) and not claims_too_much:
-                restored.append(pins.pin(branch, lineage, was.point, was.earlier))
+                restored.append(shifts.shift(branch, lineage, was.point, was.earlier))
                 continue
             points = [point for point in (was.point, was.earlier, now.point, now.earlier) if point]
-            restored.append(pins.pin(branch, lineage, min(points), max(points)))
+            restored.append(shifts.shift(branch, lineage, min(points), max(points)))
     return restored
 
 

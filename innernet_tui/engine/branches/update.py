@@ -11,7 +11,7 @@ from innernet_tui.engine.branches.moved_pages import with_moves
 from innernet_tui.engine.branches.rearranging import Rearrangement
 from innernet_tui.engine.branches.three_way import branch_deltas, deltas, is_changed
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import fork_points, pins
+from innernet_tui.engine.store import fork_points, shifts
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.fork_points import PageSides, look
 from innernet_tui.engine.store.projects import Tx
@@ -23,11 +23,11 @@ from innernet_tui.text.plurals import count
 def update(scope: Scope, tx: Tx, branch: Chain) -> Updated:
     touched = _touched(tx, branch, changed_on_trunk(tx, branch))
     behind = _behind(touched)
-    if not behind and pins.last_update(tx, branch) == tx.trunk.head:
+    if not behind and shifts.last_update(tx, branch) == tx.trunk.head:
         return Updated(None, (), diff_of(tx, branch, branch_deltas(tx, branch)))
     brought = deltas([PageSides(page.lineage, page.branch, page.branch, page.trunk) for page in behind])
     moves = _moves(tx, branch, touched, behind, is_first_sight=False)
-    moves.pin(pins.WHOLE_BRANCH, is_first_sight=True)
+    moves.shift(shifts.WHOLE_BRANCH, is_first_sight=True)
     branch = moves.commit(scope, "update", f"Update from trunk: {count(len(brought), 'page')}")
     changes = tuple(delta.change() for delta in brought)
     return Updated(branch.head_hash, changes, diff_of(tx, branch, branch_deltas(tx, branch)))
@@ -77,7 +77,7 @@ def _moves(
     moves = Rearrangement(tx, branch, touched)
     for page in behind:
         moves.take_out(page.branch)
-        moves.pin(page.lineage, is_first_sight=is_first_sight)
+        moves.shift(page.lineage, is_first_sight=is_first_sight)
     moves.look_ahead(page.trunk.slot for page in behind if page.trunk)
     for page in behind:
         moves.put(page.trunk)

@@ -107,7 +107,7 @@ class Waiting:
         for page in pages:
             moves.take_out(page.branch)
         for page in pages:
-            moves.pin_at(page.lineage, self._tx.trunk.head)
+            moves.shift_at(page.lineage, self._tx.trunk.head)
             moves.put(page.trunk)
         names = save.named_briefly([row.name for row in rows])
         branch = moves.commit(scope, "save", f"Withdraw {names}, which {self._sender.title} has put right")
@@ -130,7 +130,7 @@ class Waiting:
         for clash in clashes:
             moves.put(self._state(clash))
         for clash in clashes:
-            moves.pin_at(clash.lineage, self._fork_point(target, clash))
+            moves.shift_at(clash.lineage, self._fork_point(target, clash))
         names = save.named_briefly([clash.name for clash in clashes])
         moves.commit(scope, "save", message or f"Keep the text of {names} from {self._sender.title}")
 

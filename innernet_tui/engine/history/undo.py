@@ -21,7 +21,7 @@ from innernet_tui.engine.branches.local_branches import set_status
 from innernet_tui.engine.branches.merge import landing_writes
 from innernet_tui.engine.branches.resolve import proposed_state
 from innernet_tui.engine.branches.three_way import Delta, deltas, named, pages_of, status_of
-from innernet_tui.engine.branches.unmerging import pins_after_undoing, statuses_after_undoing
+from innernet_tui.engine.branches.unmerging import shifts_after_undoing, statuses_after_undoing
 from innernet_tui.engine.history.patches import patch_of, two_way
 from innernet_tui.engine.pages import save
 from innernet_tui.engine.scope import RollBack, Scope
@@ -106,14 +106,14 @@ def _undo(scope: Scope, tx: Tx, commit: Record, refs: Sequence[Ref] | None) -> U
         scope.commit(tx, waiting, "undo", message, landing_writes(pages_of(meant)), details=details)
         return Undo(hash, None, tuple(patch_of(tx, delta) for delta in meant), overlaps, waiting.name)
 
-    pins = pins_after_undoing(tx, commit, details.get("undone_pages"))
+    shifts = shifts_after_undoing(tx, commit, details.get("undone_pages"))
     wanted = {} if "undone_pages" in details else statuses_after_undoing(tx, commit)
     statuses = {name: status for name, status in wanted.items() if lookup.chain_named(tx, name).status != status}
-    if not (settled or pins or statuses):
+    if not (settled or shifts or statuses):
         raise nothing_left
     if statuses:
         details["statuses"] = statuses
-    chain = scope.commit(tx, chain, "undo", message, landing_writes(pages_of(settled)), pins, details=details)
+    chain = scope.commit(tx, chain, "undo", message, landing_writes(pages_of(settled)), shifts, details=details)
     reopens = next((name for name, status in wanted.items() if status == "active"), None)
     return Undo(hash, chain.head_hash, tuple(patch_of(tx, delta) for delta in settled), reopens=reopens)
 

@@ -92,8 +92,8 @@ class MergeLinks:
         trunk, base, branch = page.trunk, page.base, page.branch
         if base is None or look(branch) in (look(base), look(trunk)):
             return page
-        is_pinned = page.fork_point.point != self._branch.view.chain.fork
-        if (look(trunk) != look(base) or is_pinned) and self._rewritten_to(page):
+        is_shifted = page.fork_point.point != self._branch.view.chain.fork
+        if (look(trunk) != look(base) or is_shifted) and self._rewritten_to(page):
             if trunk is None or trunk.name != base.name:
                 return page._replace(branch=base) if self._renamed else page
             has_effect = self._trunks_text(page, trunk, self._after_renames) != self._trunk.text(trunk)

@@ -3,24 +3,24 @@
 Say trunk adds a line, and the branch takes it in by a resolution or an update. An agent that read the page earlier
 then saves its copy, which lacks the line. Against the new fork point that would be a clean removal, and a merge would
 erase a line that the agent never saw. So unless the text shows that it has taken in trunk's changes, the save puts the
-fork point in doubt, which makes the page a conflict. `store/pins.py` has the same example in commits.
+fork point in doubt, which makes the page a conflict. `store/shifts.py` has the same example in commits.
 """
 
 from collections.abc import Iterator, Mapping
 
-from innernet_tui.engine.store import contents, pins
+from innernet_tui.engine.store import contents, shifts
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, State, kind_of
+from innernet_tui.engine.store.records import Shift, State, kind_of
 from innernet_tui.engine.store.views import View
 
 
-def doubts(view: View, saved: Mapping[str, State | None], *, renamed: bool = False) -> list[Pin]:
-    """The pins for writing `saved` to the branch that `view` shows, with no version named.
+def doubts(view: View, saved: Mapping[str, State | None], *, renamed: bool = False) -> list[Shift]:
+    """The shifts for writing `saved` to the branch that `view` shows, with no version named.
 
     A page that is only `renamed` into its slot keeps its own text, so its own fork point holds.
     """
     tx, found = view.tx, {}
-    moved = pins.moved_fork_points(tx, view.chain)
+    moved = shifts.moved_fork_points(tx, view.chain)
     if not any(fork_point.copied_at for fork_point in moved.values()):
         return []
     for slot, state in saved.items():
@@ -32,7 +32,7 @@ def doubts(view: View, saved: Mapping[str, State | None], *, renamed: bool = Fal
             points = fork_point.copied_at | {fork_point.point}
             at = {point: View(tx, tx.trunk, point).find(lineage) for point in points}
             if not all(carries(tx, state, old, at[fork_point.point]) for old in set(at.values())):
-                found[lineage] = pins.pin(view.chain, lineage, min(points), max(points))
+                found[lineage] = shifts.shift(view.chain, lineage, min(points), max(points))
     return list(found.values())
 
 

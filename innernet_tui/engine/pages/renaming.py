@@ -68,8 +68,8 @@ def _commit(scope: Scope, view: View, moves: Mapping[State, State], message: str
     writes = save.writes_for({**after, **relinked}, before)
     # Under a name that trunk has used, the page may count as a new text for trunk's, which it has never seen.
     arrived = {new.slot: relinked.get(new.slot, new) for old, new in moves.items() if new.slot != old.slot}
-    pins = old_copies.doubts(view, arrived, renamed=True) if view.chain.fork else []
-    chain = scope.commit(view.tx, view.chain, "save", message, writes, pins)
+    shifts = old_copies.doubts(view, arrived, renamed=True) if view.chain.fork else []
+    chain = scope.commit(view.tx, view.chain, "save", message, writes, shifts)
     mentions.keep(scope)
     return Saved(chain.head_hash, _entries(moves, relinked), modified=len({*placed, *relinked}))
 

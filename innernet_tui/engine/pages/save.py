@@ -64,8 +64,8 @@ def save(
         verb = "Add" if added == len(changed) else "Remove" if removed == len(changed) else "Update"
         message = f"{verb} {named_briefly([write.name for write in writes])}"
     unversioned = {slot: state for slot, state in changed.items() if edits[slot].base is None}
-    pins = old_copies.doubts(view, unversioned) if chain.fork and unversioned else []
-    chain = scope.commit(tx, chain, action, message, writes, pins, details=details)
+    shifts = old_copies.doubts(view, unversioned) if chain.fork and unversioned else []
+    chain = scope.commit(tx, chain, action, message, writes, shifts, details=details)
     return Saved(chain.head_hash, entries, added, len(changed) - added - removed, removed)
 
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from innernet_tui.engine.store.contents import stored_form
 from innernet_tui.engine.store.details import CommitDetails
-from innernet_tui.engine.store.records import HandoffRecord, Pin, Record, Write, digest
+from innernet_tui.engine.store.records import HandoffRecord, Record, Shift, Write, digest
 from innernet_tui.model.limits import NAME_CHARACTERS, PAGE_BYTES
 from innernet_tui.model.pages import TRUNK
 from innernet_tui.text.decoding import normalise
@@ -100,7 +100,7 @@ class Rewriter:
             message=self._prose(old.message),
             author=self.redactor.in_text(old.author),
             writes=tuple(sorted(map(self._write, old.writes))),
-            pins=tuple(sorted(map(self._pin, old.pins))),
+            shifts=tuple(sorted(map(self._shift, old.shifts))),
             attachment=self._hash(old.attachment),
             details=self._details(old.details),
         )
@@ -137,7 +137,7 @@ class Rewriter:
             old = old._replace(slot=self.renames.slots[old.slot], name=self.renames.pages[old.name])
         return old._replace(version=self._hash(old.version))
 
-    def _pin(self, old: Pin) -> Pin:
+    def _shift(self, old: Shift) -> Shift:
         branch, slot = self.renames.branches.get(old.branch, old.branch), self.renames.slots.get(old.slot, old.slot)
         return old._replace(branch=branch, slot=slot)
 

@@ -1,6 +1,6 @@
 """Each page that a branch has touched, beside trunk's version of it now and at its fork point.
 
-Pages are matched by lineage and not by name, so a page is followed through renames on either side. `pins.py` says
+Pages are matched by lineage and not by name, so a page is followed through renames on either side. `shifts.py` says
 what a fork point is.
 """
 
@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.database import Row
-from innernet_tui.engine.store.pins import WHOLE_BRANCH, ForkPoint, moved_fork_points
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State
+from innernet_tui.engine.store.shifts import WHOLE_BRANCH, ForkPoint, moved_fork_points
 from innernet_tui.engine.store.views import View
 
 _AT_THE_FORK = """f.project_id = ? AND f.slot = h.slot AND f.serial = (
@@ -66,7 +66,7 @@ def touched(tx: Tx, branch: Chain, also: Collection[str] = ()) -> list[PageSides
     trunk |= now.find_many(lineages.difference(trunk))
     bases, unmoved = _possible_bases(tx, moved), ForkPoint(branch.fork)
     return joined(
-        _pinned(lineage, trunk.get(lineage), own.get(lineage), moved[lineage], bases[lineage])
+        _shifted(lineage, trunk.get(lineage), own.get(lineage), moved[lineage], bases[lineage])
         if lineage in moved
         else PageSides(lineage, trunk.get(lineage), forked.get(lineage), own.get(lineage), unmoved)
         for lineage in lineages
@@ -96,7 +96,7 @@ def versions_since(tx: Tx, branch: Chain, slot: str, since: int) -> list[tuple[b
 
 
 def _possible_bases(tx: Tx, moved: Mapping[int, ForkPoint]) -> dict[int, list[State | None]]:
-    """Each page with a pin, at its fork point or, if that is in doubt, at each point that it may be, oldest first."""
+    """Each page with a shift, at its fork point or, if that is in doubt, at each point that it may be, oldest first."""
     wanted: dict[int, list[int]] = {}
     for lineage, fork_point in moved.items():
         for point in fork_point.copied_at if fork_point.is_in_doubt else (fork_point.point,):
@@ -109,7 +109,7 @@ def _possible_bases(tx: Tx, moved: Mapping[int, ForkPoint]) -> dict[int, list[St
     return bases
 
 
-def _pinned(
+def _shifted(
     lineage: int, trunk: State | None, branch: State | None, fork_point: ForkPoint, bases: list[State | None]
 ) -> PageSides:
     """A change is clean only if trunk equals every base that it may have, so the first that differs is the one shown.

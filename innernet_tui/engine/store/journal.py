@@ -8,7 +8,7 @@ from innernet_tui.engine.store.commits import chain_and_parent
 from innernet_tui.engine.store.database import count
 from innernet_tui.engine.store.details import details_from
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin, Record, Write, to_json
+from innernet_tui.engine.store.records import Record, Shift, Write, to_json
 
 
 def append(tx: Tx, chain: Chain | None, record: Record, fork: int = 0) -> Chain:
@@ -41,11 +41,12 @@ def append(tx: Tx, chain: Chain | None, record: Record, fork: int = 0) -> Chain:
     )
     if record.writes:
         _write(tx, chain, record)
-    if record.pins:
-        ids = {name: found.id for name in {pin.branch for pin in record.pins} if (found := chains.named(tx, name))}
+    if record.shifts:
+        branches = {shift.branch for shift in record.shifts}
+        ids = {name: found.id for name in branches if (found := chains.named(tx, name))}
         sql.many(
             "INSERT INTO pins VALUES (?, ?, ?, ?, ?, ?)",
-            [(ids[pin.branch], pin.slot, serial, tx.project, pin.point, pin.earlier) for pin in record.pins],
+            [(ids[name], slot, serial, tx.project, point, earlier) for name, slot, point, earlier in record.shifts],
         )
     for name, status in record.details.get("statuses", {}).items():
         sql.run(
@@ -78,13 +79,13 @@ def records(tx: Tx, first: int, last: int) -> list[tuple[str, Record]]:
         span,
     ):
         writes.setdefault(serial, []).append(Write(slot, name, version and version.hex(), lineage))
-    pins: dict[int, list[Pin]] = {}
-    for serial, *pin in tx.sql.all(
+    shifts: dict[int, list[Shift]] = {}
+    for serial, *shift in tx.sql.all(
         """SELECT p.serial, (SELECT name FROM chains WHERE id = p.chain_id), p.slot, p.point, p.earlier FROM pins p
         WHERE p.project_id = ? AND p.serial BETWEEN ? AND ?""",
         span,
     ):
-        pins.setdefault(serial, []).append(Pin._make(pin))
+        shifts.setdefault(serial, []).append(Shift._make(shift))
     rows = tx.sql.all(
         f"""SELECT c.hash, c.serial, p.hash, b.name, c.action, c.message, c.via, c.author, c.created_at,
             c.attachment, c.details
@@ -94,7 +95,7 @@ def records(tx: Tx, first: int, last: int) -> list[tuple[str, Record]]:
     )
     found = []
     for hash, serial, parent, *plain, attachment, details in rows:
-        effects = tuple(sorted(writes.get(serial, ()))), tuple(sorted(pins.get(serial, ())))
+        effects = tuple(sorted(writes.get(serial, ()))), tuple(sorted(shifts.get(serial, ())))
         extras = attachment and attachment.hex(), details_from(details)
         found.append((hash.hex(), Record._make((serial, parent and parent.hex(), *plain, *effects, *extras))))
     return found

@@ -1,4 +1,4 @@
-"""Trunk's pinned pages, which are in every briefing. They have nothing to do with the fork points of `pins.py`.
+"""Trunk's pinned pages, which are in every briefing.
 
 Each write to trunk notes in `heads.pinned_size` whether its page is pinned, so finding them reads no other page.
 """

@@ -45,8 +45,8 @@ class Write(NamedTuple):
     lineage: int | None
 
 
-class Pin(NamedTuple):
-    """A page's new fork point on a branch: trunk as of commit `point`. `pins.py` explains `slot` and `earlier`."""
+class Shift(NamedTuple):
+    """A page's new fork point on a branch: trunk as of commit `point`. `shifts.py` explains `slot` and `earlier`."""
 
     branch: str
     slot: str
@@ -66,7 +66,7 @@ class Record(NamedTuple):
     author: str
     created_at: int
     writes: tuple[Write, ...]
-    pins: tuple[Pin, ...]
+    shifts: tuple[Shift, ...]
     attachment: str | None
     details: CommitDetails
 

@@ -23,7 +23,7 @@ class Spot(NamedTuple):
 
 
 class Document:
-    """`titles` is pinned above the rows."""
+    """`titles` stays above the rows."""
 
     titles: Row | None = None
 

@@ -192,7 +192,7 @@ class Scroller(Widget, can_focus=True):
             return [blank] * height
         space, marker, bar = Segment(" ", palette[""]), Segment("▎", palette["accent"]), Segment("▐", palette["faint"])
 
-        def pinned(row: Row | None) -> list[Strip]:
+        def fixed(row: Row | None) -> list[Strip]:
             return [] if row is None else [Strip([space, *paint_row(row, width - 2, palette)[0], space], width)]
 
         self._rows = rows = port.rows()
@@ -213,8 +213,8 @@ class Scroller(Widget, can_focus=True):
             self._end_told = True
             self.post_message(self.EndReached())
         if len(body) < port.height and isinstance(titles := self.document.titles, Columns):
-            (blank,) = pinned(Columns((Line(),) * len(titles.cells)))  # the dividers run to the bottom
-        return pinned(self.document.titles) + body + [blank] * (port.height - len(body)) + pinned(self._prompt())
+            (blank,) = fixed(Columns((Line(),) * len(titles.cells)))  # the dividers run to the bottom
+        return fixed(self.document.titles) + body + [blank] * (port.height - len(body)) + fixed(self._prompt())
 
     def _ready(self) -> Viewport:
         """The viewport, at the present size and with any pending jump made."""
@@ -271,5 +271,5 @@ class Scroller(Widget, can_focus=True):
         return next((cells_of(row)[0].number for _, row in walk(self.document, path)), None)
 
     def _prompt(self) -> Row | None:
-        """A row pinned under the document."""
+        """A row that stays under the document."""
         return None

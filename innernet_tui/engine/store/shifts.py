@@ -1,19 +1,21 @@
-"""Pins: the fork points that have moved since a branch was forked.
+"""Shifts: the fork points that have moved since a branch was forked.
 
 A page's *fork point* is the trunk commit whose version of it the branch started from. At first that is the fork
 itself. Invariant: **the branch's text of a page has taken account of all that trunk did to it up to its fork
 point.** So a merge may replace trunk's version at the fork point, and never a later one.
 
-A *pin* moves one page's fork point. It is part of a commit, so undo can move it back. For example:
+A *shift* moves one page's fork point. It is part of a commit, so undo can move it back. For example:
 
     5   fork `idea`                     the fork point of `pricing` is 5
     6   trunk edits `pricing`
     7   `idea` edits `pricing`          a conflict: trunk's version is no longer that of 5
-    8   resolve                         Pin(point=6, earlier=5): the text of 8 has taken account of 6
-    9   `idea` saves a copy made at 7   Pin(point=5, earlier=6): that is in doubt, so it is a conflict again
+    8   resolve                         Shift(point=6, earlier=5): the text of 8 has taken account of 6
+    9   `idea` saves a copy made at 7   Shift(point=5, earlier=6): that is in doubt, so it is a conflict again
 
 `earlier` is set once copies of the page may exist that were made at different fork points, and it names the other
 end of that range. If it is *later* than `point`, as at 9, nobody can tell which of them the text came from.
+
+The table and a backup's field are called `pins`, as released formats have them.
 """
 
 from collections.abc import Iterator
@@ -22,17 +24,17 @@ from typing import NamedTuple
 
 from innernet_tui.engine.store.chains import Chain
 from innernet_tui.engine.store.projects import Tx
-from innernet_tui.engine.store.records import Pin
+from innernet_tui.engine.store.records import Shift
 from innernet_tui.engine.store.views import View
 
-# No page has this lineage. Its pin is the trunk commit that the branch was last updated to.
+# No page has this lineage. Its shift is the trunk commit that the branch was last updated to.
 WHOLE_BRANCH = 0
 
 _PREFIX = "#"
 
 
 class ForkPoint(NamedTuple):
-    """One page's newest pin, and what its older ones add.
+    """One page's newest shift, and what its older ones add.
 
     `copied_at` has every fork point at which someone may have made a copy of the page that they could still save.
     """
@@ -52,12 +54,12 @@ class ForkPoint(NamedTuple):
 
 
 def lineage_key(lineage: int) -> str:
-    """What a pin names its page by. It is not the page's name, so the pin holds through renames."""
+    """What a shift names its page by. It is not the page's name, so the shift holds through renames."""
     return f"{_PREFIX}{lineage}"
 
 
-def pin(branch: Chain, lineage: int, point: int, earlier: int | None) -> Pin:
-    return Pin(branch.name, lineage_key(lineage), point, earlier)
+def shift(branch: Chain, lineage: int, point: int, earlier: int | None) -> Shift:
+    return Shift(branch.name, lineage_key(lineage), point, earlier)
 
 
 def moved_fork_points(tx: Tx, branch: Chain, upto: int | None = None) -> dict[int, ForkPoint]:
@@ -88,7 +90,7 @@ def point_as_of(tx: Tx, branch: Chain, lineage: int, upto: int) -> int:
 
 
 def _in_order(tx: Tx, branch: Chain, upto: int) -> Iterator[tuple[int, int, int | None, str]]:
-    """A branch's pins, oldest first: the lineage, `point`, `earlier`, and the action of the commit."""
+    """A branch's shifts, oldest first: the lineage, `point`, `earlier`, and the action of the commit."""
     commit = tx.sql.seek("commits", "c", "c.project_id = p.project_id AND c.serial = p.serial")
     rows = tx.sql.all(
         f"""SELECT p.serial, p.slot, p.point, p.earlier, c.action FROM pins p {commit}
@@ -97,9 +99,9 @@ def _in_order(tx: Tx, branch: Chain, upto: int) -> Iterator[tuple[int, int, int 
     )
     slot_points: dict[str, int] = {}
     for serial, together in groupby(sorted(rows, key=lambda row: row[:2]), key=lambda row: row[0]):
-        pins = list(together)
-        keys = {row[1] for row in pins}
-        for _, key, point, earlier, action in pins:
+        shifts = list(together)
+        keys = {row[1] for row in shifts}
+        for _, key, point, earlier, action in shifts:
             if key.startswith(_PREFIX) and key[1:].isdecimal():
                 yield int(key[1:]), point, earlier, action
                 continue
@@ -109,12 +111,12 @@ def _in_order(tx: Tx, branch: Chain, upto: int) -> Iterator[tuple[int, int, int 
                 yield lineage, point, earlier, action
 
 
-def _pages_in_slot(slot: str, pinned_together: set[str], was_at: View, *sides: View) -> Iterator[int]:
-    """Version 0.2.0 pinned slots. Such a pin covers the pages that a side had in the slot.
+def _pages_in_slot(slot: str, shifted_together: set[str], was_at: View, *sides: View) -> Iterator[int]:
+    """Version 0.2.0 shifted slots. Such a shift covers the pages that a side had in the slot.
 
-    It leaves out one that a side had moved to a slot which was not pinned with it, as nobody compared that version.
+    It leaves out one that a side had moved to a slot which was not shifted with it, as nobody compared that version.
     """
     for lineage in {state.lineage for view in (was_at, *sides) if (state := view.get(slot))}:
         found = (side.find(lineage) for side in sides)
-        if all(state is None or state.slot in pinned_together for state in found):
+        if all(state is None or state.slot in shifted_together for state in found):
             yield lineage
