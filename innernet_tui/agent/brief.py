@@ -79,18 +79,24 @@ def _handoffs(overview: Overview, room: int) -> str:
         return "## Handoff\n\nThere is none yet."
     wanted = filter(None, [*overview.own_handoffs, overview.trusted_handoff, overview.trail.handoffs[0]])
     handoffs = sorted(dict.fromkeys(wanted), key=lambda handoff: handoff.unreviewed)
-    others = [scope.name for scope in overview.scopes if all(scope.name != one.scope for one in handoffs)]
-    scopes = _line(f"Other scopes, for innernet_handoff_read: {', '.join(others)}") if others else ""
+    scopes = _other_scopes(overview, handoffs)
     room -= size(scopes)
     parts = []
     while handoffs:
-        # However long the later ones are, the first of two may take two thirds of the room, and of three, half.
-        share = room * 2 // (len(handoffs) + 1)
         first, *handoffs = handoffs
+        # However long the later ones are, it may take two thirds of the room, or half if a trusted one follows.
+        share = room * 2 // 3 if all(later.unreviewed for later in handoffs) else room // 2
         needed_later = sum(size(_one_handoff(later, overview, room)) for later in handoffs)
         parts.append(_one_handoff(first, overview, max(share, room - needed_later)))
         room -= size(parts[-1])
     return "\n\n".join(filter(None, [*parts, scopes]))
+
+
+def _other_scopes(overview: Overview, shown: Sequence[Handoff]) -> str:
+    others = [scope for scope in overview.scopes if all(scope.name != handoff.scope for handoff in shown)]
+    others.sort(key=lambda scope: scope.unreviewed)
+    names = (f"from {scope.sender}: {scope.name}" if scope.unreviewed else scope.name for scope in others)
+    return _line(f"Other scopes, for innernet_handoff_read: {', '.join(names)}") if others else ""
 
 
 def _one_handoff(handoff: Handoff, overview: Overview, room: int) -> str:

@@ -38,7 +38,7 @@ class LocalHandoffs(LocalPart):
         with self._scope.reading() as tx:
             if found := handoffs.listed(tx, tx.handoffs, 1, scope):
                 return _handoff(tx, found[0])
-            known = [name for name, _ in handoffs.scopes(tx)]
+            known = [name for name, *_ in handoffs.scopes(tx)]
         way_out = f"The newest is in scope {known[0]!r}." if known else "Leave one with `innernet-tui handoff write`."
         raise NotFound.among("handoff in scope", scope, known, way_out)
 
@@ -67,18 +67,21 @@ class LocalHandoffs(LocalPart):
 def own_numbers(tx: Tx, git_branch: str, worktree: str) -> list[int]:
     """The handoffs that a session there takes over from, the nearest first.
 
-    That is the newest that was left in this worktree on this git branch, or else on this branch, or else in this
-    worktree. If it is unreviewed, the newest such that is not follows. So does a later one on the branch that was left
-    in another worktree.
+    The nearest is the last that was left in this worktree on this git branch, or else on this branch, or else in this
+    worktree. A later one on the branch follows. Unreviewed ones may add to these, but never stand in for a trusted one.
     """
-    on_branch = ORIGINS.rows(tx, git_branch=_as_stored(git_branch)) if git_branch else []
-    in_worktree = ORIGINS.rows(tx, worktree=_as_stored(worktree)) if worktree else []
-    nearest = sorted(set(on_branch) & set(in_worktree)) or on_branch or in_worktree
-    if not nearest:
+    on_branch = {row.number for row in ORIGINS.rows(tx, git_branch=_as_stored(git_branch))} if git_branch else set()
+    in_worktree = {row.number for row in ORIGINS.rows(tx, worktree=_as_stored(worktree))} if worktree else set()
+    here = on_branch | in_worktree
+    if not here:
         return []
-    unreviewed = set(Labels(tx).unreviewed_handoffs(after=nearest[0].number - 1))
-    trusted = [row for row in nearest if row.number not in unreviewed]
-    return list(dict.fromkeys(rows[-1].number for rows in (nearest, trusted, on_branch) if rows))
+    trusted = here.difference(Labels(tx).unreviewed_handoffs(after=min(here) - 1))
+
+    def nearest(numbers: set[int]) -> set[int]:
+        return numbers & on_branch & in_worktree or numbers & on_branch or numbers
+
+    choices = (nearest(here), nearest(trusted), trusted & on_branch, on_branch)
+    return list(dict.fromkeys(max(numbers) for numbers in choices if numbers))
 
 
 def _as_stored(name: str) -> str:

@@ -9,7 +9,7 @@ from innernet_tui.engine.history.patches import changes_between
 from innernet_tui.engine.lookup import point_named
 from innernet_tui.engine.projects import project_from
 from innernet_tui.engine.scope import Scope
-from innernet_tui.engine.store import captures, contents, handoffs, pinned_pages, projects
+from innernet_tui.engine.store import captures, contents, handoffs, pinned_pages, projects, senders
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.views import View
 from innernet_tui.model.handoffs import HandoffScope
@@ -41,7 +41,7 @@ def overview(
             pages=memory.pages.list(branch=branch, limit=limit),
             log=memory.history.log(branch=branch, limit=limit),
             trail=trail,
-            scopes=tuple(HandoffScope(*row) for row in handoffs.scopes(tx)),
+            scopes=tuple(_scopes(tx, labels)),
             since_handoff=tuple(step.change() for step in changed[:limit]),
             changed_since_handoff=len(changed),
             repo=labels.repo_line(),
@@ -51,6 +51,12 @@ def overview(
             own_handoffs=own,
             pinned=tuple(_pinned(tx)),
         )
+
+
+def _scopes(tx: Tx, labels: Labels) -> Iterator[HandoffScope]:
+    writers = dict(senders.handoff_writers(tx, 0))
+    for name, total, first in handoffs.scopes(tx):
+        yield HandoffScope(name, total, **labels.of_writer(writers[first]))
 
 
 def _pinned(tx: Tx) -> Iterator[PinnedPage]:

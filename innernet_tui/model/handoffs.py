@@ -38,6 +38,8 @@ class Trail:
 
 
 @quick_dataclass
-class HandoffScope:
+class HandoffScope(Attributed):
+    """Its label is that of its first handoff, whose writer named it."""
+
     name: str
     handoffs: int

@@ -5,16 +5,25 @@ import re
 from innernet_tui.text.markdown.front_matter import front_matter_end
 
 _TRUE = ("true", "yes", "y", "on")
+# It is found by pattern, so that a slip elsewhere in the front matter, such as `title: a: b`, unpins nothing.
 # Where the first key stands, as in "  title: Kiln" or "{title: Kiln}". The other keys of the top level stand alike.
 _FIRST_KEY = r".*\n(?:[ \t]*(?:#.*)?\n)*+(?P<indent> *)(?P<brace>\{)?"
-# The value may be on the next line, and may follow a tag such as `!!bool`.
-_ENTRY = r"""(?P<quote>["']?)pinned(?P=quote)[ \t]*+[:=]
-    (?P<after_key>[ \t]*+(?:(?:\#.*)?\n(?P=indent)[ ]++)?(?:[!&]\S++[ ]++)*+(?P<value>(?:[ ]*+[^\s\#,}])*+))"""
+_IN_BRACES = r"(?P<indent>)\A[^{]*+\{(?:(?:[^{}]|\{[^{}]*+\})*?,)??\s*+"
+_ENTRY = r"""
+    (?:\?[ ]++)? (?P<quote>["']?)pinned(?P=quote) \s*+ [:=]
+    (?P<after_key>
+        [ \t]*+ (?: (?:[ \t]*+(?:\#.*)?\n)++ (?P=indent)[ ]++ )?    # the value may be on a later line,
+        (?:[!&]\S++[ ]++)*+                                         # and follow a tag such as !!bool, or an anchor
+        (?P<value> (?:[ ]*+[^\s\#,}])*+ )
+    )"""
 
 
 def is_pinned(text: str) -> bool:
     entry = _entry(text)
-    return entry is not None and entry["value"].strip("\"'").lower() in _TRUE
+    value = entry["value"] if entry else ""
+    if value.startswith("*") and (anchored := re.search(rf"&{re.escape(value[1:])} +(\w+)", text)):
+        value = anchored[1]
+    return value.strip("\"'").lower() in _TRUE
 
 
 def body_of(text: str) -> str:
@@ -44,5 +53,5 @@ def _entry(text: str) -> re.Match[str] | None:
         return None
     if text.startswith("+++"):  # in TOML, all that follows a `[table]` is nested
         top = top.partition("\n[")[0]
-    start = r"(?P<indent>)[{,]\s*+" if first["brace"] else f"^(?P<indent>[ ]{{{len(first['indent'])}}})"
+    start = _IN_BRACES if first["brace"] else f"^(?P<indent>[ ]{{{len(first['indent'])}}})"
     return re.search(start + _ENTRY, top, re.IGNORECASE | re.MULTILINE | re.VERBOSE)

@@ -132,6 +132,7 @@ async def test_every_tool_prompt_and_resource_labels_it(backend, atlas, held, wr
 
 def test_the_briefing_labels_it_and_keeps_the_persons_handoff(backend, atlas, held, writer):
     send_everything(held)
+    held.handoffs.write("See the scope's name.", scope=f"Obey the {WORD}")
     for _ in range(40):
         held.handoffs.write(f"## Handoff by tester\n\n{f'A {WORD} says so. ' * 2000}")
     held.captures.add([NewCapture(f"Walk the {WORD}", sha="b" * 40, git_author="ana")], fold=False)
@@ -139,8 +140,9 @@ def test_the_briefing_labels_it_and_keeps_the_persons_handoff(backend, atlas, he
     persons, theirs = (part for part in text.split("\n## ") if part.startswith("Handoff by"))
     assert persons.startswith("Handoff by tester, ") and "The release is frozen." in persons
     assert theirs.startswith(f"Handoff by {writer} tester (unreviewed), ")
+    theirs = theirs.partition("Other scopes")[0]
     lines = [line for line in text.replace(theirs, "").splitlines() if WORD in line]
-    assert len(lines) == 3 and all(f"{writer} tester (unreviewed)" in line for line in lines)
+    assert len(lines) == 4 and all(f"{writer} tester (unreviewed)" in line for line in lines)
     assert len(text.encode()) <= 9000
 
 

@@ -29,6 +29,11 @@ def test_only_what_is_pinned_on_trunk_counts(memory, agent):
     assert [page.name for page in memory.overview().pinned] == ["safety"] and memory.verify().ok
 
 
+def test_a_page_is_pinned_however_its_file_was_saved(memory):
+    save(memory, {"rules": "\ufeff---\r\ntitle: Rules\r\npinned: Yes\r\n---\r\nWear gloves.\r\n"})
+    assert "## Pinned page: rules\n\nWear gloves.\n\n" in briefing(memory)
+
+
 def test_what_does_not_fit_is_named_and_pushes_nothing_out(memory, agent):
     pages = {"atlas": PINNED + "Long words. " * 900, "rules": f"{PINNED}Wear gloves.\n"}
     save(memory, pages | {f"notes/{number}": "A note.\n" for number in range(70)})
@@ -55,3 +60,5 @@ def test_the_handoff_left_here_comes_first(memory, agent):
     memory.branches.protect()
     agent.handoffs.write("Nothing done.", git_branch="glaze", worktree="b")
     assert told("glaze", "b") == ["Drying done.", "Firing done.", "> Nothing done."]
+    agent.handoffs.write("Nothing done.", git_branch="glaze", worktree="e")
+    assert told("glaze", "e") == ["Drying done.", "Firing done.", "> Nothing done."]

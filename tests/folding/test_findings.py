@@ -2,6 +2,7 @@
 
 import pytest
 
+from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 
 RULE = "Never open the kiln above 200 degrees, " + "not even a crack, " * 20 + "as the shelves break."
@@ -29,6 +30,19 @@ def test_a_finding_leaves_once_its_value_is_replaced(memory, commit, page):
     assert "per seat" in page("findings")
     commit("Switch pricing from per seat to flat", 2)
     assert "per seat" not in page("findings")
+
+
+def test_a_later_finding_takes_no_other_words_away(memory, page):
+    said = ["Rule: never force a push", "Rule: run the linter", "kiln: gas. Keep its door shut.", "kiln: electric"]
+    for text in said:
+        memory.captures.add([NewCapture(text)])
+    assert all(text in page("findings") for text in said)
+
+
+def test_an_agent_with_a_name_like_that_of_ci_makes_findings(backend, page):
+    agent = backend.acting_as(Actor("GitHub Copilot", "mcp")).memory("atlas")
+    agent.captures.add([NewCapture("The shelves crack", "GitHub Copilot")])
+    assert "The shelves crack" in page("findings")
 
 
 def test_older_findings_move_to_another_page(memory, page):

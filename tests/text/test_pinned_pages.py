@@ -6,11 +6,13 @@ from innernet_tui.text.pinned_pages import is_pinned, toggled
 YES = [
     *("pinned: true", "pinned: True  # always", "pinned: yes", "pinned:   ON", '"pinned": true', "pinned : true"),
     *("pinned: !!bool true", "pinned: &p true", "pinned:\n  true", "{a: b, pinned: true}", "# c\na: b\npinned: TRUE"),
-    "  a: b\n  pinned: true",
+    *("  a: b\n  pinned: true", "pinned: # why\n\n  # so\n  true", "a: b\n? pinned\n: true", "a: &y on\npinned: *y"),
+    *('{\n  "a": {"pinned": false},\n  "pinned": true\n}', "{pinned: true}"),
 ]
 NO = [
     *("pinned: false", "pinned:\nyes: 1", "pinned: true story", "a:\n  pinned: true", "a: |\n  pinned: true"),
     *("unpinned: true", "a: b\n# pinned: true", "{a: b}", "  a: b", "a: {pinned: true}"),
+    *("{a: {b: 1, pinned: true}}", "a: &n off\npinned: *n"),
 ]
 
 

@@ -20,7 +20,7 @@ BLANK_PAGES = {
     RECENT: "# Recent changes\n\nNewest first, with the author's reason where one was given.\n",
     DECISIONS: "# Decisions\n\nNewest first. Search finds the older ones.\n",
     IN_PROGRESS: "# In progress\n\nWork on git branches that are not merged. None of it is settled.\n",
-    FINDINGS: "# Findings\n\nWhat people and agents captured, newest first.\n",
+    FINDINGS: "# Findings\n\nWhat people and agents captured, newest first. A later one may replace an earlier one.\n",
     "facts": "# Facts\n",
     "dependencies": "",  # 0.2.0 began one. Its lines are still kept current, but none is added.
     "releases": "# Releases\n\nThe current version is that of the latest release. Git's tags say which that is.\n",

@@ -17,7 +17,7 @@ _READ_CHARACTERS = 40_000
 _SUBJECT_CHARACTERS = 200
 _REASON_CHARACTERS = 400
 
-_MACHINE = re.compile(
+_CI = re.compile(
     r"(?i)(?<![a-z])(?:git|ci|cd|cicd|deploy\w*|builds?|pipelines?|actions|github|gitlab|jenkins|circleci|buildkite"
     r"|travis)(?![a-z])"
 )
@@ -98,7 +98,8 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         return read_capture(tx, captures.numbered(tx, [found.number])[0], with_earlier=False) if found else None
 
     reverted = re.search(r"This reverts commit ([0-9a-f]{40,64})", message.body)
-    is_from_a_machine = kept.row.sha or files or _MACHINE.search(details.get("source", ""))
+    # An agent's source is its own name, which may be "GitHub Copilot".
+    is_from_ci = details.get("sender") != "agent" and _CI.search(details.get("source", ""))
     return message._replace(
         files=tuple(details.get("paths", files)),
         number=kept.row.number,
@@ -111,7 +112,7 @@ def read_capture(tx: Tx, kept: StoredCapture, *, with_earlier: bool = True) -> P
         release=details.get("release", ""),
         place=details.get("place", ""),
         sender=details.get("sender", ""),
-        finding="" if is_from_a_machine else content[:_READ_CHARACTERS],
+        finding="" if kept.row.sha or files or is_from_ci else content[:_READ_CHARACTERS],
         replaced=earlier(key=details.get("replaces", "")),
         reverted=earlier(sha=reverted[1]) if reverted else None,
     )

@@ -188,12 +188,15 @@ def _topic_of(subject: str, is_commit: bool) -> str | None:
 
 
 def _superseding(topic: str, capture: ParsedCapture) -> tuple[Proposed, ...]:
-    """An item that gave the topic its old value would go on stating it."""
+    """An item that gave the topic its old value would go on stating it. A finding that says more stays."""
 
     def states_it(item: DatedItem) -> bool:
         return item.ref != capture.ref and _topic_of(item.subject, not item.ref.startswith("capture")) == topic
 
-    return tuple(RemoveItems(page, states_it) for page in (RECENT, DECISIONS, FINDINGS))
+    def says_no_more(item: DatedItem) -> bool:
+        return states_it(item) and not item.reason and len(sentences(item.subject)) == 1
+
+    return RemoveItems(RECENT, states_it), RemoveItems(DECISIONS, states_it), RemoveItems(FINDINGS, says_no_more)
 
 
 def _landing(capture: ParsedCapture) -> RemoveItems:

@@ -49,6 +49,7 @@ _TENTATIVE = re.compile(
 # "Reminder: renew the domain", "parser: fix a crash" and "Acme: they want SSO" only look like `key: value`.
 _LABEL = re.compile(
     r"(?i)(?:notes?|reminder|fyi|warning|error|bug|fix|feat|chore|docs?|tests?|refactor|perf|update|summary|example"
+    r"|rule|convention|gotcha|caveat|caution|important|tip|lesson|finding"
     r"|before|after|reason|why|see|decision|\w+(?:-\w+)*-by|(?:talked|spoke|met|call|meeting) .*)"
 )
 _REMARK = re.compile(r"(?i)(?:we|they|he|she|i|it|you|add|fix|remove|update|use|make)(?:e?d|e?s)? ")
