@@ -10,6 +10,7 @@ import tomllib
 import pytest
 
 import innernet_tui
+from tests.agent.client import over_stdio
 from tests.cli.harness import COMMAND, ok
 
 THEIRS = {
@@ -103,6 +104,17 @@ def test_the_hooks_brief_each_client_once_and_within_its_limit(plain, tmp_path):
     event = {"hook_event_name": "sessionStart", "workspace_roots": [str(plain.path)]}
     assert json.loads(hook(shlex.split(cursor), event, INNERNET_DB="")) == {"additional_context": told.rstrip("\n")}
     assert json.loads(hook(shlex.split(claude), event)) == {}
+
+
+async def test_a_session_starts_with_the_handoff_that_was_left_in_its_worktree(plain, tmp_path):
+    plain.json("init")
+    plain.git("worktree", "add", "-b", "glaze", str(tmp_path / "glaze"))
+    async with over_stdio("--project", "atlas", cwd=tmp_path / "glaze") as agent:
+        await agent("handoff_write", content="Glazing is half done.")
+    plain.json("handoff", "write", "Firing is half done.")
+    command = [*COMMAND, "agent", "brief", "--project", "atlas"]
+    assert "left here, on the git branch glaze\n\n> Glazing" in hook(command, {"cwd": str(tmp_path / "glaze")})
+    assert "left here, on the git branch main\n\nFiring" in hook(command, {"cwd": str(plain.path)})
 
 
 def test_a_brief_exits_0_whatever_is_wrong(plain):

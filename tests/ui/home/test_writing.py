@@ -36,6 +36,17 @@ async def test_a_page_is_created_renamed_and_removed(app, atlas):
         assert names(atlas) == ["pricing", "roadmap", "team", "buyer"]
 
 
+async def test_a_key_pins_a_page_and_the_app_says_when_the_pinned_ones_do_not_fit(app, atlas):
+    async with app() as user:
+        await user.do("3", "p")
+        await user.see("Pinned pricing.")
+        assert text_of(atlas, "pricing") == f"---\npinned: true\n---\n{PRICING}" and "no longer fit" not in user.text
+        save(atlas, roadmap="---\npinned: true\n---\n" + "Ship it. " * 500)
+        await user.see("no longer fit", "no room")
+        await user.do("p")
+        assert text_of(atlas, "pricing") == PRICING
+
+
 async def test_a_node_with_broken_json_stays_in_the_editor(app, atlas):
     async with app() as user:
         await user.do("3", "C", *"idea", "enter", "x", "ctrl+s")
