@@ -31,6 +31,7 @@ _THREADS = 12
 _ANSWERS = 8
 _DISCUSSED_BRANCHES = 3
 _PAGES = 60
+_TREE_ROWS = 20
 _HANDOFF_ROOM = 2200  # at least; it also gets all that the rest leaves
 _NAMES_ROOM = 700
 _ADVICE = (
@@ -208,7 +209,7 @@ def _other_pages(memory: Memory, overview: Overview, room: int) -> str:
     listed = memory.pages.list(kind="dimension", at=_trunks_head(overview), limit=_PAGES)
     total, pinned = listed.total - len(overview.pinned), {page.name for page in overview.pinned}
     if listed.next or sum(size(page.name) for page in listed.pages) > room:
-        listed = memory.links.tree([], at=_trunks_head(overview), limit=_PAGES)
+        listed = memory.links.tree([], at=_trunks_head(overview), limit=_TREE_ROWS)
     names = [_inline(page.name) for page in listed.pages if page.kind == "dimension" and page.name not in pinned]
     shown = list(_within(names, room))
     if listed.next or len(shown) < len(names):

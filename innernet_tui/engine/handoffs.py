@@ -30,7 +30,9 @@ class LocalHandoffs(LocalPart):
             handoffs.append(tx, record)
             SENDERS.put(tx, SenderRow(HANDOFFS, record.number, self._scope.actor.kind))
             if git_branch or worktree:
-                ORIGINS.put(tx, OriginRow(record.number, _as_stored(git_branch), _as_stored(worktree)))
+                from innernet_tui.text.secret_masking import mask  # a briefing does not wait for it
+
+                ORIGINS.put(tx, OriginRow(record.number, mask(_as_stored(git_branch)), mask(_as_stored(worktree))))
             return _handoff(tx, StoredHandoff(record, "", tx.trunk.head_hash, tx.trunk.length))
 
     def read(self, *, scope: str = DEFAULT_SCOPE) -> Handoff:
@@ -38,7 +40,7 @@ class LocalHandoffs(LocalPart):
         with self._scope.reading() as tx:
             if found := handoffs.listed(tx, tx.handoffs, 1, scope):
                 return _handoff(tx, found[0])
-            known = [name for name, *_ in handoffs.scopes(tx)]
+            known = [name for name, _ in handoffs.scopes(tx)]
         way_out = f"The newest is in scope {known[0]!r}." if known else "Leave one with `innernet-tui handoff write`."
         raise NotFound.among("handoff in scope", scope, known, way_out)
 
@@ -86,9 +88,7 @@ def own_numbers(tx: Tx, git_branch: str, worktree: str) -> list[int]:
 
 def _as_stored(name: str) -> str:
     """Git allows nearly any name for a branch, and an odd one is no reason to refuse a handoff."""
-    from innernet_tui.text.secret_masking import mask
-
-    return mask("".join(filter(str.isprintable, name[:1000])))[:NAME_CHARACTERS]
+    return "".join(filter(str.isprintable, name[:NAME_CHARACTERS]))
 
 
 def _handoff(tx: Tx, stored: StoredHandoff) -> Handoff:

@@ -54,9 +54,9 @@ def overview(
 
 
 def _scopes(tx: Tx, labels: Labels) -> Iterator[HandoffScope]:
-    writers = dict(senders.handoff_writers(tx, 0))
-    for name, total, first in handoffs.scopes(tx):
-        yield HandoffScope(name, total, **labels.of_writer(writers[first]))
+    writers = senders.scope_writers(tx)
+    for name, total in handoffs.scopes(tx):
+        yield HandoffScope(name, total, **labels.of_writer(writers[name]))
 
 
 def _pinned(tx: Tx) -> Iterator[PinnedPage]:

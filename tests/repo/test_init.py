@@ -130,7 +130,7 @@ def test_capture_finds_the_memory_from_a_folder(repo, tmp_path):
 def test_the_commands_show_what_waits_and_what_a_fold_did(repo):
     repo.json("capture", "region: Europe", "--no-fold")
     assert "awaits a fold" in repo.run("captures", "--pending").out
-    assert "Folded 1 capture into facts, recent-changes." in repo.run("fold").out
+    assert "Folded 1 capture into facts, findings, recent-changes." in repo.run("fold").out
     assert "region: Europe, in facts" in repo.run("captures", "3").out
     assert repo.run("fold").out == "Nothing awaits a fold.\n"
 

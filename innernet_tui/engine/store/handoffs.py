@@ -65,11 +65,10 @@ def total(tx: Tx, scope: str | None, contains: str) -> int:
     return count(tx.sql, f"SELECT COUNT(*) FROM handoffs h WHERE {condition}", values)
 
 
-def scopes(tx: Tx) -> list[tuple[str, int, int]]:
-    """Each scope, how many handoffs it has and the number of its first, the last written first."""
+def scopes(tx: Tx) -> list[tuple[str, int]]:
+    """Each scope and its number of handoffs, the last written first."""
     return tx.sql.all(
-        """SELECT scope, COUNT(*), MIN(number) FROM handoffs WHERE project_id = ?
-        GROUP BY scope ORDER BY MAX(number) DESC""",
+        "SELECT scope, COUNT(*) FROM handoffs WHERE project_id = ? GROUP BY scope ORDER BY MAX(number) DESC",
         (tx.project,),
     )
 

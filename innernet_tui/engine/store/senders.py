@@ -9,6 +9,7 @@ from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.actors import Sender
 
 HANDOFFS = 0  # in place of a thread's id, which counts from 1
+_OF_A_HANDOFF = f"s.project_id = h.project_id AND s.thread = {HANDOFFS} AND s.number = h.number"
 
 
 class SenderRow(NamedTuple):
@@ -51,10 +52,20 @@ def branch_writers(tx: Tx, branch: Chain, lineage: int | None = None) -> list[Wr
 
 def handoff_writers(tx: Tx, after: int) -> list[tuple[int, Writer]]:
     """Each later handoff's number and writer, newest first."""
-    key = f"s.project_id = h.project_id AND s.thread = {HANDOFFS} AND s.number = h.number"
     rows = tx.sql.all(
-        f"""SELECT h.number, h.author, s.kind FROM handoffs h {tx.sql.seek("senders", "s", key)}
+        f"""SELECT h.number, h.author, s.kind FROM handoffs h {tx.sql.seek("senders", "s", _OF_A_HANDOFF)}
         WHERE h.project_id = ? AND h.number > ? ORDER BY h.number DESC""",
         (tx.project, after),
     )
     return [(number, Writer(author, kind)) for number, author, kind in rows]
+
+
+def scope_writers(tx: Tx) -> dict[str, Writer]:
+    """Who wrote each scope's first handoff."""
+    rows = tx.sql.all(
+        f"""SELECT h.scope, h.author, s.kind FROM handoffs h {tx.sql.seek("senders", "s", _OF_A_HANDOFF)}
+        WHERE h.project_id = ?
+        AND h.number IN (SELECT MIN(number) FROM handoffs WHERE project_id = ? GROUP BY scope)""",
+        (tx.project, tx.project),
+    )
+    return {scope: Writer(author, kind) for scope, author, kind in rows}

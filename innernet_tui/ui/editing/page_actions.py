@@ -115,11 +115,10 @@ class PageActions:
 
         def done(answer: tuple[Saved, str]) -> None:
             saved, message = answer
-            self._saved(saved)
-            branch = saved.branch or self._branch
-            self._owner.app.notify(
-                f"{message} on {branch}. It counts once that is merged." if branch else f"{message}."
-            )
+            if branch := saved.branch or self._branch:
+                message += f" on {branch}. It counts once that is merged"
+            self._owner.app.notify(f"{message}.")
+            self._saved(saved)  # afterwards, as this may warn that the page does not fit
 
         self._owner.calls.write(save, done)
 

@@ -61,7 +61,8 @@ def no_room_for_pinned(overview: Overview) -> str:
 
 def _waiting(home: PaneScreen, overview: Overview) -> Iterator[Part]:
     if overview.pinned_without_room:
-        yield from (_BLANK, styled((no_room_for_pinned(overview), "modified")))
+        yield from section("Briefing")
+        yield styled((no_room_for_pinned(overview), "modified"))
     branches = [one for one in overview.branches.branches if one.added + one.modified + one.removed + one.conflicts]
     if branches:
         warnings = home.warnings.counts(overview)

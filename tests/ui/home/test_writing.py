@@ -41,10 +41,11 @@ async def test_a_key_pins_a_page_and_the_app_says_when_the_pinned_ones_do_not_fi
         await user.do("3", "p")
         await user.see("Pinned pricing.")
         assert text_of(atlas, "pricing") == f"---\npinned: true\n---\n{PRICING}" and "no longer fit" not in user.text
-        save(atlas, roadmap="---\npinned: true\n---\n" + "Ship it. " * 500)
-        await user.see("no longer fit", "no room")
         await user.do("p")
         assert text_of(atlas, "pricing") == PRICING
+        save(atlas, roadmap="Ship it. " * 500)
+        await user.do("j", "p")
+        await user.see("no longer fit", "no room")
 
 
 async def test_a_node_with_broken_json_stays_in_the_editor(app, atlas):
