@@ -95,7 +95,7 @@ class Memory(Protocol):
 
     @needs("owner")
     def delete(self) -> Project:
-        """Remove the project with its history and its room, for good."""
+        """Remove the project with its history and its room, for good. A copy from before an upgrade goes too."""
 
 
 class Backend(Protocol):

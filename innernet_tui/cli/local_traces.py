@@ -1,4 +1,4 @@
-"""The files outside the store in which this machine keeps a user's text: drafts, and a clone's capture queue."""
+"""The files outside the store in which this machine keeps a user's text: drafts, records, and a clone's queue."""
 
 import json
 from collections.abc import Iterator
@@ -6,12 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from innernet_tui.cli.shown import PROJECT_KEY, shown_folder
 from innernet_tui.engine.store.records import digest
 from innernet_tui.errors import InnernetError
 from innernet_tui.folders.atomic_write import replacing
+from innernet_tui.folders.state_paths import records_of
 from innernet_tui.repo.clone import FOLDER, LOG, Clone
 from innernet_tui.text.redaction import Redactor
-from innernet_tui.ui.kit.draft_files import drafts_folder
+from innernet_tui.ui.kit.draft_files import drafts_folder, stored_drafts
 
 
 def files_holding(redactor: Redactor) -> list[Path]:
@@ -24,8 +26,24 @@ def redact_file(file: Path, redactor: Redactor) -> None:
             stream.write(data)
 
 
+def forget_project(location: str, slug: str) -> None:
+    """Remove a deleted project's drafts and records."""
+    going = records_of(location, slug)
+    for draft in stored_drafts():
+        if draft.key[:2] == (location, slug):
+            draft.discard()
+            going += drafts_folder().glob(f"{draft.digest}.*")
+    for file in shown_folder().glob("*"):
+        with suppress(OSError, ValueError, AttributeError):
+            if json.loads(file.read_bytes()).get(PROJECT_KEY) == [location, slug]:
+                going.append(file)
+    for file in going:
+        with suppress(OSError):
+            file.unlink()
+
+
 def _files() -> Iterator[Path]:
-    found = list(drafts_folder().rglob("*"))
+    found = [*drafts_folder().rglob("*"), *shown_folder().glob("*")]
     with suppress(InnernetError):  # this is no git work tree
         clone = Clone.around(Path.cwd())
         found += [*clone.outbox.glob("*"), *clone.refused.glob("*"), clone.folder / LOG, clone.root / FOLDER / LOG]
@@ -38,11 +56,15 @@ def _redacted(file: Path, redactor: Redactor) -> bytes | None:
         text = file.read_bytes().decode(errors="surrogateescape")
     except FileNotFoundError:  # it was sent or discarded just now
         return None
-    if file.suffix == ".json" and not file.name.startswith("edit-") and "-edit-" not in file.name:
+    is_lent = file.name.startswith("edit-") or "-edit-" in file.name
+    if (file.suffix == ".json" and not is_lent) or file.parent == shown_folder():
         with suppress(ValueError):
             old = json.loads(text)
             new = _in_json(old, redactor)
-            return None if new == old else json.dumps(new).encode()
+            if new == old:
+                return None
+            is_a_sent_text = file.parent == shown_folder() and ("sent" in new or "text" in new)
+            return json.dumps(new | {"is_redacted": True} if is_a_sent_text else new).encode()
     redacted = redactor.in_text(text)
     return None if redacted == text else redacted.encode(errors="surrogateescape")
 
@@ -54,7 +76,8 @@ def _in_json(old: Any, redactor: Redactor) -> Any:
         return old if redactor.is_only_in_an_id(old) else redactor.in_text(old)
     if not isinstance(old, dict):
         return old
-    new = {key: _in_json(value, redactor) for key, value in old.items()}
+    # A key such as `dimension:plan` has a page's name in it.
+    new = {redactor.in_name(key) if ":" in key else key: _in_json(value, redactor) for key, value in old.items()}
     # A draft names the version that it started from, and a conflict's draft has a hash of the conflict's texts.
     if new.get("original") != old.get("original") and "base" in new:
         new["base"] = digest(new["original"].encode(errors="replace"))

@@ -190,7 +190,7 @@ def _with_folder_file(shown: ShownPage, file: _FolderFile, last: SavedFile) -> S
     """The file comes from its own last save, or else its base, unless the user has since put a shown version in it."""
     shown_since = [version for version in shown.versions if version not in (shown.saved, file.base)]
     if last.base == file.base:
-        return replace(shown, versions=shown_since, sent=last.text)
+        return replace(shown, versions=shown_since, sent=last.text, is_redacted=last.is_redacted)
     return replace(shown, versions=[file.base, *shown_since], sent=None)
 
 
@@ -239,6 +239,10 @@ def _save_copy(session: Session, edit: Edit, branch: str | None, message: str, s
         raise _refusal(edit, None, None, "was removed or renamed since it was shown to you")
     copies = []
     if shown.sent is not None:
+        if shown.is_redacted:
+            from innernet_tui.text.redaction import follow_redaction
+
+            edit = replace(edit, content=follow_redaction(edit.content or "", shown.sent))
         copies.append(_Copy(current.version if shown.sent == current.content else "", shown.sent))
     for version in shown.versions:
         if version == current.version:

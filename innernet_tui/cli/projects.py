@@ -46,15 +46,20 @@ def create(session: Session, slug: str, name: str, type_: str, tagline: str) -> 
 def delete(session: Session, slug: str, yes: bool) -> None:
     """Remove a project with all its history, for good.
 
-    It asks first. On a server only an owner may. `backup` keeps a copy.
+    It asks first. On a server only an owner may. `backup` keeps a copy. Your drafts for it go too, and so does the
+    store's copy from before an upgrade, if the project is in that.
     """
+    from innernet_tui.cli.local_traces import forget_project
+
     memory = session.backend.memory(slug)
     if not yes:
         overview = memory.overview(limit=1)
         if overview.role in (None, "owner"):  # anyone else is refused below, without being asked
             held = f"{count(overview.pages.total, 'page')} and {count(overview.log.total, 'commit')} on trunk"
-            confirm(f"Delete {memory.slug} from {session.backend.location}, with its {held}? This cannot be undone.")
+            also = "So do your drafts for it, and any copy of the store from before an upgrade that holds it."
+            confirm(f"Delete {memory.slug} from {session.backend.location}? Its {held} go for good. {also}")
     project = memory.delete()
+    forget_project(session.backend.location, project.slug)
     session.answer(project, [["Deleted project ", (project.slug, "name"), "."]])
 
 

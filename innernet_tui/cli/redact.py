@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -12,14 +12,17 @@ from innernet_tui.cli.inputs import confirm, read_input, yes_option
 from innernet_tui.cli.layout import table
 from innernet_tui.cli.options import with_session
 from innernet_tui.cli.session import Session
+from innernet_tui.folders.state_paths import records_of
 from innernet_tui.model.limits import MESSAGE_BYTES
 from innernet_tui.model.redaction import Occurrence, Redaction
+from innernet_tui.progress import reported_to
 from innernet_tui.text.plurals import count
+from innernet_tui.text.redaction import Redactor
 
 _MOST_SHOWN = 30
 _OUT_OF_REACH = (
     "Earlier backups and exports, other projects, git repositories.",
-    "Other machines' drafts, queues and linked folders.",
+    "Other machines' drafts, records and linked folders, other clones' queues, and a server's log.",
 )
 
 
@@ -30,30 +33,42 @@ _OUT_OF_REACH = (
 def redact(session: Session, dry_run: bool, yes: bool) -> None:
     """Remove a text, such as a token, from all of a project's history.
 
-    The text comes on standard input. It shows where the text is, and asks. Hashes change from the first commit that
-    held it, and this cannot be undone. On a server only an owner may.
+    The text comes on standard input, and several lines are one text. It shows where the text is, and asks. Hashes
+    change from the first commit that held it, and this cannot be undone. On a server only an owner may.
     """
     from innernet_tui.cli import local_traces
-    from innernet_tui.text.redaction import Redactor
 
     text = _given_text(session)
     redactor, memory = Redactor(text), session.memory
     files = local_traces.files_holding(redactor)
     if dry_run or not yes:
-        result = memory.redact(text, dry_run=True)
+        result = _redact(session, text, dry_run=True)
         if dry_run:
             return _answer(session, result, files, _findings(memory.slug, result, files))
-        if result.found or files:
+        if result.found or result.removes or files:
             output.print_lines(_findings(memory.slug, result, files), err=True)
             confirm("Replace it with [redacted], for good?")
 
-    result = memory.redact(text)
+    result = _redact(session, text, dry_run=False)
     for file in files:
         local_traces.redact_file(file, redactor)
     shown = [] if not yes and (result.found or files) else list(_findings(memory.slug, result, files))
     if result.found or files:
         shown.append([("Redacted.", "added"), " Revoke the secret as well."])
     return _answer(session, result, files, shown)
+
+
+def _redact(session: Session, text: str, *, dry_run: bool) -> Redaction:
+    verb = "Searching" if dry_run else "Redacting"
+    if session.backend.location.startswith("http") and output.is_terminal(err=True):  # a server tells no progress
+        output.print_lines([[(f"{verb} on the server. A large project takes a minute.", "quiet")]], err=True)
+    with output.progress(verb, after=1) as report, reported_to(report):
+        result = session.memory.redact(text, dry_run=dry_run)
+    # Without the name in its record, a folder would send that file again as a new one.
+    records = records_of(session.backend.location, session.memory.slug)
+    named = [record for record in records if Redactor(text).is_in(record.read_text("ascii", "replace"))]
+    left = (f"{record}, a folder's record, while a file there has the text in its name." for record in named)
+    return replace(result, unreached=(*result.unreached, *left))
 
 
 def _given_text(session: Session) -> str:

@@ -21,6 +21,11 @@ from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import name_key
 
 _VERSIONS = 20
+PROJECT_KEY = "project"  # under which each record names its store and project
+
+
+def shown_folder() -> Path:
+    return platformdirs.user_state_path("innernet-tui", appauthor=False) / "shown"
 
 
 @dataclass
@@ -36,6 +41,8 @@ class ShownPage:
     # Whether their last save was refused, and the version that they were shown after that.
     refused: bool = False
     shown_after_refusal: str = ""
+    # Whether `redact` took a text out of `sent`, which their copy may still hold.
+    is_redacted: bool = False
 
     @property
     def holds_a_copy(self) -> bool:
@@ -48,6 +55,7 @@ class SavedFile:
 
     base: str = ""
     text: str = ""
+    is_redacted: bool = False
 
 
 class ShownRecords:
@@ -91,15 +99,14 @@ class ShownRecords:
     def _file(self, ref: Ref | Path | None) -> Path:
         subject = str(ref) if isinstance(ref, Path) else ref and [ref.kind, name_key(ref.name)]
         key = json.dumps([*self._place, subject])
-        folder = platformdirs.user_state_path("innernet-tui", appauthor=False) / "shown"
-        return folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+        return shown_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
 
     def _read(self, ref: Ref | Path | None) -> dict[str, Any]:
         try:
             found = json.loads(self._file(ref).read_bytes())
         except (OSError, ValueError):
             return {}
-        return found if isinstance(found, dict) else {}
+        return {key: found[key] for key in found if key != PROJECT_KEY} if isinstance(found, dict) else {}
 
     def _write(self, ref: Ref | Path | None, record: dict[str, Any]) -> None:
         if record == self._read(ref):
@@ -108,4 +115,4 @@ class ShownRecords:
         with suppress(OSError, InnernetError):
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(file) as stream:
-                stream.write(json.dumps(record).encode())
+                stream.write(json.dumps(record | {PROJECT_KEY: self._place[1:3]}).encode())

@@ -1,7 +1,7 @@
 """Claiming a slug for a project, and deleting one."""
 
 from innernet_tui.engine.scope import Scope, iso_time
-from innernet_tui.engine.store import projects
+from innernet_tui.engine.store import access, projects
 from innernet_tui.engine.store.database import Sql
 from innernet_tui.errors import AlreadyExists
 from innernet_tui.model.projects import Project
@@ -19,11 +19,15 @@ def project_from(row: projects.ProjectRow) -> Project:
 
 
 def delete(scope: Scope) -> Project:
-    from innernet_tui.engine.store import whole_projects
+    from innernet_tui.engine.store import sqlite_files, whole_projects
 
     with scope.writing() as tx:
         project = project_from(projects.describe(tx))
         whole_projects.drop_unfinished_restores(tx.sql, scope.slug)
         whole_projects.drop(tx)
+        access.empty_receipts(tx.sql, scope.slug)
+        for copy in scope.database.old_copies():  # before the commit, so that a kill leaves something to delete again
+            if sqlite_files.may_hold_project(copy, scope.slug):
+                sqlite_files.remove(copy)
     scope.database.erase_freed_space()
     return project

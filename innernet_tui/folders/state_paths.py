@@ -20,5 +20,10 @@ def record_path(folder: Path, location: str, slug: str) -> Path:
     return state_of(folder) / f"{_short_hash(f'{location} {slug}')}.json"
 
 
+def records_of(location: str, slug: str) -> list[Path]:
+    """Every folder's record of this project."""
+    return sorted(state_folder().glob(f"*/{record_path(Path(), location, slug).name}"))
+
+
 def _short_hash(text: str) -> str:
     return sha256(os.fsencode(text)).hexdigest()[:20]

@@ -15,7 +15,7 @@ from innernet_tui.errors import InvalidInput
 from innernet_tui.folders import record
 from innernet_tui.folders.file_text import FileText, read_text
 from innernet_tui.folders.filenames import identity, page_at
-from innernet_tui.folders.personal import is_an_agents_folder, is_personal
+from innernet_tui.folders.personal import PersonalFiles
 from innernet_tui.folders.record import FileRecord, FolderRecord
 from innernet_tui.folders.scan import FolderScan, Skipped, lasting_stamp, scan, stamp_of
 from innernet_tui.folders.state_paths import record_path
@@ -43,8 +43,6 @@ class WorkingFolder:
         self._stamps: dict[str, str] = {}
         self._pulled: set[str] = set()
         self.record_path = record_path(folder, backend.location, self.memory.slug)
-        # A local store may be served or moved later, so an agent's notes on its user stay out of that too.
-        self.holds_back_personal = "://" in backend.location or is_an_agents_folder(self.folder)
         self._stored, self._is_kept = "", True
 
     @contextmanager
@@ -122,7 +120,7 @@ class WorkingFolder:
     def read(self, *, personal: bool = True, also: Iterable[str] = (), progress: Progress | None = None) -> None:
         """Read the files whose stamps have changed, and those in `also`, which are sent even if they have not.
 
-        Without `personal`, such files stay off a shared memory.
+        Without `personal`, such files stay out of the memory.
         """
         files, kept = self.listing.files, self.record
         self.texts = {}
@@ -136,6 +134,7 @@ class WorkingFolder:
             if path in resent or (entry := kept.files.get(path)) is None or entry.stamp != stamp_of(status)
         ]
         twins = self._twins([path for path in wanted if path not in kept.files])
+        personal_files = PersonalFiles(self.folder)
         for done, path in enumerate(wanted, 1):
             self._stamps[path] = lasting_stamp(files[path])
             try:
@@ -147,7 +146,7 @@ class WorkingFolder:
             entry = kept.files.get(path)
             if entry and entry.version == text.version and path not in resent:
                 kept.files[path] = entry._replace(stamp=self._stamps[path])
-            elif not personal and self.holds_back_personal and is_personal(self.folder, path, text.text):
+            elif not personal and personal_files.include(path, text.text):
                 self.listing.skipped.append(Skipped(path, PERSONAL))
                 self.listing.leave_out(path)
             else:

@@ -52,7 +52,10 @@ class GitSource:
 
 @quick_dataclass
 class GitFile:
-    """A file after a git commit. `content` is None if the commit removed it, or if this clone lacks it: `is_unread`."""
+    """A file after a git commit. `content` is None if the commit removed it, or if this clone lacks it: `is_unread`.
+
+    It is also None if the file is there but its text is not to be taken: `is_passed_over`.
+    """
 
     path: str
     name: str
@@ -60,6 +63,7 @@ class GitFile:
     content: str | None = None
     old_path: str | None = None
     is_unread: bool = False
+    is_passed_over: bool = False
 
 
 @quick_dataclass

@@ -22,6 +22,7 @@ from innernet_tui.model.limits import REQUEST_BYTES
 from innernet_tui.remote.route import CLIENT_HEADER, TRIGGER_HEADER, TRIGGERS, too_large
 from innernet_tui.server.lanes import Lane, Work, WorkerLanes
 from innernet_tui.text.names import name_key
+from innernet_tui.text.secret_check import without_secrets
 
 T = TypeVar("T")
 
@@ -46,6 +47,7 @@ STATUSES = {
     "indexing": 503,
 }
 _STATUS_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "2"}, 503: {"retry-after": "1"}}
+_NAMES = re.compile(r"(/projects/[^/]*/[^/]*/).+")  # all after a project's `branches/`, `room/` and so on
 _KEY = re.compile(KEY_PREFIX + r"\w{16,}")
 
 
@@ -148,14 +150,16 @@ class Exchange:
         await self.reply(status, body, headers=headers or _STATUS_HEADERS.get(status))
 
     def log(self, status: int) -> None:
-        """No header, query or body is logged, nor a key that was pasted into the path."""
+        """No header, query or body is logged, nor a secret in the path, nor a name that may have been refused."""
         if status == 200 and self.path.endswith("/revision"):  # every open app polls that, several times a second
             return
         client, _port = self.scope.get("client") or ("-", 0)  # behind a proxy, from X-Forwarded-For
         milliseconds = (perf_counter() - self._start) * 1000
-        line = f"{quote(client[:60], ':')} {self.user} {self.method} {self.path[:500]} {status} {milliseconds:.1f} ms"
+        path = _NAMES.sub(r"\1...", self.path) if status >= 400 else self.path
+        path = quote(without_secrets(unquote(path[:5000])), "/[]@:")
+        line = f"{quote(client[:60], ':')} {self.user} {self.method} {path[:500]} {status} {milliseconds:.1f} ms"
         if self.reason:
-            line += f" {self.reason!r}"
+            line += f" {without_secrets(self.reason)!r}"
         log.info("%s", _KEY.sub(KEY_PREFIX + "…", line))
 
 

@@ -85,7 +85,7 @@ def _answer(exchange: Exchange, route: Route, in_path: dict[str, str], body: byt
         if not route.has_receipt or not (token := exchange.headers.get(RETRY_HEADER)):
             return run()
         request = b"\n".join((f"{route.method} {exchange.path}".encode(), query, body))
-        return once(engine, backend.key.user, token, request, run)
+        return once(engine, backend.key.user, token, request, run, name_key(_unescaped(in_path.get("slug", ""))))
 
 
 async def no_route(exchange: Exchange, allowed: list[str]) -> None:

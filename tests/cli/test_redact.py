@@ -64,6 +64,23 @@ def test_redact_cleans_drafts_and_the_clone_s_queue(tmp_path):
     assert json.loads(queued.read_text()) == [{"content": "Set [redacted]"}]
 
 
+def test_several_lines_are_said_to_be_one_text():
+    assert "2 lines were read as one text" in ok("redact", "--yes", stdin=f"{SECRET}\nwalnut-9082\n")
+    assert "one text" not in ok("redact", "--yes", stdin=f"{SECRET}\n")
+
+
+def test_a_copy_that_was_saved_before_does_not_bring_the_text_back(monkeypatch):
+    ok("save", "page", stdin="One is red.\n\nTwo is blue.\n")
+    mine = ok("show", "page") + f"\nThe code is {SECRET}.\n"
+    with monkeypatch.context() as other:
+        other.setenv("INNERNET_AUTHOR", "other")
+        ok("save", "page", stdin="One is pink.\n\nTwo is blue.\n")
+    ok("save", "page", stdin=mine)
+    assert len(data("redact", "--yes", stdin=SECRET)["files"]) == 1
+    ok("save", "page", stdin=mine.replace("blue", "green"))
+    assert ok("show", "page") == "One is pink.\n\nTwo is green.\n\nThe code is [redacted].\n"
+
+
 def test_a_linked_folder_is_named_and_does_not_sync_the_text_back(tmp_path):
     ok("save", "other", stdin=f"Also {SECRET}.\n")
     ok("sync", "notes")

@@ -5,13 +5,16 @@ import sys
 from contextlib import closing
 
 import pytest
+import zstandard
 
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.access.receipts import once
-from innernet_tui.errors import StoreError
+from innernet_tui.errors import Refused, StoreError
+from innernet_tui.progress import reported_to
 from tests.conftest import TESTER
 from tests.contract.support import head, save, texts
 from tests.contract.test_redact import SECRET, leak
+from tests.engine.test_released_formats import RELEASED
 
 
 def on_disk(folder):
@@ -32,14 +35,16 @@ def leaked(tmp_path):
 def test_no_file_holds_the_text_or_an_old_hash(leaked, tmp_path):
     backend, memory, other = leaked
     old = [head(memory).hash, memory.pages.read("plan").version]
-    for token, reply in enumerate([SECRET, old[0], "Unrelated"]):
-        once(backend, "tester", str(token), b"", reply.encode)
+    for token, (reply, slug) in enumerate([(SECRET, "atlas"), (old[0], ""), ("Unrelated", "other")]):
+        once(backend, "tester", str(token), b"", reply.encode, slug)
     (tmp_path / "memory.db.format-1").write_text(SECRET)
     assert memory.redact(SECRET).removes == ("memory.db.format-1",)
     left = on_disk(tmp_path)  # with the store still open
     assert SECRET[2:9].encode() not in left.lower()
     assert not [hash for hash in old if hash.encode() in left or bytes.fromhex(hash) in left]
     assert once(backend, "tester", "2", b"", b"Applied twice".strip) == b"Unrelated"
+    with pytest.raises(Refused, match="was applied"):
+        once(backend, "tester", "0", b"", b"Applied twice".strip)
     assert other.search("walrus").hits
     assert other.verify().problems == ()
 
@@ -49,6 +54,22 @@ def test_delete_leaves_no_row_and_no_byte(leaked, tmp_path):
     memory.delete()
     assert SECRET[2:9].encode() not in on_disk(tmp_path).lower()
     assert other.verify().problems == ()
+
+
+def test_the_copy_from_before_an_upgrade_goes_with_a_project_that_it_holds(tmp_path):
+    (tmp_path / "memory.db").write_bytes(zstandard.decompress((RELEASED / "1.db.zst").read_bytes()))
+    with closing(open_engine(tmp_path / "memory.db", TESTER)) as backend:
+        backend.memory(backend.create_project("newer").slug).delete()
+        assert [file.name for file in tmp_path.glob("*format*")] == ["memory.db.format-1"]
+        backend.memory("atlas").delete()
+        assert b"Plans are resolved" not in on_disk(tmp_path)
+
+
+def test_progress_rises_steadily_until_only_the_erasing_is_left(leaked):
+    told = []
+    with reported_to(lambda done, total: told.append((done, total))):
+        leaked[1].redact(SECRET)
+    assert told == [(done, len(told) + 1) for done in range(1, len(told) + 1)] != []
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@ import select
 import signal
 import socket
 import sys
+from urllib.parse import quote
 
 import pytest
 
 from innernet_tui.errors import StoreError, Unavailable
 from tests.cli.harness import refusal
 from tests.server.running import RunningServer
+from tests.text.test_secret_check import HALF, TOKEN
 
 
 @pytest.fixture
@@ -38,6 +40,20 @@ def test_it_logs_requests_but_no_key_and_finishes_them_before_it_stops(own_serve
     assert " 127.0.0.1 tester POST /api/v1/projects 200" in own_server.log
     assert key not in own_server.log
     assert "Traceback" not in own_server.log
+
+
+def test_a_refused_name_stays_out_of_the_log(own_server):
+    own_server.backend().create_project("atlas")
+    own_server.backend().memory("atlas").room.add("reader", role="viewer")
+    page = "/projects/atlas/branches/trunk/dimensions/"
+    for user, name, status in [("tester", TOKEN, 400), ("tester", f"{HALF} aws secret", 400), ("reader", TOKEN, 403)]:
+        assert own_server.http(user).put(page + quote(name), json={"content": "Text."}).status_code == status
+    assert own_server.http().get(f"/projects/{TOKEN.replace('_', '%5F')}").status_code == 404
+    assert own_server.http().put(f"{page}a%0Ab", json={"content": "Text."}).status_code == 400
+    assert own_server.http().put(f"{page}a plan", json={"content": "Text."}).status_code == 200
+    own_server.stop()
+    assert TOKEN[4:].lower() not in own_server.log.lower() and HALF[:19] not in own_server.log
+    assert "PUT /api/v1/projects/atlas/branches/... 400" in own_server.log and "/a%20plan 200" in own_server.log
 
 
 def test_a_client_carries_on_after_the_server_is_killed_and_back(own_server):

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable
 
 from innernet_tui.engine.engine import Engine
-from innernet_tui.engine.store import access
-from innernet_tui.errors import InvalidInput
+from innernet_tui.engine.store import access, projects
+from innernet_tui.errors import InvalidInput, Refused
 
 KEPT_MILLISECONDS = 24 * 60 * 60 * 1000
 
@@ -13,7 +13,7 @@ KEPT_MILLISECONDS = 24 * 60 * 60 * 1000
 _SWEEP = 1024
 
 
-def once(engine: Engine, user: str, token: str, request: bytes, write: Callable[[], bytes]) -> bytes:
+def once(engine: Engine, user: str, token: str, request: bytes, write: Callable[[], bytes], slug: str = "") -> bytes:
     """Return what `write` returns or, if this user sent this `token` before, what it returned then.
 
     Called inside a write transaction, the write and its receipt are whole or absent together. Outside one, the write
@@ -24,12 +24,16 @@ def once(engine: Engine, user: str, token: str, request: bytes, write: Callable[
     with engine.database.transaction("read") as sql:
         sql.lock(f"receipt {name.hex()}")
         if kept := access.receipt(sql, name):
+            if not kept[0]:
+                raise Refused("That write was applied. Its reply is gone, as a project was deleted or redacted.")
             if kept[0] != digest:
                 raise InvalidInput("That Idempotency-Key was used for another request. Give each write a new one.")
             return kept[1]
     reply, now = write(), engine.clock()
     with engine.database.transaction("write") as sql:
-        access.add_receipt(sql, name, digest, now, reply)
+        access.add_receipt(sql, name, digest, now, reply, slug)
+        if slug and not projects.enter(sql, slug):  # this write deleted it, or another did meanwhile
+            access.empty_receipts(sql, slug)
         if name[0] == 0:
             sql.lock("old receipts")
             access.drop_receipts(sql, now - KEPT_MILLISECONDS, _SWEEP)

@@ -153,7 +153,7 @@ class Taking:
         self._note_unread(commit)
         files = []
         for file in commit.files:
-            if file.is_unread:
+            if file.is_unread or file.is_passed_over:
                 continue
             clash = self._clashes.pop(file.old_path or file.path, None)
             old_path = (clash and clash.decision.file.old_path) or file.old_path

@@ -111,11 +111,16 @@ def receipt(sql: Sql, token: bytes) -> tuple[bytes, bytes] | None:
     return sql.one("SELECT request, reply FROM receipts WHERE token = ?", (token,))
 
 
-def add_receipt(sql: Sql, token: bytes, request: bytes, time: int, reply: bytes) -> None:
+def add_receipt(sql: Sql, token: bytes, request: bytes, time: int, reply: bytes, slug: str) -> None:
     sql.run(
-        "INSERT INTO receipts (token, request, created_at, reply) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        (token, request, time, reply),
+        "INSERT INTO receipts (token, request, created_at, reply, slug) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        (token, request, time, reply, slug),
     )
+
+
+def empty_receipts(sql: Sql, slug: str) -> None:
+    """Of each write that may have been to this project, keep only that it was applied."""
+    sql.run("UPDATE receipts SET request = ?, reply = ?, slug = '' WHERE slug IN (?, '')", (b"", b"", slug))
 
 
 def drop_receipts(sql: Sql, before: int, most: int) -> None:

@@ -41,6 +41,14 @@ def kept_copies(path: Path) -> list[Path]:
     return sorted(file for file in path.parent.iterdir() if name.fullmatch(file.name))
 
 
+def may_hold_project(copy: Path, slug: str) -> bool:
+    try:
+        with closing(sqlite3.connect(copy)) as raw:
+            return raw.execute("SELECT 1 FROM projects WHERE slug = ?", (slug,)).fetchone() is not None
+    except sqlite3.DatabaseError:  # it is unfinished or damaged
+        return True
+
+
 def keep_copy(path: Path, store_format: int) -> None:
     """The caller holds the store's write lock. The copy gets its name only once it is whole and on disk."""
     copy = copy_path(path, store_format)

@@ -1,17 +1,15 @@
 """Work on all of a project's rows at once, for `delete` and `redact`. Nothing else removes a row of the log."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from innernet_tui.engine.store import projects
-from innernet_tui.engine.store.database import Sql, in_batches
+from innernet_tui.engine.store.database import Sql
 from innernet_tui.engine.store.passages import id_range
 from innernet_tui.engine.store.projects import HIDDEN, Tx
 from innernet_tui.engine.store.side_tables import every_side_table
 
 _TOMBSTONE = f"{HIDDEN} deleted"
-_RECEIPTS_AT_ONCE = 200
 
 
 def drop(tx: Tx) -> None:
@@ -78,13 +76,3 @@ def page_names(tx: Tx) -> list[tuple[str, str]]:
 def node_versions(tx: Tx) -> set[str]:
     statement = "SELECT version FROM changes WHERE project_id = ? AND slot LIKE 'n:%' AND version IS NOT NULL"
     return {version.hex() for (version,) in tx.sql.all(statement, (tx.project,))}
-
-
-def drop_receipts(sql: Sql, should_go: Callable[[str], bool]) -> None:
-    """A receipt names no project, so each is judged by its reply."""
-    going, last = list[int](), 0
-    while rows := sql.all("SELECT id, reply FROM receipts WHERE id > ? ORDER BY id LIMIT ?", (last, _RECEIPTS_AT_ONCE)):
-        going += [id for id, reply in rows if should_go(reply.decode(errors="replace"))]
-        last = rows[-1][0]
-    for batch in in_batches(going):
-        sql.run(f"DELETE FROM receipts WHERE id IN ({', '.join('?' * len(batch))})", batch)

@@ -10,7 +10,7 @@ from innernet_tui.folders.asking_git import Blobs
 from innernet_tui.folders.file_text import text_of
 from innernet_tui.folders.filenames import is_hidden, page_at
 from innernet_tui.folders.git.log import GitChange, History
-from innernet_tui.folders.personal import is_personal
+from innernet_tui.folders.personal import PersonalFiles
 from innernet_tui.folders.scan import IGNORED
 from innernet_tui.folders.working_folder import WorkingFolder
 from innernet_tui.model.git import GitFile
@@ -22,7 +22,7 @@ class GitPages:
 
     def __init__(self, work: WorkingFolder, history: History, *, hidden: bool, personal: bool) -> None:
         self._work, self._history = work, history
-        self._hidden, self._skips_personal = hidden, work.holds_back_personal and not personal
+        self._hidden, self._personal = hidden, None if personal else PersonalFiles(work.folder)
         self._ignored = tuple(f"{skipped.path}/" for skipped in work.listing.skipped if skipped.why == IGNORED)
         self.blobs = Blobs(history.git, 4 * PAGE_BYTES)
         self.is_page, self._page_at = cache(self._could_be_page), cache(page_at)
@@ -31,8 +31,13 @@ class GitPages:
         self.blobs.close()
 
     def whole(self, commit: str) -> list[GitFile]:
-        changes = [GitChange(path, path, None, blob) for path, blob in self._history.files(commit).items()]
-        return next(self.changed([changes]))
+        blobs = self._history.files(commit)
+        (taken,) = self.changed([[GitChange(path, path, None, blob) for path, blob in blobs.items()]])
+        # A file that is not named counts as gone, so those that were not taken are named too.
+        others = blobs.keys() - {file.path for file in taken}
+        return taken + [
+            GitFile(path, *self._page_at(path), is_passed_over=True) for path in sorted(others) if self.is_page(path)
+        ]
 
     def changed(self, commits: Sequence[Sequence[GitChange]]) -> Iterator[list[GitFile]]:
         self.blobs.expect([one.new for changes in commits for one in changes if one.new and self.is_page(one.path)])
@@ -66,8 +71,8 @@ class GitPages:
                 text = self.text_of(change.new, path)
             except KeyError:
                 is_unread = True
-        if text and self._skips_personal and is_personal(self._work.folder, path, text):
-            text = None
+        if text and self._personal and self._personal.include(path, text):
+            return
 
         has_left = change.old is not None and self.is_page(old_path) and (old_path != path or change.new is None)
         is_move = has_left and text is not None and self._page_at(old_path).kind == self._page_at(path).kind
