@@ -8,6 +8,7 @@ there is nearly always about something else. Last, both sides may add one statem
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -44,12 +45,17 @@ class Sighting(NamedTuple):
         return place_of(self.side, self.state, self.stated.value.start, self.stated.value.end)
 
 
-class _Edit(NamedTuple):
+@dataclass
+class _Edit:
     """One side's change to a page."""
 
+    pages: Snapshot
     before: State | None
     after: State
-    text: PageEdit
+
+    @cached_property
+    def text(self) -> PageEdit:
+        return PageEdit(statements(self.pages, self.before), statements(self.pages, self.after))
 
 
 class _Side:
@@ -58,9 +64,7 @@ class _Side:
     def __init__(self, pages: Snapshot, changes: list[tuple[State | None, State | None]]) -> None:
         self.pages = pages
         self._changes = changes
-        self.edits = [
-            _Edit(old, new, PageEdit(statements(pages, old), statements(pages, new))) for old, new in changes if new
-        ]
+        self.edits = [_Edit(pages, old, new) for old, new in changes if new]
         self._found: dict[str, list[Sighting]] = {}
 
     def newly_stale(self, change: Replacement, *, is_unaware: bool) -> list[Sighting]:
@@ -139,10 +143,8 @@ def _replaced(sides: MergeSides, changer: _Side, other: _Side) -> Iterator[PageW
 
 def _replacements(edit: _Edit, only_if_in: _Side | None) -> list[Replacement]:
     """With `only_if_in`, an edit is not read closely unless that side's new text has a term that it removed."""
-    if edit.before is None:
-        return []
-    key = (edit.text.after.ref.kind, edit.before.version, edit.after.version)
-    if key in _replace_nothing:
+    key = edit.before and (ref_of(edit.after).kind, edit.before.version, edit.after.version)
+    if key is None or key in _replace_nothing:
         return []
     terms = edit.text.removed_terms
     if terms and only_if_in and terms.isdisjoint(only_if_in.lines_by_term):

@@ -18,6 +18,7 @@ _LEAD = re.compile(rf"\s*(?:{BULLET}|\|)[\s*_`]*")
 # The first word of a sentence, where `_could_be_a_fact` would not take it for a name.
 _PLAIN_START = re.compile(rf"(?m)(?:^{BULLET} |(?<=[a-z]{{3}}\. ))(?!\w+days?\b)[A-Z][a-z]++(?= [a-z]++(?<!s) )")
 _ENDS_A_LABEL = re.compile(r"[*_ ]*[:|—–]")
+_WORD = re.compile(r"[^\W_]{1,20}")
 _SAME_SPOT = 2  # see `_likeness`
 WORDS_AND_CODE = ("name", "code")
 
@@ -57,18 +58,32 @@ class PageEdit:
         if len(removed) > _MOST_VALUES or len(self.added) > 10 * _MOST_VALUES:
             return []
         found = []
+        plain_ends = {word.end() for word in _PLAIN_START.finditer(self.before.text)}
         for old in removed:
+            # Finding sentences is slow. Only what stands before `owns` can replace `Dana` in `Dana owns billing`.
+            word = _word_after_name(old)
+            near = self._added_by_next_word.get(word, []) if word else self.added
+            if word and (not near or old.value.end in plain_ends):
+                continue
             if not _could_be_a_fact(old) or self._still_stands(old):
                 continue
-            new = self._successor(old, removed)
+            new = self._successor(old, near, removed)
             if new:
                 found.append(_without_shared_start(old, new))
             elif self._was_struck_off(old):
                 found.append(Replacement(old, None))
         return found
 
-    def _successor(self, old: StatedValue, removed: list[StatedValue]) -> StatedValue | None:
-        candidates = [new for new in self.added if _same_sort(old.value, new.value) and _likeness(old, new)]
+    @cached_property
+    def _added_by_next_word(self) -> dict[str, list[StatedValue]]:
+        found: dict[str, list[StatedValue]] = {}
+        for new in self.added:
+            if word := _WORD.search(self.after.prose, new.value.end, new.value.end + 60):
+                found.setdefault(word[0], []).append(new)
+        return found
+
+    def _successor(self, old: StatedValue, near: list[StatedValue], removed: list[StatedValue]) -> StatedValue | None:
+        candidates = [new for new in near if _same_sort(old.value, new.value) and _likeness(old, new)]
         if not candidates:
             return None
         new = max(candidates, key=lambda new: (_likeness(old, new), _is_equal(old, new)))
@@ -100,6 +115,12 @@ class PageEdit:
 def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
     others = set(other.lines)
     return [number for number, line in enumerate(page.lines) if line not in others]
+
+
+def _word_after_name(stated: StatedValue) -> str:
+    text, end = stated.page.prose, stated.value.end
+    word = _WORD.match(text, end + 1) if stated.value.sort == "name" and text.startswith(" ", end) else None
+    return word[0] if word else ""
 
 
 def _is_equal(one: StatedValue, other: StatedValue) -> bool:
