@@ -11,7 +11,7 @@ A Markdown page goes through these steps:
 - `sorted_lists` puts both sides' new items in order.
 - `moves` carries an edit to the place where the other side moved the text.
 - `guards` turns edits that are wrong together back into conflicts.
-- `removals` cuts a long removal down to the sections that the other side edited.
+- `removals` cuts a long removal down to the sections that the other side edited, and names the links that go.
 - `wrappers` ties the two ends of a fence or an element together, and `choices` says which conflicts are asked as one.
 
 `nodes` merges JSON. `markers` and `file_formats` serve git and outside editors. `both_sides` and
@@ -28,7 +28,7 @@ from innernet_tui.text.merge.moves import follow_moves
 from innernet_tui.text.merge.nodes import merge_node
 from innernet_tui.text.merge.passes import merge_lines
 from innernet_tui.text.merge.regions import DIFFERENT_LINES, Side, join_regions, spans, tidied, unchanged
-from innernet_tui.text.merge.removals import narrow_removals
+from innernet_tui.text.merge.removals import name_dropped_targets, narrow_removals
 from innernet_tui.text.merge.sorted_lists import keep_sorted
 from innernet_tui.text.merge.wrappers import tie_wrappers
 
@@ -53,6 +53,7 @@ def merge_text(base: str, trunk: str, branch: str) -> Merged:
     if any(unended):
         regions = _without_added_ends(regions, given, unended)
     tie_wrappers(regions)
+    name_dropped_targets(regions)
     number_choices(regions)
     return Merged(tuple(regions))
 

@@ -1,5 +1,6 @@
-"""A long removal is in conflict only in the sections that the other side edited."""
+"""What a removal takes along. A long one is in conflict only in the sections that the other side edited."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,11 +11,15 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import Hunk, hunks
 from innernet_tui.text.markdown.headings import Section, headings, sections
+from innernet_tui.text.markdown.line_shapes import LINK_TAIL
 from innernet_tui.text.merge.regions import OTHER, REMOVED_AND_EDITED, SIDES, Side, conflict, merge_whole, side_of
+from innernet_tui.text.merge.tokens import address
 
 _LONG_WORDS = 200
 # A side removed a passage if what it left there is this many times shorter, and has no heading.
 _SHORTER = 4
+# What follows a link's words, or a definition's label.
+_TARGET = re.compile(rf"{LINK_TAIL}|(?<=\]: )\S++")
 
 
 class _Cut(NamedTuple):
@@ -76,6 +81,30 @@ def narrow_removals(regions: list[Region], base: str, pages: dict[Side, str]) ->
         for side in SIDES:
             new[side].offset += len(side_of(region, side))
     return result
+
+
+def name_dropped_targets(regions: list[Region]) -> None:
+    """Add to a proposal's reason, in place, a target that one side wrote and that the merged page lacks.
+
+    A target goes when the other side removed its link's words. The proposal's text cannot show that, as it has neither.
+    """
+    proposals = {n: region for n, region in enumerate(regions) if region.state == "proposed"}
+    if not any(_targets(one.trunk, one.branch).keys() - _targets(one.base, one.text) for one in proposals.values()):
+        return
+    # The whole page counts, as a move may have taken a link elsewhere.
+    kept = (region.trunk + region.branch if region.state == "conflict" else region.text for region in regions)
+    known = _targets(*kept, *(region.base for region in regions))
+    for n, region in proposals.items():
+        if gone := [target for key, target in _targets(region.trunk, region.branch).items() if key not in known]:
+            more = f" and {len(gone) - 1} more" if len(gone) > 1 else ""
+            regions[n] = region._replace(why=f"{region.why}; the new link to {gone[0]}{more} goes with removed words")
+
+
+def _targets(*texts: str) -> dict[str, str]:
+    """Each as it is written, by where it leads."""
+    written = _TARGET.findall("\n".join(texts))
+    found = (target[2:-1] if target.startswith("]") else target for target in written)
+    return {address(f"]({target})"): target for target in found if target}
 
 
 def _remover(region: Region) -> Side | None:

@@ -83,7 +83,7 @@ def _removal(piece: Piece) -> Region | None:
     if adds_words or _reverses(piece) or edited.text.count("![") > piece.base.text.count("!["):
         return conflict(*piece.texts, REMOVED_AND_EDITED)
     result = [Span(left.text, "trunk" if left is piece.trunk else "branch")]
-    return proposed(*piece.texts, result, "one side removed text to which the other added no words")
+    return proposed(*piece.texts, result, "one side removed text, and with it the other's edit, which adds no words")
 
 
 def _woven(piece: Piece) -> Region:

@@ -295,3 +295,26 @@ def test_a_new_target_is_not_lost_on_a_link_that_the_other_side_moved_and_reword
 @pytest.mark.parametrize(("one", "other"), [("`DEBUG`", "`debug`"), ("Philip", "Phillip"), ("[a](b)", "[a](c)")])
 def test_two_new_names_or_targets_are_no_spellings_of_one(one, other):
     assert merged("Ask it now.", f"Ask {one} now.", f"Ask {other} now.") is None
+
+
+@pytest.mark.parametrize(
+    ("base", "relinked", "removed", "named"),
+    [
+        ("- a\n- [b](old.md)\n", "- a\n- [b](new.md)\n", "- a\n", "new.md"),
+        ("Go; see [the map](old.md) too.\n", "Go; see [the map](new.md) too.\n", "Go.\n", "new.md"),
+        ("Go.\n\n[map]: old.md\n", "Go.\n\n[map]: new.md\n", "Go.\n", "new.md"),
+        ("- a\n- b c\n", "- a\n- [b](b.md) [c](c.md)\n", "- a\n", "b.md and 1 more"),
+    ],
+)
+def test_a_proposal_names_the_new_link_that_goes_with_removed_words(base, relinked, removed, named):
+    for sides in (relinked, removed), (removed, relinked):
+        merge = merge_text(base, *sides)
+        assert merge.text == removed
+        assert f"the new link to {named} goes" in " ".join(region.why for region in merge.regions)
+
+
+def test_a_new_target_that_follows_a_move_is_not_said_to_go():
+    link, rest = "- [The travel rules](old.md)\n", "- one\n- two\n- three\n"
+    merge = merge_text(link + rest, rest + link, link.replace("old", "new") + rest)
+    assert merge.text == rest + link.replace("old", "new")
+    assert "goes" not in " ".join(region.why for region in merge.regions)
