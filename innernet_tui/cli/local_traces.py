@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from innernet_tui.cli.shown import PROJECT_KEY, shown_folder
+from innernet_tui.cli.shown import project_of, shown_folder
 from innernet_tui.engine.store.records import digest
 from innernet_tui.errors import InnernetError
+from innernet_tui.folders import record
 from innernet_tui.folders.atomic_write import replacing
 from innernet_tui.folders.state_paths import records_of
 from innernet_tui.repo.clone import FOLDER, LOG, Clone
@@ -16,8 +17,9 @@ from innernet_tui.text.redaction import Redactor
 from innernet_tui.ui.kit.draft_files import drafts_folder, stored_drafts
 
 
-def files_holding(redactor: Redactor) -> list[Path]:
-    return [file for file in _files() if _redacted(file, redactor) is not None]
+def files_holding(redactor: Redactor, slug: str) -> list[Path]:
+    """Another project keeps the text in its pages, so its drafts and records have to keep it too."""
+    return [file for file in _files(slug) if _redacted(file, redactor) is not None]
 
 
 def redact_file(file: Path, redactor: Redactor) -> None:
@@ -28,22 +30,25 @@ def redact_file(file: Path, redactor: Redactor) -> None:
 
 def forget_project(location: str, slug: str) -> None:
     """Remove a deleted project's drafts and records."""
-    going = records_of(location, slug)
+    for file in records_of(location, slug):
+        record.forget_files(file)
+    going: list[Path] = []
     for draft in stored_drafts():
         if draft.key[:2] == (location, slug):
             draft.discard()
             going += drafts_folder().glob(f"{draft.digest}.*")
-    for file in shown_folder().glob("*"):
-        with suppress(OSError, ValueError, AttributeError):
-            if json.loads(file.read_bytes()).get(PROJECT_KEY) == [location, slug]:
-                going.append(file)
+    going += [file for file in shown_folder().glob("*") if project_of(file) == (location, slug)]
     for file in going:
         with suppress(OSError):
             file.unlink()
 
 
-def _files() -> Iterator[Path]:
-    found = [*drafts_folder().rglob("*"), *shown_folder().glob("*")]
+def _files(slug: str) -> Iterator[Path]:
+    """A project goes by its slug alone here, as one store may be reached both by its path and through a server."""
+    of_others = {draft.digest for draft in stored_drafts() if draft.project not in (None, slug)}
+    drafts = (file for file in drafts_folder().glob("*") if file.name.partition(".")[0] not in of_others)
+    found = [file for draft in drafts for file in (draft, *draft.rglob("*"))]
+    found += [file for file in shown_folder().glob("*") if project_of(file)[1] in (None, slug)]
     with suppress(InnernetError):  # this is no git work tree
         clone = Clone.around(Path.cwd())
         found += [*clone.outbox.glob("*"), *clone.refused.glob("*"), clone.folder / LOG, clone.root / FOLDER / LOG]

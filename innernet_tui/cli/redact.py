@@ -40,20 +40,21 @@ def redact(session: Session, dry_run: bool, yes: bool) -> None:
 
     text = _given_text(session)
     redactor, memory = Redactor(text), session.memory
-    files = local_traces.files_holding(redactor)
+    files = local_traces.files_holding(redactor, memory.slug)
+    was_asked = False
     if dry_run or not yes:
         result = _redact(session, text, dry_run=True)
         if dry_run:
             return _answer(session, result, files, _findings(memory.slug, result, files))
-        if result.found or result.removes or files:
+        if was_asked := bool(result.found or result.removes or files):
             output.print_lines(_findings(memory.slug, result, files), err=True)
             confirm("Replace it with [redacted], for good?")
 
     result = _redact(session, text, dry_run=False)
     for file in files:
         local_traces.redact_file(file, redactor)
-    shown = [] if not yes and (result.found or files) else list(_findings(memory.slug, result, files))
-    if result.found or files:
+    shown = [] if was_asked else list(_findings(memory.slug, result, files))
+    if result.found or result.removes or files:
         shown.append([("Redacted.", "added"), " Revoke the secret as well."])
     return _answer(session, result, files, shown)
 
@@ -66,7 +67,8 @@ def _redact(session: Session, text: str, *, dry_run: bool) -> Redaction:
         result = session.memory.redact(text, dry_run=dry_run)
     # Without the name in its record, a folder would send that file again as a new one.
     records = records_of(session.backend.location, session.memory.slug)
-    named = [record for record in records if Redactor(text).is_in(record.read_text("ascii", "replace"))]
+    redactor = Redactor(text)
+    named = [record for record in records if redactor.is_in(record.read_text("ascii", "replace"))]
     left = (f"{record}, a folder's record, while a file there has the text in its name." for record in named)
     return replace(result, unreached=(*result.unreached, *left))
 

@@ -21,11 +21,20 @@ from innernet_tui.model.pages import TRUNK, Ref
 from innernet_tui.text.names import name_key
 
 _VERSIONS = 20
-PROJECT_KEY = "project"  # under which each record names its store and project
+_PROJECT_KEY = "project"  # under which each record names its store and project
 
 
 def shown_folder() -> Path:
     return platformdirs.user_state_path("innernet-tui", appauthor=False) / "shown"
+
+
+def project_of(record: Path) -> tuple[str, str] | tuple[None, None]:
+    """Its store and slug. A record from 0.3.0 does not say."""
+    try:
+        location, slug = json.loads(record.read_bytes())[_PROJECT_KEY]
+    except (OSError, ValueError, TypeError, KeyError):
+        return None, None
+    return location, slug
 
 
 @dataclass
@@ -106,7 +115,7 @@ class ShownRecords:
             found = json.loads(self._file(ref).read_bytes())
         except (OSError, ValueError):
             return {}
-        return {key: found[key] for key in found if key != PROJECT_KEY} if isinstance(found, dict) else {}
+        return {key: found[key] for key in found if key != _PROJECT_KEY} if isinstance(found, dict) else {}
 
     def _write(self, ref: Ref | Path | None, record: dict[str, Any]) -> None:
         if record == self._read(ref):
@@ -115,4 +124,4 @@ class ShownRecords:
         with suppress(OSError, InnernetError):
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(file) as stream:
-                stream.write(json.dumps(record | {PROJECT_KEY: self._place[1:3]}).encode())
+                stream.write(json.dumps(record | {_PROJECT_KEY: self._place[1:3]}).encode())

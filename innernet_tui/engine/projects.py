@@ -27,7 +27,7 @@ def delete(scope: Scope) -> Project:
         whole_projects.drop(tx)
         access.empty_receipts(tx.sql, scope.slug)
         for copy in scope.database.old_copies():  # before the commit, so that a kill leaves something to delete again
-            if sqlite_files.may_hold_project(copy, scope.slug):
+            if sqlite_files.may_hold(copy, scope.slug):
                 sqlite_files.remove(copy)
     scope.database.erase_freed_space()
     return project

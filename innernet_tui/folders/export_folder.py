@@ -66,7 +66,8 @@ def export_folder(
         for path in [path for path in work.listing.files if path not in work.record.files]:
             if identity(page_at(path)) not in pages:
                 del work.listing.files[path]
-        work.read(personal="://" not in backend.location and not force)  # only then is none of it sent or stored
+        # A server is sent the files to compare them, and `force` stores them. Otherwise personal ones can be read.
+        work.read(personal="://" not in backend.location and not force)
         for path in work.missing():
             work.note(path, None)
             work.record.waiting.discard(path)

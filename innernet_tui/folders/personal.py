@@ -34,6 +34,10 @@ class PersonalFiles:
         self._folder = folder
         self._has_the_mark = cache(_has_the_mark)  # git's history may have many versions of an index
 
+    def include_in_git(self, path: str, text: str) -> bool:
+        """A note's versions from before it got the mark are as personal."""
+        return self.include(path, text) or bool(self._has_the_mark(self._folder / path))
+
     def include(self, path: str, text: str) -> bool:
         parent, name = posixpath.split(path)
         if _is_marked(text):

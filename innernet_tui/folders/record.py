@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -106,6 +106,16 @@ def store(path: Path, record: FolderRecord, stored: str) -> str:
     if text != stored:
         write_state(path, text)
     return text
+
+
+def forget_files(path: Path) -> None:
+    """For a deleted project. A folder that synced keeps its mark, without which it would make the project anew."""
+    kept, stored = load(path)
+    with suppress(OSError, InnernetError):
+        if kept.has_synced:
+            store(path, FolderRecord(mark=kept.mark, has_synced=True), stored)
+        else:
+            path.unlink()
 
 
 def write_state(path: Path, text: str) -> None:

@@ -8,6 +8,7 @@ from posixpath import basename, dirname
 
 from innernet_tui.errors import InvalidInput
 from innernet_tui.folders.asking_git import Blobs, Git
+from innernet_tui.folders.personal import PersonalFiles
 from innernet_tui.model.git import GitFile
 from innernet_tui.model.limits import MB, NAME_CHARACTERS
 from innernet_tui.repo.readme import readme_at
@@ -68,8 +69,8 @@ def guides_at(git: Git, commit: str) -> dict[str, str]:
 
 
 def read_guides(git: Git, blobs: Mapping[str, str | None]) -> list[GitFile]:
-    """One with no blob is gone. So is one that turns out to be generated, too large, or no text."""
-    files, room = [], _CHARACTERS_IN_ALL
+    """One with no blob is gone. So is one that turns out to be generated, personal, too large, or no text."""
+    files, room, personal = [], _CHARACTERS_IN_ALL, PersonalFiles(git.folder)
     with closing(Blobs(git, _GUIDE_BYTES)) as reader:
         for path, blob in blobs.items():
             try:
@@ -77,6 +78,8 @@ def read_guides(git: Git, blobs: Mapping[str, str | None]) -> list[GitFile]:
             except KeyError:
                 files.append(GitFile(path, path, is_unread=True))
                 continue
+            if personal.include(path, text):
+                text = ""
             room -= len(text)
             files.append(GitFile(path, path, content=text if text.strip() and room >= 0 else None))
     return files

@@ -49,7 +49,7 @@ def test_redact_shows_what_it_found_and_asks_on_the_terminal():
 
 
 def test_redact_cleans_drafts_and_the_clone_s_queue(tmp_path):
-    page, draft = data("show", "plan"), DraftFile("atlas", "plan")
+    page, draft = data("show", "plan"), DraftFile("memory.db", "atlas", "plan")
     draft.save({"text": f"{page['content']}More.\n", "original": page["content"], "base": page["version"]})
     draft.lend(f"Typed {SECRET}")
     subprocess.run(["git", "init", "-q"], check=True)
@@ -64,18 +64,40 @@ def test_redact_cleans_drafts_and_the_clone_s_queue(tmp_path):
     assert json.loads(queued.read_text()) == [{"content": "Set [redacted]"}]
 
 
+def test_another_projects_draft_keeps_its_text():
+    draft = DraftFile("memory.db", "other", "plan")
+    draft.save({"text": SECRET})
+    draft.lend(SECRET)
+    assert data("redact", "--yes", stdin=SECRET)["files"] == []
+    assert (draft.load()["text"], draft.rescued()) == (SECRET, SECRET)
+
+
 def test_several_lines_are_said_to_be_one_text():
     assert "2 lines were read as one text" in ok("redact", "--yes", stdin=f"{SECRET}\nwalnut-9082\n")
     assert "one text" not in ok("redact", "--yes", stdin=f"{SECRET}\n")
 
 
-def test_a_copy_that_was_saved_before_does_not_bring_the_text_back(monkeypatch):
+def save_a_copy_that_has_to_be_merged(monkeypatch):
     ok("save", "page", stdin="One is red.\n\nTwo is blue.\n")
     mine = ok("show", "page") + f"\nThe code is {SECRET}.\n"
     with monkeypatch.context() as other:
         other.setenv("INNERNET_AUTHOR", "other")
         ok("save", "page", stdin="One is pink.\n\nTwo is blue.\n")
     ok("save", "page", stdin=mine)
+    return mine
+
+
+def test_another_projects_saves_are_not_redacted(monkeypatch):
+    ok("create", "other")
+    monkeypatch.setenv("INNERNET_PROJECT", "other")
+    mine = save_a_copy_that_has_to_be_merged(monkeypatch)
+    ok("redact", "--yes", "--project", "atlas", stdin=SECRET)
+    ok("save", "page", stdin=f"{mine}\nAgain: {SECRET}.\n")
+    assert ok("show", "page").count(SECRET) == 2
+
+
+def test_a_copy_that_was_saved_before_does_not_bring_the_text_back(monkeypatch):
+    mine = save_a_copy_that_has_to_be_merged(monkeypatch)
     assert len(data("redact", "--yes", stdin=SECRET)["files"]) == 1
     ok("save", "page", stdin=mine.replace("blue", "green"))
     assert ok("show", "page") == "One is pink.\n\nTwo is green.\n\nThe code is [redacted].\n"
@@ -106,3 +128,20 @@ def test_delete_asks_first():
     assert "Did you mean 'atlas'" in run("delete", "atlaz", "--yes").err
     assert (answering("", "delete", "atlas")[0], data("projects")["total"]) == (2, 1)
     assert (answering("yes", "delete", "atlas")[0], data("projects")["total"]) == (0, 0)
+
+
+def test_a_linked_folder_does_not_bring_a_deleted_project_back(tmp_path):
+    ok("sync", "notes")
+    ok("backup", "atlas.backup")
+    ok("delete", "atlas", "--yes")
+    assert "--unlink" in run("sync", "notes").err
+    assert (data("projects")["total"], (tmp_path / "notes/plan.md").read_text()) == (0, f"pin: {SECRET}\n")
+    ok("create", "atlas")
+    assert "made anew" in run("sync", "notes").err
+
+    ok("delete", "atlas", "--yes")
+    ok("restore", "atlas.backup")
+    ok("sync", "notes")
+    ok("save", "plan", stdin="No pin.\n")
+    ok("sync", "notes")
+    assert (tmp_path / "notes/plan.md").read_text() == ok("show", "plan") == "No pin.\n"

@@ -9,6 +9,7 @@ import zstandard
 
 from innernet_tui.engine import open_engine
 from innernet_tui.engine.access.receipts import once
+from innernet_tui.engine.store.sqlite_files import keep_copy
 from innernet_tui.errors import Refused, StoreError
 from innernet_tui.progress import reported_to
 from tests.conftest import TESTER
@@ -63,6 +64,15 @@ def test_the_copy_from_before_an_upgrade_goes_with_a_project_that_it_holds(tmp_p
         assert [file.name for file in tmp_path.glob("*format*")] == ["memory.db.format-1"]
         backend.memory("atlas").delete()
         assert b"Plans are resolved" not in on_disk(tmp_path)
+
+
+def test_redact_leaves_that_copy_alone_for_the_sake_of_other_projects(leaked, tmp_path):
+    backend, _memory, other = leaked
+    keep_copy(tmp_path / "memory.db", 2)
+    newer = backend.memory(backend.create_project("newer").slug)
+    save(newer, {"plan": SECRET})
+    assert newer.redact(SECRET).removes == other.redact(SECRET).removes == other.redact("CREATE TABLE").removes == ()
+    assert (tmp_path / "memory.db.format-2").exists()
 
 
 def test_progress_rises_steadily_until_only_the_erasing_is_left(leaked):

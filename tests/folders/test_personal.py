@@ -62,3 +62,12 @@ def test_it_stays_too_when_git_is_read_afresh(backend, tmp_path):
     team.robin.git("push", "-qf", "origin", "anew:main")
     team.clone("Bo").sync("main")
     assert texts(team.memory) == {"me": "Likes tea.\n", "ops": "Answer in five minutes.\n"}
+
+
+def test_gits_versions_from_before_the_mark_stay_back_too(backend, tmp_path):
+    team = Team(backend, tmp_path, {"me": "Likes tea.\n", "ops": "Answer in ten minutes.\n"})
+    team.robin.write(me=ME)
+    team.robin.push("Mark it")
+    import_folder(backend, team.robin.folder, project="notes", git=True)
+    assert list(texts(team.memory)) == ["ops"]
+    assert not team.memory.redact("Likes tea", dry_run=True).found

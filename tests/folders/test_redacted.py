@@ -7,6 +7,7 @@ from innernet_tui.folders.import_folder import import_folder
 from innernet_tui.folders.sync_folder import sync_folder
 from innernet_tui.model.pages import Edit
 from tests.folders.conftest import PRICING, link_to, rewrite, settle, texts
+from tests.folders.team import Team
 
 SECRET = "swordfish-4711"
 PAGE = f"The door code is {SECRET} for now.\n\n{PRICING}"
@@ -134,3 +135,25 @@ def test_a_fresh_checkout_may_be_older_than_the_last_import(backend, folder, mem
     checkout = make_folder({"door.md": PAGE.replace("$12", "$15").replace("nine", "ten")}, "checkout")
     import_folder(backend, checkout, project="notes")
     assert texts(memory)["door"] == CLEAN.replace("$12", "$15").replace("nine", "ten")
+
+
+def test_a_checkout_whose_commits_hold_it_does_not_store_it_again(backend, tmp_path):
+    team = Team(backend, tmp_path, {"door": PAGE})
+    (ana := team.clone("Ana")).sync()
+    team.memory.redact(SECRET)
+
+    def settles_on(text):
+        ana.sync()
+        assert (texts(team.memory)["door"], team.memory.redact(SECRET, dry_run=True).found) == (text, ())
+
+    ana.write(door=f"{PAGE}\nKnock.\n")
+    settles_on(f"{CLEAN}\nKnock.\n")
+    ana.push("Knock")
+    settles_on(f"{CLEAN}\nKnock.\n")
+    team.robin.pull()
+    team.robin.edit("door", "Knock.", "Ring.")
+    team.robin.push("Ring")
+    ana.pull()
+    settles_on(f"{CLEAN}\nRing.\n")
+    ana = team.clone("Bo")
+    settles_on(f"{CLEAN}\nRing.\n")

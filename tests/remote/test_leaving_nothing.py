@@ -75,6 +75,7 @@ def review(server, memory):
     memory.captures.add([NewCapture(f"gate: {SECRET}")])
     save(memory, {f"link-{n}": f"See [it]({SECRET}.md).\n" for n in range(16)})  # fewer are not worth an index
     memory.links.dismiss(memory.links.warnings()[0].id)
+    memory.handoffs.write("Done.", git_branch=f"fix-{SECRET}", worktree=f"/srv/{SECRET}")
     memory.inbox.catch_up(handoff=1)
     memory.history.ledger("long")
     memory.links.of("plan")

@@ -93,8 +93,10 @@ class CheckoutJudge(Judge):
         if file.git is None:
             return None
         text = file.content if file.git.is_as_published else file.git.published
+        row = self._rows.get(file.path)
+        earlier = (self._tip.version(file.path), row.published if row else None)
         try:
-            return None if text is None else self._screening.masked(replace(file, content=text))
+            return None if text is None else self._screening.masked(replace(file, content=text), earlier)
         except InvalidInput:
             return None
 

@@ -1,6 +1,7 @@
 """What a file must pass before it is compared. A file that fails is refused by itself, and the rest go on."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from innernet_tui.engine.folders.bases import Origin
@@ -50,9 +51,18 @@ class Screening:
             )
         return (file if text == file.content else replace(file, content=text)), origin
 
-    def masked(self, file: SentFile) -> str:
-        """A text that git has, as the memory keeps such a text. It is no page's, so only its secrets matter."""
-        return without_secrets(stored_form(file.content or "", file.name, file.kind), keep_allowed=True)
+    def masked(self, file: SentFile, earlier: Iterable[str | None]) -> str:
+        """A text that git has, as the memory keeps such a text. It is no page's, so only its secrets matter.
+
+        git still has what was redacted from the file's `earlier` versions.
+        """
+        text = without_secrets(stored_form(file.content or "", file.name, file.kind), keep_allowed=True)
+        if self._redacted_at and not contents.holds(self._tx, digest(text.encode())):
+            from innernet_tui.text.redaction import follow_redaction
+
+            for version in filter(None, earlier):
+                text = follow_redaction(text, contents.read(self._tx, version))
+        return text
 
     def _as_redacted(self, base: Base, file: SentFile) -> Base | None:
         """A redaction gave this text another version. Its commit's number and the memory's own rows still find it."""

@@ -39,11 +39,8 @@ def redact(scope: Scope, text: str, *, dry_run: bool) -> Redaction:
     with scope.reading() if dry_run else scope.writing() as tx:
         plan = _Plan(tx, redactor, passes=1 if dry_run else 2)
         # A comment that was since edited or deleted is no longer in the project, but may be in these and in receipts.
-        copies = [
-            copy
-            for copy in scope.database.old_copies()
-            if plan.found or redactor.is_in(copy.read_bytes().decode(errors="replace"))
-        ]
+        is_sought = None if plan.found else redactor.is_in
+        copies = [copy for copy in scope.database.old_copies() if sqlite_files.may_hold(copy, scope.slug, is_sought)]
         result = Redaction(plan.found, plan.commits, removes=tuple(copy.name for copy in copies))
         if not dry_run:
             if plan.found:

@@ -4,6 +4,7 @@ import os
 import re
 import sqlite3
 import stat
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -41,12 +42,21 @@ def kept_copies(path: Path) -> list[Path]:
     return sorted(file for file in path.parent.iterdir() if name.fullmatch(file.name))
 
 
-def may_hold_project(copy: Path, slug: str) -> bool:
+def may_hold(copy: Path, slug: str, is_sought: Callable[[str], bool] | None = None) -> bool:
+    """Whether a copy has this project and, with `is_sought`, such a text in one of that project's rows."""
     try:
         with closing(sqlite3.connect(copy)) as raw:
-            return raw.execute("SELECT 1 FROM projects WHERE slug = ?", (slug,)).fetchone() is not None
+            project = raw.execute("SELECT id FROM projects WHERE slug = ?", (slug,)).fetchone()
+            return project is not None and (is_sought is None or any(map(is_sought, _texts_in_rows(raw, *project))))
     except sqlite3.DatabaseError:  # it is unfinished or damaged
         return True
+
+
+def _texts_in_rows(raw: sqlite3.Connection, project: int) -> Iterator[str]:
+    tables = raw.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%project_id%'")
+    for (table,) in tables.fetchall():
+        for row in raw.execute(f"SELECT * FROM {table} WHERE project_id = ?", (project,)):
+            yield from (value for value in row if isinstance(value, str))
 
 
 def keep_copy(path: Path, store_format: int) -> None:

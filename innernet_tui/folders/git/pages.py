@@ -71,7 +71,7 @@ class GitPages:
                 text = self.text_of(change.new, path)
             except KeyError:
                 is_unread = True
-        if text and self._personal and self._personal.include(path, text):
+        if text and self._personal and self._personal.include_in_git(path, text):
             return
 
         has_left = change.old is not None and self.is_page(old_path) and (old_path != path or change.new is None)

@@ -172,6 +172,11 @@ class StoredDraft(NamedTuple):
     def digest(self) -> str:
         return self.path.name.partition(".")[0]
 
+    @property
+    def project(self) -> str | None:
+        """Its slug. A merge tool's draft has none, and nor has a file that was set aside."""
+        return self.key[1] if len(self.key) > 2 else None
+
     def discard(self) -> None:
         with suppress(OSError), _IN_USE:
             self.path.unlink()
