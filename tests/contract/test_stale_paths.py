@@ -55,10 +55,12 @@ def test_a_fix_mends_every_place_but_those_about_the_past(memory):
     past = (
         "It used to be in `src/a.py`.\n\nWe have `lib/a.py` for `src/a.py`.\n\nWrite `[a](src/a.py)`.\n\n"
         "See https://example.com/src/a.py and `$HOME/src/a.py`. <!-- src/a.py -->\n\n"
+        "See [`src/a.py:3`](https://example.com/blob/9438c9c0/src/a.py).\n\nSample output:\n\n```\n1. src/a.py\n```\n\n"
         "## history\n\n- 2024-01-02 · place: `src/a.py`\n"
     )
     present = "# Map\n\nSee [{0}](../{0}#L3) and **{0}:12**. Never edit {0}.\n\n```sh\npython ./{0}\n```\n\n"
-    save(memory, {"map": present.format("src/a.py") + past, "adr/1": "We add `src/a.py`.\n"})
+    records = dict.fromkeys(["adr/1", "design/EP-2046-widgets"], "We add `src/a.py`.\n")
+    save(memory, {"map": present.format("src/a.py") + past, **records})
     commit(memory, moves=(("src/a.py", "lib/a.py"),))
     assert warned(memory) == [("src/a.py", "lib/a.py")]
     memory.links.fix_links()

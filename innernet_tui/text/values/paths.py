@@ -23,10 +23,13 @@ _PATH = re.compile(
 # Such a page tells of its own day, whatever its tense.
 _A_RECORD = re.compile(
     r"""(?ix) (?:^|[/:])(?:adr|rfc|spec|proposal|plan|decision|blog|_?post|post-?mortem|incident|report)s?/
-    | (?:^|[/:])(?:[a-z]+-)?0\d{2,3}[-_][^/]*$ | (?:plan|proposal|report|audit|research)\.\w+$
+    | (?:^|[/:])(?:(?:[a-z]+-)?0\d{2,3}|(?-i:[A-Z]{2,5})-\d+)[-_][^/]*$ | (?:plan|proposal|report|audit|research)\.\w+$
     | ^(?:recent-changes|in-progress)$"""
 )
 _DATED = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])")
+# The rest of a link's label, and an address that names a commit or a version. Such a link outlives the path.
+_OF_A_PERMALINK = re.compile(r"[^\[\]\n]*\]\(https?://[^\s)]*/(?:[0-9a-f]{7,40}|v\d+\.\d[\w.-]*)/")
+_OUTPUT_FOLLOWS = re.compile(r"(?i)\boutputs?\b[^.]{0,40}$")
 _AN_EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|like)\W")
 _THE_READERS = re.compile(r"(?i)\b(?:your|create)\b[^.,;]{0,40}$")
 
@@ -84,9 +87,18 @@ def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) 
         is_meant = is_code or page.prose[path.start : path.end] == path.written
     if not is_meant or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
         return False
+    if _OF_A_PERMALINK.match(page.text, path.end) or (is_code and _OUTPUT_FOLLOWS.search(_lead_in(page, line))):
+        return False
     if path.is_a_name_alone and _AN_EXAMPLE.search(page.text, page.starts[line], path.start):
         return False
     stated = StatedValue(page, Value("code", path.written, "", path.start, path.end), line, is_code=is_code)
     knows_of_the_move = new is not None and new.rstrip("/") in f"{stated.before} {stated.after}"
     is_about_another_time = knows_of_the_move or is_past(stated) or _DATED.search(page.lines[line])
     return not (is_about_another_time or (new is None and is_denied(stated)) or _THE_READERS.search(stated.before))
+
+
+def _lead_in(page: PageStatements, line: int) -> str:
+    """The last line of text above the fenced code that has this line."""
+    while page.is_code(line):
+        line -= 1
+    return next(filter(str.strip, reversed(page.lines[:line])), "")
