@@ -186,6 +186,21 @@ def test_whoever_captures_a_commit_first_does_not_set_its_text(engine, ana, key)
     assert ana.verify().ok
 
 
+def test_a_contributors_move_counts_once_a_person_has_pulled_it(engine, ana):
+    def stale_paths_of_each(commit):
+        for memory in (bot, ana):
+            memory.captures.add([commit], fold=False)
+            yield [warning.fix for warning in memory.links.stale_paths("firing")]
+        assert ana.captures.add([commit]).added == 0
+
+    bot = engine.acting_as(HELD["contributor"]).memory("atlas")
+    save(ana, {"firing": "It lives in `src/kiln.py`.\n"})
+    moved = NewCapture("Rename", sha="c" * 40, paths=("src/oven.py",), moves=(("src/kiln.py", "src/oven.py"),))
+    assert list(stale_paths_of_each(moved)) == [[], ["src/oven.py"]]
+    back = NewCapture("Add a kiln", sha="d" * 40, paths=("src/kiln.py",))
+    assert list(stale_paths_of_each(back)) == [["src/oven.py"], []]
+
+
 def test_a_contributor_cannot_send_under_the_id_of_anothers_folder(engine, ana):
     bot, files = engine.acting_as(HELD["contributor"]).memory("atlas"), [SentFile("x.md", "x", content="Sent.\n")]
     ana.folders.send(SENDER, files)

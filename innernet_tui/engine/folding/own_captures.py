@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from innernet_tui.engine import repo_files
 from innernet_tui.engine.scope import Scope
 from innernet_tui.engine.store import captures
 from innernet_tui.engine.store.captures import CaptureRow
@@ -14,16 +15,22 @@ def kept_before(scope: Scope, tx: Tx, capture: NewCapture) -> tuple[CaptureRow |
     """The capture that this one repeats, if any, and the key to keep it under otherwise.
 
     Anyone can send any words under a real commit's key or sha. So an unreviewed capture stands for a person's only if
-    it says the same. If not, the person's is kept too, under a key that their next try will come to again.
+    it says the same, and changes no path's fate: only a person's capture is believed about that. Otherwise the person's
+    is kept too, under a key that their next try will come to again.
     """
     key, known = capture.key, captures.known_as(tx, capture.key, capture.sha)
     while known and not scope.actor.is_agent:
         (kept,) = captures.numbered(tx, [known.number])
-        if not kept.details.get("sender") or kept.version == digest(capture.content.encode()):
+        says_the_same = kept.version == digest(capture.content.encode())
+        if not kept.details.get("sender") or (says_the_same and not _moves_or_brings_back(tx, capture)):
             break
         key = digest(key.encode())
         known = captures.known_as(tx, key)
     return known, key
+
+
+def _moves_or_brings_back(tx: Tx, capture: NewCapture) -> bool:
+    return bool(capture.moves) or any(repo_files.path_now(tx, path) != path for path in capture.paths)
 
 
 def may_mark(scope: Scope, tx: Tx, numbers: Sequence[int]) -> list[int]:
