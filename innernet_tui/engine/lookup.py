@@ -11,7 +11,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import State, kind_of, slot_of
 from innernet_tui.engine.store.views import View
 from innernet_tui.errors import InvalidInput, NotFound, Refused
-from innernet_tui.model.pages import TRUNK, Kind, Page
+from innernet_tui.model.pages import GUIDE, TRUNK, Kind, Page
 from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 
@@ -118,6 +118,9 @@ def lineage_named(view: View, name: str, kind: Kind) -> int:
 def missing_page(view: View, name: str, kind: Kind) -> NotFound:
     if guide := guides.named(view.tx, name) or guides.at_path(view.tx, name):
         return NotFound(guides.why_read_only(guide))
+    if name.startswith(GUIDE):
+        followed = (state.name for state in guides.every(view.tx))
+        return NotFound.among("guide", name[:200], followed, "`innernet-tui search` finds them.")
     lineage = view.last_lineage(slot_of(name, kind))
     if lineage and (renamed := view.find(lineage)):
         return NotFound(f"No {noun(kind)} {name!r}. It was renamed to {renamed.name!r}.")

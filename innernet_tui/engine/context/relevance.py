@@ -32,6 +32,8 @@ NEWS_PAGES = (slot_of("in-progress", "dimension"), _RECENT_CHANGES, slot_of("rel
 _FOR_CONTRIBUTORS = re.compile(r"(?i)g:(?:.*/)?(?:contribut|agents\.|claude\.|hacking|develop|architecture|internals)")
 _PREFERRED = 1.25
 _REPEATS_COMMITS = 0.5
+_FROM_THE_REPO = (slot_of("overview", "dimension"), *NEWS_PAGES)
+_WRITTEN_HERE = 1.5  # beside guides: a page that was written for this memory is short, and says a thing once
 
 
 class Candidates(NamedTuple):
@@ -123,10 +125,12 @@ def ranked(
     has_guides: bool = True,
 ) -> list[PassageMatch]:
     """Best first. A piece scores for its own words, and for those of its neighbours, its passage and its page."""
-    likely = candidates(tx, part, words, wanted if has_guides else _MOST_HOLDERS)
-    if not has_guides:
-        of_pages = [row.id for row in passages.with_ids(tx, likely.ids) if not guides.is_guide(row.slot)]
-        likely = likely._replace(ids=of_pages[:wanted])
+    likely = candidates(tx, part, words, wanted)
+    is_among_guides = part == "present" and guides.last_number(tx) > 0
+    if is_among_guides:  # they are so many that they would crowd out the memory's own pages
+        rows = passages.with_ids(tx, candidates(tx, part, words, _MOST_HOLDERS).ids)
+        of_pages = [row.id for row in rows if not guides.is_guide(row.slot)][:wanted]
+        likely = likely._replace(ids=list(dict.fromkeys(likely.ids + of_pages)) if has_guides else of_pages)
     if not likely.ids:
         return []
     pages = _by_page(tx, likely.ids, likely)
@@ -141,11 +145,13 @@ def ranked(
         for one in pages[slot]:
             own = ranking.score(one.counts, one.title, len(one.body))
             scored.append((-of_page - own, slot, one.row.start, of_page + _PASSAGE_WEIGHT * own, one))
-    found = [
-        PassageMatch(one.row, [score * _standing(slot, wants_news) for score in _piece_scores(one, around)])
-        for _, slot, _, around, one in sorted(scored)[:wanted]
-    ]
-    found.sort(key=lambda match: -max(match.scores))
+    found = []
+    for place, (_, slot, _, around, one) in enumerate(sorted(scored)):
+        is_written_here = is_among_guides and not (guides.is_guide(slot) or slot in _FROM_THE_REPO)
+        if place < wanted or is_written_here:
+            standing = _WRITTEN_HERE if is_written_here else _standing(slot, wants_news)
+            found.append(PassageMatch(one.row, [score * standing for score in _piece_scores(one, around)]))
+    found = sorted(found, key=lambda match: -max(match.scores))[:wanted]
     floor = _FLOOR * max(found[0].scores) if found else 0
     return [PassageMatch(row, [score if score >= floor else 0 for score in scores]) for row, scores in found]
 
