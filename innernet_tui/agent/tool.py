@@ -19,8 +19,10 @@ from typing_extensions import override
 
 from innernet_tui.agent.size_limits import room_for
 from innernet_tui.backend.memory import Backend, Memory
+from innernet_tui.connect.worktree import origin_of
 from innernet_tui.errors import InvalidInput, NotFound
 from innernet_tui.model.actors import Actor
+from innernet_tui.model.handoffs import Origin
 from innernet_tui.model.page_change import Change
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, PageEntry, Ref
 from innernet_tui.text.closest_copy import distance
@@ -139,6 +141,10 @@ class ToolCall:
         self.folder = folder
         self.room = room_for(client)
         self._seen = seen
+
+    @property
+    def origin(self) -> Origin:
+        return origin_of(self.folder) if self.folder else Origin()
 
     @cached_property
     def memory(self) -> Memory:

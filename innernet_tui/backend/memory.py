@@ -74,10 +74,18 @@ class Memory(Protocol):
 
     @needs("viewer")
     def context(
-        self, intent: str, *, budget: int = 2000, known: Sequence[str] = (), branch: str | None = None
+        self,
+        intent: str,
+        *,
+        budget: int = 2000,
+        known: Sequence[str] = (),
+        branch: str | None = None,
+        git_branch: str = "",
+        worktree: str = "",
     ) -> "Context":
         """A chain's current picture for an intent, within `budget` tokens, leaving out what is `known`.
 
+        Its handoff is the one left at `git_branch` and `worktree`, or else the newest.
         Here and in `search`, a held writer's trunk has their waiting changes on top, labelled as unreviewed.
         """
 

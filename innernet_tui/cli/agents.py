@@ -11,6 +11,7 @@ from innernet_tui.cli.options import branch_option, target_options, with_session
 from innernet_tui.cli.output import Line, progress
 from innernet_tui.cli.session import Session
 from innernet_tui.connect import named_project
+from innernet_tui.connect.worktree import origin_of
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.text.labels import quoted
 from innernet_tui.text.plurals import count
@@ -37,7 +38,7 @@ def context(session: Session, intent: tuple[str, ...], budget: int, known: tuple
 
     It has the pages and the commits that bear on INTENT, which may be a file's path. With none, it is an overview.
     """
-    ask = partial(session.memory.context, " ".join(intent), budget=budget, known=known, branch=branch)
+    ask = partial(session.memory.context, " ".join(intent), budget=budget, known=known, branch=branch, **origin_of())
     with progress("Indexing") as report:
         found = when_indexed(ask, report, session.aside)
     session.answer(found, _lines(found))

@@ -66,7 +66,7 @@ class LocalHandoffs(LocalPart):
             )
 
 
-def own_numbers(tx: Tx, git_branch: str, worktree: str) -> list[int]:
+def own_numbers(tx: Tx, git_branch: str = "", worktree: str = "") -> list[int]:
     """The handoffs that a session there takes over from, the nearest first.
 
     The nearest is the last that was left in this worktree on this git branch, or else on this branch, or else in this

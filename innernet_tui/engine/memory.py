@@ -124,11 +124,20 @@ class LocalMemory:
         return search(self.scope, query, cursor, limit, branch)
 
     def context(
-        self, intent: str, *, budget: int = 2000, known: Sequence[str] = (), branch: str | None = None
+        self,
+        intent: str,
+        *,
+        budget: int = 2000,
+        known: Sequence[str] = (),
+        branch: str | None = None,
+        git_branch: str = "",
+        worktree: str = "",
     ) -> Context:
         from innernet_tui.engine.context import context
+        from innernet_tui.model.handoffs import Origin
 
-        return context(self.scope, self.comments, intent, budget, known, branch)
+        origin = Origin(git_branch=git_branch, worktree=worktree)
+        return context(self.scope, self.comments, intent, budget, known, branch, origin)
 
     def verify(self) -> Verdict:
         from innernet_tui.engine.backup.verify import verify

@@ -33,7 +33,7 @@ class Pointer:
 
 @quick_dataclass
 class LeftOff(Attributed):
-    """The start of the newest handoff, which was written `behind` trunk commits ago."""
+    """The start of a handoff, which was written `behind` trunk commits ago."""
 
     ref: str
     scope: str

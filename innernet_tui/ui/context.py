@@ -6,6 +6,7 @@ from typing import NamedTuple
 from typing_extensions import override
 
 from innernet_tui.backend.memory import Memory
+from innernet_tui.connect.worktree import origin_of
 from innernet_tui.json_values import to_json
 from innernet_tui.model.context import DEFAULT_BUDGET, Context
 from innernet_tui.model.pages import Kind
@@ -94,7 +95,7 @@ class PartList(QueryList[ContextPart]):
         memory, intent = self.memory, self.filter
 
         def fetch(skip: int, limit: int) -> tuple[Sequence[ContextPart], int]:
-            found = parts(self.ask(lambda: memory.context(intent)))
+            found = parts(self.ask(lambda: memory.context(intent, **origin_of())))
             return found[skip:], len(found)
 
         return fetch

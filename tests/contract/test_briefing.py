@@ -57,6 +57,9 @@ def test_the_handoff_left_here_comes_first(memory, agent):
     assert told("glaze", "c") == told("", "b") == ["Drying done.", "Firing done."]
     assert told("new", "d") == told("", "") == ["Firing done."]
     assert "Pages that changed: oven" in briefing(agent, git_branch="glaze", worktree="a")
+    here = agent.context("oven", git_branch="glaze", worktree="a")
+    assert (here.handoff.content, [one.ref for one in here.periphery]) == ("Glazing done.", ["handoff:2", "handoff:3"])
+    assert agent.context("oven", git_branch="new", worktree="d").handoff.content == "Firing done."
     memory.branches.protect()
     agent.handoffs.write("Nothing done.", git_branch="glaze", worktree="b")
     assert told("glaze", "b") == ["Drying done.", "Firing done.", "> Nothing done."]

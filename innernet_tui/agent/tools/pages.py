@@ -118,7 +118,7 @@ def supersede(
     new: str,
     topic: Annotated[str, Field(description="A word or two for the dated line.")] = "",
     branch: str = "",
-    message: str = "",
+    message: Annotated[str, Field(description="Why it changed.")] = "",
 ) -> SaveReply:
     """Change one fact: replace `old`, exact text that stands once in the page's body, by `new`, and record it as a
     dated line under `## history`. It needs no version."""

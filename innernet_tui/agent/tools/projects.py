@@ -7,11 +7,10 @@ from pydantic import Field
 
 from innernet_tui.agent.size_limits import ROWS, SHORT_TEXT
 from innernet_tui.agent.tool import ToolCall
-from innernet_tui.connect.worktree import origin_of
 from innernet_tui.errors import NotFound
 from innernet_tui.model.attribution import Attributed
 from innernet_tui.model.captures import RepoLine
-from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Origin, Trail
+from innernet_tui.model.handoffs import DEFAULT_SCOPE, Handoff, Trail
 from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import Kind
 from innernet_tui.model.projects import Project, ProjectList
@@ -90,8 +89,7 @@ def log(
 
 def handoff_write(call: ToolCall, content: str, scope: ScopeName = DEFAULT_SCOPE) -> Handoff:
     """Leave the next session what is done, what is next and what to watch for. Every handoff is kept."""
-    origin = origin_of(call.folder) if call.folder else Origin()
-    return _clipped(call.memory.handoffs.write(content, scope=scope or DEFAULT_SCOPE, **origin), SHORT_TEXT)
+    return _clipped(call.memory.handoffs.write(content, scope=scope or DEFAULT_SCOPE, **call.origin), SHORT_TEXT)
 
 
 def handoff_read(

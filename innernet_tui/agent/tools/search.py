@@ -73,11 +73,11 @@ def context(
     branch: str = "",
 ) -> Context:
     """Start here. Give your question, task or a file's path as `intent`, or none for an overview. You get the sections
-    and commits that matter in `focus`, refs to `fetch` in `periphery`, the newest handoff, the last changes, and
+    and commits that matter in `focus`, refs to `fetch` in `periphery`, your handoff, the last changes, and
     `threads` that wait for your answer. A question about the past gets history too. Matching is mostly by words: if the
     answer is missing, ask again in other words, with `known`."""
     budget = min(budget, call.room // BYTES_PER_TOKEN)
-    return call.memory.context(intent, budget=budget, known=known, branch=branch or None)
+    return call.memory.context(intent, budget=budget, known=known, branch=branch or None, **call.origin)
 
 
 def search(call: ToolCall, query: str, branch: str = "", cursor: str = "") -> SearchResults:

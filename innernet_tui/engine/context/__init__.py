@@ -18,6 +18,7 @@ from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import slot_of
 from innernet_tui.errors import InvalidInput
 from innernet_tui.model.context import LARGEST_BUDGET, SMALLEST_BUDGET, Context, Excerpt
+from innernet_tui.model.handoffs import Origin
 from innernet_tui.model.pages import GUIDE
 from innernet_tui.text.commit_messages import names_a_cause
 from innernet_tui.text.fitting import fitting_threads, size_of
@@ -41,7 +42,7 @@ _TOKENS_PER_CANDIDATE = 70
 
 
 def context(
-    scope: Scope, comments: Comments, intent: str, budget: int, known: Sequence[str], branch: str | None
+    scope: Scope, comments: Comments, intent: str, budget: int, known: Sequence[str], branch: str | None, origin: Origin
 ) -> Context:
     """The threads that wait for the caller may take two fifths of the budget. Those that do not fit are counted."""
     waiting = comments.waiting(limit=_MOST_THREADS)
@@ -50,11 +51,13 @@ def context(
     if size_of(threads) > room:
         threads = ()
     tokens = -(-size_of(threads) // BYTES_PER_TOKEN)
-    found = _context(scope, intent, budget - tokens, known, branch)
+    found = _context(scope, intent, budget - tokens, known, branch, origin)
     return replace(found, threads=threads, threads_waiting=waiting.total, tokens=found.tokens + tokens)
 
 
-def _context(scope: Scope, intent: str, budget: int, known: Sequence[str], branch: str | None) -> Context:
+def _context(
+    scope: Scope, intent: str, budget: int, known: Sequence[str], branch: str | None, origin: Origin
+) -> Context:
     if not SMALLEST_BUDGET <= budget <= LARGEST_BUDGET:
         raise InvalidInput(f"The budget must be from {SMALLEST_BUDGET} to {LARGEST_BUDGET:,} tokens.")
     asked, held = read_intent(intent), Known(known)
@@ -65,7 +68,7 @@ def _context(scope: Scope, intent: str, budget: int, known: Sequence[str], branc
             asked = asked._replace(words=slips.corrected(tx, intent, asked.words, swaps_only=True))
         pending = None if lookup.chain_named(tx, branch).fork else _pending_notice(tx)
         if embedded is None:
-            return _picture(tx, asked, _passages(tx, asked, wanted), budget, held, pending)
+            return _picture(tx, asked, _passages(tx, asked, wanted), budget, held, origin, pending)
         is_behind = embedded.trunk != tx.trunk.head
 
     from innernet_tui.engine.context import by_meaning
@@ -75,7 +78,7 @@ def _context(scope: Scope, intent: str, budget: int, known: Sequence[str], branc
         found = _passages(tx, asked, wanted)
         if vector:
             found = by_meaning.fused(tx, vector, found, wanted)
-        return _picture(tx, asked, found, budget, held, " ".join(filter(None, (pending, notice))) or None)
+        return _picture(tx, asked, found, budget, held, origin, " ".join(filter(None, (pending, notice))) or None)
 
 
 def _passages(tx: Tx, asked: Intent, wanted: int) -> list[PassageMatch]:
@@ -97,14 +100,14 @@ def _pending_notice(tx: Tx) -> str | None:
 
 
 def _picture(
-    tx: Tx, asked: Intent, found: list[PassageMatch], budget: int, known: Known, notice: str | None = None
+    tx: Tx, asked: Intent, found: list[PassageMatch], budget: int, known: Known, origin: Origin, notice: str | None
 ) -> Context:
     room = budget * BYTES_PER_TOKEN
     packer = Packer(tx, room, known)
     if notice:
         packer.spend(size(notice := clip(notice, _LONGEST_NOTICE)))
     share = _FRAME_SHARE if found else _OVERVIEW_FRAME_SHARE
-    repo, handoff, changes = frame.around(packer, int(room * share))
+    repo, handoff, changes = frame.around(packer, origin, int(room * share))
     commits = commit_ranking.newest(tx) if asked.wants_any_news else commit_ranking.ranked(tx, asked)
     has_threads = False
     if asked.asks_why or asked.about_past:

@@ -1,4 +1,4 @@
-"""What an answer has whatever the intent: the repo line, the newest handoff, the last changes, and an overview."""
+"""What an answer has whatever the intent: the repo line, a handoff, the last changes, and an overview."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,12 +7,14 @@ from innernet_tui.engine import lookup
 from innernet_tui.engine.context import why
 from innernet_tui.engine.context.budget import Packer, cost
 from innernet_tui.engine.context.relevance import PassageMatch
+from innernet_tui.engine.handoffs import own_numbers
 from innernet_tui.engine.scope import iso_time
 from innernet_tui.engine.store import handoffs, passages, reasons
 from innernet_tui.engine.store.projects import Tx
 from innernet_tui.engine.store.records import kind_of, slot_of
 from innernet_tui.model.captures import RepoLine
 from innernet_tui.model.context import LeftOff, RecentChange
+from innernet_tui.model.handoffs import Origin
 from innernet_tui.text.refs import ref_to
 from innernet_tui.text.tokens import clip
 
@@ -25,19 +27,24 @@ _LISTED = 40
 _RECENT_COMMITS = 3
 
 
-def around(packer: Packer, room: int) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
+def around(
+    packer: Packer, origin: Origin, room: int
+) -> tuple[RepoLine | None, LeftOff | None, tuple[RecentChange, ...]]:
     if repo := packer.labels.repo_line():
         repo = replace(repo, branch=clip(repo.branch, _SHORTEST), subject=clip(repo.subject, 2 * _SHORTEST))
         repo = repo if packer.spend(cost(repo)) else None
-    return repo, _handoff(packer, max(room // 2, _SHORTEST)), _changes(packer, max(room // 6, _SHORTEST))
+    return repo, _handoff(packer, origin, max(room // 2, _SHORTEST)), _changes(packer, max(room // 6, _SHORTEST))
 
 
-def _handoff(packer: Packer, room: int) -> LeftOff | None:
+def _handoff(packer: Packer, origin: Origin, room: int) -> LeftOff | None:
+    """The one left here, as in the briefing, or else the newest. The briefing's others are pointed to."""
     tx = packer.tx
-    for newest, _, _, head_number in handoffs.listed(tx, tx.handoffs, 1) if tx.handoffs else ():
-        ref, date = ref_to("handoff", str(newest.number)), iso_time(newest.created_at)[:10]
-        behind, label = tx.trunk.length - head_number, packer.labels.of_handoff(newest)
-        handoff = LeftOff(ref, newest.scope, newest.author, date, behind, clip(newest.content, room), **label)
+    number, *others = dict.fromkeys([*own_numbers(tx, **origin), tx.handoffs])
+    packer.point(ref_to("handoff", str(other)) for other in others)
+    for left, _, _, head_number in handoffs.listed(tx, number, 1) if number else ():
+        ref, date = ref_to("handoff", str(left.number)), iso_time(left.created_at)[:10]
+        behind, label = tx.trunk.length - head_number, packer.labels.of_handoff(left)
+        handoff = LeftOff(ref, left.scope, left.author, date, behind, clip(left.content, room), **label)
         if handoff.unreviewed and (trusted := packer.labels.last_trusted_handoff()):
             packer.point([ref_to("handoff", str(trusted))])
         if packer.known.has(ref):
