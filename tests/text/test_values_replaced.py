@@ -16,7 +16,8 @@ def pairs(changes):
 
 
 def replaced(before, after):
-    return pairs(PageEdit(page(before), page(after)).replacements())
+    edit = PageEdit(page(before), page(after))
+    return pairs(edit.replacements() if edit.removed_terms else [])
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,8 @@ def replaced(before, after):
         ("jobs run on {}", "Celery", "Sidekiq"),
         ("jobs run on {}", "Stripe", "Strong Pipe"),
         ("{} owns billing", "Dana", "Lee"),
+        ("- Use {} to install packages", "yarn", "pnpm"),
+        ("- {} of notice is needed", "One week", "Three weeks"),
         ("- **{}**: free plan", "Hobby", "Starter"),
         ("{} can approve refunds", "SRE", "Payments Squad"),
         ("billing goes to {}", "Team Dana", "Team Lee"),

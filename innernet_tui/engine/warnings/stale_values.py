@@ -110,8 +110,10 @@ class _Side:
             added = "\n".join(after.lines[number][:LONGEST_LINE] for number in edit.text.added_lines)
             has_an_amount = any(value.sort not in WORDS_AND_CODE for value in values_in(added))
             for stated in edit.text.added[:_MOST_PLACES] if has_an_amount else ():
+                if not (key := rival_key(stated)):
+                    continue
                 lead = stated.before.strip()
-                if lead not in before.text and (key := rival_key(stated)) and after.text.count(lead) == 1:
+                if lead not in before.text and after.text.count(lead) == 1:
                     yield key, Sighting(self.pages, edit.after, stated)
 
 
@@ -180,7 +182,7 @@ def _warning(sides: MergeSides, changer: Snapshot, edit: _Edit, change: Replacem
 
 def _decided_twice(branch: _Side, trunk: _Side) -> Iterator[PageWarning]:
     """Either may be the right one, so there is no fix."""
-    ours_by_key = dict(branch.decisions())
+    ours_by_key = dict(branch.decisions()) if trunk.edits else {}
     for key, theirs in trunk.decisions() if ours_by_key else ():
         ours = ours_by_key.get(key)
         if ours and not is_same_value(ours.stated, theirs.stated) and not are_parallel(ours.stated, theirs.stated):

@@ -66,6 +66,7 @@ _VALUE = re.compile(
     ))""",
     re.VERBOSE,
 )
+_AFTER_A_NAME = rf"(?:{_CAPITALISED}|\ {_TOOL})(?=[\W_]++([^\W_]{{1,20}}))"
 _NUMBER_START = re.compile(rf"[^\w/.@#-](?=[_vq]?\d|_?(?:{'|'.join(_NUMBER_WORDS)})[ -])")
 _NUMBER_IN_CODE = re.compile(r"(?<=[\w\]][:=@ ])\d++(?:\.\d++)*+(?!\w)")  # as in `localhost:8080` and `node:18`
 _IN_CODE = re.compile(rf"(?<![\w/.@#-]){_IDENTIFIER}", re.VERBOSE)
@@ -103,6 +104,11 @@ def lines_that_may_hold(text: str, term: str) -> list[int]:
         counted = start
         numbers.add(line)
     return sorted(numbers)
+
+
+def words_after_names(text: str) -> list[str]:
+    """A quick look, which finds more than `values_in` would: `owns` in `Dana owns billing`."""
+    return re.findall(_AFTER_A_NAME, text, re.VERBOSE)
 
 
 def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Value]:

@@ -9,14 +9,16 @@ from innernet_tui.model.pages import Ref
 from innernet_tui.text import ledger
 from innernet_tui.text.markdown.line_shapes import BULLET
 from innernet_tui.text.stamps import introduces_a_stamp
-from innernet_tui.text.values.patterns import Value, values_in
+from innernet_tui.text.values.patterns import Value, values_in, words_after_names
 from innernet_tui.text.values.stated_changes import change_in_ledger_line
 from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, StatedValue
 
 _MOST_VALUES = 400  # an edit that takes more away from one page is a new table, not a changed fact
 _LEAD = re.compile(rf"\s*(?:{BULLET}|\|)[\s*_`]*")
-# The first word of a sentence, where `_could_be_a_fact` would not take it for a name.
-_PLAIN_START = re.compile(rf"(?m)(?:^{BULLET} |(?<=[a-z]{{3}}\. ))(?!\w+days?\b)[A-Z][a-z]++(?= [a-z]++(?<!s) )")
+# The first word of a heading or a sentence, where `_could_be_a_fact` would not take it for a name.
+_PLAIN_START = re.compile(
+    rf"(?m)^#{{1,6}} \w++|(?:^{BULLET} |^\n|(?<=[a-z]{{3}}\. ))[A-Z][a-z]++(?= [a-z]++(?:(?<!s) |[,.]))"
+)
 _ENDS_A_LABEL = re.compile(r"[*_ ]*[:|—–]")
 _WORD = re.compile(r"[^\W_]{1,20}")
 _SAME_SPOT = 2  # see `_likeness`
@@ -49,21 +51,32 @@ class PageEdit:
 
     @cached_property
     def removed_terms(self) -> set[str]:
-        """A quick look, which reads no structure: all that might have been replaced."""
-        text = "\n".join(self.before.lines[number][:LONGEST_LINE] for number in self.removed_lines)
-        return {term for value in values_in(_PLAIN_START.sub(" ", text)) for term in value.terms}
+        """All that might have been replaced."""
+        return {term for value, _ in self._suspects for term in value.terms}
+
+    @cached_property
+    def _suspects(self) -> list[tuple[Value, str]]:
+        """A quick look at the removed values, which reads no structure. A name comes with the word after it."""
+        lines = self.before.lines
+        # A paragraph's first line keeps the blank one above it, for `_PLAIN_START`.
+        text = "\n".join("\n" * (not lines[at - 1]) + lines[at][:LONGEST_LINE] for at in self.removed_lines)
+        plain_ends = {word.end() for word in _PLAIN_START.finditer(text)}
+        values = (value for value in values_in(text) if value.sort != "name" or value.end not in plain_ends)
+        return [(value, _word_after_name(text, value)) for value in values]
 
     def replacements(self) -> list[Replacement]:
+        # Finding sentences is slow. Only what stands before `owns` can replace `Dana` in `Dana owns billing`.
+        next_words = {word for _, word in self._suspects}
+        if "" not in next_words and next_words.isdisjoint(words_after_names(self.after.text)):
+            return []
         removed = self.before.on_lines(self.removed_lines)
         if len(removed) > _MOST_VALUES or len(self.added) > 10 * _MOST_VALUES:
             return []
         found = []
-        plain_ends = {word.end() for word in _PLAIN_START.finditer(self.before.text)}
         for old in removed:
-            # Finding sentences is slow. Only what stands before `owns` can replace `Dana` in `Dana owns billing`.
-            word = _word_after_name(old)
+            word = _word_after_name(self.before.prose, old.value)
             near = self._added_by_next_word.get(word, []) if word else self.added
-            if word and (not near or old.value.end in plain_ends):
+            if word and (not near or word not in next_words):
                 continue
             if not _could_be_a_fact(old) or self._still_stands(old):
                 continue
@@ -117,9 +130,8 @@ def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:
     return [number for number, line in enumerate(page.lines) if line not in others]
 
 
-def _word_after_name(stated: StatedValue) -> str:
-    text, end = stated.page.prose, stated.value.end
-    word = _WORD.match(text, end + 1) if stated.value.sort == "name" and text.startswith(" ", end) else None
+def _word_after_name(text: str, value: Value) -> str:
+    word = _WORD.match(text, value.end + 1) if value.sort == "name" and text.startswith(" ", value.end) else None
     return word[0] if word else ""
 
 
