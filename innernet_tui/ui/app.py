@@ -4,6 +4,8 @@ import gc
 import sys
 from typing import TYPE_CHECKING
 
+from innernet_tui.ui.kit.textual.loading import load_textual
+
 if TYPE_CHECKING:
     from innernet_tui.backend.memory import Backend
 
@@ -15,6 +17,7 @@ def run_app(backend: "Backend", project: str | None, branch: str | None = None, 
     gc.disable()  # loading makes no garbage; the app turns collection on again once it is up
     sys.setswitchinterval(_TURN_SECONDS)
     try:
+        load_textual()
         from innernet_tui.ui.home.app import InnernetApp
 
         InnernetApp(backend, project, branch, is_sample=is_sample).run()

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from innernet_tui.engine.store.database import IndexPart, Row
 from innernet_tui.engine.store.records import State
-from innernet_tui.text.terms import Word
+
+if TYPE_CHECKING:  # every command loads this file, and few need the patterns of words
+    from innernet_tui.text.terms import Word
 
 
 @dataclass
@@ -21,7 +24,7 @@ class Overlay:
     rows: dict[int, Row] = field(default_factory=dict)
     documents: dict[IndexPart, dict[int, str]] = field(default_factory=dict)
 
-    def find(self, part: IndexPart, words: Sequence[Word]) -> list[int]:
+    def find(self, part: IndexPart, words: "Sequence[Word]") -> list[int]:
         """As the text index does. A document's terms have a space on both sides."""
         found = list(reversed(self.documents.get(part, {}).items()))
         for exact, prefix in words:
