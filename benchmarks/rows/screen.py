@@ -48,7 +48,7 @@ def start(bench: Bench) -> Iterator[Result]:
     empty = _launcher(bench, [sys.executable, "-c", _EMPTY_APP], "Nothing here")
     apps = (launcher(bench), empty, launcher(bench, SMALL))
     large, floor, small = bench.medians(*(partial(time_start, app) for app in apps))
-    yield Result("first useful screen", "an empty Textual app", large, floor, 1.45, 1.25)
+    yield Result("first useful screen", "an empty Textual app", large, floor, 1.35, 1.2)
     yield Result("first useful screen", "our own on the small memory", large, small, 1.15, 1.05)
     tig = _launcher(bench, [peer("tig")], LAST_MESSAGE, repo=bench.repo())
     ours, *theirs = bench.medians(*(partial(time_start, app) for app in (apps[0], _lazygit(bench), tig)))
@@ -59,7 +59,7 @@ def start(bench: Bench) -> Iterator[Result]:
 def keys(bench: Bench) -> Iterator[Result]:
     programs = [(launcher(bench), PANES), (_lazygit(bench), _LAZYGIT_PANES)]
     for what, (ours, theirs) in zip(PANES, key_medians(bench, programs), strict=True):
-        yield Result(f"key to screen: next {what}", "lazygit", ours, theirs, 0.6, 0.4)
+        yield Result(f"key to screen: next {what}", "lazygit", ours, theirs, 0.5, 0.35)
 
 
 def long_diff(bench: Bench) -> Iterator[Result]:
@@ -94,7 +94,7 @@ def long_diff(bench: Bench) -> Iterator[Result]:
 
     mine, peers = bench.all_medians(ours, theirs)
     yield Result("page down in a three-way diff", "`vim -d`", mine[1], peers[1], 0.25, 0.1)
-    yield Result("open the 20,000-line three-way diff", "`vim -d`", mine[0], peers[0], 0.5, 0.25)
+    yield Result("open the 20,000-line three-way diff", "`vim -d`", mine[0], peers[0], 0.45, 0.25)
 
 
 def log_end(bench: Bench) -> Iterator[Result]:

@@ -19,7 +19,7 @@ from innernet_tui.ui.kit.documents.palette import palette_of
 from innernet_tui.ui.kit.documents.viewport import ScreenRow, Viewport
 
 _WHEEL_ROWS = 3
-_AHEAD_SECONDS = 0.015  # work begun sooner would hold up the thread that writes this frame to the terminal
+AHEAD_SECONDS = 0.015  # work begun sooner would hold up the thread that writes this frame to the terminal
 
 
 class Scroller(Widget, can_focus=True):
@@ -38,6 +38,7 @@ class Scroller(Widget, can_focus=True):
         super().__init__(id=id, classes=classes)
         self.auto_links = False
         self._port = Viewport()
+        self._next_port = Viewport()
         self._marked: Path | None = None
         self._wanted: Spot | None = None  # revealed at the next paint, when the size is known
         self._revealed: Spot | None = None  # and again at a new size, until the user scrolls
@@ -71,6 +72,14 @@ class Scroller(Widget, can_focus=True):
             self._wanted = self._revealed = None
         port.cursor = self._row_near(port.cursor or port.top[0]) if cursor else None
         self.reload()
+        port.take_rows(self._next_port)
+        self._next_port = Viewport()
+
+    def prepare(self, document: Document) -> None:
+        """Paint the start of a document that is likely to be shown next."""
+        self._next_port = self._ready().for_another(document)
+        self._next_port.rows()
+        when_coloured(self._next_port.forget)
 
     def reload(self) -> None:
         """Call when the document's rows have changed."""
@@ -128,7 +137,7 @@ class Scroller(Widget, can_focus=True):
             self.action_edge(screens > 0)
         if self._ahead:
             self._ahead.cancel()
-        self._ahead = asyncio.get_running_loop().call_later(_AHEAD_SECONDS, self._paint_ahead)
+        self._ahead = asyncio.get_running_loop().call_later(AHEAD_SECONDS, self._paint_ahead)
 
     def action_edge(self, end: bool) -> None:
         port = self._by_hand()

@@ -64,6 +64,11 @@ def _links(document: Document, part: Path, start: Path, back: bool) -> Iterator[
         yield from reversed(found) if back else found
 
 
+def _page_in(document: Document) -> RenderedPage | None:
+    first = document.first if isinstance(document, Stack) else document
+    return first if isinstance(first, RenderedPage) else None
+
+
 class DocumentView(Scroller):
     """It finds text as one types. A `RenderedPage`, or a `Stack` that starts with one, also has links and a source."""
 
@@ -80,8 +85,7 @@ class DocumentView(Scroller):
 
     @property
     def page(self) -> RenderedPage | None:
-        shown = self.document.first if isinstance(self.document, Stack) else self.document
-        return shown if isinstance(shown, RenderedPage) else None
+        return _page_in(self.document)
 
     @property
     def _page_path(self) -> Path:
@@ -90,15 +94,20 @@ class DocumentView(Scroller):
     @override
     def show(self, document: Document, *, cursor: bool = False, keep_place: bool = False) -> None:
         self._pick_link(None)
-        self._port.document = document
-        if self.page:
-            self.page.shows_source = self._shows_source
+        if page := _page_in(document):
+            page.shows_source = self._shows_source
         super().show(document, cursor=cursor, keep_place=keep_place)
         if self.page and self._next_start is not None:
             self.scroll_to_line(self._next_start)
             self._next_start = None
         if self.navigator and self.has_focus:
             self.call_later(self.navigator.prepare)
+
+    @override
+    def prepare(self, document: Document) -> None:
+        if page := _page_in(document):
+            page.shows_source = self._shows_source
+        super().prepare(document)
 
     def start_next_page_at(self, line: int) -> None:
         """For a page that is still on its way."""

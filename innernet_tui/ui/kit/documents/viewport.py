@@ -79,6 +79,18 @@ class Viewport:
         for _ in islice(self._down(*self.top), 2 * self.height):
             pass
 
+    def for_another(self, document: Document) -> "Viewport":
+        """One of this size and these colours."""
+        other = Viewport()
+        other.document, other.height, other._width, other._palette = document, self.height, self._width, self._palette
+        return other
+
+    def take_rows(self, other: "Viewport") -> None:
+        """Use what the other has painted, if this one would paint the same."""
+        is_plain = not self.query and not self.picked
+        if is_plain and (other.document, other._width, other._palette) == (self.document, self._width, self._palette):
+            self._painted = other._painted
+
     def place(self, spot: Spot) -> tuple[Path, int]:
         """The screen row that shows a spot."""
         path, cell, offset = pinpoint(self.document, spot)

@@ -1,5 +1,6 @@
 """A screen of lists on the left, and on the right a preview of the selected row, with the fetching of it."""
 
+import asyncio
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -16,6 +17,7 @@ from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.backend_calls import Calls
 from innernet_tui.ui.kit.documents.document import Document, Lines
 from innernet_tui.ui.kit.documents.lines import styled
+from innernet_tui.ui.kit.documents.scroller import AHEAD_SECONDS
 from innernet_tui.ui.kit.frame.painted import Header
 from innernet_tui.ui.kit.lists import FilteredList
 from innernet_tui.ui.kit.preview.framed_view import FramedView
@@ -71,11 +73,16 @@ class Fetcher:
         self._wanted: Preview | None = None
         self._kept: dict[Hashable, object] = {}
         self._asked: set[Hashable] = set()
+        self._prepared: dict[Hashable, Document] = {}  # at most one
 
     def want(self, preview: Preview, neighbours: Callable[[], Sequence[Preview]]) -> bool:
         """Whether it was delivered at once."""
         self._wanted, self.has_failed = preview, False
-        if preview.fetch is None or preview.key in self._kept:
+        prepared, self._prepared = self._prepared.get(preview.key), {}
+        if prepared is not None:
+            self._claim(preview.key)
+            self._deliver(preview, prepared)
+        elif preview.fetch is None or preview.key in self._kept:
             self._arrived(preview.key, self._kept.pop(preview.key, None))
         near = neighbours() if preview.fetch and self._fetches_ahead else ()
         missing = {one.key: one for one in (self._wanted, *near) if one and one.fetch and one.key not in self._kept}
@@ -92,6 +99,20 @@ class Fetcher:
                     slow=one.meanwhile is not None,
                 )
         return self._wanted is None
+
+    def prepare(self, preview: Preview) -> Document | None:
+        """Build its document before it is wanted, unless that could keep a key waiting."""
+        if preview.key in self._kept:
+            answer = self._kept[preview.key]
+        elif preview.fetch and not preview.meanwhile and not self._fetches_ahead:
+            try:
+                answer = preview.fetch()
+            except InnernetError:  # it is told if the preview comes to be wanted
+                return None
+        else:
+            return None
+        self._prepared = {preview.key: preview.build(answer)}
+        return self._prepared[preview.key]
 
     def at_hand(self, preview: Preview) -> object:
         """What its fetch answered, if that is kept."""
@@ -170,6 +191,7 @@ class ListPreviewScreen(BaseScreen[T]):
         self._zoomed = False
         self._asked: Preview | None = None
         self._shown: Preview | None = None
+        self._last_cursor = 0
         self._regions: dict[Widget, Region] = {}
         self._room = Size(0, 0)
         for one in lists:
@@ -254,6 +276,17 @@ class ListPreviewScreen(BaseScreen[T]):
         if not self.fetcher.want(preview, self.leader.neighbours) and not self._is_showing(preview):
             self._shown = preview if preview.meanwhile else None
             self.detail.show(preview.meanwhile() if preview.meanwhile else remark("loading…"))
+
+        step, self._last_cursor = -1 if self.leader.cursor == self._last_cursor - 1 else 1, self.leader.cursor
+        asyncio.get_running_loop().call_later(AHEAD_SECONDS, self.base.guarded, partial(self._prepare, preview, step))
+
+    def _prepare(self, after: Preview, step: int) -> None:
+        """While one row is being read, the next in the cursor's direction is made ready, so its key only draws it."""
+        if after is not self._asked or not self.is_active or self.reading:
+            return
+        item = self.leader.rows.get(self.leader.cursor + step)
+        if item is not None and (document := self.fetcher.prepare(self.leader.preview(item))) is not None:
+            self.detail.prepare(document)
 
     def _is_showing(self, preview: Preview) -> bool:
         return self._shown is not None and self._shown.subject == preview.subject
