@@ -43,6 +43,12 @@ class BaseScreen(Screen[T], inherit_bindings=False, inherit_css=False):
     def calls(self) -> Calls:
         return Calls(self.base, self)
 
+    @property
+    @override
+    def is_current(self) -> bool:
+        """Whether it shows. Textual also counts a hidden one, whose every timer then has the top one painted again."""
+        return super().is_current and (self.is_active or self.app.screen.styles.background.a < 1)
+
     def memory_changed(self) -> None:
         """The memory was written to, perhaps by this app. A covered screen hears of it when it shows again."""
 
