@@ -192,3 +192,13 @@ def test_a_store_that_is_moved_away_takes_no_save_until_it_is_back(store, tmp_pa
         away.rename(here)
         probe.press_until("\x13", "Saved pricing")
     assert store.memory("atlas").pages.read("pricing").content.startswith("Precious words.")
+
+
+def test_nothing_is_drawn_while_a_review_is_being_read(store):
+    memory = store.memory("atlas")
+    memory.branches.fork("usage")
+    memory.pages.save([Edit("pricing", "Stops cost a cent.\n")], branch="usage")
+    with terminal(store) as probe:
+        probe.wait_for("Handoffs")
+        probe.press_until("j\r", "usage → trunk")
+        probe.settle(quiet=1.2)  # home, which is hidden, still wakes twice a second

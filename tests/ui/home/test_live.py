@@ -1,6 +1,9 @@
 """Others write while the app is open."""
 
+import asyncio
+
 from innernet_tui.model.pages import Edit
+from innernet_tui.ui.kit.documents.scroller import AHEAD_SECONDS
 from tests.ui.home.story import save
 
 
@@ -39,3 +42,19 @@ async def test_a_write_under_a_dialog_shows_when_it_closes(app, atlas):
         await user.see("half")
         await user.do("escape")
         await user.see("Fresh news.")
+
+
+async def test_the_next_row_shows_a_write_that_came_after_it_was_prepared(app, memory):
+    save(memory, "Start", aims="First.\n", budget="Ten.\n", costs="Low.\n")
+    async with app() as user:
+        await user.do("3")
+        await asyncio.sleep(4 * AHEAD_SECONDS)
+        save(memory, "From outside", budget="Twenty.\n")
+        await user.see("From outside")
+        await user.do("j")
+        assert "Twenty." in user.text
+        await asyncio.sleep(4 * AHEAD_SECONDS)
+        await user.resize(90, 30)
+        await user.do("j")
+        assert "Low." in user.text
+        assert {len(line) for line in user.lines} == {90}
