@@ -217,6 +217,11 @@ CONFLICTS = {
         "Call `load_user`.\n\nA.\n\nB.\n",
         "Call `get_user`.\n\nA.\n\nB.\n\nCache `get_user` too.\n",
     ),
+    "a replaced command of two words that new text uses": (
+        "Run `kiln fire` now.\n\nA.\n\nB.\n",
+        "Run `kiln bake` now.\n\nA.\n\nB.\n",
+        "Run `kiln fire` now.\n\nA.\n\nB.\n\nLog each `kiln fire` too.\n",
+    ),
     "a sub-item under a removed item": ("- a\n- b\n- c\n", "- a\n- c\n", "- a\n- b\n  - b1\n- c\n"),
     "a subheading under a removed heading": (
         PLANS + TRIAL + REFUNDS,

@@ -116,8 +116,11 @@ class _Reading:
     def _edited_regions(self) -> Iterator[int]:
         """Those with an edit that may lean on a difference. These quick tests spare most the reading of sentences."""
         pages = self.written, self.merged
-        reaching = (n for n in sorted(self.differing) if pages[0].far_marks(n) != pages[1].far_marks(n))
-        first_far = next(reaching, len(self.merge.regions))
+        reaches = (
+            pages[0].reach_of_difference(n, pages[1]) if n in self.differing else 0
+            for n in range(len(self.merge.regions))
+        )
+        farthest = list(accumulate(reaches, max))
         runs = list(
             accumulate(r.state == "unchanged" and bool(_FRESH_START.search(r.base)) for r in self.merge.regions)
         )
@@ -139,7 +142,7 @@ class _Reading:
                 has_pronoun
                 or is_row
                 or SIGN_OFF.search(text)
-                or (first_far <= n and self.written.far_above(n) != self.merged.far_above(n))
+                or (start < farthest[n] and self.written.far_above(n) != self.merged.far_above(n))
                 or (is_set_in and self.written.parents(n) != self.merged.parents(n))
             ):
                 yield n

@@ -52,21 +52,21 @@ def _replaced(merge: UncheckedMerge, side: Side, wanted: str) -> list[str]:
     for region in merge.changed_by[side].values() if wanted.strip() else ():
         text = side_of(region, side)
         found.update(label[:-1] for label in _DEFINED.findall(region.base) if label not in text)
-        if text and _may_be_wanted(" ".join(set(region.base.split()).difference(text.split())), wanted):
-            old, new = (_WORD.findall(_COUNTS.sub("", version)) for version in (region.base, text))
+        old, new = (_WORD.findall(_COUNTS.sub("", version)) for version in (region.base, text))
+        if new and _may_be_wanted(sorted(set(old).difference(new)), wanted):
             small = (
                 hunk for hunk in hunks(old, new) if hunk.b_start < hunk.b_end and hunk.size <= _LONGEST_REPLACEMENT
             )
             edits.update((" ".join(old[i:i_end]), " ".join(new[j:j_end])) for i, i_end, j, j_end in small)
     for was, now in sorted(edits)[:_MOST_EDITS]:
-        if _may_be_wanted(was, wanted):
+        if _may_be_wanted(_WORD.findall(was), wanted):
             found.update(_values_gone(was, now))
     return sorted(name for name in found if name in wanted)
 
 
-def _may_be_wanted(words: str, wanted: str) -> bool:
+def _may_be_wanted(words: list[str], wanted: str) -> bool:
     """A quick test for a name among the words that `wanted` has too, or whose folder it has."""
-    names = (word.strip("`") for word in _WORD.findall(words) if not _ORDINARY.fullmatch(word))
+    names = (word.strip("`") for word in words if not _ORDINARY.fullmatch(word))
     return any((name.rpartition("/")[0] or name) in wanted for name in islice(names, _MOST_EDITS))
 
 

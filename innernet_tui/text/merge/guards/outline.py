@@ -20,7 +20,7 @@ _LABEL = re.compile(r"^\*\*.*\*\*:? *$", re.MULTILINE)
 _TABLE_RULE = re.compile(r"(?=.*\|)[ >]*+[|: ]*+-[-|: \r]*+\n")
 _UNDERLINE = re.compile(r"^ *+[=-]++ *+\r?\n", re.MULTILINE)
 # These bear on all the text below them, as a fence does: a heading and a bold label.
-_REACHES_FAR = re.compile(r"^ *+(?:#.*|\*\*.*\*\*:? *$)", re.MULTILINE)
+_REACHES_FAR = re.compile(r"^ *+(?:(?P<hashes>#+).*|\*\*.*\*\*:? *$)", re.MULTILINE)
 
 
 class Block(NamedTuple):
@@ -81,11 +81,28 @@ class Outline:
         paths = [section.path for section in self.sections if section.path]
         return len(paths) > 1 and all(len(path) > 1 for path in paths[1:])
 
-    def far_marks(self, n: int) -> tuple[list[str], bool]:
-        """What in region `n` may bear on all the text below it, and whether it opens or closes a fence."""
+    def reach_of_difference(self, n: int, other: "Outline") -> int:
+        """The offset up to which it may matter that the other page has another text in region `n`.
+
+        A changed "## Plans" bears on the text down to the next "##" or "#". A fence may bear on all the rest.
+        """
+        marks, other_marks = self._far_marks(n), other._far_marks(n)
+        if marks == other_marks:
+            return 0
+        level = min(level for level, _ in marks + other_marks)
+        ending = level and re.compile(rf"\n#{{1,{level}}} ").search(self.text, max(self.starts[n + 1] - 1, 0))
+        if not ending:
+            return len(self.text)
+        between = self.text[self.starts[n] : ending.start()]
+        return len(self.text) if _has_odd_fence(between) or "<!--" in between else ending.end()
+
+    def _far_marks(self, n: int) -> list[tuple[int, str]]:
+        """What in region `n` may bear on the text below it, with the level of heading that ends that, or else 0."""
         text = self.texts[n]
-        is_underlined = _UNDERLINE.match(self.text, self.starts[n + 1]) or _UNDERLINE.search(text)
-        return [text] if is_underlined else _REACHES_FAR.findall(text), _has_odd_fence(text)
+        if _UNDERLINE.match(self.text, self.starts[n + 1]) or _UNDERLINE.search(text):
+            return [(0, text)]
+        marks = [(len(found["hashes"] or "######"), found[0]) for found in _REACHES_FAR.finditer(text)]
+        return [*marks, (0, "```")] if _has_odd_fence(text) else marks
 
     def far_above(self, n: int) -> list[tuple[tuple[str, ...], list[str], bool]]:
         """For each section of region `n`: the headings and bold labels above it, and whether a fence is open there."""
