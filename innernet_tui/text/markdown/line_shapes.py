@@ -14,6 +14,9 @@ LINK_TAIL = r"\]\((?:[^()\n]|\([^()\n]{0,200}+\)){0,999}+\)|\]\[[^][\n]{0,99}+\]
 # An HTML tag, or an address in angle brackets.
 ANGLED = r"</?[A-Za-z][^<>\n]{0,999}+>"
 DEFINITION = r"\[[^]\n]+\]:"
+_ADDRESS = r"(?:<[^<>\n]{0,999}+>|\{[{%][^{}\n]{0,300}+\}\}?|[^\s()]|\([^\s()]{0,200}+\)){1,999}+"
+# Only where a link or a definition leads. A title after that is words, and so is a footnote's text.
+TARGET = rf"""(?<=\]\(){_ADDRESS}|(?<=\]\[)[^][\n]{{1,99}}+(?=\])|(?<=\]: ){_ADDRESS}(?= *+(?:["'(]|\r?\n))"""
 
 _LINK = re.compile(rf"\[([^][]{{0,999}}+)({LINK_TAIL})")
 _TAG = re.compile(rf"{CODE_SPAN}|<(/?)([A-Za-z][\w-]*+)(?:\s[^<>]{{0,999}}+)?(?<!/)>")

@@ -11,15 +11,14 @@ from typing import NamedTuple
 from innernet_tui.model.regions import Region
 from innernet_tui.text.diff import Hunk, hunks
 from innernet_tui.text.markdown.headings import Section, headings, sections
-from innernet_tui.text.markdown.line_shapes import LINK_TAIL
+from innernet_tui.text.markdown.line_shapes import TARGET
 from innernet_tui.text.merge.regions import OTHER, REMOVED_AND_EDITED, SIDES, Side, conflict, merge_whole, side_of
 from innernet_tui.text.merge.tokens import address
 
 _LONG_WORDS = 200
 # A side removed a passage if what it left there is this many times shorter, and has no heading.
 _SHORTER = 4
-# What follows a link's words, or a definition's label.
-_TARGET = re.compile(rf"{LINK_TAIL}|(?<=\]: )\S++")
+_TARGET = re.compile(TARGET)
 
 
 class _Cut(NamedTuple):
@@ -102,9 +101,7 @@ def name_dropped_targets(regions: list[Region]) -> None:
 
 def _targets(*texts: str) -> dict[str, str]:
     """Each as it is written, by where it leads."""
-    written = _TARGET.findall("\n".join(texts))
-    found = (target[2:-1] if target.startswith("]") else target for target in written)
-    return {address(f"]({target})"): target for target in found if target}
+    return {address(f"]({target})"): target for text in texts for target in _TARGET.findall(f"{text}\n")}
 
 
 def _remover(region: Region) -> Side | None:

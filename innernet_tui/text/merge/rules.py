@@ -9,13 +9,13 @@ from itertools import chain, pairwise
 from innernet_tui.model.regions import Region, Span
 from innernet_tui.text.diff import split_lines
 from innernet_tui.text.lines import ended
-from innernet_tui.text.markdown.line_shapes import FENCE_MARK, ITEM_NUMBER, LINK_TAIL, is_blank
+from innernet_tui.text.markdown.line_shapes import FENCE_MARK, ITEM_NUMBER, TARGET, is_blank, is_fence
 from innernet_tui.text.markdown.line_state import NOTHING_OPEN
 from innernet_tui.text.merge.additions import both_added
 from innernet_tui.text.merge.containment import one_version
 from innernet_tui.text.merge.fields import merge_field
 from innernet_tui.text.merge.form import respelt_rewrite
-from innernet_tui.text.merge.piece import Piece, SettledPart, parts_of
+from innernet_tui.text.merge.piece import Piece, SettledPart, WordRange, parts_of
 from innernet_tui.text.merge.regions import (
     DIFFERENT_SENTENCES,
     NO_RIVAL_WORDING,
@@ -26,15 +26,16 @@ from innernet_tui.text.merge.regions import (
     uncontested,
 )
 from innernet_tui.text.merge.spelling import same_words
-from innernet_tui.text.merge.tokens import NEGATION, unpaired
-from innernet_tui.text.merge.words import SENTENCE, Words
+from innernet_tui.text.merge.tokens import NEGATION, is_link_tail, unpaired, words_in
+from innernet_tui.text.merge.words import END, SENTENCE, Words
 
 _MOST_PAIRS = 200 * 200
 _WORD_OR_SIGN = re.compile(r"""\w+|(?<!\S)-(?=\d)|(?<=\d)[.,](?=\d)|[^][`\w\s.,;:!?'"‘’“”()*#|\\/—–-]""")
+_CODE_SIGN = re.compile(r"\w+|\S")
 # Quote marks, a step's number, a fence's language, tags for emphasis, and a link's target in each of its styles.
 _NOT_WORDS = re.compile(
     rf"^[ >]*+(?:{ITEM_NUMBER} |{FENCE_MARK}.*)?|</?(?:b|i|em|strong|code|kbd)>"
-    rf'|{LINK_TAIL}|(?<=\]:) ++\S++|\[\[[^][|]++\||(?:href|src)="[^"]*+"',
+    rf'|{TARGET}|\[\[[^][|]++\||(?:href|src)="[^"]*+"',
     re.MULTILINE,
 )
 
@@ -80,10 +81,24 @@ def _removal(piece: Piece) -> Region | None:
         return None  # a bullet or cell walls are left, which the other side may have changed too
     old, new = (iter(_WORD_OR_SIGN.findall(_NOT_WORDS.sub("", side.text))) for side in (piece.base, edited))
     adds_words = not (all(word in old for word in new) or same_words(piece.base.said, edited.said))
-    if adds_words or _reverses(piece) or edited.text.count("![") > piece.base.text.count("!["):
+    adds_image = edited.text.count("![") > piece.base.text.count("![")
+    adds_title = not _title_words(edited) <= _title_words(piece.base)
+    if adds_words or adds_image or adds_title or _adds_code(piece.base, edited) or _reverses(piece):
         return conflict(*piece.texts, REMOVED_AND_EDITED)
     result = [Span(left.text, "trunk" if left is piece.trunk else "branch")]
     return proposed(*piece.texts, result, "one side removed text, and with it the other's edit, which adds no words")
+
+
+def _title_words(version: WordRange) -> set[str]:
+    return set(words_in(re.sub(TARGET, "", " ".join(filter(is_link_tail, version.keys)))))
+
+
+def _adds_code(base: WordRange, edited: WordRange) -> bool:
+    """In code every sign counts: `a[i][j]` and `a[i](j)` hold no link's target, and `!` is no punctuation."""
+    lines = (key for key in edited.said if key.endswith(END) and not is_fence(key.lstrip("> ")))
+    spans = (key.strip("`") for key in edited.keys if key.startswith("`") and not key.endswith(END))
+    old = " ".join(_CODE_SIGN.findall(base.text))
+    return any(" ".join(_CODE_SIGN.findall(code.lstrip("> "))) not in old for code in chain(lines, spans))
 
 
 def _woven(piece: Piece) -> Region:

@@ -318,3 +318,8 @@ def test_a_new_target_that_follows_a_move_is_not_said_to_go():
     merge = merge_text(link + rest, rest + link, link.replace("old", "new") + rest)
     assert merge.text == rest + link.replace("old", "new")
     assert "goes" not in " ".join(region.why for region in merge.regions)
+
+
+def test_one_address_that_moves_to_https_is_no_reason_against_another():
+    base, secure, added = "[a]: http://a.org\n[b]: b.md", "[a]: https://a.org\n[b]: b.md", "\n[c]: http://c.org"
+    assert merged(base, secure, base + added) == secure + added

@@ -257,6 +257,11 @@ CONFLICTS = {
     "a negation dropped from removed text": ("- a\n- Do not deploy\n", "- a\n", "- a\n- Do deploy\n"),
     "a sign put in removed text": ("- a\n- limit 5\n", "- a\n", "- a\n- limit -5\n"),
     "a symbol changed in removed text": ("- a\n- x > 5\n", "- a\n", "- a\n- x < 5\n"),
+    "an index changed in removed code": ("a\n\n```\nm[i][j]\n```\n", "a\n", "a\n\n```\nm[i][k]\n```\n"),
+    "a sign put in removed code": ("a\n\n```\nif (ok)\n```\n", "a\n", "a\n\n```\nif (!ok)\n```\n"),
+    "an argument changed in a removed code span": ("- a\n- `on[0](x)`\n", "- a\n", "- a\n- `on[0](y)`\n"),
+    "a removed footnote's first word": ("a\n\n[^1]: Always ask.\n", "a\n", "a\n\n[^1]: Never ask.\n"),
+    "a title for a removed link": ("- a\n- [b](b)\n", "- a\n", '- a\n- [b](b "Not on Sunday")\n'),
     "words swapped in removed text": ("- a\n- web calls api\n", "- a\n", "- a\n- api calls web\n"),
     "one cell, with its neighbours shifted": (
         "| a | 2 | 1 | | + | 2 |\n",

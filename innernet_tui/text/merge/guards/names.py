@@ -82,5 +82,5 @@ def _values_gone(was: str, now: str) -> Iterator[str]:
         if not (_ORDINARY.fullmatch(written) or name in now.split() or old.value.sort == "date"):
             yield written
         folder, _, file = name.rpartition("/")
-        if folder and new and new.written.endswith(f"/{file}"):
+        if folder and new and new.written.endswith(f"/{file}") and not folder.endswith(":/"):  # a scheme is no folder
             yield f"{folder}/"
