@@ -191,3 +191,15 @@ def test_a_link_that_cannot_spell_the_new_name_is_told_of_the_rename(memory):
     (warning,) = memory.links.warnings(branch="idea")
     assert warning.message.endswith("renamed sharp to C#.")
     assert warning.fix is None
+
+
+def test_a_link_with_a_closing_slash_stays_in_its_own_language(memory):
+    save(memory, {"legal": "# Law", "de/legal": "# Recht", "de/start": "[x](../legal/#recht)"})
+    save(memory, {"de/index": "[x](../legal/#law)"})
+    assert not memory.links.check().warnings
+
+
+@pytest.mark.parametrize("made", ["{{ make_glossary('all') }}", "<!-- ALL-CONTRIBUTORS-LIST:START -->"])
+def test_a_page_with_generated_text_may_have_any_anchor(memory, made):
+    save(memory, {"a": "[x](b.md#term) [y](c.md#term)", "b": f"# B\n\n{made}\n", "c": "# C"})
+    assert [warning.place.found for warning in memory.links.check().warnings] == ["c.md#term"]

@@ -28,10 +28,11 @@ _NAMED = re.compile(
 _HTML_HEADING = re.compile(r"<h[1-6]\b[^<>]*+>(.{1,300}?)</h[1-6]>")
 # The top, a line, a text to find, a footnote, and what a page's own script reads.
 _ALWAYS_THERE = re.compile(r"|top|readme|l\d+(?:-l\d+)?|:~:.*|fn(?:ref)?[:\d-].*|[/!].*|.*=.*")
-# What puts another file's text on the page, or a value in a heading.
+# What puts another file's or a macro's text on the page, or a value in a heading.
+# A generated list of contributors counts too, as its badges link to anchors that were never meant to exist.
 _GENERATED = re.compile(
     r"""--8<-- | (?:\{[{%]|<!--)[-<%\s\#@]*+(?:include|partial|readfile|render) | ^import\ .*\.mdx?['"]
-      | ^:::\ [^\W_]+[._]\w | ^\#.*\{\{ | ^\{\{\ ?[\w.]+\ ?\}\}$""",
+      | ^:::\ [^\W_]+[._]\w | ^\#.*\{\{ | ^\{\{\ ?[\w.]+(?:\(.*\))?\ ?\}\}\r?$ | <!--\ ALL-CONTRIBUTORS-LIST""",
     re.VERBOSE | re.MULTILINE,
 )
 _WORD = re.compile(r"[^\W_]+")

@@ -74,11 +74,14 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
     if not written:
         return Destination("found", source, anchor=anchor)
     paths = list(_paths(style, written, source.name))
-    for way, path in paths:
-        for ref in _pages_at(style, path):
-            if page := names.exact(ref):
-                is_a_sites_home = written == "/" and name_key(page.name) == "readme"  # which seldom shows that
-                return Destination("found", page, way, "" if is_a_sites_home else anchor)
+    readings = [(way, ref) for way, path in paths for ref in _pages_at(style, path)]
+    if written.endswith("/") and name_key(basename(source.name)) not in INDEX_PAGES:
+        # To GitHub `../b/` is a folder, never the page `b`. Only a site leads it to a page, and counts from `team/a/`.
+        readings.sort(key=lambda reading: reading == ("relative", Ref(paths[0][1])))
+    for way, ref in readings:
+        if page := names.exact(ref):
+            is_a_sites_home = written == "/" and name_key(page.name) == "readme"  # which seldom shows that
+            return Destination("found", page, way, "" if is_a_sites_home else anchor)
 
     path = paths[0][1]
     is_folder = style != "wiki" and (not path or names.has_folder(path))
