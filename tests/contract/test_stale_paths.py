@@ -59,7 +59,7 @@ def test_a_fix_mends_every_place_but_those_about_the_past(memory):
         "## history\n\n- 2024-01-02 · place: `src/a.py`\n"
     )
     present = "# Map\n\nSee [{0}](../{0}#L3) and **{0}:12**. Never edit {0}.\n\n```sh\npython ./{0}\n```\n\n"
-    records = dict.fromkeys(["adr/1", "design/EP-2046-widgets"], "We add `src/a.py`.\n")
+    records = dict.fromkeys(["adr/1", "design/EP-2046-widgets", "RFC-actions", "archive/map"], "We add `src/a.py`.\n")
     save(memory, {"map": present.format("src/a.py") + past, **records})
     commit(memory, moves=(("src/a.py", "lib/a.py"),))
     assert warned(memory) == [("src/a.py", "lib/a.py")]

@@ -22,7 +22,8 @@ _PATH = re.compile(
 )
 # Such a page tells of its own day, whatever its tense.
 _A_RECORD = re.compile(
-    r"""(?ix) (?:^|[/:])(?:adr|rfc|spec|proposal|plan|decision|blog|_?post|post-?mortem|incident|report)s?/
+    r"""(?ix) (?:^|[/:])(?:adr|rfc|spec|proposal|plan|decision|blog|_?post|post-?mortem|incident|report|archive)s?/
+    | (?:^|[/:])(?:adr|rfc|spec|proposal|plan|post-?mortem)[-_][^/]*$
     | (?:^|[/:])(?:(?:[a-z]+-)?0\d{2,3}|(?-i:[A-Z]{2,5})-\d+)[-_][^/]*$ | (?:plan|proposal|report|audit|research)\.\w+$
     | ^(?:recent-changes|in-progress)$"""
 )
