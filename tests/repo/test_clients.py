@@ -61,6 +61,17 @@ def test_setup_adds_once_and_undo_gives_the_same_bytes_back(plain, theirs):
     }
 
 
+def test_setting_up_again_makes_claude_wait_for_a_server_from_an_earlier_release(plain):
+    plain.json("init")
+    plain.json("agent", "setup", "claude")
+    file = plain.path / ".mcp.json"
+    wanted, earlier = json.loads(file.read_text()), json.loads(file.read_text())
+    assert earlier["mcpServers"]["innernet"].pop("alwaysLoad") is True
+    file.write_text(json.dumps(earlier))
+    plain.json("agent", "setup", "claude")
+    assert json.loads(file.read_text()) == wanted
+
+
 def test_setup_protects_trunk_unless_told_not_to(plain):
     plain.json("init")
     assert not plain.json("agent", "setup", "claude", "--no-protect")["protected"]

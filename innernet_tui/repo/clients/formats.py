@@ -142,8 +142,9 @@ def with_server(client: str, text: str, launch: Launch, *, is_global: bool) -> s
         return codex_config.with_server(text, entry)
     if present is None:
         return json_edits.added(text, _SERVER, entry)
-    for key in ("command", "args"):
-        text = json_edits.replaced(text, (*_SERVER, key), entry[key])
+    for key, value in entry.items():
+        write = json_edits.replaced if key in present else json_edits.added
+        text = write(text, (*_SERVER, key), value)
     return text
 
 
@@ -178,7 +179,9 @@ def _with_required(text: str, key: str) -> str:
 def _server_entry(client: str, launch: Launch, *, is_global: bool) -> dict[str, object]:
     command, *args = launch.server
     if client != "codex":
-        return {"type": "stdio", "command": command, "args": args}
+        # Otherwise Claude Code may begin without the tools that the briefing tells it to call first.
+        is_awaited = {"alwaysLoad": True} if client == "claude" and not is_global else {}
+        return {"type": "stdio", "command": command, "args": args, **is_awaited}
     entry: dict[str, object] = {"command": command, "args": args, "env_vars": _CODEX_VARIABLES}
     if not is_global:  # there, a server that is required and fails would stop Codex in every project
         entry["required"] = True
