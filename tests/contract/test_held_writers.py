@@ -199,6 +199,10 @@ def test_a_contributors_move_counts_once_a_person_has_pulled_it(engine, ana):
     assert list(stale_paths_of_each(moved)) == [[], ["src/oven.py"]]
     back = NewCapture("Add a kiln", sha="d" * 40, paths=("src/kiln.py",))
     assert list(stale_paths_of_each(back)) == [["src/oven.py"], []]
+    assert [(one.reason, one.unreviewed) for one in ana.context("").changes[:2]] == [
+        ("Add a kiln", False),
+        ("Rename", False),
+    ]
 
 
 def test_a_contributor_cannot_send_under_the_id_of_anothers_folder(engine, ana):

@@ -61,9 +61,13 @@ def newest(tx: Tx, limit: int) -> list[Reason]:
     )
     times: list[tuple[int, int]] = []
     not_backdated = 0
+    shas: set[str] = set()
     for serial, created_at, stored in rows:
         details: CaptureDetails = json.loads(stored or "{}")
         if "release" not in details and not is_a_bot(details.get("git_author", "")):
+            if (sha := details.get("sha", "")) and sha in shas:
+                continue  # a contributor's capture of a commit that a person has captured too
+            shas.add(sha)
             times.append((details["at"] if "init" in details.get("tags", ()) else created_at, serial))
             not_backdated += times[-1][0] == created_at
         if not_backdated == limit:
