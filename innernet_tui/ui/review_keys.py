@@ -84,7 +84,7 @@ _ON_A_THREAD = [
 _COMMENTING = [
     key("comment.change", "C", "comments.on_change", "Comment on the marked change or one of its sentences", "comment"),
     key("comment.branch", "M", "comments.on_branch", "Comment on the whole branch"),
-    key("comment.drop", "X", "comments.drop", "Drop this change, and say why"),
+    key("comment.drop", "X", "comments.drop", "Drop this change, and say why", "turn down"),
     key("comment.list", "#", "comments.list", "List the branch's threads", "threads"),
 ]
 THREAD_LIST = [
@@ -109,9 +109,10 @@ ON_A_BRANCH = [
     _WHOLE,
     *_ON_A_THREAD,
     *_LANDING,
-    _UNDO,
     _COMMENTING[0],
-    *_ON_A_BRANCH,
+    _ON_A_BRANCH[0],
+    _UNDO,
+    *_ON_A_BRANCH[1:],
     *SIDES,
     *_COMMENTING[1:],
     *_READING,

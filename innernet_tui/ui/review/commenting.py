@@ -9,6 +9,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.model.comments import QuotedSide, Thread
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.page_diff.differences import Step
+from innernet_tui.text.page_diff.repeats import Place
 from innernet_tui.text.sentences import sentences_in, unwrapped
 from innernet_tui.text.truncate import one_line
 from innernet_tui.ui.diff.document import NO_FINAL_NEWLINE
@@ -18,8 +19,9 @@ from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.draft_files import DraftFile
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.review.decisions import Decisions
+from innernet_tui.ui.review.dropping import Drop, choose_drop
 from innernet_tui.ui.review.reader import Reader
-from innernet_tui.ui.review.targets import Target, in_plain_words, repeat_targets
+from innernet_tui.ui.review.targets import Target, in_plain_words, own_steps, repeat_targets
 from innernet_tui.ui.threads import ThreadActions, ThreadsScreen, thread_row
 
 _MOST_OFFERED, _MOST_READ = 200, 2000  # sentences
@@ -56,38 +58,56 @@ class Commenting:
         if len(quotes) < 2 and not targets:
             self._ask("Comment", page, quotes[0] if quotes else None)
             return
-        choices: list[tuple[tuple[StyledText, StyledText], Callable[[], None]]] = []
-        for quote in quotes if len(quotes) > 1 or not targets else ():
+        if targets:  # which list the other sentences themselves
+            own = _quotes_of(self._own_steps())
+            quotes = [quote for quote in quotes if quote in own]
+        choices: list[tuple[StyledText, Callable[[], None]]] = []
+        for quote in quotes:
             row = [(one_line(quote.text, 300), "muted" if quote.side == "base" else "")]
-            choices.append(((row, ()), partial(self._ask, "Comment", page, quote)))
+            choices.append((row, partial(self._ask, "Comment", page, quote)))
         top = sides.top_line or 0
-        in_view = next((index for index, quote in enumerate(quotes[: len(choices)]) if quote.line > top), 0)
+        in_view = next((index for index, quote in enumerate(quotes) if quote.line > top), 0)
         choices += [(target.row, partial(self._ask_about_places, target)) for target in targets]
-        choices.append((([("the whole page", "muted italic")], ()), partial(self._ask, "Comment", page, None)))
+        choices.append(([("the whole page", "muted italic")], partial(self._ask, "Comment", page, None)))
         title = "Comment on what?" if targets else "Comment on which sentence?"
-        pick = Pick(title, {index: row for index, (row, _) in enumerate(choices)}, at=in_view)
+        pick = Pick(title, {index: (row, ()) for index, (row, _) in enumerate(choices)}, at=in_view)
         self._screen.app.push_screen(pick, lambda index: None if index is None else choices[index][1]())
 
     def _ask_about_places(self, target: Target) -> None:
         """One thread speaks for them all. It stands at the first, and opens by saying which are meant."""
-        place, shown = target.places[0], self._panes.sides.shown
-        assert shown is not None
-        page = next(one.ref for one in shown.diff.among.pages if one.new.name == place.page)
-        quotes = _quotes_of(
-            [Step("edited", place.match.new[0], place.match)] if place.match else place.difference.steps
-        )
         opening = f"In {target.words} ({in_plain_words(target.repeat)}): " if len(target.places) > 1 else ""
-        self._ask("Comment", page, quotes[0] if quotes else None, opening=opening)
+        self._ask("Comment", *self._where(target.places[0]), opening=opening)
+
+    def _where(self, place: Place | None) -> tuple[Ref, _Quote | None]:
+        """The page and the sentence for a thread. Of the marked change, that is the first which is no mere repeat."""
+        shown, entry = self._panes.sides.shown, self._panes.sides.entry
+        if place and place.match:
+            quotes = _quotes_of([Step("edited", place.match.new[0], place.match)])
+        elif place and entry and place.difference is not entry.difference:
+            quotes = _quotes_of(place.difference.steps)
+        else:
+            own = _quotes_of(self._own_steps())
+            quotes = sorted(self._changed_sentences(), key=lambda quote: quote not in own)
+        page = self._page
+        if place and shown:
+            page = next(one.ref for one in shown.diff.among.pages if one.new.name == place.page)
+        return page, quotes[0] if quotes else None
+
+    def _own_steps(self) -> list[Step]:
+        shown, entry = self._panes.sides.shown, self._panes.sides.entry
+        return own_steps(shown.diff, entry) if shown and entry else []
 
     def action_on_branch(self) -> None:
         self._ask(f"Comment on {self._branch}", None, None)
 
     def action_drop(self) -> None:
         """The thread is started first, while the text that it quotes is still there."""
-        quotes = self._changed_sentences()
-        self._ask(
-            "Drop this change, and say why", self._page, quotes[0] if quotes else None, self._decisions.dropping()
-        )
+        carry_out = self._decisions.dropper()
+
+        def ask_why(drop: Drop) -> None:
+            self._ask("Drop this change, and say why", *self._where(drop.place), partial(carry_out, drop))
+
+        choose_drop(self._reader, "Drop", ask_why)
 
     def action_reply(self) -> None:
         self._with_thread(self._threads.reply)

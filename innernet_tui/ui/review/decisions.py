@@ -13,7 +13,7 @@ from innernet_tui.model.reviews import AcceptedPage, Review
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.kit.draft_files import stored_drafts
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
-from innernet_tui.ui.review.dropping import Drop, dropping
+from innernet_tui.ui.review.dropping import Drop, choose_drop
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.sources import listing_of
@@ -177,15 +177,15 @@ class Decisions:
         self._queue.write(conflicts, work, landed)
 
     def action_drop(self) -> None:
-        self.dropping()()
+        choose_drop(self._reader, "Drop", self.dropper())
 
     def action_drop_page(self) -> None:
         assert self._reader.pages.current is not None
         self._drop_page(self._reader.pages.current, self._head)
 
-    def dropping(self) -> Callable[[], None]:
-        """What drops the change that is marked now, even if it is called after the page has moved."""
-        return dropping(self._reader, "Drop", partial(self._drop, self._head))
+    def dropper(self) -> Callable[[Drop], None]:
+        """What carries a drop out on the branch as it is shown now, even if it is called later."""
+        return partial(self._drop, self._head)
 
     def _drop(self, head: str | None, drop: Drop) -> None:
         if not drop.edits:

@@ -1,28 +1,30 @@
 """Taking the marked change out again: off a branch, or back from trunk."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.pages import ABSENT, Edit, Saved
 from innernet_tui.text.page_diff import PageDiff
 from innernet_tui.text.page_diff.dropping import dropped, with_other_ends
-from innernet_tui.text.page_diff.outline import Entry
 from innernet_tui.text.page_diff.repeats import Place
 from innernet_tui.ui.kit.dialogs.dialog import Pick
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.resolve.resolver import mended_node
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
-from innernet_tui.ui.review.targets import repeat_targets
+from innernet_tui.ui.review.targets import own_steps, repeat_targets, sentence_targets
 
 
 class Drop(NamedTuple):
-    """`what` names it in a message. `edits` is empty if it is all of one page's change, which has a call of its own."""
+    """`what` names it in a message. `edits` is empty if it is all of one page's change, which has a call of its own.
+
+    `place` is the first that it takes out, if the page has been compared.
+    """
 
     what: str
     pages: Sequence[ReviewedPage]
+    place: Place | None = None
     edits: Sequence[Edit] = ()
 
     def take_back(self, memory: Memory) -> Saved:
@@ -30,15 +32,13 @@ class Drop(NamedTuple):
         return memory.pages.save(self.edits, message=f"Take back a change to {self.pages[0].change.name}{others}")
 
 
-def dropping(reader: Reader, verb: str, then: Callable[[Drop], None]) -> Callable[[], None]:
-    """What drops the change that is marked now, even if it is called after the page has moved.
-
-    If that change repeats, it first asks which places are meant.
-    """
+def choose_drop(reader: Reader, verb: str, then: Callable[[Drop], None]) -> None:
+    """The marked change. If an edit in it repeats, the user picks which of its sentences or places are meant."""
     page, shown, entry = reader.pages.current, reader.panes.sides.shown, reader.panes.sides.entry
     assert page is not None and page.texts is not None
     if shown is None or entry is None:
-        return partial(then, Drop(page.change.name, [page]))
+        then(Drop(page.change.name, [page]))
+        return
     diff, is_news = shown.diff, shown.diff.patch == page.texts.as_read
 
     def drop(what: str, places: Sequence[Place]) -> None:
@@ -47,37 +47,30 @@ def dropping(reader: Reader, verb: str, then: Callable[[Drop], None]) -> Callabl
         edits = [_edit(one, texts[one.new.name]) for one in changed]
         is_all_of_page = list(texts) == [diff.new.name] and texts[diff.new.name] == diff.old.text
         if is_all_of_page and (diff.patch.before is None or not (is_news or page.change.old_name)):
-            then(Drop(page.change.name, [page]))
+            then(Drop(page.change.name, [page], places[0]))
         else:
-            then(Drop(what, [reader.pages.get(one.ref) or page for one in changed], edits))
+            then(Drop(what, [reader.pages.get(one.ref) or page for one in changed], places[0], edits))
 
-    rows: list[tuple[StyledText, StyledText]] = []
-    choices: list[Callable[[], None]] = []
-    for target in repeat_targets(entry):
-        rows.append(target.row)
-        choices.append(partial(drop, f"the edit in {target.words}", target.places))
-    if not choices or _has_more_than_repeats(diff, entry):
+    choices: list[tuple[StyledText, str, Sequence[Place]]] = []
+    targets, own = repeat_targets(entry), own_steps(diff, entry)
+    if own or not targets:
         ends = with_other_ends(diff.among, entry.difference)
         what = "the move at both its ends" if len(ends) > 1 else "the change"
-        rows.insert(0, ([("the marked change, with all its edits", "bold")], ()))
-        choices.insert(0, partial(drop, what, [Place(difference) for difference in ends]))
+        choices.append(([("the marked change, with all its edits", "bold")], what, [Place(one) for one in ends]))
+    if targets:
+        choices += [(row, "the sentence's edits", places) for row, places in sentence_targets(entry.difference, own)]
+        choices += [(target.row, f"the edit in {target.words}", target.places) for target in targets]
+
+    def picked(index: int | None) -> None:
+        if index is not None:
+            _, what, places = choices[index]
+            drop(what, places)
+
     if len(choices) == 1:
-        return choices[0]
-
-    def ask() -> None:
-        pick = Pick(f"{verb} what?", dict(enumerate(rows)))
-        reader.screen.app.push_screen(pick, lambda index: None if index is None else choices[index]())
-
-    return ask
-
-
-def _has_more_than_repeats(diff: PageDiff, entry: Entry) -> bool:
-    explained = diff.among.repeats.explained
-    if entry.difference in explained:
-        return False
-    return any(
-        kind != "same" and (kind != "edited" or match not in explained) for kind, _, match in entry.difference.steps
-    )
+        picked(0)
+    else:
+        rows = {index: (row, ()) for index, (row, _, _) in enumerate(choices)}
+        reader.screen.app.push_screen(Pick(f"{verb} what?", rows), picked)
 
 
 def _edit(page: PageDiff, text: str) -> Edit:

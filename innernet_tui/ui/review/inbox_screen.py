@@ -17,7 +17,7 @@ from innernet_tui.ui.kit.dialogs.dialog import confirm
 from innernet_tui.ui.kit.keys import BACK
 from innernet_tui.ui.resolve.conflict_panes import ConflictPanes
 from innernet_tui.ui.review.decisions import DoneWrite, WriteQueue
-from innernet_tui.ui.review.dropping import Drop, dropping
+from innernet_tui.ui.review.dropping import Drop, choose_drop
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader, ReaderScreen
 from innernet_tui.ui.review.sources import InboxSource
@@ -70,7 +70,7 @@ class InboxScreen(ReaderScreen[bool]):
             else:
                 self.action_take_back_page()
 
-        dropping(self.reader, "Take back", take_back)()
+        choose_drop(self.reader, "Take back", take_back)
 
     def action_take_back_page(self) -> None:
         take_back = partial(self._memory.inbox.take_back, pages=[self._page.ref], head=self.reader.pages.head)

@@ -1,8 +1,10 @@
 """What `d` and `C` may be meant for, on an entry that stands for several places."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from innernet_tui.text.page_diff import PageDiff
+from innernet_tui.text.page_diff.differences import Difference, Step
 from innernet_tui.text.page_diff.outline import Entry
 from innernet_tui.text.page_diff.repeats import Place, Repeat
 from innernet_tui.text.page_diff.rows import Span, description, place_spans
@@ -20,7 +22,7 @@ class Target(NamedTuple):
     repeat: Repeat
     places: Sequence[Place]
     words: str
-    row: tuple[StyledText, StyledText]
+    row: StyledText
 
 
 def repeat_targets(entry: Entry) -> list[Target]:
@@ -35,12 +37,28 @@ def repeat_targets(entry: Entry) -> list[Target]:
             wholes[f"this page's {len(here):,} places"] = here
         if len(repeat.places) > 1:
             groups += [
-                Target(repeat, places, words, ([(f"{words}  ", "bold"), *edit], ())) for words, places in wholes.items()
+                Target(repeat, places, words, [(f"{words}  ", "bold"), *edit]) for words, places in wholes.items()
             ]
         for place in sorted(repeat.places, key=lambda place: place.page != page)[:_MOST_OFFERED]:
             row = [(f"{place.page.rpartition('/')[2]}  ", "accent"), *_styled(place_spans(place, around=3))]
-            singles.append(Target(repeat, [place], "one place", (row, ())))
+            singles.append(Target(repeat, [place], "one place", row))
     return groups + singles
+
+
+def own_steps(diff: PageDiff, entry: Entry) -> list[Step]:
+    """What the entry changes besides the edits that repeat."""
+    explained = diff.among.repeats.explained
+    steps = () if entry.difference in explained else entry.difference.steps
+    return [step for step in steps if step.kind != "same" and (step.kind != "edited" or step.match not in explained)]
+
+
+def sentence_targets(difference: Difference, steps: Sequence[Step]) -> Iterator[tuple[StyledText, list[Place]]]:
+    """A row for each sentence that is edited where it stands, and the places of its edits."""
+    for kind, _, match in steps[:_MOST_OFFERED]:
+        if kind == "edited" and match and match.edits:
+            places = [Place(difference, match, edit) for edit in match.edits]
+            more = [(f"  and {count(len(places) - 1, 'more edit')}", "muted")] if len(places) > 1 else []
+            yield [*_styled(place_spans(places[0], around=3)), *more], places
 
 
 def in_plain_words(repeat: Repeat) -> str:

@@ -130,6 +130,35 @@ async def test_a_repeat_is_commented_on_as_one_or_in_another_pages_place(review,
     assert (thread.page, thread.quote) == ("team-02", "Send bill 2 to Globex by Friday.")
 
 
+async def test_one_sentence_beside_a_repeat_is_turned_down_alone_and_its_reason_quotes_it(review, memory):
+    before = {f"team-{n}": f"Send bill {n} to Acme Corp. Spend $50 freely.\n" for n in range(3)}
+    after = {name: page.replace("Acme Corp", "Globex") for name, page in before.items()}
+    diverge(memory, before, {}, after | {"team-0": after["team-0"].replace("$50", "$500")})
+    async with review(SMALL) as user:
+        assert "d drop" in user.footer
+        await user.do("C")
+        await user.see("Comment on what?")
+        assert "Send bill 0 to Globex" not in user.text  # it is listed once, as a place of the repeat
+        await user.do("escape", "X")
+        await user.see("Drop what?")
+        await user.do("j", "enter")
+        await user.see("“Spend $500 freely.”")
+        await user.type("Too much.\n")
+        await user.see("Dropped the sentence's edits")
+    assert text(memory, "team-0", "idea") == after["team-0"]
+    assert [thread.quote for thread in memory.comments.list("idea").threads] == ["Spend $500 freely."]
+
+
+async def test_the_reason_for_dropping_another_pages_place_stands_on_that_page(review, memory):
+    before = swept(memory, 3)
+    async with review(SMALL) as user:
+        await user.do("X", "G", "enter")
+        await user.type("Not here.\n")
+        await user.see("Dropped")
+    assert text(memory, "team-02", "idea") == before["team-02"]
+    assert [thread.page for thread in memory.comments.list("idea").threads] == ["team-02"]
+
+
 async def test_a_move_is_a_line_with_its_edit_and_is_dropped_at_both_ends(review, memory):
     before = moved(memory)
     async with review(SMALL) as user:
