@@ -3,7 +3,7 @@
 import pytest
 
 from innernet_tui.model.actors import Actor
-from innernet_tui.model.pages import Ref
+from innernet_tui.model.pages import Edit, Ref
 from tests.contract.support import head, save
 
 
@@ -44,3 +44,12 @@ def test_ones_own_summary_is_the_subject_and_an_agent_is_no_reviewer(agent):
     save(agent, {"a": "First.\n"}, "idea", message="Fix a typo")
     commit = merged(agent)
     assert (commit.message, commit.reviewed_by) == ("Merge idea: Count anew\n\n- Fix a typo", None)
+
+
+def test_dropping_a_part_of_a_change_is_reviewing_and_not_writing(memory, agent):
+    agent.branches.fork("idea")
+    save(agent, {"a": "First.\n\nWrong.\n"}, "idea", message="Count in words")
+    writer = head(memory, "idea").author
+    memory.branches.drop("idea", Ref("a"), edits=[Edit("a", "First.\n")], reason="That is wrong.")
+    commit = merged(memory)
+    assert (commit.message, commit.written_by) == ("Merge idea: Count in words", (writer,))

@@ -21,6 +21,7 @@ from innernet_tui.engine.store.commits import CommitRow
 from innernet_tui.engine.store.details import BY_HAND, CommitDetails, owner_of
 from innernet_tui.engine.store.fork_points import look
 from innernet_tui.engine.store.projects import Tx
+from innernet_tui.engine.store.refusals import REFUSALS
 from innernet_tui.text.names import name_key
 from innernet_tui.text.plurals import count
 from innernet_tui.text.truncate import truncate
@@ -45,11 +46,14 @@ def landing_commits(tx: Tx, branch: Chain, landing: Sequence[Delta]) -> list[Com
             finished.add(page.lineage)
         else:
             serials.add(serial)
-    return [commit for commit in commits.with_serials(tx, sorted(serials)) if commit.action != "update"]
+    found = [commit for commit in commits.with_serials(tx, sorted(serials)) if commit.action != "update"]
+    # A drop of a part of someone's change is a save. Here it counts as settling, since it proposes nothing.
+    drops = {row.serial for row in REFUSALS.among(tx, "page", {page.branch.name for page in pages if page.branch})}
+    return [commit._replace(action="resolve") if commit.serial in drops else commit for commit in found]
 
 
 def credits(scope: Scope, written: Sequence[CommitRow]) -> CommitDetails:
-    """Settling a conflict is part of reviewing, so it does not make the reviewer a writer.
+    """Settling a conflict and dropping are parts of reviewing, so they do not make the reviewer a writer.
 
     Nor does an agent that takes their name: in git it would get their address.
     """
