@@ -103,6 +103,7 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
         project = choose_project(backend, target) if has_projects else default_slug(path)
     branch = branch or default_branch(path)
     slug = backend.memory(project).slug
+    is_moving = kept is not None and kept.project == slug and branch in (None, TRUNK)  # as to a team's server
     return FolderLink(
         str(path),
         backend.location,
@@ -111,6 +112,7 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
         slug,
         None if branch == TRUNK else branch,
         personal,
+        kept.commit_to if kept and is_moving else None,
     )
 
 
@@ -171,13 +173,20 @@ def sync_once(
     return synced
 
 
-def tell_synced(session: Session, synced: FolderStatus, verbose: bool, more: dict[str, object] | None = None) -> int:
-    """`more` are further fields for `--json`."""
+def tell_synced(
+    session: Session,
+    synced: FolderStatus,
+    verbose: bool,
+    more: dict[str, object] | None = None,
+    *,
+    is_new: bool = False,
+) -> int:
+    """`more` are further fields for `--json`. The files that a rule skips are counted only when the link `is_new`."""
     broken = _broken_by_moves(session, synced)
     status = {field.name: getattr(synced, field.name) for field in dataclasses.fields(synced)}
     fields = status | {"broken_links": broken} | (more or {})
     session.answer(fields, [*_status_lines(synced, verbose, is_done=True), *_broken_lines(broken, synced, verbose)])
-    tell_passed_over(session, synced.refused, synced.skipped, verbose)
+    tell_passed_over(session, synced.refused, synced.skipped if is_new or verbose else (), verbose)
     return _exit_status(synced)
 
 

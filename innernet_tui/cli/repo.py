@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 @click.option("--keep-files", is_flag=True, help="With --undo: unlink this clone only, not the repo.")
 @with_session
 def init(session: Session, hooks_path: bool, no_docs: bool, undo: bool, keep_files: bool) -> None:
-    """Give this git repo a memory, or join the one that it has."""
+    """Give a repo of code a memory that its commits feed, or join the one that it has.
+
+    For a repo whose Markdown files are the pages, use `sync`.
+    """
     from innernet_tui.repo.clients.launch import warning_of_a_cache
     from innernet_tui.repo.init import link, unlink
 

@@ -45,7 +45,7 @@ def sync(
     verbose: bool,
     from_hook: bool,
 ) -> int | None:
-    """Make a folder and the memory agree, both ways.
+    """Link a folder or a git checkout of Markdown, and make it and the memory agree.
 
     `sync DIR` links the folder, and fills it if it is new. A file that clashes with its page is left as it is, waits
     on a branch, and makes this exit 1. With no DIR, it syncs the linked folder that you are in, and sends the commits
@@ -81,6 +81,7 @@ def sync(
 
     link = folder_sync.link_for(session, folder, branch, personal)
     link = folder_sync.with_commits(session, link, commit_to, no_commit)
+    is_new = links.link_of(Path(link.folder)) is None
     try:
         synced = folder_sync.sync_once(session, link, message, yes, git_branch, no_commit)
     except Unavailable as error:
@@ -91,7 +92,7 @@ def sync(
         return None
     queues = [_send_queue()] if folder is None and _is_in_a_clone() else []
     fields = {name: getattr(queue, name) for queue in queues for name in queue.__dataclass_fields__}
-    status = folder_sync.tell_synced(session, synced, verbose, fields)
+    status = folder_sync.tell_synced(session, synced, verbose, fields, is_new=is_new)
     for queue in queues:
         if queue.sent:
             session.aside(_queue_line(queue))

@@ -9,6 +9,7 @@ from innernet_tui.backend.memory import Memory
 from innernet_tui.connect.clone_record import CloneRecord
 from innernet_tui.errors import Forbidden, InnernetError, NotFound, Unauthorized
 from innernet_tui.folders.asking_git import Git
+from innernet_tui.folders.links import FolderLink, link_around
 from innernet_tui.model.quick_dataclass import quick_dataclass
 from innernet_tui.remote.address import same_server
 from innernet_tui.repo import hooks
@@ -32,15 +33,29 @@ class DoctorCheck:
 
 def examine(folder: Path) -> list[DoctorCheck]:
     clients = list(_clients(setup.root_for(folder)))
+    linked = link_around(folder)
+    others = [_folder(linked), *clients] if linked else clients
     try:
         clone = Clone.around(folder)
     except NotFound:
-        if clients:  # a client can be set up in any folder
-            return clients
+        if others:  # any folder can be linked, or have a client set up
+            return others
         raise
-    if clone.record is None:
-        return [DoctorCheck("link", False, f"This clone is not linked to a memory. {_INIT}"), *clients]
-    return [_link(clone, clone.record), _hooks(clone), _queue(clone), *_memory(clone, clone.record), *clients]
+    if clone.record:
+        return [_link(clone, clone.record), _hooks(clone), _queue(clone), *_memory(clone, clone.record), *others]
+    if linked:  # a checkout whose files are the pages needs no hooks
+        return others
+    way_out = f"{_INIT} If its Markdown files are the pages, run `innernet-tui sync .` instead."
+    return [DoctorCheck("link", False, f"This clone is not linked to a memory. {way_out}"), *clients]
+
+
+def _folder(link: FolderLink) -> DoctorCheck:
+    try:
+        with closing(connect.connect(connect.Target(folder=Path(link.folder)), "cli")) as backend:
+            backend.memory(link.project).pages.list(limit=1)
+            return DoctorCheck("folder", True, f"linked to {link.project} ({backend.location})")
+    except InnernetError as error:
+        return DoctorCheck("folder", False, str(error))
 
 
 def _clients(root: Path) -> Iterator[DoctorCheck]:

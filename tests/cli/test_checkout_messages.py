@@ -185,3 +185,29 @@ def test_received_text_is_named_when_the_link_begins_to_commit_it(team):
     rewrite(team.memory, "pricing", "$12", "$15")
     link()
     assert "uncommitted in pricing.md" in link("--commit-to", "memory")
+
+
+def test_a_checkout_that_moves_to_another_store_goes_on_committing(team, tmp_path):
+    link("--commit-to", "memory")
+    ok("backup", tmp_path / "notes.backup")
+    shared = ("--db", tmp_path / "shared.db")
+    ok("restore", tmp_path / "notes.backup", *shared)
+    link(*shared)
+    ok("save", "leave", *shared, stdin="Mondays are free.\n")
+    assert "git push origin memory" in ok("sync")
+    assert team.robin.git("show", "memory:docs/leave.md") == "Mondays are free."
+
+
+def test_doctor_takes_a_linked_checkout_for_well_until_its_memory_is_gone(team):
+    assert "`innernet-tui sync .`" in run("doctor").out
+    link()
+    assert "linked to notes" in ok("doctor")
+    ok("delete", "notes", "--yes")
+    assert run("doctor").status == 2
+
+
+def test_skipped_files_are_counted_by_the_first_sync_and_by_status(team):
+    (team.robin.folder / "settings.json").write_text("{}")
+    assert "Skipped 1" in run("sync", ".", "--project", "notes").err
+    assert "Skipped" not in run("sync").err
+    assert "Skipped 1" in run("status").err and "settings.json" in run("sync", "-v").err
