@@ -11,7 +11,7 @@ _SECTIONS = {
     "Home": [*keys.HOME, keys.QUIT, *keys.PANE],
     "Projects": keys.PROJECTS,
     "Branches": keys.BRANCHES,
-    "Dimensions": keys.PAGES + keys.TREE,
+    "Pages": keys.PAGES + keys.TREE,
     "Log": keys.LOG,
     "Handoffs": keys.HANDOFFS,
     "Reading": kit_keys.READING + kit_keys.RENDERED,
@@ -59,7 +59,7 @@ _TIMELY = {"home.restore", "review.warnings", "sides.fold"}
 _MINOR = {
     *("list.down", "list.up", "text.down", "text.up", "beside.read", "beside.leave", "beside.zoom", "app.palette"),
     *("page.editor", "page.create_node", "conflict.editor", "conflict.zoom", "conflict.base", "review.drop_page"),
-    *("comment.drop", "comment.branch", "review.editor", "review.handoff", "sides.copy"),
+    *("comment.branch", "review.editor", "review.handoff", "sides.copy"),
 }
 _OBVIOUS = {
     *(binding.id or "" for binding in kit_keys.LIST + kit_keys.APP + kit_keys.PREVIEW_SIDE + kit_keys.READING),

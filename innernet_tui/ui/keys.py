@@ -9,7 +9,7 @@ SYNC = key("home.sync", "ctrl+s", "sync", "Sync the linked folder")
 HOME = [
     *(
         key(f"home.pane_{number}", str(number), f"pane({number - 1})", f"Go to {name}")
-        for number, name in enumerate(("Projects", "Branches", "Dimensions", "the Log", "Handoffs"), 1)
+        for number, name in enumerate(("Projects", "Branches", "Pages", "the Log", "Handoffs"), 1)
     ),
     key("home.next_pane", "tab", "next_pane(1)", "Next pane"),
     key("home.previous_pane", "shift+tab", "next_pane(-1)", "Previous pane"),

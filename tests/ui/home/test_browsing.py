@@ -6,7 +6,7 @@ from textual.events import Click
 from innernet_tui.model.pages import Edit
 from tests.ui.home.story import save
 
-PANES = ("1 Projects", "2 Branches", "3 Dimensions", "4 Log", "5 Handoffs")
+PANES = ("1 Projects", "2 Branches", "3 Pages", "4 Log", "5 Handoffs")
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])
@@ -135,9 +135,9 @@ async def test_the_right_side_scrolls_finds_and_zooms(app, memory):
         await user.do("l", "/", *"line 321", "enter")
         await user.see("Line 322.")
         await user.do("z")
-        await user.gone("Dimensions")
+        await user.gone("Pages")
         await user.do("h")
-        await user.see("Dimensions")
+        await user.see("Pages")
 
 
 async def test_copy_takes_the_exact_text(app, atlas):

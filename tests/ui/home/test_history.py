@@ -111,7 +111,7 @@ async def test_an_undo_that_overlaps_later_edits_opens_as_a_conflict(app, atlas)
 async def test_search_goes_to_the_hit(app, atlas, query, hit, shown):
     async with app() as user:
         await user.do("S", *query, "enter")
-        await user.see("Dimensions", shown)
+        await user.see("Pages", shown)
         assert hit in user.selection
 
 
@@ -121,7 +121,7 @@ async def test_search_opens_a_long_page_at_the_match(app, memory):
         await user.do("S", *'"c++ OR [')
         await user.see("Nothing holds")
         await user.do("ctrl+u", *"invoices", "enter")
-        await user.see("Dimensions", "Invoices go out monthly.")
+        await user.see("Pages", "Invoices go out monthly.")
 
 
 async def test_blame_names_a_run_of_lines_once_wherever_it_is_scrolled_to(app, memory):

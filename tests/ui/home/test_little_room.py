@@ -2,6 +2,7 @@
 
 import pytest
 
+from innernet_tui.model.pages import Edit
 from innernet_tui.ui.home.pane import ROOMY, pane_heights
 from innernet_tui.ui.kit.frame.names import shorten
 from tests.ui.home.story import save
@@ -89,9 +90,9 @@ async def test_a_long_fact_is_shown_whole_while_it_is_superseded(app, memory):
 async def test_the_focused_pane_shows_its_tabs_and_they_can_be_clicked(app, atlas):
     async with app(SMALL) as user:
         await user.do("3")
-        await user.see("╰─ ] all pages nodes ─")
+        await user.see("╰─ ] all text nodes ─")
         await user.click("nodes ─")
-        await user.see("Dimensions · nodes", "Signs the contract")
+        await user.see("Pages · nodes", "Signs the contract")
         await user.do("2")
         await user.see("╰─ ] active parked merged ─", "├─ 4 Log")
 
@@ -102,10 +103,19 @@ async def test_a_long_tag_leaves_room_for_a_rows_own_words(app, memory):
         await user.see("⚑ platform… Half done.")
 
 
+async def test_a_forks_name_gives_way_to_the_commits_message(app, memory):
+    memory.pages.save([Edit("a", "One.\n")], message="Five minutes")
+    memory.branches.fork("from-claude-code")
+    async with app(SMALL) as user:
+        await user.see("↳ Five minutes")
+        await user.resize(160, 48)
+        await user.see("↳from-claude-code Five minutes")
+
+
 async def test_a_form_says_which_field_is_empty(app, atlas):
     async with app(SMALL) as user:
         await user.do("f", "enter")
-        await user.see("✗ Name is empty.")
+        await user.see("✗ Name needs to be filled in.")
 
 
 @pytest.mark.parametrize("height", range(ROOMY, ROOMY + 4))

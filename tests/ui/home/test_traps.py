@@ -40,7 +40,7 @@ async def test_markup_controls_and_wide_glyphs_break_nothing(app, nasty, tour):
         for key in tour:
             await user.do(key)
             assert_sound(user)
-        await user.see("Dimensions")
+        await user.see("Pages")
 
 
 @pytest.mark.parametrize("size", [(1, 1), (7, 4), (40, 9), (63, 12)])

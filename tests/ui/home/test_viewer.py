@@ -24,7 +24,7 @@ async def test_write_keys_are_hidden_and_say_why_before_any_typing(app, viewer, 
         assert "w who" in user.footer
         assert not any(word in user.footer for word in ("edit", "new", "supersede", "remove", "fork", "handoff"))
         await user.do("e")
-        await user.see("You are a viewer", "▸ trunk", "3 Dimensions")
+        await user.see("You are a viewer", "▸ trunk", "3 Pages")
 
         memory.room.add("reader", role="editor")
         await user.do("e")

@@ -106,7 +106,7 @@ async def test_a_draft_goes_only_when_it_is_discarded(app, atlas):
         await user.do("3", "e", "x", "escape")
         await user.see("1 draft")
         await user.do("e", "ctrl+g", "y")
-        await user.see("Dimensions")
+        await user.see("Pages")
         assert "draft" not in user.text
     assert text_of(atlas, "pricing") == PRICING
 

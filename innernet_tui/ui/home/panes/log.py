@@ -85,7 +85,9 @@ class LogPane(HomePane[Commit]):
             line += [(short_hash(item.hash), tone), (" ", "")]
         elif self.outer_size.width >= _HASH_FITS:
             line.append((f"{short_hash(item.hash)} ", "muted"))
-        if item.forks:
+        if item.forks and self.outer_size.width < _AUTHOR_FITS:  # a name would leave no room for the message
+            line.append(("↳ ", "accent"))
+        elif item.forks:
             more = f"+{len(item.forks) - 1}" if len(item.forks) > 1 else ""
             line.append((f"↳{self.tag(item.forks[0])}{more} ", "accent"))
         author = [(f"{crop(item.author, _AUTHOR_CELLS)} ", "accent")] if self.outer_size.width >= _AUTHOR_FITS else []

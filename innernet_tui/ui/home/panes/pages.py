@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _LISTED = 200
 _DEEPEST_INDENT = 5
 _ROOMY = 40  # cells
-_KINDS: dict[str, Kind | None] = {"": None, "pages": "dimension", "nodes": "node"}
+_KINDS: dict[str, Kind | None] = {"": None, "text": "dimension", "nodes": "node"}
 _WRITES = ("edit", "create", "create_node", "supersede", "pin", "rename", "remove")
 
 
@@ -95,7 +95,7 @@ class PagesPane(HomePane[PageEntry]):
     """The first tab is a tree. A filter, or another tab, lists whole names."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.PAGES, *keys.TREE]
-    NAME = "Dimensions"
+    NAME = "Pages"
     EMPTY = "None yet."
     SORT_KEY = staticmethod(lambda ref: (ref.kind, name_key(ref.name)))
     _opened_at: tuple[Ref, int] | None = None

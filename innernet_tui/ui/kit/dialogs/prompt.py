@@ -153,7 +153,7 @@ class Prompt(Dialog[Any]):
         values = tuple(widget.value.strip() for widget in self._inputs)
         for field, widget, value in zip(self._fields, self._inputs, values, strict=True):
             if field.required and not value:
-                self._say(f"{field.label} is empty." if self.focused is widget else "")
+                self._say(f"{field.label} needs to be filled in." if self.focused is widget else "")
                 self.set_focus(widget)
                 return
         write = self._write
