@@ -14,14 +14,46 @@ from tests.systems import posix
 ROOT = Path(__file__).parent.parent
 
 
+# The commands of 0.3.0's tutorial, which started from a plain folder.
+_EARLIER_TUTORIAL = Path(__file__).with_name("tutorial_of_0_3_0.sh")
+
+
+def printed_by(script, folder):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for role in ("AUTHOR", "COMMITTER"):
+        environment |= {f"GIT_{role}_NAME": "Ana", f"GIT_{role}_EMAIL": "ana@example.com"}
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def commands_in(page):
+    return re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))
+
+
 @posix
 def test_the_tutorial_s_commands(tmp_path):
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"))
-    script = "".join(blocks)
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "proposal ready" in done.stdout and "14 days" in done.stdout.partition("warning")[2]
+    script = "".join(commands_in(ROOT / "docs" / "tutorial.md"))
+    # `sh -e` would go on after a failure to the left of `&&`.
+    printed = printed_by(script.replace(" && ", "\n"), tmp_path)
+    assert "in 3 places" in printed and "proposal ready" in printed and 'faq says "14 days"' in printed
+    blame = printed.partition("written by agent, reviewed by")[2]
+    assert "It is 30 days now." in blame and "Fixed." in blame
+    pages = {path.stem: path.read_text("utf-8") for path in (tmp_path / "handbook").glob("*.md")}
+    assert pages.keys() == {"faq", "pricing", "support"}
+    assert "We charge 4¢ a stop. The trial lasts 30 days." in pages["pricing"] and "30 days" in pages["faq"]
+
+
+def test_the_readme_links_a_checkout_as_the_tutorial_does():
+    linking = commands_in(ROOT / "docs" / "tutorial.md")[1].splitlines()
+    shown = [line.partition("#")[0].strip() for line in commands_in(ROOT / "README.md")[1].splitlines()]
+    assert shown == [*linking, "innernet-tui"]
+
+
+@posix
+def test_the_earlier_tutorial_s_commands(tmp_path):
+    printed = printed_by(_EARLIER_TUTORIAL.read_text("utf-8"), tmp_path)
+    assert "proposal ready" in printed and "14 days" in printed.partition("warning")[2]
     assert "We charge 4¢ a stop. The trial lasts 30 days." in (tmp_path / "notes" / "pricing.md").read_text("utf-8")
     assert "30 days" in (tmp_path / "notes" / "faq.md").read_text()
 
