@@ -46,9 +46,14 @@ def test_only_what_is_really_gone_is_warned_of(plain):
 
 def test_a_long_pull_brings_the_moves_of_the_commits_that_it_passes_over(plain):
     write(plain, "Begin", {"AGENTS.md": "Run `src/a.py`.\n", "src/a.py": "A = 1\n"})
+    write(plain, "Add a store", {"store/b.py": "B = 1\n"})
+    plain.git("mv", "store", "backends")
+    write(plain, "Rename the store", {})
     plain.run("init")
     unseen = ("-c", "core.hooksPath=/dev/null", "commit", "--allow-empty", "-qm")
     plain.git("mv", "src", "lib")
+    (plain.path / "HACKING.md").write_text("- `web/`\n  - `store/` is the page's state.\n")
+    plain.git("add", "HACKING.md")
     for step in range(PULLED_AT_ONCE + 1):
         plain.git(*unseen, f"Step {step}")
     plain.run("sync")

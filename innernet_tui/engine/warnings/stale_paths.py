@@ -89,11 +89,17 @@ class StalePaths:
             return True
         tx = self._pages.view.tx
         move = next(repo_files.moving(tx, old))
-        if _FOR_USERS.match(state.name):
-            edits = [one.serial for one in repo_files.touching(tx, state.name.removeprefix(GUIDE))]
-            if named.is_a_name_alone or not _SOURCE_CODE.search(old) or min(edits, default=0) > move.serial:
-                return True
-        if f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/")):
-            return named.is_a_name_alone or not self.later_than(state, named, [move])
+        edits = [one.serial for one in repo_files.touching(tx, state.name.removeprefix(GUIDE))]
+        if _FOR_USERS.match(state.name) and (
+            named.is_a_name_alone or not _SOURCE_CODE.search(old) or min(edits, default=0) > move.serial
+        ):
+            return True
         is_sure = not (named.is_a_name_alone or self._namesakes(named.written) - {old})
-        return not (is_sure or self.later_than(state, named, [move]))
+        only_gained_a_folder = f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/"))
+        if is_sure and not only_gained_a_folder:
+            return False
+        if only_gained_a_folder and named.is_a_name_alone:
+            return True
+        # A long pull passes over commits, so a guide that no capture has touched may be of any age.
+        is_dated = bool(edits) or not guides.is_guide(state.slot)
+        return not (is_dated and self.later_than(state, named, [move]))
