@@ -21,7 +21,7 @@ from innernet_tui.model.links import PageWarning, TextPlace
 from innernet_tui.model.pages import Ref
 from innernet_tui.text.values.fixes import sure_fix
 from innernet_tui.text.values.matching import is_same_value, is_stale, rival_key
-from innernet_tui.text.values.patterns import values_in
+from innernet_tui.text.values.patterns import values_on_line
 from innernet_tui.text.values.replacements import WORDS_AND_CODE, PageEdit, Replacement
 from innernet_tui.text.values.statements import LONGEST_LINE, PageStatements, StatedValue
 from innernet_tui.text.values.subjects import are_parallel
@@ -94,7 +94,7 @@ class _Side:
             for number in edit.text.added_lines:
                 line = edit.text.after.lines[number][:LONGEST_LINE]
                 terms = {line.strip(" \t$"), *re.findall(r"\w+", line.lower())}
-                for term in terms.union(*(value.terms for value in values_in(line))):
+                for term in terms.union(*(value.terms for value in values_on_line(line))):
                     found.setdefault(term, []).append((edit, number))
         return found
 
@@ -107,8 +107,8 @@ class _Side:
         """The amounts and dates that are new to a page, and that are not one more of a pattern that it has."""
         for edit in self.edits:
             before, after = edit.text.before, edit.text.after
-            added = "\n".join(after.lines[number][:LONGEST_LINE] for number in edit.text.added_lines)
-            has_an_amount = any(value.sort not in WORDS_AND_CODE for value in values_in(added))
+            added = (after.lines[number][:LONGEST_LINE] for number in edit.text.added_lines)
+            has_an_amount = any(value.sort not in WORDS_AND_CODE for line in added for value in values_on_line(line))
             for stated in edit.text.added[:_MOST_PLACES] if has_an_amount else ():
                 if not (key := rival_key(stated)):
                     continue

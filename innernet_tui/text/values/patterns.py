@@ -14,6 +14,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.stamps import MONTHS, month_number
@@ -133,6 +134,11 @@ def values_in(text: str, start: int = 0, end: int | None = None) -> Iterator[Val
         if value:
             taken = value.end
             yield value
+
+
+@lru_cache(maxsize=4096)  # versions of a page share most lines, and every open branch reads the same edits of trunk
+def values_on_line(line: str) -> tuple[Value, ...]:
+    return tuple(values_in(line))
 
 
 def values_in_code(text: str, start: int, end: int) -> Iterator[Value]:

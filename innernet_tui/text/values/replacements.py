@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from innernet_tui.model.pages import Ref
@@ -56,13 +56,10 @@ class PageEdit:
 
     @cached_property
     def _suspects(self) -> list[tuple[Value, str]]:
-        """A quick look at the removed values, which reads no structure. A name comes with the word after it."""
         lines = self.before.lines
         # A paragraph's first line keeps the blank one above it, for `_PLAIN_START`.
-        text = "\n".join("\n" * (not lines[at - 1]) + lines[at][:LONGEST_LINE] for at in self.removed_lines)
-        plain_ends = {word.end() for word in _PLAIN_START.finditer(text)}
-        values = (value for value in values_in(text) if value.sort != "name" or value.end not in plain_ends)
-        return [(value, _word_after_name(text, value)) for value in values]
+        removed = ("\n" * (not lines[at - 1]) + lines[at][:LONGEST_LINE] for at in self.removed_lines)
+        return [suspect for line in removed for suspect in _suspects_on(line)]
 
     def replacements(self) -> list[Replacement]:
         # Finding sentences is slow. Only what stands before `owns` can replace `Dana` in `Dana owns billing`.
@@ -123,6 +120,14 @@ class PageEdit:
             whole = re.compile(rf"(?<![\w/-]){re.escape(old.written)}(?![\w/-])", re.IGNORECASE)
             return whole.search(self.after.prose) is not None
         return any(_is_equal(old, new) and _likeness(old, new) >= _SAME_SPOT for new in self.added)
+
+
+@lru_cache(maxsize=4096)  # as trunk moves on, each open branch sees the same lines removed again
+def _suspects_on(line: str) -> list[tuple[Value, str]]:
+    """A quick look at its values, which reads no structure. A name comes with the word after it."""
+    plain_ends = {word.end() for word in _PLAIN_START.finditer(line)}
+    values = (value for value in values_in(line) if value.sort != "name" or value.end not in plain_ends)
+    return [(value, _word_after_name(line, value)) for value in values]
 
 
 def _lines_only_in(page: PageStatements, other: PageStatements) -> list[int]:

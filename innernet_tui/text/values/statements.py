@@ -16,7 +16,7 @@ from innernet_tui.text.markdown.blocks import blanked, verbatim_blocks
 from innernet_tui.text.markdown.headings import Heading, headings
 from innernet_tui.text.markdown.line_shapes import ITEM_NUMBER, marker
 from innernet_tui.text.sentences import STOPS, paragraph_spans, sentence_starts
-from innernet_tui.text.values.patterns import Value, lines_that_may_hold, values_in, values_in_code
+from innernet_tui.text.values.patterns import Value, lines_that_may_hold, values_in, values_in_code, values_on_line
 from innernet_tui.text.values.words import COMMON_WORDS, topic_words
 
 _UNSEEN = re.compile(
@@ -205,7 +205,8 @@ class PageStatements:
             return iter(())
         if number in code_lines:
             return values_in_code(self.text, start + len(line) - len(line.lstrip(" \t$")), start + len(line.rstrip()))
-        return values_in(prose, start, start + len(line))
+        found = values_on_line(prose[start : start + len(line)])
+        return (Value(sort, key, unit, start + first, start + last) for sort, key, unit, first, last in found)
 
     @cached_property
     def _headings(self) -> list[Heading]:
