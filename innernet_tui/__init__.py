@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Edit", "InnernetError", "__version__", "merge_text", "open_memory"]
 
 # Every command imports this file, so each name is loaded on first use. A type checker must not see `__getattr__`,
