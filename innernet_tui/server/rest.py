@@ -141,7 +141,8 @@ def _arguments(route: Route, in_path: dict[str, str], query: bytes, body: bytes)
     except ValidationError as error:
         known = ", ".join(name for name in route.parameters if name not in route.in_path and name != route.upload)
         takes = "" if where == "path" else f" It takes: {known or 'nothing'}."
-        raise InvalidInput(f"The {where} is not valid ({first_fault(error)}).{takes} See /docs.") from None
+        way_out = "See /docs, or if innernet-tui sent this, upgrade it and the server to the same release."
+        raise InvalidInput(f"The {where} is not valid ({first_fault(error)}).{takes} {way_out}") from None
     if route.upload:
         values[route.upload] = body
     elif body and not route.has_json_body:

@@ -92,6 +92,7 @@ BAD = [
     ("DELETE", PAGE, b'{"base": "old"}', 400, "in the query"),
     ("POST", f"{P}/pages", b'{"edits": [{"name": "a", "content": "b", "bsae": "c"}]}', 400, "no such field"),
     ("POST", f"{P}/pages", b'{"edits": [{"name": "pricing"}]}', 400, "content"),
+    ("POST", f"{P}/folders/send", b'{"files": [{"is_undo": false}]}', 400, "upgrade it"),  # a field of 0.3.0's
     ("POST", "/restore", b"not a backup", 400, "not an innernet backup"),
     ("PATCH", f"{P}/branches/idea", b'{"status": "merged"}', 400, "'parked' or 'active'"),
     ("GET", f"{P}/commits?limit=many", b"", 400, "integer"),
