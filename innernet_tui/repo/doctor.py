@@ -94,8 +94,8 @@ def _hooks(clone: Clone) -> DoctorCheck:
         return DoctorCheck(
             "hooks", False, f"Git does not call us from {', '.join(found.missing)} in {found.folder}. {way_out}"
         )
-    if not hooks.script_can_run(clone):
-        return DoctorCheck("hooks", False, f"The hook script is missing, or starts a Python that is gone. {_INIT}")
+    if fault := hooks.fault_in_script(clone):
+        return DoctorCheck("hooks", False, f"{fault} {_INIT}")
     if not (clone.root / ".jj").is_dir():
         return DoctorCheck("hooks", True, found.through)
     missed = SeenCommits(clone.read("seen.json")).missed(clone.git, Git(clone.root).head()[0])

@@ -8,7 +8,6 @@ Git LFS, lefthook and pre-commit each want `post-commit` and its like for themse
 - "files": a line in each of `HOOKS`.
 """
 
-import os
 import re
 import shlex
 import shutil
@@ -63,15 +62,26 @@ def script() -> bytes:
     """
     nice = [found] if (found := shutil.which("nice")) and sys.platform != "win32" else []
     program = shlex.join([*nice, Path(sys.executable).as_posix(), "-P", "-m", "innernet_tui"])
-    template = (files(__package__) / "hook.sh").read_text("utf-8")
-    return template.replace("@PROGRAM@", program).encode(errors="surrogateescape")
+    return _template().replace("@PROGRAM@", program).encode(errors="surrogateescape")
 
 
-def script_can_run(clone: Clone) -> bool:
+def fault_in_script(clone: Clone) -> str | None:
+    """What is wrong with this clone's `hook.sh`. One from another release may still start that release's program."""
     file = clone.folder / "hook.sh"
-    started = re.search(r"(?m)^ +exec (.*)", os.fsdecode(file.read_bytes())) if file.is_file() else None
-    command = shlex.split(started[1]) if started else []
-    return "-P" in command and all(Path(program).exists() for program in command[: command.index("-P")])
+    if not file.is_file():
+        return "The hook script is missing."
+    before, _, after = _template().partition("@PROGRAM@")
+    text = file.read_bytes().decode(errors="surrogateescape")
+    if not (text.startswith(before) and text.endswith(after)):
+        return "The hook script is from another release of innernet-tui."
+    command = shlex.split(text.removeprefix(before).removesuffix(after))
+    if "-P" not in command or not all(Path(program).exists() for program in command[: command.index("-P")]):
+        return "The hook script starts a Python that is gone."
+    return None
+
+
+def _template() -> str:
+    return (files(__package__) / "hook.sh").read_text("utf-8")
 
 
 def inspect(clone: Clone) -> HookStatus:

@@ -151,6 +151,16 @@ def test_a_missing_program_fails_no_commit_and_loses_none(repo):
     assert subjects(repo)[-1] == "Unsent"
 
 
+def test_doctor_sends_a_clone_with_an_older_releases_hook_script_to_init(repo):
+    script = repo.state / "hook.sh"
+    lines = script.read_bytes().splitlines(keepends=True)
+    script.write_bytes(b"".join(line for line in lines if b"INNERNET_OWN_COMMIT" not in line))  # as 0.3.0 wrote it
+    said = repo.run("doctor").out
+    assert "from another release" in said and "innernet-tui init" in said
+    repo.json("init")
+    assert "FAIL" not in repo.run("doctor").out
+
+
 @posix
 def test_with_a_hook_manager_its_files_are_left_to_it(plain, private_home):
     plain.json("init")
