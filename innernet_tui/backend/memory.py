@@ -19,7 +19,7 @@ from innernet_tui.model.actors import Actor
 from innernet_tui.model.history import Verdict
 from innernet_tui.model.overview import Overview
 from innernet_tui.model.pages import Edit
-from innernet_tui.model.projects import Project, ProjectList
+from innernet_tui.model.projects import DeletedProject, Project, ProjectList
 from innernet_tui.model.search import Hits
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Memory(Protocol):
         """Replace `text` in all of the history, which changes hashes. A dry run only says where it is."""
 
     @needs("owner")
-    def delete(self) -> Project:
+    def delete(self) -> DeletedProject:
         """Remove the project with its history and its room, for good. A copy from before an upgrade goes too."""
 
 

@@ -1,5 +1,6 @@
 """Listing, making and deleting projects, and saying who is in a project's room."""
 
+from collections.abc import Iterator
 from typing import get_args
 
 import click
@@ -8,8 +9,10 @@ from innernet_tui.backend.paging import batches
 from innernet_tui.cli.inputs import confirm, yes_option
 from innernet_tui.cli.layout import table, when
 from innernet_tui.cli.options import with_session
+from innernet_tui.cli.output import Line
 from innernet_tui.cli.session import Session
 from innernet_tui.model.access import Role
+from innernet_tui.model.projects import DeletedProject
 from innernet_tui.text.plurals import count
 
 
@@ -60,7 +63,15 @@ def delete(session: Session, slug: str, yes: bool) -> None:
             confirm(f"Delete {memory.slug} from {session.backend.location}? Its {held} go for good. {also}")
     project = memory.delete()
     forget_project(session.backend.location, project.slug)
-    session.answer(project, [["Deleted project ", (project.slug, "name"), "."]])
+    session.answer(project, _deleted_lines(project))
+
+
+def _deleted_lines(project: DeletedProject) -> Iterator[Line]:
+    yield ["Deleted project ", (project.slug, "name"), "."]
+    for name in project.removed:
+        yield [f"The store's copy from before its upgrade, {name}, was removed with it."]
+    for sentence in project.unreached:
+        yield [(f"Out of reach: {sentence}", "quiet")]
 
 
 @click.group()

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine.projects import delete
+from innernet_tui.model.projects import DeletedProject
 
 if TYPE_CHECKING:
     from innernet_tui.engine.branches.local_branches import LocalBranches
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from innernet_tui.model.context import Context
     from innernet_tui.model.history import Verdict
     from innernet_tui.model.overview import Overview
-    from innernet_tui.model.projects import Project
     from innernet_tui.model.redaction import Redaction
     from innernet_tui.model.search import Hits
 
@@ -165,7 +165,7 @@ class LocalMemory:
         self._refuse_if_held("redact")
         return redact(self.scope, text, dry_run=dry_run)
 
-    def delete(self) -> Project:
+    def delete(self) -> DeletedProject:
         self._refuse_if_held("delete the project")
         return delete(self.scope)
 

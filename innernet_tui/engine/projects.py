@@ -1,10 +1,12 @@
 """Claiming a slug for a project, and deleting one."""
 
+from dataclasses import astuple, replace
+
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import access, projects
 from innernet_tui.engine.store.database import Sql
 from innernet_tui.errors import AlreadyExists
-from innernet_tui.model.projects import Project
+from innernet_tui.model.projects import DeletedProject, Project
 
 
 def claim(sql: Sql, slug: str) -> None:
@@ -18,7 +20,7 @@ def project_from(row: projects.ProjectRow) -> Project:
     return Project(*row[:4], iso_time(row[4]))
 
 
-def delete(scope: Scope) -> Project:
+def delete(scope: Scope) -> DeletedProject:
     from innernet_tui.engine.store import sqlite_files, whole_projects
 
     with scope.writing() as tx:
@@ -26,8 +28,9 @@ def delete(scope: Scope) -> Project:
         whole_projects.drop_unfinished_restores(tx.sql, scope.slug)
         whole_projects.drop(tx)
         access.empty_receipts(tx.sql, scope.slug)
-        for copy in scope.database.old_copies():  # before the commit, so that a kill leaves something to delete again
-            if sqlite_files.may_hold(copy, scope.slug):
-                sqlite_files.remove(copy)
-    scope.database.erase_freed_space()
-    return project
+        copies = [copy for copy in scope.database.copies_before_upgrades() if sqlite_files.may_hold(copy, scope.slug)]
+        for copy in copies:  # before the commit, so that a kill leaves something to delete again
+            sqlite_files.remove(copy)
+    left = scope.database.erase_freed_space()
+    deleted = DeletedProject(*astuple(project))
+    return replace(deleted, removed=tuple(copy.name for copy in copies), unreached=(left,) if left else ())

@@ -13,6 +13,17 @@ class Project:
 
 
 @quick_dataclass
+class DeletedProject(Project):
+    """`removed` names the store's copies from before an upgrade that went with it.
+
+    `unreached` has a sentence for each place in the store that may still hold its text.
+    """
+
+    removed: tuple[str, ...] = ()
+    unreached: tuple[str, ...] = ()
+
+
+@quick_dataclass
 class ProjectList:
     projects: tuple[Project, ...]
     next: str | None

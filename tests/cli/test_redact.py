@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from innernet_tui.engine.store.sqlite_files import keep_copy
 from innernet_tui.ui.kit.draft_files import DraftFile
 from tests.cli.harness import COMMAND, data, ok, run
 from tests.text.test_secret_check import TOKEN
@@ -145,3 +146,10 @@ def test_a_linked_folder_does_not_bring_a_deleted_project_back(tmp_path):
     ok("save", "plan", stdin="No pin.\n")
     ok("sync", "notes")
     assert (tmp_path / "notes/plan.md").read_text() == ok("show", "plan") == "No pin.\n"
+
+
+def test_delete_names_the_copy_that_went_with_it(tmp_path):
+    keep_copy(tmp_path / "memory.db", 2)
+    ok("create", "newer")
+    assert ok("delete", "newer", "--yes") == "Deleted project newer.\n"
+    assert "memory.db.format-2, was removed" in ok("delete", "atlas", "--yes")

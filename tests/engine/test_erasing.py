@@ -1,5 +1,6 @@
 """What `redact` and `delete` leave in the store's rows and files."""
 
+import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -7,8 +8,10 @@ from contextlib import closing
 import pytest
 import zstandard
 
-from innernet_tui.engine import open_engine
+from innernet_tui.engine import Engine, open_engine
 from innernet_tui.engine.access.receipts import once
+from innernet_tui.engine.scope import now
+from innernet_tui.engine.store.sqlite import SqliteDatabase
 from innernet_tui.engine.store.sqlite_files import keep_copy
 from innernet_tui.errors import Refused, StoreError
 from innernet_tui.progress import reported_to
@@ -55,6 +58,22 @@ def test_delete_leaves_no_row_and_no_byte(leaked, tmp_path):
     memory.delete()
     assert SECRET[2:9].encode() not in on_disk(tmp_path).lower()
     assert other.verify().problems == ()
+
+
+def test_delete_says_when_a_reader_keeps_it_from_erasing_and_the_way_out_works(tmp_path):
+    store = tmp_path / "memory.db"
+    with closing(Engine(SqliteDatabase(store, lock_wait=0.05), TESTER, now)) as backend:
+        memory, other = (backend.memory(backend.create_project(slug).slug) for slug in ("atlas", "other"))
+        save(memory, {"plan": "Text.\n"}, message=SECRET)
+        with closing(sqlite3.connect(store, isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT count(*) FROM projects").fetchall()
+            (sentence,) = memory.delete().unreached
+            assert "another program is reading it" in sentence
+            reader.execute("COMMIT")
+            assert SECRET.encode() in on_disk(tmp_path)
+            assert other.redact("nowhere").unreached == ()
+            assert SECRET.encode() not in on_disk(tmp_path)
 
 
 def test_the_copy_from_before_an_upgrade_goes_with_a_project_that_it_holds(tmp_path):

@@ -40,7 +40,8 @@ def redact(scope: Scope, text: str, *, dry_run: bool) -> Redaction:
         plan = _Plan(tx, redactor, passes=1 if dry_run else 2)
         # A comment that was since edited or deleted is no longer in the project, but may be in these and in receipts.
         is_sought = None if plan.found else redactor.is_in
-        copies = [copy for copy in scope.database.old_copies() if sqlite_files.may_hold(copy, scope.slug, is_sought)]
+        kept = scope.database.copies_before_upgrades()
+        copies = [copy for copy in kept if sqlite_files.may_hold(copy, scope.slug, is_sought)]
         result = Redaction(plan.found, plan.commits, removes=tuple(copy.name for copy in copies))
         if not dry_run:
             if plan.found:

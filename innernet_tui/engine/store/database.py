@@ -102,7 +102,7 @@ class Database(Protocol):
     def transaction(self, mode: Mode) -> AbstractContextManager[Sql]:
         """A read sees one moment. One opened inside another, on the same thread, is part of it."""
 
-    def old_copies(self) -> list[Path]:
+    def copies_before_upgrades(self) -> list[Path]:
         """The copies of the store that were kept before its migrations."""
 
     def erase_freed_space(self) -> str | None:

@@ -118,7 +118,7 @@ class PostgresDatabase:
         except UnicodeEncodeError:
             raise InvalidInput("A name or filter is not valid Unicode. Give it as UTF-8.") from None
 
-    def old_copies(self) -> list[Path]:
+    def copies_before_upgrades(self) -> list[Path]:
         return []
 
     def erase_freed_space(self) -> str | None:

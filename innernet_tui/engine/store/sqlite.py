@@ -103,7 +103,7 @@ class SqliteDatabase:
                 if writes:
                     self._writer.release()
 
-    def old_copies(self) -> list[Path]:
+    def copies_before_upgrades(self) -> list[Path]:
         return sqlite_files.kept_copies(self._path)
 
     def erase_freed_space(self) -> str | None:
@@ -119,7 +119,8 @@ class SqliteDatabase:
                 cause = str(error)
             finally:
                 connection.raw.close()
-        return cause and f"The store's free space could not be erased ({cause}). Run the same `redact` again."
+        way_out = "The next `redact` or `delete` erases it, even a `redact` that finds nothing."
+        return cause and f"The store's free space could not be erased ({cause}). {way_out}"
 
     def close(self) -> None:
         while self._idle:

@@ -22,7 +22,7 @@ from innernet_tui.model.changes import Diff, PatchList
 from innernet_tui.model.history import Undo
 from innernet_tui.model.log import Log, LogFilter
 from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, Ref, Saved
-from innernet_tui.model.projects import Project
+from innernet_tui.model.projects import DeletedProject
 from innernet_tui.model.search import Hits
 from innernet_tui.remote.connection import ServerConnection
 from innernet_tui.remote.parts.folders import RemoteFolders
@@ -278,7 +278,7 @@ def backup(memory: Memory) -> bytes:
     return b"".join(memory.backup())
 
 
-def delete(memory: Memory, confirm: str) -> Project:
+def delete(memory: Memory, confirm: str) -> DeletedProject:
     """Remove the project with its history and its room, for good. `confirm` is its slug again."""
     # A script's `DELETE $PROJECT/$PAGE` with no PAGE comes here too.
     if name_key(confirm) != memory.slug:
@@ -321,7 +321,7 @@ class RemoteMemory(RemotePart):
     def search(self, query: str, **paging: Any) -> Hits:
         return self.ask(Memory.search, query.encode(errors="replace").decode(), **paging)  # any query is valid
 
-    def delete(self) -> Project:
+    def delete(self) -> DeletedProject:
         return self.ask(delete, self.slug)
 
     def backup(self) -> Iterator[bytes]:
