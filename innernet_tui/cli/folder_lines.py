@@ -1,6 +1,5 @@
 """What import, export, sync and status print, and how they ask."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,10 +22,10 @@ _MOST_NAMED = 5
 
 
 def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and output.is_terminal(err=True)
+    return output.input_is_terminal() and output.is_terminal(err=True)
 
 
-def confirm(doubt: Doubt) -> None:
+def ask_about(doubt: Doubt) -> None:
     """Say it, and on a terminal stop unless the answer is yes."""
     output.print_lines([[doubt.text]], err=True)
     if can_ask() and not click.confirm("Go on?", err=True):
@@ -49,7 +48,7 @@ def some_of(names: Sequence[str], verbose: bool) -> str:
     return ", ".join(names[: len(names) - rest]) + (f" and {rest:,} more" if rest else "")
 
 
-def conflict_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Iterator[Line]:
+def waiting_file_lines(conflicts: Sequence[FileChange], waits_on: str | None) -> Iterator[Line]:
     for conflict in conflicts:
         yield [("  conflict  ", "conflict"), conflict.path, (f": {conflict.why}", "quiet")]
     if conflicts and waits_on:

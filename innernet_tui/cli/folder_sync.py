@@ -15,13 +15,13 @@ import click
 
 from innernet_tui.cli import output
 from innernet_tui.cli.folder_lines import (
+    ask_about,
     can_ask,
-    confirm,
-    conflict_lines,
     is_answered_by_init,
     some_of,
     tell_passed_over,
     verbose_option,
+    waiting_file_lines,
     withheld_lines,
 )
 from innernet_tui.cli.layout import short
@@ -152,7 +152,7 @@ def sync_once(
         if doubt.removes and not yes and not can_ask():
             refuse_removals(doubt)
         if not (yes or is_answered_by_init(doubt, Path(link.folder), link.project)):
-            confirm(doubt)
+            ask_about(doubt)
 
     kept = links.link_of(Path(link.folder))
     was_linked = kept is not None and kept._replace(commit_to=link.commit_to) == link
@@ -275,7 +275,7 @@ def _status_lines(status: FolderStatus, verbose: bool, is_done: bool) -> Iterato
         yield from _change_lines(status.incoming, verbose)
     if status.conflicts:
         yield ["Waiting for you:" if is_done else "To settle:"]
-        yield from conflict_lines(status.conflicts, status.waits_on)
+        yield from waiting_file_lines(status.conflicts, status.waits_on)
     if git and status.paused:
         yield [("Paused", "conflict"), f": {status.paused}. {git.resumes}"]
     elif status.behind:
@@ -305,7 +305,7 @@ def _taken_lines(git: GitStatus, verbose: bool, is_done: bool) -> Iterator[Line]
         yield from _change_lines(git.taken, verbose)
     if git.conflicts:
         yield [f"Not taken in from git's {git.branch}:"]
-        yield from conflict_lines(git.conflicts, git.waits_on)
+        yield from waiting_file_lines(git.conflicts, git.waits_on)
 
 
 def committed_lines(git: GitStatus) -> Iterator[Line]:

@@ -7,13 +7,13 @@ import click
 
 from innernet_tui.cli import output
 from innernet_tui.cli.folder_lines import (
-    confirm,
-    conflict_lines,
+    ask_about,
     is_answered_by_init,
     personal_option,
     some_of,
     tell_passed_over,
     verbose_option,
+    waiting_file_lines,
     withheld_lines,
 )
 from innernet_tui.cli.layout import short
@@ -53,7 +53,7 @@ def import_(session: Session, folder: str, verbose: bool, branch: str | None, me
 
     def ask(doubt: Doubt) -> None:
         if not is_answered_by_init(doubt, Path(folder), project):
-            confirm(doubt)
+            ask_about(doubt)
 
     with output.progress("Importing") as report:
         imported = import_folder(
@@ -112,7 +112,7 @@ def _imported_lines(imported: Imported, verbose: bool) -> Iterator[Line]:
         yield [f"Merged with edits made in the memory: {', '.join(imported.merged)}."]
     if imported.stale:
         yield [f"Newer in the memory, and kept: {some_of(imported.stale, verbose)}. `export` updates the files."]
-    yield from conflict_lines(imported.conflicts, imported.waits_on)
+    yield from waiting_file_lines(imported.conflicts, imported.waits_on)
 
 
 def _exported_lines(exported: Exported, verbose: bool) -> Iterator[Line]:

@@ -30,7 +30,7 @@ def read_input(session: Session, file: str | None, limit: int) -> str:
 def warn_before_writing(warnings: list[str]) -> None:
     """A person at a terminal is asked whether to go on. A script is only told."""
     output.print_lines([[("warning: ", "error"), warning] for warning in warnings], err=True)
-    if warnings and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+    if warnings and output.input_is_terminal() and output.is_terminal(err=True):
         confirm("Go on?")
 
 
@@ -38,7 +38,7 @@ def confirm(question: str) -> None:
     """Raises unless the answer is yes. It asks on the terminal itself, since standard input may hold a text."""
     try:
         with open("CONIN$" if sys.platform == "win32" else "/dev/tty", errors="replace") as terminal:  # noqa: PTH123
-            if not (sys.stderr.isatty() or (sys.stdin and sys.stdin.isatty())):
+            if not (output.is_terminal(err=True) or output.input_is_terminal()):
                 raise OSError  # the question would not be seen
             click.echo(f"{question} [y/N] ", nl=False, err=True)
             answer = terminal.readline()

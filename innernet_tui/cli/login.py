@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from innernet_tui.cli import output
 from innernet_tui.cli.inputs import read_input
 from innernet_tui.cli.options import json_option
 from innernet_tui.cli.session import Session
@@ -74,7 +75,7 @@ def _credential(session: Session, url: str, *, with_key: bool, no_browser: bool)
     """A script's key comes first, so that a server's new provider changes nothing for it."""
     from innernet_tui.remote.sign_in import offers_sign_in
 
-    is_typed = bool(sys.stdin and sys.stdin.isatty())
+    is_typed = output.input_is_terminal()
     if not is_typed and not no_browser and (key := _given_key(session, url)):
         return key
     if not with_key and offers_sign_in(url):
@@ -88,7 +89,7 @@ def _credential(session: Session, url: str, *, with_key: bool, no_browser: bool)
 
 def _given_key(session: Session, url: str) -> str:
     in_environment = os.environ.get("INNERNET_API_KEY", "").strip()
-    if sys.stdin and sys.stdin.isatty():
+    if output.input_is_terminal():
         hint = " (Enter takes INNERNET_API_KEY)" if in_environment else ""
         typed = click.prompt(f"Key for {url}{hint}", "", hide_input=True, show_default=False, err=True)
     else:

@@ -143,7 +143,7 @@ def mergetool(base: Path, local: Path, remote: Path, merged: Path) -> int:
     from innernet_tui.ui.resolve.file_app import FileResolver
 
     (ours, old, theirs), form = read_sides([(str(path), path.read_bytes()) for path in (local, base, remote)])
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (output.input_is_terminal() and output.is_terminal()):
         raise InvalidInput("mergetool needs a terminal. In a script, use `innernet-tui merge-file`.")
     target, sides = merged.resolve(), old + ours + theirs
     found = _contents(target)

@@ -62,6 +62,10 @@ def abandon_stdout() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def input_is_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def is_terminal(*, err: bool = False) -> bool:
     stream = sys.stderr if err else sys.stdout
     return stream is not None and stream.isatty()

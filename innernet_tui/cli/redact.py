@@ -1,6 +1,5 @@
 """Taking a text out of a project's history."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -75,7 +74,7 @@ def _redact(session: Session, text: str, *, dry_run: bool) -> Redaction:
 
 def _given_text(session: Session) -> str:
     """Never an argument, which the shell's history and other users would see."""
-    if sys.stdin and sys.stdin.isatty():
+    if output.input_is_terminal():
         return str(click.prompt("The text to remove (pipe in one of several lines)", hide_input=True, err=True))
     return read_input(session, None, MESSAGE_BYTES)
 

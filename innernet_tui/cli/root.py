@@ -203,7 +203,7 @@ def demo(branch: str | None) -> None:
 
 
 def _need_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty() and output.is_terminal()):
+    if not (output.input_is_terminal() and output.is_terminal()):
         raise InvalidInput("The app needs a terminal. From a script, use the commands that `--help` lists.")
 
 

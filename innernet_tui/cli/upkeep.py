@@ -102,7 +102,7 @@ def restore(session: Session, file: str) -> None:
 
     It never replaces a project: `--project` gives it another slug. `-` is standard input.
     """
-    if file == "-" and sys.stdin.isatty():
+    if file == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise InvalidInput("A backup is binary. Name a FILE, or pipe it in.")
     with click.open_file(file, "rb") as stream:
         chunks = iter(partial(stream.read, 1 << 20), b"")

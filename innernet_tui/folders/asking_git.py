@@ -36,7 +36,7 @@ def valid_text(text: str) -> str:
     return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def iso_time(seconds: str) -> str:
+def iso_from_seconds(seconds: str) -> str:
     """One of git's times, or "" if it is none."""
     return datetime.fromtimestamp(min(int(seconds), _LATEST_TIME), UTC).isoformat() if seconds.isdigit() else ""
 

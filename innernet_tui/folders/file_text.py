@@ -43,11 +43,11 @@ def saved_like(old: bytes, text: str) -> bytes:
     before, form = decode_with_format(old)
     if form.line_end:
         return form.encode(text)
-    from innernet_tui.text.diff import hunks
+    from innernet_tui.text.diff import hunks, split_lines
 
     ended = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", before)
     plain = [line.replace("\r\n", "\n").replace("\r", "\n") for line in ended]
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = split_lines(text)
     for old_start, old_end, new_start, new_end in reversed(hunks(plain, lines)):
         end = "\r\n" if ended[min(old_start, len(ended) - 1)].endswith("\r\n") else "\n"
         ended[old_start:old_end] = [line.replace("\n", end) for line in lines[new_start:new_end]]

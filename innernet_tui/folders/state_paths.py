@@ -13,11 +13,11 @@ def state_folder() -> Path:
 
 def state_of(folder: Path) -> Path:
     """Where everything about one folder is kept."""
-    return state_folder() / _short_hash(os.path.normcase(folder.resolve()))
+    return state_folder() / _hashed_name(os.path.normcase(folder.resolve()))
 
 
 def record_path(folder: Path, location: str, slug: str) -> Path:
-    return state_of(folder) / f"{_short_hash(f'{location} {slug}')}.json"
+    return state_of(folder) / f"{_hashed_name(f'{location} {slug}')}.json"
 
 
 def records_of(location: str, slug: str) -> list[Path]:
@@ -25,5 +25,5 @@ def records_of(location: str, slug: str) -> list[Path]:
     return sorted(state_folder().glob(f"*/{record_path(Path(), location, slug).name}"))
 
 
-def _short_hash(text: str) -> str:
+def _hashed_name(text: str) -> str:
     return sha256(os.fsencode(text)).hexdigest()[:20]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from innernet_tui.errors import InnernetError
-from innernet_tui.folders.asking_git import Git, iso_time, valid_text
+from innernet_tui.folders.asking_git import Git, iso_from_seconds, valid_text
 from innernet_tui.model.captures import MOST_MOVES, NewCapture
 from innernet_tui.repo.moves import Moves, paths_taken_away
 from innernet_tui.text.secret_masking import mask
@@ -26,7 +26,7 @@ _NAMES = ("--root", "-m", "--first-parent", "--name-status")
 _WHAT_TO_LIST = ((*_NAMES, "--find-renames", "-l400"), (*_NAMES, "--find-renames=100%"))
 
 
-class GitCommit(NamedTuple):
+class CloneCommit(NamedTuple):
     """`signature` is the author's time and address, which a rebase, an amend and a cherry-pick all keep."""
 
     sha: str
@@ -53,7 +53,7 @@ class GitCommit(NamedTuple):
             source="git",
             tags=tags,
             key=self.key,
-            happened_at=iso_time(self.signature.partition(" ")[0]),
+            happened_at=iso_from_seconds(self.signature.partition(" ")[0]),
             sha=self.sha,
             branch=valid_text(branch)[:200],
             unmerged=unmerged,
@@ -63,7 +63,7 @@ class GitCommit(NamedTuple):
         )
 
 
-def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
+def read_commits(git: Git, shas: Sequence[str]) -> list[CloneCommit]:
     commits = _with_files(git, shas)
     taken_away = paths_taken_away(git, {commit.sha: commit.moves for commit in commits})
     commits = [commit._replace(moves=taken_away.get(commit.sha, ())) for commit in commits]
@@ -81,7 +81,7 @@ def read_commits(git: Git, shas: Sequence[str]) -> list[GitCommit]:
     ]
 
 
-def with_moves_since(git: Git, commit: GitCommit, captured: Sequence[str]) -> GitCommit:
+def with_moves_since(git: Git, commit: CloneCommit, captured: Sequence[str]) -> CloneCommit:
     """After a long pull, the oldest commit that is kept also stands for the moves of those that are passed over."""
     base = git.ask("merge-base", commit.sha, *captured)
     names = git.ask("diff-tree", "-r", "--name-status", "--find-renames", "-l400", base, commit.sha) if base else ""
@@ -110,7 +110,7 @@ def branch_patch_id(git: Git, base: str, tip: str) -> str:
     return "".join(_patch_ids(git, git.ask("diff-tree", "-p", base, tip) + "\n"))
 
 
-def _with_files(git: Git, shas: Sequence[str]) -> list[GitCommit]:
+def _with_files(git: Git, shas: Sequence[str]) -> list[CloneCommit]:
     for options in _WHAT_TO_LIST:
         with suppress(InnernetError):
             return _listed(git, shas, *options)
@@ -128,27 +128,27 @@ def _patch_ids(git: Git, patches: str) -> set[str]:
     return {line.split()[0] for line in git.run("patch-id", "--stable", text=patches).splitlines()}
 
 
-def _repeats(git: Git, commit: GitCommit) -> int:
+def _repeats(git: Git, commit: CloneCommit) -> int:
     """How many commits just before this one have its key. A script can repeat a message within one second."""
     before = _parsed(git.run(*_LOG, "--first-parent", "--max-count=500", commit.parents[0], "--"))
     return next((count for count, earlier in enumerate(before) if earlier.key != commit.key), len(before))
 
 
-def _listed(git: Git, shas: Sequence[str], *options: str) -> list[GitCommit]:
+def _listed(git: Git, shas: Sequence[str], *options: str) -> list[CloneCommit]:
     if not shas:
         return []
     listing = ("--no-walk=unsorted", "--ignore-missing", "--stdin")
     return _parsed(git.run(*_LOG, *options, *listing, text="".join(f"{sha}\n" for sha in shas)))
 
 
-def _parsed(log: str) -> list[GitCommit]:
+def _parsed(log: str) -> list[CloneCommit]:
     fields = valid_text(log).split("\0")[1:]
     commits = []
     for shas, signature, author, message, names in zip(*(fields[start::5] for start in range(5)), strict=True):
         sha, *parents = shas.split()
         changes = [line.split("\t") for line in names.split("\n") if line]  # a status, and one path or two
         paths = tuple(path for change in changes[:_PATHS] for path in change[1:])[:_PATHS]
-        commits.append(GitCommit(sha, tuple(parents), signature, author, message.strip(), paths, _moves_in(names)))
+        commits.append(CloneCommit(sha, tuple(parents), signature, author, message.strip(), paths, _moves_in(names)))
     return commits
 
 

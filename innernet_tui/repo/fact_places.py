@@ -13,7 +13,7 @@ from innernet_tui.engine.folding.parsed_capture import ParsedCapture, parse_mess
 from innernet_tui.engine.folding.rules import RevertFact, SetFact, propose
 from innernet_tui.engine.folding.statements import Statement, is_side_file
 from innernet_tui.folders.asking_git import Git
-from innernet_tui.repo.commits import GitCommit
+from innernet_tui.repo.commits import CloneCommit
 from innernet_tui.text.names import name_key
 from innernet_tui.text.values.words import topic_words
 
@@ -30,7 +30,7 @@ class Places(NamedTuple):
     outdated: set[str]
 
 
-def places(git: Git, commits: Sequence[GitCommit]) -> Places:
+def places(git: Git, commits: Sequence[CloneCommit]) -> Places:
     """`commits` are oldest first, and end at their branch's tip."""
     found = Places({}, set())
     said = [(commit, statement) for commit in commits for statement in _statements(commit)]
@@ -48,7 +48,7 @@ def places(git: Git, commits: Sequence[GitCommit]) -> Places:
     return found
 
 
-def _statements(commit: GitCommit) -> Iterator[Statement]:
+def _statements(commit: CloneCommit) -> Iterator[Statement]:
     """Those that would set their topic's line, supposing that the commit has a place."""
     subject = parse_message(commit.message).subject
     if not re.search(r"(?i) to |→|[-=]>", subject):
@@ -61,19 +61,19 @@ def _statements(commit: GitCommit) -> Iterator[Statement]:
             yield Statement(edit.statement.topic, now=edit.statement.was, was=edit.statement.now, home=None)
 
 
-def _file_of(git: Git, commit: GitCommit, said: Statement) -> str:
+def _file_of(git: Git, commit: CloneCommit, said: Statement) -> str:
     """Of several that got the value, the one nearest the top."""
     files = sorted(_setting_files(commit), key=lambda file: file.count("/"))
     return next((file for file in files[:_MOST_FILES] if _written(git, commit, said, file)), "")
 
 
-def _setting_files(commit: GitCommit) -> list[str]:
+def _setting_files(commit: CloneCommit) -> list[str]:
     """Tests and a changelog only follow a value, but a handbook has nothing except prose."""
     files = [file for file in commit.paths if not is_side_file(file)]
     return [file for file in files if not _PROSE_FILE.search(file)] or files
 
 
-def _written(git: Git, commit: GitCommit, said: Statement, file: str) -> list[str]:
+def _written(git: Git, commit: CloneCommit, said: Statement, file: str) -> list[str]:
     """The lines of the file in which the commit wrote the value. None, if this clone lacks the file."""
     removed, added = _diff(git, commit.sha, file)
     # A line with both values tells of the change, as a comment does, and stays whatever becomes of the code.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from innernet_tui.folders.asking_git import Git
 from innernet_tui.folders.git.repository import USUAL_BRANCHES, Repository
 from innernet_tui.model.captures import OUTDATED, NewCapture
-from innernet_tui.repo.commits import GitCommit, branch_patch_id, patch_ids, read_commits, with_moves_since
+from innernet_tui.repo.commits import CloneCommit, branch_patch_id, patch_ids, read_commits, with_moves_since
 from innernet_tui.repo.releases import new_releases
 
 PULLED_AT_ONCE = 40
@@ -117,7 +117,7 @@ class NewCommits:
     def releases(self) -> list[NewCapture]:
         return new_releases(self._git, self._seen.tags, self.main_tips, self._refs)
 
-    def _places(self, commits: list[GitCommit], unmerged: list[str]) -> tuple[dict[str, str], set[str]]:
+    def _places(self, commits: list[CloneCommit], unmerged: list[str]) -> tuple[dict[str, str], set[str]]:
         """What a branch does to a value says nothing of the main branch, so the two are checked apart."""
         if not any(_MAY_STATE_A_CHANGE.search(commit.message) for commit in commits):
             return {}, set()
@@ -149,7 +149,7 @@ class NewCommits:
         """The newest commits of the main branch that `sha` has."""
         return self._git.ask("merge-base", "--all", sha, *self.main_tips).split() if self.main_tips else []
 
-    def _reworded(self, old_tip: str, new_tip: str, commits: list[GitCommit]) -> dict[str, str]:
+    def _reworded(self, old_tip: str, new_tip: str, commits: list[CloneCommit]) -> dict[str, str]:
         """Map the key of each reworded commit to the key of its earlier wording."""
         if not old_tip or not commits:
             return {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from innernet_tui.folders.asking_git import Git, iso_time, valid_text
+from innernet_tui.folders.asking_git import Git, iso_from_seconds, valid_text
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.text.secret_masking import mask
 
@@ -40,5 +40,5 @@ def _capture(name: str, seconds: str, tagger: str, annotation: str) -> NewCaptur
     content = f"Release {name}" if said in ("", name, f"Release {name}") else f"Release {name}\n\n{said}"
     name = name[:150]
     return NewCapture(
-        content, "git", ("release",), f"tag:{name}", iso_time(seconds), git_author=tagger[:200], release=name
+        content, "git", ("release",), f"tag:{name}", iso_from_seconds(seconds), git_author=tagger[:200], release=name
     )

@@ -1,7 +1,7 @@
 """A node's text: one JSON object, written one way so that key order and spacing are no change."""
 
 import json
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NoReturn, TypeAlias
 
 from typing_extensions import override
@@ -106,3 +106,19 @@ def _refuse_swelling(node: Json, what: str) -> None:
 
 def _too_deep(what: str) -> TooLarge:
     return TooLarge(f"{what} is nested deeper than the limit of {NODE_DEPTH}. Flatten it.")
+
+
+def mended_node(text: str) -> str:
+    """The node as it is stored. Raises `InvalidInput` if more than its commas is wrong.
+
+    Taking some lines of a node from one side and some from another can leave a comma too many or too few.
+    """
+    try:
+        return canonical_node(text, "The result")
+    except InvalidInput:
+        lines = [line.rstrip().removesuffix(",") for line in text.split("\n") if line.strip()]
+        mended = [
+            line + ("" if line.endswith(("{", "[")) or after.lstrip().startswith(("}", "]")) else ",")
+            for line, after in pairwise(lines)
+        ]
+        return canonical_node("\n".join(mended + lines[-1:]), "The result")

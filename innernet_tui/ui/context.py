@@ -18,7 +18,7 @@ from innernet_tui.ui.kit.documents.document import Document, Stack
 from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.search import QueryList, QueryScreen

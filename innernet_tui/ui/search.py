@@ -27,7 +27,7 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.names import Name, shorten
 from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList, remark_preview
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.threads import thread_document

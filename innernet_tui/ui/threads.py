@@ -26,7 +26,7 @@ from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists import Fetch, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList
 from innernet_tui.ui.kit.screen import BaseScreen
 

@@ -20,7 +20,8 @@ from innernet_tui.ui import keys
 from innernet_tui.ui.kit.dialogs.dialog import Confirm
 from innernet_tui.ui.kit.dialogs.prompt import Field, Prompt
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch, ListView, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
+from innernet_tui.ui.kit.lists import ListView
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.services import AppServices
 from innernet_tui.ui.kit.themes import STYLES

@@ -1,9 +1,13 @@
+import os
 import sqlite3
+import subprocess
 from contextlib import closing
+
+import pytest
 
 from innernet_tui.cli import options
 from tests.cli.conftest import PRICING
-from tests.cli.harness import data, ok, refusal, run
+from tests.cli.harness import COMMAND, data, ok, refusal, run
 
 
 def hashes(*args):
@@ -98,3 +102,11 @@ def test_a_commit_must_be_in_the_past_of_the_branch_that_is_named(atlas):
     for command in (["show", "pricing"], ["blame", "pricing"], ["pages"], ["export", "out"]):
         assert "not in the past of idea" in refusal(*command, "--branch", "idea", "--at", later)
     assert "not in the past of trunk" in refusal("show", "pricing", "--branch", "trunk", "--at", on_idea)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It closes a descriptor between fork and exec.")
+def test_restore_from_a_closed_standard_input_says_what_to_do(tmp_path):
+    command = [*COMMAND, "restore", "-", "--db", tmp_path / "memory.db"]
+    ran = subprocess.run(command, capture_output=True, text=True, preexec_fn=lambda: os.close(0))
+    assert ran.returncode == 2
+    assert "Name a FILE" in ran.stderr

@@ -1,7 +1,7 @@
 """Every tool, by the name that agents call it."""
 
 from innernet_tui.agent.tool import Tool
-from innernet_tui.agent.tools import branches, captures, pages, projects, renaming, search
+from innernet_tui.agent.tools import branches, captures, pages, projects, search
 
 TOOLS = {
     tool.name: tool
@@ -13,7 +13,7 @@ TOOLS = {
         Tool("innernet_save_context", "replaces", pages.save_context),
         Tool("innernet_edit", "replaces", pages.edit),
         Tool("innernet_supersede", "replaces", pages.supersede),
-        Tool("innernet_rename", "replaces", renaming.rename),
+        Tool("innernet_rename", "replaces", pages.rename),
         Tool("innernet_links", "reads", pages.links),
         Tool("innernet_log", "reads", projects.log),
         Tool("innernet_capture", "adds", captures.capture),

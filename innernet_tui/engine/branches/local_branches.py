@@ -234,7 +234,7 @@ def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
     about = chains.describe(tx, chain)
     counts = _counts(tx, chain)
     updated_to = shifts.last_update(tx, chain) if chain.length > 1 else chain.fork
-    level_with = about.fork_number if updated_to == chain.fork else commits.with_serials(tx, [updated_to])[0].number
+    level_with = about.fork_number if updated_to == chain.fork else commits.with_serial(tx, updated_to).number
     return Branch(
         name=chain.name,
         summary=details_from(about.details).get("summary", ""),
@@ -249,6 +249,6 @@ def _describe(scope: Scope, tx: Tx, chain: Chain) -> Branch:
         removed=counts["removed"],
         conflicts=counts["conflict"],
         merge_commit=about.status_hash.hex() if chain.status == "merged" else None,
-        **Labels(tx).of_commit(commits.with_serials(tx, [chain.first])[0]),
+        **Labels(tx).of_commit(commits.with_serial(tx, chain.first)),
         **threads.turn(tx, chain, scope.actor.author)._asdict(),
     )

@@ -119,7 +119,7 @@ class Refusals:
     def commit(self, row: RefusalRow) -> CommitRow:
         known = self._on(row).commits
         if row.serial not in known:
-            (known[row.serial],) = commits.with_serials(self._tx, [row.serial])
+            known[row.serial] = commits.with_serial(self._tx, row.serial)
         return known[row.serial]
 
     def gist(self, row: RefusalRow) -> str:

@@ -14,7 +14,7 @@ from innernet_tui.model.folders import Base, RememberedFile, Sender, SentFile
 from innernet_tui.model.pages import TRUNK
 
 
-class Origin(NamedTuple):
+class FileOrigin(NamedTuple):
     """`page` is None if there is none now, and `lineage` is then that of the last one, or 0.
 
     `row` is the memory's record of the file, if the base is from there. `is_own` if the folder's record gave it.
@@ -60,7 +60,7 @@ class Bases:
             self._by_slot = {row.slot: row for row in last_imports(view, sent_files.of_slots(self._tx, unknown))}
             self._by_page = {row.page: row for row in last_imports(view, sent_files.of_pages(self._tx, lineages))}
 
-    def origin(self, file: SentFile) -> Origin:
+    def origin(self, file: SentFile) -> FileOrigin:
         slot = slot_of(file.name, file.kind)
         there = self.pages.get(slot)
         row = self._own_rows.get(file.old_path or file.path)
@@ -78,9 +78,9 @@ class Bases:
         if base:
             base = self._on_this_branch(base)
         if base is None:
-            return Origin(None, there, self._lineage_in(slot), row)
+            return FileOrigin(None, there, self._lineage_in(slot), row)
         page = self._page_of(base, file)
-        return Origin(base, page, page.lineage if page else base.page, row, is_own, is_guess)
+        return FileOrigin(base, page, page.lineage if page else base.page, row, is_own, is_guess)
 
     def earlier(self, lineage: int, version: str) -> EarlierVersion | None:
         """The last time that the page had this text."""
@@ -89,7 +89,7 @@ class Bases:
         replaced = self._view.upto
         for revision in self._view.revisions(lineage):
             if revision.version == version:
-                (replacement,) = commits.with_serials(self._tx, [replaced])
+                replacement = commits.with_serial(self._tx, replaced)
                 return EarlierVersion(revision.serial, replacement.created_at)
             replaced = revision.serial
         return None

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from typing_extensions import override
 
-from innernet_tui.engine.folders.bases import Origin
+from innernet_tui.engine.folders.bases import FileOrigin
 from innernet_tui.engine.folders.decide import Judge
 from innernet_tui.engine.folders.decisions import (
     FILE_REMOVED,
@@ -116,7 +116,7 @@ class CheckoutJudge(Judge):
         return decision
 
     @override
-    def _origin(self, file: SentFile) -> Origin:
+    def _origin(self, file: SentFile) -> FileOrigin:
         """A file that git has brought or changed belongs to the page that git's file does."""
         origin, published = super()._origin(file), self._published[file.path]
         if published is None:
@@ -144,7 +144,7 @@ class CheckoutJudge(Judge):
             base = base._replace(name=file.name)  # git moved it, so the page is not this checkout's to rename
         return origin._replace(base=base, page=page, lineage=lineage)
 
-    def _new_under_an_old_name(self, file: SentFile, origin: Origin) -> Origin | None:
+    def _new_under_an_old_name(self, file: SentFile, origin: FileOrigin) -> FileOrigin | None:
         """git has moved the file that was here, and its page has gone with it."""
         row = self._rows.get(file.path)
         if file.content is None or file.old_path or row is None or row.published is None:
@@ -155,7 +155,7 @@ class CheckoutJudge(Judge):
             return None
         del self._rows[file.path]
         page = self._bases.pages.get(slot_of(file.name, file.kind))
-        return Origin(None, page, page.lineage if page else 0)
+        return FileOrigin(None, page, page.lineage if page else 0)
 
     def _with_gits_base(self, file: SentFile) -> SentFile:
         """A file that a pull brought may be moved before any sync has seen it. Only with a base is that a move."""
@@ -280,7 +280,7 @@ class CheckoutJudge(Judge):
         return self._onto_page(start, page, base, before)
 
 
-def _is_another_file(file: SentFile, origin: Origin, published: str) -> bool:
+def _is_another_file(file: SentFile, origin: FileOrigin, published: str) -> bool:
     if file.content is None:
         return origin.base is not None
     return file.content != published and not is_like(published, file.content)

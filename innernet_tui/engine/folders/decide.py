@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from innernet_tui.engine.folders.bases import Bases, EarlierVersion, Origin
+from innernet_tui.engine.folders.bases import Bases, EarlierVersion, FileOrigin
 from innernet_tui.engine.folders.decisions import (
     A_COPY,
     BOTH_CHANGED,
@@ -76,7 +76,7 @@ class Judge:
             return decision
         return replace(decision, base=decision.base._replace(name=base_name(decision)))
 
-    def _origin(self, file: SentFile) -> Origin:
+    def _origin(self, file: SentFile) -> FileOrigin:
         return self._bases.origin(file)
 
     def _compared(self, start: Decision) -> Decision:
@@ -204,7 +204,7 @@ class Judge:
         was_removed_by_an_import = start.origin.page is None and start.origin.row is not None
         return None if was_removed_by_an_import else stale
 
-    def _why_it_undoes(self, origin: Origin) -> str | None:
+    def _why_it_undoes(self, origin: FileOrigin) -> str | None:
         """Why an earlier text of the file still waits, if that is for taking back someone else's change."""
         row = origin.row
         if row and row.why in (UNDOES, WENT_BACK) and self._waiting.holds(row):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from innernet_tui.engine.folders.bases import Origin
+from innernet_tui.engine.folders.bases import FileOrigin
 from innernet_tui.engine.store.records import digest, slot_of
 from innernet_tui.model.folders import EMPTIED, Base, FileResult, SentFile
 from innernet_tui.model.pages import Page
@@ -28,7 +28,7 @@ class Decision:
     """
 
     file: SentFile
-    origin: Origin
+    origin: FileOrigin
     result: FileResult
     base: Base | None
     name: str

@@ -26,5 +26,5 @@ def serial_of(mark: str) -> int:
 
 
 def _mark(tx: Tx, serial: int) -> str:
-    (commit,) = commits.with_serials(tx, [serial])
+    commit = commits.with_serial(tx, serial)
     return f"{serial}.{commit.created_at}.{commit.hash.hex()}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from innernet_tui.engine.folders.bases import Origin
+from innernet_tui.engine.folders.bases import FileOrigin
 from innernet_tui.engine.store import contents, sent_files
 from innernet_tui.engine.store.commits import last_redaction
 from innernet_tui.engine.store.contents import stored_form
@@ -26,7 +26,7 @@ class Screening:
         self._view, self._tx, self._sender = view, view.tx, sender
         self._redacted_at = last_redaction(view.tx)
 
-    def passed(self, file: SentFile, origin: Origin) -> tuple[SentFile, Origin]:
+    def passed(self, file: SentFile, origin: FileOrigin) -> tuple[SentFile, FileOrigin]:
         """The file with its text as it may be stored. Raises `InvalidInput`."""
         if clean_page_name(file.name, "file's name") != file.name:
             raise InvalidInput(f"The name of {file.path} has spaces at an end, or is not in composed form. Rename it.")
@@ -74,7 +74,7 @@ class Screening:
             return None
         return base._replace(version=then.version)
 
-    def _without_redacted(self, text: str, file: SentFile, origin: Origin) -> str:
+    def _without_redacted(self, text: str, file: SentFile, origin: FileOrigin) -> str:
         """Nothing is kept of a redacted text, so it is known only by standing where a page has the mark."""
         if origin.page and digest(text.encode()) == origin.page.version:
             return text
@@ -84,7 +84,7 @@ class Screening:
         self._refuse_old_version(text, file, origin.lineage)
         return text
 
-    def _with_the_marks(self, text: str, file: SentFile, origin: Origin) -> str:
+    def _with_the_marks(self, text: str, file: SentFile, origin: FileOrigin) -> str:
         """A file from before a redaction may hold the text wherever its base, or what waits of it, has the mark."""
         from innernet_tui.text.redaction import REDACTED, follow_redaction
 

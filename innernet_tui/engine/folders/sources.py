@@ -115,7 +115,7 @@ def _past_branch(scope: Scope, tx: Tx, source: SourceRow) -> tuple[View, SourceR
         owner = Owner(f"past {source.id}", "git-history", "git's commits from before the memory followed it")
         name = waiting_branch.next_name(tx, owner)
         details = CommitDetails(summary=owner.summary, owner=owner.key, statuses={name: "merged"})
-        branch = scope.start_branch(tx, name, GENESIS, commits.with_serials(tx, [GENESIS])[0].hash.hex(), details)
+        branch = scope.start_branch(tx, name, GENESIS, commits.with_serial(tx, GENESIS).hash.hex(), details)
     return View(tx, branch), source._replace(past_branch=branch.name)
 
 

@@ -63,7 +63,7 @@ class PastWrites:
         for revision in self._view.revisions(lineage):
             if revision.slot != slot or revision.version is None:
                 leaving = revision.serial
-            elif leaving and leaving <= upto and not self._is_own(self._commit(leaving)):
+            elif leaving and leaving <= upto and not self._is_own(commits.with_serial(self._tx, leaving)):
                 return contents.read(self._tx, revision.version)
             else:
                 break
@@ -85,9 +85,6 @@ class PastWrites:
         is_from_git = folder == self._sender.source
         is_by_hand = folder is None and commit.action in ("save", "undo") and commit.trigger in ("tui", "cli")
         return is_from_git or is_by_hand
-
-    def _commit(self, serial: int) -> CommitRow:
-        return commits.with_serials(self._tx, [serial])[0]
 
     def _text_at(self, lineage: int, serial: int) -> str | None:
         page = View(self._tx, self._view.chain, serial).find(lineage)

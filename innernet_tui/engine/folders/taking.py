@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from innernet_tui.engine.folders import land
-from innernet_tui.engine.folders.bases import Origin
+from innernet_tui.engine.folders.bases import FileOrigin
 from innernet_tui.engine.folders.decide import Judge
 from innernet_tui.engine.folders.decisions import (
     BOTH_CHANGED,
@@ -37,6 +37,7 @@ from innernet_tui.model.folders import Base, FileOutcome, Sender, SentFile
 from innernet_tui.model.git import GitFile, PublishedCommit
 from innernet_tui.model.limits import NAME_CHARACTERS
 from innernet_tui.text.carrying import as_first_worded, carried, with_known_edits
+from innernet_tui.text.labels import short_hash
 from innernet_tui.text.names import name_key
 
 _WORDS_OF_ONE_PAGE = 20  # two stubs may well be the same
@@ -216,7 +217,7 @@ class Taking:
             return replace(decision, result="modified", name=file.name, text=text)
         return decision
 
-    def _origin(self, file: SentFile, pages: dict[str, State]) -> Origin:
+    def _origin(self, file: SentFile, pages: dict[str, State]) -> FileOrigin:
         row, base = self.files.row(file.old_path or file.path), file.base
         slot = slot_of(base.name if base else file.name, file.kind)
         page = pages.get(slot)
@@ -225,8 +226,8 @@ class Taking:
         if page is None and base is None:
             page = self._moved_here(file)
         if page:
-            return Origin(base, page, page.lineage, row)
-        return Origin(base, None, base.page if base else self.view.last_lineage(slot) or 0, row)
+            return FileOrigin(base, page, page.lineage, row)
+        return FileOrigin(base, None, base.page if base else self.view.last_lineage(slot) or 0, row)
 
     def _moved_here(self, file: SentFile) -> State | None:
         """The page of a file that was sent under another name, and moved before git first published it."""
@@ -255,7 +256,7 @@ class Taking:
         published = {row.page for row in sent_files.of_folder(self._tx, self._source.id)}
         return [page for page in self.view.listed() if page.lineage not in published][:_MOST_OWN_MOVES]
 
-    def _is_another_pages_now(self, file: SentFile, origin: Origin, pages: dict[str, State]) -> bool:
+    def _is_another_pages_now(self, file: SentFile, origin: FileOrigin, pages: dict[str, State]) -> bool:
         """The memory has renamed `plans` to `pricing`, and a new `plans` is begun. To git, `plans.md` is rewritten."""
         occupant = pages.get(slot_of(file.name, file.kind))
         if file.content is None or file.old_path or origin.base is None or origin.page is None:
@@ -267,7 +268,7 @@ class Taking:
             return origin.base.version != version_of(file.content)
         return not is_like(contents.read(self._tx, origin.base.version), file.content)
 
-    def _link_if_already_gone(self, commit: PublishedCommit, file: SentFile, origin: Origin) -> None:
+    def _link_if_already_gone(self, commit: PublishedCommit, file: SentFile, origin: FileOrigin) -> None:
         """git removes or renames a file, and the memory has done so to its page. That commit gains git's."""
         base, page = origin.base, origin.page
         if not commit.sha or base is None:
@@ -402,7 +403,7 @@ class Taking:
         is_late = any(decision.origin.row and decision.origin.row.why for decision in decisions)
         may_be_logged = commit.sha and (is_late or self._source.dropped) and self._source.kind == "pages"
         if may_be_logged and (commit.created_at, commit.message) in self._logged:
-            return f"Take in more of git's commit {commit.sha[:8]}"
+            return f"Take in more of git's commit {short_hash(commit.sha)}"
         return commit.message or land.message_for(self._sender, decisions)
 
     @cached_property

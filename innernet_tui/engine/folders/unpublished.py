@@ -87,7 +87,7 @@ def lacking(tx: Tx, sender: Sender, author: str, shas: Sequence[str], paths: Col
         commits=tuple(map(_trunk_commit, commits.with_serials(tx, serials))),
         made=tuple(MadeCommit(row.sha, row.serial) for row in git_sources.commits_of_shas(tx, shas) if row.is_made),
         me=author,
-        redacted_at=commits.with_serials(tx, [redaction])[0].created_at if redaction else 0,
+        redacted_at=commits.with_serial(tx, redaction).created_at if redaction else 0,
     )
 
 

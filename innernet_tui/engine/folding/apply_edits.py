@@ -85,7 +85,7 @@ class WorkingPages:
         view = self._view_of(state.slot)
         revisions = list(islice(view.revisions(state.lineage, _VERSIONS_LOOKED_AT), _VERSIONS_LOOKED_AT))
         # The oldest of these is the page's first version, or else shows who has been writing it.
-        oldest = commits.with_serials(view.tx, [revisions[-1].serial])[0]
+        oldest = commits.with_serial(view.tx, revisions[-1].serial)
         return oldest.action == "fold" or text == BLANK_PAGES.get(name)
 
     def written_at(self, name: str, says_it: Callable[[str], bool], ignoring: Container[str] = ()) -> int:

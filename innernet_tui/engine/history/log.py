@@ -90,7 +90,7 @@ def _part_with(parts: Sequence[_Part], serial: int | None) -> int:
     tx = parts[0].view.tx
     if len(parts) == 1 or not serial or serial > tx.commits:
         return 0
-    branch = commits.with_serials(tx, [serial])[0].branch
+    branch = commits.with_serial(tx, serial).branch
     return next((place for place, part in enumerate(parts) if part.view.chain.name == branch), 0)
 
 

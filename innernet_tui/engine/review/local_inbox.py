@@ -123,7 +123,7 @@ class LocalInbox:
             changes.sort(key=lambda one: (rank[one.authors[0]], slot_of(one.change.name, one.change.kind)))
             unreviewed = Labels(tx).unreviewed_handoffs(after=self._seen_handoff(tx)) if not start else []
             return InboxList(
-                since=commits.with_serials(tx, [since])[0].hash.hex(),
+                since=commits.with_serial(tx, since).hash.hex(),
                 head=tx.trunk.head_hash,
                 commits=sum(author.commits for author in authors),
                 authors=authors,
@@ -179,7 +179,7 @@ class LocalInbox:
             seen = tx.handoffs if handoff is None else min(handoff, tx.handoffs)
             if seen > self._seen_handoff(tx):
                 SEEN_HANDOFFS.put(tx, SeenHandoffRow(self._person, seen))
-            return commits.with_serials(tx, [serial])[0].hash.hex()
+            return commits.with_serial(tx, serial).hash.hex()
 
     def _is_others(self, write: TrunkWrite) -> bool:
         if write.trigger in ("mcp", "fold"):

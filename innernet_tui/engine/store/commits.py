@@ -56,6 +56,10 @@ def with_serials(tx: Tx, serials: Sequence[int]) -> list[CommitRow]:
     return [found[serial] for serial in serials]
 
 
+def with_serial(tx: Tx, serial: int) -> CommitRow:
+    return with_serials(tx, [serial])[0]
+
+
 def merge_details(tx: Tx, serials: Sequence[int]) -> dict[int, str]:
     """The details of the merges among a few commits."""
     statement = f"SELECT c.serial, c.details FROM {_each_of(tx, len(serials))} WHERE c.action = 'merge'"

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from innernet_tui.backend.folders import Folders
 from innernet_tui.errors import Forbidden, Moved, NotFound
-from innernet_tui.folders.git.line import after_a_rewrite, one_line
+from innernet_tui.folders.git.line import after_a_rewrite, commits_in_line
 from innernet_tui.folders.git.log import GitChange, History, HistoryCommit
 from innernet_tui.folders.git.repository import Repository
 from innernet_tui.folders.record import GitRecord
@@ -22,6 +22,7 @@ from innernet_tui.model.folders import SOURCE_ID_START, FileOutcome, Sender, Sen
 from innernet_tui.model.git import GitFile, GitSource, PublishedCommit, Reading, SourceKind, Taken
 from innernet_tui.model.limits import MB, MESSAGE_BYTES, NAME_CHARACTERS
 from innernet_tui.model.pages import TRUNK
+from innernet_tui.text.labels import short_hash
 
 # "behind" is also a clone that cannot tell.
 Standing = Literal["level", "ahead", "rewritten", "behind"]
@@ -151,7 +152,8 @@ class Follower:
         if not self.tip:
             return f"this clone has no branch {self.git_branch}. Fetch it, or name another with --git-branch."
         return (
-            f"the memory has {self.git_branch} as of {self.source.tip[:8]}, and this clone does not. Run `git pull`. "
+            f"the memory has {self.git_branch} as of {short_hash(self.source.tip)}, and this clone does not. "
+            "Run `git pull`. "
             f"If that is no help, `sync --git-branch {self.git_branch}` starts afresh from what this clone has."
         )
 
@@ -224,7 +226,7 @@ class Follower:
         past = self.source.past
         if not past or self.repository.is_shallow or not self.repository.git.commit_named(past):
             return
-        for last, batch in _batches(one_line(self.history, self.source.past_tip, past), reader, progress):
+        for last, batch in _batches(commits_in_line(self.history, self.source.past_tip, past), reader, progress):
             source = replace(self.source, past_tip=last.sha, past="" if last.sha == past else past)
             self._take(sender, source, batch, "past")
 
@@ -232,7 +234,7 @@ class Follower:
         """The commits from the memory's tip to this clone's."""
         assert self.source is not None
         if standing == "ahead":
-            return _batches(one_line(self.history, self.source.tip, self.tip), reader, progress)
+            return _batches(commits_in_line(self.history, self.source.tip, self.tip), reader, progress)
         tip = self.history.commit(self.tip)
         return _batches([(tip, after_a_rewrite(self.history, self.source.tip, tip))], reader, None)
 
@@ -306,7 +308,7 @@ def published(commit: HistoryCommit, files: Sequence[GitFile]) -> PublishedCommi
         commit.sha,
         author[:NAME_CHARACTERS] or "unknown",
         created_at,
-        message or f"Commit {commit.sha[:8]}",
+        message or f"Commit {short_hash(commit.sha)}",
         tuple(files),
     )
 

@@ -16,7 +16,7 @@ from collections.abc import Container, Iterator
 from innernet_tui.folders.git.log import GitChange, History, HistoryCommit
 
 
-def one_line(history: History, start: str, end: str) -> Iterator[tuple[HistoryCommit, list[HistoryCommit]]]:
+def commits_in_line(history: History, start: str, end: str) -> Iterator[tuple[HistoryCommit, list[HistoryCommit]]]:
     """Each commit on the way from `start` to `end`, with the commits that stand for it. "" is before the first."""
     commits = {commit.sha: commit for commit in history.commits([end, f"^{start}"] if start else [end])}
     from_start = {start}
@@ -46,13 +46,13 @@ def one_line(history: History, start: str, end: str) -> Iterator[tuple[HistoryCo
 
 def after_a_rewrite(history: History, start: str, end: HistoryCommit) -> list[HistoryCommit]:
     """The commits that stand for a force-push. One that was only rebased or amended has been logged already."""
-    dropped = {_likeness(commit) for commit in history.commits([start, f"^{end.sha}"])}
-    new = [commit for commit in history.commits([end.sha, f"^{start}"]) if _likeness(commit) not in dropped]
+    dropped = {_kept_by_a_rebase(commit) for commit in history.commits([start, f"^{end.sha}"])}
+    new = [commit for commit in history.commits([end.sha, f"^{start}"]) if _kept_by_a_rebase(commit) not in dropped]
     rewrite = end._replace(message="Follow a rewrite of git's history", changes=history.changes(start, end.sha))
     return _in_place_of(rewrite._replace(authored_at=end.committed_at), new)
 
 
-def _likeness(commit: HistoryCommit) -> tuple[str, int, str]:
+def _kept_by_a_rebase(commit: HistoryCommit) -> tuple[str, int, str]:
     return commit.author, commit.authored_at, commit.message
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from innernet_tui.backend.branches import Branches
 from innernet_tui.backend.captures import Captures
 from innernet_tui.backend.comments import Comments
+from innernet_tui.backend.folders import Folders
 from innernet_tui.backend.handoffs import Handoffs
 from innernet_tui.backend.history import History
 from innernet_tui.backend.inbox import Inbox
@@ -25,7 +26,6 @@ from innernet_tui.model.pages import TRUNK, Edit, Kind, Page, Ref, Saved
 from innernet_tui.model.projects import DeletedProject
 from innernet_tui.model.search import Hits
 from innernet_tui.remote.connection import ServerConnection
-from innernet_tui.remote.parts.folders import RemoteFolders
 from innernet_tui.remote.parts.part import RemotePart, request
 from innernet_tui.remote.route import PROJECT as P
 from innernet_tui.remote.route import Route, fits_a_path
@@ -253,6 +253,19 @@ class RemoteInbox(RemotePart):
     compare = request(Inbox.compare, "POST", P + "/inbox/compare", "Read the inbox's texts", wrap="patches")
     take_back = request(Inbox.take_back, "POST", P + "/inbox/take-back", "Take back others' changes")
     catch_up = request(Inbox.catch_up, "POST", P + "/inbox/seen", "Catch up", wrap="head")
+
+
+class RemoteFolders(RemotePart):
+    look = request(Folders.look, "POST", P + "/folders/look", "List the pages for a folder")
+    plan = request(Folders.plan, "POST", P + "/folders/plan", "Preview a folder's changes", pace="slow")
+    send = request(Folders.send, "POST", P + "/folders/send", "Land a folder's changes", pace="slow")
+    imported = request(Folders.imported, "GET", P + "/folders/imported", "List the imported files", wrap="files")
+    sources = request(Folders.sources, "GET", P + "/folders/git", "List the git branches followed", wrap="sources")
+    take = request(Folders.take, "POST", P + "/folders/git", "Take in git's commits", pace="slow")
+    withheld = request(Folders.withheld, "POST", P + "/folders/git/withheld", "What not to write", wrap="paths")
+    set_committing = request(Folders.set_committing, "PUT", P + "/folders/git/committing", "Commit, or stop")
+    lacking = request(Folders.lacking, "POST", P + "/folders/git/lacking", "What git lacks", pace="slow")
+    remember_commits = request(Folders.remember_commits, "POST", P + "/folders/git/made", "Name commits made")
 
 
 class RemoteLinks(RemotePart):

@@ -22,7 +22,7 @@ from innernet_tui.ui.kit.documents.source import PageDocument
 from innernet_tui.ui.kit.frame.labels import age, ago, local_time
 from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList, remark_preview
 from innernet_tui.ui.viewpoint import Point
 

@@ -19,16 +19,15 @@ from innernet_tui.text.changed_words import (
     with_spaces_shown,
 )
 from innernet_tui.text.diff import Hunk, gathered, hunks
+from innernet_tui.ui.diff.row_styles import STEPPED_ROWS, STRUCK
 from innernet_tui.ui.kit.cells import cells
 from innernet_tui.ui.kit.documents.document import Document, Spot
 from innernet_tui.ui.kit.documents.lines import Columns, Line, Piece, Row, Syntax
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.documents.syntax import SourceTable
 
-_STEPPED_ROWS = 200  # past these, a long stretch is for scrolling rather than stepping
 _WHOLE_HUNK_LINES = 200  # a longer hunk has its words compared a row at a time
 _MOST_LINES = 200  # a longer stretch is compared a pair of lines at a time
-_STRUCK = "removed-line removed struck"
 
 
 class Side(NamedTuple):
@@ -109,7 +108,7 @@ class StretchDocument(Document):
     def spots(self) -> Iterator[Spot]:
         """The changed words, from the top; a stretch of whole lines has its first."""
         none = True
-        for index in range(min(len(self._rows), _STEPPED_ROWS)):
+        for index in range(min(len(self._rows), STEPPED_ROWS)):
             for start, cell in self._word_starts(index):
                 none = False
                 yield Spot((index,), cell, start)
@@ -296,7 +295,7 @@ class RedlineStretch(StretchDocument):
                 # Where a terminal cannot strike text through, 14 and 30 would otherwise read as 1430.
                 arrow = "→" if start < end and new_start < new_end else ""
                 for words, role in (
-                    (before[start:end], _STRUCK),
+                    (before[start:end], STRUCK),
                     (arrow, "muted"),
                     (after[new_start:new_end], "added-word"),
                 ):

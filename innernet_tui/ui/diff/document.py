@@ -1,10 +1,7 @@
-"""The two or three sides of a conflict, side by side or stacked, with the unchanged stretches collapsed.
-
-It also knows which of the changed text a reader must see, and which of that has not been on screen yet.
-"""
+"""The two or three sides of a conflict, side by side or stacked, with the unchanged stretches collapsed."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from typing_extensions import override
 
@@ -13,10 +10,9 @@ from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.changed_lines import Side, Stretch, StretchDocument, stretches
 from innernet_tui.ui.diff.row_styles import DiffLayout
 from innernet_tui.ui.kit.cells import cells, fit, safe
-from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack, walk
-from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, cells_of, styled
+from innernet_tui.ui.kit.documents.document import Document, Path, Spot, Stack
+from innernet_tui.ui.kit.documents.lines import Columns, Line, Row, styled
 from innernet_tui.ui.kit.documents.query import Query
-from innernet_tui.ui.kit.documents.scroller import Scroller
 from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import shorten
 from innernet_tui.ui.page_language import language_of
@@ -27,7 +23,6 @@ NO_FINAL_NEWLINE = " (no final newline)"
 _CONTEXT_LINES = 2
 _CONTEXT_CHARACTERS = 160  # a paragraph this long is context enough
 _FEWEST_COLLAPSED = 3
-_STEP = 20  # characters; fewer than any pane is wide, so that each screen row of a wrapped line has a spot
 
 
 class Versions:
@@ -175,16 +170,11 @@ class ChangesDocument(Document):
 
 class DiffDocument(ChangesDocument):
     def __init__(
-        self,
-        versions: Versions,
-        *,
-        layout: DiffLayout = "stacked",
-        collapsing: Collapsing | None = None,
-        labels: bool = False,
+        self, versions: Versions, *, layout: DiffLayout = "stacked", collapsing: Collapsing | None = None
     ) -> None:
-        """With `labels`, stacked lines carry their side's name."""
+        """Stacked lines carry their side's name."""
         self._versions, self._layout, self._collapsing = versions, layout, collapsing or Collapsing()
-        self._sides = _labelled(versions.sides) if layout == "stacked" and labels else versions.sides
+        self._sides = _labelled(versions.sides) if layout == "stacked" else versions.sides
         self._base = self._sides[versions.base]
         self._margin = [(" " * (cells(self._base.label) + 2), "")]
         self._changes: dict[int, StretchDocument] = {}
@@ -211,16 +201,6 @@ class DiffDocument(ChangesDocument):
     def expose(self, query: Query) -> bool:
         has_more = self._versions.above or self._versions.below
         return bool(has_more) or any(query.is_in(side.source.text) for side in self._sides)
-
-    def spots_to_read(self) -> Iterator[Spot]:
-        """All the changed text and what a review has put with it, from the top."""
-        for index in range(len(self)):
-            if index % 2:
-                yield from spots_to_read(self, (index,))
-            elif index // 2 in self._under_unchanged or (index == 0 and self._versions.above):
-                stack = self._unchanged(index // 2)
-                added = (part for part in range(len(stack)) if not isinstance(stack.child(part), Unchanged))
-                yield from (spot for part in added for spot in spots_to_read(self, (index, part)))
 
     def spots(self, change: int) -> Iterator[Spot]:
         """A change's marked words."""
@@ -293,38 +273,3 @@ def _labelled(sides: Sequence[Side]) -> list[Side]:
     return [
         side._replace(label=fit(shorten(name, width), width) + " ") for side, name in zip(sides, names, strict=True)
     ]
-
-
-def spots_to_read(document: Document, path: Path) -> Iterator[Spot]:
-    """The spots in the rows under `path` that a reader must see, from the top.
-
-    In a line with marked words those are the words. In a note, a comment, or another line that is new or gone, it is
-    all its text.
-    """
-    for found, row in walk(document, path):
-        if found[: len(path)] != path:
-            return
-        spots = []
-        for cell, line in enumerate(cells_of(row)):
-            marked = [(start, end) for start, end, role in line.marks if "-word" in role or "struck" in role]
-            is_read_whole = line.role.endswith("block") or (line.role.endswith("-line") and not marked)
-            for start, end in [(0, len(line.text))] if is_read_whole else marked:
-                spots += [(offset, cell) for offset in (*range(start, end, _STEP), max(end - 1, start))]
-        yield from (Spot(found, cell, offset) for offset, cell in sorted(spots))
-
-
-class UnreadSpots:
-    """Spots are crossed off in order only. So one that was scrolled past unseen stays next, wherever the view goes."""
-
-    def __init__(self, spots: Iterable[Spot] = ()) -> None:
-        self._spots = iter(spots)
-        self.last_given: Spot | None = None
-        self.is_done = False
-
-    def next_after(self, view: Scroller) -> Spot | None:
-        """Cross off what the view shows, and give the first spot that is left."""
-        self.last_given = self.last_given or next(self._spots, None)
-        while self.last_given and view.shows(self.last_given):
-            self.last_given = next(self._spots, None)
-        self.is_done = self.last_given is None
-        return self.last_given

@@ -23,15 +23,15 @@ from innernet_tui.text.page_diff.rows import (
 )
 from innernet_tui.text.plurals import count
 from innernet_tui.text.sentences import unwrapped
-from innernet_tui.ui.diff.document import ChangesDocument, Collapsing, spots_to_read
-from innernet_tui.ui.diff.row_styles import DiffLayout, RowStyler
+from innernet_tui.ui.diff.document import ChangesDocument, Collapsing
+from innernet_tui.ui.diff.row_styles import STEPPED_ROWS, DiffLayout, RowStyler, marks_a_word
+from innernet_tui.ui.diff.unread import spots_to_read
 from innernet_tui.ui.kit.documents.document import Document, Lines, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Row, cells_of, styled
 from innernet_tui.ui.kit.documents.query import Query
 
 _AROUND = 12  # words; most sentences are then whole
 _SHORT_GAP = 3, 200  # lines with text and characters; so little takes no more room than saying that it is there
-_STEPPED_ROWS = 200  # past these, a long entry is for scrolling rather than stepping
 
 
 class Annotation(NamedTuple):
@@ -150,10 +150,10 @@ class PageDiffDocument(ChangesDocument):
         """An entry's marked words, or else its start."""
         (index,) = self.path_of_change(change)
         rows, spots = self.child(index), []
-        for number in range(min(len(rows), _STEPPED_ROWS)):
+        for number in range(min(len(rows), STEPPED_ROWS)):
             row = rows.child(number)
             for cell, line in enumerate(() if isinstance(row, Document) else cells_of(row)):
-                starts = (start for start, _, role in line.marks if "-word" in role or "struck" in role)
+                starts = (start for start, _, role in line.marks if marks_a_word(role))
                 spots += [Spot((index, number), cell, start) for start in starts]
         starts_with_words = bool(spots) and spots[0].path == (index, 0)
         return iter(spots if starts_with_words else [Spot((index, 0)), *spots])

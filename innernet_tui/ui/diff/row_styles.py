@@ -12,8 +12,13 @@ from innernet_tui.ui.page_language import language_of
 
 DiffLayout = Literal["columns", "stacked", "redline"]
 
-_STRUCK = "removed-line removed struck"
+STEPPED_ROWS = 200  # past these, a long change is for scrolling rather than stepping
+STRUCK = "removed-line removed struck"
 _TONES = {"+": "added", "-": "removed", "~": "modified", " ": "muted"}
+
+
+def marks_a_word(role: str) -> bool:
+    return "-word" in role or "struck" in role
 
 
 class RowStyler:
@@ -41,11 +46,11 @@ class RowStyler:
             if kind in ("added", "removed") and index and row.spans[index - 1].kind == "same" and text[:1] == " ":
                 pieces.append((" ", ""))  # it only parts the words from the one before
                 text = text[1:]
-            if kind == "added" and pieces and pieces[-1][1] == _STRUCK:
+            if kind == "added" and pieces and pieces[-1][1] == STRUCK:
                 # Where a terminal cannot strike text through, 14 and 30 would otherwise read as 1430.
                 pieces.append(("→", "muted"))
             pieces.append(
-                (text, {"removed": _STRUCK, "added": "added-word", "note": "secondary note", "same": ""}[kind])
+                (text, {"removed": STRUCK, "added": "added-word", "note": "secondary note", "same": ""}[kind])
             )
         is_note = row.unit is None and row.sign != " "
         return self._styled(row, row.sign, pieces, "block" if is_note else "muted" if row.sign == " " else "")

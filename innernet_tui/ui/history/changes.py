@@ -29,7 +29,7 @@ from innernet_tui.ui.kit.frame.labels import first_line
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.painted import trail
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
 from innernet_tui.ui.kit.preview.document_screen import DocumentScreen
 from innernet_tui.ui.kit.preview.framed_view import FramedView
 from innernet_tui.ui.kit.preview.screen import ListPreviewScreen, Preview, PreviewList

@@ -32,7 +32,7 @@ def patch_parts(patches: Sequence[Patch], total: int = 0) -> Iterator[Part]:
 
 
 def title_parts(patch: Patch) -> list[Part]:
-    return [Line(), rule(*change_title(patch.change, "strong"))]
+    return [Line(), rule(*change_title(patch.change))]
 
 
 def commit_parts(commit: Commit) -> Iterator[Part]:

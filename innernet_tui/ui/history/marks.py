@@ -25,13 +25,13 @@ def change_mark(change: Change) -> Piece:
     return f"{MARKS[change.status][0]} ", change.status
 
 
-def change_title(change: Change, role: str = "") -> list[Piece]:
+def change_title(change: Change) -> list[Piece]:
     """For a line that is cut at its end. A long name's folders come last, so that they are what is lost."""
     if len(name := change_name(change)) <= _ALWAYS_FITS:
-        return [change_mark(change), (name, role)]
+        return [change_mark(change), (name, "strong")]
     folder, slash, own = label(change).rpartition("/")
     rest = (f"  {folder}{slash}" if folder else "") + (f"  was {change.old_name}" if change.old_name else "")
-    return [change_mark(change), (own, role), (rest, "muted")]
+    return [change_mark(change), (own, "strong"), (rest, "muted")]
 
 
 def more_line(number: int | None) -> Line:

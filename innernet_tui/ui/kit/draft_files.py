@@ -102,7 +102,7 @@ class DraftFile:
 
     def save(self, data: dict[str, Any]) -> None:
         """Replace the draft, whole or not at all. Raises `StoreError` if the disk will not take it."""
-        with self._session():
+        with self._writing():
             handle, temporary = tempfile.mkstemp(dir=self._root, suffix=".part")
             try:
                 with os.fdopen(handle, "w", encoding="ascii") as file:
@@ -122,7 +122,7 @@ class DraftFile:
 
     def lend(self, text: str) -> Path:
         """A file for an outside editor, in a folder of its own, where the editor may also save by renaming."""
-        with self._session():
+        with self._writing():
             self._editor_folder.mkdir(mode=0o700, exist_ok=True)
             self._lent.write_bytes(text.encode(errors="surrogateescape"))
         return self._lent
@@ -144,14 +144,14 @@ class DraftFile:
 
     def set_aside(self) -> Path:
         """Move the lent file to where no later edit will replace it."""
-        with self._session():
+        with self._writing():
             return self._lent.replace(self._root / f"{time.time_ns()}-{self._lent.name}")
 
     def take_back(self) -> None:
         shutil.rmtree(self._editor_folder, ignore_errors=True)
 
     @contextmanager
-    def _session(self) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         try:
             self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
             yield

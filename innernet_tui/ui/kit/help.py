@@ -14,7 +14,8 @@ from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.keymap import KeyAction, Keymap, key_label
-from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
+from innernet_tui.ui.kit.lists import FilteredList
 
 _ID_FITS = 104  # the width from which a binding's id is shown
 _MOST_FIRST = 28  # rows of the first screen, however tall the terminal

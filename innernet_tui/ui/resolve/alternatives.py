@@ -35,7 +35,7 @@ _CONTEXT_WORDS = 4
 _LONGEST_ABRIDGED = 200_000  # characters
 
 
-class Room(NamedTuple):
+class PaneSize(NamedTuple):
     """The most that a pane can show at once."""
 
     cells: int = 120
@@ -59,7 +59,7 @@ class Setting(NamedTuple):
 
     labels: Sides
     syntaxes: Syntaxes
-    room: Room = Room()
+    room: PaneSize = PaneSize()
     credits: Mapping[str, str] = {}
     is_shown_above: bool = False
     may_abridge: bool = False

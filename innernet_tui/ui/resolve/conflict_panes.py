@@ -9,7 +9,7 @@ from innernet_tui.errors import InnernetError
 from innernet_tui.text.plurals import count
 from innernet_tui.ui.diff.document import Collapsing
 from innernet_tui.ui.kit.screen import BaseScreen
-from innernet_tui.ui.resolve.alternatives import Room
+from innernet_tui.ui.resolve.alternatives import PaneSize
 from innernet_tui.ui.resolve.conflict import Choice
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
 from innernet_tui.ui.resolve.resolver import Resolver
@@ -227,7 +227,7 @@ class PaneSplit:
         return self._result if self._sides.screen.focused is self._result else self._sides
 
     @property
-    def room_for_result(self) -> Room:
+    def room_for_result(self) -> PaneSize:
         """The most that the result can get."""
         width, height = self._sides.app.size
         rows = (
@@ -235,7 +235,7 @@ class PaneSplit:
             if self._sides.stacked or self.zoomed
             else int((height - BAR_ROWS) * RESULT_SHARE)
         )
-        return Room(width - 2 * _FRAME, rows - _FRAME)
+        return PaneSize(width - 2 * _FRAME, rows - _FRAME)
 
     def arrange(self, focus: Widget, *, with_result: bool) -> None:
         self._sides.display = focus is self._sides or not self.zoomed

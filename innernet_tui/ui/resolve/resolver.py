@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
-from innernet_tui.errors import InvalidInput, Refused
+from innernet_tui.errors import Refused
 from innernet_tui.model.regions import count_choices
 from innernet_tui.text.lines import ended
 from innernet_tui.text.merge.combined_words import combined
 from innernet_tui.text.merge.rewrites import Rewrite, SmallEdit, find_rewrite
 from innernet_tui.text.merge.wrappers import has_half_a_wrapper
-from innernet_tui.text.nodes import canonical_node
+from innernet_tui.text.nodes import mended_node
 from innernet_tui.ui.resolve.conflict import Choice, Conflict, RegionChoice, ResultBlock, blocks_of, merged, split_up
 from innernet_tui.ui.resolve.external_edit import Marked, with_text
 from innernet_tui.ui.resolve.saved_choices import SavedBlock, kept, restored
@@ -389,19 +389,3 @@ def _with_edits_applied(block: ResultBlock, edits: list[SmallEdit], before: str)
     is_settled = all(edit.text in fates for edit in edits)
     parts = block.parts if is_settled else (block.parts[0]._replace(choice=None),)
     return block._replace(parts=parts, fates=tuple(fates.items()))
-
-
-def mended_node(text: str) -> str:
-    """The node as it is stored. Raises `InvalidInput` if more than its commas is wrong.
-
-    Taking some lines of a node from one side and some from another can leave a comma too many or too few.
-    """
-    try:
-        return canonical_node(text, "The result")
-    except InvalidInput:
-        lines = [line.rstrip().removesuffix(",") for line in text.split("\n") if line.strip()]
-        mended = [
-            line + ("" if line.endswith(("{", "[")) or after.lstrip().startswith(("}", "]")) else ",")
-            for line, after in pairwise(lines)
-        ]
-        return canonical_node("\n".join(mended + lines[-1:]), "The result")

@@ -12,7 +12,8 @@ from textual.strip import Strip
 from typing_extensions import override
 
 from innernet_tui.text.plurals import count
-from innernet_tui.ui.diff.document import Collapsing, Unchanged, spots_to_read
+from innernet_tui.ui.diff.document import Collapsing, Unchanged
+from innernet_tui.ui.diff.unread import spots_to_read
 from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.documents.document import Document, Lines, Path, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Line, Piece, styled
@@ -21,7 +22,7 @@ from innernet_tui.ui.kit.documents.source import Source
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
 from innernet_tui.ui.kit.preview.framed_view import TitledPane
-from innernet_tui.ui.resolve.alternatives import Room, Setting
+from innernet_tui.ui.resolve.alternatives import PaneSize, Setting
 from innernet_tui.ui.resolve.block_lines import BlockLines, verdict
 from innernet_tui.ui.resolve.conflict import RegionChoice, Sides
 from innernet_tui.ui.resolve.open_conflict import OpenConflict
@@ -54,7 +55,7 @@ class ResultDocument(Document):
         resolver: Resolver,
         source: Source,
         collapsing: Collapsing,
-        room: Room | None = None,
+        room: PaneSize | None = None,
         above: Above = Above.NOT_BOTH_SIDES,
         credits: Mapping[str, str] | None = None,
     ) -> None:
@@ -62,7 +63,7 @@ class ResultDocument(Document):
         self._resolver = copy(resolver)  # rows are built later, and must be those of this state
         self.blocks, self._at, self._removes = resolver.blocks, resolver.at, resolver.removes
         self._conflict, self._source, self._collapsing = resolver.conflict, source, collapsing
-        self._room, self._is_shown_above = room or Room(), above != Above.NOT_BOTH_SIDES and collapsing.collapsed
+        self._room, self._is_shown_above = room or PaneSize(), above != Above.NOT_BOTH_SIDES and collapsing.collapsed
         self._labels = Sides(*(crop(label, _NAME_CELLS) for label in resolver.conflict.labels))
         self._starts = [0, *accumulate(b.raw.base.count("\n") * (b.role != "name") for b in self.blocks)]
         inner = {index for span in resolver.spans for index in span[1:]}
@@ -164,7 +165,7 @@ class ResultPane(TitledPane):
         super().__init__(classes="result")
         self._collapsing, self._picked = collapsing, picked
         self._case: OpenConflict | None = None
-        self._room = Room()
+        self._room = PaneSize()
         self._rows_shown: set[_ShownRow] = set()
         self._blocks_shown_above: set[Sides] = set()
         self.has_more_to_read = False  # as of the last drawing, since only that knows what fits
@@ -238,7 +239,7 @@ class ResultPane(TitledPane):
         return sum(height_of(row, width - _MARGINS) for _, row in rows)
 
     def show_case(
-        self, case: OpenConflict, *, keep: bool, room: Room | None = None, above: Above = Above.NOT_BOTH_SIDES
+        self, case: OpenConflict, *, keep: bool, room: PaneSize | None = None, above: Above = Above.NOT_BOTH_SIDES
     ) -> None:
         self._room = room or self._room
         credits = case.versions.credits if above == Above.NOT_BOTH_SIDES else {}

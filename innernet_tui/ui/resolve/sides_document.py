@@ -14,7 +14,7 @@ from innernet_tui.ui.kit.documents.document import Document, Spot, Stack, walk
 from innernet_tui.ui.kit.documents.lines import Line, Piece, Row, styled
 from innernet_tui.ui.kit.documents.paint import height_of
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.resolve.alternatives import Room, abridged
+from innernet_tui.ui.resolve.alternatives import PaneSize, abridged
 
 _TRUNK, _BASE, _BRANCH = range(3)  # the order of the columns
 _MARGIN: list[Piece] = [("  ", "")]
@@ -31,8 +31,8 @@ class _Shown(NamedTuple):
 class SidesDocument(DiffDocument):
     """`room` is the pane's. In it, stacked sides are abridged so that one does not push another out of view."""
 
-    def __init__(self, versions: Versions, *, layout: DiffLayout, collapsing: Collapsing, room: Room) -> None:
-        super().__init__(versions, layout=layout, collapsing=collapsing, labels=True)
+    def __init__(self, versions: Versions, *, layout: DiffLayout, collapsing: Collapsing, room: PaneSize) -> None:
+        super().__init__(versions, layout=layout, collapsing=collapsing)
         self._room = room
         self._shown: dict[tuple[int, bool], _Shown] = {}
 

@@ -8,14 +8,15 @@ from textual.strip import Strip
 from typing_extensions import override
 
 from innernet_tui.text.page_diff.outline import Entry
-from innernet_tui.ui.diff.document import Collapsing, DiffDocument, UnreadSpots, Versions
+from innernet_tui.ui.diff.document import Collapsing, DiffDocument, Versions
 from innernet_tui.ui.diff.page_document import PageDiffDocument, ShownPage
 from innernet_tui.ui.diff.row_styles import DiffLayout
+from innernet_tui.ui.diff.unread import UnreadSpots
 from innernet_tui.ui.kit.documents.document import Document, Path, Spot
 from innernet_tui.ui.kit.frame.painted import edge
 from innernet_tui.ui.kit.frame.styled_text import ToneStyles
 from innernet_tui.ui.kit.preview.framed_view import TitledPane
-from innernet_tui.ui.resolve.alternatives import Room
+from innernet_tui.ui.resolve.alternatives import PaneSize
 from innernet_tui.ui.resolve.open_conflict import OpenConflict, current_spot
 from innernet_tui.ui.resolve.sides_document import SidesDocument
 
@@ -39,7 +40,7 @@ class SidesPane(TitledPane):
         self._chosen: DiffLayout | None = None  # None follows the width
         self._laid_out: DiffLayout = "stacked"
         self._diff: DiffDocument | PageDiffDocument | None = None
-        self._fitted_to = Room()
+        self._fitted_to = PaneSize()
         self._word = 0
         self._unread = UnreadSpots()
         self._unread_for = (True, 0)  # what was collapsed when those spots were found
@@ -66,9 +67,9 @@ class SidesPane(TitledPane):
         return isinstance(self._diff, SidesDocument) and not self.shows_all_of_change
 
     @property
-    def _room(self) -> Room:
+    def _room(self) -> PaneSize:
         width, height = self.app.size
-        return Room(width - _MARGIN_CELLS, int((height - BAR_ROWS) * (1 - RESULT_SHARE)) - _MARGIN_ROWS)
+        return PaneSize(width - _MARGIN_CELLS, int((height - BAR_ROWS) * (1 - RESULT_SHARE)) - _MARGIN_ROWS)
 
     @property
     def changes(self) -> int:
@@ -116,7 +117,7 @@ class SidesPane(TitledPane):
         if len(versions.sides) == 3:
             self._show_diff(SidesDocument(versions, layout=layout, collapsing=collapsing, room=self._room), change)
         else:
-            self._show_diff(DiffDocument(versions, layout=layout, collapsing=collapsing, labels=True), change)
+            self._show_diff(DiffDocument(versions, layout=layout, collapsing=collapsing), change)
 
     def show_page(self, page: ShownPage, *, change: int = 0, keep: bool = False) -> None:
         """A page that is added or removed has nothing to stand beside, and takes the full width."""
@@ -127,7 +128,8 @@ class SidesPane(TitledPane):
 
     def _show_diff(self, diff: DiffDocument | PageDiffDocument, change: int, *, keep: bool = False) -> None:
         self._diff, self._laid_out = diff, self.diff_layout
-        self._unread, self._unread_for = UnreadSpots(diff.spots_to_read()), self._collapsing.state
+        self._unread = UnreadSpots(diff.spots_to_read() if isinstance(diff, PageDiffDocument) else ())
+        self._unread_for = self._collapsing.state
         self.show(diff, keep_place=keep)
         self.go_to_change(min(change, self.changes - 1) if change >= 0 else self.changes - 1, reveal=not keep)
 

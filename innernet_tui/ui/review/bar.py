@@ -15,7 +15,8 @@ from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.painted import Painted
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText, ToneStyles, width_of
-from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
+from innernet_tui.ui.kit.lists import FilteredList
 from innernet_tui.ui.review.pages import ReviewedPage, ReviewedPages
 
 _TAB_CELLS = 22

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from innernet_tui.backend.memory import Memory
 from innernet_tui.model.pages import ABSENT, Edit, Saved
+from innernet_tui.text.nodes import mended_node
 from innernet_tui.text.page_diff import PageDiff
 from innernet_tui.text.page_diff.dropping import dropped, with_other_ends
 from innernet_tui.text.page_diff.repeats import Place
 from innernet_tui.ui.kit.dialogs.dialog import Pick
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.resolve.resolver import mended_node
 from innernet_tui.ui.review.pages import ReviewedPage
 from innernet_tui.ui.review.reader import Reader
 from innernet_tui.ui.review.targets import own_steps, repeat_targets, sentence_targets

@@ -11,7 +11,7 @@ from innernet_tui.ui.diff.document import Collapsing
 from innernet_tui.ui.kit.documents.document import walk
 from innernet_tui.ui.kit.documents.lines import Columns, cells_of
 from innernet_tui.ui.kit.documents.source import Source
-from innernet_tui.ui.resolve.alternatives import Room
+from innernet_tui.ui.resolve.alternatives import PaneSize
 from innernet_tui.ui.resolve.open_conflict import versions_of
 from innernet_tui.ui.resolve.result_pane import ResultDocument
 from innernet_tui.ui.resolve.saved_choices import from_json
@@ -205,7 +205,7 @@ async def test_new_text_that_the_result_leaves_out_must_still_be_shown_before_an
 
 def rows_of_the_sides(*texts):
     versions = versions_of(resolver(*texts))
-    return [row for _, row in walk(SidesDocument(versions, layout="columns", collapsing=Collapsing(), room=Room()))]
+    return [row for _, row in walk(SidesDocument(versions, layout="columns", collapsing=Collapsing(), room=PaneSize()))]
 
 
 def marked_words(rows):

@@ -17,7 +17,7 @@ from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import trunk_preview
 from innernet_tui.ui.kit.frame.labels import age
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import Preview, remark_preview
 from innernet_tui.ui.viewpoint import Point
 

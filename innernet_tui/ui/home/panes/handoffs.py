@@ -16,7 +16,7 @@ from innernet_tui.ui.home.pane import HomePane
 from innernet_tui.ui.home.summaries import handoff_preview, invitation
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import Preview
 from innernet_tui.ui.viewpoint import Point
 

@@ -22,7 +22,7 @@ from innernet_tui.ui.kit.cells import crop
 from innernet_tui.ui.kit.frame.labels import age, first_line
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import Piece, StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import Preview, remark_preview
 from innernet_tui.ui.viewpoint import Point
 

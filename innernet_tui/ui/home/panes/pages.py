@@ -22,7 +22,7 @@ from innernet_tui.ui.kit.documents.document import Document
 from innernet_tui.ui.kit.documents.rendered import RenderedPage
 from innernet_tui.ui.kit.frame.names import Name, name_pieces
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch
+from innernet_tui.ui.kit.list_rows import Fetch
 from innernet_tui.ui.kit.preview.screen import Preview, remark
 from innernet_tui.ui.page_language import language_of
 from innernet_tui.ui.viewpoint import Viewpoint

@@ -21,7 +21,7 @@ from innernet_tui.ui.home.summaries import LISTED, project_document
 from innernet_tui.ui.kit.frame.labels import ago
 from innernet_tui.ui.kit.frame.names import Name
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
 from innernet_tui.ui.kit.preview.screen import Preview
 
 if TYPE_CHECKING:

@@ -17,7 +17,8 @@ from typing_extensions import override
 from innernet_tui.text.visible import visible, visible_line
 from innernet_tui.ui.kit import keys
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch, ListView, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
+from innernet_tui.ui.kit.lists import ListView
 from innernet_tui.ui.kit.screen import BaseScreen, Footer
 from innernet_tui.ui.kit.themes import STYLES
 

@@ -8,7 +8,8 @@ from typing_extensions import override
 
 from innernet_tui.ui.kit.dialogs.dialog import ListDialog
 from innernet_tui.ui.kit.frame.styled_text import StyledText
-from innernet_tui.ui.kit.lists import Fetch, FilteredList, fixed
+from innernet_tui.ui.kit.list_rows import Fetch, fixed
+from innernet_tui.ui.kit.lists import FilteredList
 
 
 class JumpRow(NamedTuple):
