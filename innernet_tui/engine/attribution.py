@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from innernet_tui.engine.store import access, chains, senders
@@ -62,7 +63,7 @@ class Labels:
             self._branches[commit.branch] = chains.named(self._tx, commit.branch)
         branch = self._branches[commit.branch]
         if not writer.kind:  # it may be a contributor's, from before that was recorded
-            writer = writer._replace(kind=self._kind(writer._replace(kind=None)))
+            writer = writer._replace(kind=self._kind_on_a_server(writer.author))
         if branch is None or branch.status == "merged":
             return Label(sender=_named(writer)) if writer.kind else Label()
         return _waiting(branch, [writer]) if writer.is_fold else self.of_writer(writer)  # a fold quotes its captures
@@ -103,10 +104,18 @@ class Labels:
         return self.of_writer(Writer(author, rows[0].kind if rows else None))
 
     def _kind(self, writer: Writer) -> Sender:
-        """Where none was recorded, only a server's name tells: "ana via codex", and ana's role today."""
+        """Where none was recorded, only the name tells."""
         if writer.kind is not None:
             return writer.kind
-        user, _, client = writer.author.partition(" via ")
+        return self._kind_on_a_server(writer.author) or ("agent" if writer.author in self._agents else "")
+
+    @cached_property
+    def _agents(self) -> set[str]:
+        return senders.agent_names(self._tx)
+
+    def _kind_on_a_server(self, author: str) -> Sender:
+        """From a name such as "ana via codex", and ana's role today."""
+        user, _, client = author.partition(" via ")
         if user not in self._contributors:
             member = access.member(self._tx, name_key(user))
             self._contributors[user] = member is not None and member.role == "contributor"

@@ -6,7 +6,7 @@ import pytest
 
 from innernet_tui.agent.brief import briefing
 from innernet_tui.agent.tools import TOOLS
-from innernet_tui.engine.store.senders import SENDERS
+from innernet_tui.engine.store.senders import HANDOFFS, SENDERS
 from innernet_tui.model.actors import Actor
 from innernet_tui.model.captures import NewCapture
 from tests.agent.client import in_process
@@ -153,3 +153,17 @@ def test_a_contributors_handoff_from_an_older_store_is_known_by_their_role(backe
     atlas.room.add("lead", role="owner")
     atlas.room.add("bot", role="contributor")
     assert atlas.handoffs.read().sender == "contributor bot (unreviewed)"
+
+
+def test_a_local_agents_handoff_from_an_older_store_is_known_by_its_commits_and_gives_way(backend, atlas):
+    agent = backend.acting_as(Actor("codex", "mcp")).memory("atlas")
+    save(agent, {"notes": "A note.\n"})
+    save(backend.acting_as(Actor("tester", "mcp")).memory("atlas"), {"more": "Under a person's name.\n"})
+    atlas.handoffs.write("The release is frozen.")
+    agent.handoffs.write("Long done.")
+    with atlas.scope.writing() as tx:
+        SENDERS.remove(tx, thread=HANDOFFS)
+    assert [atlas.handoffs.get(number).sender for number in (1, 2)] == ["", "agent codex (unreviewed)"]
+    agent.handoffs.write("Go on from here.")
+    text = briefing(agent)
+    assert "The release is frozen." in text and "Go on from here." in text and "Long done." not in text

@@ -37,6 +37,13 @@ def commit_writer(author: str, trigger: str, details: str | None) -> Writer:
     return Writer(author, kind or ("agent" if trigger == "mcp" else ""), trigger == "fold")
 
 
+def agent_names(tx: Tx) -> set[str]:
+    """The authors who wrote through MCP, and never as a person does. It reads the whole log."""
+    rows = tx.sql.all("SELECT DISTINCT author, via FROM commits WHERE project_id = ?", (tx.project,))
+    people = {author for author, trigger in rows if trigger in ("tui", "cli", "api")}
+    return {author for author, trigger in rows if trigger == "mcp"} - people
+
+
 def branch_writers(tx: Tx, branch: Chain, lineage: int | None = None) -> list[Writer]:
     """Who wrote pages on a branch, or one page, in the order in which they began."""
     of_page, values = ("", ()) if lineage is None else (" AND w.lineage = ?", (lineage,))
