@@ -9,13 +9,7 @@ _USUAL = (132, 38)
 # A file's name, and the shot, size and look that it shows.
 PICTURES = {
     "home": ("branch", _USUAL, "dark"),
-    "home-light": ("trunk", _USUAL, "light"),
-    "home-small": ("commit", (80, 24), "dark"),
     "review": ("review", _USUAL, "dark"),
-    "review-light": ("review-undecided", _USUAL, "light"),
-    "merge": ("merge", _USUAL, "dark"),
-    "blame": ("blame", _USUAL, "dark"),
-    "search": ("search", _USUAL, "dark"),
 }
 
 if __name__ == "__main__":
