@@ -17,7 +17,7 @@ from innernet_tui.folders.filenames import is_hidden, page_at
 @click.command()
 @click.argument("clones", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(clones: tuple[Path, ...]) -> None:
-    """Print a row of the table in docs/git.md for each of CLONES, and name each page that is not as git has it."""
+    """Print a row for docs/measurements.md for each of CLONES, and name each page that is not as git has it."""
     for clone in clones:
         with tempfile.TemporaryDirectory() as scratch:
             store = Path(scratch) / "memory.db"
