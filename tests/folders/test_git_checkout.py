@@ -930,6 +930,16 @@ def test_a_file_that_moves_while_it_clashes_keeps_its_text(team, ana, memory, ag
     assert memory.pages.read("plans", branch=waits_on).content == hiring
 
 
+def test_a_page_stays_while_its_move_onto_another_page_waits(team, ana, memory, agent):
+    agent.pages.save([Edit("answers", OPS + NEVER)])
+    team.robin.write(faq=None, answers=FAQ)
+    team.robin.push("Move")
+    ana.pull()
+    waits_on = ana.sync().git.waits_on
+    assert memory.pages.read("faq").content == FAQ
+    assert {change.name for change in memory.branches.diff(waits_on).conflicts} >= {"answers"}
+
+
 def test_a_file_is_not_replaced_while_its_own_page_is_withheld(team, ana, memory, agent):
     """The page has a new name and Bo's unpushed edit, so Ana cannot be given it. A new page has its old name."""
     bo = team.clone("Bo")

@@ -12,6 +12,7 @@ from innernet_tui.model.quick_dataclass import quick_dataclass
 BOTH_CHANGED = "the file and the page both changed"
 FILE_REMOVED = "the file was removed, and the page changed"
 PAGE_REMOVED = "the page was removed, and the file changed"
+MOVED_ONTO = "the file was moved onto another page, which differs"
 UNRELATED = "the file and the page differ, and neither came from the other"
 # A file that waits for one of these, or for a reason that begins so, may merge cleanly. It only needs a look.
 WENT_BACK = "it went back to an older version"

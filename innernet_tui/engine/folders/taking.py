@@ -15,6 +15,7 @@ from innernet_tui.engine.folders.decide import Judge
 from innernet_tui.engine.folders.decisions import (
     BOTH_CHANGED,
     FILE_REMOVED,
+    MOVED_ONTO,
     PAGE_REMOVED,
     UNRELATED,
     Decision,
@@ -91,9 +92,9 @@ class Taking:
         slots = {slot_of(file.name, file.kind) for file in files}
         slots.update(slot_of(file.base.name, file.kind) for file in files if file.base)
         pages = self.view.get_many(slots)
-        files = [part for file in files for part in _parts_of(file, pages)]
-        decisions = [self._decide(commit, file, pages) for file in with_moves(self.view, files, pages)]
-        self._land(commit, one_for_each_page(decisions), is_history=is_history)
+        parts = [part for file in files for part in _parts_of(file, pages)]
+        decisions = [self._decide(commit, file, pages) for file in with_moves(self.view, parts, pages)]
+        self._land(commit, one_for_each_page(_with_whole_moves(decisions, files)), is_history=is_history)
 
     def whole(self, commit: PublishedCommit) -> None:
         """A step that names every file, so that the others are gone."""
@@ -479,6 +480,13 @@ class Taking:
             author = f"{author[: max(NAME_CHARACTERS - len(via), 1)]}{via}"[:NAME_CHARACTERS]
         clock = partial(min, max(commit.created_at, 0), _LATEST_TIME)
         return scope._replace(actor=scope.actor._replace(author=author), clock=clock)
+
+
+def _with_whole_moves(decisions: list[Decision], files: list[SentFile]) -> list[Decision]:
+    """If a moved file's text has to wait, so does the removal of its old page, or trunk would have it nowhere."""
+    waiting = {decision.file.path for decision in decisions if decision.result == "waits"}
+    held = {file.old_path for file in files if file.path in waiting}
+    return [one.waiting(MOVED_ONTO) if one.result == "removed" and one.file.path in held else one for one in decisions]
 
 
 def _parts_of(file: SentFile, pages: dict[str, State]) -> list[SentFile]:
