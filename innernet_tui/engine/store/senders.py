@@ -9,6 +9,7 @@ from innernet_tui.engine.store.side_tables import SideTable
 from innernet_tui.model.actors import Sender
 
 HANDOFFS = 0  # in place of a thread's id, which counts from 1
+_RECENT_COMMITS = 5000  # so that a briefing costs no more as the log grows
 _OF_A_HANDOFF = f"s.project_id = h.project_id AND s.thread = {HANDOFFS} AND s.number = h.number"
 
 
@@ -38,8 +39,9 @@ def commit_writer(author: str, trigger: str, details: str | None) -> Writer:
 
 
 def agent_names(tx: Tx) -> set[str]:
-    """The authors who wrote through MCP, and never as a person does. It reads the whole log."""
-    rows = tx.sql.all("SELECT DISTINCT author, via FROM commits WHERE project_id = ?", (tx.project,))
+    """The authors who have lately written through MCP, and never as a person does."""
+    statement = "SELECT DISTINCT author, via FROM commits WHERE project_id = ? AND serial > ?"
+    rows = tx.sql.all(statement, (tx.project, tx.commits - _RECENT_COMMITS))
     people = {author for author, trigger in rows if trigger in ("tui", "cli", "api")}
     return {author for author, trigger in rows if trigger == "mcp"} - people
 
