@@ -79,7 +79,8 @@ def _title(change: Change) -> Span:
 
 
 def _remark(change: Change, verdict: str | None = None) -> str:
-    is_renamed_in_conflict = change.reason == "both_modified" and change.old_name  # its text may be as it was
+    # One side may have only renamed the page, so "edited" could be untrue.
+    is_renamed_in_conflict = change.reason == "both_modified" and change.old_name
     remarks = [
         "both changed" if is_renamed_in_conflict else change.reason and _REASONS[change.reason],
         change.old_name and f"was {change.old_name}",

@@ -103,7 +103,8 @@ def link_for(session: Session, folder: str | None, branch: str | None, personal:
         project = choose_project(backend, target) if has_projects else default_slug(path)
     branch = branch or default_branch(path)
     slug = backend.memory(project).slug
-    is_moving = kept is not None and kept.project == slug and branch in (None, TRUNK)  # as to a team's server
+    # The same project in another store, such as a team's server, keeps the link's git branch for commits.
+    is_moving = kept is not None and kept.project == slug and branch in (None, TRUNK)
     return FolderLink(
         str(path),
         backend.location,

@@ -105,7 +105,7 @@ class LocalLinks(LocalPart):
             return self._write_fixes(tx, branch, {warning: fix}, message)
 
     def fix_links(self, *, branch: str | None = None) -> Saved:
-        self.warnings(branch=branch)  # as in `fix`
+        self.warnings(branch=branch)  # works them out, so that the write's turn is short
         with self._scope.writing() as tx:
             fixes = {one: one.fix or "" for one in self.warnings(branch=branch) if _is_a_link_to_fix(one)}
             if not fixes:

@@ -57,7 +57,7 @@ def guides_at(git: Git, commit: str) -> dict[str, str]:
         elif about.startswith("100") and _may_be_a_guide(path):
             blobs[path] = about.rpartition(" ")[2]
     readme = readme_at(git, commit) if blobs else None
-    seen = {readme.blob} if readme else set()  # it is `overview`
+    seen = {readme.blob} if readme else set()  # the README is the page `overview`, and no guide
     rules = list(_linguist_rules(git, attributes)) if blobs else []
     found: dict[str, str] = {}
     for path in sorted(blobs, key=lambda path: (path.count("/"), path)):

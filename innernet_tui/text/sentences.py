@@ -2,7 +2,7 @@
 
 | you hold | ask | and get |
 |---|---|---|
-| a whole page | `read_prose` | its blocks, each with its headings and its sentences, all with offsets |
+| a whole page | `read_prose` | its blocks, each with its sentences, all with offsets |
 | a few lines, or a message | `sentences` | its sentences, each on one line |
 | one paragraph | `sentence_starts` | where to cut it |
 
@@ -16,7 +16,6 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from innernet_tui.text.markdown.blocks import heading_blocks, verbatim_blocks
-from innernet_tui.text.markdown.headings import sections
 from innernet_tui.text.markdown.line_shapes import (
     ANGLED,
     CODE_SPAN,
@@ -59,40 +58,25 @@ class Sentence(NamedTuple):
 
 
 class ProseBlock(NamedTuple):
-    """Whole lines of a page, at `start:end`. `line` counts from 0.
-
-    `marker` is what stands before the first sentence: indent, quote marks, and a bullet, number or hashes.
-    `headings` has the titles above the block from the top down; a heading's has its own too.
-    Front matter, code and comments have no `sentences`.
-    """
+    """Whole lines of a page, at `start:end`. Front matter, code and comments have no `sentences`."""
 
     kind: ProseKind
     start: int
     end: int
-    line: int
-    marker: str
-    headings: tuple[str, ...]
     sentences: tuple[Sentence, ...]
 
 
 def read_prose(page: str) -> list[ProseBlock]:
     """The page's blocks in order. Only blank lines lie between them."""
-    titles_from = {section.start: section.path for section in sections(page)}
-    titles: tuple[str, ...] = ()
     found = []
-    line = counted = 0
     for kind, start, end in block_spans(page):
-        line += page.count("\n", counted, start)
-        counted = start
-        titles = titles_from.get(start, titles)
+        inside: tuple[Sentence, ...] = ()
         if kind in ("paragraph", "item", "row", "heading"):
             text_end = end
             if kind == "heading":  # less the line that may underline it
                 text_end = max(page.rfind("\n", start, end - 1), 0) or end
             inside = tuple(_sentences_of_block(page, start, text_end))
-            found.append(ProseBlock(kind, start, end, line, marker(page[start:end]), titles, inside))
-        else:
-            found.append(ProseBlock(kind, start, end, line, "", titles, ()))
+        found.append(ProseBlock(kind, start, end, inside))
     return found
 
 

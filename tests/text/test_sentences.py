@@ -39,20 +39,17 @@ def test_items_labelled_lines_and_short_lines_are_sentences_without_a_stop():
     assert sentences(text) == ["Plans", "one", "two", "owner: Dana", "price: $12", "Buy milk", "Call Lee"]
 
 
-def test_a_page_gives_its_blocks_under_their_headings():
+def test_a_page_gives_its_blocks_with_their_sentences():
     page = "---\na: b\n---\nPlans\n==\n\nIt is\nlate. Go.\n\n## Run\n\n~~~\n# No\n~~~\n> 1. One.\n>    Two.\n\n| a |"
-    read = [
-        (block.kind, block.line, block.marker, block.headings, [page[one.start : one.end] for one in block.sentences])
-        for block in read_prose(page)
-    ]
+    read = [(block.kind, [page[one.start : one.end] for one in block.sentences]) for block in read_prose(page)]
     assert read == [
-        ("front_matter", 0, "", (), []),
-        ("heading", 3, "", ("Plans",), ["Plans"]),
-        ("paragraph", 6, "", ("Plans",), ["It is\nlate.", "Go."]),
-        ("heading", 9, "##", ("Plans", "Run"), ["Run"]),
-        ("fence", 11, "", ("Plans", "Run"), []),
-        ("item", 14, "> 1.", ("Plans", "Run"), ["One.", "Two."]),
-        ("row", 17, "", ("Plans", "Run"), ["| a |"]),
+        ("front_matter", []),
+        ("heading", ["Plans"]),
+        ("paragraph", ["It is\nlate.", "Go."]),
+        ("heading", ["Run"]),
+        ("fence", []),
+        ("item", ["One.", "Two."]),
+        ("row", ["| a |"]),
     ]
 
 

@@ -14,7 +14,8 @@ from innernet_tui.errors import Moved
 
 FORMAT = "innernet-backup"
 FORMAT_VERSION = 3
-COMMIT_FIELDS = tuple("pins" if field == "shifts" else field for field in Record._fields)  # as they were released
+# Released backups call a commit's shifts "pins".
+COMMIT_FIELDS = tuple("pins" if field == "shifts" else field for field in Record._fields)
 
 
 def backup(scope: Scope) -> Iterator[bytes]:

@@ -52,9 +52,8 @@ def send(
 
 def _judge(scope: Scope, view: View, sender: Sender, waiting: Waiting, files: Sequence[SentFile]) -> Judge:
     if sender.source:
-        from innernet_tui.engine.folders.checkout_edits import (
-            CheckoutJudge,  # a plain folder's commands start without it
-        )
+        # A plain folder's `status` starts without it.
+        from innernet_tui.engine.folders.checkout_edits import CheckoutJudge
 
         return CheckoutJudge(view, sender, scope.author, waiting, files)
     return Judge(view, sender, scope.author, waiting, files)

@@ -31,7 +31,7 @@ REFUSALS = SideTable(
     key=("serial", "lineage"),
     serials=("serial",),
     versions=("kept", "proposed"),
-    moves_revision=False,  # its commit does
+    moves_revision=False,  # the commit that a row is written with moves it already
 )
 
 

@@ -63,10 +63,10 @@ class Follower:
         self.history = History(git, prefix, repository.is_partial and not git.may_fetch)
         self.git_branch = self.ref = self.tip = ""
         self.reload()
-        self.commits = 0  # that changed a page
+        self.commits = 0  # how many of those taken in changed a page
         self.first: Taken | None = None  # what became of the first tip's files
         self.outcomes: dict[str, FileOutcome] = {}
-        self.is_forbidden = False  # to move the tip
+        self.is_forbidden = False  # the user's role does not let them move the tip
 
     @property
     def waits_on(self) -> str | None:

@@ -80,7 +80,8 @@ def resolve(style: LinkStyle, target: str, source: Ref, names: PageNames) -> Des
         readings.sort(key=lambda reading: reading == ("relative", Ref(paths[0][1])))
     for way, ref in readings:
         if page := names.exact(ref):
-            is_a_sites_home = written == "/" and name_key(page.name) == "readme"  # which seldom shows that
+            # A site's home page is seldom its README, so the README's headings say nothing about the anchor.
+            is_a_sites_home = written == "/" and name_key(page.name) == "readme"
             return Destination("found", page, way, "" if is_a_sites_home else anchor)
 
     path = paths[0][1]

@@ -92,7 +92,7 @@ class LogPane(HomePane[Commit]):
             line.append((f"↳{self.tag(item.forks[0])}{more} ", "accent"))
         author = [(f"{crop(item.author, _AUTHOR_CELLS)} ", "accent")] if self.outer_size.width >= _AUTHOR_FITS else []
         git = published_as(item)
-        is_a_sync = item.message.startswith("Sync ")  # which says nothing of why
+        is_a_sync = item.message.startswith("Sync ")  # a sync's own message does not say why
         message = git.message if git and is_a_sync else item.message
         return [*line, (first_line(message), "")], [*author, (age(item.created_at), "muted")]
 
