@@ -44,15 +44,37 @@ def test_only_what_is_really_gone_is_warned_of(plain):
     assert "Change it in git" in plain.run("check", "--fix", first["id"]).err
 
 
+def test_a_guide_that_only_quotes_a_path_is_not_warned_of(plain):
+    command = "```sh\npython src/a.py\n```\n"
+    quoting = {
+        "CLAUDE.md": "Link as `./a.py`, or as `a.py`.\n\nName it, e.g. `src/a.py`.\n\nCreate `v1.2` (`src/a.py`).\n",
+        "CONTRIBUTING.md": f"Give the command, for example:\n\n{command}",
+        "docs/start.md": f"Try it:\n\n{command}",
+        "docs/widgets.md": "# Widgets\n\n**Status**: done\n\nIt goes in `src/a.py`.\n",
+        "docs/gadgets.md": "# Gadget design\n\nIt goes in `src/a.py`.\n",
+    }
+    pointing = {
+        "AGENTS.md": f"Status: current\n\nRun:\n\n{command}",
+        "docs/map.md": "# Map\n\nIt is in `src/a.py`.\n",
+        "docs/more.md": "See, for example, [this](../src/a.py).\n",
+    }
+    write(plain, "Begin", {"src/a.py": "A = 1\n", "src/b.py": "B = 1\n", **quoting, **pointing})
+    plain.run("init")
+    plain.git("mv", "src/a.py", "src/c.py")
+    write(plain, "Rename it", {})
+    assert {page for page, _ in stale(plain)} == {f"guide:{path}" for path in pointing}
+
+
 def test_a_long_pull_brings_the_moves_of_the_commits_that_it_passes_over(plain):
     write(plain, "Begin", {"AGENTS.md": "Run `src/a.py`.\n", "src/a.py": "A = 1\n"})
     write(plain, "Add a store", {"store/b.py": "B = 1\n"})
+    (plain.path / "backends").mkdir()
     plain.git("mv", "store", "backends")
     write(plain, "Rename the store", {})
     plain.run("init")
     unseen = ("-c", "core.hooksPath=/dev/null", "commit", "--allow-empty", "-qm")
     plain.git("mv", "src", "lib")
-    (plain.path / "HACKING.md").write_text("- `web/`\n  - `store/` is the page's state.\n")
+    (plain.path / "HACKING.md").write_text("- `web/`\n  - `store/b.py` is the page's state.\n")
     plain.git("add", "HACKING.md")
     for step in range(PULLED_AT_ONCE + 1):
         plain.git(*unseen, f"Step {step}")

@@ -14,7 +14,7 @@ from innernet_tui.engine.warnings.findings import place_of, warning_id
 from innernet_tui.model.links import PageWarning
 from innernet_tui.model.pages import GUIDE
 from innernet_tui.text.links.targets import split_suffix
-from innernet_tui.text.values.paths import NamedPath, is_given_as_present, named_paths
+from innernet_tui.text.values.paths import NamedPath, is_given_as_present, is_in_code, named_paths, opens_as_a_record
 from innernet_tui.text.values.statements import PageStatements
 
 # A manual speaks of its reader's files, such as `.tool/config.yml`. So there, only the repo's source code counts.
@@ -22,7 +22,7 @@ _FOR_USERS = re.compile(
     rf"(?i)overview$|{GUIDE}(?!(?:.*/)?(?:agents?|claude|gemini|copilot-instructions|contributing|hacking"
     r"|develop(?:ing|ment)|testing|codeowners)(?:\.\w+)?$)"
 )
-_IN_ANY_REPO = re.compile(r"\.(?!git)\w|[^/]+/$")  # a tool's settings, or a folder such as `docs/`
+_A_TOOLS_SETTINGS = re.compile(r"\.(?!git)\w")
 _SOURCE_CODE = re.compile(
     r"^(?:src|lib|pkg|internal|packages|crates|tests?)/."
     r"|^[^.].*\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|exs?|vue|svelte|sh)$"
@@ -31,6 +31,18 @@ _SOURCE_CODE = re.compile(
 
 def fate(new: str | None) -> str:
     return f"has moved to {new}" if new else "was removed"
+
+
+def _only_quotes(state: State, page: PageStatements, named: NamedPath) -> bool:
+    """The repo's own files are full of paths that show how something looks or once was, and send nobody there.
+
+    So a link or a path with its folder counts, and a name alone does not. A manual may also be a record, and its
+    fenced code is a sample.
+    """
+    if _FOR_USERS.match(state.name):
+        is_a_record = guides.is_guide(state.slot) and opens_as_a_record(page.text)
+        return named.is_a_name_alone or is_a_record or is_in_code(page, named)
+    return named.is_a_name_alone and guides.is_guide(state.slot)
 
 
 class StalePaths:
@@ -71,7 +83,7 @@ class StalePaths:
             old = self.meant(state, named)
             if old is None or (new := self._now(old)) == old or self._may_mean_another(state, named, old, new):
                 continue
-            if is_given_as_present(page, named, new):
+            if is_given_as_present(page, named, new) and not _only_quotes(state, page, named):
                 yield PageWarning(
                     "stale_path",
                     state.name,
@@ -85,14 +97,12 @@ class StalePaths:
         """`Gemfile` may be anyone's, and `src/index.ts` any package's. So `old` must have gone after it was written."""
         if named.is_linked:
             return False
-        if new is None and guides.is_guide(state.slot) and _IN_ANY_REPO.match(named.written):
+        if new is None and guides.is_guide(state.slot) and _A_TOOLS_SETTINGS.match(named.written):
             return True
         tx = self._pages.view.tx
         move = next(repo_files.moving(tx, old))
         edits = [one.serial for one in repo_files.touching(tx, state.name.removeprefix(GUIDE))]
-        if _FOR_USERS.match(state.name) and (
-            named.is_a_name_alone or not _SOURCE_CODE.search(old) or min(edits, default=0) > move.serial
-        ):
+        if _FOR_USERS.match(state.name) and (not _SOURCE_CODE.search(old) or min(edits, default=0) > move.serial):
             return True
         is_sure = not (named.is_a_name_alone or self._namesakes(named.written) - {old})
         only_gained_a_folder = f"/{new}".rstrip("/").endswith(f"/{named.written}".rstrip("/"))

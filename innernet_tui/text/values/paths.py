@@ -27,12 +27,17 @@ _A_RECORD = re.compile(
     | (?:^|[/:])(?:(?:[a-z]+-)?0\d{2,3}|(?-i:[A-Z]{2,5})-\d+)[-_][^/]*$ | (?:plan|proposal|report|audit|research)\.\w+$
     | ^(?:recent-changes|in-progress)$"""
 )
+# So does a file that says so at its top, with a status, a date or its title.
+_HEAD_OF_A_RECORD = re.compile(
+    r"""(?imx) ^\W*(?:status|date|created|authors?)\b[\w *]{0,12}(?:[:|]|$)
+    | ^\#\ .*\b(?:rfc|proposal|design|plan|spec(?:ification)?|report|review|analysis|summary)\b"""
+)
+_HEAD = 700  # characters
 _DATED = re.compile(r"(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])")
 # The rest of a link's label, and an address that names a commit or a version. Such a link outlives the path.
 _OF_A_PERMALINK = re.compile(r"[^\[\]\n]*\]\(https?://[^\s)]*/(?:[0-9a-f]{7,40}|v\d+\.\d[\w.-]*)/")
-_OUTPUT_FOLLOWS = re.compile(r"(?i)\boutputs?\b[^.]{0,40}$")
-_AN_EXAMPLE = re.compile(r"(?i)\b(?:e\.g\.|for example|such as|like)\W")
-_THE_READERS = re.compile(r"(?i)\b(?:your|create)\b[^.,;]{0,40}$")
+_AN_EXAMPLE = re.compile(r"(?i)(?<![\w/])(?:e\.g\.|for (?:example|instance)|such as|like|example:|outputs?:)(?![\w/])")
+_THE_READERS = re.compile(r"(?i)\b(?:your|create)\b(?:[^.,;]|\.\w){0,40}$")
 
 
 class NamedPath(NamedTuple):
@@ -46,7 +51,7 @@ class NamedPath(NamedTuple):
 
     @property
     def is_a_name_alone(self) -> bool:
-        return not self.is_linked and "/" not in self.written.rstrip("/")
+        return not self.is_linked and "/" not in self.written.removeprefix("./").rstrip("/")
 
     def readings(self, page: str) -> list[str]:
         """The paths that it may mean on the page with this path: from the page's folder first, and the root last."""
@@ -75,8 +80,16 @@ def named_paths(text: str, start: int = 0, end: int | None = None) -> Iterator[N
             yield NamedPath(written, found.start(), is_linked)
 
 
+def opens_as_a_record(text: str) -> bool:
+    return bool(_HEAD_OF_A_RECORD.search(text, 0, _HEAD))
+
+
+def is_in_code(page: PageStatements, path: NamedPath) -> bool:
+    return page.is_code(bisect(page.starts, path.start) - 1)
+
+
 def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) -> bool:
-    """Not in a ledger, a comment or a record, nor in a sentence of the past or with the `new` path too.
+    """Not in a ledger, a comment, an example or a record, nor in a sentence of the past or with the `new` path too.
 
     "Create `a/b`" does not say that it is there either. "Never edit `a/b`" needs mending only if that has moved.
     """
@@ -88,11 +101,11 @@ def is_given_as_present(page: PageStatements, path: NamedPath, new: str | None) 
         is_meant = is_code or page.prose[path.start : path.end] == path.written
     if not is_meant or path.start >= len(ledger.body(page.text)) or _A_RECORD.search(page.ref.name):
         return False
-    if _OF_A_PERMALINK.match(page.text, path.end) or (is_code and _OUTPUT_FOLLOWS.search(_lead_in(page, line))):
-        return False
-    if path.is_a_name_alone and _AN_EXAMPLE.search(page.text, page.starts[line], path.start):
+    if _OF_A_PERMALINK.match(page.text, path.end):
         return False
     stated = StatedValue(page, Value("code", path.written, "", path.start, path.end), line, is_code=is_code)
+    if not path.is_linked and _AN_EXAMPLE.search(_lead_in(page, line) if is_code else stated.before):
+        return False
     knows_of_the_move = new is not None and new.rstrip("/") in f"{stated.before} {stated.after}"
     is_about_another_time = knows_of_the_move or is_past(stated) or _DATED.search(page.lines[line])
     return not (is_about_another_time or (new is None and is_denied(stated)) or _THE_READERS.search(stated.before))
