@@ -45,8 +45,8 @@ _ADVICE = (
 def briefing(memory: Memory, **origin: Unpack[Origin]) -> str:
     overview = memory.overview(limit=_ROWS, **origin)
     title = f"# Project memory: {visible_line(overview.project.slug)}\n\n{_ADVICE}"
-    if overview.protected:
-        title += " Trunk is protected: your writes wait on a branch for a person's review."
+    if overview.why_held:
+        title += f" {overview.why_held}: your writes wait on a branch for a person's review."
     pinned = _pinned(memory, overview)
     room = LONGEST_BRIEF - size(title) - size(pinned)
     lists = []
@@ -175,7 +175,10 @@ def _changes(memory: Memory, overview: Overview, room: int) -> str:
     lines = [_line(f"Pages that changed: {pages}", 2 * _LINE)] if pages else []
     has_captures = any(commit.action == "capture" for commit in commits)
     captures = {one.commit: one for one in memory.captures.list(limit=_ROWS).captures} if has_captures else {}
-    lines += (_commit(commit, captures.get(commit.hash)) for commit in commits)
+    # A git commit may have a held writer's capture beside a person's. The person's tells it.
+    vouched_for = {one.sha for one in captures.values() if one.sha and not one.sender}
+    repeats = {one.commit for one in captures.values() if one.sender and one.sha in vouched_for}
+    lines += (_commit(commit, captures.get(commit.hash)) for commit in commits if commit.hash not in repeats)
     return _section(heading, lines, room, "innernet_log", is_whole=total <= _ROWS)
 
 

@@ -48,5 +48,12 @@ class Overview:
     pinned: tuple[PinnedPage, ...] = ()
 
     @property
+    def why_held(self) -> str | None:
+        """Why this caller's agents must wait for review, if they must."""
+        if self.role == "contributor":
+            return "Your role is contributor"
+        return "Trunk is protected" if self.protected else None
+
+    @property
     def pinned_without_room(self) -> list[str]:
         return [page.name for page in self.pinned if page.body is None]

@@ -2,10 +2,12 @@
 
 import pytest
 
+from innernet_tui.agent.brief import briefing
 from innernet_tui.errors import Forbidden
 from innernet_tui.model.captures import NewCapture
 from innernet_tui.model.pages import Edit
 from innernet_tui.remote.client import ROUTES
+from tests.agent.client import in_process
 from tests.contract.support import diverge, head, save, texts
 from tests.server.test_access import walk
 
@@ -28,6 +30,22 @@ def test_their_writes_wait_until_they_are_an_editor(server, atlas, trigger):
         guest.branches.merge(branch)
     atlas.room.add("guest", role="editor")
     assert guest.branches.merge(branch).merged
+
+
+async def test_their_agent_is_told_that_their_role_holds_it(server, atlas):
+    guest = server.backend("guest", "mcp")
+    async with in_process(guest) as agent:
+        held = await agent("edit", slug="atlas", dimension_name="plan", new="Ship in May.")
+    for told in (held["next_step"], briefing(guest.memory("atlas"))):
+        assert "Your role is contributor" in told and "protected" not in told
+
+
+def test_the_briefing_tells_their_move_once(server, atlas):
+    moved = NewCapture("Rename the kiln", sha="c" * 40, paths=("oven.py",), moves=(("kiln.py", "oven.py"),))
+    for memory in (server.backend("guest").memory("atlas"), atlas):
+        assert memory.captures.add([moved], fold=False).added == 1
+        assert briefing(atlas).count("Rename the kiln") == 1
+    assert "guest" not in briefing(atlas)
 
 
 def test_they_write_only_to_branches_that_they_forked(server, atlas):

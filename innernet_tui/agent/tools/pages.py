@@ -83,7 +83,7 @@ def save_context(
     edits, note = guarded_edits(call, edits, versions, branch, allow_removal=allow_removal)
     with saving(call, edits, branch):
         saved = call.memory.pages.save(edits, branch=branch or None, message=message)
-    return _reply(saved, note)
+    return _reply(call, saved, note)
 
 
 def edit(
@@ -109,7 +109,7 @@ def edit(
                 raise
         else:
             # The caller may never have seen the rest of the page, so it gets no version to replace it with.
-            return _reply(replace(saved, pages=()))
+            return _reply(call, replace(saved, pages=()))
 
 
 def supersede(
@@ -132,13 +132,14 @@ def supersede(
     note = f"Added {added}, under `## history` at the page's end." if saved.commit else None
     places = call.memory.links.still_stated(old, new, branch=saved.branch or branch or None) if saved.commit else ()
     shown = fitting([bounded_place(place) for place in places[:ROWS]], call.room // 2)
-    return _reply(replace(saved, pages=()), note, shown)
+    return _reply(call, replace(saved, pages=()), note, shown)
 
 
-def _reply(saved: Saved, note: str | None = None, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
+def _reply(call: ToolCall, saved: Saved, note: str | None = None, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
     steps = [note] if note else []
     if saved.branch:
-        steps.append(f"Trunk is protected, so this waits for a person's review on the branch {saved.branch!r}.")
+        cause = call.memory.overview(limit=1).why_held or "Trunk was protected"
+        steps.append(f"{cause}, so this waits for a person's review on the branch {saved.branch!r}.")
     if saved.refused:
         steps.append("A reviewer refused some of this before: see `refused`. Take that out, or say what has changed.")
     if still_stated:
@@ -168,7 +169,7 @@ def _start_project(call: ToolCall, name: str, type: str, edits: list[Edit], mess
     total = call.memory.history.log(limit=1).total
     commit = call.memory.history.log(skip=max(total - 1 - bool(edits), 0), limit=1).commits[0].hash
     listed = call.memory.pages.list(at=commit, limit=ROWS)
-    return _reply(Saved(commit, listed.pages, added=listed.total))
+    return _reply(call, Saved(commit, listed.pages, added=listed.total))
 
 
 @quick_dataclass
