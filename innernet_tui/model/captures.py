@@ -29,6 +29,7 @@ class NewCapture:
     branch lacks, `replaces` is the key of a commit that this one rewords, and `closes` names finished branches.
     `git_author` is the name on the commit and `paths` are the files that it touched. `release` is a tag's name.
     `moves` has each file or whole `folder/` that it moved or removed, with its new path or "".
+    After a long pull, a file that came back in a commit that was passed over is there too, as a move from "".
     `place` is the file in which the value of its "from X to Y" stands.
     """
 

@@ -16,6 +16,7 @@ from innernet_tui.text.tokens import clip
 _MESSAGE_CHARACTERS = 100_000
 _PATHS = 200
 _PATCHES_SINGLY = 40
+_LOOKED_BACK = 5000  # commits
 _LOG = (
     *("log", "--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative"),
     *("--encoding=UTF-8", "--format=%x00%H %P%x00%at %ae%x00%aN%x00%B%x00"),
@@ -86,7 +87,18 @@ def with_moves_since(git: Git, commit: CloneCommit, captured: Sequence[str]) -> 
     base = git.ask("merge-base", commit.sha, *captured)
     names = git.ask("diff-tree", "-r", "--name-status", "--find-renames", "-l400", base, commit.sha) if base else ""
     moves = paths_taken_away(git, {commit.sha: _moves_in(valid_text(names))})
-    return commit._replace(moves=moves.get(commit.sha, commit.moves))
+    back = (("", path) for path in _brought_back(git, base, valid_text(names)))
+    return commit._replace(moves=(*moves.get(commit.sha, commit.moves), *back)[:MOST_MOVES])
+
+
+def _brought_back(git: Git, base: str, names: str) -> list[str]:
+    """Of the paths that were added after `base`, those that had gone before it."""
+    added = {line.removeprefix("A\t") for line in names.split("\n") if line.startswith("A\t")}
+    if not added:
+        return []
+    before = git.ask(*_LOG, "--format=", "--name-status", "--no-renames", f"--max-count={_LOOKED_BACK}", base, "--")
+    changes = set(valid_text(before).split("\n"))
+    return sorted(path for path in added if f"D\t{path}" in changes)
 
 
 def patch_of(git: Git, sha: str, limit: int) -> str:

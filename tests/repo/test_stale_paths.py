@@ -18,7 +18,7 @@ def test_only_what_is_really_gone_is_warned_of(plain):
     paths = ["src/old/a.py", "src/old/b.py", "src/half/a.py", "src/half/b.py", "conf/.env", "bin/run", "tmp/deep/x.py"]
     guide = f"Use {', '.join(paths[1:])}, `src/old/`, `src/half`, `tmp/`, `tmp/deep/` and `never/was.py`.\n"
     files = {"AGENTS.md": guide, "docs/a.md": "See [it](../src/old/a.py#L1).\n", "src/README.md": "Run `old/a.py`.\n"}
-    files["docs/manual.md"] = "The tool runs `bin/run` and reads `conf/tool.yml`, in `tmp/`.\n"
+    files["manual/README.md"] = "The tool runs `bin/run` and reads `conf/tool.yml`, in `tmp/`.\n"
     paths.append("conf/tool.yml")
     write(plain, "Begin", {**{path: f"# {path}\n" for path in paths}, **files})
     plain.run("init")
@@ -29,7 +29,7 @@ def test_only_what_is_really_gone_is_warned_of(plain):
     plain.git("rm", "-q", "src/half/a.py", "conf/.env", "conf/tool.yml", "tmp/deep/x.py")
     (plain.path / "bin").symlink_to("tools")
     write(plain, "Tidy up", {".gitignore": ".env\n"})
-    write(plain, "Tell of another repo", {"docs/other.md": "There, run `src/half/a.py`.\n"})
+    write(plain, "Tell of another repo", {"other/README.md": "There, run `src/half/a.py`.\n"})
     assert stale(plain) == {
         ("guide:AGENTS.md", "src/old/b.py"): "src/new/b.py",
         ("guide:AGENTS.md", "src/old/"): "src/new/",
@@ -49,13 +49,14 @@ def test_a_guide_that_only_quotes_a_path_is_not_warned_of(plain):
     quoting = {
         "CLAUDE.md": "Link as `./a.py`, or as `a.py`.\n\nName it, e.g. `src/a.py`.\n\nCreate `v1.2` (`src/a.py`).\n",
         "CONTRIBUTING.md": f"Give the command, for example:\n\n{command}",
-        "docs/start.md": f"Try it:\n\n{command}",
-        "docs/widgets.md": "# Widgets\n\n**Status**: done\n\nIt goes in `src/a.py`.\n",
-        "docs/gadgets.md": "# Gadget design\n\nIt goes in `src/a.py`.\n",
+        "docs/README.md": f"Try it:\n\n{command}",
+        "docs/arch/widgets.md": "# Widgets\n\n**Status**: done\n\nIt goes in `src/a.py`.\n",
+        "docs/fixes.md": "# Fixes\n\n- [x] `src/a.py`\n",
+        "docs/arch/gadgets.md": "# Gadget design\n\nIt goes in `src/a.py`.\n",
     }
     pointing = {
         "AGENTS.md": f"Status: current\n\nRun:\n\n{command}",
-        "docs/map.md": "# Map\n\nIt is in `src/a.py`.\n",
+        "docs/architecture.md": "# Map\n\nIt is in `src/a.py`.\n",
         "docs/more.md": "See, for example, [this](../src/a.py).\n",
     }
     write(plain, "Begin", {"src/a.py": "A = 1\n", "src/b.py": "B = 1\n", **quoting, **pointing})
@@ -67,7 +68,8 @@ def test_a_guide_that_only_quotes_a_path_is_not_warned_of(plain):
 
 def test_a_long_pull_brings_the_moves_of_the_commits_that_it_passes_over(plain):
     write(plain, "Begin", {"AGENTS.md": "Run `src/a.py`.\n", "src/a.py": "A = 1\n"})
-    write(plain, "Add a store", {"store/b.py": "B = 1\n"})
+    write(plain, "Add a store", {"store/b.py": "B = 1\n", "CLAUDE.md": "See `bin/go`.\n", "bin/go": "Go\n"})
+    plain.git("rm", "-q", "bin/go")
     (plain.path / "backends").mkdir()
     plain.git("mv", "store", "backends")
     write(plain, "Rename the store", {})
@@ -75,6 +77,7 @@ def test_a_long_pull_brings_the_moves_of_the_commits_that_it_passes_over(plain):
     unseen = ("-c", "core.hooksPath=/dev/null", "commit", "--allow-empty", "-qm")
     plain.git("mv", "src", "lib")
     (plain.path / "HACKING.md").write_text("- `web/`\n  - `store/b.py` is the page's state.\n")
+    plain.git("checkout", "HEAD~", "--", "bin/go")
     plain.git("add", "HACKING.md")
     for step in range(PULLED_AT_ONCE + 1):
         plain.git(*unseen, f"Step {step}")

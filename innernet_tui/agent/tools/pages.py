@@ -135,7 +135,9 @@ def supersede(
     return _reply(call, replace(saved, pages=()), note, shown)
 
 
-def _reply(call: ToolCall, saved: Saved, note: str | None = None, still_stated: tuple[TextPlace, ...] = ()) -> SaveReply:
+def _reply(
+    call: ToolCall, saved: Saved, note: str | None = None, still_stated: tuple[TextPlace, ...] = ()
+) -> SaveReply:
     steps = [note] if note else []
     if saved.branch:
         cause = call.memory.overview(limit=1).why_held or "Trunk was protected"

@@ -22,6 +22,7 @@ _FOR_USERS = re.compile(
     rf"(?i)overview$|{GUIDE}(?!(?:.*/)?(?:agents?|claude|gemini|copilot-instructions|contributing|hacking"
     r"|develop(?:ing|ment)|testing|codeowners)(?:\.\w+)?$)"
 )
+_A_MAP_OF_THE_CODE = re.compile(r"(?i)[/:](?:readme\.\w+$|arch/)|architecture|codebase|internals")
 _A_TOOLS_SETTINGS = re.compile(r"\.(?!git)\w")
 _SOURCE_CODE = re.compile(
     r"^(?:src|lib|pkg|internal|packages|crates|tests?)/."
@@ -36,13 +37,17 @@ def fate(new: str | None) -> str:
 def _only_quotes(state: State, page: PageStatements, named: NamedPath) -> bool:
     """The repo's own files are full of paths that show how something looks or once was, and send nobody there.
 
-    So a link or a path with its folder counts, and a name alone does not. A manual may also be a record, and its
-    fenced code is a sample.
+    No list of names knows every report and to-do list. So a link counts anywhere, and other paths only with their
+    folder, in a guide whose name says that it tells of today's code. A manual's fenced code is a sample.
     """
-    if _FOR_USERS.match(state.name):
-        is_a_record = guides.is_guide(state.slot) and opens_as_a_record(page.text)
-        return named.is_a_name_alone or is_a_record or is_in_code(page, named)
-    return named.is_a_name_alone and guides.is_guide(state.slot)
+    if named.is_linked:
+        return False
+    is_guide = guides.is_guide(state.slot)
+    if not _FOR_USERS.match(state.name):
+        return is_guide and named.is_a_name_alone
+    if is_guide and (not _A_MAP_OF_THE_CODE.search(state.name) or opens_as_a_record(page.text)):
+        return True
+    return named.is_a_name_alone or is_in_code(page, named)
 
 
 class StalePaths:
