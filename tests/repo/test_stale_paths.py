@@ -51,6 +51,7 @@ def test_a_guide_that_only_quotes_a_path_is_not_warned_of(plain):
         "CONTRIBUTING.md": f"Give the command, for example:\n\n{command}",
         "docs/README.md": f"Try it:\n\n{command}",
         "docs/arch/widgets.md": "# Widgets\n\n**Status**: done\n\nIt goes in `src/a.py`.\n",
+        "src/deep/notes.md": "See [the file beside this one](a.py).\n",
         "docs/fixes.md": "# Fixes\n\n- [x] `src/a.py`\n",
         "docs/arch/gadgets.md": "# Gadget design\n\nIt goes in `src/a.py`.\n",
     }

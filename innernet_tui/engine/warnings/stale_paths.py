@@ -65,6 +65,8 @@ class StalePaths:
             namesakes = self._namesakes(named.written)
             return next(iter(namesakes)) if len(namesakes) == 1 else None
         readings = named.readings(state.name.removeprefix(GUIDE))
+        if named.is_linked and guides.is_guide(state.slot):
+            readings = readings[:1]  # a link leads to one place, even if no capture has told of that
         return next((path for one in readings for path in (one, f"{one}/") if self._was_there(path)), None)
 
     def later_than(self, state: State, named: NamedPath, commits: Iterable[Reason]) -> list[Reason]:
