@@ -31,6 +31,7 @@ def stated(text, kind="dimension"):
         ("us-east-1, https://a.io/b.", ["code us-east-1", "code https://a.io/b"]),
         ("`8080`, `DB_URL`, `set DB_URL`, `  `", ["number 8080", "code DB_URL", "code set DB_URL", "code DB_URL"]),
         ("The Discovery Squad, plan B, The", ["name discovery squad"]),
+        ("in 5d4774d, 076fb9d179e0 or 1234567", ["number 1234567"]),
     ],
 )
 def test_each_spelling_gives_its_value(text, expected):

@@ -34,8 +34,6 @@ class Remembered(Generic[T]):
 
     def _forget_the_oldest(self) -> None:
         with self._lock:
-            held = 0
-            for newer, (key, answer) in enumerate(reversed(list(self._answers.items()))):
-                held += len(answer.items or ())
-                if newer and (held > self._most_items or newer >= _MOST_ANSWERS):
-                    del self._answers[key]
+            held = sum(len(answer.items) for answer in self._answers.values() if answer.items)
+            while len(self._answers) > 1 and (held > self._most_items or len(self._answers) > _MOST_ANSWERS):
+                held -= len(self._answers.pop(next(iter(self._answers))).items or ())

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ class _Side:
 
     def _newly_stating(self, old: StatedValue) -> list[Sighting]:
         if old.value.key not in self._found:
-            lines = self.lines_by_term.get(old.value.terms[0], [])
+            lines = self.lines_by_term[old.value.terms[0]] if old.value.terms[0] in self.terms else []
             places = (
                 (edit, stated)
                 for edit, line in (lines if len(lines) <= _MOST_PLACES else ())
@@ -87,14 +87,17 @@ class _Side:
         return self._found[old.value.key]
 
     @cached_property
+    def terms(self) -> set[str]:
+        """Those of its new lines."""
+        lines = (edit.text.after.lines[number] for edit in self.edits for number in edit.text.added_lines)
+        return set[str]().union(*(_terms_on(line[:LONGEST_LINE]) for line in lines))
+
+    @cached_property
     def lines_by_term(self) -> dict[str, list[tuple[_Edit, int]]]:
-        """A quick look at the new lines, which reads no structure. Any word may be a name, and any line code."""
         found: dict[str, list[tuple[_Edit, int]]] = {}
         for edit in self.edits:
             for number in edit.text.added_lines:
-                line = edit.text.after.lines[number][:LONGEST_LINE]
-                terms = {line.strip(" \t$"), *re.findall(r"\w+", line.lower())}
-                for term in terms.union(*(value.terms for value in values_on_line(line))):
+                for term in _terms_on(edit.text.after.lines[number][:LONGEST_LINE]):
                     found.setdefault(term, []).append((edit, number))
         return found
 
@@ -115,6 +118,13 @@ class _Side:
                 lead = stated.before.strip()
                 if lead not in before.text and after.text.count(lead) == 1:
                     yield key, Sighting(self.pages, edit.after, stated)
+
+
+@lru_cache(maxsize=1024)  # a branch's lines are read again each time trunk moves
+def _terms_on(line: str) -> set[str]:
+    """A quick look, which reads no structure. Any word may be a name, and any line code."""
+    terms = {line.strip(" \t$"), *re.findall(r"\w+", line.lower())}
+    return terms.union(*(value.terms for value in values_on_line(line)))
 
 
 def stale_values(sides: MergeSides) -> Iterator[PageWarning]:
@@ -149,7 +159,7 @@ def _replacements(edit: _Edit, only_if_in: _Side | None) -> list[Replacement]:
     if key is None or key in _replace_nothing:
         return []
     terms = edit.text.removed_terms
-    if terms and only_if_in and terms.isdisjoint(only_if_in.lines_by_term):
+    if terms and only_if_in and terms.isdisjoint(only_if_in.terms):
         return []
     found = edit.text.replacements() if terms else []
     if not found:

@@ -44,6 +44,7 @@ _PLAIN_WORD = rf"(?!(?:{'|'.join(_NUMBER_WORDS)})\ )[a-z]++[ ,]"  # most of any 
 _TOOL = rf"""(?:(?<=\b[uU]se\ )|(?<=\b[rR]un\ )|(?<=\buses\ )|(?<=\busing\ )|(?<=\bwith\ )|(?<=\bvia\ )
       | (?:(?<=\b(?:on|in|by)\ )|(?<=(?:er|or|xy|ol)\ is\ )|(?<=er:\ ))(?=\w++(?:[.,;]|\n|$)))
     (?!(?:{_SPELLED})\b)[a-z][a-z0-9]++(?![\w/@:'’-]|\.\w)"""
+_HASH = r"(?=\d++[a-f])[\da-f]{7,}+(?!\w)"  # `5d4774d` does not say "5 days"
 _IDENTIFIER = r"""(?=[\w~./@\#-]{3})(?:
       [\w.+-]{1,64}+@\w[\w.-]*\w | [@\#][A-Za-z][\w-]++ | --[a-z][\w-]++ | [~.]{0,2}(?:/[\w.{}:-]*[\w}])++
     | [A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)++ | [a-z]++(?:-[a-z]++)++-\d++[a-z]?
@@ -61,7 +62,7 @@ _VALUE = re.compile(
       | (?P<version>v\d++(?:\.\d++)*+|\d++(?:\.\d++){{2,}}+)(?![\w/])
       | (?P<identifier>{_IDENTIFIER})
       | (?:(?P<currency>[$€£¥₹])\ ?|(?P<currency_code>USD|EUR|GBP)\ )?
-        (?P<number>{_DIGITS}|(?:{_SPELLED})(?=[ -][a-z]))(?P<scale>(?:[kKM]|bn|\ thousand|\ [mb]illion)\b)?
+        (?!{_HASH})(?P<number>{_DIGITS}|(?:{_SPELLED})(?=[ -][a-z]))(?P<scale>(?:[kKM]|bn|\ thousand|\ [mb]illion)\b)?
         (?=(?P<after>\ ?[%€£]|\ per\ ?cent\b|[ \xa0-]?[^\W\d_]++)?)
       | (?P<name>{_CAPITALISED}(?:\ (?!{_MONTH}\ \d|Q\d|\w++[_.]\w|\w+days?\b){_CAPITALISED}){{0,4}})
     ))""",
