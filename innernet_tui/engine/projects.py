@@ -1,6 +1,6 @@
 """Claiming a slug for a project, and deleting one."""
 
-from dataclasses import astuple, replace
+from dataclasses import asdict
 
 from innernet_tui.engine.scope import Scope, iso_time
 from innernet_tui.engine.store import access, projects
@@ -32,5 +32,5 @@ def delete(scope: Scope) -> DeletedProject:
         for copy in copies:  # before the commit, so that a kill leaves something to delete again
             sqlite_files.remove(copy)
     left = scope.database.erase_freed_space()
-    deleted = DeletedProject(*astuple(project))
-    return replace(deleted, removed=tuple(copy.name for copy in copies), unreached=(left,) if left else ())
+    removed = tuple(copy.name for copy in copies)
+    return DeletedProject(**asdict(project), removed=removed, unreached=(left,) if left else ())

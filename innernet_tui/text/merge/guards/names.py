@@ -52,6 +52,8 @@ def _replaced(merge: UncheckedMerge, side: Side, wanted: str) -> list[str]:
     for region in merge.changed_by[side].values() if wanted.strip() else ():
         text = side_of(region, side)
         found.update(label[:-1] for label in _DEFINED.findall(region.base) if label not in text)
+        if not text:  # a removal replaces nothing, so its words need not be read
+            continue
         old, new = (_WORD.findall(_COUNTS.sub("", version)) for version in (region.base, text))
         if new and _may_be_wanted(sorted(set(old).difference(new)), wanted):
             small = (

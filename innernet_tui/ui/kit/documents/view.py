@@ -94,8 +94,7 @@ class DocumentView(Scroller):
     @override
     def show(self, document: Document, *, cursor: bool = False, keep_place: bool = False) -> None:
         self._pick_link(None)
-        if page := _page_in(document):
-            page.shows_source = self._shows_source
+        self._keep_source_choice(document)
         super().show(document, cursor=cursor, keep_place=keep_place)
         if self.page and self._next_start is not None:
             self.scroll_to_line(self._next_start)
@@ -105,9 +104,12 @@ class DocumentView(Scroller):
 
     @override
     def prepare(self, document: Document) -> None:
+        self._keep_source_choice(document)
+        super().prepare(document)
+
+    def _keep_source_choice(self, document: Document) -> None:
         if page := _page_in(document):
             page.shows_source = self._shows_source
-        super().prepare(document)
 
     def start_next_page_at(self, line: int) -> None:
         """For a page that is still on its way."""

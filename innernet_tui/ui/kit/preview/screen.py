@@ -277,7 +277,8 @@ class ListPreviewScreen(BaseScreen[T]):
             self._shown = preview if preview.meanwhile else None
             self.detail.show(preview.meanwhile() if preview.meanwhile else remark("loading…"))
 
-        step, self._last_cursor = -1 if self.leader.cursor == self._last_cursor - 1 else 1, self.leader.cursor
+        step = -1 if self.leader.cursor == self._last_cursor - 1 else 1
+        self._last_cursor = self.leader.cursor
         asyncio.get_running_loop().call_later(AHEAD_SECONDS, self.base.guarded, partial(self._prepare, preview, step))
 
     def _prepare(self, after: Preview, step: int) -> None:
